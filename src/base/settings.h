@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+namespace tessera {
+
+// The instruction sets that vector code is built for, weakest first. On arm64 the baseline is NEON.
+enum class Isa : uint8_t { baseline, avx2, avx512 };
+std::string_view isa_name(Isa isa);
+
+// `tiered` starts a kernel in the interpreter and moves it to machine code once it is hot.
+enum class Executor : uint8_t { tiered, interpreter, jit };
+std::string_view executor_name(Executor executor);
+
+struct Settings {
+  Executor executor = Executor::tiered;  // TESSERA_EXECUTOR
+  Isa isa = Isa::baseline;               // The best that the CPU has, capped by TESSERA_ISA.
+  uint32_t threads = 1;                  // TESSERA_THREADS. Counts the calling thread, which helps when it waits.
+  bool debug = false;                    // TESSERA_DEBUG
+};
+
+// Read from the environment at the first call. A bad value gets a message, and the default.
+const Settings& settings();
+
+}  // namespace tessera
