@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "base/memory_block.h"
+#include "render/resource.h"
+
+namespace tessera::render {
+
+// Kernels address memory with 32-bit offsets. Larger buffers and images are refused with std::bad_alloc.
+constexpr size_t max_storage_size = (size_t{1} << 31) - 4096;
+
+// The bytes of a buffer at one time. Commands hold this rather than the Buffer, which may move on to new storage.
+class BufferStorage final : public Resource {
+ public:
+  explicit BufferStorage(size_t size);
+
+  std::byte* data() const { return memory_.data(); }
+  size_t size() const { return memory_.size(); }
+
+ private:
+  MemoryBlock memory_;
+};
+
+// Starts empty. Its size and contents change through a Recorder.
+class Buffer final : public RefCounted {
+ public:
+  Buffer() : storage_(make_ref<BufferStorage>(0)) {}
+
+  BufferStorage& storage() const { return *storage_; }
+  size_t size() const { return storage_->size(); }
+
+ private:
+  friend class Recorder;
+
+  Ref<BufferStorage> storage_;
+  bool mapped_ = false;  // Mapped storage never moves.
+};
+
+// The part of a range that lies outside its buffer at the time of a draw is ignored.
+struct BufferRange {
+  Ref<Buffer> buffer;
+  size_t offset = 0;
+  size_t size = SIZE_MAX;
+};
+
+}  // namespace tessera::render

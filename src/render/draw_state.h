@@ -1,0 +1,143 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "ir/shader.h"
+#include "kernels/blend.h"
+#include "kernels/vertex_format.h"
+#include "render/buffer.h"
+#include "render/rect.h"
+
+// The state that a draw runs under, in the groups that a Recorder takes.
+namespace tessera::render {
+
+constexpr float max_point_size = 255;
+constexpr float max_line_width = 255;
+constexpr uint32_t subpixel_bits = 8;
+
+enum class PolygonMode : uint8_t { fill, line, point };
+
+struct RasterState {
+  bool discards_primitives = false;
+  bool culls_front = false;
+  bool culls_back = false;
+  bool front_is_clockwise = false;
+  bool first_vertex_provokes = false;
+  PolygonMode front_mode = PolygonMode::fill;
+  PolygonMode back_mode = PolygonMode::fill;
+  std::array<bool, 3> offsets_polygons{};  // By PolygonMode.
+  float offset_factor = 0;
+  float offset_units = 0;
+  float offset_clamp = 0;
+  float line_width = 1;
+  float point_size = 1;
+  bool program_sets_point_size = false;
+  bool point_origin_lower_left = false;
+  bool smooth_lines = false;
+  bool clamps_depth = false;
+  uint8_t clip_distances = 0;  // A bit for each that is enabled.
+
+  // These four matter only in a multisample framebuffer.
+  bool multisample = true;
+  bool alpha_to_coverage = false;
+  bool alpha_to_one = false;
+  uint32_t sample_mask = ~0u;  // The sample mask and the sample coverage value together.
+};
+
+struct Viewport {
+  float x = 0;
+  float y = 0;
+  float width = 0;
+  float height = 0;
+  float near = 0;
+  float far = 1;
+  bool origin_upper_left = false;  // This and the next are glClipControl's. The renderer flips the winding to match.
+  bool depth_zero_to_one = false;
+  Rect scissor = Rect::everything();
+};
+
+// Bit 0 passes what is less, bit 1 what is equal and bit 2 what is greater, as in the low bits of GL's enums.
+enum class Comparison : uint8_t { never, less, equal, less_equal, greater, not_equal, greater_equal, always };
+
+enum class StencilOp : uint8_t { keep, zero, replace, increment, decrement, invert, increment_wrap, decrement_wrap };
+
+struct StencilFace {
+  Comparison comparison = Comparison::always;
+  StencilOp on_fail = StencilOp::keep;
+  StencilOp on_depth_fail = StencilOp::keep;
+  StencilOp on_pass = StencilOp::keep;
+  uint8_t reference = 0;
+  uint8_t compare_mask = 0xff;
+  uint8_t write_mask = 0xff;
+};
+
+// A test whose attachment is missing counts as disabled.
+struct DepthStencilState {
+  bool tests_depth = false;
+  bool writes_depth = true;
+  Comparison depth_comparison = Comparison::less;
+  bool tests_stencil = false;
+  StencilFace front;
+  StencilFace back;
+};
+
+struct ColorState {
+  std::array<kernels::BlendState, ir::max_color_outputs> targets{};  // By draw buffer.
+  std::array<float, 4> blend_constant{};
+};
+
+struct VertexAttribute {
+  Ref<Buffer> buffer;  // Null makes the attribute `constant`. A fetch outside the buffer gives zeros.
+  size_t offset = 0;
+  uint32_t stride = 0;
+  uint32_t divisor = 0;
+  kernels::VertexFormat format;
+  std::array<uint32_t, 4> constant{};
+};
+
+enum class Topology : uint8_t {
+  points,
+  lines,
+  line_loop,
+  line_strip,
+  triangles,
+  triangle_strip,
+  triangle_fan,
+  lines_adjacency,
+  line_strip_adjacency,
+  triangles_adjacency,
+  triangle_strip_adjacency,
+};
+
+struct Draw {
+  Topology topology = Topology::triangles;
+  uint32_t first = 0;  // The first vertex, when there are no indices.
+  uint32_t count = 0;
+  uint32_t instance_count = 1;
+  uint32_t base_instance = 0;
+
+  uint8_t index_size = 0;                // 1, 2 or 4 bytes; zero for no indices.
+  const Buffer* index_buffer = nullptr;  // Indices past its end are not drawn.
+  size_t index_offset = 0;
+  const void* client_indices = nullptr;  // Used, and copied, when there is no index buffer.
+  int32_t base_vertex = 0;
+  bool restarts = false;
+  uint32_t restart_index = 0;
+};
+
+// One run of transform feedback, from its beginning to its end. It may be paused by unsetting it.
+struct FeedbackTarget final : Resource {
+  std::array<BufferRange, ir::max_feedback_buffers> buffers;
+  uint64_t vertices_written = 0;  // Advanced as the draws execute.
+};
+
+enum class Counter : uint8_t { samples_passed, primitives_generated, primitives_written, count };
+
+// Make a new one each time a query begins. `value` is final once the query is idle (Recorder::poll_idle).
+struct Query final : Resource {
+  std::atomic<uint64_t> value{0};
+};
+
+}  // namespace tessera::render

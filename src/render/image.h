@@ -1,0 +1,116 @@
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+
+#include "base/memory_block.h"
+#include "format/format.h"
+#include "render/rect.h"
+#include "render/resource.h"
+
+namespace tessera::render {
+
+constexpr uint32_t max_image_size = 16384;
+constexpr uint32_t max_image_levels = 15;
+constexpr uint32_t max_samples = 8;
+constexpr uint32_t tile_size = 64;
+constexpr uint32_t block_size = 4;
+
+struct ImageShape {
+  Format format = Format::none;
+  uint32_t width = 1;
+  uint32_t height = 1;
+  uint32_t layers = 1;  // Array layers, cube faces, or the depth of a volume.
+  uint32_t levels = 1;
+  uint32_t samples = 1;
+  bool is_volume = false;  // The number of layers halves with each level.
+
+  bool operator==(const ImageShape&) const = default;
+};
+
+// Where a level's texels lie. Rows run upwards from y = 0; for a compressed format they are rows of blocks.
+struct LevelLayout {
+  uint32_t width = 0;
+  uint32_t height = 0;
+  uint32_t layers = 0;
+  uint32_t offset = 0;  // This and the pitches are in bytes.
+  uint32_t row_pitch = 0;
+  uint32_t layer_pitch = 0;
+  uint32_t sample_pitch = 0;  // Each sample has a plane of its own, holding all layers.
+};
+
+// A multisample colour image has one byte for each 4x4 block. Where it is zero, every pixel's samples agree and only
+// plane 0 holds them. Depth and stencil images have no such map, and all their planes are valid.
+struct SplitMapLayout {
+  uint32_t offset = 0;  // From Image::data(), in bytes; zero if there is no map.
+  uint32_t row_pitch = 0;
+  uint32_t layer_pitch = 0;
+};
+
+// One texel, as stored.
+using PackedTexel = std::array<uint32_t, 4>;
+
+// Clearing a whole tile only changes this.
+struct TileState {
+  enum class Contents : uint8_t {
+    drawn,          // Memory holds the texels.
+    clear_pending,  // Every texel is `clear_value`, but memory does not say so yet.
+    clear_stored,   // Every texel is `clear_value`, in memory too: the same clear again costs nothing.
+  };
+  Contents contents = Contents::drawn;
+  PackedTexel clear_value{};
+};
+
+// The texels of one aspect (colour, depth or stencil): all levels, layers and samples in one block, zero at first.
+class Image final : public Resource {
+ public:
+  explicit Image(const ImageShape& shape);  // Throws std::bad_alloc.
+  ~Image() override;
+
+  const ImageShape& shape() const { return shape_; }
+  Format format() const { return shape_.format; }
+  const LevelLayout& level(uint32_t index) const { return levels_[index]; }
+  const SplitMapLayout& split_map() const { return split_map_; }
+  std::byte* data() const { return memory_.data(); }
+
+  // For a compressed format, x and y count blocks.
+  std::byte* texel(uint32_t level, uint32_t layer, uint32_t x, uint32_t y, uint32_t sample = 0) const {
+    const LevelLayout& layout = levels_[level];
+    return data() + layout.offset + sample * layout.sample_pitch + layer * layout.layer_pitch + y * layout.row_pitch +
+           x * texel_bytes_;
+  }
+  uint8_t* split_flag(uint32_t layer, uint32_t block_x, uint32_t block_y) const {
+    return reinterpret_cast<uint8_t*>(data()) + split_map_.offset + layer * split_map_.layer_pitch +
+           block_y * split_map_.row_pitch + block_x;
+  }
+
+  // Whoever touches memory directly calls one of these first: from Command::execute before it spreads its work, or on
+  // the calling thread once the image is idle. They store the pending clears that the access would meet.
+  void prepare_to_read();
+  void prepare_to_read(uint32_t level, uint32_t layer, const Rect& area);
+  // With `overwrites`, the caller promises to write every bit of every texel in `area`.
+  void prepare_to_write(uint32_t level, uint32_t layer, const Rect& area, bool overwrites);
+
+  // The tiles of one layer, row by row, for a pass that is about to draw into it.
+  TileState* tiles_for_drawing(uint32_t level, uint32_t layer);
+
+  // A compressed image is sampled through this copy, which the transfers keep up to date.
+  Ref<Image> decoded;
+
+ private:
+  struct Tiles;
+  void resolve_tiles(uint32_t level, uint32_t layer, const Rect& area, Access access, bool overwrites);
+
+  ImageShape shape_;
+  uint32_t texel_bytes_ = 0;
+  std::array<LevelLayout, max_image_levels> levels_{};
+  SplitMapLayout split_map_;
+  MemoryBlock memory_;
+  std::unique_ptr<Tiles> tiles_;  // Null until something draws into the image.
+  std::atomic<bool> may_have_pending_clears_{false};
+};
+
+}  // namespace tessera::render

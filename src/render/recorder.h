@@ -1,0 +1,109 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+
+#include "base/ref.h"
+#include "render/resource.h"
+
+namespace tessera::ir {
+struct Program;
+}
+namespace tessera::kernels {
+struct SamplerState;
+}
+
+namespace tessera::render {
+
+class Buffer;
+class Command;
+class Device;
+struct BufferRange;
+struct Clear;
+struct ColorState;
+struct DepthStencilState;
+struct Draw;
+struct FeedbackTarget;
+struct Framebuffer;
+struct Query;
+struct RasterState;
+struct TextureView;
+struct VertexAttribute;
+struct Viewport;
+enum class Counter : uint8_t;
+
+// A linked program with the kernels that have been built for it. Make one for each successful link.
+class Program : public RefCounted {
+ public:
+  static Ref<Program> create(Ref<const ir::Program> linked);
+};
+
+enum class MapMode : uint8_t {
+  read,
+  write,           // Keeps the contents.
+  discard_all,     // The whole buffer's contents may be lost.
+  unsynchronized,  // The caller answers for conflicts with recorded work.
+};
+
+// Turns one context's calls into commands for its device. Used by one thread at a time. Inputs are valid; state stays
+// as set; client memory is copied before a call returns. Any call may throw std::bad_alloc.
+class Recorder {
+ public:
+  explicit Recorder(Ref<Device> device);
+  ~Recorder();  // Flushes.
+
+  Device& device() const;
+
+  void set_framebuffer(const Framebuffer& framebuffer);
+  void set_raster_state(const RasterState& state);
+  void set_viewport(const Viewport& viewport);
+  void set_depth_stencil_state(const DepthStencilState& state);
+  void set_color_state(const ColorState& state);
+  void set_vertex_attribute(uint32_t location, const VertexAttribute& attribute);
+  void set_program(Ref<Program> program);
+  // Uniform buffer 0. It is read at each draw that follows this call, up to and including the first that draws
+  // anything, and again after a flush; so `values` stays alive while it is set. Call again when it has changed.
+  void set_default_uniforms(std::span<const std::byte> values);
+  void set_uniform_buffer(uint32_t slot, const BufferRange& range);  // From slot 1. Reads outside it give zero.
+  void set_texture(uint32_t slot, const TextureView& view, const kernels::SamplerState& sampler);
+  void set_feedback_target(Ref<FeedbackTarget> target);  // Null for none.
+  void set_query(Counter counter, Ref<Query> query);     // Draws add to it. Null for none.
+
+  void draw(const Draw& draw);
+  void clear(const Clear& clear);
+  // Stores current_time() once everything before it has run.
+  void write_timestamp(Ref<Query> query);
+
+  // Gives the buffer new storage, holding `contents` or, if that is null, zeros. Ends any mapping.
+  void allocate_buffer(Buffer& buffer, size_t size, const void* contents);
+  void write_buffer(Buffer& buffer, size_t offset, std::span<const std::byte> bytes);
+  void read_buffer(const Buffer& buffer, size_t offset, std::span<std::byte> bytes);
+  void copy_buffer(Buffer& to, size_t to_offset, const Buffer& from, size_t from_offset, size_t size);
+  // Returns the start of the whole buffer. Draws may use it while it is mapped, and see what is written there.
+  std::byte* map_buffer(Buffer& buffer, MapMode mode);
+  void unmap_buffer(Buffer& buffer);
+
+  // Records any other work, after every earlier draw that it conflicts with.
+  void submit(std::unique_ptr<Command> command);
+
+  // For the calling thread's own access to a resource: whether recorded work conflicts with it, and the wait until
+  // none does. Only poll_idle, asked again and again, is sure to become true.
+  bool is_busy(const Resource& resource, Access access) const;
+  bool poll_idle(const Resource& resource, Access access);
+  void wait_until_idle(const Resource& resource, Access access);
+
+  // Submits everything recorded, and returns its serial: a fence, for Device::poll and Device::wait.
+  Serial flush();
+  void finish();
+
+ private:
+  class State;
+  std::unique_ptr<State> state_;
+};
+
+// Nanoseconds on the clock that timestamps use.
+uint64_t current_time();
+
+}  // namespace tessera::render
