@@ -1,0 +1,36 @@
+#pragma once
+
+#include <array>
+
+#include "base/enum_array.h"
+#include "gl/buffer/buffer.h"
+#include "gl/chapter.h"
+
+namespace tessera::gl {
+
+inline constexpr uint32_t max_uniform_buffer_bindings = 84;
+inline constexpr uint32_t uniform_buffer_offset_alignment = 16;
+inline constexpr uint32_t max_feedback_buffers = 4;
+
+// The element array binding is not here: it belongs to the vertex array.
+enum class BufferTarget : uint8_t {
+  array,
+  copy_read,
+  copy_write,
+  pixel_pack,
+  pixel_unpack,
+  texture,
+  feedback,
+  uniform,
+  count
+};
+
+struct BufferState : ChapterState {
+  static constexpr Chapter chapter = Chapter::buffers;
+  std::span<const StateVariable> variables() const override;
+
+  EnumArray<BufferTarget, Ref<Buffer>> bound;
+  std::array<BufferBinding, max_uniform_buffer_bindings> uniform_bindings;
+};
+
+}  // namespace tessera::gl

@@ -1,0 +1,117 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <cstdint>
+#include <memory>
+
+#include "base/enum_array.h"
+#include "base/ref.h"
+#include "gl/chapter.h"
+#include "gl/context_config.h"
+#include "gl/drawable.h"
+#include "gl/object.h"
+
+namespace tessera::render {
+class Device;
+class Recorder;
+}  // namespace tessera::render
+
+namespace tessera::gl {
+
+class NameTable;
+class ShareGroup;
+
+// Formats as the name of the constant, or in hexadecimal if it has none.
+struct EnumName {
+  GLenum value;
+};
+
+// What has changed since the last draw, and so must be validated and given to the recorder again. A command marks only
+// its own context: another one sees a change to a shared object once it binds the object again (GL 4.6 core, 5.3.3).
+enum class Dirty : uint32_t {
+  none = 0,
+  program = 1 << 0,          // The current executable.
+  uniforms = 1 << 1,         // Values in its default block.
+  uniform_buffers = 1 << 2,  // Block bindings, or the storage of any buffer.
+  textures = 1 << 3,         // Units, sampler uniforms, or the parameters or storage of any texture or sampler.
+  framebuffer = 1 << 4,      // The draw framebuffer: its binding, attachments, their storage, or the drawable.
+  vertex_array = 1 << 5,     // Arrays and current attributes.
+  viewport = 1 << 6,         // Viewport, depth range and scissor.
+  raster = 1 << 7,
+  depth_stencil = 1 << 8,
+  blend = 1 << 9,
+  feedback = 1 << 10,
+  all = ~0u,
+};
+constexpr Dirty operator|(Dirty a, Dirty b) { return Dirty{static_cast<uint32_t>(a) | static_cast<uint32_t>(b)}; }
+
+// Holds the state of each chapter, and what all chapters need. The commands themselves are free functions, declared in
+// the `*_api.h` headers; generator/bindings.py tells how they become entry points.
+class Context {
+ public:
+  Context(const ContextConfig& config, Context* share);
+  ~Context();
+
+  const ContextConfig& config() const { return config_; }
+  Api api() const { return config_.api; }
+  int version() const { return config_.version; }
+  bool is_core_profile() const { return api() == Api::core; }
+
+  template <class State>
+  State& state() const {
+    return static_cast<State&>(*chapters_[State::chapter]);
+  }
+  std::span<const std::unique_ptr<ChapterState>> chapters() const { return chapters_; }
+  NameTable& names(NameSpace name_space) const { return *names_[name_space]; }
+  ShareGroup& share_group() const { return *share_group_; }
+  render::Device& device() const;
+  render::Recorder& recorder() const { return *recorder_; }
+
+  // Null when the context is current without a surface.
+  Drawable* draw_drawable() const { return draw_drawable_.get(); }
+  Drawable* read_drawable() const { return read_drawable_.get(); }
+  void set_drawables(Drawable* draw, Drawable* read);
+
+  void mark_dirty(Dirty bits) { dirty_ = dirty_ | bits; }
+  // Whether any of `bits` is set. Only a draw clears them.
+  bool is_dirty(Dirty bits) const { return (static_cast<uint32_t>(dirty_) & static_cast<uint32_t>(bits)) != 0; }
+  void clear_dirty() { dirty_ = Dirty::none; }
+
+  // Sets the error and sends a debug message, headed with the running command's name. The sentence names the argument
+  // and the rule that it broke. The application's callback may run inside, so hold no lock.
+  template <class... Arguments>
+  [[gnu::cold]] void raise(GLenum error, fmt::format_string<Arguments...> sentence, Arguments&&... arguments) {
+    raise_formatted(error, sentence, fmt::make_format_args(arguments...));
+  }
+  // The same, and returns false: for checks.
+  template <class... Arguments>
+  [[gnu::cold]] bool reject(GLenum error, fmt::format_string<Arguments...> sentence, Arguments&&... arguments) {
+    raise_formatted(error, sentence, fmt::make_format_args(arguments...));
+    return false;
+  }
+  GLenum take_error() { return std::exchange(error_, GL_NO_ERROR); }
+  void begin_command(const char* name) { command_ = name; }
+
+ private:
+  void raise_formatted(GLenum error, fmt::string_view sentence, fmt::format_args arguments);
+
+  ContextConfig config_;
+  const char* command_ = "";
+  GLenum error_ = GL_NO_ERROR;
+  Dirty dirty_ = Dirty::all;
+  Ref<ShareGroup> share_group_;
+  std::unique_ptr<render::Recorder> recorder_;
+  EnumArray<NameSpace, std::shared_ptr<NameTable>> names_;
+  Ref<Drawable> draw_drawable_;
+  Ref<Drawable> read_drawable_;
+  EnumArray<Chapter, std::unique_ptr<ChapterState>> chapters_;
+};
+
+}  // namespace tessera::gl
+
+template <>
+struct fmt::formatter<tessera::gl::EnumName> {
+  constexpr auto parse(format_parse_context& context) { return context.begin(); }
+  format_context::iterator format(tessera::gl::EnumName name, format_context& context) const;
+};

@@ -1,0 +1,67 @@
+r"""Finds the C++ function behind each GL command, by reading the `*_api.h` headers.
+
+A declaration whose first parameter is the context serves the command of the same name, whatever the underscores and
+capitals: `void tex_image_2d(Context&, ...);` is glTexImage2D.
+
+Comment lines just above a declaration make it serve a family of commands instead:
+
+    // GL: Uniform([1-4])(f|i|ui)v -> $0, $1, \1, $2
+    // GL: Uniform([1-4])(f|i|ui) -> $0, 1, \1, $1...
+    void uniform(Context&, GLint location, GLsizei count, int components, InputValues values);
+
+The pattern is a regular expression for whole command names, less "gl". What follows `->` is the C++ argument list after
+the context: `$0` is the command's first argument, `$1...` points at an array of its arguments from the second on, and
+`\1` is the pattern's first group. Without `->`, the arguments pass as they are.
+
+Aliases (glGenBuffersARB) follow their command. The C++ compiler checks every call.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from registry import Command, Registry
+
+DECLARATION = re.compile(r"((?:^//.*\n)*)^\w[\w:*& ]*?\b(\w+)\(\s*(?:const )?Context&", re.MULTILINE)
+FAMILY = re.compile(r"^// GL: (\S+)(?: -> (.*))?$", re.MULTILINE)
+
+
+@dataclass
+class Binding:
+    command: Command
+    function: str
+    # C++ expressions, in which the command's parameters are called a0, a1 and so on.
+    arguments: str
+
+
+def _arguments(command: Command, template: str | None) -> str:
+    names = [f"a{index}" for index in range(len(command.parameter_types))]
+    if template is None:
+        return ", ".join(names)
+    template = re.sub(r"\$(\d+)\.\.\.", lambda m: f"std::array{{{', '.join(names[int(m[1]):])}}}.data()", template)
+    return re.sub(r"\$(\d+)", r"a\1", template)
+
+
+def _family(registry: Registry, function: str, pattern: str, template: str) -> Iterator[Binding]:
+    expression = re.compile(f"gl(?:{pattern})")
+    for command in registry.commands.values():
+        if (match := expression.fullmatch(command.name)) and registry.canonical(command.name) is command:
+            yield Binding(command, function, _arguments(command, match.expand(template) if template else None))
+
+
+def find_bindings(registry: Registry, headers: list[Path]) -> dict[str, Binding]:
+    by_plain_name = {name[2:].replace("_", "").lower(): name for name in registry.commands}
+    bindings: dict[str, Binding] = {}
+    for header in headers:
+        for comment, function in DECLARATION.findall(header.read_text()):
+            families = [list(_family(registry, function, *line)) for line in FAMILY.findall(comment)]
+            if not families and (name := by_plain_name.get(function.replace("_", ""))):
+                command = registry.canonical(name)
+                families = [[Binding(command, function, _arguments(command, None))]]
+            if not families or not all(families):
+                raise SystemExit(f"{header}: the name or a pattern of {function} matches no command of gl.xml")
+            for binding in (binding for family in families for binding in family):
+                if bindings.setdefault(binding.command.name, binding) is not binding:
+                    raise SystemExit(f"{header}: {binding.command.name} is implemented twice")
+    return bindings

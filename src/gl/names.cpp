@@ -1,0 +1,38 @@
+#include "gl/names.h"
+
+namespace tessera::gl {
+namespace {
+
+struct NameSpaceWords {
+  char noun[20];
+  char generator[20];
+};
+
+constexpr EnumArray<NameSpace, NameSpaceWords> words = {{{
+    {"buffer", "glGenBuffers"},
+    {"texture", "glGenTextures"},
+    {"sampler", "glGenSamplers"},
+    {"renderbuffer", "glGenRenderbuffers"},
+    {"program", "glCreateProgram"},
+    {"sync", "glFenceSync"},
+    {"framebuffer", "glGenFramebuffers"},
+    {"vertex array", "glGenVertexArrays"},
+    {"query", "glGenQueries"},
+}}};
+
+}  // namespace
+
+bool check_name_count(Context& context, GLsizei count) {
+  return count >= 0 || context.reject(GL_INVALID_VALUE, "n is {}, but must not be negative", count);
+}
+
+void raise_unknown_name(Context& context, NameSpace name_space, GLuint name) {
+  context.raise(GL_INVALID_OPERATION, "{} {} was deleted or never came from {}", words[name_space].noun, name,
+                words[name_space].generator);
+}
+
+void generate_names(Context& context, NameSpace name_space, GLsizei count, GLuint* names) {
+  if (check_name_count(context, count) && names) context.names(name_space).reserve(std::span(names, count));
+}
+
+}  // namespace tessera::gl

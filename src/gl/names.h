@@ -1,0 +1,54 @@
+#pragma once
+
+// The rules of glGen*, glBind*, glIs* and glDelete*, for every kind of object.
+#include "gl/context.h"
+#include "gl/name_table.h"
+
+namespace tessera::gl {
+
+// Raises GL_INVALID_VALUE for a negative `count`.
+bool check_name_count(Context& context, GLsizei count);
+void raise_unknown_name(Context& context, NameSpace name_space, GLuint name);
+
+// glGen*.
+void generate_names(Context& context, NameSpace name_space, GLsizei count, GLuint* names);
+
+// glCreate*: a new name, and the object T(name, arguments...).
+template <class T, class... Arguments>
+Ref<T> create_object(Context& context, Arguments&&... arguments) {
+  return static_ref_cast<T>(
+      context.names(T::name_space).create([&](GLuint name) -> Object* { return new T(name, arguments...); }));
+}
+
+// glIs*, and any look-up that must not create. Raises nothing. Where a name space has two types, T is their base.
+template <class T>
+Ref<T> find_object(Context& context, GLuint name) {
+  return static_ref_cast<T>(context.names(T::name_space).find(name));
+}
+
+// Whether a command accepts a name that glGen* never returned. Only older object types outside the core profile do.
+enum class UnusedName : bool { rejected, allowed_outside_core };
+
+// glBind*, for a nonzero name: the first binding creates the object T(name, arguments...). An unknown name raises
+// GL_INVALID_OPERATION and gives null.
+template <class T, class... Arguments>
+Ref<T> find_or_create_object(Context& context, GLuint name, UnusedName unused, Arguments&&... arguments) {
+  const bool allow_unused = unused == UnusedName::allowed_outside_core && !context.is_core_profile();
+  Ref<Object> object = context.names(T::name_space).find_or_create(name, allow_unused, [&](GLuint) -> Object* {
+    return new T(name, arguments...);
+  });
+  if (!object) raise_unknown_name(context, T::name_space, name);
+  return static_ref_cast<T>(object);
+}
+
+// glDelete*. `unbind(T&)` takes each object out of this context's bindings and bound containers; all other uses keep it
+// alive (GL 4.6 core, 5.1.2).
+template <class T, class Unbind>
+void delete_objects(Context& context, GLsizei count, const GLuint* names, const Unbind& unbind) {
+  if (!check_name_count(context, count) || !names) return;
+  for (const GLuint name : std::span(names, count)) {
+    if (const Ref<Object> object = context.names(T::name_space).remove(name)) unbind(static_cast<T&>(*object));
+  }
+}
+
+}  // namespace tessera::gl

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "base/ref.h"
+#include "gl/types.h"
+
+namespace tessera::gl {
+
+// The spaces of object names. Shaders and programs are in one. Those before `framebuffer` belong to the share group,
+// and the others to a single context (GL 4.6 core, 5).
+enum class NameSpace : uint8_t {
+  buffer,
+  texture,
+  sampler,
+  renderbuffer,
+  program,
+  sync,
+  framebuffer,
+  vertex_array,
+  query,
+  count
+};
+
+// The base of every GL object. Its name is one reference to it and each binding or attachment is another, so an object
+// that is deleted while in use lives on without a name. A derived class has `static constexpr NameSpace name_space`.
+class Object : public RefCounted {
+ public:
+  // `identifier` is the type as glObjectLabel spells it: GL_BUFFER, GL_SHADER, GL_TEXTURE...
+  Object(GLenum identifier, GLuint name) : identifier_(identifier), name_(name) {}
+
+  GLenum identifier() const { return identifier_; }
+  GLuint name() const { return name_; }
+
+ private:
+  friend class NameTable;
+
+  GLenum identifier_;
+  GLuint name_;
+  std::string label_;  // Guarded by the name table's lock.
+};
+
+template <class T>
+Ref<T> static_ref_cast(const Ref<Object>& object) {
+  return static_cast<T*>(object.get());
+}
+
+// What a query of a binding returns.
+template <class T>
+GLuint name_of(const Ref<T>& object) {
+  return object ? object->name() : 0;
+}
+
+}  // namespace tessera::gl

@@ -1,0 +1,109 @@
+#include "gl/values.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <limits>
+#include <utility>
+
+#include "base/check.h"
+
+namespace tessera::gl {
+namespace {
+
+// Calls `visit` with a zero of the C++ type that `type` stands for.
+template <class Visit>
+auto with_type(ValueType type, const Visit& visit) {
+  switch (type) {
+    case ValueType::boolean: return visit(bool{});
+    case ValueType::i8: return visit(int8_t{});
+    case ValueType::u8: return visit(uint8_t{});
+    case ValueType::i16: return visit(int16_t{});
+    case ValueType::u16: return visit(uint16_t{});
+    case ValueType::i32: return visit(int32_t{});
+    case ValueType::u32: return visit(uint32_t{});
+    case ValueType::i64: return visit(int64_t{});
+    case ValueType::u64: return visit(uint64_t{});
+    case ValueType::f32: return visit(float{});
+    case ValueType::f64: return visit(double{});
+  }
+  unreachable();
+}
+
+template <class T>
+constexpr bool is_integer = std::is_integral_v<T> && !std::is_same_v<T, bool>;
+
+template <class T>
+T nearest(double value) {
+  using Limits = std::numeric_limits<T>;
+  if constexpr (is_integer<T>) {
+    if (std::isnan(value)) return 0;
+    if (value >= static_cast<double>(Limits::max())) return Limits::max();
+    return static_cast<T>(std::round(std::max(value, static_cast<double>(Limits::min()))));
+  } else {
+    return static_cast<T>(value);
+  }
+}
+
+template <class T>
+T nearest(int64_t value) {
+  if constexpr (is_integer<T>) {
+    if (!std::in_range<T>(value)) return value < 0 ? std::numeric_limits<T>::min() : std::numeric_limits<T>::max();
+  }
+  return static_cast<T>(value);
+}
+
+}  // namespace
+
+double InputValues::at(size_t index) const {
+  return with_type(type_, [&]<class T>(T) { return static_cast<double>(static_cast<const T*>(data_)[index]); });
+}
+
+float InputValues::as_float(size_t index) const { return static_cast<float>(at(index)); }
+
+GLint InputValues::as_int(size_t index) const {
+  return type_ == ValueType::u32 ? static_cast<const GLint*>(data_)[index] : nearest<GLint>(at(index));
+}
+
+float InputValues::as_normalized(size_t index) const {
+  return with_type(type_, [&]<class T>(T) {
+    if (!is_integer<T>) return as_float(index);
+    return static_cast<float>(std::max(at(index) / static_cast<double>(std::numeric_limits<T>::max()), -1.0));
+  });
+}
+
+template <class T>
+void OutputValues::append(T value) {
+  if (!next_) return;
+  std::memcpy(next_, &value, sizeof(T));
+  next_ = static_cast<std::byte*>(next_) + sizeof(T);
+}
+
+void OutputValues::put_integer(int64_t value) {
+  with_type(type_, [&]<class T>(T) { append(nearest<T>(value)); });
+}
+
+void OutputValues::put_real(double value) {
+  with_type(type_, [&]<class T>(T) { append(nearest<T>(value)); });
+}
+
+void OutputValues::put_bits(uint32_t bits) {
+  if (type_ == ValueType::i32) return append(bits);
+  put_integer(bits);
+}
+
+void OutputValues::put_normalized(double value) {
+  if (type_ == ValueType::boolean || type_ == ValueType::f32 || type_ == ValueType::f64) return put_real(value);
+  put_real(std::clamp(value, -1.0, 1.0) * std::numeric_limits<GLint>::max());
+}
+
+void copy_string_out(const char* text, size_t text_length, GLsizei buffer_size, GLsizei* length, GLchar* buffer) {
+  size_t copied = 0;
+  if (buffer && buffer_size > 0) {
+    copied = std::min<size_t>(text_length, buffer_size - 1);
+    *std::copy_n(text, copied, buffer) = '\0';
+  }
+  if (length) *length = static_cast<GLsizei>(copied);
+}
+
+}  // namespace tessera::gl

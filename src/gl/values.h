@@ -1,0 +1,81 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+#include "gl/types.h"
+
+namespace tessera::gl {
+
+// These two classes let one function serve every typed variant of a command (glTexParameterfv, glTexParameteriv...).
+// They convert as GL 4.6 core, 2.2.1 and 2.2.2 say.
+enum class ValueType : uint8_t { boolean, i8, u8, i16, u16, i32, u32, i64, u64, f32, f64 };
+
+// An array of numbers that the application passed.
+class InputValues {
+ public:
+  InputValues(const GLbyte* data) : data_(data), type_(ValueType::i8) {}
+  InputValues(const GLubyte* data) : data_(data), type_(ValueType::u8) {}
+  InputValues(const GLshort* data) : data_(data), type_(ValueType::i16) {}
+  InputValues(const GLushort* data) : data_(data), type_(ValueType::u16) {}
+  InputValues(const GLint* data) : data_(data), type_(ValueType::i32) {}
+  InputValues(const GLuint* data) : data_(data), type_(ValueType::u32) {}
+  InputValues(const GLfloat* data) : data_(data), type_(ValueType::f32) {}
+  InputValues(const GLdouble* data) : data_(data), type_(ValueType::f64) {}
+
+  const void* data() const { return data_; }
+  ValueType type() const { return type_; }
+
+  float as_float(size_t index = 0) const;
+  // Floats round to the nearest integer. A GLuint keeps its bits.
+  GLint as_int(size_t index = 0) const;
+  GLenum as_enum(size_t index = 0) const { return static_cast<GLenum>(as_int(index)); }
+  // For colours: the range of an integer type maps to [0, 1] or [-1, 1].
+  float as_normalized(size_t index = 0) const;
+
+ private:
+  double at(size_t index) const;
+
+  const void* data_;
+  ValueType type_;
+};
+
+// The array that a query fills. Each put() appends. With a null array, nothing is written.
+class OutputValues {
+ public:
+  OutputValues(GLboolean* data) : next_(data), type_(ValueType::boolean) {}
+  OutputValues(GLint* data) : next_(data), type_(ValueType::i32) {}
+  OutputValues(GLuint* data) : next_(data), type_(ValueType::u32) {}
+  OutputValues(GLint64* data) : next_(data), type_(ValueType::i64) {}
+  OutputValues(GLuint64* data) : next_(data), type_(ValueType::u64) {}
+  OutputValues(GLfloat* data) : next_(data), type_(ValueType::f32) {}
+  OutputValues(GLdouble* data) : next_(data), type_(ValueType::f64) {}
+
+  ValueType type() const { return type_; }
+
+  // Booleans, enums, integers or floats. A value that does not fit becomes the nearest that does.
+  template <class... T>
+  void put(T... values) {
+    ((std::is_floating_point_v<T> ? put_real(static_cast<double>(values)) : put_integer(static_cast<int64_t>(values))),
+     ...);
+  }
+  // A mask, or another 32-bit pattern that must come back whole through GLint and GLuint alike.
+  void put_bits(uint32_t bits);
+  // A colour component or a depth: for integer queries, [-1, 1] maps to the range of GLint.
+  void put_normalized(double value);
+
+ private:
+  void put_integer(int64_t value);
+  void put_real(double value);
+  template <class T>
+  void append(T value);
+
+  void* next_;
+  ValueType type_;
+};
+
+// Copies `text` as glGetShaderInfoLog and its like do: cut to fit, terminated, with an optional length.
+void copy_string_out(const char* text, size_t text_length, GLsizei buffer_size, GLsizei* length, GLchar* buffer);
+
+}  // namespace tessera::gl

@@ -1,0 +1,41 @@
+#pragma once
+
+// All that EGL, GLX and OSMesa need from the GL layer. Functions that allocate may throw std::bad_alloc.
+#include <cstdint>
+
+#include "base/ref.h"
+#include "gl/context_config.h"
+#include "gl/drawable.h"
+
+namespace tessera::gl {
+
+class Context;
+
+// The highest version of `api` that the driver implements, as 10 * major + minor; 0 if it has none.
+int highest_version(Api api);
+
+// The context has the highest version of its API, which must be at least the one asked for. `share` may be null.
+Context* create_context(const ContextConfig& config, Context* share);
+// The context must not be current on any thread.
+void destroy_context(Context* context);
+
+// Releases the calling thread's context, if any, and binds `context`, if not null. Null drawables leave the context
+// with no default framebuffer. The caller makes sure that a context is current on one thread at most.
+void make_current(Context* context, Drawable* draw, Drawable* read);
+
+// These take a context that is current on the calling thread.
+void flush(Context& context);
+void finish(Context& context);
+
+// A point in a context's commands. Any thread may wait for it, also after the context is gone.
+class Fence : public RefCounted {
+ public:
+  // Whether the commands before the fence have finished, within the timeout. Zero only polls.
+  virtual bool wait(uint64_t timeout_nanoseconds) = 0;
+};
+Ref<Fence> insert_fence(Context& context);
+
+// The address of any command in gl.xml, the same for every context; null for other names.
+void* get_proc_address(const char* name);
+
+}  // namespace tessera::gl
