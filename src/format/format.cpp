@@ -1,0 +1,132 @@
+#include "format/format.h"
+
+namespace tessera {
+namespace {
+
+using enum Encoding;
+using Table = std::array<FormatInfo, static_cast<uint8_t>(Format::count)>;
+
+constexpr FormatInfo packed(Format format, Encoding encoding, const char* order, std::array<uint8_t, 4> bits,
+                            Aspect aspect = Aspect::color) {
+  const TexelLayout layout = TexelLayout::packed(encoding, order, bits);
+  return {.format = format, .aspect = aspect, .layout = layout, .bytes = layout.bytes, .decoded = format};
+}
+
+constexpr FormatInfo color(Format format, Encoding encoding, const char* order, uint8_t bits) {
+  return packed(format, encoding, order, {bits, bits, bits, bits});
+}
+
+constexpr FormatInfo compressed(Format format, Compression compression, uint8_t bytes, Format decoded) {
+  return {.format = format,
+          .bytes = bytes,
+          .block_width = 4,
+          .block_height = 4,
+          .compression = compression,
+          .decoded = decoded};
+}
+
+// Uploads, sampling, blending and queries all read this table: a new format is a new row.
+constexpr FormatInfo rows[] = {
+    color(Format::r8, unorm, "r", 8),
+    color(Format::rg8, unorm, "rg", 8),
+    color(Format::rgb8, unorm, "rgbx", 8),
+    color(Format::rgba8, unorm, "rgba", 8),
+    color(Format::r8_snorm, snorm, "r", 8),
+    color(Format::rg8_snorm, snorm, "rg", 8),
+    color(Format::rgb8_snorm, snorm, "rgbx", 8),
+    color(Format::rgba8_snorm, snorm, "rgba", 8),
+    color(Format::r16, unorm, "r", 16),
+    color(Format::rg16, unorm, "rg", 16),
+    color(Format::rgb16, unorm, "rgbx", 16),
+    color(Format::rgba16, unorm, "rgba", 16),
+    color(Format::r16_snorm, snorm, "r", 16),
+    color(Format::rg16_snorm, snorm, "rg", 16),
+    color(Format::rgb16_snorm, snorm, "rgbx", 16),
+    color(Format::rgba16_snorm, snorm, "rgba", 16),
+    color(Format::r16f, floating, "r", 16),
+    color(Format::rg16f, floating, "rg", 16),
+    color(Format::rgb16f, floating, "rgbx", 16),
+    color(Format::rgba16f, floating, "rgba", 16),
+    color(Format::r32f, floating, "r", 32),
+    color(Format::rg32f, floating, "rg", 32),
+    color(Format::rgb32f, floating, "rgbx", 32),
+    color(Format::rgba32f, floating, "rgba", 32),
+    color(Format::r8ui, Encoding::uint, "r", 8),
+    color(Format::rg8ui, Encoding::uint, "rg", 8),
+    color(Format::rgb8ui, Encoding::uint, "rgbx", 8),
+    color(Format::rgba8ui, Encoding::uint, "rgba", 8),
+    color(Format::r8i, sint, "r", 8),
+    color(Format::rg8i, sint, "rg", 8),
+    color(Format::rgb8i, sint, "rgbx", 8),
+    color(Format::rgba8i, sint, "rgba", 8),
+    color(Format::r16ui, Encoding::uint, "r", 16),
+    color(Format::rg16ui, Encoding::uint, "rg", 16),
+    color(Format::rgb16ui, Encoding::uint, "rgbx", 16),
+    color(Format::rgba16ui, Encoding::uint, "rgba", 16),
+    color(Format::r16i, sint, "r", 16),
+    color(Format::rg16i, sint, "rg", 16),
+    color(Format::rgb16i, sint, "rgbx", 16),
+    color(Format::rgba16i, sint, "rgba", 16),
+    color(Format::r32ui, Encoding::uint, "r", 32),
+    color(Format::rg32ui, Encoding::uint, "rg", 32),
+    color(Format::rgb32ui, Encoding::uint, "rgbx", 32),
+    color(Format::rgba32ui, Encoding::uint, "rgba", 32),
+    color(Format::r32i, sint, "r", 32),
+    color(Format::rg32i, sint, "rg", 32),
+    color(Format::rgb32i, sint, "rgbx", 32),
+    color(Format::rgba32i, sint, "rgba", 32),
+    color(Format::srgb8, srgb, "rgbx", 8),
+    color(Format::srgb8_alpha8, srgb, "rgba", 8),
+    packed(Format::rgb565, unorm, "bgr", {5, 6, 5}),
+    packed(Format::rgba4, unorm, "abgr", {4, 4, 4, 4}),
+    packed(Format::rgb5_a1, unorm, "abgr", {1, 5, 5, 5}),
+    packed(Format::rgb10, unorm, "rgbx", {10, 10, 10, 2}),
+    packed(Format::rgb10_a2, unorm, "rgba", {10, 10, 10, 2}),
+    packed(Format::rgb10_a2ui, Encoding::uint, "rgba", {10, 10, 10, 2}),
+    packed(Format::r11f_g11f_b10f, floating, "rgb", {11, 11, 10}),
+    packed(Format::rgb9_e5, shared_exponent, "rgbx", {9, 9, 9, 5}),
+    color(Format::rgb32f_tight, floating, "rgb", 32),
+    color(Format::rgb32ui_tight, Encoding::uint, "rgb", 32),
+    color(Format::rgb32i_tight, sint, "rgb", 32),
+    packed(Format::depth16, unorm, "r", {16}, Aspect::depth),
+    packed(Format::depth24, unorm, "rx", {24, 8}, Aspect::depth),
+    packed(Format::depth32f, floating, "r", {32}, Aspect::depth),
+    packed(Format::stencil8, Encoding::uint, "r", {8}, Aspect::stencil),
+    compressed(Format::rgtc1, Compression::rgtc, 8, Format::r8),
+    compressed(Format::rgtc1_snorm, Compression::rgtc, 8, Format::r8_snorm),
+    compressed(Format::rgtc2, Compression::rgtc, 16, Format::rg8),
+    compressed(Format::rgtc2_snorm, Compression::rgtc, 16, Format::rg8_snorm),
+    compressed(Format::dxt1_rgb, Compression::dxt1, 8, Format::rgb8),
+    compressed(Format::dxt1_rgba, Compression::dxt1, 8, Format::rgba8),
+    compressed(Format::dxt3, Compression::dxt3, 16, Format::rgba8),
+    compressed(Format::dxt5, Compression::dxt5, 16, Format::rgba8),
+    compressed(Format::dxt1_srgb, Compression::dxt1, 8, Format::srgb8),
+    compressed(Format::dxt1_srgb_alpha, Compression::dxt1, 8, Format::srgb8_alpha8),
+    compressed(Format::dxt3_srgb, Compression::dxt3, 16, Format::srgb8_alpha8),
+    compressed(Format::dxt5_srgb, Compression::dxt5, 16, Format::srgb8_alpha8),
+};
+static_assert(std::size(rows) + 1 == Table().size(), "every format but `none` has a row");
+
+constexpr Table index_rows() {
+  Table table{};
+  for (const FormatInfo& row : rows) table[static_cast<uint8_t>(row.format)] = row;
+  for (FormatInfo& info : table) info.layout = table[static_cast<uint8_t>(info.decoded)].layout;
+  return table;
+}
+
+}  // namespace
+
+constinit const Table format_table = index_rows();
+
+Format linear_twin(Format format) {
+  const FormatInfo& info = format_info(format);
+  if (!info.is_srgb()) return format;
+  TexelLayout linear = info.layout;
+  linear.encoding = unorm;
+  for (const FormatInfo& twin : format_table) {
+    if (twin.layout == linear && twin.compression == info.compression) return twin.format;
+  }
+  return format;
+}
+
+}  // namespace tessera

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "format/format.h"
+#include "render/rect.h"
+
+// Moves texels between images, buffers and client memory, in order with the draws of a Recorder. Inputs are valid:
+// boxes lie inside their images, and pixels inside their buffers. Any call may throw std::bad_alloc.
+namespace tessera::render {
+
+class Buffer;
+class Image;
+class Recorder;
+
+// Part of one level, in texels. A 1D array is layers of height 1.
+struct ImageBox {
+  Image* image = nullptr;
+  uint32_t level = 0;
+  uint32_t x = 0;
+  uint32_t y = 0;
+  uint32_t layer = 0;
+  uint32_t width = 0;
+  uint32_t height = 1;
+  uint32_t layers = 1;
+};
+
+// Pixels outside any image, once the pixel-store modes have been applied.
+struct Pixels {
+  Buffer* buffer = nullptr;  // Null for client memory.
+  uintptr_t start = 0;       // Of the first pixel: an offset into `buffer`, or else an address.
+  size_t row_pitch = 0;      // For compressed blocks, from one row of blocks to the next.
+  size_t layer_pitch = 0;
+
+  // The rest is ignored for compressed blocks. No transfer to or from Pixels applies the sRGB curve.
+  TexelLayout layout;
+  uint8_t swap_size = 1;  // 2 or 4 reverses the bytes of each element of that size.
+  // Read-back leaves alone the bits that `layout` does not name: for the second aspect of packed depth and stencil.
+  bool keeps_other_bits = false;
+};
+
+// Converts the pixels to the image's format, and compresses them if it is compressed. Depth is clamped to [0, 1].
+void upload(Recorder& recorder, const ImageBox& to, const Pixels& from);
+
+// A multisample image is resolved on the way, and a compressed one decoded. `clamps` brings floats into [0, 1].
+// Client memory is filled when this returns.
+void read_back(Recorder& recorder, const Pixels& to, const ImageBox& from, bool clamps = false);
+
+// The box starts at a block's corner, and ends at one or at the level's edge.
+void upload_blocks(Recorder& recorder, const ImageBox& to, const Pixels& from);
+void read_blocks(Recorder& recorder, const Pixels& to, const ImageBox& from);
+
+// Between boxes of one size and aspect, converting the format as an upload does. Images of the same format keep their
+// bits, blocks and samples; a multisample source is resolved for a destination that is not.
+void copy_image(Recorder& recorder, const ImageBox& to, const ImageBox& from);
+
+struct BlitSide {
+  Image* image = nullptr;
+  uint32_t level = 0;
+  uint32_t layer = 0;
+  Format format = Format::none;  // How to see the texels: an sRGB image has its linear twin here to bypass the curve.
+  Rect corners;                  // As glBlitFramebuffer has them: right < left or top < bottom flips. Any values.
+};
+
+// One aspect of glBlitFramebuffer. Pixels that would come from outside the source level are left alone.
+struct Blit {
+  BlitSide to;
+  BlitSide from;
+  Rect scissor = Rect::everything();  // In the destination.
+  bool is_linear = false;
+};
+void blit(Recorder& recorder, const Blit& request);
+
+// Fills the levels after `base_level`, up to and including `last_level`, each by filtering the one before.
+void generate_mipmaps(Recorder& recorder, Image& image, uint32_t base_level, uint32_t last_level);
+
+}  // namespace tessera::render
