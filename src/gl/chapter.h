@@ -17,7 +17,6 @@ enum class Chapter : uint8_t {
   fragment,
   feedback,
   queries,
-  draw,
   programs,
   textures,
   framebuffers,

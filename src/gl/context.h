@@ -20,7 +20,6 @@ class Recorder;
 namespace tessera::gl {
 
 class NameTable;
-class ShareGroup;
 
 // Formats as the name of the constant, or in hexadecimal if it has none.
 struct EnumName {
@@ -64,7 +63,7 @@ class Context {
   }
   std::span<const std::unique_ptr<ChapterState>> chapters() const { return chapters_; }
   NameTable& names(NameSpace name_space) const { return *names_[name_space]; }
-  ShareGroup& share_group() const { return *share_group_; }
+  // The device and the shared name tables are what a share group has in common.
   render::Device& device() const;
   render::Recorder& recorder() const { return *recorder_; }
 
@@ -100,7 +99,7 @@ class Context {
   const char* command_ = "";
   GLenum error_ = GL_NO_ERROR;
   Dirty dirty_ = Dirty::all;
-  Ref<ShareGroup> share_group_;
+  bool has_been_current_ = false;
   std::unique_ptr<render::Recorder> recorder_;
   EnumArray<NameSpace, std::shared_ptr<NameTable>> names_;
   Ref<Drawable> draw_drawable_;

@@ -3,10 +3,7 @@
 #include <cstddef>
 
 #include "gl/object.h"
-
-namespace tessera::render {
-class Buffer;
-}
+#include "render/buffer.h"
 
 namespace tessera::gl {
 
@@ -21,16 +18,13 @@ class Buffer : public Object {
  public:
   static constexpr NameSpace name_space = NameSpace::buffer;
 
-  explicit Buffer(GLuint name);
-  ~Buffer() override;
+  explicit Buffer(GLuint name) : Object(GL_BUFFER, name) {}
 
-  // Never null. It is replaced when the application respecifies the buffer, which marks everything that may use a
-  // buffer as dirty, so ask again rather than keep it.
+  // The same for the life of the buffer. A change of size marks Dirty::uniform_buffers and Dirty::textures.
   render::Buffer& storage() const { return *storage_; }
-  size_t size() const { return size_; }
-  void set_storage(Ref<render::Buffer> storage, size_t size);
+  size_t size() const { return storage_->size(); }
 
-  bool contains(size_t offset, size_t length) const { return offset <= size_ && length <= size_ - offset; }
+  bool contains(size_t offset, size_t length) const { return offset <= size() && length <= size() - offset; }
   bool is_mapped() const { return mapping.access != 0; }
   // Whether commands that read or write the buffer must raise GL_INVALID_OPERATION (GL 4.6 core, 6.3.2).
   bool is_mapped_exclusively() const { return is_mapped() && !(mapping.access & GL_MAP_PERSISTENT_BIT); }
@@ -41,8 +35,7 @@ class Buffer : public Object {
   BufferMapping mapping;
 
  private:
-  Ref<render::Buffer> storage_;
-  size_t size_ = 0;
+  Ref<render::Buffer> storage_ = make_ref<render::Buffer>();
 };
 
 // An indexed binding point.
@@ -56,6 +49,7 @@ struct BufferBinding {
     const size_t rest = buffer && offset < buffer->size() ? buffer->size() - offset : 0;
     return size != 0 && size < rest ? size : rest;
   }
+  render::BufferRange range() const { return {buffer ? &buffer->storage() : nullptr, offset, available_size()}; }
 };
 
 }  // namespace tessera::gl

@@ -5,12 +5,11 @@
 #include "base/enum_array.h"
 #include "gl/buffer/buffer.h"
 #include "gl/chapter.h"
+#include "shader/limits.h"
 
 namespace tessera::gl {
 
-inline constexpr uint32_t max_uniform_buffer_bindings = 84;
 inline constexpr uint32_t uniform_buffer_offset_alignment = 16;
-inline constexpr uint32_t max_feedback_buffers = 4;
 
 // The element array binding is not here: it belongs to the vertex array.
 enum class BufferTarget : uint8_t {
@@ -30,7 +29,7 @@ struct BufferState : ChapterState {
   std::span<const StateVariable> variables() const override;
 
   EnumArray<BufferTarget, Ref<Buffer>> bound;
-  std::array<BufferBinding, max_uniform_buffer_bindings> uniform_bindings;
+  std::array<BufferBinding, shader::limits::max_uniform_buffer_bindings> uniform_bindings;
 };
 
 }  // namespace tessera::gl

@@ -1,0 +1,36 @@
+#pragma once
+
+// Checks that many commands make. Each raises its error and returns false if the argument is bad.
+#include <initializer_list>
+
+#include "gl/context.h"
+
+namespace tessera::gl {
+
+constexpr bool is_one_of(GLenum value, std::initializer_list<GLenum> choices) {
+  for (const GLenum choice : choices) {
+    if (value == choice) return true;
+  }
+  return false;
+}
+
+[[gnu::cold]] bool reject_enum(Context& context, const char* argument, GLenum value,
+                               std::initializer_list<GLenum> choices);
+
+// GL_INVALID_ENUM, with a message that lists the choices.
+inline bool check_enum(Context& context, const char* argument, GLenum value, std::initializer_list<GLenum> choices) {
+  return is_one_of(value, choices) || reject_enum(context, argument, value, choices);
+}
+
+// GL_INVALID_VALUE.
+inline bool check_not_negative(Context& context, const char* argument, int64_t value) {
+  return value >= 0 || context.reject(GL_INVALID_VALUE, "{} is {}, but must not be negative", argument, value);
+}
+
+// GL_INVALID_VALUE.
+inline bool check_index(Context& context, const char* argument, GLuint index, size_t count) {
+  return index < count ||
+         context.reject(GL_INVALID_VALUE, "{} is {}, but must be less than {}", argument, index, count);
+}
+
+}  // namespace tessera::gl

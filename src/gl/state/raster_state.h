@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstdint>
+
+#include "gl/chapter.h"
+
+namespace tessera::gl {
+
+struct WindowRect {
+  GLint x = 0;
+  GLint y = 0;
+  GLsizei width = 0;
+  GLsizei height = 0;
+
+  bool operator==(const WindowRect&) const = default;
+};
+
+// From clipping to the coverage of samples (GL 4.6 core, 13 and 14).
+struct RasterState : ChapterState {
+  static constexpr Chapter chapter = Chapter::raster;
+  std::span<const StateVariable> variables() const override;
+  std::span<const Capability> capabilities() const override;
+
+  WindowRect viewport;
+  double depth_near = 0;
+  double depth_far = 1;
+  GLenum clip_origin = GL_LOWER_LEFT;
+  GLenum clip_depth_mode = GL_NEGATIVE_ONE_TO_ONE;
+  uint8_t clip_distances = 0;
+  bool depth_clamp = false;
+  GLenum provoking_vertex = GL_LAST_VERTEX_CONVENTION;
+  bool rasterizer_discard = false;
+
+  float point_size = 1;
+  float point_fade_threshold = 1;
+  GLenum point_origin = GL_UPPER_LEFT;
+  bool program_point_size = false;
+  float line_width = 1;
+  bool line_smooth = false;
+
+  bool polygon_smooth = false;
+  bool cull_face = false;
+  GLenum cull_mode = GL_BACK;
+  GLenum front_face = GL_CCW;
+  GLenum front_polygon_mode = GL_FILL;
+  GLenum back_polygon_mode = GL_FILL;
+  bool offset_fill = false;
+  bool offset_line = false;
+  bool offset_point = false;
+  float offset_factor = 0;
+  float offset_units = 0;
+  float offset_clamp = 0;
+
+  bool multisample = true;
+  bool alpha_to_coverage = false;
+  bool alpha_to_one = false;
+  bool sample_coverage = false;
+  float sample_coverage_value = 1;
+  bool sample_coverage_invert = false;
+  bool sample_mask = false;
+  GLbitfield sample_mask_value = ~0u;
+};
+
+// Gives the recorder what is dirty of this state, for a framebuffer with `samples` samples.
+void flush_raster_state(Context& context, uint32_t samples);
+
+}  // namespace tessera::gl
