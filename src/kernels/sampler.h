@@ -1,0 +1,12 @@
+#pragma once
+
+#include "ir/shader_ops.h"
+#include "kernels/texture_descriptor.h"
+
+namespace tessera::kernels {
+
+// Emits a texture lookup. `descriptor` points to a TextureDescriptor, and may be read anywhere in the kernel. Every
+// access is in bounds, whatever the request's values are, in inactive lanes too.
+ir::Words sample(const SamplerKey& key, ir::Pointer descriptor, const ir::TextureRequest& request);
+
+}  // namespace tessera::kernels

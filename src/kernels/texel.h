@@ -1,0 +1,36 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "format/texel_layout.h"
+#include "ir/builder.h"
+
+// Converts between the words that hold a texel and its four channels. The sRGB curve is applied if the layout says so.
+namespace tessera::kernels {
+
+using Color = std::array<ir::Float, 4>;
+
+// The channels are the bits of floats, or integers if the layout is. Bits outside the fields are ignored when
+// unpacking, and zero after packing. Packing clamps to the range of each field.
+ir::Words unpack_texel(const TexelLayout& layout, const ir::Words& stored);
+ir::Words pack_texel(const TexelLayout& layout, const ir::Words& channels);
+
+// The same, for layouts that are not integer.
+Color unpack_color(const TexelLayout& layout, const ir::Words& stored);
+ir::Words pack_color(const TexelLayout& layout, const Color& color);
+
+// pack_texel, at once and on the calling thread: for clear values.
+std::array<uint32_t, 4> pack_constant(const TexelLayout& layout, const std::array<uint32_t, 4>& channels);
+
+// The bits of one field, zero-extended.
+ir::UInt extract_field(Field field, const ir::Words& stored);
+
+// Rounds a number in [0, 2^bits - 1] to the nearest integer, and moves it to the field's place in its word. The number
+// is value * scale, and the field has at most 16 bits.
+ir::UInt round_into_field(Field field, ir::Float value, float scale);
+
+Color as_color(const ir::Words& bits);
+ir::Words as_words(const Color& color);
+
+}  // namespace tessera::kernels
