@@ -8,6 +8,7 @@
 
 #include "base/memory_block.h"
 #include "format/format.h"
+#include "format/level_layout.h"
 #include "render/rect.h"
 #include "render/resource.h"
 
@@ -29,25 +30,6 @@ struct ImageShape {
   bool is_volume = false;  // The number of layers halves with each level.
 
   bool operator==(const ImageShape&) const = default;
-};
-
-// Where a level's texels lie. Rows run upwards from y = 0; for a compressed format they are rows of blocks.
-struct LevelLayout {
-  uint32_t width = 0;
-  uint32_t height = 0;
-  uint32_t layers = 0;
-  uint32_t offset = 0;  // This and the pitches are in bytes.
-  uint32_t row_pitch = 0;
-  uint32_t layer_pitch = 0;
-  uint32_t sample_pitch = 0;  // Each sample has a plane of its own, holding all layers.
-};
-
-// A multisample colour image has one byte for each 4x4 block. Where it is zero, every pixel's samples agree and only
-// plane 0 holds them. Depth and stencil images have no such map, and all their planes are valid.
-struct SplitMapLayout {
-  uint32_t offset = 0;  // From Image::data(), in bytes; zero if there is no map.
-  uint32_t row_pitch = 0;
-  uint32_t layer_pitch = 0;
 };
 
 // One texel, as stored.
@@ -97,7 +79,7 @@ class Image final : public Resource {
   // The tiles of one layer, row by row, for a pass that is about to draw into it.
   TileState* tiles_for_drawing(uint32_t level, uint32_t layer);
 
-  // A compressed image is sampled through this copy, which the transfers keep up to date.
+  // A compressed image is sampled through this copy, which the constructor makes and the transfers keep up to date.
   Ref<Image> decoded;
 
  private:
