@@ -74,6 +74,10 @@ class StageStorage {
   virtual void load_uniform(uint32_t variable, std::span<const AccessStep> path,
                             std::vector<ir::Value>& components) = 0;
 
+  virtual Stage stage() const = 0;
+  // Every value that a sampler of this type can have.
+  virtual std::vector<uint32_t> sampler_slots(BasicType type) const = 0;
+
  protected:
   ~StageStorage() = default;
 };

@@ -4,12 +4,13 @@
 #include <string_view>
 
 #include "base/enum_array.h"
+#include "ir/shader.h"
 
 namespace tessera::shader {
 
-// In pipeline order.
-enum class Stage : uint8_t { vertex, geometry, fragment, count };
+using ir::Stage;
 
+// In pipeline order.
 inline constexpr std::array all_stages = {Stage::vertex, Stage::geometry, Stage::fragment};
 
 constexpr std::string_view stage_name(Stage stage) {

@@ -10,9 +10,11 @@
 #include "shader/type.h"
 
 namespace tessera::ir {
-class Builder;
 class Value;
-}  // namespace tessera::ir
+}
+namespace tessera::shader {
+class StageStorage;
+}
 
 // Every built-in function that only computes or samples. EmitVertex, EndPrimitive and ftransform touch built-in
 // variables, and are not here.
@@ -30,17 +32,23 @@ struct BuiltInFunction {
   std::array<BuiltInParameter, 6> parameter_storage;
   uint8_t parameter_count = 0;
   bool is_constant = false;  // A call with constant arguments is a constant expression.
-  uint16_t row = 0;          // In the table of definitions.
+  bool is_texture = false;
+  uint16_t row = 0;  // In the table of texture functions, or in that of the others.
 
   std::span<const BuiltInParameter> parameters() const { return {parameter_storage.data(), parameter_count}; }
+  void add_parameter(const BuiltInParameter& parameter) { parameter_storage[parameter_count++] = parameter; }
 };
 
 // All the overloads that the name has in this dialect and stage, each once. Empty if it is no built-in function there.
 std::vector<BuiltInFunction> find_built_in_functions(std::string_view name, const Language& language, Stage stage);
 
 // Emits a call. `arguments` holds the components of the input parameters, one after another and already converted to
-// their types. Returns the components of the result, followed by those of the output parameters.
-std::vector<ir::Value> emit_built_in_function(ir::Builder& builder, const BuiltInFunction& function, Stage stage,
-                                              std::span<const ir::Value> arguments);
+// their types. Returns the components of the result, followed by those of the output parameters. Only a constant
+// expression goes without `storage`.
+std::vector<ir::Value> emit_built_in_function(const BuiltInFunction& function, std::span<const ir::Value> arguments,
+                                              const StageStorage* storage);
+
+// Of floats. Matrix products use it too, so that every way of writing a transform rounds alike.
+ir::Value emit_dot(std::span<const ir::Value> a, std::span<const ir::Value> b);
 
 }  // namespace tessera::shader::glsl
