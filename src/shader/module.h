@@ -35,6 +35,18 @@ struct InterfaceVariable {
   bool used = false;                  // Statically read, or for an output, statically written.
   bool implicitly_sized = false;      // Declared with [], and sized by the largest index.
   std::vector<uint32_t> initializer;  // Of a uniform: the bits of each component, with 1 for true. Or empty.
+
+  bool is_block() const { return type.without_arrays().is_block(); }
+  const std::string& interface_name() const { return is_block() ? type.without_arrays().record_name() : name; }
+  // Whether two shaders mean the same variable by these. Their types may still disagree.
+  bool is_same_as(const InterfaceVariable& other) const {
+    return is_block() == other.is_block() && interface_name() == other.interface_name();
+  }
+  // Whether another shader may give this array the size that it left open.
+  bool can_grow_to(const Type& larger) const {
+    return implicitly_sized && type.is_array() && larger.is_array() && type.element().matches(larger.element()) &&
+           type.length() <= larger.length();
+  }
 };
 
 enum class InputPrimitive : uint8_t { points, lines, lines_adjacency, triangles, triangles_adjacency };

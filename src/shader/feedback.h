@@ -1,0 +1,14 @@
+#pragma once
+
+#include "shader/link_options.h"
+#include "shader/linked_program.h"
+#include "shader/varyings.h"
+
+namespace tessera::shader {
+
+// Lays out the outputs that transform feedback captures from the last stage before the rasteriser, and gives each a
+// slot.
+void link_feedback(const Module& producer, const LinkOptions& options, VaryingSlots& slots, LinkedProgram& program,
+                   LinkLog& log);
+
+}  // namespace tessera::shader

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace tessera::shader {
+
+struct LocationBinding {
+  uint32_t location = 0;
+  uint32_t index = 0;  // Of a fragment output.
+};
+using LocationBindings = std::map<std::string, LocationBinding>;
+
+// What the application has asked of a program's next link. Layout qualifiers override the bindings.
+struct LinkOptions {
+  LocationBindings attribute_bindings;
+  LocationBindings output_bindings;
+  std::vector<std::string> captured_varyings;
+  bool captures_interleaved = true;
+};
+
+}  // namespace tessera::shader

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "shader/link_log.h"
+#include "shader/module.h"
+
+namespace tessera::shader {
+
+// One component of an input or an output, within one vertex.
+struct InterfaceComponent {
+  uint32_t variable = 0;
+  uint32_t component = 0;
+
+  auto operator<=>(const InterfaceComponent&) const = default;
+};
+
+// What one vertex has of the variable: for an input of a geometry shader, an element.
+const Type& per_vertex_type(const Module& module, const InterfaceVariable& variable);
+
+// The declaration that holds a component: a variable or, in a block, a member.
+struct Declaration {
+  Qualifiers qualifiers;
+  Scalar scalar = Scalar::float32;
+  uint32_t component = 0;  // Within the declaration.
+};
+Declaration declaration_of(const Module& module, InterfaceComponent place);
+
+// The slot of a built-in variable that the pipeline itself reads from a vertex.
+std::optional<uint32_t> fixed_vertex_slot(const Declaration& declaration);
+
+// For each variable of the consumer, the producer's output that it reads, if any.
+using VaryingMatches = std::vector<std::optional<uint32_t>>;
+VaryingMatches match_varyings(const Module& producer, const Module& consumer, LinkLog& log);
+
+// The slots of a stage's user-defined outputs. A component has one only if something reads it, and they are dense,
+// since every slot is a word of every vertex in memory.
+class VaryingSlots {
+ public:
+  uint32_t add(InterfaceComponent output) {
+    return slots_.try_emplace(output, ir::vertex_slot::first_varying + size()).first->second;
+  }
+  std::optional<uint32_t> find(InterfaceComponent output) const {
+    const auto found = slots_.find(output);
+    return found == slots_.end() ? std::nullopt : std::optional(found->second);
+  }
+  uint32_t size() const { return static_cast<uint32_t>(slots_.size()); }
+
+ private:
+  std::map<InterfaceComponent, uint32_t> slots_;
+};
+
+}  // namespace tessera::shader
