@@ -7,6 +7,7 @@ namespace tessera {
 // Zeroed, cache-line-aligned memory. Large blocks cost nothing until their pages are touched.
 class MemoryBlock {
  public:
+  static constexpr size_t alignment = 64;
   // Vector code may read, but not use, this many bytes before the start and past the end.
   static constexpr size_t slack = 64;
 

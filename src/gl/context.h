@@ -40,7 +40,6 @@ enum class Dirty : uint32_t {
   raster = 1 << 7,
   depth_stencil = 1 << 8,
   blend = 1 << 9,
-  feedback = 1 << 10,
   all = ~0u,
 };
 constexpr Dirty operator|(Dirty a, Dirty b) { return Dirty{static_cast<uint32_t>(a) | static_cast<uint32_t>(b)}; }

@@ -25,17 +25,20 @@ constexpr StateVariable constant_row(GLenum name) {
   return {name, [](Context&, GLuint, OutputValues out) { out.put(values...); }};
 }
 
-// `member` points into a chapter's state, at a number or at a bound object.
+// `value` is a number or a bound object.
+template <class T>
+void put_state(OutputValues& out, const T& value) {
+  if constexpr (std::is_scalar_v<T>) {
+    out.put(value);
+  } else {
+    out.put(name_of(value));
+  }
+}
+
+// `member` points into a chapter's state.
 template <auto member>
 constexpr StateVariable member_row(GLenum name) {
-  return {name, [](Context& context, GLuint, OutputValues out) {
-            const auto& value = member_of(context, member);
-            if constexpr (std::is_scalar_v<std::remove_cvref_t<decltype(value)>>) {
-              out.put(value);
-            } else {
-              out.put(name_of(value));
-            }
-          }};
+  return {name, [](Context& context, GLuint, OutputValues out) { put_state(out, member_of(context, member)); }};
 }
 
 template <auto member, Dirty dirty>

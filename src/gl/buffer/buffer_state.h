@@ -32,4 +32,10 @@ struct BufferState : ChapterState {
   std::array<BufferBinding, shader::limits::max_uniform_buffer_bindings> uniform_bindings;
 };
 
+// The buffer that is bound to `target`. Raises an error and gives null if the target is bad or has none.
+Buffer* checked_buffer(Context& context, GLenum target);
+
+// Unmaps the buffer, if it is mapped.
+void end_mapping(Context& context, Buffer& buffer);
+
 }  // namespace tessera::gl

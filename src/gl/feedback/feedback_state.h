@@ -16,7 +16,6 @@ struct FeedbackState : ChapterState {
   static constexpr Chapter chapter = Chapter::feedback;
   FeedbackState();
   ~FeedbackState() override;
-  std::span<const StateVariable> variables() const override;
 
   bool is_active() const { return program != nullptr; }
   bool uses(const Object& candidate) const { return program == &candidate; }

@@ -42,8 +42,15 @@ def enum_names(registry: Registry) -> list[str]:
 
 
 def extension_names(extensions: dict[str, list[str]]) -> list[str]:
-    lists = ([name for name in sorted(extensions) if api in extensions[name]] for api in APIS)
-    return [array("const char* extension_strings", (f'"{" ".join(names)}"' for names in lists))]
+    names = sorted(extensions)
+    pool, offsets = string_pool("extension_name_pool", names)
+    listed: list[int] = []
+    lists = []
+    for api in APIS:
+        of_api = [offset for name, offset in zip(names, offsets) if api in extensions[name]]
+        lists.append(f"{{{len(listed)}, {len(of_api)}}}")
+        listed += of_api
+    return [pool, array("uint16_t extension_offsets", listed), array("ExtensionList extension_lists", lists)]
 
 
 def entry_point(binding: Binding) -> str:
@@ -125,7 +132,7 @@ def main() -> None:
     options.output.mkdir(parents=True, exist_ok=True)
     write_if_changed(options.output / "registry.h", types_header(registry))
     write_if_changed(options.output / "enum_names.inc", enum_names(registry))
-    write_if_changed(options.output / "extension_strings.inc", extension_names(extensions))
+    write_if_changed(options.output / "extension_names.inc", extension_names(extensions))
     write_if_changed(options.output / "command_names.inc", command_names(registry, bindings))
     write_if_changed(options.output / "entry_points.cpp", entry_points(bindings, includes))
 

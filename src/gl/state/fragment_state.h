@@ -30,6 +30,8 @@ struct ColorOutput {
   GLenum equation_rgb = GL_FUNC_ADD;
   GLenum equation_alpha = GL_FUNC_ADD;
   uint8_t write_mask = 0xf;  // Bit 0 is red.
+
+  bool operator==(const ColorOutput&) const = default;
 };
 
 // The per-fragment operations and the write masks (GL 4.6 core, 17.3 and 17.4.2).
@@ -43,6 +45,7 @@ struct FragmentState : ChapterState {
     return scissor_test ? render::Rect::sized(scissor.x, scissor.y, scissor.width, scissor.height)
                         : render::Rect::everything();
   }
+  bool blends_two_sources() const;
 
   bool scissor_test = false;
   WindowRect scissor;

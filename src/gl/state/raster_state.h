@@ -6,6 +6,9 @@
 
 namespace tessera::gl {
 
+inline constexpr GLsizei max_viewport_size = 16384;
+inline constexpr uint32_t sample_mask_words = 1;
+
 struct WindowRect {
   GLint x = 0;
   GLint y = 0;

@@ -1,0 +1,180 @@
+// The names of buffers, and the points that they are bound to.
+#include <optional>
+
+#include "gl/buffer/buffer_api.h"
+#include "gl/buffer/buffer_state.h"
+#include "gl/checks.h"
+#include "gl/feedback/feedback_state.h"
+#include "gl/names.h"
+#include "gl/state_rows.h"
+#include "gl/vertex/vertex_state.h"
+
+namespace tessera::gl {
+namespace {
+
+using shader::limits::max_feedback_buffers;
+using shader::limits::max_uniform_buffer_bindings;
+
+Ref<Buffer>* checked_binding_point(Context& context, GLenum target) {
+  auto& bound = context.state<BufferState>().bound;
+  switch (target) {
+    case GL_ARRAY_BUFFER: return &bound[BufferTarget::array];
+    case GL_ELEMENT_ARRAY_BUFFER: return &context.state<VertexState>().array->index_buffer;
+    case GL_COPY_READ_BUFFER: return &bound[BufferTarget::copy_read];
+    case GL_COPY_WRITE_BUFFER: return &bound[BufferTarget::copy_write];
+    case GL_PIXEL_PACK_BUFFER: return &bound[BufferTarget::pixel_pack];
+    case GL_PIXEL_UNPACK_BUFFER: return &bound[BufferTarget::pixel_unpack];
+    case GL_TEXTURE_BUFFER: return &bound[BufferTarget::texture];
+    case GL_TRANSFORM_FEEDBACK_BUFFER: return &bound[BufferTarget::feedback];
+    case GL_UNIFORM_BUFFER: return &bound[BufferTarget::uniform];
+    default: context.raise(GL_INVALID_ENUM, "target {} is not a buffer target", EnumName{target}); return nullptr;
+  }
+}
+
+// A target that also has an array of binding points.
+struct IndexedTarget {
+  std::span<BufferBinding> bindings;
+  uint32_t offset_alignment;
+  uint32_t size_alignment;
+  Dirty dirty;
+};
+
+std::optional<IndexedTarget> find_indexed_target(Context& context, GLenum target) {
+  switch (target) {
+    case GL_UNIFORM_BUFFER:
+      return {
+          {context.state<BufferState>().uniform_bindings, uniform_buffer_offset_alignment, 1, Dirty::uniform_buffers}};
+    case GL_TRANSFORM_FEEDBACK_BUFFER: return {{context.state<FeedbackState>().bindings, 4, 4, Dirty::none}};
+    default: return std::nullopt;
+  }
+}
+
+bool check_bound_range(Context& context, const IndexedTarget& target, GLintptr offset, GLsizeiptr size) {
+  if (offset < 0 || offset % target.offset_alignment != 0) {
+    return context.reject(GL_INVALID_VALUE, "offset is {}, but must be a multiple of {} and not negative", offset,
+                          target.offset_alignment);
+  }
+  if (size <= 0) return context.reject(GL_INVALID_VALUE, "size is {}, but must be positive", size);
+  return size % target.size_alignment == 0 ||
+         context.reject(GL_INVALID_VALUE, "size is {}, but must be a multiple of {}", size, target.size_alignment);
+}
+
+// With no size, the binding is of the whole buffer.
+void bind_indexed(Context& context, GLenum target_enum, GLuint index, GLuint name, GLintptr offset,
+                  std::optional<GLsizeiptr> size) {
+  const std::optional<IndexedTarget> target = find_indexed_target(context, target_enum);
+  if (!target) return context.raise(GL_INVALID_ENUM, "target {} has no indexed bindings", EnumName{target_enum});
+  if (!check_index(context, "index", index, target->bindings.size())) return;
+  if (target_enum == GL_TRANSFORM_FEEDBACK_BUFFER && context.state<FeedbackState>().is_active()) {
+    return context.raise(GL_INVALID_OPERATION, "the buffers cannot change while transform feedback is active");
+  }
+  BufferBinding binding;
+  if (name != 0) {
+    if (size && !check_bound_range(context, *target, offset, *size)) return;
+    binding = {find_or_create_object<Buffer>(context, name, UnusedName::allowed_outside_core),
+               static_cast<size_t>(offset), static_cast<size_t>(size.value_or(0))};
+    if (!binding.buffer) return;
+  }
+  *checked_binding_point(context, target_enum) = binding.buffer;
+  target->bindings[index] = std::move(binding);
+  context.mark_dirty(target->dirty);
+}
+
+void unbind_everywhere(Context& context, const Buffer& buffer) {
+  const auto unbind = [&](Ref<Buffer>& bound) {
+    if (bound == &buffer) bound = nullptr;
+  };
+  for (Ref<Buffer>& bound : context.state<BufferState>().bound) unbind(bound);
+  VertexArray& array = *context.state<VertexState>().array;
+  unbind(array.index_buffer);
+  for (VertexBinding& binding : array.bindings) unbind(binding.buffer);
+  for (const GLenum target : {GL_UNIFORM_BUFFER, GL_TRANSFORM_FEEDBACK_BUFFER}) {
+    const std::span<BufferBinding> bindings = find_indexed_target(context, target)->bindings;
+    for (BufferBinding& binding : bindings) {
+      if (binding.buffer == &buffer) binding = {};
+    }
+  }
+  context.mark_dirty(Dirty::vertex_array | Dirty::uniform_buffers);
+}
+
+template <GLenum target>
+constexpr StateVariable binding_row(GLenum name) {
+  return {name, [](Context& context, GLuint, OutputValues out) {
+            out.put(name_of(*checked_binding_point(context, target)));
+          }};
+}
+
+template <GLenum target, auto member>
+constexpr StateVariable indexed_row(GLenum name, uint32_t count) {
+  return {name,
+          [](Context& context, GLuint index, OutputValues out) {
+            put_state(out, find_indexed_target(context, target)->bindings[index].*member);
+          },
+          count};
+}
+
+constexpr StateVariable buffer_variables[] = {
+    binding_row<GL_ARRAY_BUFFER>(GL_ARRAY_BUFFER_BINDING),
+    binding_row<GL_ELEMENT_ARRAY_BUFFER>(GL_ELEMENT_ARRAY_BUFFER_BINDING),
+    binding_row<GL_COPY_READ_BUFFER>(GL_COPY_READ_BUFFER_BINDING),
+    binding_row<GL_COPY_WRITE_BUFFER>(GL_COPY_WRITE_BUFFER_BINDING),
+    binding_row<GL_PIXEL_PACK_BUFFER>(GL_PIXEL_PACK_BUFFER_BINDING),
+    binding_row<GL_PIXEL_UNPACK_BUFFER>(GL_PIXEL_UNPACK_BUFFER_BINDING),
+    binding_row<GL_TEXTURE_BUFFER>(GL_TEXTURE_BUFFER_BINDING),
+    binding_row<GL_TRANSFORM_FEEDBACK_BUFFER>(GL_TRANSFORM_FEEDBACK_BUFFER_BINDING),
+    binding_row<GL_UNIFORM_BUFFER>(GL_UNIFORM_BUFFER_BINDING),
+    indexed_row<GL_UNIFORM_BUFFER, &BufferBinding::buffer>(GL_UNIFORM_BUFFER_BINDING, max_uniform_buffer_bindings),
+    indexed_row<GL_UNIFORM_BUFFER, &BufferBinding::offset>(GL_UNIFORM_BUFFER_START, max_uniform_buffer_bindings),
+    indexed_row<GL_UNIFORM_BUFFER, &BufferBinding::size>(GL_UNIFORM_BUFFER_SIZE, max_uniform_buffer_bindings),
+    indexed_row<GL_TRANSFORM_FEEDBACK_BUFFER, &BufferBinding::buffer>(GL_TRANSFORM_FEEDBACK_BUFFER_BINDING,
+                                                                      max_feedback_buffers),
+    indexed_row<GL_TRANSFORM_FEEDBACK_BUFFER, &BufferBinding::offset>(GL_TRANSFORM_FEEDBACK_BUFFER_START,
+                                                                      max_feedback_buffers),
+    indexed_row<GL_TRANSFORM_FEEDBACK_BUFFER, &BufferBinding::size>(GL_TRANSFORM_FEEDBACK_BUFFER_SIZE,
+                                                                    max_feedback_buffers),
+    constant_row<uniform_buffer_offset_alignment>(GL_UNIFORM_BUFFER_OFFSET_ALIGNMENT),
+    constant_row<MemoryBlock::alignment>(GL_MIN_MAP_BUFFER_ALIGNMENT),
+};
+
+}  // namespace
+
+std::span<const StateVariable> BufferState::variables() const { return buffer_variables; }
+
+Buffer* checked_buffer(Context& context, GLenum target) {
+  const Ref<Buffer>* bound = checked_binding_point(context, target);
+  if (bound && !*bound) context.raise(GL_INVALID_OPERATION, "no buffer is bound to {}", EnumName{target});
+  return bound ? bound->get() : nullptr;
+}
+
+void gen_buffers(Context& context, GLsizei count, GLuint* names) {
+  generate_names(context, NameSpace::buffer, count, names);
+}
+
+void delete_buffers(Context& context, GLsizei count, const GLuint* names) {
+  delete_objects<Buffer>(context, count, names, [&](Buffer& buffer) {
+    end_mapping(context, buffer);
+    unbind_everywhere(context, buffer);
+  });
+}
+
+GLboolean is_buffer(Context& context, GLuint name) { return find_object<Buffer>(context, name) != nullptr; }
+
+void bind_buffer(Context& context, GLenum target, GLuint name) {
+  Ref<Buffer>* bound = checked_binding_point(context, target);
+  if (!bound) return;
+  if (name == 0) {
+    *bound = nullptr;
+  } else if (Ref<Buffer> buffer = find_or_create_object<Buffer>(context, name, UnusedName::allowed_outside_core)) {
+    *bound = std::move(buffer);
+  }
+}
+
+void bind_buffer_base(Context& context, GLenum target, GLuint index, GLuint name) {
+  bind_indexed(context, target, index, name, 0, std::nullopt);
+}
+
+void bind_buffer_range(Context& context, GLenum target, GLuint index, GLuint name, GLintptr offset, GLsizeiptr size) {
+  bind_indexed(context, target, index, name, offset, size);
+}
+
+}  // namespace tessera::gl

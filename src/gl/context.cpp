@@ -1,0 +1,74 @@
+#include "gl/context.h"
+
+#include <new>
+
+#include "base/log.h"
+#include "base/settings.h"
+#include "gl/buffer/buffer_state.h"
+#include "gl/debug/debug_state.h"
+#include "gl/feedback/feedback_state.h"
+#include "gl/name_table.h"
+#include "gl/query/query_state.h"
+#include "gl/state/fragment_state.h"
+#include "gl/state/implementation_state.h"
+#include "gl/state/raster_state.h"
+#include "gl/vertex/vertex_state.h"
+#include "render/device.h"
+#include "render/recorder.h"
+
+namespace tessera::gl {
+namespace {
+
+template <class State, class... Arguments>
+void create(EnumArray<Chapter, std::unique_ptr<ChapterState>>& chapters, Arguments&&... arguments) {
+  chapters[State::chapter] = std::make_unique<State>(std::forward<Arguments>(arguments)...);
+}
+
+}  // namespace
+
+Context::Context(const ContextConfig& config, Context* share)
+    : config_(config),
+      recorder_(std::make_unique<render::Recorder>(share ? Ref(&share->device()) : make_ref<render::Device>())) {
+  for (size_t index = 0; index < names_.size(); ++index) {
+    const auto space = static_cast<NameSpace>(index);
+    names_[space] = share && space < NameSpace::framebuffer ? share->names_[space] : std::make_shared<NameTable>();
+  }
+  create<DebugState>(chapters_, config.debug);
+  create<ImplementationState>(chapters_);
+  create<BufferState>(chapters_);
+  create<VertexState>(chapters_);
+  create<RasterState>(chapters_);
+  create<FragmentState>(chapters_);
+  create<FeedbackState>(chapters_);
+  create<QueryState>(chapters_);
+}
+
+Context::~Context() = default;
+
+render::Device& Context::device() const { return recorder_->device(); }
+
+void Context::set_drawables(Drawable* draw, Drawable* read) {
+  // Only the first binding sets these, also if it has no surface (EGL 1.5, 3.7.3).
+  if (!std::exchange(has_been_current_, true) && draw) {
+    state<RasterState>().viewport = state<FragmentState>().scissor = {0, 0, draw->width(), draw->height()};
+  }
+  if (draw || draw_drawable_) mark_dirty(Dirty::framebuffer);
+  draw_drawable_ = draw;
+  read_drawable_ = read;
+}
+
+void Context::raise_formatted(GLenum error, fmt::string_view sentence, fmt::format_args arguments) {
+  if (error_ == GL_NO_ERROR && (!config_.no_error || error == GL_OUT_OF_MEMORY)) error_ = error;
+  DebugState& debug = state<DebugState>();
+  if (!debug.output && !settings().debug) return;
+  try {
+    const std::string message =
+        fmt::format("{}: {} ({})", command_, fmt::vformat(sentence, arguments), EnumName{error});
+    if (settings().debug) log_message(message);
+    debug.send({GL_DEBUG_SOURCE_API, GL_DEBUG_TYPE_ERROR, error, GL_DEBUG_SEVERITY_HIGH}, message);
+  } catch (const std::bad_alloc&) {
+    // The error itself is recorded; only its message is lost.
+  }
+}
+
+}  // namespace tessera::gl

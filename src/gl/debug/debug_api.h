@@ -1,0 +1,26 @@
+#pragma once
+
+// Errors and debug output (GL 4.6 core, 2.3.1 and 20).
+#include "gl/types.h"
+
+namespace tessera::gl {
+
+GLenum get_error(Context&);
+
+void debug_message_callback(Context&, GLDEBUGPROC callback, const void* argument);
+void debug_message_control(Context&, GLenum source, GLenum type, GLenum severity, GLsizei count, const GLuint* ids,
+                           GLboolean enabled);
+void debug_message_insert(Context&, GLenum source, GLenum type, GLuint id, GLenum severity, GLsizei length,
+                          const GLchar* text);
+GLuint get_debug_message_log(Context&, GLuint count, GLsizei buffer_size, GLenum* sources, GLenum* types, GLuint* ids,
+                             GLenum* severities, GLsizei* lengths, GLchar* texts);
+void push_debug_group(Context&, GLenum source, GLuint id, GLsizei length, const GLchar* text);
+void pop_debug_group(Context&);
+void get_pointerv(Context&, GLenum name, void** pointer);
+
+void object_label(Context&, GLenum identifier, GLuint name, GLsizei length, const GLchar* label);
+void object_ptr_label(Context&, const void* sync, GLsizei length, const GLchar* label);
+void get_object_label(Context&, GLenum identifier, GLuint name, GLsizei buffer_size, GLsizei* length, GLchar* label);
+void get_object_ptr_label(Context&, const void* sync, GLsizei buffer_size, GLsizei* length, GLchar* label);
+
+}  // namespace tessera::gl

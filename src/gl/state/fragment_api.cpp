@@ -1,0 +1,116 @@
+#include "gl/state/fragment_api.h"
+
+#include "gl/checks.h"
+#include "gl/state/fragment_enums.h"
+#include "gl/state/fragment_state.h"
+#include "gl/state_rows.h"
+
+namespace tessera::gl {
+namespace {
+
+bool check_comparison(Context& context, GLenum function) {
+  return to_comparison(function) || context.reject(GL_INVALID_ENUM, "func {} is not a comparison", EnumName{function});
+}
+
+template <auto parse>
+bool check_each(Context& context, const char* noun, std::initializer_list<GLenum> values) {
+  for (const GLenum value : values) {
+    if (!parse(value)) return context.reject(GL_INVALID_ENUM, "{} is not a {}", EnumName{value}, noun);
+  }
+  return true;
+}
+
+template <class Change>
+void change_stencil(Context& context, GLenum face, const Change& change) {
+  if (!check_enum(context, "face", face, {GL_FRONT, GL_BACK, GL_FRONT_AND_BACK})) return;
+  FragmentState& state = context.state<FragmentState>();
+  if (face != GL_BACK) change(state.front_stencil);
+  if (face != GL_FRONT) change(state.back_stencil);
+  context.mark_dirty(Dirty::depth_stencil);
+}
+
+template <class Change>
+void change_outputs(Context& context, DrawBuffers buffers, const Change& change) {
+  const std::span<ColorOutput> outputs = context.state<FragmentState>().outputs;
+  if (buffers && !check_index(context, "buf", *buffers, outputs.size())) return;
+  for (ColorOutput& output : buffers ? outputs.subspan(*buffers, 1) : outputs) {
+    ColorOutput changed = output;
+    change(changed);
+    update(context, output, changed, Dirty::blend);
+  }
+}
+
+}  // namespace
+
+void scissor(Context& context, GLint x, GLint y, GLsizei width, GLsizei height) {
+  if (!check_not_negative(context, "width", width) || !check_not_negative(context, "height", height)) return;
+  update(context, context.state<FragmentState>().scissor, {x, y, width, height}, Dirty::viewport);
+}
+
+void stencil_func(Context& context, GLenum face, GLenum function, GLint reference, GLuint mask) {
+  if (!check_comparison(context, function)) return;
+  change_stencil(context, face, [&](StencilFace& stencil) {
+    stencil.function = function;
+    stencil.reference = reference;
+    stencil.value_mask = mask;
+  });
+}
+
+void stencil_op(Context& context, GLenum face, GLenum on_fail, GLenum on_depth_fail, GLenum on_pass) {
+  if (!check_each<to_stencil_op>(context, "stencil operation", {on_fail, on_depth_fail, on_pass})) return;
+  change_stencil(context, face, [&](StencilFace& stencil) {
+    stencil.on_fail = on_fail;
+    stencil.on_depth_fail = on_depth_fail;
+    stencil.on_pass = on_pass;
+  });
+}
+
+void stencil_mask(Context& context, GLenum face, GLuint mask) {
+  change_stencil(context, face, [&](StencilFace& stencil) { stencil.write_mask = mask; });
+}
+
+void depth_func(Context& context, GLenum function) {
+  if (!check_comparison(context, function)) return;
+  update(context, context.state<FragmentState>().depth_function, function, Dirty::depth_stencil);
+}
+
+void depth_mask(Context& context, GLboolean writes) {
+  update(context, context.state<FragmentState>().depth_write, writes, Dirty::depth_stencil);
+}
+
+void blend_func(Context& context, DrawBuffers buffers, GLenum source_rgb, GLenum destination_rgb, GLenum source_alpha,
+                GLenum destination_alpha) {
+  if (!check_each<to_blend_factor>(context, "blend factor",
+                                   {source_rgb, destination_rgb, source_alpha, destination_alpha}))
+    return;
+  change_outputs(context, buffers, [&](ColorOutput& output) {
+    output.source_rgb = source_rgb;
+    output.destination_rgb = destination_rgb;
+    output.source_alpha = source_alpha;
+    output.destination_alpha = destination_alpha;
+  });
+}
+
+void blend_equation(Context& context, DrawBuffers buffers, GLenum rgb, GLenum alpha) {
+  if (!check_each<to_blend_equation>(context, "blend equation", {rgb, alpha})) return;
+  change_outputs(context, buffers, [&](ColorOutput& output) {
+    output.equation_rgb = rgb;
+    output.equation_alpha = alpha;
+  });
+}
+
+void blend_color(Context& context, GLfloat red, GLfloat green, GLfloat blue, GLfloat alpha) {
+  update(context, context.state<FragmentState>().blend_color, {red, green, blue, alpha}, Dirty::blend);
+}
+
+void logic_op(Context& context, GLenum mode) {
+  if (!check_each<to_logic_op>(context, "logical operation", {mode})) return;
+  update(context, context.state<FragmentState>().logic_op_mode, mode, Dirty::blend);
+}
+
+void color_mask(Context& context, DrawBuffers buffers, bool red, bool green, bool blue, bool alpha) {
+  change_outputs(context, buffers,
+                 [&](ColorOutput& output) { output.write_mask = red | green << 1 | blue << 2 | alpha << 3; });
+}
+
+}  // namespace tessera::gl

@@ -1,0 +1,168 @@
+#include "gl/state/fragment_state.h"
+
+#include <algorithm>
+
+#include "gl/state/fragment_enums.h"
+#include "gl/state_rows.h"
+#include "render/recorder.h"
+
+namespace tessera::gl {
+namespace {
+
+using shader::limits::max_draw_buffers;
+
+FragmentState& fragment(Context& context) { return context.state<FragmentState>(); }
+
+// Every stencil format has eight bits.
+uint8_t clamped_reference(const StencilFace& face) { return static_cast<uint8_t>(std::clamp(face.reference, 0, 0xff)); }
+
+template <auto face, auto member>
+constexpr StateVariable stencil_row(GLenum name) {
+  return {name, [](Context& context, GLuint, OutputValues out) { out.put_bits(fragment(context).*face.*member); }};
+}
+
+template <auto face>
+constexpr StateVariable stencil_reference_row(GLenum name) {
+  return {name,
+          [](Context& context, GLuint, OutputValues out) { out.put(clamped_reference(fragment(context).*face)); }};
+}
+
+template <auto member>
+constexpr StateVariable output_row(GLenum name) {
+  return {name,
+          [](Context& context, GLuint index, OutputValues out) { out.put(fragment(context).outputs[index].*member); }};
+}
+
+constexpr StateVariable indexed(const StateVariable& row) { return {row.name, row.read, max_draw_buffers}; }
+
+void put_write_mask(Context& context, GLuint index, OutputValues out) {
+  for (int channel = 0; channel < 4; ++channel) out.put(fragment(context).outputs[index].write_mask >> channel & 1);
+}
+
+constexpr auto front = &FragmentState::front_stencil;
+constexpr auto back = &FragmentState::back_stencil;
+
+constexpr StateVariable fragment_variables[] = {
+    {GL_SCISSOR_BOX,
+     [](Context& context, GLuint, OutputValues out) {
+       const WindowRect& area = fragment(context).scissor;
+       out.put(area.x, area.y, area.width, area.height);
+     }},
+    stencil_row<front, &StencilFace::function>(GL_STENCIL_FUNC),
+    stencil_reference_row<front>(GL_STENCIL_REF),
+    stencil_row<front, &StencilFace::value_mask>(GL_STENCIL_VALUE_MASK),
+    stencil_row<front, &StencilFace::write_mask>(GL_STENCIL_WRITEMASK),
+    stencil_row<front, &StencilFace::on_fail>(GL_STENCIL_FAIL),
+    stencil_row<front, &StencilFace::on_depth_fail>(GL_STENCIL_PASS_DEPTH_FAIL),
+    stencil_row<front, &StencilFace::on_pass>(GL_STENCIL_PASS_DEPTH_PASS),
+    stencil_row<back, &StencilFace::function>(GL_STENCIL_BACK_FUNC),
+    stencil_reference_row<back>(GL_STENCIL_BACK_REF),
+    stencil_row<back, &StencilFace::value_mask>(GL_STENCIL_BACK_VALUE_MASK),
+    stencil_row<back, &StencilFace::write_mask>(GL_STENCIL_BACK_WRITEMASK),
+    stencil_row<back, &StencilFace::on_fail>(GL_STENCIL_BACK_FAIL),
+    stencil_row<back, &StencilFace::on_depth_fail>(GL_STENCIL_BACK_PASS_DEPTH_FAIL),
+    stencil_row<back, &StencilFace::on_pass>(GL_STENCIL_BACK_PASS_DEPTH_PASS),
+    member_row<&FragmentState::depth_function>(GL_DEPTH_FUNC),
+    member_row<&FragmentState::depth_write>(GL_DEPTH_WRITEMASK),
+    output_row<&ColorOutput::source_rgb>(GL_BLEND_SRC),
+    output_row<&ColorOutput::source_rgb>(GL_BLEND_SRC_RGB),
+    output_row<&ColorOutput::source_alpha>(GL_BLEND_SRC_ALPHA),
+    output_row<&ColorOutput::destination_rgb>(GL_BLEND_DST),
+    output_row<&ColorOutput::destination_rgb>(GL_BLEND_DST_RGB),
+    output_row<&ColorOutput::destination_alpha>(GL_BLEND_DST_ALPHA),
+    output_row<&ColorOutput::equation_rgb>(GL_BLEND_EQUATION_RGB),
+    output_row<&ColorOutput::equation_alpha>(GL_BLEND_EQUATION_ALPHA),
+    indexed(output_row<&ColorOutput::source_rgb>(GL_BLEND_SRC_RGB)),
+    indexed(output_row<&ColorOutput::source_alpha>(GL_BLEND_SRC_ALPHA)),
+    indexed(output_row<&ColorOutput::destination_rgb>(GL_BLEND_DST_RGB)),
+    indexed(output_row<&ColorOutput::destination_alpha>(GL_BLEND_DST_ALPHA)),
+    indexed(output_row<&ColorOutput::equation_rgb>(GL_BLEND_EQUATION_RGB)),
+    indexed(output_row<&ColorOutput::equation_alpha>(GL_BLEND_EQUATION_ALPHA)),
+    indexed(output_row<&ColorOutput::source_rgb>(GL_BLEND_SRC)),
+    indexed(output_row<&ColorOutput::destination_rgb>(GL_BLEND_DST)),
+    {GL_BLEND_COLOR,
+     [](Context& context, GLuint, OutputValues out) {
+       for (const float channel : fragment(context).blend_color) out.put_normalized(channel);
+     }},
+    member_row<&FragmentState::logic_op_mode>(GL_LOGIC_OP_MODE),
+    {GL_COLOR_WRITEMASK, put_write_mask},
+    {GL_COLOR_WRITEMASK, put_write_mask, max_draw_buffers},
+};
+
+constexpr Capability fragment_capabilities[] = {
+    flag_row<&FragmentState::scissor_test, Dirty::viewport>(GL_SCISSOR_TEST),
+    flag_row<&FragmentState::stencil_test, Dirty::depth_stencil>(GL_STENCIL_TEST),
+    flag_row<&FragmentState::depth_test, Dirty::depth_stencil>(GL_DEPTH_TEST),
+    {GL_BLEND, [](Context& context, GLuint index) { return fragment(context).outputs[index].blend; },
+     [](Context& context, GLuint index, bool enabled) {
+       update(context, fragment(context).outputs[index].blend, enabled, Dirty::blend);
+     },
+     max_draw_buffers},
+    flag_row<&FragmentState::framebuffer_srgb, Dirty::framebuffer>(GL_FRAMEBUFFER_SRGB),
+    flag_row<&FragmentState::dither, Dirty::none>(GL_DITHER),
+    flag_row<&FragmentState::logic_op, Dirty::blend>(GL_COLOR_LOGIC_OP),
+};
+
+render::StencilFace to_stencil_face(const StencilFace& face) {
+  return {
+      .comparison = *to_comparison(face.function),
+      .on_fail = *to_stencil_op(face.on_fail),
+      .on_depth_fail = *to_stencil_op(face.on_depth_fail),
+      .on_pass = *to_stencil_op(face.on_pass),
+      .reference = clamped_reference(face),
+      .compare_mask = static_cast<uint8_t>(face.value_mask),
+      .write_mask = static_cast<uint8_t>(face.write_mask),
+  };
+}
+
+render::DepthStencilState to_depth_stencil_state(const FragmentState& state) {
+  return {
+      .tests_depth = state.depth_test,
+      .writes_depth = state.depth_write,
+      .depth_comparison = *to_comparison(state.depth_function),
+      .tests_stencil = state.stencil_test,
+      .front = to_stencil_face(state.front_stencil),
+      .back = to_stencil_face(state.back_stencil),
+  };
+}
+
+kernels::BlendRule to_blend_rule(GLenum source, GLenum destination, GLenum equation) {
+  return {*to_blend_factor(source), *to_blend_factor(destination), *to_blend_equation(equation)};
+}
+
+kernels::BlendState to_blend_state(const FragmentState& state, const ColorOutput& output) {
+  return {
+      .blends = output.blend,
+      .color = to_blend_rule(output.source_rgb, output.destination_rgb, output.equation_rgb),
+      .alpha = to_blend_rule(output.source_alpha, output.destination_alpha, output.equation_alpha),
+      .uses_logic_op = state.logic_op,
+      .logic_op = *to_logic_op(state.logic_op_mode),
+      .write_mask = output.write_mask,
+  };
+}
+
+render::ColorState to_color_state(const FragmentState& state) {
+  render::ColorState color = {.blend_constant = state.blend_color};
+  for (size_t index = 0; index < max_draw_buffers; ++index)
+    color.targets[index] = to_blend_state(state, state.outputs[index]);
+  return color;
+}
+
+}  // namespace
+
+std::span<const StateVariable> FragmentState::variables() const { return fragment_variables; }
+std::span<const Capability> FragmentState::capabilities() const { return fragment_capabilities; }
+
+bool FragmentState::blends_two_sources() const {
+  return std::ranges::any_of(outputs, [&](const ColorOutput& output) {
+    return output.blend && kernels::reads_second_source(to_blend_state(*this, output));
+  });
+}
+
+void flush_fragment_state(Context& context) {
+  if (context.is_dirty(Dirty::depth_stencil))
+    context.recorder().set_depth_stencil_state(to_depth_stencil_state(fragment(context)));
+  if (context.is_dirty(Dirty::blend)) context.recorder().set_color_state(to_color_state(fragment(context)));
+}
+
+}  // namespace tessera::gl

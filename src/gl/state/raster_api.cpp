@@ -1,0 +1,106 @@
+#include "gl/state/raster_api.h"
+
+#include <algorithm>
+
+#include "gl/checks.h"
+#include "gl/state/raster_state.h"
+#include "gl/state_rows.h"
+
+namespace tessera::gl {
+namespace {
+
+template <class T>
+void set_raster(Context& context, T RasterState::* member, const std::type_identity_t<T>& value) {
+  update(context, member_of(context, member), value, Dirty::raster);
+}
+
+template <class T>
+void set_viewport(Context& context, T RasterState::* member, const std::type_identity_t<T>& value) {
+  update(context, member_of(context, member), value, Dirty::viewport);
+}
+
+// Unlike std::clamp, this lets no NaN through.
+double clamp_to_unit(double value) { return value > 0 ? std::min(value, 1.0) : 0; }
+
+}  // namespace
+
+void viewport(Context& context, GLint x, GLint y, GLsizei width, GLsizei height) {
+  if (!check_not_negative(context, "width", width) || !check_not_negative(context, "height", height)) return;
+  set_viewport(context, &RasterState::viewport,
+               {x, y, std::min(width, max_viewport_size), std::min(height, max_viewport_size)});
+}
+
+void depth_range(Context& context, GLdouble near, GLdouble far) {
+  set_viewport(context, &RasterState::depth_near, clamp_to_unit(near));
+  set_viewport(context, &RasterState::depth_far, clamp_to_unit(far));
+}
+
+void clip_control(Context& context, GLenum origin, GLenum depth_mode) {
+  if (!check_enum(context, "origin", origin, {GL_LOWER_LEFT, GL_UPPER_LEFT})) return;
+  if (!check_enum(context, "depth", depth_mode, {GL_NEGATIVE_ONE_TO_ONE, GL_ZERO_TO_ONE})) return;
+  set_viewport(context, &RasterState::clip_origin, origin);
+  set_viewport(context, &RasterState::clip_depth_mode, depth_mode);
+}
+
+void provoking_vertex(Context& context, GLenum mode) {
+  if (!check_enum(context, "mode", mode, {GL_FIRST_VERTEX_CONVENTION, GL_LAST_VERTEX_CONVENTION})) return;
+  set_raster(context, &RasterState::provoking_vertex, mode);
+}
+
+void point_size(Context& context, GLfloat size) {
+  if (!(size > 0)) return context.raise(GL_INVALID_VALUE, "size is {}, but must be positive", size);
+  set_raster(context, &RasterState::point_size, size);
+}
+
+void point_parameter(Context& context, GLenum name, InputValues values) {
+  if (!check_enum(context, "pname", name, {GL_POINT_FADE_THRESHOLD_SIZE, GL_POINT_SPRITE_COORD_ORIGIN})) return;
+  if (name == GL_POINT_FADE_THRESHOLD_SIZE) {
+    const float size = values.as_float();
+    if (size < 0) return context.raise(GL_INVALID_VALUE, "the threshold is {}, but must not be negative", size);
+    set_raster(context, &RasterState::point_fade_threshold, size);
+  } else if (check_enum(context, "the origin", values.as_enum(), {GL_LOWER_LEFT, GL_UPPER_LEFT})) {
+    set_raster(context, &RasterState::point_origin, values.as_enum());
+  }
+}
+
+void line_width(Context& context, GLfloat width) {
+  if (!(width > 0)) return context.raise(GL_INVALID_VALUE, "width is {}, but must be positive", width);
+  if (width > 1 && context.config().forward_compatible) {
+    return context.raise(GL_INVALID_VALUE, "width is {}, but a forward-compatible context has no wide lines", width);
+  }
+  set_raster(context, &RasterState::line_width, width);
+}
+
+void cull_face(Context& context, GLenum mode) {
+  if (check_enum(context, "mode", mode, {GL_FRONT, GL_BACK, GL_FRONT_AND_BACK}))
+    set_raster(context, &RasterState::cull_mode, mode);
+}
+
+void front_face(Context& context, GLenum mode) {
+  if (check_enum(context, "mode", mode, {GL_CW, GL_CCW})) set_raster(context, &RasterState::front_face, mode);
+}
+
+void polygon_mode(Context& context, GLenum face, GLenum mode) {
+  if (!check_enum(context, "face", face, {GL_FRONT_AND_BACK})) return;
+  if (!check_enum(context, "mode", mode, {GL_POINT, GL_LINE, GL_FILL})) return;
+  set_raster(context, &RasterState::front_polygon_mode, mode);
+  set_raster(context, &RasterState::back_polygon_mode, mode);
+}
+
+void polygon_offset(Context& context, GLfloat factor, GLfloat units, GLfloat clamp) {
+  set_raster(context, &RasterState::offset_factor, factor);
+  set_raster(context, &RasterState::offset_units, units);
+  set_raster(context, &RasterState::offset_clamp, clamp);
+}
+
+void sample_coverage(Context& context, GLfloat value, GLboolean invert) {
+  set_raster(context, &RasterState::sample_coverage_value, static_cast<float>(clamp_to_unit(value)));
+  set_raster(context, &RasterState::sample_coverage_invert, invert);
+}
+
+void sample_maski(Context& context, GLuint index, GLbitfield mask) {
+  if (check_index(context, "maskNumber", index, sample_mask_words))
+    set_raster(context, &RasterState::sample_mask_value, mask);
+}
+
+}  // namespace tessera::gl

@@ -1,0 +1,173 @@
+#include "gl/state/raster_state.h"
+
+#include <cmath>
+
+#include "gl/state/fragment_state.h"
+#include "gl/state_rows.h"
+#include "render/draw_state.h"
+#include "render/recorder.h"
+
+namespace tessera::gl {
+namespace {
+
+const RasterState& raster(Context& context) { return context.state<RasterState>(); }
+
+void put_line_width_range(Context&, GLuint, OutputValues out) { out.put(1, render::max_line_width); }
+void put_size_granularity(Context&, GLuint, OutputValues out) { out.put(0.125f); }
+
+constexpr StateVariable raster_variables[] = {
+    {GL_VIEWPORT,
+     [](Context& context, GLuint, OutputValues out) {
+       const WindowRect& area = raster(context).viewport;
+       out.put(area.x, area.y, area.width, area.height);
+     }},
+    {GL_DEPTH_RANGE,
+     [](Context& context, GLuint, OutputValues out) {
+       out.put_normalized(raster(context).depth_near);
+       out.put_normalized(raster(context).depth_far);
+     }},
+    member_row<&RasterState::clip_origin>(GL_CLIP_ORIGIN),
+    member_row<&RasterState::clip_depth_mode>(GL_CLIP_DEPTH_MODE),
+    member_row<&RasterState::provoking_vertex>(GL_PROVOKING_VERTEX),
+    member_row<&RasterState::point_size>(GL_POINT_SIZE),
+    member_row<&RasterState::point_fade_threshold>(GL_POINT_FADE_THRESHOLD_SIZE),
+    member_row<&RasterState::point_origin>(GL_POINT_SPRITE_COORD_ORIGIN),
+    member_row<&RasterState::line_width>(GL_LINE_WIDTH),
+    member_row<&RasterState::cull_mode>(GL_CULL_FACE_MODE),
+    member_row<&RasterState::front_face>(GL_FRONT_FACE),
+    {GL_POLYGON_MODE,
+     [](Context& context, GLuint, OutputValues out) {
+       out.put(raster(context).front_polygon_mode, raster(context).back_polygon_mode);
+     }},
+    member_row<&RasterState::offset_factor>(GL_POLYGON_OFFSET_FACTOR),
+    member_row<&RasterState::offset_units>(GL_POLYGON_OFFSET_UNITS),
+    member_row<&RasterState::offset_clamp>(GL_POLYGON_OFFSET_CLAMP),
+    member_row<&RasterState::sample_coverage_value>(GL_SAMPLE_COVERAGE_VALUE),
+    member_row<&RasterState::sample_coverage_invert>(GL_SAMPLE_COVERAGE_INVERT),
+    {GL_SAMPLE_MASK_VALUE,
+     [](Context& context, GLuint, OutputValues out) { out.put_bits(raster(context).sample_mask_value); },
+     sample_mask_words},
+
+    constant_row<max_viewport_size, max_viewport_size>(GL_MAX_VIEWPORT_DIMS),
+    constant_row<sample_mask_words>(GL_MAX_SAMPLE_MASK_WORDS),
+    constant_row<render::subpixel_bits>(GL_SUBPIXEL_BITS),
+    constant_row<true>(GL_QUADS_FOLLOW_PROVOKING_VERTEX_CONVENTION),
+    {GL_POINT_SIZE_RANGE, [](Context&, GLuint, OutputValues out) { out.put(1, render::max_point_size); }},
+    {GL_POINT_SIZE_GRANULARITY, put_size_granularity},
+    {GL_ALIASED_LINE_WIDTH_RANGE, put_line_width_range},
+    {GL_SMOOTH_LINE_WIDTH_RANGE, put_line_width_range},
+    {GL_SMOOTH_LINE_WIDTH_GRANULARITY, put_size_granularity},
+};
+
+template <bool RasterState::* member>
+constexpr Capability raster_flag(GLenum name) {
+  return flag_row<member, Dirty::raster>(name);
+}
+
+template <uint32_t plane>
+constexpr Capability clip_distance_row() {
+  static_assert(plane < shader::limits::max_clip_distances);
+  return {GL_CLIP_DISTANCE0 + plane,
+          [](Context& context, GLuint) { return (raster(context).clip_distances >> plane & 1) != 0; },
+          [](Context& context, GLuint, bool enabled) {
+            uint8_t& planes = context.state<RasterState>().clip_distances;
+            update(context, planes, (planes & ~(1u << plane)) | uint32_t{enabled} << plane, Dirty::raster);
+          }};
+}
+
+constexpr Capability raster_capabilities[] = {
+    raster_flag<&RasterState::cull_face>(GL_CULL_FACE),
+    raster_flag<&RasterState::depth_clamp>(GL_DEPTH_CLAMP),
+    raster_flag<&RasterState::rasterizer_discard>(GL_RASTERIZER_DISCARD),
+    raster_flag<&RasterState::program_point_size>(GL_PROGRAM_POINT_SIZE),
+    raster_flag<&RasterState::line_smooth>(GL_LINE_SMOOTH),
+    raster_flag<&RasterState::polygon_smooth>(GL_POLYGON_SMOOTH),
+    raster_flag<&RasterState::offset_fill>(GL_POLYGON_OFFSET_FILL),
+    raster_flag<&RasterState::offset_line>(GL_POLYGON_OFFSET_LINE),
+    raster_flag<&RasterState::offset_point>(GL_POLYGON_OFFSET_POINT),
+    raster_flag<&RasterState::multisample>(GL_MULTISAMPLE),
+    raster_flag<&RasterState::alpha_to_coverage>(GL_SAMPLE_ALPHA_TO_COVERAGE),
+    raster_flag<&RasterState::alpha_to_one>(GL_SAMPLE_ALPHA_TO_ONE),
+    raster_flag<&RasterState::sample_coverage>(GL_SAMPLE_COVERAGE),
+    raster_flag<&RasterState::sample_mask>(GL_SAMPLE_MASK),
+    clip_distance_row<0>(),
+    clip_distance_row<1>(),
+    clip_distance_row<2>(),
+    clip_distance_row<3>(),
+    clip_distance_row<4>(),
+    clip_distance_row<5>(),
+    clip_distance_row<6>(),
+    clip_distance_row<7>(),
+};
+
+render::PolygonMode to_polygon_mode(GLenum mode) {
+  return mode == GL_FILL   ? render::PolygonMode::fill
+         : mode == GL_LINE ? render::PolygonMode::line
+                           : render::PolygonMode::point;
+}
+
+uint32_t enabled_samples(const RasterState& state, uint32_t samples) {
+  uint32_t mask = state.sample_mask ? state.sample_mask_value : ~0u;
+  if (state.sample_coverage) {
+    const uint32_t covered = (1u << std::lround(state.sample_coverage_value * static_cast<float>(samples))) - 1;
+    mask &= state.sample_coverage_invert ? ~covered : covered;
+  }
+  return mask;
+}
+
+render::RasterState to_raster_state(const RasterState& state, uint32_t samples) {
+  return {
+      .discards_primitives = state.rasterizer_discard,
+      .culls_front = state.cull_face && state.cull_mode != GL_BACK,
+      .culls_back = state.cull_face && state.cull_mode != GL_FRONT,
+      .front_is_clockwise = state.front_face == GL_CW,
+      .first_vertex_provokes = state.provoking_vertex == GL_FIRST_VERTEX_CONVENTION,
+      .front_mode = to_polygon_mode(state.front_polygon_mode),
+      .back_mode = to_polygon_mode(state.back_polygon_mode),
+      .offsets_polygons = {state.offset_fill, state.offset_line, state.offset_point},
+      .offset_factor = state.offset_factor,
+      .offset_units = state.offset_units,
+      .offset_clamp = state.offset_clamp,
+      .line_width = state.line_width,
+      .point_size = state.point_size,
+      .program_sets_point_size = state.program_point_size,
+      .point_origin_lower_left = state.point_origin == GL_LOWER_LEFT,
+      .smooth_lines = state.line_smooth,
+      .clamps_depth = state.depth_clamp,
+      .clip_distances = state.clip_distances,
+      .multisample = state.multisample,
+      .alpha_to_coverage = state.alpha_to_coverage,
+      .alpha_to_one = state.alpha_to_one,
+      .sample_mask = enabled_samples(state, samples),
+  };
+}
+
+render::Viewport to_viewport(const RasterState& state, const render::Rect& scissor) {
+  return {
+      .x = static_cast<float>(state.viewport.x),
+      .y = static_cast<float>(state.viewport.y),
+      .width = static_cast<float>(state.viewport.width),
+      .height = static_cast<float>(state.viewport.height),
+      .near = static_cast<float>(state.depth_near),
+      .far = static_cast<float>(state.depth_far),
+      .origin_upper_left = state.clip_origin == GL_UPPER_LEFT,
+      .depth_zero_to_one = state.clip_depth_mode == GL_ZERO_TO_ONE,
+      .scissor = scissor,
+  };
+}
+
+}  // namespace
+
+std::span<const StateVariable> RasterState::variables() const { return raster_variables; }
+std::span<const Capability> RasterState::capabilities() const { return raster_capabilities; }
+
+void flush_raster_state(Context& context, uint32_t samples) {
+  if (context.is_dirty(Dirty::raster | Dirty::framebuffer)) {
+    context.recorder().set_raster_state(to_raster_state(raster(context), samples));
+  }
+  if (context.is_dirty(Dirty::viewport)) {
+    context.recorder().set_viewport(to_viewport(raster(context), context.state<FragmentState>().scissor_area()));
+  }
+}
+
+}  // namespace tessera::gl

@@ -1,0 +1,76 @@
+#include "gl/vertex/vertex_state.h"
+
+#include <algorithm>
+
+#include "base/arithmetic.h"
+#include "gl/state_rows.h"
+#include "render/draw_state.h"
+#include "render/recorder.h"
+
+namespace tessera::gl {
+namespace {
+
+// Only advice to the application: large draws are never slower than small ones.
+constexpr GLint recommended_draw_size = 1 << 24;
+
+template <auto member>
+constexpr StateVariable binding_row(GLenum name) {
+  return {name,
+          [](Context& context, GLuint index, OutputValues out) {
+            put_state(out, context.state<VertexState>().array->bindings[index].*member);
+          },
+          max_vertex_bindings};
+}
+
+constexpr StateVariable vertex_variables[] = {
+    member_row<&VertexState::array>(GL_VERTEX_ARRAY_BINDING),
+    {GL_PRIMITIVE_RESTART_INDEX,
+     [](Context& context, GLuint, OutputValues out) { out.put_bits(context.state<VertexState>().restart_index); }},
+    binding_row<&VertexBinding::buffer>(GL_VERTEX_BINDING_BUFFER),
+    binding_row<&VertexBinding::offset>(GL_VERTEX_BINDING_OFFSET),
+    binding_row<&VertexBinding::stride>(GL_VERTEX_BINDING_STRIDE),
+    binding_row<&VertexBinding::divisor>(GL_VERTEX_BINDING_DIVISOR),
+    constant_row<max_vertex_bindings>(GL_MAX_VERTEX_ATTRIB_BINDINGS),
+    constant_row<max_vertex_relative_offset>(GL_MAX_VERTEX_ATTRIB_RELATIVE_OFFSET),
+    constant_row<recommended_draw_size>(GL_MAX_ELEMENTS_VERTICES),
+    constant_row<recommended_draw_size>(GL_MAX_ELEMENTS_INDICES),
+};
+
+constexpr Capability vertex_capabilities[] = {
+    flag_row<&VertexState::primitive_restart, Dirty::none>(GL_PRIMITIVE_RESTART),
+};
+
+render::VertexAttribute source_of(const VertexState& state, uint32_t location) {
+  const VertexAttribute& attribute = state.array->attributes[location];
+  const VertexBinding& binding = state.array->bindings[attribute.binding];
+  if (!(state.array->enabled >> location & 1) || !binding.buffer) return {.constant = state.current[location].bits};
+  return {
+      .buffer = &binding.buffer->storage(),
+      // An offset past every buffer must stay there, rather than wrap round.
+      .offset = std::min(binding.offset, render::max_storage_size) + attribute.relative_offset,
+      .stride = binding.stride,
+      .divisor = binding.divisor,
+      .format = attribute.format,
+  };
+}
+
+}  // namespace
+
+std::span<const StateVariable> VertexState::variables() const { return vertex_variables; }
+std::span<const Capability> VertexState::capabilities() const { return vertex_capabilities; }
+
+VertexArray* checked_vertex_array(Context& context) {
+  VertexArray* array = context.state<VertexState>().array.get();
+  if (array->name() != 0 || !context.is_core_profile()) return array;
+  context.raise(GL_INVALID_OPERATION, "no vertex array is bound, and the core profile has no default one");
+  return nullptr;
+}
+
+void flush_vertex_state(Context& context, uint32_t used) {
+  if (!context.is_dirty(Dirty::vertex_array | Dirty::program)) return;
+  const VertexState& state = context.state<VertexState>();
+  for_each_bit(
+      used, [&](uint32_t location) { context.recorder().set_vertex_attribute(location, source_of(state, location)); });
+}
+
+}  // namespace tessera::gl

@@ -1,0 +1,24 @@
+#include "gl/window_system.h"
+
+#include "gl/context.h"
+#include "gl/dispatch/entry.h"
+
+namespace tessera::gl {
+
+int highest_version(Api api) { return api == Api::core ? 33 : 0; }
+
+Context* create_context(const ContextConfig& config, Context* share) {
+  ContextConfig actual = config;
+  actual.version = highest_version(config.api);
+  return new Context(actual, share);
+}
+
+void destroy_context(Context* context) { delete context; }
+
+void make_current(Context* context, Drawable* draw, Drawable* read) {
+  if (Context* previous = current_context(); previous && previous->config().flush_on_release) flush(*previous);
+  set_current_context(context);
+  if (context) context->set_drawables(draw, read);
+}
+
+}  // namespace tessera::gl
