@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 
 #include "base/function_ref.h"
@@ -22,8 +23,11 @@ class BackgroundJob : public RefCounted {
 // Hands `job` to a worker. Returns false if the pool has none.
 bool run_in_background(Ref<BackgroundJob> job);
 
-// Takes part in other threads' parallel_for loops until `done` holds. Whoever makes it hold calls wake_helpers().
-void help_until(FunctionRef<bool()> done);
+using Deadline = std::chrono::steady_clock::time_point;
+
+// Takes part in other threads' parallel_for loops until `done` holds or the deadline has passed. Whoever makes it hold
+// calls wake_helpers().
+void help_until(FunctionRef<bool()> done, Deadline deadline = Deadline::max());
 void wake_helpers();
 
 }  // namespace tessera

@@ -47,13 +47,16 @@ class Device final : public BackgroundJob {
   void run() noexcept override;
   bool is_done(Serial serial) const { return completed_.load(std::memory_order_acquire) >= serial; }
   void adopt(Resource& resource);
-  void run_commands(Serial last);
-  void start_worker();
+  static Serial conflicting_serial(const Resource& resource, Access access);
+  bool try_to_run(Serial last);
+  std::unique_ptr<Command> next_command(Serial last);
+  bool start_worker();
 
   std::mutex mutex_;
   std::deque<std::unique_ptr<Command>> queue_;
   size_t queued_cost_ = 0;
   size_t queued_bytes_ = 0;
+  Serial promised_ = 0;               // Whoever runs commands goes at least this far.
   std::atomic<bool> running_{false};  // A thread is executing commands.
   std::atomic<bool> worker_requested_{false};
   std::atomic<Serial> submitted_{0};

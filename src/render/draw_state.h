@@ -6,6 +6,7 @@
 
 #include "ir/shader.h"
 #include "kernels/blend.h"
+#include "kernels/sampler_state.h"
 #include "kernels/vertex_format.h"
 #include "render/buffer.h"
 #include "render/rect.h"
@@ -58,8 +59,7 @@ struct Viewport {
   Rect scissor = Rect::everything();
 };
 
-// Bit 0 passes what is less, bit 1 what is equal and bit 2 what is greater, as in the low bits of GL's enums.
-enum class Comparison : uint8_t { never, less, equal, less_equal, greater, not_equal, greater_equal, always };
+using kernels::Comparison;
 
 enum class StencilOp : uint8_t { keep, zero, replace, increment, decrement, invert, increment_wrap, decrement_wrap };
 

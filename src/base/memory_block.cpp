@@ -1,0 +1,43 @@
+#include "base/memory_block.h"
+
+#include <sys/mman.h>
+
+#include <cstdint>
+#include <cstdlib>
+#include <new>
+#include <utility>
+
+#include "base/arithmetic.h"
+
+namespace tessera {
+namespace {
+
+constexpr size_t cache_line = 64;
+constexpr size_t huge_page = size_t{2} << 20;
+
+// Tiles and samplers stride across rows, which with small pages costs a TLB entry for every row or two.
+void prefer_huge_pages(std::byte* data, size_t size) {
+  const size_t skipped = round_up(reinterpret_cast<uintptr_t>(data), huge_page) - reinterpret_cast<uintptr_t>(data);
+  if (size >= skipped + huge_page) madvise(data + skipped, (size - skipped) / huge_page * huge_page, MADV_HUGEPAGE);
+}
+
+}  // namespace
+
+MemoryBlock::MemoryBlock(size_t size) : size_(size) {
+  constexpr size_t overhead = 2 * slack + cache_line;
+  if (size <= SIZE_MAX - overhead) allocation_ = std::calloc(size + overhead, 1);
+  if (!allocation_) throw std::bad_alloc();
+  const auto address = reinterpret_cast<uintptr_t>(allocation_);
+  data_ = static_cast<std::byte*>(allocation_) + (round_up(address + slack, cache_line) - address);
+  prefer_huge_pages(data_, size);
+}
+
+MemoryBlock::~MemoryBlock() { std::free(allocation_); }
+
+void MemoryBlock::swap(MemoryBlock& other) noexcept {
+  std::swap(allocation_, other.allocation_);
+  std::swap(data_, other.data_);
+  std::swap(size_, other.size_);
+}
+
+}  // namespace tessera

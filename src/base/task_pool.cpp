@@ -1,0 +1,223 @@
+#include "base/task_pool.h"
+
+#include <pthread.h>
+
+#include <atomic>
+#include <condition_variable>
+#include <csignal>
+#include <deque>
+#include <exception>
+#include <mutex>
+#include <new>
+#include <thread>
+#include <vector>
+
+#include "base/float_environment.h"
+#include "base/settings.h"
+
+namespace tessera {
+namespace {
+
+// The phases of a frame follow each other within microseconds, and waking a sleeping thread takes tens of them.
+constexpr auto spin_time = std::chrono::microseconds(100);
+
+void relax() {
+#ifdef __x86_64__
+  __builtin_ia32_pause();
+#else
+  asm volatile("yield");
+#endif
+}
+
+class Loop {
+ public:
+  Loop(uint32_t count, FunctionRef<void(uint32_t)> body) : count_(count), body_(body) {}
+
+  bool has_work() const { return next_.load(std::memory_order_relaxed) < count_; }
+
+  void work() noexcept {
+    const FloatEnvironment environment;
+    try {
+      for (uint64_t index = next_++; index < count_; index = next_++) body_(static_cast<uint32_t>(index));
+    } catch (...) {
+      next_ = count_;
+      if (!failed_.exchange(true)) failure_ = std::current_exception();
+    }
+  }
+
+  void rethrow_failure() const {
+    if (failure_) std::rethrow_exception(failure_);
+  }
+
+  std::atomic<uint32_t> helpers{0};
+
+ private:
+  const uint32_t count_;
+  const FunctionRef<void(uint32_t)> body_;
+  std::atomic<uint64_t> next_{0};
+  std::atomic<bool> failed_{false};
+  std::exception_ptr failure_;
+};
+
+class Pool {
+ public:
+  // Never destroyed: workers outlive the host's exit handlers.
+  static Pool& instance() {
+    static Pool* const pool = [] {
+      pthread_atfork([] { instance().come_to_rest(); }, [] { instance().mutex_.unlock(); },
+                     [] { new (&instance()) Pool; });  // The child has no workers, and starts its own.
+      return new Pool;
+    }();
+    return *pool;
+  }
+
+  void share(Loop& loop) {
+    {
+      const std::lock_guard lock(mutex_);
+      start_workers();
+      loops_.push_back(&loop);
+    }
+    announce();
+    loop.work();
+    {
+      const std::lock_guard lock(mutex_);
+      std::erase(loops_, &loop);
+    }
+    // Joining another loop here could hold this one up for as long as that one lasts.
+    wait_until([&] { return loop.helpers == 0; }, Deadline::max(), [] { return false; });
+  }
+
+  bool start(Ref<BackgroundJob> job) {
+    {
+      const std::lock_guard lock(mutex_);
+      start_workers();
+      if (workers_ == 0) return false;
+      jobs_.push_back(std::move(job));
+      ++unfinished_jobs_;
+    }
+    announce();
+    return true;
+  }
+
+  void help_until(FunctionRef<bool()> done, Deadline deadline) {
+    wait_until(done, deadline, [this] { return join_a_loop(); });
+  }
+
+  // Tells waiting threads that something has changed.
+  void announce() {
+    ++changes_;
+    if (sleepers_ == 0) return;
+    const std::lock_guard lock(mutex_);
+    changed_.notify_all();
+  }
+
+ private:
+  void wait_until(FunctionRef<bool()> done, Deadline deadline, FunctionRef<bool()> do_some_work) {
+    while (true) {
+      const uint32_t seen = changes_;
+      if (done() || (deadline != Deadline::max() && Deadline::clock::now() >= deadline)) return;
+      if (!do_some_work()) wait_for_change(seen, deadline);
+    }
+  }
+
+  void wait_for_change(uint32_t seen, Deadline deadline) {
+    for (const Deadline end = Deadline::clock::now() + spin_time; Deadline::clock::now() < end;) {
+      for (int turn = 0; turn < 16; ++turn) {
+        if (changes_ != seen) return;
+        relax();
+      }
+    }
+    std::unique_lock lock(mutex_);
+    ++sleepers_;
+    changed_.wait_until(lock, deadline, [&] { return changes_ != seen; });
+    --sleepers_;
+  }
+
+  bool join_a_loop() {
+    std::unique_lock lock(mutex_);
+    for (Loop* loop : loops_) {
+      if (!loop->has_work()) continue;
+      ++loop->helpers;
+      lock.unlock();
+      loop->work();
+      if (--loop->helpers == 0) announce();
+      return true;
+    }
+    return false;
+  }
+
+  bool run_a_job() {
+    std::unique_lock lock(mutex_);
+    if (jobs_.empty()) return false;
+    Ref<BackgroundJob> job = std::move(jobs_.front());
+    jobs_.pop_front();
+    lock.unlock();
+    job->run();
+    job = nullptr;
+    if (--unfinished_jobs_ == 0) announce();
+    return true;
+  }
+
+  // If the system refuses threads, the callers do the work.
+  void start_workers() {
+    if (started_) return;
+    started_ = true;
+    sigset_t all_signals;
+    sigset_t host_signals;
+    sigfillset(&all_signals);
+    pthread_sigmask(SIG_SETMASK, &all_signals,
+                    &host_signals);  // Workers inherit this, so the host's signals skip them.
+    for (pthread_t thread; workers_ + 1 < settings().threads; ++workers_) {
+      if (pthread_create(&thread, nullptr, work_for_ever, this) != 0) break;
+      pthread_setname_np(thread, "tessera");
+      pthread_detach(thread);
+    }
+    pthread_sigmask(SIG_SETMASK, &host_signals, nullptr);
+  }
+
+  static void* work_for_ever(void* argument) {
+    Pool& pool = *static_cast<Pool*>(argument);
+    pool.wait_until([] { return false; }, Deadline::max(), [&] { return pool.run_a_job() || pool.join_a_loop(); });
+    return nullptr;
+  }
+
+  // Leaves the mutex locked and no job half done, so that a forked child inherits whole objects.
+  void come_to_rest() {
+    while (true) {
+      help_until([this] { return unfinished_jobs_ == 0; }, Deadline::max());
+      mutex_.lock();
+      if (unfinished_jobs_ == 0) return;
+      mutex_.unlock();
+    }
+  }
+
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::vector<Loop*> loops_;
+  std::deque<Ref<BackgroundJob>> jobs_;
+  bool started_ = false;
+  uint32_t workers_ = 0;
+  std::atomic<uint32_t> unfinished_jobs_{0};
+  std::atomic<uint32_t> changes_{0};
+  std::atomic<uint32_t> sleepers_{0};
+};
+
+}  // namespace
+
+void parallel_for(uint32_t count, FunctionRef<void(uint32_t)> body, bool spread) {
+  Loop loop(count, body);
+  if (spread && count > 1 && settings().threads > 1) {
+    Pool::instance().share(loop);
+  } else {
+    loop.work();
+  }
+  loop.rethrow_failure();
+}
+
+bool run_in_background(Ref<BackgroundJob> job) { return Pool::instance().start(std::move(job)); }
+
+void help_until(FunctionRef<bool()> done, Deadline deadline) { Pool::instance().help_until(done, deadline); }
+
+void wake_helpers() { Pool::instance().announce(); }
+
+}  // namespace tessera

@@ -1,0 +1,145 @@
+#include "render/image.h"
+
+#include <algorithm>
+#include <cstring>
+#include <mutex>
+#include <new>
+#include <vector>
+
+#include "base/arithmetic.h"
+#include "base/task_pool.h"
+#include "render/buffer.h"
+
+namespace tessera::render {
+namespace {
+
+uint64_t row_pitch_for(uint64_t row_bytes) {
+  if (row_bytes < 64) return round_up(row_bytes, 4);
+  // The rows of a tile would otherwise compete for a few sets of the cache.
+  return round_up(row_bytes, 64) + (round_up(row_bytes, 64) % 512 == 0 ? 64 : 0);
+}
+
+uint32_t checked_size(uint64_t bytes) {
+  if (bytes > max_storage_size) throw std::bad_alloc();
+  return static_cast<uint32_t>(bytes);
+}
+
+struct PendingClear {
+  uint32_t level;
+  uint32_t layer;
+  Rect area;
+  const PackedTexel* value;
+};
+
+void store_clear(const Image& image, const PendingClear& clear) {
+  const size_t texel_bytes = format_info(image.format()).bytes;
+  std::array<std::byte, tile_size * sizeof(PackedTexel)> row;
+  std::memcpy(row.data(), clear.value, texel_bytes);
+  for (size_t filled = texel_bytes; filled < tile_size * texel_bytes; filled *= 2) {
+    std::memcpy(row.data() + filled, row.data(), filled);
+  }
+
+  const Rect& area = clear.area;
+  const bool has_split_map = image.split_map().offset != 0;
+  for (uint32_t sample = 0; sample < (has_split_map ? 1 : image.shape().samples); ++sample) {
+    for (int32_t y = area.bottom; y < area.top; ++y) {
+      std::memcpy(image.texel(clear.level, clear.layer, area.left, y, sample), row.data(), area.width() * texel_bytes);
+    }
+  }
+  if (!has_split_map) return;
+  for (int32_t y = area.bottom; y < area.top; y += block_size) {
+    std::memset(image.split_flag(clear.layer, area.left / block_size, y / block_size), 0,
+                divide_rounding_up(area.width(), block_size));
+  }
+}
+
+}  // namespace
+
+// Readers on different threads may meet the same pending clears, hence the mutex.
+struct Image::Tiles {
+  std::mutex mutex;
+  std::array<std::vector<TileState>, max_image_levels> levels;
+};
+
+Image::Image(const ImageShape& shape) : shape_(shape), texel_bytes_(format_info(shape.format).bytes) {
+  const FormatInfo& format = format_info(shape.format);
+  uint64_t size = 0;
+  for (uint32_t index = 0; index < shape.levels; ++index) {
+    LevelLayout& level = levels_[index];
+    level.width = std::max(shape.width >> index, 1U);
+    level.height = std::max(shape.height >> index, 1U);
+    level.layers = shape.is_volume ? std::max(shape.layers >> index, 1U) : shape.layers;
+    level.offset = checked_size(size);
+    level.row_pitch =
+        checked_size(row_pitch_for(divide_rounding_up<uint64_t>(level.width, format.block_width) * format.bytes));
+    level.layer_pitch = checked_size(divide_rounding_up<uint64_t>(level.height, format.block_height) * level.row_pitch);
+    level.sample_pitch = checked_size(uint64_t{level.layer_pitch} * level.layers);
+    size = round_up(size + uint64_t{level.sample_pitch} * shape.samples, 64);
+  }
+  if (shape.samples > 1 && format.aspect == Aspect::color) {
+    split_map_.offset = checked_size(size);
+    split_map_.row_pitch = divide_rounding_up(shape.width, block_size);
+    split_map_.layer_pitch = split_map_.row_pitch * divide_rounding_up(shape.height, block_size);
+    size += uint64_t{split_map_.layer_pitch} * shape.layers;
+  }
+  memory_ = MemoryBlock(checked_size(size));
+}
+
+Image::~Image() = default;
+
+TileState* Image::tiles_for_drawing(uint32_t level, uint32_t layer) {
+  const LevelLayout& layout = levels_[level];
+  const size_t per_layer =
+      size_t{divide_rounding_up(layout.width, tile_size)} * divide_rounding_up(layout.height, tile_size);
+  if (!tiles_) tiles_ = std::make_unique<Tiles>();
+  const std::lock_guard lock(tiles_->mutex);
+  tiles_->levels[level].resize(per_layer * layout.layers);
+  may_have_pending_clears_ = true;
+  return &tiles_->levels[level][per_layer * layer];
+}
+
+void Image::prepare_to_read() {
+  if (!may_have_pending_clears_) return;
+  for (uint32_t level = 0; level < shape_.levels; ++level) {
+    for (uint32_t layer = 0; layer < levels_[level].layers; ++layer) prepare_to_read(level, layer, Rect::everything());
+  }
+  may_have_pending_clears_ = false;
+}
+
+void Image::prepare_to_read(uint32_t level, uint32_t layer, const Rect& area) {
+  if (may_have_pending_clears_) resolve_tiles(level, layer, area, Access::read, false);
+}
+
+void Image::prepare_to_write(uint32_t level, uint32_t layer, const Rect& area, bool overwrites) {
+  if (tiles_) resolve_tiles(level, layer, area, Access::write, overwrites);
+}
+
+void Image::resolve_tiles(uint32_t level, uint32_t layer, const Rect& area, Access access, bool overwrites) {
+  const LevelLayout& layout = levels_[level];
+  const Rect whole = Rect::sized(0, 0, layout.width, layout.height);
+  const Rect touched = area.intersection(whole);
+  const size_t columns = divide_rounding_up(layout.width, tile_size);
+  const size_t rows = divide_rounding_up(layout.height, tile_size);
+
+  const std::lock_guard lock(tiles_->mutex);
+  if (tiles_->levels[level].empty() || touched.is_empty()) return;
+  std::vector<PendingClear> clears;
+  clears.reserve(columns * rows);
+  for (uint32_t row = touched.bottom / tile_size; row <= (touched.top - 1) / tile_size; ++row) {
+    for (uint32_t column = touched.left / tile_size; column <= (touched.right - 1) / tile_size; ++column) {
+      TileState& tile = tiles_->levels[level][(layer * rows + row) * columns + column];
+      if (tile.contents == TileState::Contents::clear_pending) {
+        const Rect pixels = Rect::sized(column * tile_size, row * tile_size, tile_size, tile_size).intersection(whole);
+        if (!overwrites || !touched.contains(pixels)) clears.push_back({level, layer, pixels, &tile.clear_value});
+        tile.contents = TileState::Contents::clear_stored;
+      }
+      if (access == Access::write) tile.contents = TileState::Contents::drawn;
+    }
+  }
+  constexpr size_t clears_worth_spreading = 32;
+  parallel_for(
+      clears.size(), [&](uint32_t index) { store_clear(*this, clears[index]); },
+      clears.size() >= clears_worth_spreading);
+}
+
+}  // namespace tessera::render
