@@ -8,6 +8,7 @@
 #include "gl/debug/debug_state.h"
 #include "gl/feedback/feedback_state.h"
 #include "gl/name_table.h"
+#include "gl/program/program_state.h"
 #include "gl/query/query_state.h"
 #include "gl/state/fragment_state.h"
 #include "gl/state/implementation_state.h"
@@ -41,6 +42,7 @@ Context::Context(const ContextConfig& config, Context* share)
   create<FragmentState>(chapters_);
   create<FeedbackState>(chapters_);
   create<QueryState>(chapters_);
+  create<ProgramState>(chapters_);
 }
 
 Context::~Context() = default;

@@ -21,6 +21,7 @@ inline constexpr uint32_t max_geometry_total_output_components = 1024;
 inline constexpr uint32_t max_stage_uniform_components = 16384;  // Of the default block.
 inline constexpr uint32_t max_stage_uniform_blocks = 14;
 inline constexpr uint32_t max_combined_uniform_blocks = 3 * max_stage_uniform_blocks;
+inline constexpr uint32_t max_uniform_buffer_bindings = 84;
 inline constexpr uint32_t max_uniform_block_size = 65536;
 inline constexpr uint32_t max_combined_stage_uniform_components =
     max_stage_uniform_components + max_stage_uniform_blocks * max_uniform_block_size / 4;

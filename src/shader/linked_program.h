@@ -32,7 +32,6 @@ struct LinkedProgram {
   uint32_t attribute_mask = 0;    // A bit for each location that the code reads.
   std::vector<Resource> outputs;  // Of the fragment stage.
   std::vector<Resource> captured_varyings;
-  bool captures_interleaved = true;
 
   std::vector<Resource> uniforms;
   std::vector<UniformBlock> uniform_blocks;

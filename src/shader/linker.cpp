@@ -198,7 +198,6 @@ std::unique_ptr<const LinkedProgram> link(std::span<const Ref<const Module>> mod
 
   auto program = std::make_unique<LinkedProgram>();
   program->code = make_ref<ir::Program>();
-  program->captures_interleaved = options.captures_interleaved;
   Linker(stages, options, *program, log).run();
   if (log.failed()) return nullptr;
   return program;

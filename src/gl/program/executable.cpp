@@ -1,0 +1,38 @@
+#include "gl/program/executable.h"
+
+#include <fmt/core.h>
+
+#include "render/recorder.h"
+#include "shader/limits.h"
+#include "shader/sampler_target.h"
+
+namespace tessera::gl {
+
+Executable::Executable(std::unique_ptr<const shader::LinkedProgram> linked)
+    : uniform_words(linked->initial_uniform_words),
+      block_bindings(linked->uniform_blocks.size()),
+      linked_(std::move(linked)),
+      code_(render::Program::create(linked_->code)) {
+  for (const shader::SamplerSlot& slot : linked_->samplers) {
+    samplers.push_back({.target = texture_target(slot.type), .is_sampled = slot.is_sampled});
+  }
+}
+
+Executable::~Executable() = default;
+
+std::string Executable::find_sampler_conflict() const {
+  constexpr uint8_t unused = UINT8_MAX;
+  std::array<uint8_t, shader::limits::max_combined_texture_units> slot_of_unit;
+  slot_of_unit.fill(unused);
+  for (size_t slot = 0; slot < samplers.size(); ++slot) {
+    if (!samplers[slot].is_sampled) continue;
+    const uint8_t other = std::exchange(slot_of_unit[samplers[slot].unit], static_cast<uint8_t>(slot));
+    if (other != unused && samplers[other].target != samplers[slot].target) {
+      return fmt::format("a {} and a {} both use texture unit {}", type_name(linked_->samplers[other].type),
+                         type_name(linked_->samplers[slot].type), samplers[slot].unit);
+    }
+  }
+  return {};
+}
+
+}  // namespace tessera::gl

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "base/ref.h"
+#include "shader/linked_program.h"
+
+namespace tessera::render {
+class Program;
+}
+
+namespace tessera::gl {
+
+// What a sampler uniform, or one element of it, reads.
+struct SamplerBinding {
+  ir::TextureTarget target = ir::TextureTarget::texture_2d;
+  uint32_t unit = 0;
+  bool is_sampled = false;  // If not, a draw needs no texture for it.
+};
+
+// What one successful link makes: the code, and the state that the next link resets.
+class Executable final : public RefCounted {
+ public:
+  explicit Executable(std::unique_ptr<const shader::LinkedProgram> linked);
+  ~Executable() override;
+
+  const shader::LinkedProgram& linked() const { return *linked_; }
+  render::Program& code() const { return *code_; }
+
+  // Why the executable cannot run as its samplers are set now. Empty if it can.
+  std::string find_sampler_conflict() const;
+
+  std::vector<uint32_t> uniform_words;
+  std::vector<SamplerBinding> samplers;  // By slot.
+  std::vector<uint32_t> block_bindings;  // By block index.
+  uint64_t revision = 0;                 // Counts changes to the three above, which other contexts must notice.
+
+ private:
+  std::unique_ptr<const shader::LinkedProgram> linked_;
+  Ref<render::Program> code_;
+};
+
+}  // namespace tessera::gl

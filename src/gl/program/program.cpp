@@ -1,0 +1,64 @@
+#include "gl/program/program.h"
+
+#include "base/log.h"
+#include "base/settings.h"
+#include "gl/checks.h"
+#include "gl/debug/debug_state.h"
+#include "gl/names.h"
+
+namespace tessera::gl {
+namespace {
+
+const char* noun(GLenum identifier) { return identifier == GL_SHADER ? "shader" : "program"; }
+
+template <class T>
+Ref<T> checked_object(Context& context, GLuint name, GLenum identifier) {
+  const Ref<ShaderOrProgram> object = checked_shader_or_program(context, name);
+  if (!object || object->identifier() == identifier) return static_cast<T*>(object.get());
+  context.raise(GL_INVALID_OPERATION, "{} is the name of a {}, not of a {}", name, noun(object->identifier()),
+                noun(identifier));
+  return nullptr;
+}
+
+}  // namespace
+
+const shader::LinkedProgram& Program::reflection() const {
+  static const auto* const nothing = new shader::LinkedProgram;
+  return executable ? executable->linked() : *nothing;
+}
+
+Ref<ShaderOrProgram> checked_shader_or_program(Context& context, GLuint name) {
+  Ref<ShaderOrProgram> object = find_object<ShaderOrProgram>(context, name);
+  if (!object) context.raise(GL_INVALID_VALUE, "{} is not the name of a shader or a program", name);
+  return object;
+}
+
+Ref<Shader> checked_shader(Context& context, GLuint name) { return checked_object<Shader>(context, name, GL_SHADER); }
+
+Ref<Program> checked_program(Context& context, GLuint name) {
+  return checked_object<Program>(context, name, GL_PROGRAM);
+}
+
+Ref<Program> checked_linked_program(Context& context, GLuint name) {
+  Ref<Program> program = checked_program(context, name);
+  if (!program || program->executable) return program;
+  context.raise(GL_INVALID_OPERATION, "program {} was never linked, or its last link failed", name);
+  return nullptr;
+}
+
+void report_failure(Context& context, const ShaderOrProgram& object) {
+  std::string message = fmt::format("{} {} failed to {}:\n{}", noun(object.identifier()), object.name(),
+                                    object.identifier() == GL_SHADER ? "compile" : "link", object.info_log);
+  if (message.ends_with('\n')) message.pop_back();
+  if (settings().debug) log_message(message);
+  context.state<DebugState>().send(
+      {GL_DEBUG_SOURCE_SHADER_COMPILER, GL_DEBUG_TYPE_ERROR, object.identifier(), GL_DEBUG_SEVERITY_HIGH}, message);
+}
+
+bool return_string(Context& context, const std::string& text, GLsizei buffer_size, GLsizei* length, GLchar* buffer) {
+  if (!check_not_negative(context, "bufSize", buffer_size)) return false;
+  copy_string_out(text.data(), text.size(), buffer_size, length, buffer);
+  return true;
+}
+
+}  // namespace tessera::gl

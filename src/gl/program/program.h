@@ -1,0 +1,59 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "gl/name_table.h"
+#include "gl/program/executable.h"
+#include "shader/link_options.h"
+
+namespace tessera::gl {
+
+// Shaders and programs share one space of names.
+struct ShaderOrProgram : Object {
+  static constexpr NameSpace name_space = NameSpace::program;
+  using Object::Object;
+
+  std::string info_log;
+};
+
+struct Shader final : ShaderOrProgram {
+  Shader(GLuint name, shader::Stage stage) : ShaderOrProgram(GL_SHADER, name), stage(stage) {}
+
+  const shader::Stage stage;
+  std::optional<std::string> source;
+  Ref<const shader::Module> module;  // From the last compilation, if it succeeded.
+};
+
+struct AttachedShader {
+  Ref<Shader> shader;
+  NameHold hold;
+};
+
+struct Program final : ShaderOrProgram {
+  explicit Program(GLuint name) : ShaderOrProgram(GL_PROGRAM, name) {}
+
+  // With no resources at all unless the last link succeeded.
+  const shader::LinkedProgram& reflection() const;
+
+  std::vector<AttachedShader> attached;
+  shader::LinkOptions options;
+  Ref<Executable> executable;  // From the last link, if it succeeded.
+  bool validated = false;
+};
+
+// These raise the error and give null if the name is not that of such an object.
+Ref<ShaderOrProgram> checked_shader_or_program(Context& context, GLuint name);
+Ref<Shader> checked_shader(Context& context, GLuint name);
+Ref<Program> checked_program(Context& context, GLuint name);
+Ref<Program> checked_linked_program(Context& context, GLuint name);
+
+// Sends the info log of a failed compilation or link to the debug output.
+void report_failure(Context& context, const ShaderOrProgram& object);
+
+// The size of a string with its terminator, as queries give it: zero if it is empty.
+inline size_t query_length(const std::string& text) { return text.empty() ? 0 : text.size() + 1; }
+// Raises GL_INVALID_VALUE for a negative size, and returns false.
+bool return_string(Context& context, const std::string& text, GLsizei buffer_size, GLsizei* length, GLchar* buffer);
+
+}  // namespace tessera::gl

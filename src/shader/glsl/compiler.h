@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "shader/module.h"
+
+namespace tessera::shader::glsl {
+
+struct CompileResult {
+  Ref<const Module> module;  // Null if the shader has an error. It lists its variables only once it is combined.
+  std::string log;
+};
+
+CompileResult compile(Stage stage, std::string_view source);
+
+}  // namespace tessera::shader::glsl
