@@ -22,6 +22,11 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=
                     -ffunction-sections -fdata-sections)
 add_link_options(LINKER:--gc-sections)
 
+# What libglvnd reads to find the driver, from the root of either tree.
+set(TESSERA_MANIFEST share/glvnd/egl_vendor.d/60_tessera.json)
+
+find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL)
+
 include(cmake/layers.cmake)
 foreach(layer IN LISTS TESSERA_LAYERS)
   add_subdirectory(src/${layer})

@@ -14,3 +14,19 @@ foreach(layer IN LISTS TESSERA_LAYERS)
     add_test(NAME ${layer} COMMAND ${layer}_tests)
   endif()
 endforeach()
+
+# api/ tests the built driver through libglvnd, as programs use it.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS api/*.cpp)
+add_executable(api_tests ${sources})
+target_include_directories(api_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(api_tests PRIVATE TESSERA_MANIFEST="${TESSERA_MANIFEST}")
+target_link_libraries(api_tests PRIVATE OpenGL::OpenGL OpenGL::EGL GTest::gmock GTest::gtest_main)
+add_dependencies(api_tests driver)
+add_test(NAME api COMMAND api_tests)
+foreach(executor interpreter jit)
+  add_test(NAME api_${executor} COMMAND api_tests)
+  set_tests_properties(api_${executor} PROPERTIES ENVIRONMENT TESSERA_EXECUTOR=${executor})
+endforeach()
+
+# The driver carries on without its compiler process, but a test that had to has failed.
+set_tests_properties(api api_interpreter api_jit PROPERTIES FAIL_REGULAR_EXPRESSION "tessera: [^\n]*tessera-jit")

@@ -10,7 +10,7 @@ class Image;
 
 namespace tessera::gl {
 
-enum class DrawableBuffer : uint8_t { front, back, depth_stencil };
+enum class DrawableBuffer : uint8_t { front, back, depth, stencil };
 
 // A surface of the window system: the storage behind a default framebuffer.
 class Drawable : public RefCounted {

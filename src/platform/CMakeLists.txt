@@ -1,1 +1,30 @@
-tessera_add_layer(platform)
+# libtessera.so is the whole driver. It has a private C++ runtime, because hosts such as conda bring their own, and it
+# is never unloaded, because its threads outlive libglvnd's dlclose.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp egl/*.cpp)
+add_library(tessera_platform SHARED ${sources})
+list(TRANSFORM TESSERA_USES_platform PREPEND tessera_ OUTPUT_VARIABLE uses)
+target_link_libraries(tessera_platform PRIVATE ${uses})
+target_compile_definitions(tessera_platform PRIVATE TESSERA_VERSION="${PROJECT_VERSION}")
+set(export_map ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+set(driver_link_options -static-libstdc++ -static-libgcc LINKER:--as-needed,-Bsymbolic,-z,nodelete)
+target_link_options(tessera_platform PRIVATE ${driver_link_options} LINKER:--version-script=${export_map})
+set_target_properties(tessera_platform PROPERTIES OUTPUT_NAME tessera LINK_DEPENDS ${export_map})
+
+add_library(EGL_tessera SHARED fronts/egl.cpp)
+target_include_directories(EGL_tessera PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(EGL_tessera PRIVATE tessera_platform)
+target_link_options(EGL_tessera PRIVATE ${driver_link_options})
+set_target_properties(EGL_tessera PROPERTIES SOVERSION 0 INSTALL_RPATH $ORIGIN BUILD_WITH_INSTALL_RPATH ON)
+
+configure_file(fronts/egl_vendor.json ${PROJECT_BINARY_DIR}/${TESSERA_MANIFEST} COPYONLY)
+
+# Everything that a program needs at run time.
+add_custom_target(driver)
+add_dependencies(driver EGL_tessera)
+if(TARGET tessera-jit)
+  add_dependencies(driver tessera-jit)
+endif()
+
+install(TARGETS tessera_platform EGL_tessera LIBRARY DESTINATION lib NAMELINK_SKIP)
+cmake_path(GET TESSERA_MANIFEST PARENT_PATH manifest_folder)
+install(FILES ${PROJECT_BINARY_DIR}/${TESSERA_MANIFEST} DESTINATION ${manifest_folder})

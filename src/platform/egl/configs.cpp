@@ -1,0 +1,181 @@
+// Listing, choosing and querying configs (EGL 1.5, 3.4).
+#include <algorithm>
+#include <array>
+#include <iterator>
+#include <tuple>
+#include <vector>
+
+#include "base/check.h"
+#include "platform/egl/attributes.h"
+#include "platform/egl/commands.h"
+#include "platform/egl/display.h"
+
+namespace tessera::platform::egl {
+namespace {
+
+enum class Match : uint8_t { exact, at_least, mask, ignored };
+
+struct ConfigAttribute {
+  EGLint name;
+  Match match;
+  EGLint wanted_by_default;
+  EGLint (*get)(const Config&);
+};
+
+template <EGLint value>
+EGLint always(const Config&) {
+  return value;
+}
+
+// Table 3.4.
+constexpr ConfigAttribute config_attributes[] = {
+    {EGL_BUFFER_SIZE, Match::at_least, 0, [](const Config& c) { return c.colour.bits(); }},
+    {EGL_RED_SIZE, Match::at_least, 0, [](const Config& c) -> EGLint { return c.colour.red_bits; }},
+    {EGL_GREEN_SIZE, Match::at_least, 0, [](const Config& c) -> EGLint { return c.colour.green_bits; }},
+    {EGL_BLUE_SIZE, Match::at_least, 0, [](const Config& c) -> EGLint { return c.colour.blue_bits; }},
+    {EGL_ALPHA_SIZE, Match::at_least, 0, [](const Config& c) -> EGLint { return c.colour.alpha_bits; }},
+    {EGL_DEPTH_SIZE, Match::at_least, 0, [](const Config& c) -> EGLint { return c.depth_stencil.depth_bits; }},
+    {EGL_STENCIL_SIZE, Match::at_least, 0, [](const Config& c) -> EGLint { return c.depth_stencil.stencil_bits; }},
+    {EGL_SAMPLE_BUFFERS, Match::at_least, 0, [](const Config& c) -> EGLint { return c.samples > 0; }},
+    {EGL_SAMPLES, Match::at_least, 0, [](const Config& c) { return c.samples; }},
+    {EGL_CONFIG_ID, Match::exact, EGL_DONT_CARE, [](const Config& c) { return c.id; }},
+    {EGL_MAX_PBUFFER_WIDTH, Match::ignored, 0, [](const Config&) { return max_surface_size; }},
+    {EGL_MAX_PBUFFER_HEIGHT, Match::ignored, 0, [](const Config&) { return max_surface_size; }},
+    {EGL_MAX_PBUFFER_PIXELS, Match::ignored, 0, [](const Config&) { return max_surface_size * max_surface_size; }},
+    {EGL_LUMINANCE_SIZE, Match::at_least, 0, always<0>},
+    {EGL_ALPHA_MASK_SIZE, Match::at_least, 0, always<0>},
+    {EGL_BIND_TO_TEXTURE_RGB, Match::exact, EGL_DONT_CARE, always<EGL_FALSE>},
+    {EGL_BIND_TO_TEXTURE_RGBA, Match::exact, EGL_DONT_CARE, always<EGL_FALSE>},
+    {EGL_COLOR_BUFFER_TYPE, Match::exact, EGL_RGB_BUFFER, always<EGL_RGB_BUFFER>},
+    {EGL_CONFIG_CAVEAT, Match::exact, EGL_DONT_CARE, always<EGL_NONE>},
+    {EGL_CONFORMANT, Match::mask, 0, always<EGL_OPENGL_BIT>},
+    {EGL_LEVEL, Match::exact, 0, always<0>},
+    {EGL_MAX_SWAP_INTERVAL, Match::exact, EGL_DONT_CARE, always<1>},
+    {EGL_MIN_SWAP_INTERVAL, Match::exact, EGL_DONT_CARE, always<0>},
+    {EGL_NATIVE_RENDERABLE, Match::exact, EGL_DONT_CARE, always<EGL_FALSE>},
+    {EGL_NATIVE_VISUAL_ID, Match::ignored, 0, always<0>},
+    {EGL_RENDERABLE_TYPE, Match::mask, EGL_OPENGL_ES_BIT, always<EGL_OPENGL_BIT>},
+    {EGL_SURFACE_TYPE, Match::mask, EGL_WINDOW_BIT, always<EGL_PBUFFER_BIT>},
+    {EGL_TRANSPARENT_TYPE, Match::exact, EGL_NONE, always<EGL_NONE>},
+    // These count only for configs with windows, or with transparency.
+    {EGL_NATIVE_VISUAL_TYPE, Match::ignored, 0, always<EGL_NONE>},
+    {EGL_TRANSPARENT_RED_VALUE, Match::ignored, 0, always<0>},
+    {EGL_TRANSPARENT_GREEN_VALUE, Match::ignored, 0, always<0>},
+    {EGL_TRANSPARENT_BLUE_VALUE, Match::ignored, 0, always<0>},
+};
+
+size_t row_of(EGLint name) {
+  const auto* found = std::ranges::find(config_attributes, name, &ConfigAttribute::name);
+  if (found == std::end(config_attributes)) fail(EGL_BAD_ATTRIBUTE, "{:#x} is not an attribute of a config", name);
+  return found - config_attributes;
+}
+
+bool is_legal_value(const ConfigAttribute& attribute, EGLint value) {
+  if (value == EGL_DONT_CARE) return attribute.name != EGL_LEVEL;
+  switch (attribute.name) {
+    case EGL_BIND_TO_TEXTURE_RGB:
+    case EGL_BIND_TO_TEXTURE_RGBA:
+    case EGL_NATIVE_RENDERABLE: return value == EGL_FALSE || value == EGL_TRUE;
+    case EGL_COLOR_BUFFER_TYPE: return value == EGL_RGB_BUFFER || value == EGL_LUMINANCE_BUFFER;
+    case EGL_CONFIG_CAVEAT: return value == EGL_NONE || value == EGL_SLOW_CONFIG || value == EGL_NON_CONFORMANT_CONFIG;
+    case EGL_TRANSPARENT_TYPE: return value == EGL_NONE || value == EGL_TRANSPARENT_RGB;
+    default: return attribute.match != Match::at_least || value >= 0;
+  }
+}
+
+bool matches(Match match, EGLint actual, EGLint wanted) {
+  if (wanted == EGL_DONT_CARE) return true;
+  switch (match) {
+    case Match::exact: return actual == wanted;
+    case Match::at_least: return actual >= wanted;
+    case Match::mask: return (actual & wanted) == wanted;
+    case Match::ignored: return true;
+  }
+  unreachable();
+}
+
+// The attribute list of eglChooseConfig.
+class Criteria {
+ public:
+  explicit Criteria(const EGLint* list) {
+    std::ranges::transform(config_attributes, values_.begin(), &ConfigAttribute::wanted_by_default);
+    for_each_attribute(list, [&](EGLint name, EGLint value) {
+      if (name == EGL_MATCH_NATIVE_PIXMAP) {
+        if (value != EGL_NONE) fail(EGL_BAD_NATIVE_PIXMAP, "this display has no pixmaps");
+        return;
+      }
+      const size_t row = row_of(name);
+      if (!is_legal_value(config_attributes[row], value)) fail_value(name, value);
+      values_[row] = value;
+    });
+  }
+
+  bool accepts(const Config& config) const {
+    if (wanted(EGL_CONFIG_ID) != EGL_DONT_CARE) return config.id == wanted(EGL_CONFIG_ID);
+    for (size_t row = 0; row < values_.size(); ++row) {
+      if (!matches(config_attributes[row].match, config_attributes[row].get(config), values_[row])) return false;
+    }
+    return true;
+  }
+
+  // Lower is better: the most bits in the channels that were asked for, then the least of everything (3.4.1.2).
+  auto rank(const Config& config) const {
+    int wanted_bits = 0;
+    for (const EGLint channel : {EGL_RED_SIZE, EGL_GREEN_SIZE, EGL_BLUE_SIZE, EGL_ALPHA_SIZE}) {
+      if (wanted(channel) > 0) wanted_bits += config_attributes[row_of(channel)].get(config);
+    }
+    return std::tuple(-wanted_bits, config.colour.bits(), config.samples, config.depth_stencil.depth_bits,
+                      config.depth_stencil.stencil_bits, config.id);
+  }
+
+ private:
+  EGLint wanted(EGLint name) const { return values_[row_of(name)]; }
+
+  std::array<EGLint, std::size(config_attributes)> values_{};
+};
+
+std::vector<const Config*> all_configs() {
+  std::vector<const Config*> all;
+  for (const Config& config : configs()) all.push_back(&config);
+  return all;
+}
+
+EGLBoolean return_configs(const std::vector<const Config*>& found, EGLConfig* results, EGLint capacity, EGLint* count) {
+  const auto total = static_cast<EGLint>(found.size());
+  output(count, "num_config") = results ? std::clamp(capacity, 0, total) : total;
+  for (EGLint i = 0; results && i < *count; ++i) results[i] = const_cast<Config*>(found[i]);
+  return EGL_TRUE;
+}
+
+}  // namespace
+
+const Config& get_config(EGLConfig handle) {
+  for (const Config& config : configs()) {
+    if (&config == handle) return config;
+  }
+  fail(EGL_BAD_CONFIG, "{} is not a config", handle);
+}
+
+EGLBoolean get_configs(EGLDisplay display, EGLConfig* results, EGLint capacity, EGLint* count) {
+  initialized_display(display);
+  return return_configs(all_configs(), results, capacity, count);
+}
+
+EGLBoolean choose_config(EGLDisplay display, const EGLint* attributes, EGLConfig* results, EGLint capacity,
+                         EGLint* count) {
+  initialized_display(display);
+  const Criteria criteria(attributes);
+  std::vector<const Config*> found = all_configs();
+  std::erase_if(found, [&](const Config* config) { return !criteria.accepts(*config); });
+  std::ranges::sort(found, {}, [&](const Config* config) { return criteria.rank(*config); });
+  return return_configs(found, results, capacity, count);
+}
+
+EGLBoolean get_config_attrib(EGLDisplay display, EGLConfig handle, EGLint attribute, EGLint* value) {
+  initialized_display(display);
+  const Config& config = get_config(handle);
+  output(value, "value") = config_attributes[row_of(attribute)].get(config);
+  return EGL_TRUE;
+}
+
+}  // namespace tessera::platform::egl

@@ -1,0 +1,167 @@
+// Displays, and the one device behind them all.
+#include "platform/egl/display.h"
+
+#include <cstdlib>
+#include <string_view>
+
+#include "base/enum_array.h"
+#include "platform/egl/attributes.h"
+#include "platform/egl/commands.h"
+
+namespace tessera::platform::egl {
+namespace {
+
+constexpr const char* vendor_name = "Tessera";
+
+constexpr const char* client_extensions =
+    "EGL_EXT_client_extensions EGL_EXT_device_base EGL_EXT_device_enumeration EGL_EXT_device_query "
+    "EGL_EXT_platform_base EGL_KHR_client_get_all_proc_addresses EGL_KHR_debug";
+
+constexpr const char* display_extensions =
+    "EGL_KHR_context_flush_control EGL_KHR_create_context EGL_KHR_fence_sync EGL_KHR_get_all_proc_addresses "
+    "EGL_KHR_gl_colorspace EGL_KHR_no_config_context EGL_KHR_surfaceless_context EGL_KHR_wait_sync";
+
+// They behave alike, but each is initialised and terminated by itself.
+enum class DisplayKind : uint8_t { default_display, surfaceless, device, count };
+
+EnumArray<DisplayKind, Display>& displays() {
+  static auto* all = new EnumArray<DisplayKind, Display>();
+  return *all;
+}
+
+// Handles must differ from other vendors', so the device's is an address.
+EGLDeviceEXT the_device() {
+  static char device;
+  return &device;
+}
+
+void require_device(EGLDeviceEXT device) {
+  if (device != the_device()) fail(EGL_BAD_DEVICE_EXT, "{} is not a device", device);
+}
+
+// libglvnd does not know every name in EGL_PLATFORM, and leaves the others to us.
+EGLDisplay default_display() {
+  const char* variable = std::getenv("EGL_PLATFORM");
+  const std::string_view platform = variable ? variable : "";
+  if (platform == "xcb") fail(EGL_BAD_PARAMETER, "EGL_PLATFORM is xcb, and Tessera has no windows");
+  return &displays()[platform == "surfaceless" ? DisplayKind::surfaceless : DisplayKind::default_display];
+}
+
+}  // namespace
+
+void* new_handle() {
+  static std::atomic<uintptr_t> last{0x1000};
+  return reinterpret_cast<void*>(++last);
+}
+
+Display& any_display(EGLDisplay handle) {
+  for (Display& display : displays()) {
+    if (&display != handle) continue;
+    note_object(display.label);
+    return display;
+  }
+  fail(EGL_BAD_DISPLAY, "{} is not a display", handle);
+}
+
+Display& initialized_display(EGLDisplay handle) {
+  Display& display = any_display(handle);
+  if (!display.is_initialized) fail(EGL_NOT_INITIALIZED, "the display needs eglInitialize first");
+  return display;
+}
+
+// Declining a platform here lets libglvnd try the next vendor; failing later would not.
+EGLDisplay get_platform_display(EGLenum platform, void* native_display, const EGLAttrib* attributes) {
+  if (platform != EGL_NONE && platform != EGL_PLATFORM_SURFACELESS_MESA && platform != EGL_PLATFORM_DEVICE_EXT) {
+    fail(EGL_BAD_PARAMETER, "platform {:#x} is neither the surfaceless nor the device platform", platform);
+  }
+  require_no_attributes(attributes);
+  if (platform == EGL_PLATFORM_DEVICE_EXT) {
+    if (native_display != the_device()) fail(EGL_BAD_PARAMETER, "{} is not a device", native_display);
+    return &displays()[DisplayKind::device];
+  }
+  if (native_display != EGL_DEFAULT_DISPLAY) fail(EGL_BAD_PARAMETER, "the native display must be EGL_DEFAULT_DISPLAY");
+  return platform == EGL_NONE ? default_display() : &displays()[DisplayKind::surfaceless];
+}
+
+EGLBoolean initialize(EGLDisplay display, EGLint* major, EGLint* minor) {
+  any_display(display).is_initialized = true;
+  if (major) *major = 1;
+  if (minor) *minor = 5;
+  return EGL_TRUE;
+}
+
+// Whatever is current lives on until its thread releases it (EGL 1.5, 3.2).
+EGLBoolean terminate(EGLDisplay handle) {
+  Display& display = any_display(handle);
+  display.is_initialized = false;
+  display.syncs.clear();
+  display.contexts.clear();
+  display.surfaces.clear();
+  return EGL_TRUE;
+}
+
+const char* query_string(EGLDisplay display, EGLint name) {
+  if (display == EGL_NO_DISPLAY && name == EGL_EXTENSIONS) return client_extensions;
+  initialized_display(display);
+  switch (name) {
+    case EGL_CLIENT_APIS: return "OpenGL";
+    case EGL_EXTENSIONS: return display_extensions;
+    case EGL_VENDOR: return vendor_name;
+    case EGL_VERSION: return "1.5 Tessera " TESSERA_VERSION;
+    default: fail(EGL_BAD_PARAMETER, "{:#x} is not a string of a display", name);
+  }
+}
+
+EGLBoolean query_display_attrib(EGLDisplay display, EGLint attribute, EGLAttrib* value) {
+  initialized_display(display);
+  if (attribute != EGL_DEVICE_EXT) fail_attribute(attribute);
+  output(value, "value") = reinterpret_cast<EGLAttrib>(the_device());
+  return EGL_TRUE;
+}
+
+EGLBoolean query_devices(EGLint capacity, EGLDeviceEXT* devices, EGLint* count) {
+  if (devices && capacity <= 0) fail(EGL_BAD_PARAMETER, "max_devices is {}, and must be positive", capacity);
+  output(count, "num_devices") = 1;
+  if (devices) devices[0] = the_device();
+  return EGL_TRUE;
+}
+
+EGLBoolean query_device_attrib(EGLDeviceEXT device, EGLint attribute, EGLAttrib*) {
+  require_device(device);
+  fail_attribute(attribute);
+}
+
+const char* query_device_string(EGLDeviceEXT device, EGLint name) {
+  require_device(device);
+  switch (name) {
+    case EGL_EXTENSIONS: return "EGL_EXT_device_query_name";
+    case EGL_RENDERER_EXT:
+    case EGL_VENDOR: return vendor_name;
+    default: fail(EGL_BAD_PARAMETER, "{:#x} is not a string of a device", name);
+  }
+}
+
+EGLint label_object(EGLDisplay display, EGLenum type, EGLObjectKHR object, EGLLabelKHR label) {
+  const auto label_in = [&](auto& table) {
+    try {
+      table.get(object)->label = label;
+    } catch (Error& error) {
+      error.code = EGL_BAD_PARAMETER;
+      throw;
+    }
+  };
+  switch (type) {
+    case EGL_OBJECT_THREAD_KHR: set_thread_label(label); break;
+    case EGL_OBJECT_DISPLAY_KHR:
+      if (object != &any_display(display)) fail(EGL_BAD_PARAMETER, "the object must be the display itself");
+      any_display(display).label = label;
+      break;
+    case EGL_OBJECT_CONTEXT_KHR: label_in(initialized_display(display).contexts); break;
+    case EGL_OBJECT_SURFACE_KHR: label_in(initialized_display(display).surfaces); break;
+    case EGL_OBJECT_SYNC_KHR: label_in(initialized_display(display).syncs); break;
+    default: fail(EGL_BAD_PARAMETER, "there is no object of type {:#x}", type);
+  }
+  return EGL_SUCCESS;
+}
+
+}  // namespace tessera::platform::egl

@@ -1,0 +1,8 @@
+#pragma once
+
+// All that libtessera.so exports: the C interface through which the fronts reach the driver.
+#include <glvnd/libeglabi.h>
+
+extern "C" [[gnu::visibility("default")]] EGLBoolean tessera_egl_main(uint32_t version, const __EGLapiExports* loader,
+                                                                      __EGLvendorInfo* vendor,
+                                                                      __EGLapiImports* imports);
