@@ -1,0 +1,60 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace tessera::shader::glsl {
+
+// A place in the source, as #line numbered it.
+struct Location {
+  uint32_t source = 0;
+  uint32_t line = 1;
+  uint32_t column = 1;
+};
+
+// The first error ends a compile or link: later ones are mostly its echoes.
+struct Error {
+  Location location;
+  std::string cause;
+};
+
+[[noreturn]] void throw_error(const Location& location, fmt::string_view format, fmt::format_args arguments);
+
+template <class... Arguments>
+[[noreturn]] void fail(const Location& location, fmt::format_string<Arguments...> format, Arguments&&... arguments) {
+  throw_error(location, format, fmt::make_format_args(arguments...));
+}
+
+// Adds the line "0:LINE(COLUMN): SEVERITY: MESSAGE" to an information log.
+void report(std::string& log, const Location& location, std::string_view severity, std::string_view message);
+
+// What the front end refuses. The depths keep its recursion within a 256 KB stack; the sizes bound time and memory.
+constexpr uint32_t max_source_bytes = 64 << 20;
+constexpr uint32_t max_tokens = 1 << 21;         // Written, and separately, made by macros.
+constexpr uint32_t max_token_length = 1024;      // Of a name or a number.
+constexpr uint32_t max_nesting = 128;            // Of brackets, statements, structures and macro arguments.
+constexpr uint32_t max_inlined_nesting = 256;    // The same, once calls are inlined.
+constexpr uint32_t max_components = 1 << 20;     // The scalars in one variable.
+constexpr uint32_t max_inlined_size = 1 << 22;   // The scalars that a stage computes, once calls are inlined.
+
+// Counts one level of a recursion for as long as it lives.
+class NestingGuard {
+ public:
+  NestingGuard(uint32_t& depth, const Location& location, uint32_t limit = max_nesting) : depth_(depth) {
+    if (depth_ >= limit) refuse(location, limit);
+    ++depth_;
+  }
+  ~NestingGuard() { --depth_; }
+  NestingGuard(const NestingGuard&) = delete;
+  NestingGuard& operator=(const NestingGuard&) = delete;
+
+  [[noreturn]] static void refuse(const Location& location, uint32_t limit);
+
+ private:
+  uint32_t& depth_;
+};
+
+}  // namespace tessera::shader::glsl

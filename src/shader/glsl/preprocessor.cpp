@@ -1,0 +1,183 @@
+#include "shader/glsl/preprocessor.h"
+
+#include <algorithm>
+
+#include "shader/glsl/directive_expression.h"
+
+namespace tessera::shader::glsl {
+namespace {
+
+using enum TokenKind;
+
+void expect_end(const Token& token) {
+  if (!token.is(end_of_line)) fail(token.location, "expected the end of the directive, found {}", describe(token));
+}
+
+std::string spell(std::span<const Token> line, std::string_view space) {
+  std::string text;
+  for (const Token& token : line.first(line.size() - 1)) text.append(token.follows_space ? space : "").append(token.text);
+  return text;
+}
+
+std::string list_versions() {
+  std::string list;
+  for (const uint16_t version : known_versions()) list += fmt::format("{}{}", list.empty() ? "" : ", ", version);
+  return list;
+}
+
+}  // namespace
+
+std::vector<Token> Preprocessor::run() {
+  const auto read = [this] { return next_text_token(); };
+  MacroExpander expander(macros_, read);
+  std::vector<Token> tokens;
+  do {
+    tokens.push_back(expander.next());
+  } while (!tokens.back().is(end));
+  if (!conditionals_.empty()) fail(conditionals_.back().location, "this conditional has no #endif");
+  return tokens;
+}
+
+Token Preprocessor::next_text_token() {
+  while (true) {
+    const Token token = lexer_.next();
+    if (token.is(hash) && at_line_start_) {
+      read_directive();
+      continue;
+    }
+    at_line_start_ = token.is(end_of_line);
+    if (at_line_start_ || (is_skipping() && !token.is(end))) continue;
+    if (++tokens_read_ > max_tokens) fail(token.location, "the shader has more than the limit of {} tokens", max_tokens);
+    settle_version();
+    return token;
+  }
+}
+
+void Preprocessor::read_directive() {
+  const Token name = lexer_.next();
+  if (name.is(end_of_line)) return;
+  std::vector<Token> line;
+  do {
+    line.push_back(lexer_.next());
+    if (++tokens_read_ > max_tokens) fail(name.location, "the shader has more than the limit of {} tokens", max_tokens);
+  } while (!line.back().is(end_of_line));
+  if (name.is("version") && !is_skipping()) set_version(name, line);
+  settle_version();
+  if (!obey_conditional(name, line) && !is_skipping()) obey(name, line);
+}
+
+// Returns false for any other kind of directive.
+bool Preprocessor::obey_conditional(const Token& name, Line line) {
+  if (name.is("if") || name.is("ifdef") || name.is("ifndef")) {
+    const bool holds = !is_skipping() && condition_holds(name, line);
+    conditionals_.push_back({.location = name.location, .is_active = holds, .is_settled = holds || is_skipping()});
+    return true;
+  }
+  if (!name.is("elif") && !name.is("else") && !name.is("endif")) return false;
+  if (conditionals_.empty()) fail(name.location, "#{} has no #if", name.text);
+  if (!name.is("elif")) expect_end(line.front());
+  if (name.is("endif")) {
+    conditionals_.pop_back();
+    return true;
+  }
+  Conditional& conditional = conditionals_.back();
+  if (conditional.has_else) fail(name.location, "#{} follows #else", name.text);
+  conditional.has_else = name.is("else");
+  conditional.is_active = !conditional.is_settled && (conditional.has_else || condition_holds(name, line));
+  conditional.is_settled |= conditional.is_active;
+  return true;
+}
+
+bool Preprocessor::condition_holds(const Token& name, Line line) {
+  if (name.is("ifdef") || name.is("ifndef")) {
+    if (!line[0].is(word)) fail(line[0].location, "expected a macro name, found {}", describe(line[0]));
+    expect_end(line[1]);
+    return (macros_.find(line[0].text) != nullptr) == name.is("ifdef");
+  }
+  DirectiveExpression expression(macros_, line);
+  const bool holds = expression.evaluate() != 0;
+  expression.expect_end();
+  return holds;
+}
+
+void Preprocessor::obey(const Token& name, Line line) {
+  if (name.is("define")) {
+    macros_.define(line.front(), line.size() > 1 ? line.subspan(1) : line);
+  } else if (name.is("undef")) {
+    macros_.undefine(line.front());
+    expect_end(line[1]);
+  } else if (name.is("extension")) {
+    set_extension(line);
+  } else if (name.is("line")) {
+    set_line(line);
+  } else if (name.is("pragma")) {
+    if (spell(line, "") == "STDGLinvariant(all)") invariant_pragma_ = name.location;
+  } else if (name.is("error")) {
+    fail(name.location, "#error{}", spell(line, " "));
+  } else if (!name.is("version")) {
+    fail(name.location, "{} is not a GLSL directive", describe(name));
+  }
+}
+
+void Preprocessor::set_version(const Token& name, Line line) {
+  if (is_version_settled_) fail(name.location, "#version must come before everything but comments and white space");
+  if (!line[0].is(number)) fail(line[0].location, "expected a version number, found {}", describe(line[0]));
+  const uint64_t version = parse_number(line[0]).integer;
+  if (std::ranges::count(known_versions(), version) == 0 || line[1].is("es")) {
+    fail(line[0].location, "#version{} is not supported; the versions are {}", spell(line, " "), list_versions());
+  }
+  language_.version = static_cast<uint16_t>(version);
+  const Token& profile = line[1];
+  if (profile.is(end_of_line)) return;
+  if (version < 150) fail(profile.location, "versions before 150 have no profiles, but found {}", describe(profile));
+  if (profile.is("compatibility")) fail(profile.location, "the compatibility profile is not supported");
+  if (!profile.is("core")) fail(profile.location, "{} is not a profile", describe(profile));
+  expect_end(line[2]);
+}
+
+void Preprocessor::settle_version() {
+  if (is_version_settled_) return;
+  is_version_settled_ = true;
+  macros_.predefine("__LINE__", Macro::Kind::current_line);
+  macros_.predefine("__FILE__", Macro::Kind::current_source);
+  macros_.predefine("__VERSION__", language_.version);
+  if (language_.version >= 130) macros_.predefine("GL_FRAGMENT_PRECISION_HIGH", 1);
+  if (language_.version >= 150) macros_.predefine("GL_core_profile", 1);
+  for (const ExtensionInfo& info : known_extensions()) {
+    macros_.predefine(info.name, 1);
+    language_.extensions.set(info.extension, info.on_by_default);
+  }
+}
+
+void Preprocessor::set_extension(Line line) {
+  if (line.size() != 4 || !line[0].is(word) || !line[1].is(colon)) {
+    fail(line[0].location, "expected '#extension NAME : BEHAVIOR'");
+  }
+  const Token& name = line[0];
+  const Token& behavior = line[2];
+  const bool is_wanted = behavior.is("require") || behavior.is("enable");
+  if (!is_wanted && !behavior.is("warn") && !behavior.is("disable")) {
+    fail(behavior.location, "expected require, enable, warn or disable, found {}", describe(behavior));
+  }
+  if (name.is("all") && is_wanted) fail(behavior.location, "all extensions can only be set to warn or disable");
+  bool is_known = false;
+  for (const ExtensionInfo& info : known_extensions()) {
+    if (!name.is("all") && name.text != info.name) continue;
+    language_.extensions.set(info.extension, !behavior.is("disable"));
+    is_known = true;
+  }
+  if (is_known) return;
+  if (behavior.is("require")) fail(name.location, "the extension {} is not supported", name.text);
+  report(log_, name.location, "warning", fmt::format("the extension {} is not supported", name.text));
+}
+
+void Preprocessor::set_line(Line line) {
+  DirectiveExpression expression(macros_, line);
+  const int64_t number = expression.evaluate();
+  const int64_t source = expression.at_end() ? line.front().location.source : expression.evaluate();
+  expression.expect_end();
+  // GLSL 3.30 made the number that of the next line, as in C++. Before, it was the directive's own.
+  lexer_.renumber(static_cast<uint32_t>(source), static_cast<uint32_t>(number) + (language_.version < 330));
+}
+
+}  // namespace tessera::shader::glsl

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "shader/glsl/language.h"
+#include "shader/glsl/lexer.h"
+#include "shader/glsl/macros.h"
+
+namespace tessera::shader::glsl {
+
+// Obeys a shader's directives and replaces its macros.
+class Preprocessor {
+ public:
+  // Warnings are added to `log`.
+  Preprocessor(std::string_view source, std::string& log) : lexer_(source), log_(log) {}
+
+  // The last token is `end`. Their text lives as long as the preprocessor.
+  std::vector<Token> run();
+
+  const Language& language() const { return language_; }
+  // Where "#pragma STDGL invariant(all)" stands, if it does.
+  const std::optional<Location>& invariant_pragma() const { return invariant_pragma_; }
+
+ private:
+  using Line = std::span<const Token>;  // What follows a directive's name, with its `end_of_line`.
+
+  struct Conditional {
+    Location location;
+    bool is_active = false;
+    bool is_settled = false;  // No later branch can be taken.
+    bool has_else = false;
+  };
+
+  Token next_text_token();
+  void read_directive();
+  bool obey_conditional(const Token& name, Line line);
+  bool condition_holds(const Token& name, Line line);
+  void obey(const Token& name, Line line);
+  void set_version(const Token& name, Line line);
+  void set_extension(Line line);
+  void set_line(Line line);
+  void settle_version();
+  bool is_skipping() const { return !conditionals_.empty() && !conditionals_.back().is_active; }
+
+  Lexer lexer_;
+  std::string& log_;
+  MacroTable macros_;
+  Language language_;
+  std::vector<Conditional> conditionals_;
+  std::optional<Location> invariant_pragma_;
+  size_t tokens_read_ = 0;
+  bool at_line_start_ = true;
+  bool is_version_settled_ = false;
+};
+
+}  // namespace tessera::shader::glsl
