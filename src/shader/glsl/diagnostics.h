@@ -37,7 +37,8 @@ constexpr uint32_t max_tokens = 1 << 21;         // Written, and separately, mad
 constexpr uint32_t max_token_length = 1024;      // Of a name or a number.
 constexpr uint32_t max_nesting = 128;            // Of brackets, statements, structures and macro arguments.
 constexpr uint32_t max_inlined_nesting = 256;    // The same, once calls are inlined.
-constexpr uint32_t max_components = 1 << 20;     // The scalars in one variable.
+constexpr uint32_t max_components = 1 << 18;     // The scalars in one variable.
+constexpr uint32_t max_structure_members = 4096;  // Counting those of the structures inside it.
 constexpr uint32_t max_inlined_size = 1 << 22;   // The scalars that a stage computes, once calls are inlined.
 
 // Counts one level of a recursion for as long as it lives.

@@ -13,9 +13,9 @@ void expect_end(const Token& token) {
   if (!token.is(end_of_line)) fail(token.location, "expected the end of the directive, found {}", describe(token));
 }
 
-std::string spell(std::span<const Token> line, std::string_view space) {
+std::string spell(std::span<const Token> line) {
   std::string text;
-  for (const Token& token : line.first(line.size() - 1)) text.append(token.follows_space ? space : "").append(token.text);
+  for (const Token& token : line.first(line.size() - 1)) text.append(token.follows_space ? " " : "").append(token.text);
   return text;
 }
 
@@ -33,6 +33,7 @@ std::vector<Token> Preprocessor::run() {
   std::vector<Token> tokens;
   do {
     tokens.push_back(expander.next());
+    open_braces_ += tokens.back().is(left_brace) - tokens.back().is(right_brace);
   } while (!tokens.back().is(end));
   if (!conditionals_.empty()) fail(conditionals_.back().location, "this conditional has no #endif");
   return tokens;
@@ -40,17 +41,22 @@ std::vector<Token> Preprocessor::run() {
 
 Token Preprocessor::next_text_token() {
   while (true) {
-    const Token token = lexer_.next();
+    const Token token = next_token();
     if (token.is(hash) && at_line_start_) {
       read_directive();
       continue;
     }
     at_line_start_ = token.is(end_of_line);
     if (at_line_start_ || (is_skipping() && !token.is(end))) continue;
-    if (++tokens_read_ > max_tokens) fail(token.location, "the shader has more than the limit of {} tokens", max_tokens);
     settle_version();
     return token;
   }
+}
+
+Token Preprocessor::next_token() {
+  const Token token = lexer_.next();
+  if (++tokens_read_ > max_tokens) fail(token.location, "the shader has more than the limit of {} tokens", max_tokens);
+  return token;
 }
 
 void Preprocessor::read_directive() {
@@ -58,8 +64,7 @@ void Preprocessor::read_directive() {
   if (name.is(end_of_line)) return;
   std::vector<Token> line;
   do {
-    line.push_back(lexer_.next());
-    if (++tokens_read_ > max_tokens) fail(name.location, "the shader has more than the limit of {} tokens", max_tokens);
+    line.push_back(next_token());
   } while (!line.back().is(end_of_line));
   if (name.is("version") && !is_skipping()) set_version(name, line);
   settle_version();
@@ -111,9 +116,12 @@ void Preprocessor::obey(const Token& name, Line line) {
   } else if (name.is("line")) {
     set_line(line);
   } else if (name.is("pragma")) {
-    if (spell(line, "") == "STDGLinvariant(all)") invariant_pragma_ = name.location;
+    // No pragma changes anything: every output is invariant already.
+    if (open_braces_ > 0 && (line[0].is("debug") || line[0].is("optimize"))) {
+      fail(name.location, "#pragma {} must be outside functions", line[0].text);
+    }
   } else if (name.is("error")) {
-    fail(name.location, "#error{}", spell(line, " "));
+    fail(name.location, "#error{}", spell(line));
   } else if (!name.is("version")) {
     fail(name.location, "{} is not a GLSL directive", describe(name));
   }
@@ -124,7 +132,7 @@ void Preprocessor::set_version(const Token& name, Line line) {
   if (!line[0].is(number)) fail(line[0].location, "expected a version number, found {}", describe(line[0]));
   const uint64_t version = parse_number(line[0]).integer;
   if (std::ranges::count(known_versions(), version) == 0 || line[1].is("es")) {
-    fail(line[0].location, "#version{} is not supported; the versions are {}", spell(line, " "), list_versions());
+    fail(line[0].location, "#version{} is not supported; the versions are {}", spell(line), list_versions());
   }
   language_.version = static_cast<uint16_t>(version);
   const Token& profile = line[1];

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -21,8 +20,6 @@ class Preprocessor {
   std::vector<Token> run();
 
   const Language& language() const { return language_; }
-  // Where "#pragma STDGL invariant(all)" stands, if it does.
-  const std::optional<Location>& invariant_pragma() const { return invariant_pragma_; }
 
  private:
   using Line = std::span<const Token>;  // What follows a directive's name, with its `end_of_line`.
@@ -35,6 +32,7 @@ class Preprocessor {
   };
 
   Token next_text_token();
+  Token next_token();
   void read_directive();
   bool obey_conditional(const Token& name, Line line);
   bool condition_holds(const Token& name, Line line);
@@ -50,7 +48,7 @@ class Preprocessor {
   MacroTable macros_;
   Language language_;
   std::vector<Conditional> conditionals_;
-  std::optional<Location> invariant_pragma_;
+  int open_braces_ = 0;
   size_t tokens_read_ = 0;
   bool at_line_start_ = true;
   bool is_version_settled_ = false;

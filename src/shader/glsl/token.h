@@ -13,6 +13,8 @@ enum class TokenKind : uint8_t {
   end_of_line,
   end_of_macro,  // Marks where a macro's replacement stops, inside the expander only.
   word,
+  keyword,       // The parser tells these two from other words, once the version is known.
+  type_keyword,
   number,
   stray,  // A character that GLSL lacks: harmless until the parser meets it.
   hash,
@@ -65,6 +67,7 @@ struct Token {
 
   bool is(TokenKind other) const { return kind == other; }
   bool is(std::string_view word) const { return kind == TokenKind::word && text == word; }
+  bool is_keyword(std::string_view word) const { return kind == TokenKind::keyword && text == word; }
 };
 
 // Names a token in a message.

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "shader/glsl/language.h"
+#include "shader/glsl/token.h"
+#include "shader/type.h"
+
+namespace tessera::shader::glsl {
+
+// Turns the words that this dialect keeps for itself into keywords and type keywords. Fails on a reserved word.
+void mark_keywords(std::span<Token> tokens, const Language& language);
+
+// The type that a `type_keyword` names.
+BasicType keyword_type(std::string_view keyword);
+
+// For a word that is a keyword in other dialects, which those are.
+std::optional<Availability> keyword_availability(std::string_view word);
+
+}  // namespace tessera::shader::glsl
