@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "shader/glsl/array_sizing.h"
 #include "shader/glsl/builtin_variables.h"
 #include "shader/glsl/expressions.h"
 #include "shader/glsl/lexer.h"

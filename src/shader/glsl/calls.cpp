@@ -1,6 +1,7 @@
 // Constructors, and the choice among a function's overloads (GLSL 3.30, 5.4 and 6.1).
 #include <algorithm>
 
+#include "shader/glsl/array_sizing.h"
 #include "shader/glsl/expressions.h"
 #include "shader/glsl/keywords.h"
 #include "shader/glsl/lowering.h"

@@ -11,8 +11,8 @@ namespace tessera::shader::glsl {
 // A place in the source, as #line numbered it.
 struct Location {
   uint32_t source = 0;
-  uint32_t line = 1;
-  uint32_t column = 1;
+  uint32_t line = 0;
+  uint32_t column = 0;  // From 1; 0 for what has no place, such as a conflict between shaders.
 };
 
 // The first error ends a compile or link: later ones are mostly its echoes.
@@ -39,7 +39,7 @@ constexpr uint32_t max_nesting = 128;            // Of brackets, statements, str
 constexpr uint32_t max_inlined_nesting = 256;    // The same, once calls are inlined.
 constexpr uint32_t max_components = 1 << 18;     // The scalars in one variable.
 constexpr uint32_t max_structure_members = 4096;  // Counting those of the structures inside it.
-constexpr uint32_t max_inlined_size = 1 << 22;   // The scalars that a stage computes, once calls are inlined.
+constexpr uint32_t max_inlined_size = 1 << 21;  // The scalars that a stage reads and computes, once calls are inlined.
 
 // Counts one level of a recursion for as long as it lives.
 class NestingGuard {

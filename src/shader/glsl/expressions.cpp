@@ -24,20 +24,6 @@ bool contains_unsized_array(const Type& type) {
   return type.contains([](const Type& part) { return part.is_unsized_array(); });
 }
 
-Type sized_like(const Type& type, const Type& model) {
-  if (!type.is_array() || !model.is_array()) return type;
-  return Type::array_of(sized_like(type.element(), model.element()), (type.is_unsized_array() ? model : type).length());
-}
-
-Type checked_array(const Location& location, Type element, uint32_t length) {
-  if (element.is_void()) fail(location, "there are no arrays of void");
-  Type array = Type::array_of(std::move(element), length);
-  if (array.component_count() > max_components || length > max_components) {
-    fail(location, "this array is larger than the limit of {} components", max_components);
-  }
-  return array;
-}
-
 Expression& Expressions::make(ExpressionKind kind, const Location& location, Type type, Nodes operands) {
   Expression& node = unit_.expressions.emplace_back(Expression{.kind = kind, .location = location, .type = std::move(type)});
   node.cost = !operands.empty();
@@ -119,6 +105,7 @@ void Expressions::mark_written(Node target) const {
     }
   }
   variable->is_written = true;
+  if (variable->location.column == 0) variable->location = target->location;  // A built-in one has no declaration.
 }
 
 }  // namespace tessera::shader::glsl

@@ -73,9 +73,4 @@ uint32_t part_count(const Type& type);
 bool contains_opaque(const Type& type);
 bool contains_unsized_array(const Type& type);
 
-// `type`, with the lengths that it lacks taken from `model`.
-Type sized_like(const Type& type, const Type& model);
-// An array type, within the limit on sizes.
-Type checked_array(const Location& location, Type element, uint32_t length);
-
 }  // namespace tessera::shader::glsl

@@ -25,12 +25,14 @@ constexpr Availability pack420{420, Extension::arb_shading_language_420pack};
 
 constexpr Feature float_suffix{"the suffix 'f'", {120}};
 constexpr Feature implicit_conversion{"implicit conversion", {120}};
+constexpr Feature array_types{"a length after a type's name", {120}};
 constexpr Feature array_values{"using an array as a whole", {120}};
 constexpr Feature matrix_from_matrix{"making a matrix from a matrix", {120}};
 constexpr Feature uniform_initializers{"initializing a uniform", {120}};
 constexpr Feature constant_built_in_calls{"a call in a constant expression", {120}};
 constexpr Feature unsigned_integers{"an unsigned integer", {130}};
 constexpr Feature integer_operators{"this operator", {130}};
+constexpr Feature invariant_fragment_outputs{"an invariant fragment output", {130}};
 constexpr Feature integer_interface{"an integer input or output", {130}};
 constexpr Feature in_and_out{"'in' or 'out' on a global variable",
                              {130, Extension::arb_explicit_attrib_location | Extension::arb_fragment_coord_conventions}};

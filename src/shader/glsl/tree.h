@@ -29,6 +29,9 @@ struct Variable {
   bool is_constant = false;  // A const variable with a constant initializer, which is `value`.
   bool is_redeclared = false;
   bool has_initializer = false;
+  bool is_implicitly_sized = false;
+  // A global, or a variable that later labels of a switch can see: it exists before its initializer is assigned to it.
+  bool is_declared_ahead = false;
   std::vector<uint32_t> value;  // The bits of each component of a global's constant initializer, or a constant's.
 
   // What the shader does with it.
@@ -104,7 +107,7 @@ struct Statement {
   StatementKind kind;
   Location location;
   const Expression* expression = nullptr;
-  const Variable* variable = nullptr;
+  Variable* variable = nullptr;
   uint32_t value = 0;
   std::vector<const Statement*> children;
 };
@@ -126,6 +129,7 @@ struct Unit {
   StageLayout layout;
   std::vector<Variable*> globals;  // With the built-in variables that it names.
   std::vector<const Statement*> global_initializers;
+  std::vector<const Function*> initializer_callees;
   std::optional<Type> per_vertex_outputs;  // The output block gl_PerVertex, if the shader redeclares it.
 
   std::deque<Variable> variables;

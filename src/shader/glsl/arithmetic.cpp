@@ -1,0 +1,162 @@
+#include "shader/glsl/arithmetic.h"
+
+#include <bit>
+
+#include "base/check.h"
+
+namespace tessera::shader::glsl {
+namespace {
+
+using enum TokenKind;
+using ir::Float;
+using ir::Mask;
+using ir::Value;
+
+ir::Type lane_type(Scalar scalar) {
+  switch (scalar) {
+    case Scalar::boolean: return ir::Type::mask;
+    case Scalar::int32:
+    case Scalar::uint32: return ir::Type::i32;
+    case Scalar::float32: return ir::Type::f32;
+    case Scalar::float64: return ir::Type::f64;
+  }
+  unreachable();
+}
+
+void append_scalars(const Type& type, std::vector<Scalar>& scalars) {
+  if (type.is_array()) {
+    for (uint32_t i = 0; i < type.length(); ++i) append_scalars(type.element(), scalars);
+  } else if (type.is_record()) {
+    for (const Member& member : type.members()) append_scalars(member.type, scalars);
+  } else if (!type.is_void()) {
+    scalars.insert(scalars.end(), type.component_count(), type.is_opaque() ? Scalar::int32 : type.scalar);
+  }
+}
+
+template <class T>
+Value apply_to_numbers(TokenKind operation, T left, T right) {
+  switch (operation) {
+    case plus: return left + right;
+    case minus: return left - right;
+    case star: return left * right;
+    case slash: return left / right;
+    case percent: return left % right;
+    case shift_left: return left << right;
+    case shift_right: return left >> right;
+    case ampersand:
+    case logical_and: return left & right;
+    case bar:
+    case logical_or: return left | right;
+    case caret:
+    case logical_xor: return left ^ right;
+    case less: return left < right;
+    case greater: return left > right;
+    case less_equal: return left <= right;
+    case greater_equal: return left >= right;
+    default: unreachable();
+  }
+}
+
+Value apply_to_scalars(TokenKind operation, Scalar scalar, Value left, Value right) {
+  switch (scalar) {
+    case Scalar::boolean: return apply_to_numbers(operation, Mask(left), Mask(right));
+    case Scalar::int32: return apply_to_numbers(operation, ir::Int(left), ir::Int(right));
+    case Scalar::uint32: return apply_to_numbers(operation, ir::UInt(left), ir::UInt(right));
+    default: return apply_to_numbers(operation, Float(left), Float(right));
+  }
+}
+
+Mask are_equal(std::span<const Value> left, std::span<const Value> right) {
+  Mask all_equal = true;
+  for (size_t i = 0; i < left.size(); ++i) {
+    const ir::Type type = left[i].type();
+    all_equal &= type == ir::Type::mask ? !(Mask(left[i]) ^ Mask(right[i]))
+                                        : Mask(emit(is_float(type) ? ir::Op::fequal : ir::Op::equal, left[i], right[i]));
+  }
+  return all_equal;
+}
+
+// A vector on the left is one row, and on the right one column. Each sum runs from its first term to its last, as in
+// dot(), so that `m * v` has the bits of the same sum written with dot products.
+Values multiply_matrices(Operand left, Operand right) {
+  const uint32_t rows = left.type.is_vector() ? 1 : left.type.rows;
+  const uint32_t terms = right.type.rows;
+  Values product;
+  for (uint32_t column = 0; column < right.type.columns; ++column) {
+    const std::span<const Value> factors = right.values.subspan(column * terms, terms);
+    for (uint32_t row = 0; row < rows; ++row) {
+      Float sum = Float(left.values[row]) * Float(factors[0]);
+      for (uint32_t i = 1; i < terms; ++i) sum = ir::fma(Float(left.values[i * rows + row]), Float(factors[i]), sum);
+      product.push_back(sum);
+    }
+  }
+  return product;
+}
+
+}  // namespace
+
+std::vector<Scalar> component_scalars(const Type& type) {
+  std::vector<Scalar> scalars;
+  append_scalars(type, scalars);
+  return scalars;
+}
+
+Value make_constant(Scalar scalar, uint32_t bits) { return ir::constant(lane_type(scalar), bits); }
+
+Values make_zeros(const Type& type) {
+  Values zeros;
+  for (const Scalar scalar : component_scalars(type)) zeros.push_back(make_constant(scalar, 0));
+  return zeros;
+}
+
+Value convert_scalar(Value value, Scalar from, Scalar to) {
+  if (lane_type(from) == lane_type(to)) return value;
+  return ir::convert(value, from == Scalar::int32, lane_type(to), to == Scalar::int32);
+}
+
+Value select_value(Mask condition, Value if_true, Value if_false) { return emit(ir::Op::select, condition, if_true, if_false); }
+
+Values apply_unary(TokenKind operation, Operand operand) {
+  Values result(operand.values.begin(), operand.values.end());
+  for (Value& value : result) {
+    if (operation == bang) value = !Mask(value);
+    if (operation == tilde) value = ~ir::Int(value);
+    if (operation == minus) value = operand.type.is_floating() ? Value(-Float(value)) : -ir::Int(value);
+  }
+  return result;
+}
+
+Values apply_binary(TokenKind operation, Operand left, Operand right) {
+  if (operation == equal) return {are_equal(left.values, right.values)};
+  if (operation == not_equal) return {!are_equal(left.values, right.values)};
+  const bool has_scalar = left.type.is_scalar() || right.type.is_scalar();
+  if (operation == star && !has_scalar && (left.type.is_matrix() || right.type.is_matrix())) {
+    return multiply_matrices(left, right);
+  }
+  Values result(std::max(left.values.size(), right.values.size()));
+  for (size_t i = 0; i < result.size(); ++i) {
+    result[i] = apply_to_scalars(operation, left.type.scalar, left.values[left.type.is_scalar() ? 0 : i],
+                                 right.values[right.type.is_scalar() ? 0 : i]);
+  }
+  return result;
+}
+
+Values construct_numeric(BasicType type, BasicType first_argument, Values components) {
+  const bool is_one_scalar = components.size() == 1;
+  if (!type.is_matrix() || (!is_one_scalar && !first_argument.is_matrix())) {
+    components.resize(type.component_count(), components.front());
+    return components;
+  }
+  // What the argument does not cover comes from a diagonal matrix.
+  const Value diagonal = is_one_scalar ? components.front() : Float(1);
+  Values matrix;
+  for (uint32_t column = 0; column < type.columns; ++column) {
+    for (uint32_t row = 0; row < type.rows; ++row) {
+      const bool is_covered = column < first_argument.columns && row < first_argument.rows;
+      matrix.push_back(is_covered ? components[column * first_argument.rows + row] : column == row ? diagonal : Float(0));
+    }
+  }
+  return matrix;
+}
+
+}  // namespace tessera::shader::glsl

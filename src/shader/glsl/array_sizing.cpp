@@ -1,0 +1,76 @@
+#include "shader/glsl/array_sizing.h"
+
+#include <algorithm>
+
+namespace tessera::shader::glsl {
+namespace {
+
+Type sized_for(const Type& type, uint32_t needed_length, const Location& location, std::string_view name) {
+  if (type.is_unsized_array()) return checked_array(location, type.element(), std::max(needed_length, 1U));
+  if (type.is_array() && type.length() < needed_length) {
+    fail(location, "'{}' has {} elements, but is indexed with {}", name, type.length(), needed_length - 1);
+  }
+  return type;
+}
+
+}  // namespace
+
+Type checked_array(const Location& location, Type element, uint32_t length) {
+  Type array = Type::array_of(std::move(element), length);
+  if (array.component_count() > max_components || length > max_components) {
+    fail(location, "this array is larger than the limit of {} components", max_components);
+  }
+  return array;
+}
+
+Type with_innermost(const Location& location, const Type& arrays, Type innermost) {
+  if (!arrays.is_array()) return innermost;
+  return checked_array(location, with_innermost(location, arrays.element(), std::move(innermost)), arrays.length());
+}
+
+Type sized_like(const Type& type, const Type& model) {
+  if (!type.is_array() || !model.is_array()) return type;
+  return Type::array_of(sized_like(type.element(), model.element()), (type.is_unsized_array() ? model : type).length());
+}
+
+std::optional<Type> reconcile(const Type& first, const Type& second) {
+  if (first.is_array() && second.is_array()) {
+    const std::optional<Type> element = reconcile(first.element(), second.element());
+    const bool lengths_agree = first.is_unsized_array() || second.is_unsized_array() || first.length() == second.length();
+    if (!element || !lengths_agree) return std::nullopt;
+    return Type::array_of(*element, std::max(first.length(), second.length()));
+  }
+  if (!first.is_block() || !second.is_block()) return first.matches(second) ? std::optional(first) : std::nullopt;
+  std::vector<Member> members = first.members();
+  if (members.size() != second.members().size()) return std::nullopt;
+  for (size_t i = 0; i < members.size(); ++i) {
+    const Member& other = second.members()[i];
+    const std::optional<Type> type = reconcile(members[i].type, other.type);
+    if (!type || members[i].name != other.name || members[i].qualifiers != other.qualifiers) return std::nullopt;
+    members[i].type = *type;
+  }
+  return Type::block(first.record_name(), std::move(members));
+}
+
+Type sized_by_use(const Variable& variable) {
+  Type type = variable.type;
+  if (variable.is_block()) {
+    std::vector<Member> members = type.without_arrays().members();
+    for (size_t i = 0; i < members.size(); ++i) {
+      members[i].type = sized_for(members[i].type, variable.needed_member_lengths[i], variable.location, members[i].name);
+    }
+    type = with_innermost(variable.location, type, Type::block(variable.linked_name(), std::move(members)));
+  }
+  return sized_for(type, variable.needed_length, variable.location, variable.linked_name());
+}
+
+void size_for_primitive(Variable& input, InputPrimitive primitive) {
+  const uint32_t count = vertex_count(primitive);
+  if (input.type.is_unsized_array()) input.type = checked_array(input.location, input.type.element(), count);
+  if (input.type.length() != count || input.needed_length > count) {
+    fail(input.location, "'{}' has {} elements, but the input primitive has {} vertices", input.name,
+         std::max(input.type.length(), input.needed_length), count);
+  }
+}
+
+}  // namespace tessera::shader::glsl

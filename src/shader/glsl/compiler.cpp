@@ -1,0 +1,106 @@
+#include "shader/glsl/compiler.h"
+
+#include <algorithm>
+#include <memory>
+
+#include "base/float_environment.h"
+#include "shader/glsl/keywords.h"
+#include "shader/glsl/linkage.h"
+#include "shader/glsl/lowering.h"
+#include "shader/glsl/parser.h"
+#include "shader/glsl/preprocessor.h"
+#include "shader/link_log.h"
+
+namespace tessera::shader::glsl {
+namespace {
+
+InterfaceVariable to_interface(const Variable& variable) {
+  const Storage storage = variable.mode == Mode::input    ? Storage::input
+                          : variable.mode == Mode::output ? Storage::output
+                                                          : Storage::uniform;
+  return {.name = variable.name,
+          .type = variable.type,
+          .storage = storage,
+          .qualifiers = variable.qualifiers,
+          .used = storage == Storage::output ? variable.is_written : variable.is_used,
+          .implicitly_sized = variable.is_implicitly_sized,
+          .initializer = variable.value};
+}
+
+// One compiled shader or, with a linkage, all those of a stage.
+class GlslModule final : public Module {
+ public:
+  explicit GlslModule(std::vector<std::shared_ptr<const Unit>> units) : units_(std::move(units)) {
+    stage = units_.front()->stage;
+    for (const auto& unit : units_) version = std::max(version, unit->language.version);
+  }
+
+  Ref<const Module> combine(std::span<const Ref<const Module>> modules, LinkLog& log) const override {
+    std::vector<std::shared_ptr<const Unit>> units;
+    for (const Ref<const Module>& module : modules) units.push_back(static_cast<const GlslModule&>(*module).units_.front());
+    const Ref<GlslModule> combined = make_ref<GlslModule>(std::move(units));
+    try {
+      combined->link();
+      return combined;
+    } catch (const Error& error) {
+      report_link_error(error, log);
+      return nullptr;
+    }
+  }
+
+  void lower(ir::Builder& builder, StageStorage& storage, LinkLog& log) const override {
+    try {
+      lower_stage(*linkage_, builder, storage);
+    } catch (const Error& error) {
+      report_link_error(error, log);
+    }
+  }
+
+ private:
+  void link() {
+    std::vector<const Unit*> units;
+    for (const auto& unit : units_) units.push_back(unit.get());
+    linkage_.emplace(units);
+    layout = linkage_->layout;
+    for (const Variable& variable : linkage_->globals) {
+      if (variable.mode != Mode::global) variables.push_back(to_interface(variable));
+    }
+  }
+
+  void report_link_error(const Error& error, LinkLog& log) const {
+    const auto& [source, line, column] = error.location;
+    const std::string place = column == 0 ? "" : fmt::format(" at {}:{}({})", source, line, column);
+    log.error("{} shader{}: {}", stage_name(stage), place, error.cause);
+  }
+
+  std::vector<std::shared_ptr<const Unit>> units_;
+  std::optional<Linkage> linkage_;
+};
+
+void read_unit(std::string_view source, Unit& unit, std::string& log) {
+  Preprocessor preprocessor(source, log);
+  std::vector<Token> tokens = preprocessor.run();
+  unit.language = preprocessor.language();
+  if (unit.stage == Stage::geometry) unit.require(features::geometry_shaders, tokens.front().location);
+  mark_keywords(tokens, unit.language);
+  Parser(tokens, unit).parse();
+  if (unit.stage == Stage::fragment) check_exclusive_outputs(unit.globals, unit.stage);
+}
+
+}  // namespace
+
+CompileResult compile(Stage stage, std::string_view source) {
+  const FloatEnvironment environment;
+  CompileResult result;
+  try {
+    const auto unit = std::make_shared<Unit>();
+    unit->stage = stage;
+    read_unit(source, *unit, result.log);
+    result.module = make_ref<GlslModule>(std::vector<std::shared_ptr<const Unit>>{unit});
+  } catch (const Error& error) {
+    report(result.log, error.location, "error", error.cause);
+  }
+  return result;
+}
+
+}  // namespace tessera::shader::glsl

@@ -1,0 +1,250 @@
+#include "shader/glsl/linkage.h"
+
+#include <algorithm>
+#include <map>
+
+#include "shader/glsl/array_sizing.h"
+#include "shader/glsl/builtin_variables.h"
+
+namespace tessera::shader::glsl {
+namespace {
+
+using Units = std::span<const Unit* const>;
+
+template <class T>
+void merge_setting(std::optional<T>& merged, const std::optional<T>& other, const Location& location, std::string_view subject) {
+  if (merged && other && merged != other) fail(location, "the shaders disagree on {}", subject);
+  if (other) merged = other;
+}
+
+StageLayout merge_layouts(Units units) {
+  StageLayout layout;
+  for (const Unit* unit : units) {
+    merge_setting(layout.input_primitive, unit->layout.input_primitive, {}, "the input primitive");
+    merge_setting(layout.output_primitive, unit->layout.output_primitive, {}, "the output primitive");
+    merge_setting(layout.max_vertices, unit->layout.max_vertices, {}, "max_vertices");
+  }
+  return layout;
+}
+
+// ---- Variables ----
+
+void merge_qualifiers(Variable& merged, const Variable& other) {
+  const std::string subject = fmt::format("the qualifiers of '{}'", other.linked_name());
+  Qualifiers expected = other.qualifiers;
+  for (const auto setting : {&Qualifiers::location, &Qualifiers::index, &Qualifiers::binding}) {
+    merge_setting(merged.qualifiers.*setting, expected.*setting, other.location, subject);
+    expected.*setting = merged.qualifiers.*setting;
+  }
+  // A shader may use a built-in variable without repeating that it is invariant.
+  if (other.is_built_in()) expected.invariant = merged.qualifiers.invariant |= expected.invariant;
+  const bool names_agree = merged.mode == Mode::uniform ? merged.name.empty() == other.name.empty() : merged.name == other.name;
+  if (merged.mode != other.mode || merged.is_const != other.is_const || merged.qualifiers != expected || !names_agree) {
+    fail(other.location, "the shaders disagree on {}", subject);
+  }
+  const BuiltIn built_in = other.qualifiers.built_in;
+  if ((built_in == BuiltIn::frag_coord || built_in == BuiltIn::frag_depth) &&
+      (merged.is_redeclared != other.is_redeclared || merged.layout != other.layout)) {
+    fail(other.location, "all shaders that use {} must redeclare it alike", other.name);
+  }
+}
+
+void merge_initializers(Variable& merged, const Variable& other) {
+  if (!other.has_initializer) return;
+  if (merged.has_initializer && (other.value.empty() || merged.value != other.value)) {
+    fail(other.location, "the initializers of '{}' must all be the same constant", other.name);
+  }
+  merged.has_initializer = true;
+  merged.value = other.value;
+}
+
+void merge_variable(Variable& merged, const Variable& other) {
+  const std::optional<Type> type = reconcile(merged.type, other.type);
+  if (!type && other.is_block()) fail(other.location, "the shaders disagree on the block '{}'", other.linked_name());
+  if (!type) fail(other.location, "'{}' is declared as both {} and {}", other.name, type_name(merged.type), type_name(other.type));
+  merged.type = *type;
+  merge_qualifiers(merged, other);
+  merge_initializers(merged, other);
+  merged.is_used |= other.is_used;
+  merged.is_written |= other.is_written;
+  merged.longest_dynamic_range = std::max(merged.longest_dynamic_range, other.longest_dynamic_range);
+  merged.needed_length = std::max(merged.needed_length, other.needed_length);
+  for (size_t i = 0; i < other.needed_member_lengths.size(); ++i) {
+    merged.needed_member_lengths[i] = std::max(merged.needed_member_lengths[i], other.needed_member_lengths[i]);
+  }
+}
+
+void merge_globals(Linkage& linkage, Units units) {
+  // Each interface has block names of its own, apart from those of variables.
+  std::map<std::pair<Mode, std::string_view>, uint32_t> by_name;
+  for (const Unit* unit : units) {
+    for (const Variable* variable : unit->globals) {
+      const Mode space = variable->is_block() ? variable->mode : Mode::global;
+      const auto [entry, is_new] = by_name.try_emplace({space, variable->linked_name()}, linkage.globals.size());
+      linkage.global_of[variable] = entry->second;
+      if (is_new) {
+        linkage.globals.push_back(*variable);
+      } else {
+        merge_variable(linkage.globals[entry->second], *variable);
+      }
+    }
+  }
+}
+
+// The members of a block without an instance name are global names too.
+void check_member_names(const std::vector<Variable>& globals) {
+  std::unordered_map<std::string_view, const Variable*> owners;
+  const auto claim = [&](std::string_view name, const Variable& owner) {
+    if (!owners.emplace(name, &owner).second) fail(owner.location, "the shaders declare '{}' in different blocks", name);
+  };
+  for (const Variable& variable : globals) {
+    if (!variable.is_block()) claim(variable.name, variable);
+    if (!variable.name.empty()) continue;
+    for (const Member& member : variable.type.members()) claim(member.name, variable);
+  }
+}
+
+void check_per_vertex_outputs(Units units) {
+  const auto redeclares = std::ranges::find_if(units, [](const Unit* unit) { return unit->per_vertex_outputs.has_value(); });
+  if (redeclares == units.end()) return;
+  for (const Unit* unit : units) {
+    const bool uses = std::ranges::any_of(unit->globals, is_per_vertex, [](const Variable* variable) { return variable->qualifiers.built_in; });
+    if (uses && !(unit->per_vertex_outputs && reconcile(*unit->per_vertex_outputs, *(*redeclares)->per_vertex_outputs))) {
+      fail({}, "all shaders that use gl_PerVertex must redeclare it alike");
+    }
+  }
+}
+
+void finish_globals(Linkage& linkage) {
+  std::vector<const Variable*> globals;
+  for (Variable& variable : linkage.globals) {
+    const bool is_per_input_vertex = variable.mode == Mode::input && variable.qualifiers.built_in == BuiltIn::none;
+    if (is_per_input_vertex && linkage.layout.input_primitive) size_for_primitive(variable, *linkage.layout.input_primitive);
+    variable.is_implicitly_sized = variable.type.is_unsized_array();
+    variable.type = sized_by_use(variable);
+    if (variable.qualifiers.built_in == BuiltIn::frag_coord) {
+      linkage.layout.origin_upper_left = variable.layout[LayoutKind::origin_upper_left].has_value();
+      linkage.layout.pixel_center_integer = variable.layout[LayoutKind::pixel_center_integer].has_value();
+    }
+    globals.push_back(&variable);
+  }
+  check_exclusive_outputs(globals, linkage.stage);
+}
+
+// ---- Functions ----
+
+std::string signature(const Function& function) {
+  std::string types;
+  for (const Variable* parameter : function.parameters) types += (types.empty() ? "" : ", ") + type_name(parameter->type);
+  return fmt::format("{}({})", function.name, types);
+}
+
+bool is_declared_alike(const Function& prototype, const Function& definition) {
+  return prototype.result.matches(definition.result) &&
+         std::ranges::equal(prototype.parameters, definition.parameters, [](const Variable* a, const Variable* b) {
+           return a->type.matches(b->type) && a->mode == b->mode;
+         });
+}
+
+void resolve_functions(Linkage& linkage, Units units) {
+  std::unordered_map<std::string, const Function*> definitions;
+  for (const Unit* unit : units) {
+    for (const Function& function : unit->functions) {
+      if (!function.body) continue;
+      linkage.definition_of[&function] = &function;
+      if (!definitions.emplace(signature(function), &function).second) {
+        fail(function.location, "{} is defined in more than one shader", signature(function));
+      }
+    }
+  }
+  for (const Unit* unit : units) {
+    for (const Function& function : unit->functions) {
+      const auto found = function.body ? definitions.end() : definitions.find(signature(function));
+      if (found == definitions.end()) continue;
+      if (!is_declared_alike(function, *found->second)) fail(function.location, "the shaders disagree on {}", found->first);
+      linkage.definition_of[&function] = found->second;
+    }
+  }
+  if (!definitions.contains("main()")) fail({}, "there is no main()");
+  linkage.main = definitions["main()"];
+}
+
+// Walks the call graph depth first, with a stack of its own.
+class CallWalker {
+ public:
+  explicit CallWalker(const Linkage& linkage) : linkage_(linkage) {}
+
+  // A function that never runs may call one that is never defined.
+  void walk(const Function& root, bool runs) {
+    enter(root, runs);
+    while (!path_.empty()) {
+      auto& [function, next_callee] = path_.back();
+      if (next_callee < function->callees.size()) {
+        enter(*function->callees[next_callee++], runs);
+      } else {
+        is_on_path_[function] = false;
+        path_.pop_back();
+      }
+    }
+  }
+
+ private:
+  void enter(const Function& callee, bool runs) {
+    const auto definition = linkage_.definition_of.find(&callee);
+    if (definition == linkage_.definition_of.end()) {
+      if (runs) fail(callee.location, "{} is called, but never defined", signature(callee));
+    } else if (const auto [entry, is_new] = is_on_path_.emplace(definition->second, true); is_new) {
+      path_.emplace_back(definition->second, 0);
+    } else if (entry->second) {
+      fail(callee.location, "{} is recursive, which GLSL does not allow", signature(callee));
+    }
+  }
+
+  const Linkage& linkage_;
+  std::vector<std::pair<const Function*, size_t>> path_;
+  std::unordered_map<const Function*, bool> is_on_path_;  // Holds each function that has been entered.
+};
+
+void check_calls(const Linkage& linkage, Units units) {
+  CallWalker walker(linkage);
+  walker.walk(*linkage.main, /*runs=*/true);
+  for (const Unit* unit : units) {
+    for (const Function* callee : unit->initializer_callees) walker.walk(*callee, /*runs=*/true);
+  }
+  for (const Unit* unit : units) {
+    for (const Function& function : unit->functions) walker.walk(function, /*runs=*/false);
+  }
+}
+
+}  // namespace
+
+Linkage::Linkage(Units units) : stage(units.front()->stage), layout(merge_layouts(units)) {
+  merge_globals(*this, units);
+  if (units.size() > 1) {
+    check_member_names(globals);
+    check_per_vertex_outputs(units);
+  }
+  finish_globals(*this);
+  resolve_functions(*this, units);
+  check_calls(*this, units);
+  for (const Unit* unit : units) {
+    initializers.insert(initializers.end(), unit->global_initializers.begin(), unit->global_initializers.end());
+  }
+}
+
+void check_exclusive_outputs(std::span<const Variable* const> globals, Stage stage) {
+  const Variable* first = nullptr;
+  for (const Variable* output : globals) {
+    if (output->mode != Mode::output || !output->is_written) continue;
+    const BuiltIn built_in = output->qualifiers.built_in;
+    const bool is_choice = stage == Stage::fragment ? built_in != BuiltIn::frag_depth
+                                                    : built_in == BuiltIn::clip_vertex || built_in == BuiltIn::clip_distance;
+    if (!is_choice) continue;
+    if (first && first->qualifiers.built_in != built_in) {
+      fail(output->location, "a shader cannot write both '{}' and '{}'", first->name, output->name);
+    }
+    first = output;
+  }
+}
+
+}  // namespace tessera::shader::glsl

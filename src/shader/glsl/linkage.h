@@ -1,0 +1,28 @@
+#pragma once
+
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include "shader/glsl/tree.h"
+
+namespace tessera::shader::glsl {
+
+// The shaders of one stage, joined into a whole that can run. It points into their Units.
+struct Linkage {
+  // Fails if the shaders conflict, or if a function is missing or recursive.
+  explicit Linkage(std::span<const Unit* const> units);
+
+  Stage stage;
+  StageLayout layout;
+  std::vector<Variable> globals;  // Each declaration of one, merged. Every array is sized.
+  std::unordered_map<const Variable*, uint32_t> global_of;           // For the units' own globals.
+  std::unordered_map<const Function*, const Function*> definition_of;  // For every function that can be called.
+  std::vector<const Statement*> initializers;
+  const Function* main = nullptr;
+};
+
+// Fails if the globals are outputs that a shader must choose between, and more than one is written.
+void check_exclusive_outputs(std::span<const Variable* const> globals, Stage stage);
+
+}  // namespace tessera::shader::glsl

@@ -1,0 +1,87 @@
+// A stage as a whole, and where its variables live.
+#include "shader/glsl/lowering.h"
+
+#include "base/check.h"
+#include "ir/shader_ops.h"
+#include "shader/glsl/lowerer.h"
+
+namespace tessera::shader::glsl {
+namespace {
+
+Cells::Use use_of(const Variable& variable) { return {variable.is_written, variable.longest_dynamic_range}; }
+
+}  // namespace
+
+void lower_stage(const Linkage& linkage, ir::Builder& builder, StageStorage& storage) {
+  Lowerer(builder, linkage, storage).run_stage();
+}
+
+std::vector<uint32_t> evaluate_constant(const Expression& expression) {
+  if (expression.kind == ExpressionKind::literal) return {expression.value};
+  ir::Builder builder;
+  std::vector<uint32_t> bits;
+  for (const ir::Value value : Lowerer(builder).evaluate(expression)) {
+    const std::optional<uint64_t> folded = ir::constant_bits(value);
+    TESSERA_CHECK(folded.has_value());
+    bits.push_back(static_cast<uint32_t>(*folded));
+  }
+  return bits;
+}
+
+void Lowerer::run_stage() {
+  uint32_t interface_index = 0;
+  for (const Variable& variable : linkage_->globals) {
+    if (variable.mode == Mode::output && variable.is_written) outputs_.emplace_back(globals_.size(), interface_index);
+    globals_.push_back(make_global(variable, interface_index));
+    interface_index += variable.mode != Mode::global;
+  }
+  run(linkage_->initializers);
+  run_function(*linkage_->main);
+  if (linkage_->stage != Stage::geometry) store_outputs();
+}
+
+Place Lowerer::make_global(const Variable& variable, uint32_t interface_index) {
+  if (variable.mode == Mode::uniform) return {variable.type, *storage_, interface_index};
+  if (!variable.is_used && !variable.is_written) return {variable.type, nullptr};
+  if (!variable.is_written && !variable.value.empty()) return {variable.type, Cells::make_constant(variable.value)};
+  spend(variable.type.component_count(), variable.location);
+  const std::vector<Scalar> scalars = component_scalars(variable.type);
+  Values initial(scalars.size());
+  for (uint32_t i = 0; i < initial.size(); ++i) {
+    initial[i] = variable.mode == Mode::input ? storage_->load_input(interface_index, i)
+                                              : make_constant(scalars[i], variable.value.empty() ? 0 : variable.value[i]);
+  }
+  return {variable.type, Cells::make(std::move(initial), use_of(variable))};
+}
+
+void Lowerer::store_outputs() {
+  for (const auto& [global, interface_index] : outputs_) {
+    const Values values = globals_[global].read();
+    spend(values.size(), linkage_->globals[global].location);
+    for (uint32_t i = 0; i < values.size(); ++i) storage_->store_output(interface_index, i, values[i]);
+  }
+}
+
+void Lowerer::declare(const Variable& variable, const Type& type, Values initial) {
+  spend(initial.size(), variable.location);
+  places_.insert_or_assign(&variable, Place(type, Cells::make(std::move(initial), use_of(variable))));
+}
+
+Place Lowerer::place_of(const Variable& variable) {
+  if (variable.mode >= Mode::global && !variable.is_constant) return globals_[linkage_->global_of.at(&variable)];
+  auto found = places_.find(&variable);
+  if (found == places_.end()) found = places_.try_emplace(&variable, variable.type, Cells::make_constant(variable.value)).first;
+  return found->second;
+}
+
+// Takes a value out of the construct that computes it.
+Place Lowerer::make_temporary(const Type& type) { return {type, Cells::make(make_zeros(type), {.is_written = true})}; }
+
+void Lowerer::spend(size_t work, const Location& location) {
+  work_ += work;
+  if (work_ + builder_.size() > max_inlined_size) {
+    fail(location, "with its calls inlined, the shader is larger than the limit of {} operations", max_inlined_size);
+  }
+}
+
+}  // namespace tessera::shader::glsl

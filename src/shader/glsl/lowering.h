@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "shader/module.h"
+
+namespace tessera::shader::glsl {
+
+struct Expression;
+struct Linkage;
+
+// Emits a whole stage, with every call inlined. Fails if that passes a limit.
+void lower_stage(const Linkage& linkage, ir::Builder& builder, StageStorage& storage);
+
+// The bits of each component of a constant expression. It is lowered like any other, and the IR builder folds it.
+std::vector<uint32_t> evaluate_constant(const Expression& expression);
+
+}  // namespace tessera::shader::glsl
