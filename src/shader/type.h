@@ -142,7 +142,8 @@ struct Qualifiers {
   bool invariant = false;
   bool row_major = false;  // On members of uniform blocks, with defaults applied. Holds for all matrices inside.
   std::optional<uint32_t> location;
-  std::optional<uint32_t> index;  // Of a fragment output, for dual-source blending.
+  std::optional<uint32_t> index;    // Of a fragment output, for dual-source blending.
+  std::optional<uint32_t> binding;  // The first texture unit of a sampler, or buffer binding of a uniform block.
 
   bool operator==(const Qualifiers&) const = default;
 };

@@ -87,13 +87,15 @@ Node Expressions::swizzle(const Token& name, Node base) {
   }
   const BasicType type = vector_type(base->type.scalar, static_cast<uint32_t>(name.text.size()));
   Expression& node = make_access(ExpressionKind::swizzle, name.location, type, {base});
-  std::ranges::transform(name.text, node.swizzle.begin(), [&](char letter) { return static_cast<uint8_t>(set->find(letter)); });
+  std::ranges::transform(name.text, node.swizzle.begin(),
+                         [&](char letter) { return static_cast<uint8_t>(set->find(letter)); });
   return &node;
 }
 
 Node Expressions::index(const Location& location, Node base, Node index) {
   const Type& type = base->type;
-  if (!type.is_array() && !type.is_vector() && !type.is_matrix()) fail(location, "{} cannot be indexed", type_name(type));
+  if (!type.is_array() && !type.is_vector() && !type.is_matrix())
+    fail(location, "{} cannot be indexed", type_name(type));
   if (!index->type.is_scalar() || !index->type.is_integer()) {
     fail(index->location, "an index must be an integer, not {}", type_name(index->type));
   }
@@ -109,7 +111,8 @@ Node Expressions::index(const Location& location, Node base, Node index) {
 }
 
 Node Expressions::dynamic_index(const Location& location, Node base, Node index, Type part) {
-  if (base->type.is_unsized_array()) fail(index->location, "the index of an unsized array must be a constant expression");
+  if (base->type.is_unsized_array())
+    fail(index->location, "the index of an unsized array must be a constant expression");
   if (part.without_arrays().is_opaque()) unit_.require(features::dynamic_sampler_index, index->location);
   if (Variable* variable = base->variable) {
     if (variable->mode == Mode::uniform && part.without_arrays().is_block()) {

@@ -1,8 +1,7 @@
 #include "shader/glsl/arithmetic.h"
 
-#include <bit>
-
 #include "base/check.h"
+#include "shader/glsl/builtin_functions.h"
 
 namespace tessera::shader::glsl {
 namespace {
@@ -70,14 +69,15 @@ Mask are_equal(std::span<const Value> left, std::span<const Value> right) {
   Mask all_equal = true;
   for (size_t i = 0; i < left.size(); ++i) {
     const ir::Type type = left[i].type();
-    all_equal &= type == ir::Type::mask ? !(Mask(left[i]) ^ Mask(right[i]))
-                                        : Mask(emit(is_float(type) ? ir::Op::fequal : ir::Op::equal, left[i], right[i]));
+    all_equal &= type == ir::Type::mask
+                     ? !(Mask(left[i]) ^ Mask(right[i]))
+                     : Mask(emit(is_float(type) ? ir::Op::fequal : ir::Op::equal, left[i], right[i]));
   }
   return all_equal;
 }
 
-// A vector on the left is one row, and on the right one column. Each sum runs from its first term to its last, as in
-// dot(), so that `m * v` has the bits of the same sum written with dot products.
+// A vector on the left is one row, and on the right one column. Sharing dot() gives `m * v` the bits of the same
+// product written out.
 Values multiply_matrices(Operand left, Operand right) {
   const uint32_t rows = left.type.is_vector() ? 1 : left.type.rows;
   const uint32_t terms = right.type.rows;
@@ -85,9 +85,9 @@ Values multiply_matrices(Operand left, Operand right) {
   for (uint32_t column = 0; column < right.type.columns; ++column) {
     const std::span<const Value> factors = right.values.subspan(column * terms, terms);
     for (uint32_t row = 0; row < rows; ++row) {
-      Float sum = Float(left.values[row]) * Float(factors[0]);
-      for (uint32_t i = 1; i < terms; ++i) sum = ir::fma(Float(left.values[i * rows + row]), Float(factors[i]), sum);
-      product.push_back(sum);
+      std::array<Value, 4> row_values;
+      for (uint32_t i = 0; i < terms; ++i) row_values[i] = left.values[i * rows + row];
+      product.push_back(emit_dot(std::span(row_values).first(terms), factors));
     }
   }
   return product;
@@ -114,7 +114,9 @@ Value convert_scalar(Value value, Scalar from, Scalar to) {
   return ir::convert(value, from == Scalar::int32, lane_type(to), to == Scalar::int32);
 }
 
-Value select_value(Mask condition, Value if_true, Value if_false) { return emit(ir::Op::select, condition, if_true, if_false); }
+Value select_value(Mask condition, Value if_true, Value if_false) {
+  return emit(ir::Op::select, condition, if_true, if_false);
+}
 
 Values apply_unary(TokenKind operation, Operand operand) {
   Values result(operand.values.begin(), operand.values.end());
@@ -153,7 +155,9 @@ Values construct_numeric(BasicType type, BasicType first_argument, Values compon
   for (uint32_t column = 0; column < type.columns; ++column) {
     for (uint32_t row = 0; row < type.rows; ++row) {
       const bool is_covered = column < first_argument.columns && row < first_argument.rows;
-      matrix.push_back(is_covered ? components[column * first_argument.rows + row] : column == row ? diagonal : Float(0));
+      matrix.push_back(is_covered      ? components[column * first_argument.rows + row]
+                       : column == row ? diagonal
+                                       : Float(0));
     }
   }
   return matrix;

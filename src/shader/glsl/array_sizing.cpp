@@ -36,7 +36,8 @@ Type sized_like(const Type& type, const Type& model) {
 std::optional<Type> reconcile(const Type& first, const Type& second) {
   if (first.is_array() && second.is_array()) {
     const std::optional<Type> element = reconcile(first.element(), second.element());
-    const bool lengths_agree = first.is_unsized_array() || second.is_unsized_array() || first.length() == second.length();
+    const bool lengths_agree =
+        first.is_unsized_array() || second.is_unsized_array() || first.length() == second.length();
     if (!element || !lengths_agree) return std::nullopt;
     return Type::array_of(*element, std::max(first.length(), second.length()));
   }
@@ -57,7 +58,8 @@ Type sized_by_use(const Variable& variable) {
   if (variable.is_block()) {
     std::vector<Member> members = type.without_arrays().members();
     for (size_t i = 0; i < members.size(); ++i) {
-      members[i].type = sized_for(members[i].type, variable.needed_member_lengths[i], variable.location, members[i].name);
+      members[i].type =
+          sized_for(members[i].type, variable.needed_member_lengths[i], variable.location, members[i].name);
     }
     type = with_innermost(variable.location, type, Type::block(variable.linked_name(), std::move(members)));
   }

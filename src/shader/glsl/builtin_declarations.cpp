@@ -30,14 +30,16 @@ void Declarations::redeclare_built_in(const Variable& variable) {
     fail(location, "'{}' is already redeclared in gl_PerVertex", variable.name);
   }
   if (built_in == BuiltIn::frag_coord || built_in == BuiltIn::frag_depth) {
-    unit_.require(built_in == BuiltIn::frag_coord ? features::frag_coord_layout : features::frag_depth_layout, location);
+    unit_.require(built_in == BuiltIn::frag_coord ? features::frag_coord_layout : features::frag_depth_layout,
+                  location);
     if (earlier->type != variable.type || earlier->mode != variable.mode) {
       fail(location, "'{}' cannot change its type or storage", variable.name);
     }
     if (earlier->is_redeclared && earlier->layout != variable.layout) {
       fail(location, "'{}' was redeclared before with another layout", variable.name);
     }
-    if (!earlier->is_redeclared && earlier->is_used) fail(location, "'{}' must be redeclared before it is used", variable.name);
+    if (!earlier->is_redeclared && earlier->is_used)
+      fail(location, "'{}' must be redeclared before it is used", variable.name);
     earlier->layout = variable.layout;
   } else if (!resize_array(*earlier, variable)) {
     fail(location, "'{}' cannot be redeclared like this", variable.name);
@@ -48,7 +50,8 @@ void Declarations::redeclare_built_in(const Variable& variable) {
 
 Member Declarations::redeclare_per_vertex_member(const Member& member, const Location& location) const {
   const std::optional<Variable> model = make_built_in_variable(member.name, unit_.language, unit_.stage);
-  if (!model || !is_per_vertex(model->qualifiers.built_in)) fail(location, "gl_PerVertex has no member '{}'", member.name);
+  if (!model || !is_per_vertex(model->qualifiers.built_in))
+    fail(location, "gl_PerVertex has no member '{}'", member.name);
   if (sized_like(model->type, member.type) != member.type) {
     fail(location, "'{}' must have the type {}", member.name, type_name(model->type));
   }
@@ -64,7 +67,8 @@ void Declarations::redeclare_per_vertex(Variable block) {
   if (block.mode == Mode::uniform || (is_input && unit_.stage != Stage::geometry)) {
     fail(location, "a {} shader has no such gl_PerVertex to redeclare", stage_name(unit_.stage));
   }
-  if (is_input && (block.name != "gl_in" || !block.type.is_array())) fail(location, "the input gl_PerVertex must be called gl_in[]");
+  if (is_input && (block.name != "gl_in" || !block.type.is_array()))
+    fail(location, "the input gl_PerVertex must be called gl_in[]");
   if (!is_input && !block.name.empty()) fail(location, "the output gl_PerVertex cannot have an instance name");
   const auto is_part_of_block = [&](const Variable* variable) {
     return is_input ? variable->name == "gl_in" : is_per_vertex(variable->qualifiers.built_in);
@@ -74,7 +78,8 @@ void Declarations::redeclare_per_vertex(Variable block) {
   }
 
   std::vector<Member> members;
-  for (const Member& member : block.type.without_arrays().members()) members.push_back(redeclare_per_vertex_member(member, location));
+  for (const Member& member : block.type.without_arrays().members())
+    members.push_back(redeclare_per_vertex_member(member, location));
   const Type type = Type::block("gl_PerVertex", std::move(members));
   if (is_input) {
     block.type = Type::array_of(type, block.type.length());
@@ -84,7 +89,8 @@ void Declarations::redeclare_per_vertex(Variable block) {
   }
   unit_.per_vertex_outputs = type;
   for (const Member& member : type.members()) {
-    built_ins_[member.name] = {.variable = &add_variable({member.name, member.type, location, Mode::output, member.qualifiers})};
+    built_ins_[member.name] = {
+        .variable = &add_variable({member.name, member.type, location, Mode::output, member.qualifiers})};
   }
 }
 

@@ -38,7 +38,8 @@ std::string describe_call(const Token& name, const Nodes& arguments) {
 
 // The one overload whose parameters all pass `fits(from, to)`, if there is one.
 template <class Overload, class Fits>
-const Overload* find_overload(const Token& name, std::span<const Overload> overloads, const Nodes& arguments, Fits fits) {
+const Overload* find_overload(const Token& name, std::span<const Overload> overloads, const Nodes& arguments,
+                              Fits fits) {
   const Overload* found = nullptr;
   for (const Overload& overload : overloads) {
     bool matches = parameter_count(overload) == arguments.size();

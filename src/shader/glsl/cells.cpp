@@ -37,7 +37,8 @@ Value select_among(uint32_t component, DynamicSteps steps, FunctionRef<Value(uin
 }
 
 Value to_word(Value value) {
-  return value.type() == ir::Type::mask ? convert_scalar(value, Scalar::boolean, Scalar::uint32) : ir::bit_cast<UInt>(value);
+  return value.type() == ir::Type::mask ? convert_scalar(value, Scalar::boolean, Scalar::uint32)
+                                        : ir::bit_cast<UInt>(value);
 }
 
 Value from_word(Value word, Scalar scalar) {
@@ -139,12 +140,15 @@ std::shared_ptr<Cells> Cells::make(Values initial, Use use) {
     if (use.is_written) return std::make_shared<VariableCells>(initial);
     return std::make_shared<ValueCells>(std::move(initial));
   }
-  const bool is_constant = std::ranges::all_of(initial, [](Value value) { return ir::constant_bits(value).has_value(); });
+  const bool is_constant =
+      std::ranges::all_of(initial, [](Value value) { return ir::constant_bits(value).has_value(); });
   if (is_constant && !use.is_written) return std::make_shared<ConstantCells>(initial);
   return std::make_shared<ArrayCells>(initial);
 }
 
-std::shared_ptr<Cells> Cells::make_constant(std::span<const uint32_t> bits) { return std::make_shared<ConstantCells>(bits); }
+std::shared_ptr<Cells> Cells::make_constant(std::span<const uint32_t> bits) {
+  return std::make_shared<ConstantCells>(bits);
+}
 
 // The checks let nothing be assigned to without marking it as written.
 void Cells::write(uint32_t, DynamicSteps, Value) { unreachable(); }

@@ -37,7 +37,8 @@ class GlslModule final : public Module {
 
   Ref<const Module> combine(std::span<const Ref<const Module>> modules, LinkLog& log) const override {
     std::vector<std::shared_ptr<const Unit>> units;
-    for (const Ref<const Module>& module : modules) units.push_back(static_cast<const GlslModule&>(*module).units_.front());
+    for (const Ref<const Module>& module : modules)
+      units.push_back(static_cast<const GlslModule&>(*module).units_.front());
     const Ref<GlslModule> combined = make_ref<GlslModule>(std::move(units));
     try {
       combined->link();

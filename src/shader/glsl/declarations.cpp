@@ -38,9 +38,12 @@ void check_complexity(const Type& type, const Location& location, uint32_t& dept
 
 void check_same_signature(const Function& earlier, const Declarator& head, std::span<const Variable> parameters) {
   if (earlier.result != head.type) {
-    fail(head.name.location, "'{}' was declared before with the result type {}", earlier.name, type_name(earlier.result));
+    fail(head.name.location, "'{}' was declared before with the result type {}", earlier.name,
+         type_name(earlier.result));
   }
-  const auto is_qualified_alike = [](const Variable* a, const Variable& b) { return a->mode == b.mode && a->is_const == b.is_const; };
+  const auto is_qualified_alike = [](const Variable* a, const Variable& b) {
+    return a->mode == b.mode && a->is_const == b.is_const;
+  };
   if (!std::ranges::equal(earlier.parameters, parameters, is_qualified_alike)) {
     fail(head.name.location, "'{}' was declared before with other qualifiers on its parameters", earlier.name);
   }
@@ -49,7 +52,8 @@ void check_same_signature(const Function& earlier, const Declarator& head, std::
 }  // namespace
 
 void check_name_is_free_to_declare(const Token& name) {
-  if (name.text.starts_with("gl_")) fail(name.location, "'{}' cannot be declared: names that start with gl_ are reserved", name.text);
+  if (name.text.starts_with("gl_"))
+    fail(name.location, "'{}' cannot be declared: names that start with gl_ are reserved", name.text);
 }
 
 void check_members(std::span<const Declarator> members) {
@@ -66,7 +70,8 @@ void check_members(std::span<const Declarator> members) {
     check_complexity(member.type, location, depth, member_count);
     component_count += member.type.component_count();
     if (component_count > max_components || member_count > max_structure_members) {
-      fail(location, "this type is larger than the limits of {} members and {} components", max_structure_members, max_components);
+      fail(location, "this type is larger than the limits of {} members and {} components", max_structure_members,
+           max_components);
     }
   }
 }
@@ -85,7 +90,8 @@ void Declarations::claim(const Token& name, Symbol symbol) {
   const Symbol* earlier = scopes_.find_in_innermost(name.text);
   // Blocks of different interfaces may share a name.
   const bool is_taken = earlier && (earlier->kind != Symbol::Kind::block_name || symbol.kind != earlier->kind);
-  const bool may_share_with_function = symbol.kind == Symbol::Kind::variable && unit_.has(features::separate_function_names);
+  const bool may_share_with_function =
+      symbol.kind == Symbol::Kind::variable && unit_.has(features::separate_function_names);
   if (is_taken || (scopes_.is_global() && !may_share_with_function && functions_.contains(name.text))) {
     fail(name.location, "'{}' is already declared in this scope", name.text);
   }
@@ -102,7 +108,8 @@ Variable& Declarations::add_variable(Variable variable) {
 const Statement* Declarations::declare_variable(const Declarator& declarator, const Expression* initializer) {
   const auto& [qualifiers, type, name] = declarator;
   check_type(declarator);
-  Variable variable{.name = std::string(name.text), .type = type, .location = name.location, .is_const = qualifiers.has(constant)};
+  Variable variable{
+      .name = std::string(name.text), .type = type, .location = name.location, .is_const = qualifiers.has(constant)};
   if (scopes_.is_global()) {
     qualify_global(variable, qualifiers);
   } else {
@@ -118,7 +125,8 @@ const Statement* Declarations::declare_variable(const Declarator& declarator, co
   } else if (scopes_.is_global() && variable.is_built_in() && find_built_in(name.text)) {
     redeclare_built_in(variable);
     return nullptr;
-  } else if (const Symbol* earlier = scopes_.find_in_innermost(name.text); earlier && earlier->variable && !earlier->member) {
+  } else if (const Symbol* earlier = scopes_.find_in_innermost(name.text);
+             earlier && earlier->variable && !earlier->member) {
     if (resize_array(*earlier->variable, variable)) return nullptr;
   }
   if (variable.type.is_array()) check_sized(variable.type.element(), name.location, "an array's element");
@@ -132,7 +140,8 @@ const Statement* Declarations::declare_variable(const Declarator& declarator, co
 // Leaves `initializer` null if the variable now holds its value.
 void Declarations::initialize(Variable& variable, const Expression*& initializer) {
   const Location& location = initializer->location;
-  if (variable.mode == Mode::input || variable.mode == Mode::output) fail(location, "an input or output cannot have an initializer");
+  if (variable.mode == Mode::input || variable.mode == Mode::output)
+    fail(location, "an input or output cannot have an initializer");
   if (variable.mode == Mode::uniform) unit_.require(features::uniform_initializers, location);
   if (contains_opaque(variable.type)) fail(location, "a sampler cannot have an initializer");
   if (variable.type.is_array()) unit_.require(features::array_values, location);
@@ -159,8 +168,8 @@ bool Declarations::resize_array(Variable& earlier, const Variable& later) {
   }
   if (later.type.is_unsized_array()) return true;
   if (later.type.length() < earlier.needed_length) {
-    fail(later.location, "'{}' was indexed with {}, so it cannot have {} elements", later.name, earlier.needed_length - 1,
-         later.type.length());
+    fail(later.location, "'{}' was indexed with {}, so it cannot have {} elements", later.name,
+         earlier.needed_length - 1, later.type.length());
   }
   check_built_in_length(later.location, earlier.qualifiers.built_in, later.type.length());
   earlier.type = later.type;
@@ -187,7 +196,8 @@ Variable Declarations::make_parameter(const Declarator& parameter) const {
   check_type(parameter);
   check_sized(type, name.location, "a parameter");
   qualifiers.allow_only({constant, storage, precision}, "a parameter");
-  Variable variable{.name = std::string(name.text), .type = type, .location = name.location, .is_const = qualifiers.has(constant)};
+  Variable variable{
+      .name = std::string(name.text), .type = type, .location = name.location, .is_const = qualifiers.has(constant)};
   switch (qualifiers.storage) {
     case StorageKeyword::none:
     case StorageKeyword::in: variable.mode = Mode::in_parameter; return variable;
@@ -201,7 +211,8 @@ Variable Declarations::make_parameter(const Declarator& parameter) const {
   return variable;
 }
 
-Function& Declarations::declare_function(const Declarator& head, std::span<const Declarator> parameters, bool is_definition) {
+Function& Declarations::declare_function(const Declarator& head, std::span<const Declarator> parameters,
+                                         bool is_definition) {
   const auto& [qualifiers, result, name] = head;
   check_name_is_free_to_declare(name);
   qualifiers.allow_only({precision}, "a function's result");

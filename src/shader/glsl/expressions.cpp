@@ -25,7 +25,8 @@ bool contains_unsized_array(const Type& type) {
 }
 
 Expression& Expressions::make(ExpressionKind kind, const Location& location, Type type, Nodes operands) {
-  Expression& node = unit_.expressions.emplace_back(Expression{.kind = kind, .location = location, .type = std::move(type)});
+  Expression& node =
+      unit_.expressions.emplace_back(Expression{.kind = kind, .location = location, .type = std::move(type)});
   node.cost = !operands.empty();
   for (const Node operand : operands) node.add_cost(operand->cost);
   node.is_constant = std::ranges::all_of(operands, &Expression::is_constant);

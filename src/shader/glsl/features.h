@@ -34,8 +34,9 @@ constexpr Feature unsigned_integers{"an unsigned integer", {130}};
 constexpr Feature integer_operators{"this operator", {130}};
 constexpr Feature invariant_fragment_outputs{"an invariant fragment output", {130}};
 constexpr Feature integer_interface{"an integer input or output", {130}};
-constexpr Feature in_and_out{"'in' or 'out' on a global variable",
-                             {130, Extension::arb_explicit_attrib_location | Extension::arb_fragment_coord_conventions}};
+constexpr Feature in_and_out{
+    "'in' or 'out' on a global variable",
+    {130, Extension::arb_explicit_attrib_location | Extension::arb_fragment_coord_conventions}};
 constexpr Feature strict_integer_range{"refusing integers of more than 32 bits", {130}};
 constexpr Feature uniform_blocks{"a uniform block", {140, Extension::arb_uniform_buffer_object}};
 constexpr Feature interface_blocks{"an input or output block", {150}};

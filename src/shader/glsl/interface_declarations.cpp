@@ -29,9 +29,11 @@ void check_binding(const Variable& variable) {
     fail(variable.location, "only a sampler or a uniform block can have a binding");
   }
   uint64_t count = 1;
-  for (const Type* type = &variable.type; type->is_array(); type = &type->element()) count *= std::max(type->length(), 1U);
+  for (const Type* type = &variable.type; type->is_array(); type = &type->element())
+    count *= std::max(type->length(), 1U);
   const uint32_t limit = variable.is_block() ? limits::max_uniform_buffer_bindings : limits::max_combined_texture_units;
-  if (*first + count > limit) fail(variable.location, "the bindings of '{}' must be below {}", variable.linked_name(), limit);
+  if (*first + count > limit)
+    fail(variable.location, "the bindings of '{}' must be below {}", variable.linked_name(), limit);
 }
 
 template <class T>
@@ -151,16 +153,20 @@ void Declarations::declare_invariant(const Token& name) {
   const Symbol* symbol = find(name.text);
   if (!symbol || !symbol->variable) fail(name.location, "'{}' is not a declared variable", name.text);
   Variable& variable = *symbol->variable;
-  if (!can_be_invariant(variable.mode, unit_)) fail(name.location, "'{}' does not pass between stages, so it cannot be invariant", name.text);
-  if (variable.is_used && !symbol->member) fail(name.location, "'{}' must be made invariant before it is used", name.text);
+  if (!can_be_invariant(variable.mode, unit_))
+    fail(name.location, "'{}' does not pass between stages, so it cannot be invariant", name.text);
+  if (variable.is_used && !symbol->member)
+    fail(name.location, "'{}' must be made invariant before it is used", name.text);
   if (!symbol->member) variable.qualifiers.invariant = true;
 }
 
 // ---- Blocks ----
 
-Member Declarations::make_block_member(const Declarator& member, const Variable& block, const WrittenQualifiers& outer) const {
+Member Declarations::make_block_member(const Declarator& member, const Variable& block,
+                                       const WrittenQualifiers& outer) const {
   const auto& [qualifiers, type, name] = member;
-  if (qualifiers.has(storage) && qualifiers.storage != outer.storage) qualifiers.forbid(storage, "a member of this block");
+  if (qualifiers.has(storage) && qualifiers.storage != outer.storage)
+    qualifiers.forbid(storage, "a member of this block");
   if (block.mode != Mode::uniform) {
     qualifiers.forbid(layout, "a member of an input or output block");
     return {std::string(name.text), type, qualify_interface(block.mode, type, qualifiers)};
@@ -169,7 +175,8 @@ Member Declarations::make_block_member(const Declarator& member, const Variable&
   qualifiers.allow_only({LayoutKind::row_major}, "a member of a uniform block");
   if (contains_opaque(type)) fail(name.location, "a uniform block cannot hold a sampler");
   const uint32_t inherited = outer.layout[LayoutKind::row_major].value_or(row_major_by_default_);
-  return {std::string(name.text), type, {.row_major = qualifiers.layout[LayoutKind::row_major].value_or(inherited) != 0}};
+  return {
+      std::string(name.text), type, {.row_major = qualifiers.layout[LayoutKind::row_major].value_or(inherited) != 0}};
 }
 
 void Declarations::declare_block(const Token& name, std::span<const Declarator> members, const Declarator& instance) {
@@ -182,13 +189,15 @@ void Declarations::declare_block(const Token& name, std::span<const Declarator> 
   block.type = with_innermost(name.location, instance.type, Type::block(std::string(name.text), std::move(checked)));
   block.needed_member_lengths.resize(members.size());
   block.qualifiers.binding = qualifiers.layout[LayoutKind::binding];
-  if (block.type.is_array() && (block.type.element().is_unsized_array() || (block.mode == Mode::uniform && block.type.is_unsized_array()))) {
+  if (block.type.is_array() &&
+      (block.type.element().is_unsized_array() || (block.mode == Mode::uniform && block.type.is_unsized_array()))) {
     fail(instance.name.location, "this array of blocks needs a length");
   }
   check_binding(block);
   if (name.is("gl_PerVertex")) return redeclare_per_vertex(std::move(block));
 
-  if (!block_names_.emplace(block.mode, name.text).second) fail(name.location, "the block '{}' is already declared", name.text);
+  if (!block_names_.emplace(block.mode, name.text).second)
+    fail(name.location, "the block '{}' is already declared", name.text);
   claim(name, {.kind = Symbol::Kind::block_name});
   Variable& added = add_variable(std::move(block));
   if (!added.name.empty()) claim(instance.name, {.variable = &added});
@@ -241,7 +250,8 @@ void Declarations::declare_geometry_layout(const WrittenQualifiers& qualifiers) 
   if (qualifiers.storage == StorageKeyword::in) {
     qualifiers.allow_only({LayoutKind::primitive}, "a geometry shader's input");
     const bool is_repeated = stage.input_primitive.has_value();
-    set_once(stage.input_primitive, to_input_primitive(static_cast<Primitive>(*primitive), location), location, "input primitive");
+    set_once(stage.input_primitive, to_input_primitive(static_cast<Primitive>(*primitive), location), location,
+             "input primitive");
     if (is_repeated) return;
     for (Variable* variable : unit_.globals) {
       if (variable->mode == Mode::input) size_geometry_input(*variable);
@@ -250,7 +260,8 @@ void Declarations::declare_geometry_layout(const WrittenQualifiers& qualifiers) 
   }
   qualifiers.allow_only({LayoutKind::primitive, LayoutKind::max_vertices}, "a geometry shader's output");
   if (primitive) {
-    set_once(stage.output_primitive, to_output_primitive(static_cast<Primitive>(*primitive), location), location, "output primitive");
+    set_once(stage.output_primitive, to_output_primitive(static_cast<Primitive>(*primitive), location), location,
+             "output primitive");
   }
   if (const std::optional<uint32_t>& count = qualifiers.layout[LayoutKind::max_vertices]) {
     if (*count > limits::max_geometry_output_vertices) {

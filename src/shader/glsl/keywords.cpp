@@ -24,25 +24,34 @@ constexpr ExtensionSet with_layout = arb_explicit_attrib_location | arb_fragment
                                      arb_uniform_buffer_object | arb_conservative_depth | arb_shading_language_420pack;
 
 constexpr WordGroup groups[] = {
-    {keyword, {110}, never,
-     "attribute break const continue discard do else false for if in inout out return struct true uniform varying while"},
+    {keyword,
+     {110},
+     never,
+     "attribute break const continue discard do else false for if in inout out return struct true uniform varying "
+     "while"},
     {keyword, {120}, never, "centroid invariant"},
     {keyword, {130}, 110, "switch default"},
     {keyword, {130}, 120, "lowp mediump highp precision"},
     {keyword, {130}, never, "case flat smooth noperspective"},
     {keyword, {140, with_layout}, never, "layout"},
 
-    {type, {110}, never,
+    {type,
+     {110},
+     never,
      "void bool int float vec2 vec3 vec4 bvec2 bvec3 bvec4 ivec2 ivec3 ivec4 mat2 mat3 mat4 "
      "sampler1D sampler2D sampler3D samplerCube sampler1DShadow sampler2DShadow"},
     {type, {120}, never, "mat2x2 mat2x3 mat2x4 mat3x2 mat3x3 mat3x4 mat4x2 mat4x3 mat4x4"},
-    {type, {130}, never,
+    {type,
+     {130},
+     never,
      "uint uvec2 uvec3 uvec4 samplerCubeShadow isampler1D isampler2D isampler3D isamplerCube isampler1DArray "
      "isampler2DArray usampler1D usampler2D usampler3D usamplerCube usampler1DArray usampler2DArray"},
     {type, {130, ext_texture_array}, never, "sampler1DArray sampler2DArray sampler1DArrayShadow sampler2DArrayShadow"},
     {type, {140, arb_texture_rectangle}, 110, "sampler2DRect sampler2DRectShadow"},
     {type, {140}, never, "isampler2DRect usampler2DRect samplerBuffer isamplerBuffer usamplerBuffer"},
-    {type, {150, arb_texture_multisample}, never,
+    {type,
+     {150, arb_texture_multisample},
+     never,
      "sampler2DMS isampler2DMS usampler2DMS sampler2DMSArray isampler2DMSArray usampler2DMSArray"},
 
     {keyword, nowhere, 110,
@@ -73,8 +82,8 @@ class WordIndex {
       const std::string_view words = groups[group].words;
       for (size_t start = 0, stop = 0; start < words.size(); start = stop + 1) {
         stop = std::min(words.find(' ', start), words.size());
-        slots_[slot_of(words.substr(start, stop - start))] = {static_cast<uint16_t>(start),
-                                                              static_cast<uint8_t>(stop - start), static_cast<uint8_t>(group)};
+        slots_[slot_of(words.substr(start, stop - start))] = {
+            static_cast<uint16_t>(start), static_cast<uint8_t>(stop - start), static_cast<uint8_t>(group)};
       }
     }
   }

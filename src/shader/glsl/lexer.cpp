@@ -79,7 +79,8 @@ Number parse_integer(const Token& token) {
 }  // namespace
 
 Lexer::Lexer(std::string_view source) {
-  if (source.size() > max_source_bytes) fail(location(), "the shader is longer than the limit of {} bytes", max_source_bytes);
+  if (source.size() > max_source_bytes)
+    fail(location(), "the shader is longer than the limit of {} bytes", max_source_bytes);
   text_.reserve(source.size() + 1);
   for (size_t i = 0; i < source.size(); ++i) {
     const char c = source[i];

@@ -29,8 +29,8 @@ class Lexer {
   size_t end_of_word() const;
   size_t end_of_number() const;
 
-  std::string text_;                // With one kind of line end, and continued lines joined.
-  std::vector<uint32_t> joins_;     // The offsets where a continued line resumes.
+  std::string text_;             // With one kind of line end, and continued lines joined.
+  std::vector<uint32_t> joins_;  // The offsets where a continued line resumes.
   size_t next_join_ = 0;
   size_t position_ = 0;
   size_t line_start_ = 0;

@@ -12,7 +12,8 @@ namespace {
 using Units = std::span<const Unit* const>;
 
 template <class T>
-void merge_setting(std::optional<T>& merged, const std::optional<T>& other, const Location& location, std::string_view subject) {
+void merge_setting(std::optional<T>& merged, const std::optional<T>& other, const Location& location,
+                   std::string_view subject) {
   if (merged && other && merged != other) fail(location, "the shaders disagree on {}", subject);
   if (other) merged = other;
 }
@@ -38,7 +39,8 @@ void merge_qualifiers(Variable& merged, const Variable& other) {
   }
   // A shader may use a built-in variable without repeating that it is invariant.
   if (other.is_built_in()) expected.invariant = merged.qualifiers.invariant |= expected.invariant;
-  const bool names_agree = merged.mode == Mode::uniform ? merged.name.empty() == other.name.empty() : merged.name == other.name;
+  const bool names_agree =
+      merged.mode == Mode::uniform ? merged.name.empty() == other.name.empty() : merged.name == other.name;
   if (merged.mode != other.mode || merged.is_const != other.is_const || merged.qualifiers != expected || !names_agree) {
     fail(other.location, "the shaders disagree on {}", subject);
   }
@@ -61,7 +63,9 @@ void merge_initializers(Variable& merged, const Variable& other) {
 void merge_variable(Variable& merged, const Variable& other) {
   const std::optional<Type> type = reconcile(merged.type, other.type);
   if (!type && other.is_block()) fail(other.location, "the shaders disagree on the block '{}'", other.linked_name());
-  if (!type) fail(other.location, "'{}' is declared as both {} and {}", other.name, type_name(merged.type), type_name(other.type));
+  if (!type)
+    fail(other.location, "'{}' is declared as both {} and {}", other.name, type_name(merged.type),
+         type_name(other.type));
   merged.type = *type;
   merge_qualifiers(merged, other);
   merge_initializers(merged, other);
@@ -95,7 +99,8 @@ void merge_globals(Linkage& linkage, Units units) {
 void check_member_names(const std::vector<Variable>& globals) {
   std::unordered_map<std::string_view, const Variable*> owners;
   const auto claim = [&](std::string_view name, const Variable& owner) {
-    if (!owners.emplace(name, &owner).second) fail(owner.location, "the shaders declare '{}' in different blocks", name);
+    if (!owners.emplace(name, &owner).second)
+      fail(owner.location, "the shaders declare '{}' in different blocks", name);
   };
   for (const Variable& variable : globals) {
     if (!variable.is_block()) claim(variable.name, variable);
@@ -105,11 +110,14 @@ void check_member_names(const std::vector<Variable>& globals) {
 }
 
 void check_per_vertex_outputs(Units units) {
-  const auto redeclares = std::ranges::find_if(units, [](const Unit* unit) { return unit->per_vertex_outputs.has_value(); });
+  const auto redeclares =
+      std::ranges::find_if(units, [](const Unit* unit) { return unit->per_vertex_outputs.has_value(); });
   if (redeclares == units.end()) return;
   for (const Unit* unit : units) {
-    const bool uses = std::ranges::any_of(unit->globals, is_per_vertex, [](const Variable* variable) { return variable->qualifiers.built_in; });
-    if (uses && !(unit->per_vertex_outputs && reconcile(*unit->per_vertex_outputs, *(*redeclares)->per_vertex_outputs))) {
+    const bool uses = std::ranges::any_of(unit->globals, is_per_vertex,
+                                          [](const Variable* variable) { return variable->qualifiers.built_in; });
+    if (uses &&
+        !(unit->per_vertex_outputs && reconcile(*unit->per_vertex_outputs, *(*redeclares)->per_vertex_outputs))) {
       fail({}, "all shaders that use gl_PerVertex must redeclare it alike");
     }
   }
@@ -119,7 +127,8 @@ void finish_globals(Linkage& linkage) {
   std::vector<const Variable*> globals;
   for (Variable& variable : linkage.globals) {
     const bool is_per_input_vertex = variable.mode == Mode::input && variable.qualifiers.built_in == BuiltIn::none;
-    if (is_per_input_vertex && linkage.layout.input_primitive) size_for_primitive(variable, *linkage.layout.input_primitive);
+    if (is_per_input_vertex && linkage.layout.input_primitive)
+      size_for_primitive(variable, *linkage.layout.input_primitive);
     variable.is_implicitly_sized = variable.type.is_unsized_array();
     variable.type = sized_by_use(variable);
     if (variable.qualifiers.built_in == BuiltIn::frag_coord) {
@@ -135,7 +144,8 @@ void finish_globals(Linkage& linkage) {
 
 std::string signature(const Function& function) {
   std::string types;
-  for (const Variable* parameter : function.parameters) types += (types.empty() ? "" : ", ") + type_name(parameter->type);
+  for (const Variable* parameter : function.parameters)
+    types += (types.empty() ? "" : ", ") + type_name(parameter->type);
   return fmt::format("{}({})", function.name, types);
 }
 
@@ -161,7 +171,8 @@ void resolve_functions(Linkage& linkage, Units units) {
     for (const Function& function : unit->functions) {
       const auto found = function.body ? definitions.end() : definitions.find(signature(function));
       if (found == definitions.end()) continue;
-      if (!is_declared_alike(function, *found->second)) fail(function.location, "the shaders disagree on {}", found->first);
+      if (!is_declared_alike(function, *found->second))
+        fail(function.location, "the shaders disagree on {}", found->first);
       linkage.definition_of[&function] = found->second;
     }
   }
@@ -237,8 +248,9 @@ void check_exclusive_outputs(std::span<const Variable* const> globals, Stage sta
   for (const Variable* output : globals) {
     if (output->mode != Mode::output || !output->is_written) continue;
     const BuiltIn built_in = output->qualifiers.built_in;
-    const bool is_choice = stage == Stage::fragment ? built_in != BuiltIn::frag_depth
-                                                    : built_in == BuiltIn::clip_vertex || built_in == BuiltIn::clip_distance;
+    const bool is_choice = stage == Stage::fragment
+                               ? built_in != BuiltIn::frag_depth
+                               : built_in == BuiltIn::clip_vertex || built_in == BuiltIn::clip_distance;
     if (!is_choice) continue;
     if (first && first->qualifiers.built_in != built_in) {
       fail(output->location, "a shader cannot write both '{}' and '{}'", first->name, output->name);

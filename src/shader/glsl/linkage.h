@@ -15,8 +15,8 @@ struct Linkage {
 
   Stage stage;
   StageLayout layout;
-  std::vector<Variable> globals;  // Each declaration of one, merged. Every array is sized.
-  std::unordered_map<const Variable*, uint32_t> global_of;           // For the units' own globals.
+  std::vector<Variable> globals;                            // Each declaration of one, merged. Every array is sized.
+  std::unordered_map<const Variable*, uint32_t> global_of;  // For the units' own globals.
   std::unordered_map<const Function*, const Function*> definition_of;  // For every function that can be called.
   std::vector<const Statement*> initializers;
   const Function* main = nullptr;

@@ -32,7 +32,8 @@ Values Lowerer::evaluate(const Expression& expression) {
     case ExpressionKind::part:
     case ExpressionKind::dynamic_part:
     case ExpressionKind::swizzle: return evaluate_access(expression);
-    case ExpressionKind::unary: return apply_unary(expression.operation, {expression.type, evaluate(*expression.operands[0])});
+    case ExpressionKind::unary:
+      return apply_unary(expression.operation, {expression.type, evaluate(*expression.operands[0])});
     case ExpressionKind::binary: return evaluate_binary_chain(expression);
     case ExpressionKind::conditional: return evaluate_conditional(expression);
     case ExpressionKind::sequence:
@@ -105,7 +106,8 @@ Values Lowerer::evaluate_conditional(const Expression& expression) {
   const ir::Mask condition = test(*expression.operands[0]);
   const Expression& if_true = *expression.operands[1];
   const Expression& if_false = *expression.operands[2];
-  if (const std::optional<uint64_t> known = ir::constant_bits(condition)) return evaluate(*known != 0 ? if_true : if_false);
+  if (const std::optional<uint64_t> known = ir::constant_bits(condition))
+    return evaluate(*known != 0 ? if_true : if_false);
   if (std::max(if_true.cost, if_false.cost) <= max_speculated_cost) {
     Values values = evaluate(if_true);
     const Values others = evaluate(if_false);
@@ -185,7 +187,7 @@ Values Lowerer::evaluate_built_in_call(const Expression& call) {
       append(inputs, evaluate(*call.operands[i]));
     }
   }
-  Values results = emit_built_in_function(builder_, *call.built_in, linkage_ ? linkage_->stage : Stage::vertex, inputs);
+  Values results = emit_built_in_function(*call.built_in, inputs, storage_);
   for (size_t i = parameters.size(); i-- > 0;) {
     if (!parameters[i].is_output) continue;
     const auto first = results.end() - parameters[i].type.component_count();

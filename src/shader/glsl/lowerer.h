@@ -39,7 +39,7 @@ class Lowerer {
   void spend(size_t work, const Location& location);
 
   // lower_expressions.cpp
-  
+
   Place locate(const Expression& expression, uint32_t dynamic_range = 0);
   Values evaluate_access(const Expression& expression);
   Values evaluate_binary_chain(const Expression& expression);

@@ -48,8 +48,9 @@ Place Lowerer::make_global(const Variable& variable, uint32_t interface_index) {
   const std::vector<Scalar> scalars = component_scalars(variable.type);
   Values initial(scalars.size());
   for (uint32_t i = 0; i < initial.size(); ++i) {
-    initial[i] = variable.mode == Mode::input ? storage_->load_input(interface_index, i)
-                                              : make_constant(scalars[i], variable.value.empty() ? 0 : variable.value[i]);
+    initial[i] = variable.mode == Mode::input
+                     ? storage_->load_input(interface_index, i)
+                     : make_constant(scalars[i], variable.value.empty() ? 0 : variable.value[i]);
   }
   return {variable.type, Cells::make(std::move(initial), use_of(variable))};
 }
@@ -70,7 +71,8 @@ void Lowerer::declare(const Variable& variable, const Type& type, Values initial
 Place Lowerer::place_of(const Variable& variable) {
   if (variable.mode >= Mode::global && !variable.is_constant) return globals_[linkage_->global_of.at(&variable)];
   auto found = places_.find(&variable);
-  if (found == places_.end()) found = places_.try_emplace(&variable, variable.type, Cells::make_constant(variable.value)).first;
+  if (found == places_.end())
+    found = places_.try_emplace(&variable, variable.type, Cells::make_constant(variable.value)).first;
   return found->second;
 }
 

@@ -59,7 +59,8 @@ void MacroTable::define(const Token& name, std::span<const Token> definition) {
     read_parameters(macro, definition);
   }
   macro.replacement.assign(definition.begin(), definition.end() - 1);
-  if (!macro.replacement.empty() && (macro.replacement.front().is(hash_hash) || macro.replacement.back().is(hash_hash))) {
+  if (!macro.replacement.empty() &&
+      (macro.replacement.front().is(hash_hash) || macro.replacement.back().is(hash_hash))) {
     fail(name.location, "'##' needs a token on each side");
   }
   if (!earlier) {
@@ -184,7 +185,8 @@ MacroExpander::Tokens MacroExpander::substitute(const Macro& macro, const std::v
     std::span<const Token> piece(&body[i], 1);
     if (const auto parameter = macro.parameters.find(body[i].text); parameter != macro.parameters.end()) {
       const size_t index = parameter->second;
-      if (!pastes_left && !pastes_right && !expanded[index]) expanded[index] = expand_argument(arguments[index], location);
+      if (!pastes_left && !pastes_right && !expanded[index])
+        expanded[index] = expand_argument(arguments[index], location);
       piece = pastes_left || pastes_right ? arguments[index] : *expanded[index];
     }
     count_tokens(piece.size() + 1, location);
@@ -198,7 +200,8 @@ MacroExpander::Tokens MacroExpander::substitute(const Macro& macro, const std::v
 
 void MacroExpander::count_tokens(size_t count, const Location& location) {
   macros_.tokens_made_ += count;
-  if (macros_.tokens_made_ > max_tokens) fail(location, "macros expand to more than the limit of {} tokens", max_tokens);
+  if (macros_.tokens_made_ > max_tokens)
+    fail(location, "macros expand to more than the limit of {} tokens", max_tokens);
 }
 
 }  // namespace tessera::shader::glsl

@@ -63,7 +63,7 @@ class MacroExpander {
 
   MacroTable& macros_;
   FunctionRef<Token()> source_;
-  Tokens pending_;                // To be read before the source, last first.
+  Tokens pending_;                 // To be read before the source, last first.
   std::vector<Macro*> expanding_;  // One for each `end_of_macro` in `pending_`.
 };
 

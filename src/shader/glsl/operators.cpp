@@ -30,7 +30,8 @@ std::optional<BasicType> product_type(const Type& left, const Type& right) {
   }
   if (!left.is_floating() || !right.is_floating() || left.scalar != right.scalar) return std::nullopt;
   if ((left.is_vector() ? left.rows : left.columns) != right.rows) return std::nullopt;
-  return left.is_vector() ? vector_type(left.scalar, right.columns) : matrix_type(left.scalar, right.columns, left.rows);
+  return left.is_vector() ? vector_type(left.scalar, right.columns)
+                          : matrix_type(left.scalar, right.columns, left.rows);
 }
 
 std::optional<BasicType> result_type(TokenKind operation, const Type& left, const Type& right) {
@@ -46,8 +47,7 @@ std::optional<BasicType> result_type(TokenKind operation, const Type& left, cons
     case less_equal:
     case greater_equal: return bool_if(left == right && left.is_scalar() && is_arithmetic(left));
     case shift_left:
-    case shift_right:
-      return right.is_scalar() || right.rows == left.rows ? std::optional(left.basic()) : std::nullopt;
+    case shift_right: return right.is_scalar() || right.rows == left.rows ? std::optional(left.basic()) : std::nullopt;
     case star: return product_type(left, right);
     default: return componentwise_type(left, right);
   }
@@ -58,7 +58,9 @@ std::optional<BasicType> result_type(TokenKind operation, const Type& left, cons
 Node Expressions::unary(const Token& operation, Node operand) {
   const Type& type = operand->type;
   if (operation.is(tilde)) unit_.require(features::integer_operators, operation.location);
-  const bool is_valid = operation.is(bang) ? type == bool_type : operation.is(tilde) ? type.is_integer() : is_arithmetic(type);
+  const bool is_valid = operation.is(bang)    ? type == bool_type
+                        : operation.is(tilde) ? type.is_integer()
+                                              : is_arithmetic(type);
   if (!is_valid) fail(operation.location, "'{}' cannot be applied to {}", operation.text, type_name(type));
   Expression& node = make(ExpressionKind::unary, operation.location, type, {operand});
   node.operation = operation.kind;
@@ -69,7 +71,8 @@ Node Expressions::increment(const Token& operation, Node target, bool yields_old
   const Type& type = target->type;
   if (!is_arithmetic(type)) fail(operation.location, "'{}' cannot be applied to {}", operation.text, type_name(type));
   mark_written(target);
-  const Node one = literal(operation.location, scalar_type(type.scalar), type.is_floating() ? std::bit_cast<uint32_t>(1.0f) : 1);
+  const Node one =
+      literal(operation.location, scalar_type(type.scalar), type.is_floating() ? std::bit_cast<uint32_t>(1.0f) : 1);
   const ExpressionKind kind = yields_old_value ? ExpressionKind::post_assignment : ExpressionKind::assignment;
   Expression& node = make_effect(kind, operation.location, type, {target, one});
   node.operation = operation.is(TokenKind::increment) ? plus : minus;
@@ -92,7 +95,8 @@ Type Expressions::binary_type(const Token& token, TokenKind operation, Node& lef
   }
   const std::optional<BasicType> type = is_valid ? result_type(operation, left->type, right->type) : std::nullopt;
   if (!type) {
-    fail(token.location, "'{}' cannot be applied to {} and {}", token.text, type_name(left_type), type_name(right_type));
+    fail(token.location, "'{}' cannot be applied to {} and {}", token.text, type_name(left_type),
+         type_name(right_type));
   }
   return *type;
 }
@@ -123,7 +127,8 @@ Node Expressions::conditional(const Location& location, Node test, Node if_true,
     if_false = convert_scalars(if_false, if_true->type.scalar);
   }
   if (if_true->type != if_false->type) {
-    fail(location, "the choices of '?:' differ in type: {} and {}", type_name(if_true->type), type_name(if_false->type));
+    fail(location, "the choices of '?:' differ in type: {} and {}", type_name(if_true->type),
+         type_name(if_false->type));
   }
   if (!if_true->type.is_void()) check_copyable(if_true, "chosen by '?:'");
   return &make(ExpressionKind::conditional, location, if_true->type, {condition(test), if_true, if_false});

@@ -65,7 +65,8 @@ void Parser::parse_variable(Declarator& declarator, const Type& base_type, State
   declarator.name = expect(word, "a name");
   declarator.type = parse_array_lengths(base_type);
   const Node initializer = accept(assign) ? parse_initializer(declarator.type) : nullptr;
-  if (const Statement* statement = declarations_.declare_variable(declarator, initializer)) statements.push_back(statement);
+  if (const Statement* statement = declarations_.declare_variable(declarator, initializer))
+    statements.push_back(statement);
 }
 
 Parser::Node Parser::parse_condition_variable(Statements& statements) {
@@ -82,11 +83,13 @@ Parser::Node Parser::parse_initializer(const Type& type) {
   const NestingGuard guard(depth_, peek().location);
   const Location& location = take().location;
   unit_.require(features::initializer_lists, location);
-  if (type.is_scalar() || type.is_opaque() || type.is_void()) fail(location, "{} cannot be initialized by a list", type_name(type));
+  if (type.is_scalar() || type.is_opaque() || type.is_void())
+    fail(location, "{} cannot be initialized by a list", type_name(type));
   const size_t count = type.is_record() ? type.members().size() : part_count(type);
   Expressions::Nodes values;
   do {
-    if (values.size() == count && !type.is_unsized_array()) fail(peek().location, "too many values for {}", type_name(type));
+    if (values.size() == count && !type.is_unsized_array())
+      fail(peek().location, "too many values for {}", type_name(type));
     const Type part = type.is_record() ? type.members()[values.size()].type : part_type(type);
     const Node value = parse_initializer(part);
     values.push_back(expressions_.convert(value, sized_like(part, value->type), "this value"));
@@ -98,7 +101,8 @@ Parser::Node Parser::parse_initializer(const Type& type) {
 
 // Precision means nothing in desktop GLSL.
 void Parser::parse_default_precision() {
-  if (!accept_keyword("lowp") && !accept_keyword("mediump") && !accept_keyword("highp")) refuse_next("lowp, mediump or highp");
+  if (!accept_keyword("lowp") && !accept_keyword("mediump") && !accept_keyword("highp"))
+    refuse_next("lowp, mediump or highp");
   const Location& location = peek().location;
   const Type type = parse_type();
   if (type != float_type && type != int_type && !type.is_opaque()) {
@@ -176,7 +180,8 @@ std::vector<Declarator> Parser::parse_members(bool may_define_structures) {
   std::vector<Declarator> members;
   do {
     parse_qualifiers(members.emplace_back().qualifiers);
-    if (peek().is_keyword("struct") && !may_define_structures) fail(peek().location, "a structure cannot be defined here");
+    if (peek().is_keyword("struct") && !may_define_structures)
+      fail(peek().location, "a structure cannot be defined here");
     const Type type = parse_type();
     while (true) {
       members.back().name = expect(word, "a member's name");

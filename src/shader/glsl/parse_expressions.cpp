@@ -43,7 +43,8 @@ Parser::Node Parser::parse_binary(int lowest_precedence) {
 Parser::Node Parser::parse_unary() {
   const NestingGuard guard(depth_, peek().location);
   const Token& first = peek();
-  if (accept(increment) || accept(decrement)) return expressions_.increment(first, parse_unary(), /*yields_old_value=*/false);
+  if (accept(increment) || accept(decrement))
+    return expressions_.increment(first, parse_unary(), /*yields_old_value=*/false);
   if (accept(plus) || accept(minus) || accept(bang) || accept(tilde)) return expressions_.unary(first, parse_unary());
   return parse_suffixes(parse_primary());
 }
@@ -73,7 +74,8 @@ Parser::Node Parser::parse_primary() {
   if (first.is(left_paren)) return parse_parenthesized();
   if (is_type(first)) return parse_construction();
   if (first.is(word)) return peek_after().is(left_paren) ? parse_call() : parse_name();
-  if (accept_keyword("true") || accept_keyword("false")) return expressions_.literal(first.location, bool_type, first.text == "true");
+  if (accept_keyword("true") || accept_keyword("false"))
+    return expressions_.literal(first.location, bool_type, first.text == "true");
   refuse_next("an expression");
 }
 

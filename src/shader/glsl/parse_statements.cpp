@@ -6,7 +6,8 @@ namespace tessera::shader::glsl {
 using enum TokenKind;
 
 Statement& Parser::make_statement(StatementKind kind, Node expression) {
-  return unit_.statements.emplace_back(Statement{kind, expression ? expression->location : peek().location, expression});
+  return unit_.statements.emplace_back(
+      Statement{kind, expression ? expression->location : peek().location, expression});
 }
 
 void Parser::parse_statement(Statements& statements) {
@@ -70,7 +71,8 @@ const Statement* Parser::parse_if() {
   bool has_condition = false;
   do {
     has_condition = accept_keyword("if");
-    Statement& arm = make_statement(StatementKind::arm, has_condition ? expressions_.condition(parse_parenthesized()) : nullptr);
+    Statement& arm =
+        make_statement(StatementKind::arm, has_condition ? expressions_.condition(parse_parenthesized()) : nullptr);
     arm.children = {parse_substatement()};
     choice.children.push_back(&arm);
   } while (has_condition && accept_keyword("else"));
@@ -116,7 +118,8 @@ const Statement* Parser::parse_do() {
 
 // The condition of `for` and `while` may declare a variable.
 const Statement* Parser::parse_loop_test() {
-  if (!starts_declaration()) return &make_statement(StatementKind::loop_test, expressions_.condition(parse_expression()));
+  if (!starts_declaration())
+    return &make_statement(StatementKind::loop_test, expressions_.condition(parse_expression()));
   Statement& block = make_statement(StatementKind::block);
   const Node variable = parse_condition_variable(block.children);
   block.children.push_back(&make_statement(StatementKind::loop_test, expressions_.condition(variable)));
@@ -145,7 +148,8 @@ const Statement* Parser::parse_switch() {
     ends_with_label = peek().is_keyword("case") || peek().is_keyword("default");
     if (ends_with_label) {
       const Statement* label = statement.children.emplace_back(parse_case_label(selector->type));
-      if (!labels.emplace(label->kind, label->value).second) fail(label->location, "this switch already has this label");
+      if (!labels.emplace(label->kind, label->value).second)
+        fail(label->location, "this switch already has this label");
     } else {
       if (labels.empty()) refuse_next("'case' or 'default'");
       parse_statement(statement.children);
@@ -162,7 +166,8 @@ const Statement* Parser::parse_switch() {
 }
 
 const Statement* Parser::parse_case_label(const Type& selector) {
-  Statement& label = make_statement(peek().is_keyword("case") ? StatementKind::case_label : StatementKind::default_label);
+  Statement& label =
+      make_statement(peek().is_keyword("case") ? StatementKind::case_label : StatementKind::default_label);
   take();
   if (label.kind == StatementKind::case_label) {
     const Node value = expressions_.convert(parse_expression(), selector, "this label");

@@ -46,7 +46,8 @@ void Parser::refuse_name(const Token& name, std::string_view expected) const {
   }
   for (const uint16_t version : known_versions()) {
     if (version <= unit_.language.version || make_built_in_variable(name.text, unit_.language, unit_.stage)) continue;
-    if (make_built_in_variable(name.text, {version}, unit_.stage)) fail(name.location, "'{}' needs #version {}", name.text, version);
+    if (make_built_in_variable(name.text, {version}, unit_.stage))
+      fail(name.location, "'{}' needs #version {}", name.text, version);
   }
   fail(name.location, "'{}' is not a declared {}", name.text, expected);
 }

@@ -67,7 +67,7 @@ class Parser {
   const Statement* parse_jump();
   const Statement* parse_return();
   void parse_simple_statement(Statements& statements);
-  
+
   // parse_expressions.cpp
   Node parse_parenthesized();
   Node parse_expression();

@@ -19,7 +19,8 @@ void Place::choose_part(uint32_t part) {
 
 void Place::choose_part(ir::Value index) {
   ir::UInt bounded = ir::min(ir::UInt(index), (swizzle_size_ > 0 ? swizzle_size_ : part_count(type_)) - 1);
-  if (const std::optional<uint64_t> known = ir::constant_bits(bounded)) return choose_part(static_cast<uint32_t>(*known));
+  if (const std::optional<uint64_t> known = ir::constant_bits(bounded))
+    return choose_part(static_cast<uint32_t>(*known));
   if (std::exchange(swizzle_size_, 0) > 0) {
     const uint32_t packed = swizzle_[0] | swizzle_[1] << 2 | swizzle_[2] << 4 | swizzle_[3] << 6;
     bounded = ir::UInt(packed) >> (bounded << 1) & 3;
@@ -53,7 +54,8 @@ Values Place::read() const {
 
 Values Place::read_uniform() const {
   std::vector<AccessStep> path;
-  for (const PathStep& step : path_) path.push_back({step.index, step.dynamic_index.has_value() ? &step.dynamic_index : nullptr});
+  for (const PathStep& step : path_)
+    path.push_back({step.index, step.dynamic_index.has_value() ? &step.dynamic_index : nullptr});
   Values values;
   storage_->load_uniform(uniform_, path, values);
   if (swizzle_size_ == 0) return values;

@@ -14,7 +14,8 @@ namespace tessera::shader::glsl {
 class Place {
  public:
   Place(Type type, std::shared_ptr<Cells> cells) : type_(std::move(type)), cells_(std::move(cells)) {}
-  Place(Type type, StageStorage& storage, uint32_t uniform) : type_(std::move(type)), storage_(&storage), uniform_(uniform) {}
+  Place(Type type, StageStorage& storage, uint32_t uniform)
+      : type_(std::move(type)), storage_(&storage), uniform_(uniform) {}
 
   // Each narrows the place. A computed index that is out of range means the last part.
   void choose_part(uint32_t part);

@@ -27,7 +27,15 @@ enum class LayoutKind : uint8_t {
 };
 
 // The values of LayoutKind::primitive.
-enum class Primitive : uint8_t { points, lines, lines_adjacency, triangles, triangles_adjacency, line_strip, triangle_strip };
+enum class Primitive : uint8_t {
+  points,
+  lines,
+  lines_adjacency,
+  triangles,
+  triangles_adjacency,
+  line_strip,
+  triangle_strip
+};
 
 using Layout = EnumArray<LayoutKind, std::optional<uint32_t>>;
 

@@ -13,7 +13,7 @@ enum class TokenKind : uint8_t {
   end_of_line,
   end_of_macro,  // Marks where a macro's replacement stops, inside the expander only.
   word,
-  keyword,       // The parser tells these two from other words, once the version is known.
+  keyword,  // The parser tells these two from other words, once the version is known.
   type_keyword,
   number,
   stray,  // A character that GLSL lacks: harmless until the parser meets it.

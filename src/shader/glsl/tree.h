@@ -57,9 +57,9 @@ enum class ExpressionKind : uint8_t {
   binary,
   conditional,
   sequence,
-  assignment,  // With an `operation`, a compound one.
+  assignment,       // With an `operation`, a compound one.
   post_assignment,  // A compound assignment that yields the old value.
-  construction,  // Conversions too.
+  construction,     // Conversions too.
   call,
   built_in_call,
   emit_vertex,
@@ -90,9 +90,9 @@ enum class StatementKind : uint8_t {
   block,
   declaration,  // Of `variable`, with `expression` as its initializer, if any.
   expression,
-  choice,  // An `if` and the `else`s after it: each child is an arm.
-  arm,     // Runs its children if `expression` is true or absent.
-  loop,    // Repeats three children; `continue` leaves the second.
+  choice,     // An `if` and the `else`s after it: each child is an arm.
+  arm,        // Runs its children if `expression` is true or absent.
+  loop,       // Repeats three children; `continue` leaves the second.
   loop_test,  // Leaves the loop unless `expression` is true.
   switch_statement,
   case_label,  // With `value`.
