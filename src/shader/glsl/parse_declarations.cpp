@@ -142,7 +142,7 @@ Type Parser::parse_type() {
   if (accept_keyword("struct")) {
     type = parse_structure();
   } else if (is_type(first)) {
-    type = take().is(word) ? declarations_.find(first.text)->structure : keyword_type(first.text);
+    type = take().is(word) ? declarations_.find(first.text)->structure : Type(keyword_type(first.text));
   } else if (first.is(word)) {
     refuse_name(first, "type");
   } else {
