@@ -19,6 +19,7 @@ struct UniformLocation {
 
 struct SamplerSlot {
   BasicType type;
+  uint32_t initial_unit = 0;
   bool is_sampled = false;  // Some lookup survived optimisation, so a draw needs the texture.
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "shader/limits.h"
+#include "shader/memory_layout.h"
 
 namespace tessera::shader {
 namespace {
@@ -86,11 +87,14 @@ Locations locate(const Module& module, const LocationBindings& bindings, const L
 
   for (const uint32_t i : active) {
     const InterfaceVariable& variable = module.variables[i];
-    Resource& resource = locations.resources.emplace_back(Leaf{variable.name, variable.type}.to_resource());
-    resource.stages = stage_bit(module.stage);
-    if (variable.qualifiers.built_in != BuiltIn::none) continue;
-    resource.location = static_cast<int32_t>(locations.of_variables[i].location);
-    if (rules.storage == Storage::output) resource.index = static_cast<int32_t>(locations.of_variables[i].index);
+    const LocationBinding place = locations.of_variables[i];
+    for_each_leaf(variable.name, variable.type, {}, [&](const Leaf& leaf) {
+      Resource& resource = locations.resources.emplace_back(leaf.to_resource());
+      resource.stages = stage_bit(module.stage);
+      if (variable.qualifiers.built_in != BuiltIn::none) return;
+      resource.location = static_cast<int32_t>(place.location + leaf.first_component / resource.type.rows);
+      if (rules.storage == Storage::output) resource.index = static_cast<int32_t>(place.index);
+    });
   }
   return locations;
 }

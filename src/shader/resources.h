@@ -38,7 +38,8 @@ struct UniformBlock {
   uint32_t size = 0;
   StageMask stages = 0;
   std::vector<uint32_t> uniforms;  // Indices of its members.
-  uint32_t buffer = 0;             // The IR's uniform buffer, or zero if no stage uses the block.
+  uint32_t initial_binding = 0;
+  uint32_t buffer = 0;  // The IR's uniform buffer, or zero if no stage uses the block.
 };
 
 // "lights[2]" is the base "lights" with element 2.

@@ -16,6 +16,11 @@ constexpr MemoryLayout sampler_layout = {Packing::samplers};
 
 uint32_t block_count(const Type& type) { return type.component_count() / type.without_arrays().component_count(); }
 
+// The elements of an array take consecutive bindings.
+uint32_t initial_binding(const InterfaceVariable& variable, uint32_t element) {
+  return variable.qualifiers.binding ? *variable.qualifiers.binding + element : 0;
+}
+
 bool has_matrix(const Type& type) {
   return type.contains([](const Type& part) { return part.is_matrix(); });
 }
@@ -105,6 +110,11 @@ uint32_t UniformTable::declare(const InterfaceVariable& variable, Stage stage) {
 }
 
 void UniformTable::merge(InterfaceVariable& known, const InterfaceVariable& variable) {
+  if (!known.qualifiers.binding) {
+    known.qualifiers.binding = variable.qualifiers.binding;
+  } else if (variable.qualifiers.binding && known.qualifiers.binding != variable.qualifiers.binding) {
+    log_.error("'{}' has different bindings in two stages", known.interface_name());
+  }
   if (known.is_block()) {
     if (!known.type.matches(variable.type) || known.name.empty() != variable.name.empty() ||
         !have_same_matrix_order(known.type.without_arrays(), variable.type.without_arrays())) {
@@ -179,6 +189,12 @@ void UniformTable::place_uniform(Entry& entry) {
   for_each_leaf("", type, sampler_layout, [&](const Leaf& leaf) {
     samplers_.resize(samplers_.size() + sampler_layout.size(leaf.type), {leaf.type.without_arrays().basic()});
   });
+  for (uint32_t slot = entry.first_sampler; slot < samplers_.size(); ++slot) {
+    samplers_[slot].initial_unit = initial_binding(entry.variable, slot - entry.first_sampler);
+  }
+  if (samplers_.back().initial_unit >= limits::max_combined_texture_units) {
+    log_.error("the binding of '{}' runs past the last texture unit", entry.variable.name);
+  }
   if (samplers_.size() > limits::max_combined_texture_units) {
     log_.error("with '{}', the program has more than {} samplers", entry.variable.name,
                limits::max_combined_texture_units);
@@ -225,6 +241,7 @@ void UniformTable::reflect_block(const Entry& entry, LinkedProgram& program) con
                                       .size = block_layout.size(block),
                                       .stages = entry.used_by,
                                       .uniforms = members,
+                                      .initial_binding = initial_binding(entry.variable, i),
                                       .buffer = entry.used_by ? entry.first_buffer + i : 0});
   }
 }

@@ -164,5 +164,16 @@ TEST_F(UniformTest, EachBlockOfAnArrayHasItsOwnBinding) {
   EXPECT_EQ(shade(), (Rgba8{3, 4, 1, 2}));
 }
 
+TEST_F(UniformTest, BindingQualifiersGiveTheInitialBindings) {
+  use_shader(R"(#extension GL_ARB_shading_language_420pack : require
+      layout(binding = 3) uniform sampler2D images[2]; layout(binding = 6) uniform Block { vec2 uv; } blocks[2];)",
+             "texture(images[1], blocks[1].uv)");
+  GLint value = 0;
+  glGetUniformiv(program_, location("images[1]"), &value);
+  EXPECT_EQ(value, 4);
+  glGetActiveUniformBlockiv(program_, glGetUniformBlockIndex(program_, "Block[1]"), GL_UNIFORM_BLOCK_BINDING, &value);
+  EXPECT_EQ(value, 7);
+}
+
 }  // namespace
 }  // namespace tessera::test

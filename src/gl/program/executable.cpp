@@ -10,12 +10,12 @@ namespace tessera::gl {
 
 Executable::Executable(std::unique_ptr<const shader::LinkedProgram> linked)
     : uniform_words(linked->initial_uniform_words),
-      block_bindings(linked->uniform_blocks.size()),
       linked_(std::move(linked)),
       code_(render::Program::create(linked_->code)) {
   for (const shader::SamplerSlot& slot : linked_->samplers) {
-    samplers.push_back({.target = texture_target(slot.type), .is_sampled = slot.is_sampled});
+    samplers.push_back({.target = texture_target(slot.type), .unit = slot.initial_unit, .is_sampled = slot.is_sampled});
   }
+  for (const shader::UniformBlock& block : linked_->uniform_blocks) block_bindings.push_back(block.initial_binding);
 }
 
 Executable::~Executable() = default;
