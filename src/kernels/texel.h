@@ -26,8 +26,10 @@ std::array<uint32_t, 4> pack_constant(const TexelLayout& layout, const std::arra
 // The bits of one field, zero-extended.
 ir::UInt extract_field(Field field, const ir::Words& stored);
 
-// Rounds a number in [0, 2^bits - 1] to the nearest integer, and moves it to the field's place in its word. The number
-// is value * scale, and the field has at most 16 bits.
+// Puts together a texel from the fields of the channels that it has, each already at its place in its word.
+ir::Words join_fields(const TexelLayout& layout, FunctionRef<ir::UInt(uint32_t channel)> placed_field);
+
+// The integer nearest to value * scale, at the field's place in its word. It must fit, in at most 16 bits.
 ir::UInt round_into_field(Field field, ir::Float value, float scale);
 
 Color as_color(const ir::Words& bits);

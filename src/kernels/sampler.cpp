@@ -1,0 +1,284 @@
+#include "kernels/sampler.h"
+
+#include <limits>
+
+#include "base/check.h"
+#include "kernels/cube_map.h"
+#include "kernels/level_filter.h"
+
+namespace tessera::kernels {
+
+using namespace ir;
+
+namespace {
+
+constexpr int32_t cube_faces = 6;
+static_assert(lod_fraction_bits == TexelMixer::weight_bits, "the fraction of a level of detail is used as a weight");
+
+UInt one_of(TexelKind kind) { return kind == TexelKind::floating ? std::bit_cast<uint32_t>(1.0f) : 1; }
+
+Words swizzle(const Words& channels, const Swizzles& swizzles, TexelKind kind) {
+  const UInt sources[] = {channels[0], channels[1], channels[2], channels[3], 0, one_of(kind)};
+  Words result;
+  for (uint32_t channel = 0; channel < 4; ++channel) result[channel] = sources[static_cast<uint8_t>(swizzles[channel])];
+  return result;
+}
+
+// ---- Sizes and fetches ----
+
+// Keeps indices in range, and remembers the lanes in which one was not.
+class Bounds {
+ public:
+  Int limit(Int index, Int last) {
+    const Int limited = Int(min(UInt(index), UInt(last)));
+    holds_ &= limited == index;
+    return limited;
+  }
+  Mask holds() const { return holds_; }
+
+ private:
+  Mask holds_ = true;
+};
+
+Int explicit_level(const Texture& texture, const TextureRequest& request, Bounds& bounds) {
+  if (!request.lod.has_value() || constant_bits(request.lod) == uint64_t{0}) return 0;
+  return bounds.limit(Int(request.lod), texture.last_level());
+}
+
+Words query_size(const Texture& texture, const TextureRequest& request) {
+  if (request.target == TextureTarget::buffer) return {UInt(texture.length()), 0, 0, 0};
+  Bounds bounds;
+  const Level level = texture.level(explicit_level(texture, request, bounds));
+  Words size{0, 0, 0, 0};
+  for (uint32_t axis = 0; axis < texture.shape.dimensions; ++axis) size[axis] = UInt(level.size[axis]);
+  if (texture.shape.is_array) size[texture.shape.dimensions] = UInt(texture.length());
+  return size;
+}
+
+// Which plane holds a sample: plane 0, unless the samples of its block differ.
+Int sample_plane(const Texture& texture, Int sample, const TexelIndex& index, Int layer) {
+  const auto map = [&](size_t member) { return texture.field<Int>(offsetof(TextureDescriptor, split_map) + member); };
+  const Int first_layer = texture.field<Int>(offsetof(TextureDescriptor, first_layer));
+  const Int offset = (first_layer + (layer.has_value() ? layer : 0)) * map(offsetof(SplitMapLayout, layer_pitch)) +
+                     (index[1] >> 2) * map(offsetof(SplitMapLayout, row_pitch)) + (index[0] >> 2);
+  const Int start = map(offsetof(SplitMapLayout, offset));
+  const Int is_split = load<Int>(texture.texels() + start, offset, Access::constant_all_lanes) & 0xff;
+  return select((is_split == 0) & (start != 0), 0, sample);
+}
+
+Int image_texel_offset(const Texture& texture, const TextureRequest& request, Bounds& bounds) {
+  const TargetInfo& shape = texture.shape;
+  const Level level = texture.level(explicit_level(texture, request, bounds));
+  const Int layer =
+      shape.is_array ? bounds.limit(Int(request.coordinates[shape.dimensions]), texture.length() - 1) : Int();
+  Int offset = texture.layer_offset(level, layer);
+  TexelIndex index;
+  for (uint32_t axis = 0; axis < shape.dimensions; ++axis) {
+    const Int shift = request.offsets[axis].has_value() ? request.offsets[axis] : 0;
+    index[axis] = bounds.limit(Int(request.coordinates[axis]) + shift, level.size[axis] - 1);
+    offset += index[axis] * level.pitch[axis];
+  }
+  if (!shape.is_multisample) return offset;
+  const Int sample = bounds.limit(request.sample, texture.field<Int>(offsetof(TextureDescriptor, last_sample)));
+  return offset + sample_plane(texture, sample, index, layer) * level.sample_pitch;
+}
+
+// Outside the texture, the texel is one whose bits are all zero.
+Words fetch(const Texture& texture, const TextureRequest& request) {
+  Bounds bounds;
+  const Int offset = request.target == TextureTarget::buffer
+                         ? bounds.limit(Int(request.coordinates[0]), texture.length() - 1) * texture.layout.bytes
+                         : image_texel_offset(texture, request, bounds);
+  Words stored = texture.load_texel(offset);
+  for (UInt& word : stored) word = select(bounds.holds(), word, 0);
+  return unpack_texel(texture.layout, stored);
+}
+
+// ---- Filtered lookups ----
+
+class Lookup {
+ public:
+  Lookup(const Texture& texture, const TextureRequest& request)
+      : texture_(texture),
+        key_(texture.key),
+        request_(request),
+        mixer_(key_, request.shadow && key_.compares ? request.reference : Float()) {
+    for (uint32_t axis = 0; axis < texture.shape.coordinate_count(); ++axis) {
+      coordinates_[axis] = Float(request.coordinates[axis]);
+    }
+  }
+
+  Words run() const {
+    const TexturePoint point = find_point();
+    if (request_.op == TextureOp::lod) return filter(point, to_fixed(Float(request_.lod), lod_limit) + bias());
+    if (key_.anisotropic) return filter_anisotropically(point);
+    return filter(point, lod_of(squared_footprint()));
+  }
+
+ private:
+  TexturePoint find_point() const {
+    const TargetInfo& shape = texture_.shape;
+    TexturePoint point{.coordinates = coordinates_};
+    for (uint32_t axis = 0; axis < shape.dimensions; ++axis) {
+      const Int offset = request_.offsets[axis];
+      if (offset.has_value() && constant_bits(offset) != uint64_t{0}) point.offsets[axis] = offset;
+    }
+    if (shape.is_array) {
+      const Float layer = Float(request_.coordinates[shape.coordinate_count()]) + 0.5f;
+      point.layer = to_int_in_range(clamp(layer, 0.0f, to_float(texture_.length() - 1)));
+    }
+    if (shape.is_cube) {
+      const FacePoint projected = project_onto_cube(coordinates_);
+      point.coordinates = {projected.s, projected.t};
+      point.face = projected.face;
+      point.layer = shape.is_array ? point.layer * cube_faces + point.face : point.face;
+    }
+    return point;
+  }
+
+  // The squared length, in texels of the base level, of a change in the coordinates.
+  Float squared_length(const Direction& change) const {
+    const Level base = texture_.level(0);
+    if (texture_.shape.is_cube) {
+      return squared_face_distance(coordinates_, change) * to_float(base.size[0] * base.size[0]);
+    }
+    Float sum;
+    for (uint32_t axis = 0; axis < texture_.shape.dimensions; ++axis) {
+      const bool is_in_texels = texture_.target == TextureTarget::rectangle;
+      const Float texels = is_in_texels ? change[axis] : change[axis] * to_float(base.size[axis]);
+      sum = axis == 0 ? texels * texels : fma(texels, texels, sum);
+    }
+    return sum;
+  }
+
+  // The change from lane 0 of each quad: along x in its even lanes, and along y in its odd ones.
+  Direction quad_changes() const {
+    Direction change;
+    for (uint32_t axis = 0; axis < texture_.shape.coordinate_count(); ++axis) {
+      change[axis] = quad_swizzle(coordinates_[axis], 1, 2, 1, 2) - quad_broadcast(coordinates_[axis], 0);
+    }
+    return change;
+  }
+
+  // The square of the scale factor.
+  Float squared_footprint() const {
+    if (request_.op == TextureOp::grad) {
+      return max(squared_length(request_.gradient_x), squared_length(request_.gradient_y));
+    }
+    const Float both = squared_length(quad_changes());
+    return max(quad_broadcast(both, 0), quad_broadcast(both, 1));
+  }
+
+  static Int to_fixed(Float lod, float limit) { return round_to_int_in_range(clamp(lod, -limit, limit) * lod_one); }
+
+  Int bias() const {
+    const Int of_sampler = texture_.field<Int>(offsetof(TextureDescriptor, lod_bias));
+    constexpr auto limit = static_cast<int32_t>(max_lod_bias * lod_one);
+    const Int of_shader = request_.op == TextureOp::bias ? to_fixed(Float(request_.lod), lod_limit) : 0;
+    return clamp(of_sampler + of_shader, -limit, limit);
+  }
+
+  // A float's bits are its base-2 logarithm in fixed point: exact at powers of two, and straight in between. Of a
+  // square, that is within 0.043 of the level of detail.
+  Int lod_of(Float squared_footprint) const {
+    constexpr int32_t dropped_bits = 24 - lod_fraction_bits;
+    constexpr int32_t origin = std::bit_cast<int32_t>(1.0f) - (1 << (dropped_bits - 1));
+    const Int bits = bits_of_number(max(squared_footprint, std::numeric_limits<float>::min()));
+    return (bits + (bias() * (1 << dropped_bits) - origin)) >> dropped_bits;
+  }
+
+  Sample filter_first_level(const TexturePoint& point, Int level, Mask is_minified) const {
+    const auto filtered = [&](Filter filter) { return filter_level(texture_, mixer_, point, level, filter); };
+    if (key_.min_filter == key_.mag_filter) return filtered(key_.min_filter);
+    const SampleVariable result(mixer_.zero());
+    if_else(
+        is_minified, [&] { result.set(filtered(key_.min_filter)); }, [&] { result.set(filtered(key_.mag_filter)); });
+    return result.get();
+  }
+
+  // `lod` is biased, but not yet clamped. With one level and one filter nothing uses it, and its code is dropped.
+  Words filter(const TexturePoint& point, Int lod) const {
+    const Int min_lod = texture_.field<Int>(offsetof(TextureDescriptor, min_lod));
+    const Int max_lod = texture_.field<Int>(offsetof(TextureDescriptor, max_lod));
+    const Mask is_minified = clamp(lod, min_lod, max_lod) > 0;
+    if (key_.mip_filter == MipFilter::none) return mixer_.channels(filter_first_level(point, 0, is_minified));
+
+    const Int coarsest = texture_.last_level() << lod_fraction_bits;
+    const Int clamped = clamp(lod, clamp(min_lod, 0, coarsest), clamp(max_lod, 0, coarsest));
+    if (key_.mip_filter == MipFilter::nearest) {
+      const Int level = (clamped + (lod_one / 2 - 1)) >> lod_fraction_bits;
+      return mixer_.channels(filter_first_level(point, level, is_minified));
+    }
+
+    const Int level = clamped >> lod_fraction_bits;
+    const Sample finer = filter_first_level(point, level, is_minified);
+    const SampleVariable result(finer);
+    if_then((clamped & (lod_one - 1)) != 0, [&] {
+      const Int next = min(level + 1, texture_.last_level());
+      const Sample coarser = filter_level(texture_, mixer_, point, next, key_.min_filter);
+      result.set(mixer_.mix(finer, coarser, mixer_.weight_from_bits(clamped)));
+    });
+    return mixer_.channels(result.get());
+  }
+
+  Direction gradient(uint32_t screen_axis) const {
+    if (request_.op == TextureOp::grad) return screen_axis == 0 ? request_.gradient_x : request_.gradient_y;
+    const Direction change = quad_changes();
+    return {quad_broadcast(change[0], screen_axis), quad_broadcast(change[1], screen_axis)};
+  }
+
+  // Averages probes along the longer side of the footprint (EXT_texture_filter_anisotropic).
+  Words filter_anisotropically(const TexturePoint& centre) const {
+    const Direction along_x = gradient(0);
+    const Direction along_y = gradient(1);
+    const Float x_squared = squared_length(along_x);
+    const Float y_squared = squared_length(along_y);
+    const Float longer_squared = max(x_squared, y_squared);
+    // Probes less than a texel apart add nothing, and neither does a second for a footprint that is almost round.
+    constexpr float tolerance = 0.125f;
+    const Float ratio = sqrt(longer_squared / max(min(x_squared, y_squared), 1.0f));
+    const Float probes =
+        ceil(clamp(ratio - tolerance, 1.0f, texture_.field<Float>(offsetof(TextureDescriptor, anisotropy))));
+    const Int lod = lod_of(longer_squared / (probes * probes));
+
+    std::array<Variable<Float>, 4> sums;
+    for (Variable<Float>& sum : sums) sum = Variable<Float>(0);
+    for_range(0, to_int_in_range(probes), [&](Int probe) {
+      const Float distance = (to_float(probe) + 0.5f) / probes - 0.5f;
+      TexturePoint point = centre;
+      for (uint32_t axis = 0; axis < 2; ++axis) {
+        const Float longer = select(x_squared > y_squared, along_x[axis], along_y[axis]);
+        point.coordinates[axis] = fma(longer, distance, centre.coordinates[axis]);
+      }
+      const Color color = as_color(filter(point, lod));
+      for (uint32_t channel = 0; channel < 4; ++channel) sums[channel].set(sums[channel].get() + color[channel]);
+    });
+    return as_words({sums[0].get() / probes, sums[1].get() / probes, sums[2].get() / probes, sums[3].get() / probes});
+  }
+
+  const Texture& texture_;
+  const SamplerKey& key_;
+  const TextureRequest& request_;
+  TexelMixer mixer_;
+  Direction coordinates_;
+};
+
+}  // namespace
+
+Words sample(const SamplerKey& key, Pointer descriptor, const TextureRequest& request) {
+  if (key.format == Format::none) return {0, 0, 0, request.op == TextureOp::size ? 0 : one_of(request.kind)};
+  const Texture texture(key, descriptor, request.target);
+  switch (request.op) {
+    case TextureOp::size: return query_size(texture, request);
+    case TextureOp::fetch: return swizzle(fetch(texture, request), key.swizzles, request.kind);
+    case TextureOp::sample:
+    case TextureOp::bias:
+    case TextureOp::lod:
+    case TextureOp::grad: return swizzle(Lookup(texture, request).run(), key.swizzles, request.kind);
+    case TextureOp::gather:
+    case TextureOp::query_lod: break;  // No version of GLSL that we accept has these.
+  }
+  unreachable();
+}
+
+}  // namespace tessera::kernels
