@@ -48,7 +48,6 @@ class Analysis {
   void find_constructs(const Function& function);
   bool propagate(const Function& function);
   Shape result_shape(const Function& function, ValueId id) const;
-  bool diverges_between(ValueId id, ValueId outer) const;
 
   std::vector<Facts> facts_;
   uint32_t prologue_size_ = 0;

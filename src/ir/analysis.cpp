@@ -1,0 +1,104 @@
+#include "ir/analysis.h"
+
+#include <algorithm>
+
+#include "ir/passes.h"
+
+namespace tessera::ir {
+
+bool can_be_invariant(const Instruction& instruction) {
+  switch (instruction.op) {
+    case Op::constant:
+    case Op::arguments:
+    case Op::data:
+    case Op::result:
+    case Op::offset_pointer:
+    case Op::load_uniform: return true;
+    case Op::load:
+    case Op::load_record: return instruction.has(Flags::constant);
+    default: return info(instruction.op).op_class == OpClass::arithmetic;
+  }
+}
+
+Analysis::Analysis(const Function& function) : facts_(function.size()) {
+  while (prologue_size_ < function.size() && can_be_invariant(function[prologue_size_])) ++prologue_size_;
+  find_constructs(function);
+  while (propagate(function)) {
+  }
+}
+
+void Analysis::find_constructs(const Function& function) {
+  ValueId innermost = no_value;
+  for (ValueId id = 0; id < function.size(); ++id) {
+    facts_[id].parent = innermost;
+    switch (function[id].op) {
+      case Op::begin_if:
+      case Op::begin_block:
+      case Op::begin_loop: innermost = id; break;
+      case Op::begin_else: facts_[innermost].begin_else = id; break;
+      case Op::end:
+        facts_[innermost].end = id;
+        innermost = facts_[innermost].parent;
+        break;
+      default: break;
+    }
+  }
+}
+
+// One pass in program order. Returns whether it changed a fact that earlier instructions depend on.
+bool Analysis::propagate(const Function& function) {
+  bool changed = false;
+  std::vector<ValueId> divergent;  // The divergent constructs around the current instruction.
+  // A construct that began after `id` and is still open does not contain it.
+  const auto diverged_since = [&](ValueId id) { return !divergent.empty() && divergent.back() > id; };
+
+  for (ValueId id = prologue_size_; id < function.size(); ++id) {
+    Facts& facts = facts_[id];
+    const Op op = function[id].op;
+    if (op == Op::begin_if || op == Op::begin_block || op == Op::begin_loop) {
+      if (op == Op::begin_if) facts.is_divergent = shape(function.operand(id, 0)) != Shape::uniform;
+      if (facts.is_divergent) divergent.push_back(id);
+    } else if (op == Op::exit) {
+      const ValueId target = function.operand(id, 0);
+      facts.is_divergent = shape(function.operand(id, 1)) != Shape::uniform || diverged_since(target);
+      changed |= facts.is_divergent && !is_divergent(target);
+      facts_[target].is_divergent |= facts.is_divergent;
+    } else if (op == Op::write || op == Op::carry) {
+      const ValueId variable = function.operand(id, 0);
+      facts.is_divergent = op == Op::write && diverged_since(variable);
+      const Shape written = facts.is_divergent ? Shape::varying : shape(function.operand(id, 1));
+      changed |= written > shape(variable);
+      facts_[variable].shape = std::max(shape(variable), written);
+    } else {
+      facts.is_divergent = !divergent.empty();
+      facts.shape = std::max(facts.shape, result_shape(function, id));
+      if (op == Op::end && !divergent.empty() && divergent.back() == facts.parent) divergent.pop_back();
+    }
+  }
+  return changed;
+}
+
+Shape Analysis::result_shape(const Function& function, ValueId id) const {
+  Shape widest = Shape::uniform;
+  for (const ValueId operand : function.operands(id)) widest = std::max(widest, shape(operand));
+
+  switch (function[id].op) {
+    case Op::any: return Shape::uniform;
+    case Op::load_quad_item: return Shape::quad;
+    case Op::quad_swizzle: {
+      const bool is_broadcast = function[id].immediate == (function[id].immediate & 3) * 0b01'01'01'01;
+      return is_broadcast ? std::min(widest, Shape::quad) : widest;
+    }
+    case Op::item_index:
+    case Op::active:
+    case Op::load_quad:
+    case Op::load_item:
+    case Op::array:
+    case Op::load_input:
+    case Op::load_system_value:
+    case Op::texture: return Shape::varying;
+    default: return widest;
+  }
+}
+
+}  // namespace tessera::ir

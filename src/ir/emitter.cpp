@@ -1,0 +1,153 @@
+#include "ir/emitter.h"
+
+#include <algorithm>
+
+#include "base/check.h"
+#include "ir/passes.h"
+
+namespace tessera::ir {
+namespace {
+
+bool is_mergeable(const Instruction& instruction) {
+  switch (info(instruction.op).op_class) {
+    case OpClass::leaf:
+    case OpClass::arithmetic:
+    case OpClass::derived:
+    case OpClass::shader_read: return true;
+    case OpClass::load: return instruction.has(Flags::constant);
+    default: return false;
+  }
+}
+
+uint32_t hash(const Instruction& instruction, std::span<const ValueId> operands) {
+  constexpr uint64_t multiplier = 0x9e3779b97f4a7c15;
+  uint64_t state = static_cast<uint64_t>(instruction.op) << 8 | static_cast<uint64_t>(instruction.type);
+  state = (state * multiplier ^ instruction.immediate ^ instruction.immediate >> 32) * multiplier;
+  for (const ValueId operand : operands) state = (state + operand) * multiplier;
+  return state >> 32;
+}
+
+}  // namespace
+
+ValueId Emitter::emit(Instruction instruction, std::span<const ValueId> given_operands) {
+  if (info(instruction.op).op_class == OpClass::control) return append_control(instruction, given_operands);
+
+  OperandList operands;
+  for (const ValueId operand : given_operands) operands.push_back(operand);
+  if (const std::optional<ValueId> simpler = simplify(*this, instruction, operands)) return *simpler;
+  return is_mergeable(instruction) ? find_or_append(instruction, operands) : append(instruction, operands);
+}
+
+ValueId Emitter::constant(Type type, uint64_t bits) {
+  const uint64_t all_bits = ~uint64_t{0} >> (64 - bit_width(type));
+  return find_or_append({.op = Op::constant, .type = type, .immediate = bits & all_bits}, {});
+}
+
+uint32_t Emitter::add_data(std::span<const uint8_t> bytes) {
+  constexpr size_t alignment = 16;
+  std::vector<uint8_t>& data = function_.data;
+  size_t offset = 0;
+  for (; offset < data.size(); offset += alignment) {
+    if (bytes.size() <= data.size() - offset && std::equal(bytes.begin(), bytes.end(), &data[offset])) return offset;
+  }
+  data.resize(offset);
+  data.insert(data.end(), bytes.begin(), bytes.end());
+  return offset;
+}
+
+void Emitter::dissolve_block() {
+  function_.instructions[scopes_[scope_].begin].op = Op::nop;
+  leave_scope(Scope::dissolved);
+}
+
+// The table keeps the forgotten ids. That is harmless, because lookups compare what an id names now.
+void Emitter::truncate(uint32_t size) {
+  if (size < function_.size()) function_.operand_pool.resize(function_[size].first_operand);
+  function_.instructions.resize(size);
+  places_.resize(size);
+}
+
+bool Emitter::is_visible(ValueId id) const {
+  if (id >= function_.size()) return false;
+  uint32_t scope = places_[id].scope;
+  while (scopes_[scope].state == Scope::dissolved) scope = scopes_[scope].parent;
+  return places_[id].is_invariant || scopes_[scope].state == Scope::open;
+}
+
+Function Emitter::finish() {
+  TESSERA_CHECK(scope_ == 0);
+  const std::vector<bool> live = find_live(function_);
+  std::vector<ValueId> order;
+  order.reserve(function_.size());
+  for (ValueId id = 0; id < function_.size(); ++id) {
+    if (live[id] && is_invariant(id)) order.push_back(id);
+  }
+  for (ValueId id = 0; id < function_.size(); ++id) {
+    if (!live[id] || is_invariant(id)) continue;
+    if (function_[id].op == Op::end && function_[order.back()].op == Op::begin_else) order.pop_back();
+    order.push_back(id);
+  }
+  return reorder(function_, order);
+}
+
+ValueId Emitter::append(const Instruction& instruction, std::span<const ValueId> operands) {
+  places_.push_back({scope_, would_be_invariant(instruction, operands)});
+  return function_.append(instruction, operands);
+}
+
+// A begin instruction belongs to the scope that it opens, so that exits can name it only from inside.
+ValueId Emitter::append_control(const Instruction& instruction, std::span<const ValueId> operands) {
+  if (instruction.op == Op::begin_else || instruction.op == Op::end) leave_scope(Scope::closed);
+  if (instruction.op != Op::exit && instruction.op != Op::end) {
+    scopes_.push_back({.begin = function_.size(), .parent = scope_});
+    scope_ = scopes_.size() - 1;
+  }
+  return append(instruction, operands);
+}
+
+void Emitter::leave_scope(Scope::State state) {
+  TESSERA_CHECK(scope_ != 0);
+  scopes_[scope_].state = state;
+  scope_ = scopes_[scope_].parent;
+}
+
+ValueId Emitter::find_or_append(const Instruction& instruction, std::span<const ValueId> operands) {
+  if (2 * table_load_ >= table_.size()) grow_table();
+  ValueId& slot = find_slot(instruction, operands);
+  if (slot == no_value) ++table_load_;
+  if (!is_visible(slot)) slot = append(instruction, operands);
+  return slot;
+}
+
+ValueId& Emitter::find_slot(const Instruction& instruction, std::span<const ValueId> operands) {
+  for (size_t index = hash(instruction, operands);; ++index) {
+    ValueId& slot = table_[index & (table_.size() - 1)];
+    if (slot == no_value) return slot;
+    if (slot >= function_.size()) continue;
+    const Instruction& other = function_[slot];
+    if (other.op == instruction.op && other.type == instruction.type && other.flags == instruction.flags &&
+        other.immediate == instruction.immediate && std::ranges::equal(function_.operands(slot), operands)) {
+      return slot;
+    }
+  }
+}
+
+void Emitter::grow_table() {
+  constexpr size_t smallest = 256;
+  std::vector<ValueId> entries(std::max(smallest, 4 * table_.size()), no_value);
+  entries.swap(table_);
+  table_load_ = 0;
+  for (const ValueId id : entries) {
+    if (!is_visible(id)) continue;
+    find_slot(function_[id], function_.operands(id)) = id;
+    ++table_load_;
+  }
+}
+
+bool Emitter::would_be_invariant(const Instruction& instruction, std::span<const ValueId> operands) const {
+  if (!can_be_invariant(instruction)) return false;
+  if (info(instruction.op).op_class == OpClass::load && !instruction.has(Flags::anywhere) && scope_ != 0) return false;
+  return std::ranges::all_of(operands, [&](ValueId operand) { return is_invariant(operand); });
+}
+
+}  // namespace tessera::ir

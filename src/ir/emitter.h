@@ -1,0 +1,79 @@
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "ir/builder.h"
+#include "ir/function.h"
+
+namespace tessera::ir {
+
+// Grows a function, folding, simplifying and merging expressions as they arrive. The builder and the optimiser both
+// emit through it.
+class Emitter {
+ public:
+  // Returns a value that equals the instruction's result, or no_value if it proves to have no effect.
+  ValueId emit(Instruction instruction, std::span<const ValueId> operands);
+  ValueId emit(Op op, Type type, std::initializer_list<ValueId> operands = {}, uint64_t immediate = 0) {
+    return emit({.op = op, .type = type, .immediate = immediate}, operands);
+  }
+  ValueId constant(Type type, uint64_t bits);
+  ValueId invert(ValueId mask) { return emit(Op::bit_xor, Type::mask, {mask, constant(Type::mask, 1)}); }
+  uint32_t add_data(std::span<const uint8_t> bytes);  // Returns their offset.
+
+  // Ends the innermost construct, a block that no exit names, as if it had never begun.
+  void dissolve_block();
+  // Forgets the instructions from `size` on, among which no construct may be open.
+  void truncate(uint32_t size);
+
+  const Function& function() const { return function_; }
+  std::optional<uint64_t> constant_bits(ValueId id) const {
+    return function_[id].op == Op::constant ? std::optional(function_[id].immediate) : std::nullopt;
+  }
+  // Whether the value is the same for every lane of every batch, and safe to compute before them all.
+  bool is_invariant(ValueId id) const { return places_[id].is_invariant; }
+  bool is_visible(ValueId id) const;
+
+  // Drops dead code, and moves invariant values to the front.
+  Function finish();
+
+ private:
+  struct Place {
+    uint32_t scope;
+    bool is_invariant;
+  };
+  // The function's top level, a block, a loop or an arm of an if.
+  struct Scope {
+    enum State : uint8_t { open, closed, dissolved };
+    ValueId begin = no_value;
+    uint32_t parent = 0;
+    State state = open;
+  };
+
+  ValueId append(const Instruction& instruction, std::span<const ValueId> operands);
+  ValueId append_control(const Instruction& instruction, std::span<const ValueId> operands);
+  ValueId find_or_append(const Instruction& instruction, std::span<const ValueId> operands);
+  ValueId& find_slot(const Instruction& instruction, std::span<const ValueId> operands);
+  void grow_table();
+  bool would_be_invariant(const Instruction& instruction, std::span<const ValueId> operands) const;
+  void leave_scope(Scope::State state);
+
+  Function function_;
+  std::vector<Place> places_;
+  std::vector<Scope> scopes_{Scope{}};
+  uint32_t scope_ = 0;
+  std::vector<ValueId> table_;  // Mergeable instructions, hashed by content with linear probing.
+  uint32_t table_load_ = 0;
+};
+
+// The emitter of the thread's current Builder.
+Emitter& current_emitter();
+// Emits there, once the operands have proved visible and of the right types.
+Value emit_checked(const Instruction& instruction, std::span<const Value> operands);
+// The first `count` results of an instruction that has several.
+Words words_of(Value tuple, uint32_t count);
+
+}  // namespace tessera::ir

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <bit>
+#include <cstdint>
+
+#include "ir/shader_ops.h"
+
+namespace tessera::ir {
+
+// The immediate of Op::texture.
+struct TextureImmediate {
+  uint16_t sampler;
+  uint16_t present;  // A bit for each value of the request that is an operand, in for_each_value's order.
+  TextureOp op;
+  TextureTarget target;
+  TexelKind kind;
+  uint8_t shadow : 1;
+  uint8_t gather_component : 7;
+
+  static TextureImmediate from_bits(uint64_t bits) { return std::bit_cast<TextureImmediate>(bits); }
+};
+
+// Calls `visit` with each value of a request, set or not, and the bit that stands for it.
+template <class Request, class Visit>
+void for_each_value(Request& request, Visit visit) {
+  uint32_t index = 0;
+  const auto visit_next = [&](auto& value) { visit(value, 1U << index++); };
+  for (auto& coordinate : request.coordinates) visit_next(coordinate);
+  visit_next(request.reference);
+  visit_next(request.lod);
+  for (auto& gradient : request.gradient_x) visit_next(gradient);
+  for (auto& gradient : request.gradient_y) visit_next(gradient);
+  for (auto& offset : request.offsets) visit_next(offset);
+  visit_next(request.sample);
+}
+
+}  // namespace tessera::ir
