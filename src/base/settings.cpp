@@ -7,6 +7,7 @@
 #include <array>
 #include <charconv>
 #include <cstdlib>
+#include <cstring>
 #include <optional>
 #include <span>
 #include <string>
@@ -48,6 +49,12 @@ std::optional<uint32_t> read_count(const char* name, uint32_t most) {
   return std::nullopt;
 }
 
+// A lasting copy, or null.
+const char* read_text(const char* name) {
+  const std::string_view value = read_variable(name);
+  return value.empty() ? nullptr : strdup(value.data());
+}
+
 Isa best_isa() {
 #ifdef __x86_64__
   __builtin_cpu_init();
@@ -74,6 +81,8 @@ Settings read_settings() {
       .isa = std::min(best_isa(), read_choice<Isa>("TESSERA_ISA", isa_names).value_or(Isa::avx512)),
       .threads = read_count("TESSERA_THREADS", max_threads).value_or(usable_cores()),
       .debug = read_choice<bool>("TESSERA_DEBUG", switch_names).value_or(false),
+      .perf_map = read_choice<bool>("TESSERA_PERF_MAP", switch_names).value_or(false),
+      .dump_kernels = read_text("TESSERA_DUMP_KERNELS"),
   };
 }
 

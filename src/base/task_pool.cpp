@@ -4,7 +4,6 @@
 
 #include <atomic>
 #include <condition_variable>
-#include <csignal>
 #include <deque>
 #include <exception>
 #include <mutex>
@@ -12,6 +11,7 @@
 #include <thread>
 #include <vector>
 
+#include "base/blocked_signals.h"
 #include "base/float_environment.h"
 #include "base/settings.h"
 
@@ -162,17 +162,12 @@ class Pool {
   void start_workers() {
     if (started_) return;
     started_ = true;
-    sigset_t all_signals;
-    sigset_t host_signals;
-    sigfillset(&all_signals);
-    pthread_sigmask(SIG_SETMASK, &all_signals,
-                    &host_signals);  // Workers inherit this, so the host's signals skip them.
+    const BlockedSignals blocked;
     for (pthread_t thread; workers_ + 1 < settings().threads; ++workers_) {
       if (pthread_create(&thread, nullptr, work_for_ever, this) != 0) break;
       pthread_setname_np(thread, "tessera");
       pthread_detach(thread);
     }
-    pthread_sigmask(SIG_SETMASK, &host_signals, nullptr);
   }
 
   static void* work_for_ever(void* argument) {

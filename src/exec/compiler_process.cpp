@@ -1,0 +1,126 @@
+#include "exec/compiler_process.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sched.h>
+#include <spawn.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <cstring>
+#include <memory>
+#include <system_error>
+#include <utility>
+#include <vector>
+
+#include "base/blocked_signals.h"
+
+namespace tessera::exec {
+namespace {
+
+// The file that an address of the process was mapped from. dladdr() would give a path that may be relative to a
+// working directory that the host has since left.
+std::string file_mapped_at(const void* address) {
+  const std::unique_ptr<FILE, int (*)(FILE*)> maps(fopen("/proc/self/maps", "re"), &fclose);
+  char path[4096];
+  uintptr_t start = 0;
+  uintptr_t end = 0;
+  while (maps && fscanf(maps.get(), "%zx-%zx %*s %*s %*s %*[0-9]%4095[^\n]", &start, &end, path) == 3) {
+    if (reinterpret_cast<uintptr_t>(address) - start < end - start) return path + strspn(path, " ");
+  }
+  return "";
+}
+
+struct Launch {
+  const char* program;
+  posix_spawn_file_actions_t files;
+  posix_spawnattr_t attributes;
+  pid_t id = 0;
+  int error = 0;
+};
+
+int spawn_and_exit(void* erased) {
+  Launch& launch = *static_cast<Launch*>(erased);
+  const char* arguments[] = {launch.program, "--serve", nullptr};
+  char* environment[] = {nullptr};  // The host's LD_PRELOAD and LD_LIBRARY_PATH are not meant for the compiler.
+  launch.error = posix_spawn(&launch.id, launch.program, &launch.files, &launch.attributes,
+                             const_cast<char**>(arguments), environment);
+  return 0;
+}
+
+// A child that calls exec always sends SIGCHLD, and shows in wait(). So a go-between, which does neither, starts the
+// program and leaves it to init. Like the child of vfork, it borrows our memory while this thread stands still.
+void spawn_through_go_between(Launch& launch) {
+  std::vector<char> stack(64 << 10);
+  const BlockedSignals blocked;
+  const pid_t go_between = clone(&spawn_and_exit, stack.data() + stack.size(), CLONE_VM | CLONE_VFORK, &launch);
+  if (go_between < 0) {
+    launch.error = errno;
+  } else {
+    waitpid(go_between, nullptr, __WCLONE);
+  }
+}
+
+}  // namespace
+
+std::string installed_compiler_path() {
+  std::string path = file_mapped_at(reinterpret_cast<const void*>(&installed_compiler_path));
+  for (int level = 0; level < 2; ++level) path.resize(std::min(path.size(), path.rfind('/')));
+  return path + "/libexec/tessera/tessera-jit";
+}
+
+// Returns an errno value.
+int CompilerProcess::start() {
+  int sockets[2];
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) != 0) return errno;
+  socket_ = sockets[0];
+
+  Launch launch{.program = program_.c_str()};
+  posix_spawn_file_actions_init(&launch.files);
+  posix_spawn_file_actions_adddup2(&launch.files, sockets[1], STDIN_FILENO);
+  posix_spawn_file_actions_addopen(&launch.files, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+  posix_spawn_file_actions_adddup2(&launch.files, STDOUT_FILENO, STDERR_FILENO);
+  posix_spawn_file_actions_addclosefrom_np(&launch.files, STDERR_FILENO + 1);
+  // In a session of its own, it does not get the terminal's signals, which the host may handle and survive.
+  posix_spawnattr_init(&launch.attributes);
+  posix_spawnattr_setflags(&launch.attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK);
+  spawn_through_go_between(launch);
+  posix_spawnattr_destroy(&launch.attributes);
+  posix_spawn_file_actions_destroy(&launch.files);
+
+  close(sockets[1]);
+  id_ = launch.error == 0 ? launch.id : 0;
+  if (launch.error != 0) hang_up();
+  return launch.error;
+}
+
+ir::CompileResult CompilerProcess::compile(const ir::CompileRequest& request) {
+  const bool was_running = id_ != 0;
+  if (const int error = was_running ? 0 : start()) {
+    return ir::CompileResult::failure(
+        fmt::format("cannot start {}: {}", program_, std::generic_category().message(error)));
+  }
+  ir::CompileResult result;
+  if (ir::send(socket_, request) && ir::receive(socket_, result)) {
+    if (result.header.status == ir::CompileStatus::failed) stop();
+    return result;
+  }
+  stop();
+  // One that was running may have left for want of work, while the host was suspended.
+  return was_running ? compile(request) : ir::CompileResult::failure(fmt::format("{} died", program_));
+}
+
+void CompilerProcess::hang_up() {
+  const int socket = socket_.exchange(-1);
+  if (socket >= 0) close(socket);
+}
+
+void CompilerProcess::stop() {
+  hang_up();
+  // If the host is init, as in a container, the process became its child after all. Otherwise this returns at once.
+  if (id_ != 0) waitpid(std::exchange(id_, 0), nullptr, 0);
+}
+
+}  // namespace tessera::exec

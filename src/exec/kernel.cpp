@@ -1,0 +1,141 @@
+#include "exec/kernel.h"
+
+#include <fmt/core.h>
+#include <pthread.h>
+#include <unistd.h>
+
+#include <chrono>
+#include <cstdio>
+#include <cstdlib>
+
+#include "base/log.h"
+#include "base/memory_block.h"
+#include "exec/compile_queue.h"
+#include "exec/interpreter.h"
+#include "ir/function.h"
+
+namespace tessera::exec {
+namespace {
+
+using Nanoseconds = uint64_t;
+
+// A kernel is compiled once it has spent a quarter of the likely compile time in the interpreter. The work happens on
+// another core if there is one, and a kernel that has run for this long usually goes on.
+Nanoseconds time_until_hot(const ir::Function& function) {
+  constexpr Nanoseconds per_kernel = 2'000'000;
+  constexpr Nanoseconds per_instruction = 20'000;
+  return (per_kernel + per_instruction * function.size()) / 4;
+}
+
+// A process that has interpreted for less than it takes to start the compiler never starts it.
+constexpr Nanoseconds compiler_start_time = 10'000'000;
+
+bool has_process_earned_compiler(Nanoseconds just_spent) {
+  static std::atomic<Nanoseconds> total{0};
+  return total.load(std::memory_order_relaxed) >= compiler_start_time ||
+         total.fetch_add(just_spent, std::memory_order_relaxed) + just_spent >= compiler_start_time;
+}
+
+// Not a thread_local, which would be destroyed before the host's exit handlers, and those may still draw.
+std::byte* thread_scratch(size_t size) {
+  static const pthread_key_t key = [] {
+    pthread_key_t created{};
+    if (pthread_key_create(&created, [](void* block) { delete static_cast<MemoryBlock*>(block); }) != 0) {
+      throw std::bad_alloc();
+    }
+    return created;
+  }();
+  auto* block = static_cast<MemoryBlock*>(pthread_getspecific(key));
+  if (!block) {
+    auto fresh = std::make_unique<MemoryBlock>();
+    if (pthread_setspecific(key, fresh.get()) != 0) throw std::bad_alloc();
+    block = fresh.release();
+  }
+  if (block->size() < size) *block = MemoryBlock(size);
+  return block->data();
+}
+
+void write_file(const std::string& path, const void* bytes, size_t size) {
+  const std::unique_ptr<FILE, int (*)(FILE*)> file(fopen(path.c_str(), "we"), &fclose);
+  if (!file || fwrite(bytes, 1, size, file.get()) != size) log_message(fmt::format("cannot write {}", path));
+}
+
+void dump(const ir::Function& function, const CompileJob& job) {
+  const std::string stem = fmt::format("{}/{}", settings().dump_kernels, job.name);
+  const std::string text = ir::to_string(function);
+  write_file(stem + ".txt", text.data(), text.size());
+  write_file(stem + ".kernel", job.request.bytes.data(), job.request.bytes.size());
+}
+
+}  // namespace
+
+struct Kernel::Tiers {
+  Tiers(std::string_view name, const ir::Function& function);
+
+  const MachineCode* machine_code() const {
+    return job->is_finished.load(std::memory_order_acquire) ? job->code.get() : nullptr;
+  }
+  CompileQueue& request_compile();
+  void compile_or_abort();
+  void interpret(const void* arguments, uint32_t count);
+
+  Interpreter interpreter;
+  Ref<CompileJob> job = make_ref<CompileJob>();
+  Nanoseconds hot_after;
+  std::atomic<CompileQueue*> queue{nullptr};  // The one that has the job. After a fork, it is not the shared one.
+};
+
+Kernel::Tiers::Tiers(std::string_view name, const ir::Function& function)
+    : interpreter(function), hot_after(time_until_hot(function)) {
+  static std::atomic<uint32_t> kernels_made{0};
+  job->name = fmt::format("{}-{}", name, ++kernels_made);
+  job->request = {.header = {.isa = settings().isa}, .bytes = ir::serialise(function)};
+  if (settings().dump_kernels) dump(function, *job);
+}
+
+CompileQueue& Kernel::Tiers::request_compile() {
+  CompileQueue& shared = CompileQueue::shared();
+  if (queue.load(std::memory_order_relaxed) != &shared && queue.exchange(&shared) != &shared) shared.add(job);
+  return shared;
+}
+
+// Whoever asks for this executor is testing or timing it, and must not get the other one unawares.
+void Kernel::Tiers::compile_or_abort() {
+  if (!job->is_finished.load(std::memory_order_acquire)) request_compile().wait_for(*job);
+  if (job->failure.empty()) return;
+  log_message(fmt::format("stopping, because TESSERA_EXECUTOR=jit and tessera-jit did not compile {}: {}", job->name,
+                          job->failure));
+  std::abort();
+}
+
+void Kernel::Tiers::interpret(const void* arguments, uint32_t count) {
+  std::byte* const scratch = thread_scratch(interpreter.scratch_size());
+  const auto start = std::chrono::steady_clock::now();
+  interpreter.run(arguments, count, scratch);
+  if (settings().executor != Executor::tiered || job->is_finished.load(std::memory_order_relaxed)) return;
+  const Nanoseconds spent = std::chrono::nanoseconds(std::chrono::steady_clock::now() - start).count();
+  const Nanoseconds total = job->interpreted_nanoseconds.fetch_add(spent, std::memory_order_relaxed) + spent;
+  if (has_process_earned_compiler(spent) && total >= hot_after) request_compile();
+}
+
+Kernel::Kernel(std::string_view name, ir::Function function) {
+  ir::optimise(function);
+  tiers_ = std::make_unique<Tiers>(name, function);
+}
+
+Kernel::~Kernel() = default;
+
+bool Kernel::is_compiled() const { return tiers_->machine_code() != nullptr; }
+
+// The bytecode and the machine code each take about as much as the serial form, or twice that.
+size_t Kernel::memory_size() const { return 4 * tiers_->job->request.bytes.size() + sysconf(_SC_PAGESIZE); }
+
+void Kernel::run_with_scratch(const void* arguments, uint32_t count) const {
+  if (settings().executor == Executor::jit) tiers_->compile_or_abort();
+  const MachineCode* code = tiers_->machine_code();
+  if (!code) return tiers_->interpret(arguments, count);
+  if (code->scratch_size() == 0) entry_.store(code->entry(), std::memory_order_release);
+  code->run(arguments, count, thread_scratch(code->scratch_size()));
+}
+
+}  // namespace tessera::exec

@@ -1,0 +1,59 @@
+#include "exec/kernel_cache.h"
+
+#include <pthread.h>
+
+#include "ir/function.h"
+
+namespace tessera::exec {
+
+Ref<Kernel> KernelCache::find(std::span<const std::byte> key, std::string_view name,
+                              FunctionRef<ir::Function()> build) {
+  std::string full_key;
+  full_key.reserve(name.size() + 1 + key.size());
+  full_key.append(name).append(1, '\0').append(reinterpret_cast<const char*>(key.data()), key.size());
+  std::unique_lock lock(mutex_);
+  if (Ref<Kernel> found = look_up(full_key)) return found;
+
+  // Building is slow, and may find other kernels. Of two threads that race, both use the first one's kernel.
+  lock.unlock();
+  Ref<Kernel> built = make_ref<Kernel>(name, build());
+  lock.lock();
+  if (Ref<Kernel> found = look_up(full_key)) return found;
+  insert({std::move(full_key), built});
+  return built;
+}
+
+bool KernelCache::is_at_rest() { return std::unique_lock(mutex_, std::try_to_lock).owns_lock(); }
+
+Ref<Kernel> KernelCache::look_up(std::string_view key) {
+  const auto found = by_key_.find(key);
+  if (found == by_key_.end()) return nullptr;
+  entries_.splice(entries_.begin(), entries_, found->second);
+  return found->second->kernel;
+}
+
+void KernelCache::insert(Entry entry) {
+  std::list<Entry> added;  // It joins the others only when nothing more can throw.
+  added.push_back(std::move(entry));
+  by_key_.emplace(added.front().key, added.begin());
+  used_ += added.front().memory_size();
+  entries_.splice(entries_.begin(), added);
+  while (used_ > budget_ && entries_.size() > 1) {
+    used_ -= entries_.back().memory_size();
+    by_key_.erase(entries_.back().key);
+    entries_.pop_back();
+  }
+}
+
+Ref<Kernel> find_kernel(std::span<const std::byte> key, std::string_view name, FunctionRef<ir::Function()> build) {
+  constexpr size_t budget = 128 << 20;
+  static KernelCache* cache = [] {
+    pthread_atfork(nullptr, nullptr, [] {
+      if (!cache || !cache->is_at_rest()) cache = new KernelCache(budget);
+    });
+    return new KernelCache(budget);
+  }();
+  return cache->find(key, name, build);
+}
+
+}  // namespace tessera::exec

@@ -1,0 +1,237 @@
+#include "jit/translate.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "base/check.h"
+#include "jit/arithmetic.h"
+#include "jit/batch_width.h"
+#include "jit/control_flow.h"
+#include "jit/memory.h"
+
+namespace tessera::jit {
+namespace {
+
+using ir::Op;
+using ir::Shape;
+
+// LLVM folds x * 1 and x + -0 to x, and folds denormal constants, all without flushing denormals.
+bool invites_folding(const ir::Instruction& instruction) {
+  if (instruction.op != Op::constant || !ir::is_float(instruction.type)) return false;
+  const auto is_special = [](auto real) { return std::abs(real) == 1 || !std::isnormal(real); };
+  return instruction.type == ir::Type::f32
+             ? is_special(std::bit_cast<float>(static_cast<uint32_t>(instruction.immediate)))
+             : is_special(std::bit_cast<double>(instruction.immediate));
+}
+
+class Translator {
+ public:
+  Translator(const ir::Function& function, const Target& target, LLVMModuleRef module)
+      : function_(function),
+        analysis_(function),
+        writer_(module, target),
+        batch_(writer_, function, analysis_, choose_part_count(function, analysis_, target)),
+        control_flow_(writer_, batch_),
+        memory_(writer_, batch_) {}
+
+  uint64_t translate();
+
+ private:
+  void write_prologue();
+  void write(ir::ValueId id);
+  void write_other(ir::ValueId id);
+  Value constant(const ir::Instruction& instruction);
+  void write_arithmetic(ir::ValueId id);
+  Value compute(ir::ValueId id, FunctionRef<Value(ir::ValueId operand)> form_of);
+  bool has_cheap_quads(ir::ValueId id) const;
+  void write_quad_swizzle(ir::ValueId id);
+  void write_variable_access(ir::ValueId id);
+  void assign(ir::ValueId variable, ir::ValueId value, bool is_masked);
+
+  const ir::Function& function_;
+  ir::Analysis analysis_;
+  Writer writer_;
+  Batch batch_;
+  ControlFlow control_flow_;
+  Memory memory_;
+  Value data_ = nullptr;
+};
+
+uint64_t Translator::translate() {
+  Writer& w = writer_;
+  const Block top = w.new_block();
+  const Block done = w.new_block();
+  const Value next_item = w.local(w.integer_type(64));
+  w.leave_unless(w.is_not_zero(w.count()), done);
+  write_prologue();
+  w.write(next_item, w.i64(0));
+
+  w.fall_into(top);
+  batch_.start(w.read(next_item));
+  for (ir::ValueId id = analysis_.prologue_size(); id < function_.size(); ++id) write(id);
+  const Value next = w.binary(LLVMAdd, batch_.first_item(), batch_.lane_count());
+  w.write(next_item, next);
+  w.branch(w.compare(LLVMIntULT, next, w.cast(LLVMZExt, w.count(), w.integer_type(64))), top, done);
+
+  w.move_to(done);
+  w.finish();
+  return memory_.scratch_size();
+}
+
+// What the prologue computes is also broadcast there, once for all batches.
+void Translator::write_prologue() {
+  for (ir::ValueId id = 0; id < analysis_.prologue_size(); ++id) {
+    write(id);
+    Forms forms = batch_.forms(id);
+    if (!forms.scalar || forms.home || LLVMIsConstant(forms.scalar) || function_[id].type == ir::Type::pointer)
+      continue;
+    forms.packed = batch_.packed(id);
+    batch_.define(id, std::move(forms));
+  }
+}
+
+void Translator::write(ir::ValueId id) {
+  switch (ir::info(function_[id].op).op_class) {
+    case ir::OpClass::arithmetic: return write_arithmetic(id);
+    case ir::OpClass::load: return memory_.write_load(id);
+    case ir::OpClass::store: return memory_.write_store(id);
+    case ir::OpClass::control: memory_.forget_offsets(); return control_flow_.write(id);
+    default: return write_other(id);
+  }
+}
+
+void Translator::write_other(ir::ValueId id) {
+  Writer& w = writer_;
+  const ir::Instruction& instruction = function_[id];
+  const auto operand = [&](uint32_t index) { return function_.operand(id, index); };
+  switch (instruction.op) {
+    case Op::nop: return;
+    case Op::constant: return batch_.define(id, {.scalar = constant(instruction)});
+    case Op::arguments: return batch_.define(id, {.scalar = w.arguments()});
+    case Op::data:
+      if (!data_) data_ = w.constant_bytes(function_.data);
+      return batch_.define(id, {.scalar = w.offset(data_, static_cast<int64_t>(instruction.immediate))});
+    case Op::offset_pointer:
+      return batch_.define(id, {.scalar = w.offset(batch_.scalar(operand(0)), batch_.scalar(operand(1)))});
+    case Op::item_index: return batch_.define(id, {.parts = batch_.item_indices()});
+    case Op::result: return batch_.define(id, memory_.word(operand(0), instruction.immediate));
+    case Op::quad_swizzle: return write_quad_swizzle(id);
+    case Op::active: return batch_.define(id, {.parts = batch_.active()});
+    case Op::any: return batch_.define(id, {.scalar = w.any(batch_.both(batch_.active(), batch_.parts(operand(0))))});
+    case Op::variable:
+    case Op::read:
+    case Op::write:
+    case Op::carry: return write_variable_access(id);
+    case Op::array:
+    case Op::read_element:
+    case Op::write_element: return memory_.write_array_access(id);
+    default: unreachable();
+  }
+}
+
+Value Translator::constant(const ir::Instruction& instruction) {
+  const Value bits = LLVMConstInt(writer_.integer_type(ir::bit_width(instruction.type)), instruction.immediate, 0);
+  const Type type = writer_.scalar_type(instruction.type);
+  return writer_.cast(instruction.type == ir::Type::pointer ? LLVMIntToPtr : LLVMBitCast, bits, type);
+}
+
+Value Translator::compute(ir::ValueId id, FunctionRef<Value(ir::ValueId operand)> form_of) {
+  const Op op = function_[id].op;
+  const std::span<const ir::ValueId> operands = function_.operands(id);
+  const auto is_inviting = [&](ir::ValueId operand) { return invites_folding(function_[operand]); };
+  const bool flushes = op >= Op::fadd && op <= Op::fma;
+  const Values values = make_values(operands.size(), [&](uint32_t i) {
+    return flushes && is_inviting(operands[i]) ? writer_.opaque(form_of(operands[i])) : form_of(operands[i]);
+  });
+  const Value result = jit::write_arithmetic(writer_, function_[id], values);
+  // LLVM also folds arithmetic into the arms of a select.
+  return op == Op::select && std::ranges::any_of(operands, is_inviting) ? writer_.opaque(result) : result;
+}
+
+// Addresses are wanted as scalars, and are best worked out that way when they start as scalars.
+bool Translator::has_cheap_quads(ir::ValueId id) const {
+  const ir::Instruction& instruction = function_[id];
+  if (!ir::is_integer(instruction.type) || ir::info(instruction.op).cost > 2) return false;
+  return has_scalar_form(instruction.op, writer_.target()) &&
+         std::ranges::all_of(function_.operands(id), [&](ir::ValueId operand) {
+           return batch_.is_uniform(operand) || !batch_.forms(operand).quads.empty();
+         });
+}
+
+void Translator::write_arithmetic(ir::ValueId id) {
+  const auto packed = [&](ir::ValueId operand) { return batch_.packed(operand); };
+  Forms forms;
+  switch (analysis_.shape(id)) {
+    case Shape::uniform:
+      forms.scalar = has_scalar_form(function_[id].op, writer_.target())
+                         ? compute(id, [&](ir::ValueId operand) { return batch_.scalar(operand); })
+                         : writer_.extract(compute(id, packed), 0);
+      if (function_[id].op == Op::bitcast) forms.home = batch_.forms(function_.operand(id, 0)).home;
+      break;
+    case Shape::quad:
+      forms.packed = compute(id, packed);
+      if (!has_cheap_quads(id)) break;
+      forms.quads = make_values(batch_.quad_count(), [&](uint32_t quad) {
+        return compute(id, [&](ir::ValueId operand) { return batch_.quad(operand, quad); });
+      });
+      break;
+    case Shape::varying: break;
+  }
+  // A quad's bitcast keeps the parts that its operand has, since it costs nothing in any form.
+  const bool renames_parts =
+      function_[id].op == Op::bitcast && analysis_.shape(id) == Shape::quad &&
+      (!batch_.forms(function_.operand(id, 0)).parts.empty() || !batch_.forms(function_.operand(id, 0)).packed);
+  if (analysis_.shape(id) == Shape::varying || renames_parts) {
+    forms.parts = make_values(batch_.part_count(), [&](uint32_t part) {
+      return compute(id, [&](ir::ValueId operand) { return batch_.part(operand, part); });
+    });
+  }
+  batch_.define(id, std::move(forms));
+}
+
+void Translator::write_quad_swizzle(ir::ValueId id) {
+  const ir::ValueId source = function_.operand(id, 0);
+  if (analysis_.shape(source) != Shape::varying) return batch_.define(id, batch_.forms(source));
+  const auto lane = [&](uint32_t i) { return static_cast<uint32_t>(function_[id].immediate >> 2 * i & 3); };
+  Values parts = batch_.parts(source);
+  for (Value& part : parts) part = writer_.shuffle_quads(part, part, {lane(0), lane(1), lane(2), lane(3)});
+  batch_.define(id, {.parts = std::move(parts)});
+}
+
+// The forms of a variable are its LLVM locals.
+void Translator::write_variable_access(ir::ValueId id) {
+  const ir::Instruction& instruction = function_[id];
+  const ir::ValueId first = function_.operand(id, 0);
+  if (instruction.op == Op::variable) {
+    batch_.define(id, batch_.is_uniform(id) ? Forms{.scalar = writer_.local(writer_.scalar_type(instruction.type))}
+                                            : Forms{.parts = batch_.new_locals(instruction.type)});
+    return assign(id, first, false);
+  }
+  if (instruction.op == Op::read) {
+    const Forms& locals = batch_.forms(first);
+    return batch_.define(
+        id, locals.scalar ? Forms{.scalar = writer_.read(locals.scalar)} : Forms{.parts = batch_.read(locals.parts)});
+  }
+  assign(first, function_.operand(id, 1), instruction.op == Op::write && analysis_.is_divergent(id));
+}
+
+void Translator::assign(ir::ValueId variable, ir::ValueId value, bool is_masked) {
+  const Forms& locals = batch_.forms(variable);
+  if (locals.scalar) return writer_.write(locals.scalar, batch_.scalar(value));
+  Values parts = batch_.parts(value);
+  if (is_masked) {
+    const Values active = batch_.active();
+    for (size_t i = 0; i < parts.size(); ++i)
+      parts[i] = writer_.select(active[i], parts[i], writer_.read(locals.parts[i]));
+  }
+  batch_.write(locals.parts, parts);
+}
+
+}  // namespace
+
+uint64_t translate(const ir::Function& kernel, const Target& target, LLVMModuleRef module) {
+  return Translator(kernel, target, module).translate();
+}
+
+}  // namespace tessera::jit
