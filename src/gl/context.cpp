@@ -7,12 +7,15 @@
 #include "gl/buffer/buffer_state.h"
 #include "gl/debug/debug_state.h"
 #include "gl/feedback/feedback_state.h"
+#include "gl/framebuffer/framebuffer_state.h"
 #include "gl/name_table.h"
+#include "gl/pixels/pixel_state.h"
 #include "gl/program/program_state.h"
 #include "gl/query/query_state.h"
 #include "gl/state/fragment_state.h"
 #include "gl/state/implementation_state.h"
 #include "gl/state/raster_state.h"
+#include "gl/texture/texture_state.h"
 #include "gl/vertex/vertex_state.h"
 #include "render/device.h"
 #include "render/recorder.h"
@@ -43,6 +46,9 @@ Context::Context(const ContextConfig& config, Context* share)
   create<FeedbackState>(chapters_);
   create<QueryState>(chapters_);
   create<ProgramState>(chapters_);
+  create<TextureState>(chapters_);
+  create<FramebufferState>(chapters_);
+  create<PixelState>(chapters_);
 }
 
 Context::~Context() = default;
@@ -54,6 +60,7 @@ void Context::set_drawables(Drawable* draw, Drawable* read) {
   if (!std::exchange(has_been_current_, true) && draw) {
     state<RasterState>().viewport = state<FragmentState>().scissor = {0, 0, draw->width(), draw->height()};
   }
+  state<FramebufferState>().set_drawables(draw, read);
   if (draw || draw_drawable_) mark_dirty(Dirty::framebuffer);
   draw_drawable_ = draw;
   read_drawable_ = read;

@@ -18,6 +18,9 @@ void buffer_sub_data(Context&, GLenum target, GLintptr offset, GLsizeiptr size, 
 void get_buffer_sub_data(Context&, GLenum target, GLintptr offset, GLsizeiptr size, void* data);
 void copy_buffer_sub_data(Context&, GLenum read_target, GLenum write_target, GLintptr read_offset,
                           GLintptr write_offset, GLsizeiptr size);
+// GL: InvalidateBufferData -> $0, 0, nullptr
+// GL: InvalidateBufferSubData -> $0, $1, &$2
+void invalidate_buffer(Context&, GLuint name, GLintptr offset, const GLsizeiptr* length);
 
 void* map_buffer(Context&, GLenum target, GLenum access);
 void* map_buffer_range(Context&, GLenum target, GLintptr offset, GLsizeiptr length, GLbitfield access);

@@ -4,6 +4,7 @@
 #include "gl/buffer/buffer_api.h"
 #include "gl/buffer/buffer_state.h"
 #include "gl/checks.h"
+#include "gl/names.h"
 #include "render/recorder.h"
 
 namespace tessera::gl {
@@ -175,6 +176,19 @@ void copy_buffer_sub_data(Context& context, GLenum read_target, GLenum write_tar
                          write_offset);
   }
   if (size > 0) context.recorder().copy_buffer(to->storage(), write_offset, from->storage(), read_offset, size);
+}
+
+// With no `length`, the whole buffer. Invalidation only permits a driver to lose the contents, and we keep them.
+void invalidate_buffer(Context& context, GLuint name, GLintptr offset, const GLsizeiptr* length) {
+  const Ref<Buffer> buffer = find_object<Buffer>(context, name);
+  if (!buffer) return context.raise(GL_INVALID_VALUE, "buffer is {}, which is not the name of a buffer object", name);
+  const GLsizeiptr size = length ? *length : static_cast<GLsizeiptr>(buffer->size());
+  if (!check_range(context, offset, size, buffer->size())) return;
+  const BufferMapping& mapping = buffer->mapping;
+  const size_t start = offset;
+  if (buffer->is_mapped_exclusively() && start < mapping.offset + mapping.length && mapping.offset < start + size) {
+    context.raise(GL_INVALID_OPERATION, "the range overlaps the mapped part of buffer {}", name);
+  }
 }
 
 void* map_buffer(Context& context, GLenum target, GLenum access) {

@@ -1,0 +1,108 @@
+#include <algorithm>
+#include <cstring>
+
+#include "gl/checks.h"
+#include "gl/framebuffer/framebuffer.h"
+#include "gl/framebuffer/framebuffer_api.h"
+#include "gl/framebuffer/framebuffer_state.h"
+#include "gl/query/query_state.h"
+#include "gl/state/fragment_state.h"
+#include "render/recorder.h"
+
+namespace tessera::gl {
+namespace {
+
+// Also turns NaN into zero.
+double clamp_depth(double depth) { return depth > 0 ? std::min(depth, 1.0) : 0.0; }
+
+// Collects what one command clears, through the write masks and the scissor (GL 4.6 core, 17.4.3).
+class MaskedClear {
+ public:
+  explicit MaskedClear(Context& context) : context_(context), masks_(context.state<FragmentState>()) {
+    clear_.area = masks_.scissor_area();
+  }
+
+  // `channels` points at four floats or integers.
+  void add_color(uint32_t draw_buffer, const void* channels) {
+    render::ColorClear& color = clear_.colors[draw_buffer];
+    std::memcpy(color.value.data(), channels, sizeof(color.value));
+    color.channels = masks_.outputs[draw_buffer].write_mask;
+  }
+  void add_depth(double depth) {
+    if (masks_.depth_write) clear_.depth = static_cast<float>(clamp_depth(depth));
+  }
+  void add_stencil(GLint stencil) {
+    clear_.stencil = static_cast<uint8_t>(stencil);
+    clear_.stencil_write_mask = static_cast<uint8_t>(masks_.front_stencil.write_mask);
+  }
+
+  void record() const {
+    if (!flush_framebuffer_state(context_)) return;
+    if (context_.state<RasterState>().rasterizer_discard || !passes_render_condition(context_)) return;
+    context_.recorder().clear(clear_);
+  }
+
+ private:
+  Context& context_;
+  const FragmentState& masks_;
+  render::Clear clear_;
+};
+
+bool check_draw_buffer(Context& context, GLenum buffer, GLint draw_buffer) {
+  const GLint last = buffer == GL_COLOR ? max_draw_buffers - 1 : 0;
+  return (draw_buffer >= 0 && draw_buffer <= last) ||
+         context.reject(GL_INVALID_VALUE, "drawbuffer is {}, but must be from 0 to {} for {}", draw_buffer, last,
+                        EnumName{buffer});
+}
+
+// Depth is cleared only by the float variant, and stencil only by the signed one.
+bool check_buffer_takes(Context& context, GLenum buffer, ValueType type) {
+  if (type == ValueType::f32) return check_enum(context, "buffer", buffer, {GL_COLOR, GL_DEPTH});
+  if (type == ValueType::i32) return check_enum(context, "buffer", buffer, {GL_COLOR, GL_STENCIL});
+  return check_enum(context, "buffer", buffer, {GL_COLOR});
+}
+
+}  // namespace
+
+void clear_color(Context& context, GLfloat red, GLfloat green, GLfloat blue, GLfloat alpha) {
+  context.state<FramebufferState>().clear_color = {red, green, blue, alpha};
+}
+
+void clear_depth(Context& context, GLdouble depth) {
+  context.state<FramebufferState>().clear_depth = clamp_depth(depth);
+}
+
+void clear_stencil(Context& context, GLint stencil) { context.state<FramebufferState>().clear_stencil = stencil; }
+
+void clear(Context& context, GLbitfield mask) {
+  if (!check_buffer_mask(context, mask)) return;
+  const FramebufferState& state = context.state<FramebufferState>();
+  MaskedClear clear(context);
+  if (mask & GL_COLOR_BUFFER_BIT) {
+    for (uint32_t index = 0; index < max_draw_buffers; ++index) clear.add_color(index, state.clear_color.data());
+  }
+  if (mask & GL_DEPTH_BUFFER_BIT) clear.add_depth(state.clear_depth);
+  if (mask & GL_STENCIL_BUFFER_BIT) clear.add_stencil(state.clear_stencil);
+  clear.record();
+}
+
+void clear_buffer(Context& context, GLenum buffer, GLint draw_buffer, InputValues values) {
+  if (!check_buffer_takes(context, buffer, values.type()) || !check_draw_buffer(context, buffer, draw_buffer)) return;
+  MaskedClear clear(context);
+  if (buffer == GL_COLOR) clear.add_color(draw_buffer, values.data());
+  if (buffer == GL_DEPTH) clear.add_depth(values.as_float());
+  if (buffer == GL_STENCIL) clear.add_stencil(values.as_int());
+  clear.record();
+}
+
+void clear_depth_stencil(Context& context, GLenum buffer, GLint draw_buffer, GLfloat depth, GLint stencil) {
+  if (!check_enum(context, "buffer", buffer, {GL_DEPTH_STENCIL}) || !check_draw_buffer(context, buffer, draw_buffer)) {
+    return;
+  }
+  MaskedClear clear(context);
+  clear.add_depth(depth);
+  clear.add_stencil(stencil);
+  clear.record();
+}
+
+}  // namespace tessera::gl

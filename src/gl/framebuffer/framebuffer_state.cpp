@@ -1,0 +1,146 @@
+#include "gl/framebuffer/framebuffer_state.h"
+
+#include <algorithm>
+
+#include "gl/checks.h"
+#include "gl/framebuffer/framebuffer.h"
+#include "gl/state/fragment_state.h"
+#include "gl/state_rows.h"
+#include "render/recorder.h"
+
+namespace tessera::gl {
+namespace {
+
+const Framebuffer& draw_framebuffer(Context& context) { return *context.state<FramebufferState>().draw; }
+
+template <uint32_t index>
+constexpr StateVariable draw_buffer_row(GLenum name = GL_DRAW_BUFFER0 + index) {
+  return {name,
+          [](Context& context, GLuint, OutputValues out) { out.put(draw_framebuffer(context).draw_buffers[index]); }};
+}
+
+constexpr StateVariable framebuffer_variables[] = {
+    member_row<&FramebufferState::draw>(GL_DRAW_FRAMEBUFFER_BINDING),
+    member_row<&FramebufferState::read>(GL_READ_FRAMEBUFFER_BINDING),
+    member_row<&FramebufferState::renderbuffer>(GL_RENDERBUFFER_BINDING),
+    draw_buffer_row<0>(GL_DRAW_BUFFER),
+    draw_buffer_row<0>(),
+    draw_buffer_row<1>(),
+    draw_buffer_row<2>(),
+    draw_buffer_row<3>(),
+    draw_buffer_row<4>(),
+    draw_buffer_row<5>(),
+    draw_buffer_row<6>(),
+    draw_buffer_row<7>(),
+    {GL_READ_BUFFER,
+     [](Context& context, GLuint, OutputValues out) { out.put(context.state<FramebufferState>().read->read_buffer); }},
+
+    {GL_COLOR_CLEAR_VALUE,
+     [](Context& context, GLuint, OutputValues out) {
+       for (const float channel : context.state<FramebufferState>().clear_color) out.put_normalized(channel);
+     }},
+    {GL_DEPTH_CLEAR_VALUE, [](Context& context, GLuint,
+                              OutputValues out) { out.put_normalized(context.state<FramebufferState>().clear_depth); }},
+    member_row<&FramebufferState::clear_stencil>(GL_STENCIL_CLEAR_VALUE),
+
+    {GL_SAMPLES,
+     [](Context& context, GLuint, OutputValues out) { out.put(draw_framebuffer(context).status().samples); }},
+    {GL_SAMPLE_BUFFERS,
+     [](Context& context, GLuint, OutputValues out) { out.put(draw_framebuffer(context).status().samples != 0); }},
+    {GL_DOUBLEBUFFER,
+     [](Context& context, GLuint, OutputValues out) {
+       const Framebuffer& framebuffer = draw_framebuffer(context);
+       out.put(framebuffer.is_default() && framebuffer.attachments[back_point].object());
+     }},
+    {GL_FRAMEBUFFER_SRGB_CAPABLE_EXT,
+     [](Context& context, GLuint, OutputValues out) {
+       const Framebuffer& framebuffer = draw_framebuffer(context);
+       const StoredImage* image = framebuffer.color_attachment(framebuffer.draw_buffers[0]).image();
+       out.put(image && image->format->info().is_srgb());
+     }},
+    constant_row<false>(GL_STEREO),
+
+    constant_row<max_color_attachments>(GL_MAX_COLOR_ATTACHMENTS),
+    constant_row<max_draw_buffers>(GL_MAX_DRAW_BUFFERS),
+    constant_row<render::max_image_size>(GL_MAX_RENDERBUFFER_SIZE),
+    constant_row<render::max_samples>(GL_MAX_SAMPLES),
+};
+static_assert(max_draw_buffers == 8, "each draw buffer has a row above");
+
+}  // namespace
+
+FramebufferState::FramebufferState()
+    : default_draw(make_ref<Framebuffer>(0)),
+      default_read(make_ref<Framebuffer>(0)),
+      draw(default_draw),
+      read(default_read) {}
+
+FramebufferState::~FramebufferState() = default;
+
+std::span<const StateVariable> FramebufferState::variables() const { return framebuffer_variables; }
+
+void FramebufferState::set_drawables(Drawable* draw_drawable, Drawable* read_drawable) {
+  default_draw->set_drawable(draw_drawable);
+  default_read->set_drawable(read_drawable);
+}
+
+bool flush_framebuffer_state(Context& context) {
+  if (!context.is_dirty(Dirty::framebuffer)) return true;
+  FramebufferState& state = context.state<FramebufferState>();
+  const Framebuffer& framebuffer = *state.draw;
+  const FramebufferStatus status = framebuffer.status();
+  if (!check_complete(context, status, "draw")) return false;
+
+  render::Framebuffer target{.depth = framebuffer.attachments[depth_point].target(Aspect::depth, false),
+                             .stencil = framebuffer.attachments[stencil_point].target(Aspect::stencil, false),
+                             .width = status.width,
+                             .height = status.height,
+                             .layers = status.layers,
+                             .samples = std::max(status.samples, 1u)};
+  const bool encodes_srgb = context.state<FragmentState>().framebuffer_srgb;
+  for (uint32_t index = 0; index < max_draw_buffers; ++index) {
+    target.colors[index] =
+        framebuffer.color_attachment(framebuffer.draw_buffers[index]).target(Aspect::color, encodes_srgb);
+  }
+  context.recorder().set_framebuffer(target);
+  state.flushed_samples = target.samples;
+  return true;
+}
+
+uint32_t draw_framebuffer_samples(Context& context) { return context.state<FramebufferState>().flushed_samples; }
+
+uint32_t draw_buffer_count(Context& context) {
+  uint32_t count = max_draw_buffers;
+  while (count > 0 && draw_framebuffer(context).draw_buffers[count - 1] == GL_NONE) --count;
+  return count;
+}
+
+Framebuffer* find_bound_framebuffer(Context& context, GLenum target) {
+  if (!check_enum(context, "target", target, {GL_FRAMEBUFFER, GL_DRAW_FRAMEBUFFER, GL_READ_FRAMEBUFFER}))
+    return nullptr;
+  const FramebufferState& state = context.state<FramebufferState>();
+  return (target == GL_READ_FRAMEBUFFER ? state.read : state.draw).get();
+}
+
+bool check_complete(Context& context, const FramebufferStatus& status, const char* role) {
+  return status.is_complete() ||
+         context.reject(GL_INVALID_FRAMEBUFFER_OPERATION, "the {} framebuffer is not complete ({}): {}", role,
+                        EnumName{status.code}, status.reason);
+}
+
+bool check_buffer_mask(Context& context, GLbitfield mask) {
+  return (mask & ~(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT)) == 0 ||
+         context.reject(GL_INVALID_VALUE, "mask is {:#x}, but may have only the colour, depth and stencil buffer bits",
+                        mask);
+}
+
+void detach_from_bound_framebuffers(Context& context, const Object& object) {
+  const FramebufferState& state = context.state<FramebufferState>();
+  for (Framebuffer* framebuffer : {state.draw.get(), state.read.get()}) {
+    for (Attachment& attachment : framebuffer->attachments) {
+      if (attachment.object() == &object) update(context, attachment, {}, Dirty::framebuffer);
+    }
+  }
+}
+
+}  // namespace tessera::gl

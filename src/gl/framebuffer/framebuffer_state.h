@@ -1,0 +1,63 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "base/ref.h"
+#include "gl/chapter.h"
+
+namespace tessera::gl {
+
+class Drawable;
+class Framebuffer;
+class Object;
+class Renderbuffer;
+struct FramebufferStatus;
+
+struct FramebufferState : ChapterState {
+  static constexpr Chapter chapter = Chapter::framebuffers;
+
+  FramebufferState();
+  ~FramebufferState() override;
+  std::span<const StateVariable> variables() const override;
+
+  void set_drawables(Drawable* draw_drawable, Drawable* read_drawable);
+
+  // A context may draw to one surface and read from another.
+  const Ref<Framebuffer> default_draw;
+  const Ref<Framebuffer> default_read;
+
+  Ref<Framebuffer> draw;  // These two are never null.
+  Ref<Framebuffer> read;
+  Ref<Renderbuffer> renderbuffer;
+
+  std::array<float, 4> clear_color{};
+  double clear_depth = 1;
+  GLint clear_stencil = 0;
+
+  uint32_t flushed_samples = 1;
+};
+
+// Gives the recorder the draw framebuffer, if it may have changed. Raises an error and returns false if it is not
+// complete.
+bool flush_framebuffer_state(Context& context);
+
+// One unless it is a multisample framebuffer. Valid after flush_framebuffer_state.
+uint32_t draw_framebuffer_samples(Context& context);
+
+// Counts the draw buffers up to the last that is not GL_NONE.
+uint32_t draw_buffer_count(Context& context);
+
+// The framebuffer bound to `target`. Raises GL_INVALID_ENUM and gives null for a bad target.
+Framebuffer* find_bound_framebuffer(Context& context, GLenum target);
+
+// Raises GL_INVALID_FRAMEBUFFER_OPERATION, with the reason, unless the status is complete. `role` is "draw" or "read".
+bool check_complete(Context& context, const FramebufferStatus& status, const char* role);
+
+// Raises GL_INVALID_VALUE for a `mask` of glClear or glBlitFramebuffer that has an unknown bit.
+bool check_buffer_mask(Context& context, GLbitfield mask);
+
+// For a texture or renderbuffer that is being deleted.
+void detach_from_bound_framebuffers(Context& context, const Object& object);
+
+}  // namespace tessera::gl

@@ -1,0 +1,101 @@
+#include <algorithm>
+
+#include "gl/checks.h"
+#include "gl/framebuffer/framebuffer_api.h"
+#include "gl/framebuffer/framebuffer_state.h"
+#include "gl/framebuffer/renderbuffer.h"
+#include "gl/names.h"
+#include "gl/pixels/image_checks.h"
+
+namespace tessera::gl {
+namespace {
+
+constexpr ComponentQuery size_queries[] = {
+    {GL_RENDERBUFFER_RED_SIZE, Component::red},     {GL_RENDERBUFFER_GREEN_SIZE, Component::green},
+    {GL_RENDERBUFFER_BLUE_SIZE, Component::blue},   {GL_RENDERBUFFER_ALPHA_SIZE, Component::alpha},
+    {GL_RENDERBUFFER_DEPTH_SIZE, Component::depth}, {GL_RENDERBUFFER_STENCIL_SIZE, Component::stencil},
+};
+
+Renderbuffer* find_bound_renderbuffer(Context& context, GLenum target) {
+  if (!check_enum(context, "target", target, {GL_RENDERBUFFER})) return nullptr;
+  Renderbuffer* renderbuffer = context.state<FramebufferState>().renderbuffer.get();
+  if (!renderbuffer) context.raise(GL_INVALID_OPERATION, "no renderbuffer is bound to GL_RENDERBUFFER");
+  return renderbuffer;
+}
+
+void define_storage(Context& context, Renderbuffer& renderbuffer, GLsizei samples, GLenum internal_format,
+                    const Extent& size) {
+  const InternalFormat* format = parse_renderable_format(context, internal_format);
+  if (!format) return;
+  constexpr GLsizei largest = render::max_image_size;
+  if (size.is_negative() || size.width > largest || size.height > largest) {
+    return context.raise(GL_INVALID_VALUE, "width is {} and height is {}, but both must be from 0 to {}", size.width,
+                         size.height, largest);
+  }
+  if (!check_not_negative(context, "samples", samples) || !check_sample_limit(context, samples)) return;
+
+  StoredImage image{{format, size, supported_sample_count(samples)}};
+  if (!size.is_empty()) {
+    const render::ImageShape shape{
+        .width = static_cast<uint32_t>(size.width), .height = image.height(), .samples = std::max(image.samples, 1u)};
+    const ImageStorage& old = renderbuffer.image.storage;
+    image.storage = old.can_hold(0, *format, shape) ? old : ImageStorage(*format, shape);
+  }
+  renderbuffer.image = std::move(image);
+  context.mark_dirty(Dirty::framebuffer);
+}
+
+void query_parameter(Context& context, const ImageSpec& image, GLenum pname, OutputValues out) {
+  if (const auto component = queried_component(size_queries, pname)) {
+    return out.put(image.format ? image.format->bits(*component) : 0);
+  }
+  switch (pname) {
+    case GL_RENDERBUFFER_WIDTH: return out.put(image.size.width);
+    case GL_RENDERBUFFER_HEIGHT: return out.put(image.size.height);
+    case GL_RENDERBUFFER_SAMPLES: return out.put(image.samples);
+    case GL_RENDERBUFFER_INTERNAL_FORMAT: return out.put(image.format ? image.format->name : GL_RGBA);
+    default:
+      return context.raise(GL_INVALID_ENUM, "pname is {}, which is not a parameter of a renderbuffer", EnumName{pname});
+  }
+}
+
+}  // namespace
+
+void gen_renderbuffers(Context& context, GLsizei count, GLuint* names) {
+  generate_names(context, NameSpace::renderbuffer, count, names);
+}
+
+void delete_renderbuffers(Context& context, GLsizei count, const GLuint* names) {
+  delete_objects<Renderbuffer>(context, count, names, [&](Renderbuffer& renderbuffer) {
+    Ref<Renderbuffer>& binding = context.state<FramebufferState>().renderbuffer;
+    if (binding == &renderbuffer) binding = nullptr;
+    detach_from_bound_framebuffers(context, renderbuffer);
+  });
+}
+
+GLboolean is_renderbuffer(Context& context, GLuint name) { return find_object<Renderbuffer>(context, name) != nullptr; }
+
+void bind_renderbuffer(Context& context, GLenum target, GLuint name) {
+  if (!check_enum(context, "target", target, {GL_RENDERBUFFER})) return;
+  Ref<Renderbuffer> renderbuffer;
+  if (name != 0) {
+    renderbuffer = find_or_create_object<Renderbuffer>(context, name, UnusedName::allowed_outside_core);
+    if (!renderbuffer) return;
+  }
+  context.state<FramebufferState>().renderbuffer = std::move(renderbuffer);
+}
+
+void renderbuffer_storage(Context& context, GLenum target, GLsizei samples, GLenum internal_format,
+                          const Extent& size) {
+  if (Renderbuffer* renderbuffer = find_bound_renderbuffer(context, target)) {
+    define_storage(context, *renderbuffer, samples, internal_format, size);
+  }
+}
+
+void get_renderbuffer_parameter(Context& context, GLenum target, GLenum pname, OutputValues out) {
+  if (const Renderbuffer* renderbuffer = find_bound_renderbuffer(context, target)) {
+    query_parameter(context, renderbuffer->image, pname, out);
+  }
+}
+
+}  // namespace tessera::gl

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+
+#include "gl/types.h"
+
+namespace tessera::gl {
+
+// A size as commands take it: the dimensions that a command lacks are 1, and a 1D array has its layers in `height`.
+struct Extent {
+  GLsizei width = 0;
+  GLsizei height = 0;
+  GLsizei depth = 0;
+
+  bool is_empty() const { return width == 0 || height == 0 || depth == 0; }
+  bool is_negative() const { return width < 0 || height < 0 || depth < 0; }
+  bool operator==(const Extent&) const = default;
+};
+
+struct Box {
+  GLint x = 0;
+  GLint y = 0;
+  GLint z = 0;
+  Extent size;
+
+  bool lies_within(const Extent& whole) const {
+    const auto fits = [](int64_t start, int64_t length, int64_t end) { return start >= 0 && start + length <= end; };
+    return fits(x, size.width, whole.width) && fits(y, size.height, whole.height) && fits(z, size.depth, whole.depth);
+  }
+};
+
+// The last three arguments of the commands that take or return pixels.
+struct PixelArguments {
+  GLenum format;
+  GLenum type;
+  const void* data;  // An offset, if a pixel buffer is bound.
+};
+
+}  // namespace tessera::gl

@@ -1,0 +1,194 @@
+#include "gl/pixels/client_format.h"
+
+#include <algorithm>
+#include <string_view>
+
+#include "gl/context.h"
+#include "gl/pixels/internal_format.h"
+
+namespace tessera::gl {
+namespace {
+
+enum class Contents : uint8_t { color, integer_color, depth, stencil, depth_stencil };
+
+struct PixelFormat {
+  GLenum name;
+  Contents contents;
+  char order[5];  // Of the components in memory. Depth and stencil count as red.
+  ApiSet apis = desktop_apis;
+};
+
+// GL 4.6 core, table 8.3.
+constexpr PixelFormat pixel_formats[] = {
+    {GL_RGBA, Contents::color, "rgba"},
+    {GL_BGRA, Contents::color, "bgra"},
+    {GL_RGB, Contents::color, "rgb"},
+    {GL_BGR, Contents::color, "bgr"},
+    {GL_RG, Contents::color, "rg"},
+    {GL_RED, Contents::color, "r"},
+    {GL_GREEN, Contents::color, "g"},
+    {GL_BLUE, Contents::color, "b"},
+    {GL_RGBA_INTEGER, Contents::integer_color, "rgba"},
+    {GL_BGRA_INTEGER, Contents::integer_color, "bgra"},
+    {GL_RGB_INTEGER, Contents::integer_color, "rgb"},
+    {GL_BGR_INTEGER, Contents::integer_color, "bgr"},
+    {GL_RG_INTEGER, Contents::integer_color, "rg"},
+    {GL_RED_INTEGER, Contents::integer_color, "r"},
+    {GL_GREEN_INTEGER, Contents::integer_color, "g"},
+    {GL_BLUE_INTEGER, Contents::integer_color, "b"},
+    {GL_DEPTH_COMPONENT, Contents::depth, "r"},
+    {GL_STENCIL_INDEX, Contents::stencil, "r"},
+    {GL_DEPTH_STENCIL, Contents::depth_stencil, ""},
+};
+
+enum class Packing : uint8_t {
+  none,           // Each component is an element of its own.
+  first_highest,  // One element holds the pixel, with its first component in the highest bits.
+  first_lowest,
+  depth_stencil,
+};
+
+struct PixelType {
+  GLenum name;
+  uint8_t bytes;      // Of an element.
+  Encoding encoding;  // With an integer format, unorm stands for uint and snorm for sint.
+  Packing packing = Packing::none;
+  std::array<uint8_t, 4> bits{};  // Of a packed type's components, in the format's order.
+  ApiSet apis = desktop_apis;
+
+  bool is_floating() const { return encoding == Encoding::floating || encoding == Encoding::shared_exponent; }
+};
+
+// GL 4.6 core, tables 8.2 and 8.5 to 8.9.
+constexpr PixelType pixel_types[] = {
+    {GL_UNSIGNED_BYTE, 1, Encoding::unorm},
+    {GL_BYTE, 1, Encoding::snorm},
+    {GL_UNSIGNED_SHORT, 2, Encoding::unorm},
+    {GL_SHORT, 2, Encoding::snorm},
+    {GL_UNSIGNED_INT, 4, Encoding::unorm},
+    {GL_INT, 4, Encoding::snorm},
+    {GL_HALF_FLOAT, 2, Encoding::floating},
+    {GL_FLOAT, 4, Encoding::floating},
+    {GL_UNSIGNED_BYTE_3_3_2, 1, Encoding::unorm, Packing::first_highest, {3, 3, 2}},
+    {GL_UNSIGNED_BYTE_2_3_3_REV, 1, Encoding::unorm, Packing::first_lowest, {3, 3, 2}},
+    {GL_UNSIGNED_SHORT_5_6_5, 2, Encoding::unorm, Packing::first_highest, {5, 6, 5}},
+    {GL_UNSIGNED_SHORT_5_6_5_REV, 2, Encoding::unorm, Packing::first_lowest, {5, 6, 5}},
+    {GL_UNSIGNED_SHORT_4_4_4_4, 2, Encoding::unorm, Packing::first_highest, {4, 4, 4, 4}},
+    {GL_UNSIGNED_SHORT_4_4_4_4_REV, 2, Encoding::unorm, Packing::first_lowest, {4, 4, 4, 4}},
+    {GL_UNSIGNED_SHORT_5_5_5_1, 2, Encoding::unorm, Packing::first_highest, {5, 5, 5, 1}},
+    {GL_UNSIGNED_SHORT_1_5_5_5_REV, 2, Encoding::unorm, Packing::first_lowest, {5, 5, 5, 1}},
+    {GL_UNSIGNED_INT_8_8_8_8, 4, Encoding::unorm, Packing::first_highest, {8, 8, 8, 8}},
+    {GL_UNSIGNED_INT_8_8_8_8_REV, 4, Encoding::unorm, Packing::first_lowest, {8, 8, 8, 8}},
+    {GL_UNSIGNED_INT_10_10_10_2, 4, Encoding::unorm, Packing::first_highest, {10, 10, 10, 2}},
+    {GL_UNSIGNED_INT_2_10_10_10_REV, 4, Encoding::unorm, Packing::first_lowest, {10, 10, 10, 2}},
+    {GL_UNSIGNED_INT_10F_11F_11F_REV, 4, Encoding::floating, Packing::first_lowest, {11, 11, 10}},
+    {GL_UNSIGNED_INT_5_9_9_9_REV, 4, Encoding::shared_exponent, Packing::first_lowest, {9, 9, 9}},
+    {GL_UNSIGNED_INT_24_8, 4, Encoding::unorm, Packing::depth_stencil},
+    {GL_FLOAT_32_UNSIGNED_INT_24_8_REV, 4, Encoding::floating, Packing::depth_stencil},
+};
+
+template <class Row, size_t count>
+const Row* find_row(const Row (&rows)[count], Api api, GLenum name) {
+  for (const Row& row : rows) {
+    if (row.name == name && (row.apis & api_bit(api))) return &row;
+  }
+  return nullptr;
+}
+
+// GL 4.6 core, table 8.5.
+bool go_together(const PixelFormat& format, const PixelType& type) {
+  if (format.contents == Contents::integer_color && type.is_floating()) return false;
+  if (type.packing == Packing::none) return true;
+  if (type.packing == Packing::depth_stencil) return format.contents == Contents::depth_stencil;
+  const std::string_view order = format.order;
+  return type.bits[3] == 0 ? order == "rgb" : order.size() == 4;
+}
+
+TexelLayout layout_of(const PixelFormat& format, const PixelType& type) {
+  Encoding encoding = type.encoding;
+  if ((format.contents == Contents::integer_color || format.contents == Contents::stencil) && !type.is_floating()) {
+    encoding = encoding == Encoding::unorm ? Encoding::uint : Encoding::sint;
+  }
+  if (type.packing == Packing::none) return TexelLayout::array(encoding, format.order, 8 * type.bytes);
+
+  TexelLayout layout = TexelLayout::packed(encoding, format.order, type.bits);
+  layout.bytes = type.bytes;
+  if (type.packing == Packing::first_highest) {
+    for (Field& field : layout.channels) {
+      if (field.bits != 0) field.shift = 8 * type.bytes - field.shift - field.bits;
+    }
+  }
+  return layout;
+}
+
+std::array<TexelLayout, 3> layouts_by_aspect(const PixelFormat& format, const PixelType& type) {
+  constexpr TexelLayout absent;
+  switch (format.contents) {
+    case Contents::depth: return {absent, layout_of(format, type), absent};
+    case Contents::stencil: return {absent, absent, layout_of(format, type)};
+    case Contents::depth_stencil:
+      if (type.is_floating()) {
+        return {absent, TexelLayout::packed(Encoding::floating, "rx", {32, 32}),
+                TexelLayout::packed(Encoding::uint, "xrx", {32, 8, 24})};
+      }
+      return {absent, TexelLayout::packed(Encoding::unorm, "xr", {8, 24}),
+              TexelLayout::packed(Encoding::uint, "rx", {8, 24})};
+    default: return {layout_of(format, type), absent, absent};
+  }
+}
+
+bool check_integer_match(Context& context, const ClientFormat& client, const InternalFormat& internal) {
+  return client.is_integer_color == internal.is_integer_color() ||
+         context.reject(GL_INVALID_OPERATION,
+                        "format is {} and the internal format is {}, but both or neither must be integer",
+                        EnumName{client.name}, EnumName{internal.name});
+}
+
+}  // namespace
+
+std::optional<ClientFormat> parse_client_format(Context& context, GLenum format_name, GLenum type_name) {
+  const PixelFormat* format = find_row(pixel_formats, context.api(), format_name);
+  const PixelType* type = find_row(pixel_types, context.api(), type_name);
+  if (!format) {
+    context.raise(GL_INVALID_ENUM, "format is {}, which is not a pixel format", EnumName{format_name});
+  } else if (!type) {
+    context.raise(GL_INVALID_ENUM, "type is {}, which is not a pixel type", EnumName{type_name});
+  } else if (format->contents == Contents::depth_stencil && type->packing != Packing::depth_stencil) {
+    context.raise(GL_INVALID_ENUM, "type is {}, but GL_DEPTH_STENCIL needs a type that packs depth with stencil",
+                  EnumName{type_name});
+  } else if (!go_together(*format, *type)) {
+    context.raise(GL_INVALID_OPERATION, "type {} cannot hold the components of format {}", EnumName{type_name},
+                  EnumName{format_name});
+  } else {
+    const std::array<TexelLayout, 3> layouts = layouts_by_aspect(*format, *type);
+    return ClientFormat{.name = format_name,
+                        .is_integer_color = format->contents == Contents::integer_color,
+                        .pixel_bytes = std::max({layouts[0].bytes, layouts[1].bytes, layouts[2].bytes}),
+                        .element_bytes = type->bytes,
+                        .layouts = layouts};
+  }
+  return std::nullopt;
+}
+
+bool check_upload_format(Context& context, const ClientFormat& client, const InternalFormat& internal) {
+  // Depth and depth-stencil go with each other; the aspect that only one side has is left out (GL 4.6 core, 8.5).
+  if (client.has(Aspect::color) != internal.has(Aspect::color) ||
+      client.has(Aspect::depth) != internal.has(Aspect::depth)) {
+    return context.reject(GL_INVALID_OPERATION,
+                          "format is {} and the internal format is {}, but both must be colour, depth or stencil",
+                          EnumName{client.name}, EnumName{internal.name});
+  }
+  return check_integer_match(context, client, internal);
+}
+
+bool check_read_format(Context& context, const ClientFormat& client, const InternalFormat& internal) {
+  for (const Aspect aspect : all_aspects) {
+    if (client.has(aspect) && !internal.has(aspect)) {
+      return context.reject(GL_INVALID_OPERATION, "format {} asks for components that internal format {} lacks",
+                            EnumName{client.name}, EnumName{internal.name});
+    }
+  }
+  return check_integer_match(context, client, internal);
+}
+
+}  // namespace tessera::gl

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "format/format.h"
+#include "gl/types.h"
+
+namespace tessera::gl {
+
+struct InternalFormat;
+
+// What a valid pair of `format` and `type` arguments says about pixels in the application's memory.
+struct ClientFormat {
+  GLenum name = GL_NONE;  // The `format` argument.
+  bool is_integer_color = false;
+  uint8_t pixel_bytes = 0;
+  uint8_t element_bytes = 0;  // What byte swapping and the alignment of buffer offsets go by.
+  std::array<TexelLayout, 3> layouts{};
+
+  const TexelLayout& layout(Aspect aspect) const { return layouts[static_cast<size_t>(aspect)]; }
+  bool has(Aspect aspect) const { return layout(aspect).bytes != 0; }
+};
+
+// Raises an error for an unknown format or type, and for a pair that does not go together (GL 4.6 core, 8.4.4).
+std::optional<ClientFormat> parse_client_format(Context& context, GLenum format, GLenum type);
+
+// These raise GL_INVALID_OPERATION if pixels cannot be converted to, or from, an image of format `internal`.
+bool check_upload_format(Context& context, const ClientFormat& client, const InternalFormat& internal);
+bool check_read_format(Context& context, const ClientFormat& client, const InternalFormat& internal);
+
+}  // namespace tessera::gl

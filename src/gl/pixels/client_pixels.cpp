@@ -1,0 +1,92 @@
+#include "gl/pixels/client_pixels.h"
+
+#include "base/arithmetic.h"
+#include "gl/buffer/buffer_state.h"
+#include "gl/context.h"
+#include "gl/pixels/pixel_state.h"
+#include "gl/pixels/stored_image.h"
+
+namespace tessera::gl {
+namespace {
+
+// Wide enough for the product of three 31-bit pixel-store values and a pixel's size.
+using Bytes = unsigned __int128;
+
+// Points `pixels` at `length` bytes, which begin `skipped` bytes after `data`.
+bool place_bytes(Context& context, Direction direction, const void* data, Bytes skipped, Bytes length,
+                 uint32_t alignment, render::Pixels& pixels) {
+  const bool packs = direction == Direction::pack;
+  const Buffer* buffer =
+      context.state<BufferState>().bound[packs ? BufferTarget::pixel_pack : BufferTarget::pixel_unpack].get();
+  const auto address = reinterpret_cast<uintptr_t>(data);
+  const Bytes end = length == 0 ? 0 : address + skipped + length;
+  pixels.start = static_cast<uintptr_t>(address + skipped);
+  if (!buffer) {
+    if (!data) pixels.start = 0;
+    return !data || end <= UINTPTR_MAX ||
+           context.reject(GL_INVALID_OPERATION, "the pixel-store modes put the pixels outside the address space");
+  }
+
+  const EnumName target{packs ? GLenum{GL_PIXEL_PACK_BUFFER} : GLenum{GL_PIXEL_UNPACK_BUFFER}};
+  if (buffer->is_mapped_exclusively()) {
+    return context.reject(GL_INVALID_OPERATION, "buffer {}, bound to {}, is mapped", buffer->name(), target);
+  }
+  if (address % alignment != 0) {
+    return context.reject(GL_INVALID_OPERATION,
+                          "the offset into {} is {}, but must be a multiple of the type's {} bytes", target, address,
+                          alignment);
+  }
+  if (end > buffer->size()) {
+    return context.reject(GL_INVALID_OPERATION, "the pixels at offset {} reach past the {} bytes of the {}", address,
+                          buffer->size(), target);
+  }
+  pixels.buffer = &buffer->storage();
+  return true;
+}
+
+}  // namespace
+
+void ClientPixels::skip(size_t columns, size_t rows) {
+  if (!is_null(place)) place.start += rows * place.row_pitch + columns * format.pixel_bytes;
+}
+
+// GL 4.6 core, 8.4.4.1 and 8.5.
+std::optional<ClientPixels> locate_pixels(Context& context, Direction direction, const ClientFormat& format,
+                                          int dimensions, const Extent& size, const void* data) {
+  const PixelState& state = context.state<PixelState>();
+  const PixelStore& store = direction == Direction::pack ? state.pack : state.unpack;
+  const bool has_images = dimensions == 3;
+
+  const uint64_t row_length = store.row_length > 0 ? store.row_length : size.width;
+  const uint64_t image_height = has_images && store.image_height > 0 ? store.image_height : size.height;
+  const Bytes row_pitch = round_up<uint64_t>(row_length * format.pixel_bytes, store.alignment);
+  const Bytes image_pitch = row_pitch * image_height;
+  const auto offset = [&](Bytes x, Bytes y, Bytes z) {
+    return x * format.pixel_bytes + y * row_pitch + z * image_pitch;
+  };
+
+  ClientPixels pixels{format};
+  pixels.place.row_pitch = static_cast<size_t>(row_pitch);
+  pixels.place.layer_pitch = static_cast<size_t>(image_pitch);
+  pixels.place.swap_size = store.swap_bytes ? format.element_bytes : 1;
+  const Bytes skipped = offset(store.skip_pixels, store.skip_rows, has_images ? store.skip_images : 0);
+  const Bytes length = size.is_empty() ? 0 : offset(size.width, size.height - 1, size.depth - 1);
+  if (!place_bytes(context, direction, data, skipped, length, format.element_bytes, pixels.place)) return std::nullopt;
+  return pixels;
+}
+
+std::optional<render::Pixels> locate_blocks(Context& context, Direction direction, const InternalFormat& format,
+                                            const Extent& size, const void* data, std::optional<GLsizei> image_size) {
+  const uint64_t bytes = compressed_size(format, size);
+  if (image_size && static_cast<uint64_t>(*image_size) != bytes) {
+    context.raise(GL_INVALID_VALUE, "imageSize is {}, but {}x{}x{} texels of {} take {} bytes", *image_size, size.width,
+                  size.height, size.depth, EnumName{format.name}, bytes);
+    return std::nullopt;
+  }
+  render::Pixels blocks{.row_pitch = compressed_size(format, {size.width, 1, 1}),
+                        .layer_pitch = compressed_size(format, {size.width, size.height, 1})};
+  if (!place_bytes(context, direction, data, 0, bytes, 1, blocks)) return std::nullopt;
+  return blocks;
+}
+
+}  // namespace tessera::gl

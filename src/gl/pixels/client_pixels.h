@@ -1,0 +1,36 @@
+#pragma once
+
+// Finds the pixels that a command names, in client memory or in a pixel buffer.
+#include <optional>
+
+#include "gl/pixels/box.h"
+#include "gl/pixels/client_format.h"
+#include "render/transfer.h"
+
+namespace tessera::gl {
+
+enum class Direction : bool { unpack, pack };
+
+struct ClientPixels {
+  ClientFormat format;
+  render::Pixels place;  // All but the layout, which depends on the aspect.
+
+  // For a rectangle that was clipped.
+  void skip(size_t columns, size_t rows);
+};
+
+// A null pointer with no pixel buffer: there is nothing to transfer.
+inline bool is_null(const render::Pixels& pixels) { return !pixels.buffer && pixels.start == 0; }
+
+// Applies the pixel-store modes, of which those about images count only with three `dimensions`. Raises
+// GL_INVALID_OPERATION if the bound pixel buffer is mapped or does not hold all the pixels.
+std::optional<ClientPixels> locate_pixels(Context& context, Direction direction, const ClientFormat& format,
+                                          int dimensions, const Extent& size, const void* data);
+
+// The same for the blocks of a compressed image, which are tightly packed. Raises GL_INVALID_VALUE if the application
+// stated an `image_size` that is not theirs.
+std::optional<render::Pixels> locate_blocks(Context& context, Direction direction, const InternalFormat& format,
+                                            const Extent& size, const void* data,
+                                            std::optional<GLsizei> image_size = {});
+
+}  // namespace tessera::gl

@@ -1,0 +1,186 @@
+#include "gl/pixels/internal_format.h"
+
+#include "base/check.h"
+
+namespace tessera::gl {
+namespace {
+
+using enum InternalFormat::Trait;
+constexpr uint8_t plain = sized | texture | renderable;
+
+// GL 4.6 core, tables 8.11 to 8.14 and 8.16. The first row with a given storage is the one that it has exactly.
+constexpr InternalFormat formats[] = {
+    {GL_R8, GL_RED, Format::r8, plain | buffer_texture},
+    {GL_RG8, GL_RG, Format::rg8, plain | buffer_texture},
+    {GL_RGB8, GL_RGB, Format::rgb8, plain},
+    {GL_RGBA8, GL_RGBA, Format::rgba8, plain | buffer_texture},
+    {GL_R16, GL_RED, Format::r16, plain | buffer_texture},
+    {GL_RG16, GL_RG, Format::rg16, plain | buffer_texture},
+    {GL_RGB16, GL_RGB, Format::rgb16, plain},
+    {GL_RGBA16, GL_RGBA, Format::rgba16, plain | buffer_texture},
+    {GL_R8_SNORM, GL_RED, Format::r8_snorm, plain},
+    {GL_RG8_SNORM, GL_RG, Format::rg8_snorm, plain},
+    {GL_RGB8_SNORM, GL_RGB, Format::rgb8_snorm, plain},
+    {GL_RGBA8_SNORM, GL_RGBA, Format::rgba8_snorm, plain},
+    {GL_R16_SNORM, GL_RED, Format::r16_snorm, plain},
+    {GL_RG16_SNORM, GL_RG, Format::rg16_snorm, plain},
+    {GL_RGB16_SNORM, GL_RGB, Format::rgb16_snorm, plain},
+    {GL_RGBA16_SNORM, GL_RGBA, Format::rgba16_snorm, plain},
+    {GL_R16F, GL_RED, Format::r16f, plain | buffer_texture},
+    {GL_RG16F, GL_RG, Format::rg16f, plain | buffer_texture},
+    {GL_RGB16F, GL_RGB, Format::rgb16f, plain},
+    {GL_RGBA16F, GL_RGBA, Format::rgba16f, plain | buffer_texture},
+    {GL_R32F, GL_RED, Format::r32f, plain | buffer_texture},
+    {GL_RG32F, GL_RG, Format::rg32f, plain | buffer_texture},
+    {GL_RGB32F, GL_RGB, Format::rgb32f, plain | buffer_texture},
+    {GL_RGBA32F, GL_RGBA, Format::rgba32f, plain | buffer_texture},
+    {GL_R8UI, GL_RED, Format::r8ui, plain | buffer_texture},
+    {GL_RG8UI, GL_RG, Format::rg8ui, plain | buffer_texture},
+    {GL_RGB8UI, GL_RGB, Format::rgb8ui, plain},
+    {GL_RGBA8UI, GL_RGBA, Format::rgba8ui, plain | buffer_texture},
+    {GL_R8I, GL_RED, Format::r8i, plain | buffer_texture},
+    {GL_RG8I, GL_RG, Format::rg8i, plain | buffer_texture},
+    {GL_RGB8I, GL_RGB, Format::rgb8i, plain},
+    {GL_RGBA8I, GL_RGBA, Format::rgba8i, plain | buffer_texture},
+    {GL_R16UI, GL_RED, Format::r16ui, plain | buffer_texture},
+    {GL_RG16UI, GL_RG, Format::rg16ui, plain | buffer_texture},
+    {GL_RGB16UI, GL_RGB, Format::rgb16ui, plain},
+    {GL_RGBA16UI, GL_RGBA, Format::rgba16ui, plain | buffer_texture},
+    {GL_R16I, GL_RED, Format::r16i, plain | buffer_texture},
+    {GL_RG16I, GL_RG, Format::rg16i, plain | buffer_texture},
+    {GL_RGB16I, GL_RGB, Format::rgb16i, plain},
+    {GL_RGBA16I, GL_RGBA, Format::rgba16i, plain | buffer_texture},
+    {GL_R32UI, GL_RED, Format::r32ui, plain | buffer_texture},
+    {GL_RG32UI, GL_RG, Format::rg32ui, plain | buffer_texture},
+    {GL_RGB32UI, GL_RGB, Format::rgb32ui, plain | buffer_texture},
+    {GL_RGBA32UI, GL_RGBA, Format::rgba32ui, plain | buffer_texture},
+    {GL_R32I, GL_RED, Format::r32i, plain | buffer_texture},
+    {GL_RG32I, GL_RG, Format::rg32i, plain | buffer_texture},
+    {GL_RGB32I, GL_RGB, Format::rgb32i, plain | buffer_texture},
+    {GL_RGBA32I, GL_RGBA, Format::rgba32i, plain | buffer_texture},
+    {GL_SRGB8, GL_RGB, Format::srgb8, plain},
+    {GL_SRGB8_ALPHA8, GL_RGBA, Format::srgb8_alpha8, plain},
+    {GL_RGB565, GL_RGB, Format::rgb565, plain},
+    {GL_RGBA4, GL_RGBA, Format::rgba4, plain},
+    {GL_RGB5_A1, GL_RGBA, Format::rgb5_a1, plain},
+    {GL_RGB10, GL_RGB, Format::rgb10, plain},
+    {GL_RGB10_A2, GL_RGBA, Format::rgb10_a2, plain},
+    {GL_RGB10_A2UI, GL_RGBA, Format::rgb10_a2ui, plain},
+    {GL_R11F_G11F_B10F, GL_RGB, Format::r11f_g11f_b10f, plain},
+    {GL_RGB9_E5, GL_RGB, Format::rgb9_e5, sized | texture},
+    {GL_DEPTH_COMPONENT16, GL_DEPTH_COMPONENT, Format::depth16, plain},
+    {GL_DEPTH_COMPONENT24, GL_DEPTH_COMPONENT, Format::depth24, plain},
+    {GL_DEPTH_COMPONENT32F, GL_DEPTH_COMPONENT, Format::depth32f, plain},
+    {GL_DEPTH24_STENCIL8, GL_DEPTH_STENCIL, Format::depth24, plain},
+    {GL_DEPTH32F_STENCIL8, GL_DEPTH_STENCIL, Format::depth32f, plain},
+    {GL_STENCIL_INDEX8, GL_STENCIL_INDEX, Format::stencil8, plain},
+
+    // Sizes that the specification lets us change.
+    {GL_R3_G3_B2, GL_RGB, Format::rgb8, plain},
+    {GL_RGB4, GL_RGB, Format::rgb8, plain},
+    {GL_RGB5, GL_RGB, Format::rgb565, plain},
+    {GL_RGB12, GL_RGB, Format::rgb16, plain},
+    {GL_RGBA2, GL_RGBA, Format::rgba4, plain},
+    {GL_RGBA12, GL_RGBA, Format::rgba16, plain},
+    {GL_DEPTH_COMPONENT32, GL_DEPTH_COMPONENT, Format::depth24, plain},
+    {GL_STENCIL_INDEX1, GL_STENCIL_INDEX, Format::stencil8, sized | renderable},
+    {GL_STENCIL_INDEX4, GL_STENCIL_INDEX, Format::stencil8, sized | renderable},
+    {GL_STENCIL_INDEX16, GL_STENCIL_INDEX, Format::stencil8, sized | renderable},
+
+    // Unsized.
+    {GL_RED, GL_RED, Format::r8, texture | renderable},
+    {GL_RG, GL_RG, Format::rg8, texture | renderable},
+    {GL_RGB, GL_RGB, Format::rgb8, texture | renderable},
+    {GL_RGBA, GL_RGBA, Format::rgba8, texture | renderable},
+    {GL_RED_SNORM, GL_RED, Format::r8_snorm, texture | renderable},
+    {GL_RG_SNORM, GL_RG, Format::rg8_snorm, texture | renderable},
+    {GL_RGB_SNORM, GL_RGB, Format::rgb8_snorm, texture | renderable},
+    {GL_RGBA_SNORM, GL_RGBA, Format::rgba8_snorm, texture | renderable},
+    {GL_SRGB, GL_RGB, Format::srgb8, texture | renderable},
+    {GL_SRGB_ALPHA, GL_RGBA, Format::srgb8_alpha8, texture | renderable},
+    {GL_DEPTH_COMPONENT, GL_DEPTH_COMPONENT, Format::depth24, texture | renderable},
+    {GL_DEPTH_STENCIL, GL_DEPTH_STENCIL, Format::depth24, texture | renderable},
+    {GL_STENCIL_INDEX, GL_STENCIL_INDEX, Format::stencil8, texture | renderable},
+
+    // Compressed.
+    {GL_COMPRESSED_RED_RGTC1, GL_RED, Format::rgtc1, sized | texture},
+    {GL_COMPRESSED_SIGNED_RED_RGTC1, GL_RED, Format::rgtc1_snorm, sized | texture},
+    {GL_COMPRESSED_RG_RGTC2, GL_RG, Format::rgtc2, sized | texture},
+    {GL_COMPRESSED_SIGNED_RG_RGTC2, GL_RG, Format::rgtc2_snorm, sized | texture},
+    {GL_COMPRESSED_RGB_S3TC_DXT1_EXT, GL_RGB, Format::dxt1_rgb, sized | texture | general_purpose},
+    {GL_COMPRESSED_RGBA_S3TC_DXT1_EXT, GL_RGBA, Format::dxt1_rgba, sized | texture},
+    {GL_COMPRESSED_RGBA_S3TC_DXT3_EXT, GL_RGBA, Format::dxt3, sized | texture | general_purpose},
+    {GL_COMPRESSED_RGBA_S3TC_DXT5_EXT, GL_RGBA, Format::dxt5, sized | texture | general_purpose},
+    {GL_COMPRESSED_SRGB_S3TC_DXT1_EXT, GL_RGB, Format::dxt1_srgb, sized | texture},
+    {GL_COMPRESSED_SRGB_ALPHA_S3TC_DXT1_EXT, GL_RGBA, Format::dxt1_srgb_alpha, sized | texture},
+    {GL_COMPRESSED_SRGB_ALPHA_S3TC_DXT3_EXT, GL_RGBA, Format::dxt3_srgb, sized | texture},
+    {GL_COMPRESSED_SRGB_ALPHA_S3TC_DXT5_EXT, GL_RGBA, Format::dxt5_srgb, sized | texture},
+};
+
+// We leave these uncompressed, which is both faster and exact (GL 4.6 core, 8.5).
+constexpr struct {
+  GLenum name;
+  GLenum uncompressed;
+} generic_compressed_formats[] = {
+    {GL_COMPRESSED_RED, GL_RED},   {GL_COMPRESSED_RG, GL_RG},     {GL_COMPRESSED_RGB, GL_RGB},
+    {GL_COMPRESSED_RGBA, GL_RGBA}, {GL_COMPRESSED_SRGB, GL_SRGB}, {GL_COMPRESSED_SRGB_ALPHA, GL_SRGB_ALPHA},
+};
+
+Aspect aspect_of(Component component) {
+  if (component == Component::depth) return Aspect::depth;
+  return component == Component::stencil ? Aspect::stencil : Aspect::color;
+}
+
+}  // namespace
+
+uint32_t InternalFormat::bits(Component component) const {
+  const Aspect aspect = aspect_of(component);
+  const size_t channel = aspect == Aspect::color ? static_cast<size_t>(component) : 0;
+  return format_info(aspect_format(aspect)).layout.channels[channel].bits;
+}
+
+GLenum InternalFormat::component_type(Component component) const {
+  if (bits(component) == 0) return GL_NONE;
+  switch (format_info(aspect_format(aspect_of(component))).layout.encoding) {
+    case Encoding::unorm:
+    case Encoding::srgb: return GL_UNSIGNED_NORMALIZED;
+    case Encoding::snorm: return GL_SIGNED_NORMALIZED;
+    case Encoding::uint: return GL_UNSIGNED_INT;
+    case Encoding::sint: return GL_INT;
+    case Encoding::floating:
+    case Encoding::shared_exponent: return GL_FLOAT;
+  }
+  unreachable();
+}
+
+std::optional<Component> queried_component(std::span<const ComponentQuery> queries, GLenum pname) {
+  for (const ComponentQuery& query : queries) {
+    if (query.pname == pname) return query.component;
+  }
+  return std::nullopt;
+}
+
+std::span<const InternalFormat> internal_formats() { return formats; }
+
+const InternalFormat* find_internal_format(Api api, GLenum name, InternalFormat::Trait trait) {
+  for (const InternalFormat& row : formats) {
+    if (row.name == name && (row.apis & api_bit(api)) && row.is(trait)) return &row;
+  }
+  return nullptr;
+}
+
+const InternalFormat* find_texture_image_format(Api api, GLenum name) {
+  for (const auto& generic : generic_compressed_formats) {
+    if (generic.name == name) return find_internal_format(api, generic.uncompressed, texture);
+  }
+  return find_internal_format(api, name, texture);
+}
+
+const InternalFormat& internal_format_of(Format format) {
+  for (const InternalFormat& row : formats) {
+    if (row.format == format) return row;
+  }
+  unreachable();
+}
+
+}  // namespace tessera::gl

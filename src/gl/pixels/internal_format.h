@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "format/format.h"
+#include "gl/context_config.h"
+#include "gl/types.h"
+
+namespace tessera::gl {
+
+inline constexpr Aspect all_aspects[] = {Aspect::color, Aspect::depth, Aspect::stencil};
+
+// The APIs in which a row of a table exists: one bit for each Api.
+using ApiSet = uint8_t;
+constexpr ApiSet api_bit(Api api) { return 1 << static_cast<unsigned>(api); }
+inline constexpr ApiSet desktop_apis = api_bit(Api::core) | api_bit(Api::compatibility);
+
+// What a query can ask about the size or type of.
+enum class Component : uint8_t { red, green, blue, alpha, depth, stencil };
+
+// A value of the `internalformat` arguments, and how we store it.
+struct InternalFormat {
+  enum Trait : uint8_t {
+    sized = 1 << 0,
+    texture = 1 << 1,
+    renderable = 1 << 2,
+    buffer_texture = 1 << 3,
+    general_purpose = 1 << 4,  // Listed in GL_COMPRESSED_TEXTURE_FORMATS.
+  };
+
+  GLenum name;
+  GLenum base;    // GL_RED to GL_RGBA, GL_DEPTH_COMPONENT, GL_DEPTH_STENCIL or GL_STENCIL_INDEX.
+  Format format;  // Of the depth, for a depth-stencil format.
+  uint8_t traits;
+  ApiSet apis = desktop_apis;
+
+  bool is(Trait trait) const { return (traits & trait) != 0; }
+  const FormatInfo& info() const { return format_info(format); }
+  bool is_compressed() const { return info().is_compressed(); }
+  bool is_integer_color() const { return has(Aspect::color) && info().is_integer(); }
+
+  bool has(Aspect aspect) const { return aspect_format(aspect) != Format::none; }
+  Format aspect_format(Aspect aspect) const {
+    if (aspect == Aspect::stencil && base == GL_DEPTH_STENCIL) return Format::stencil8;
+    return info().aspect == aspect ? format : Format::none;
+  }
+  // An unsized format is stored like the sized one that we choose for it, and the two mix freely.
+  bool is_stored_like(const InternalFormat& other) const { return base == other.base && format == other.format; }
+
+  // Zero and GL_NONE for a component that the format lacks.
+  uint32_t bits(Component component) const;
+  GLenum component_type(Component component) const;
+};
+
+// A query for one component's size or type.
+struct ComponentQuery {
+  GLenum pname;
+  Component component;
+};
+std::optional<Component> queried_component(std::span<const ComponentQuery> queries, GLenum pname);
+
+std::span<const InternalFormat> internal_formats();
+
+// Null unless `api` has a format of that name with the trait.
+const InternalFormat* find_internal_format(Api api, GLenum name, InternalFormat::Trait trait);
+// The same for glTexImage and glCopyTexImage, which also take the generic compressed formats.
+const InternalFormat* find_texture_image_format(Api api, GLenum name);
+// The format of an image that the window system made.
+const InternalFormat& internal_format_of(Format format);
+
+}  // namespace tessera::gl

@@ -1,0 +1,115 @@
+#include "gl/pixels/read_source.h"
+
+#include "gl/context.h"
+#include "gl/framebuffer/framebuffer.h"
+#include "gl/framebuffer/framebuffer_state.h"
+#include "gl/pixels/client_pixels.h"
+#include "gl/pixels/image_checks.h"
+#include "gl/pixels/pixel_api.h"
+#include "gl/pixels/pixel_state.h"
+
+namespace tessera::gl {
+namespace {
+
+constexpr const char* aspect_names[] = {"colour", "depth", "stencil"};
+
+StoredImage attached_layer(const Attachment& attachment) {
+  StoredImage layer = *attachment.image();
+  layer.size = {layer.size.width, static_cast<GLsizei>(layer.height()), 1};
+  layer.rows_are_layers = false;
+  layer.first_layer += attachment.layer;
+  return layer;
+}
+
+// The part of `area` that the image has. Empty if there is none.
+Box clip(const Box& area, const StoredImage& image) {
+  const render::Rect inside = render::Rect::sized(area.x, area.y, area.size.width, area.size.height)
+                                  .intersection({0, 0, image.size.width, image.size.height});
+  return inside.is_empty() ? Box{} : Box{inside.left, inside.bottom, 0, {inside.width(), inside.height(), 1}};
+}
+
+// GL 4.6 core, 18.2.8. Unsigned normalised colours are in range already, and then keep to the faster conversions.
+bool clamps_color(GLenum mode, const TexelLayout& stored) {
+  if (stored.is_integer() || stored.is_unsigned_normalized()) return false;
+  return mode == GL_TRUE || (mode == GL_FIXED_ONLY && stored.is_normalized());
+}
+
+}  // namespace
+
+template <class WantedFormat>
+std::optional<ReadSource> ReadSource::find(Context& context, const WantedFormat& wanted, bool wants_integers) {
+  const Framebuffer& framebuffer = *context.state<FramebufferState>().read;
+  const FramebufferStatus status = framebuffer.status();
+  if (!check_complete(context, status, "read")) return std::nullopt;
+  if (status.samples != 0 && !framebuffer.is_default()) {
+    context.raise(GL_INVALID_OPERATION, "the read framebuffer is multisample; resolve it with glBlitFramebuffer first");
+    return std::nullopt;
+  }
+  ReadSource source;
+  for (const Aspect aspect : all_aspects) {
+    if (!wanted.has(aspect)) continue;
+    const auto index = static_cast<size_t>(aspect);
+    const Attachment& attachment = framebuffer.attachment_to_read(aspect);
+    if (!attachment.object()) {
+      context.raise(GL_INVALID_OPERATION, "the format {} needs a {} buffer to read, but the read framebuffer has none",
+                    EnumName{wanted.name}, aspect_names[index]);
+      return std::nullopt;
+    }
+    source.images_[index] = attached_layer(attachment);
+    const InternalFormat& stored = *source.images_[index].format;
+    if (stored.is_integer_color() != wants_integers) {
+      context.raise(GL_INVALID_OPERATION,
+                    "the format is {} and the read buffer's is {}, but both or neither must be integer",
+                    EnumName{wanted.name}, EnumName{stored.name});
+      return std::nullopt;
+    }
+  }
+  return source;
+}
+
+std::optional<ReadSource> ReadSource::for_read(Context& context, const ClientFormat& format) {
+  return find(context, format, format.is_integer_color);
+}
+
+std::optional<ReadSource> ReadSource::for_copy(Context& context, const InternalFormat& format) {
+  return find(context, format, format.is_integer_color());
+}
+
+void ReadSource::read(Context& context, const Box& area, const ClientPixels& to) const {
+  for (const Aspect aspect : all_aspects) {
+    const StoredImage& image = images_[static_cast<size_t>(aspect)];
+    const Box inside = clip(area, image);
+    if (inside.size.is_empty()) continue;
+    ClientPixels clipped = to;
+    clipped.skip(inside.x - area.x, inside.y - area.y);
+    const bool clamps = aspect == Aspect::color &&
+                        clamps_color(context.state<PixelState>().clamp_read_color, image.format->info().layout);
+    image.read_aspect(context.recorder(), aspect, inside, clipped, clamps);
+  }
+}
+
+void ReadSource::copy(render::Recorder& recorder, GLint x, GLint y, const StoredImage& to, const Box& box) const {
+  for (const Aspect aspect : all_aspects) {
+    const StoredImage& image = images_[static_cast<size_t>(aspect)];
+    Box from = clip({x, y, 0, box.size}, image);
+    if (from.size.is_empty()) continue;
+    // Each row of the source becomes a layer of a 1D array.
+    const GLsizei pieces = to.rows_are_layers ? std::exchange(from.size.height, 1) : 1;
+    for (GLsizei piece = 0; piece < pieces; ++piece, ++from.y) {
+      const Box into{box.x + (from.x - x), box.y + (from.y - y), box.z, from.size};
+      render::copy_image(recorder, to.locate(aspect, into), image.locate(aspect, from));
+    }
+  }
+}
+
+void read_pixels(Context& context, const Box& area, const PixelArguments& pixels) {
+  if (!check_extent(context, area.size)) return;
+  const std::optional<ClientFormat> format = parse_client_format(context, pixels.format, pixels.type);
+  const std::optional<ReadSource> source = format ? ReadSource::for_read(context, *format) : std::nullopt;
+  if (!source) return;
+  if (const auto to = locate_pixels(context, Direction::pack, *format, 2, area.size, pixels.data)) {
+    source->read(context, area, *to);
+  }
+}
+
+}  // namespace tessera::gl

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "gl/pixels/stored_image.h"
+
+namespace tessera::gl {
+
+struct ClientFormat;
+
+// The buffers of the read framebuffer that a command takes pixels from (GL 4.6 core, 18.2). It keeps their storage
+// alive, since glCopyTexImage may redefine the very image that it reads. Pixels outside the buffers are left alone.
+class ReadSource {
+ public:
+  // These raise an error if the framebuffer cannot supply such pixels.
+  static std::optional<ReadSource> for_read(Context& context, const ClientFormat& format);
+  static std::optional<ReadSource> for_copy(Context& context, const InternalFormat& format);
+
+  void read(Context& context, const Box& area, const ClientPixels& to) const;
+  // Fills `box`, of depth 1, from the pixels that start at (x, y).
+  void copy(render::Recorder& recorder, GLint x, GLint y, const StoredImage& to, const Box& box) const;
+
+ private:
+  template <class WantedFormat>
+  static std::optional<ReadSource> find(Context& context, const WantedFormat& wanted, bool wants_integers);
+
+  // By aspect, each a single layer. Those that the command does not want are undefined.
+  std::array<StoredImage, 3> images_;
+};
+
+}  // namespace tessera::gl

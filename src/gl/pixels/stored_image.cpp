@@ -1,0 +1,94 @@
+#include "gl/pixels/stored_image.h"
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+#include "base/arithmetic.h"
+#include "gl/pixels/client_pixels.h"
+
+namespace tessera::gl {
+namespace {
+
+render::Pixels pixels_for(const StoredImage& image, Aspect aspect, const ClientPixels& client) {
+  render::Pixels pixels = client.place;
+  pixels.layout = client.format.layout(aspect);
+  if (image.rows_are_layers) pixels.layer_pitch = pixels.row_pitch;
+  return pixels;
+}
+
+}  // namespace
+
+ImageStorage::ImageStorage(const InternalFormat& format, render::ImageShape shape) {
+  for (const Aspect aspect : all_aspects) {
+    shape.format = format.aspect_format(aspect);
+    if (shape.format != Format::none) images_[static_cast<size_t>(aspect)] = make_ref<render::Image>(shape);
+  }
+}
+
+bool ImageStorage::can_hold(uint32_t level, const InternalFormat& format, const render::ImageShape& shape) const {
+  return std::ranges::all_of(all_aspects, [&](Aspect aspect) {
+    const render::Image* image = (*this)[aspect];
+    if (!image) return !format.has(aspect);
+    if (image->format() != format.aspect_format(aspect) || level >= image->shape().levels) return false;
+    const LevelLayout& layout = image->level(level);
+    return layout.width == shape.width && layout.height == shape.height && layout.layers == shape.layers &&
+           image->shape().samples == shape.samples;
+  });
+}
+
+render::ImageBox StoredImage::locate(Aspect aspect, const Box& box) const {
+  render::ImageBox place{.image = storage[aspect],
+                         .level = level,
+                         .x = static_cast<uint32_t>(box.x),
+                         .y = static_cast<uint32_t>(box.y),
+                         .layer = first_layer + box.z,
+                         .width = static_cast<uint32_t>(box.size.width),
+                         .height = static_cast<uint32_t>(box.size.height),
+                         .layers = static_cast<uint32_t>(box.size.depth)};
+  if (rows_are_layers) {
+    std::swap(place.y, place.layer);
+    std::swap(place.height, place.layers);
+  }
+  return place;
+}
+
+void StoredImage::write(render::Recorder& recorder, const Box& box, const ClientPixels& from) const {
+  if (box.size.is_empty() || is_null(from.place)) return;
+  for (const Aspect aspect : all_aspects) {
+    if (!storage[aspect] || !from.format.has(aspect)) continue;
+    render::upload(recorder, locate(aspect, box), pixels_for(*this, aspect, from));
+  }
+}
+
+void StoredImage::read(render::Recorder& recorder, const Box& box, const ClientPixels& to) const {
+  for (const Aspect aspect : all_aspects) {
+    if (to.format.has(aspect)) read_aspect(recorder, aspect, box, to);
+  }
+}
+
+void StoredImage::read_aspect(render::Recorder& recorder, Aspect aspect, const Box& box, const ClientPixels& to,
+                              bool clamps) const {
+  if (box.size.is_empty() || is_null(to.place)) return;
+  render::Pixels pixels = pixels_for(*this, aspect, to);
+  pixels.keeps_other_bits = aspect == Aspect::stencil && to.format.has(Aspect::depth);
+  render::read_back(recorder, pixels, locate(aspect, box), clamps);
+}
+
+void StoredImage::write_blocks(render::Recorder& recorder, const Box& box, const render::Pixels& from) const {
+  if (!box.size.is_empty() && !is_null(from)) render::upload_blocks(recorder, locate(Aspect::color, box), from);
+}
+
+void StoredImage::read_blocks(render::Recorder& recorder, const Box& box, const render::Pixels& to) const {
+  if (!box.size.is_empty() && !is_null(to)) render::read_blocks(recorder, to, locate(Aspect::color, box));
+}
+
+uint32_t supported_sample_count(uint32_t samples) { return samples == 0 ? 0 : std::bit_ceil(std::max(samples, 2u)); }
+
+uint64_t compressed_size(const InternalFormat& format, const Extent& size) {
+  const FormatInfo& info = format.info();
+  return divide_rounding_up<uint64_t>(size.width, info.block_width) *
+         divide_rounding_up<uint64_t>(size.height, info.block_height) * size.depth * info.bytes;
+}
+
+}  // namespace tessera::gl

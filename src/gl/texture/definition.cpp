@@ -1,0 +1,268 @@
+// The commands that give a texture's images their size and format.
+#include <algorithm>
+
+#include "gl/names.h"
+#include "gl/pixels/client_pixels.h"
+#include "gl/pixels/image_checks.h"
+#include "gl/pixels/read_source.h"
+#include "gl/texture/lookup.h"
+#include "gl/texture/texture_api.h"
+
+namespace tessera::gl {
+namespace {
+
+bool check_mutable(Context& context, const Texture& texture) {
+  return texture.immutable_levels() == 0 ||
+         context.reject(GL_INVALID_OPERATION, "texture {} has immutable storage, which cannot be redefined",
+                        texture.name());
+}
+
+bool check_shape(Context& context, const TargetInfo& target, const Extent& size) {
+  if (!check_extent(context, size)) return false;
+  return !target.is_cube_map() || size.width == size.height ||
+         context.reject(GL_INVALID_VALUE, "width is {} and height is {}, but cube faces must be square", size.width,
+                        size.height);
+}
+
+bool check_format_suits_target(Context& context, const TargetInfo& target, const InternalFormat& format) {
+  const auto reject = [&](GLenum error) {
+    return context.reject(error, "internalformat is {}, which a {} cannot have", EnumName{format.name},
+                          EnumName{target.name});
+  };
+  if (format.is_compressed()) {
+    if (target.dimensions == 1 || !target.has_mipmaps) return reject(GL_INVALID_ENUM);
+    if (target.texel_dimensions != 2) return reject(GL_INVALID_OPERATION);
+  }
+  return format.has(Aspect::color) || target.texel_dimensions != 3 || reject(GL_INVALID_OPERATION);
+}
+
+bool fits_limits(const TargetInfo& target, uint32_t level, const Extent& size) {
+  return Box{.size = size}.lies_within(target.max_level_size(level));
+}
+
+// A proxy raises no error for an image that is too large, but comes to describe no image (GL 4.6 core, 8.22).
+bool check_limits(Context& context, const Texture& texture, uint32_t level, const Extent& size) {
+  if (texture.is_proxy() || fits_limits(texture.info(), level, size)) return true;
+  const Extent largest = texture.info().max_level_size(level);
+  return context.reject(GL_INVALID_VALUE, "the size is {}x{}x{}, but level {} of a {} can be at most {}x{}x{}",
+                        size.width, size.height, size.depth, level, EnumName{texture.info().name}, largest.width,
+                        largest.height, largest.depth);
+}
+
+// What the texture gets: for a proxy, nothing if a real texture could not hold the image and the levels after it.
+ImageSpec granted(const Texture& texture, uint32_t level, const ImageSpec& spec) {
+  if (!texture.is_proxy()) return spec;
+  const TargetInfo& target = texture.info();
+  if (!fits_limits(target, level, spec.size) || spec.samples > render::max_samples) return {};
+  const uint64_t texel_bytes = format_info(spec.format->info().decoded).bytes;
+  uint64_t bytes = 0;
+  for (uint32_t down = 0; down < target.level_count(spec.size); ++down) {
+    const Extent size = target.level_size(spec.size, down);
+    bytes += texel_bytes * size.width * size.height * size.depth * target.faces() * std::max(spec.samples, 1u);
+  }
+  return bytes <= render::max_storage_size ? spec : ImageSpec{};
+}
+
+// The rules that glTexImage, glCompressedTexImage and glCopyTexImage share.
+bool check_definition(Context& context, const Texture& texture, GLint level, const ImageSpec& spec, GLint border) {
+  if (!check_level(context, texture.info(), level)) return false;
+  if (border != 0) return context.reject(GL_INVALID_VALUE, "border is {}, but must be 0", border);
+  return check_shape(context, texture.info(), spec.size) &&
+         check_format_suits_target(context, texture.info(), *spec.format) &&
+         check_limits(context, texture, level, spec.size) && check_mutable(context, texture);
+}
+
+void note_new_storage(Context& context, const Texture& texture) {
+  if (!texture.is_proxy()) context.mark_dirty(Dirty::textures | Dirty::framebuffer);
+}
+
+const StoredImage& define(Context& context, TextureFace texture, uint32_t level, const ImageSpec& spec) {
+  note_new_storage(context, *texture.texture);
+  return texture->define_image(context.recorder(), texture.face, level, granted(*texture.texture, level, spec));
+}
+
+void define_immutable(Context& context, Texture& texture, GLsizei levels, const ImageSpec& spec) {
+  const TargetInfo& target = texture.info();
+  const Extent& size = spec.size;
+  if (levels < 1 || size.is_negative() || size.is_empty()) {
+    return context.raise(GL_INVALID_VALUE, "levels is {} and the size is {}x{}x{}, but all must be at least 1", levels,
+                         size.width, size.height, size.depth);
+  }
+  if (!check_shape(context, target, size) || !check_format_suits_target(context, target, *spec.format)) return;
+  const uint32_t most_levels = std::min(target.level_count(size), target.max_levels());
+  if (static_cast<uint32_t>(levels) > most_levels) {
+    return context.raise(GL_INVALID_OPERATION, "levels is {}, but a {} of this size has at most {}", levels,
+                         EnumName{target.name}, most_levels);
+  }
+  if (!check_limits(context, texture, 0, size) || !check_mutable(context, texture)) return;
+  if (texture.name() == 0 && !texture.is_proxy()) {
+    return context.raise(GL_INVALID_OPERATION, "the default texture is bound to {}, and cannot be made immutable",
+                         EnumName{target.name});
+  }
+  note_new_storage(context, texture);
+  texture.define_immutable(context.recorder(), granted(texture, 0, spec), levels);
+}
+
+const InternalFormat* find_storage_format(Context& context, GLenum name) {
+  const InternalFormat* format = find_internal_format(context.api(), name, InternalFormat::texture);
+  if (format && format->is(InternalFormat::sized)) return format;
+  context.raise(GL_INVALID_ENUM, "internalformat is {}, which is not a sized texture format", EnumName{name});
+  return nullptr;
+}
+
+void generate_texture_mipmap(Context& context, Texture& texture) {
+  const StoredImage* base = texture.image(0, texture.base_level());
+  if (texture.info().is_cube_map() && !texture.is_cube_complete(texture.base_level())) {
+    return context.raise(GL_INVALID_OPERATION, "the base levels of the six faces differ in size or format");
+  }
+  if (!base || base->size.is_empty()) return;
+  if (base->format->is_integer_color() || base->format->has(Aspect::stencil)) {
+    return context.raise(GL_INVALID_OPERATION, "the base level has internal format {}, which cannot be filtered",
+                         EnumName{base->format->name});
+  }
+  note_new_storage(context, texture);
+  texture.generate_mipmaps(context.recorder());
+}
+
+bool check_buffer_range(Context& context, const Buffer& buffer, GLintptr offset, GLsizeiptr size) {
+  if (offset < 0 || size <= 0 || !buffer.contains(offset, size)) {
+    return context.reject(GL_INVALID_VALUE,
+                          "offset is {} and size is {}, but they must name some of the {} bytes of "
+                          "buffer {}",
+                          offset, size, buffer.size(), buffer.name());
+  }
+  return offset % texture_buffer_offset_alignment == 0 ||
+         context.reject(GL_INVALID_VALUE, "offset is {}, but must be a multiple of {}", offset,
+                        texture_buffer_offset_alignment);
+}
+
+struct ByteRange {
+  GLintptr offset = 0;
+  GLsizeiptr size = 0;
+};
+
+// With no `range`, the texture follows the size of the buffer.
+void attach_buffer(Context& context, Texture& texture, GLenum internal_format, GLuint name,
+                   std::optional<ByteRange> range) {
+  const InternalFormat* format = find_internal_format(context.api(), internal_format, InternalFormat::buffer_texture);
+  if (!format) {
+    return context.raise(GL_INVALID_ENUM, "internalformat is {}, which a buffer texture cannot have",
+                         EnumName{internal_format});
+  }
+  BufferBinding binding{find_object<Buffer>(context, name)};
+  if (name != 0 && !binding.buffer) {
+    return context.raise(GL_INVALID_OPERATION, "buffer is {}, which is not the name of a buffer object", name);
+  }
+  if (binding.buffer && range) {
+    if (!check_buffer_range(context, *binding.buffer, range->offset, range->size)) return;
+    binding.offset = range->offset;
+    binding.size = range->size;
+  }
+  texture.buffer = std::move(binding);
+  texture.buffer_format = format;
+  context.mark_dirty(Dirty::textures);
+}
+
+bool is_buffer_target(const ImageTarget& target) { return target.target == TextureTarget::buffer; }
+
+}  // namespace
+
+void tex_image(Context& context, int dimensions, GLenum target, GLint level, GLenum internal_format, const Extent& size,
+               GLint border, const PixelArguments& pixels) {
+  const TextureFace texture =
+      find_bound_texture(context, target, [&](const ImageTarget& it) { return takes_pixels(it, dimensions); });
+  if (!texture) return;
+  const std::optional<ClientFormat> client = parse_client_format(context, pixels.format, pixels.type);
+  if (!client) return;
+  const ImageSpec spec{find_texture_image_format(context.api(), internal_format), size};
+  if (!spec.format) {
+    return context.raise(GL_INVALID_VALUE, "internalformat is {}, which is not a texture format",
+                         EnumName{internal_format});
+  }
+  if (!check_definition(context, *texture.texture, level, spec, border)) return;
+  if (!check_upload_format(context, *client, *spec.format)) return;
+  if (texture->is_proxy()) {
+    define(context, texture, level, spec);
+  } else if (const auto from = locate_pixels(context, Direction::unpack, *client, dimensions, size, pixels.data)) {
+    define(context, texture, level, spec).write(context.recorder(), {.size = size}, *from);
+  }
+}
+
+void compressed_tex_image(Context& context, int dimensions, GLenum target, GLint level, GLenum internal_format,
+                          const Extent& size, GLint border, GLsizei image_size, const void* data) {
+  const TextureFace texture =
+      find_bound_texture(context, target, [&](const ImageTarget& it) { return takes_pixels(it, dimensions); });
+  if (!texture) return;
+  const ImageSpec spec{parse_compressed_format(context, "internalformat", internal_format), size};
+  if (!spec.format || !check_definition(context, *texture.texture, level, spec, border)) return;
+  if (texture->is_proxy()) {
+    define(context, texture, level, spec);
+  } else if (const auto from = locate_blocks(context, Direction::unpack, *spec.format, size, data, image_size)) {
+    define(context, texture, level, spec).write_blocks(context.recorder(), {.size = size}, *from);
+  }
+}
+
+void copy_tex_image(Context& context, int dimensions, GLenum target, GLint level, GLenum internal_format,
+                    const Box& source, GLint border) {
+  const TextureFace texture = find_bound_texture(
+      context, target, [&](const ImageTarget& it) { return takes_pixels(it, dimensions) && !it.is_proxy(); });
+  if (!texture) return;
+  const ImageSpec spec{find_texture_image_format(context.api(), internal_format), source.size};
+  if (!spec.format) {
+    return context.raise(GL_INVALID_ENUM, "internalformat is {}, which is not a texture format",
+                         EnumName{internal_format});
+  }
+  if (!check_definition(context, *texture.texture, level, spec, border)) return;
+  if (const std::optional<ReadSource> from = ReadSource::for_copy(context, *spec.format)) {
+    from->copy(context.recorder(), source.x, source.y, define(context, texture, level, spec), {.size = spec.size});
+  }
+}
+
+void tex_storage(Context& context, int dimensions, GLenum target, GLsizei levels, GLenum internal_format,
+                 const Extent& size) {
+  const TextureFace texture = find_bound_texture(context, target, [&](const ImageTarget& it) {
+    return it.kind != ImageTarget::Kind::cube_face && it.info().dimensions == dimensions && !it.info().is_multisample;
+  });
+  if (!texture) return;
+  if (const InternalFormat* format = find_storage_format(context, internal_format)) {
+    define_immutable(context, *texture.texture, levels, {format, size});
+  }
+}
+
+void tex_image_multisample(Context& context, int dimensions, GLenum target, GLsizei samples, GLenum internal_format,
+                           const Extent& size, bool fixed_sample_locations, bool is_immutable) {
+  const TextureFace texture = find_bound_texture(context, target, [&](const ImageTarget& it) {
+    return it.info().is_multisample && it.info().dimensions == dimensions;
+  });
+  if (!texture) return;
+  if (samples < 1) return context.raise(GL_INVALID_VALUE, "samples is {}, but must be at least 1", samples);
+  const InternalFormat* format = parse_renderable_format(context, internal_format);
+  if (!format || (is_immutable && !find_storage_format(context, internal_format))) return;
+  if (!texture->is_proxy() && !check_sample_limit(context, samples)) return;
+
+  const ImageSpec spec{format, size, supported_sample_count(samples), fixed_sample_locations};
+  if (is_immutable) return define_immutable(context, *texture.texture, 1, spec);
+  if (check_definition(context, *texture.texture, 0, spec, 0)) define(context, texture, 0, spec);
+}
+
+void generate_mipmap(Context& context, GLenum target) {
+  const TextureFace texture = find_bound_texture(context, target, [](const ImageTarget& it) {
+    return it.kind == ImageTarget::Kind::texture && it.info().has_mipmaps;
+  });
+  if (texture) generate_texture_mipmap(context, *texture.texture);
+}
+
+void tex_buffer(Context& context, GLenum target, GLenum internal_format, GLuint buffer) {
+  if (const TextureFace texture = find_bound_texture(context, target, &is_buffer_target)) {
+    attach_buffer(context, *texture.texture, internal_format, buffer, std::nullopt);
+  }
+}
+
+void tex_buffer_range(Context& context, GLenum target, GLenum internal_format, GLuint buffer, GLintptr offset,
+                      GLsizeiptr size) {
+  if (const TextureFace texture = find_bound_texture(context, target, &is_buffer_target)) {
+    attach_buffer(context, *texture.texture, internal_format, buffer, ByteRange{offset, size});
+  }
+}
+
+}  // namespace tessera::gl

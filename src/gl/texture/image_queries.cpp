@@ -1,0 +1,87 @@
+#include <algorithm>
+#include <bit>
+
+#include "gl/checks.h"
+#include "gl/pixels/image_checks.h"
+#include "gl/texture/lookup.h"
+#include "gl/texture/texture_api.h"
+
+namespace tessera::gl {
+namespace {
+
+constexpr ComponentQuery size_queries[] = {
+    {GL_TEXTURE_RED_SIZE, Component::red},     {GL_TEXTURE_GREEN_SIZE, Component::green},
+    {GL_TEXTURE_BLUE_SIZE, Component::blue},   {GL_TEXTURE_ALPHA_SIZE, Component::alpha},
+    {GL_TEXTURE_DEPTH_SIZE, Component::depth}, {GL_TEXTURE_STENCIL_SIZE, Component::stencil},
+};
+constexpr ComponentQuery type_queries[] = {
+    {GL_TEXTURE_RED_TYPE, Component::red},     {GL_TEXTURE_GREEN_TYPE, Component::green},
+    {GL_TEXTURE_BLUE_TYPE, Component::blue},   {GL_TEXTURE_ALPHA_TYPE, Component::alpha},
+    {GL_TEXTURE_DEPTH_TYPE, Component::depth},
+};
+
+constexpr uint32_t shared_exponent_bits = 5;
+
+// GL 4.6 core, 8.11.3.
+void query_level_parameter(Context& context, TextureFace texture, GLint level, GLenum pname, OutputValues out) {
+  if (!check_level(context, texture->info(), level)) return;
+  const ImageSpec spec = texture->spec(texture.face, level);
+  const InternalFormat* format = spec.format;
+  if (const auto component = queried_component(size_queries, pname)) {
+    return out.put(format ? format->bits(*component) : 0);
+  }
+  if (const auto component = queried_component(type_queries, pname)) {
+    return out.put(format ? format->component_type(*component) : GL_NONE);
+  }
+  const bool is_compressed = format && format->is_compressed();
+  const BufferBinding& buffer = texture->buffer;
+  switch (pname) {
+    case GL_TEXTURE_WIDTH: return out.put(spec.size.width);
+    case GL_TEXTURE_HEIGHT: return out.put(spec.size.height);
+    case GL_TEXTURE_DEPTH: return out.put(spec.size.depth);
+    case GL_TEXTURE_SAMPLES: return out.put(spec.samples);
+    case GL_TEXTURE_FIXED_SAMPLE_LOCATIONS: return out.put(spec.fixed_sample_locations);
+    case GL_TEXTURE_INTERNAL_FORMAT: return out.put(format ? format->name : GL_RGBA);
+    case GL_TEXTURE_SHARED_SIZE: return out.put(format && format->format == Format::rgb9_e5 ? shared_exponent_bits : 0);
+    case GL_TEXTURE_COMPRESSED: return out.put(is_compressed);
+    case GL_TEXTURE_COMPRESSED_IMAGE_SIZE:
+      if (is_compressed && !texture->is_proxy()) return out.put(compressed_size(*format, spec.size));
+      return context.raise(GL_INVALID_OPERATION, "pname is {}, but the image is a proxy or is not compressed",
+                           EnumName{pname});
+    case GL_TEXTURE_BUFFER_DATA_STORE_BINDING: return out.put(name_of(buffer.buffer));
+    case GL_TEXTURE_BUFFER_OFFSET: return out.put(buffer.offset);
+    case GL_TEXTURE_BUFFER_SIZE: return out.put(buffer.size != 0 ? buffer.size : buffer.available_size());
+    default:
+      return context.raise(GL_INVALID_ENUM, "pname is {}, which is not a parameter of a texture level",
+                           EnumName{pname});
+  }
+}
+
+}  // namespace
+
+void get_tex_level_parameter(Context& context, GLenum target, GLint level, GLenum pname, OutputValues out) {
+  const TextureFace texture =
+      find_bound_texture(context, target, [](const ImageTarget& it) { return it.names_one_image(); });
+  if (texture) query_level_parameter(context, texture, level, pname, out);
+}
+
+// Every renderable format has every power of two from the largest sample count down to 2.
+void get_internalformativ(Context& context, GLenum target, GLenum internal_format, GLenum pname, GLsizei count,
+                          GLint* values) {
+  if (!check_enum(context, "target", target,
+                  {GL_RENDERBUFFER, GL_TEXTURE_2D_MULTISAMPLE, GL_TEXTURE_2D_MULTISAMPLE_ARRAY}) ||
+      !parse_renderable_format(context, internal_format) ||
+      !check_enum(context, "pname", pname, {GL_SAMPLES, GL_NUM_SAMPLE_COUNTS}) ||
+      !check_not_negative(context, "count", count)) {
+    return;
+  }
+  constexpr GLsizei sample_counts = std::countr_zero(render::max_samples);
+  OutputValues out(values);
+  if (pname == GL_SAMPLES) {
+    for (GLsizei index = 0; index < std::min(count, sample_counts); ++index) out.put(render::max_samples >> index);
+  } else if (count > 0) {
+    out.put(sample_counts);
+  }
+}
+
+}  // namespace tessera::gl

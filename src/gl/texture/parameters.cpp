@@ -1,0 +1,138 @@
+#include "gl/names.h"
+#include "gl/state_rows.h"
+#include "gl/texture/choices.h"
+#include "gl/texture/lookup.h"
+#include "gl/texture/texture_api.h"
+
+namespace tessera::gl {
+namespace {
+
+using kernels::Swizzle;
+
+constexpr Choice<Swizzle> swizzles[] = {
+    {GL_RED, Swizzle::red},     {GL_GREEN, Swizzle::green}, {GL_BLUE, Swizzle::blue},
+    {GL_ALPHA, Swizzle::alpha}, {GL_ZERO, Swizzle::zero},   {GL_ONE, Swizzle::one},
+};
+constexpr Choice<bool> depth_stencil_modes[] = {{GL_DEPTH_COMPONENT, false}, {GL_STENCIL_INDEX, true}};
+
+bool has_parameters(const ImageTarget& target) {
+  return target.kind == ImageTarget::Kind::texture && target.target != TextureTarget::buffer;
+}
+
+bool set_level_limit(Context& context, const Texture& texture, GLenum pname, GLint level, GLint& limit) {
+  if (level < 0) {
+    return context.reject(GL_INVALID_VALUE, "param is {}, but {} must not be negative", level, EnumName{pname});
+  }
+  if (pname == GL_TEXTURE_BASE_LEVEL && level != 0 && !texture.info().has_mipmaps) {
+    return context.reject(GL_INVALID_OPERATION, "param is {}, but the base level of a {} must be 0", level,
+                          EnumName{texture.info().name});
+  }
+  limit = level;
+  return true;
+}
+
+bool set_all_swizzles(Context& context, InputValues values, ParameterForm form, kernels::Swizzles& result) {
+  if (form == ParameterForm::scalar) {
+    return context.reject(GL_INVALID_ENUM, "pname is GL_TEXTURE_SWIZZLE_RGBA, which needs four values");
+  }
+  for (size_t channel = 0; channel < result.size(); ++channel) {
+    if (!choose(context, GL_TEXTURE_SWIZZLE_RGBA, swizzles, values.as_enum(channel), result[channel])) return false;
+  }
+  return true;
+}
+
+void set_sampling(Context& context, Texture& texture, GLenum pname, InputValues values, ParameterForm form) {
+  if (texture.info().is_multisample) {
+    return context.raise(GL_INVALID_ENUM, "pname is {}, which a multisample texture does not have", EnumName{pname});
+  }
+  SamplerParameters changed = texture.sampler;
+  if (!set_sampler_parameter(context, changed, pname, values, form)) return;
+  if (texture.target() == TextureTarget::rectangle && !changed.suits_rectangle()) {
+    return context.raise(GL_INVALID_ENUM, "param is {}, but a rectangle texture cannot repeat or have mipmaps",
+                         EnumName{values.as_enum()});
+  }
+  update(context, texture.sampler, changed, Dirty::textures);
+}
+
+void set_texture_parameter(Context& context, Texture& texture, GLenum pname, InputValues values, ParameterForm form) {
+  ViewParameters view = texture.view_parameters();
+  bool is_valid = false;
+  switch (pname) {
+    case GL_TEXTURE_BASE_LEVEL:
+      is_valid = set_level_limit(context, texture, pname, values.as_int(), view.base_level);
+      break;
+    case GL_TEXTURE_MAX_LEVEL:
+      is_valid = set_level_limit(context, texture, pname, values.as_int(), view.max_level);
+      break;
+    case GL_TEXTURE_SWIZZLE_R:
+    case GL_TEXTURE_SWIZZLE_G:
+    case GL_TEXTURE_SWIZZLE_B:
+    case GL_TEXTURE_SWIZZLE_A:
+      is_valid = choose(context, pname, swizzles, values.as_enum(), view.swizzles[pname - GL_TEXTURE_SWIZZLE_R]);
+      break;
+    case GL_TEXTURE_SWIZZLE_RGBA: is_valid = set_all_swizzles(context, values, form, view.swizzles); break;
+    case GL_DEPTH_STENCIL_TEXTURE_MODE:
+      is_valid = choose(context, pname, depth_stencil_modes, values.as_enum(), view.samples_stencil);
+      break;
+    default: return set_sampling(context, texture, pname, values, form);
+  }
+  if (!is_valid || view == texture.view_parameters()) return;
+  // A new range of levels may move an attached level into other storage.
+  context.mark_dirty(Dirty::textures | Dirty::framebuffer);
+  texture.set_view_parameters(context.recorder(), view);
+}
+
+void query_texture_parameter(Context& context, const Texture& texture, GLenum pname, OutputValues out,
+                             ParameterForm form) {
+  const ViewParameters& view = texture.view_parameters();
+  switch (pname) {
+    case GL_TEXTURE_BASE_LEVEL: return out.put(view.base_level);
+    case GL_TEXTURE_MAX_LEVEL: return out.put(view.max_level);
+    case GL_TEXTURE_SWIZZLE_R:
+    case GL_TEXTURE_SWIZZLE_G:
+    case GL_TEXTURE_SWIZZLE_B:
+    case GL_TEXTURE_SWIZZLE_A: return out.put(name_of_choice(swizzles, view.swizzles[pname - GL_TEXTURE_SWIZZLE_R]));
+    case GL_TEXTURE_SWIZZLE_RGBA:
+      for (const Swizzle swizzle : view.swizzles) out.put(name_of_choice(swizzles, swizzle));
+      return;
+    case GL_DEPTH_STENCIL_TEXTURE_MODE: return out.put(name_of_choice(depth_stencil_modes, view.samples_stencil));
+    case GL_TEXTURE_IMMUTABLE_FORMAT: return out.put(texture.immutable_levels() != 0);
+    case GL_TEXTURE_IMMUTABLE_LEVELS: return out.put(texture.immutable_levels());
+    default: return query_sampler_parameter(context, texture.sampler, pname, out, form);
+  }
+}
+
+Ref<Sampler> find_sampler(Context& context, GLuint name) {
+  Ref<Sampler> sampler = find_object<Sampler>(context, name);
+  if (!sampler) raise_unknown_name(context, NameSpace::sampler, name);
+  return sampler;
+}
+
+}  // namespace
+
+void tex_parameter(Context& context, GLenum target, GLenum pname, InputValues values, ParameterForm form) {
+  if (const TextureFace found = find_bound_texture(context, target, &has_parameters)) {
+    set_texture_parameter(context, *found.texture, pname, values, form);
+  }
+}
+
+void get_tex_parameter(Context& context, GLenum target, GLenum pname, OutputValues out, ParameterForm form) {
+  if (const TextureFace found = find_bound_texture(context, target, &has_parameters)) {
+    query_texture_parameter(context, *found.texture, pname, out, form);
+  }
+}
+
+void sampler_parameter(Context& context, GLuint name, GLenum pname, InputValues values, ParameterForm form) {
+  const Ref<Sampler> sampler = find_sampler(context, name);
+  if (sampler && set_sampler_parameter(context, sampler->parameters, pname, values, form)) {
+    context.mark_dirty(Dirty::textures);
+  }
+}
+
+void get_sampler_parameter(Context& context, GLuint name, GLenum pname, OutputValues out, ParameterForm form) {
+  if (const Ref<Sampler> sampler = find_sampler(context, name)) {
+    query_sampler_parameter(context, sampler->parameters, pname, out, form);
+  }
+}
+
+}  // namespace tessera::gl

@@ -1,0 +1,141 @@
+#include "gl/texture/sampler.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "gl/texture/choices.h"
+
+namespace tessera::gl {
+namespace {
+
+using kernels::Comparison;
+using kernels::Filter;
+using kernels::MipFilter;
+using kernels::Wrap;
+
+struct Minification {
+  Filter filter;
+  MipFilter mip_filter;
+
+  bool operator==(const Minification&) const = default;
+};
+
+constexpr Choice<Minification> min_filters[] = {
+    {GL_NEAREST, {Filter::nearest, MipFilter::none}},
+    {GL_LINEAR, {Filter::linear, MipFilter::none}},
+    {GL_NEAREST_MIPMAP_NEAREST, {Filter::nearest, MipFilter::nearest}},
+    {GL_LINEAR_MIPMAP_NEAREST, {Filter::linear, MipFilter::nearest}},
+    {GL_NEAREST_MIPMAP_LINEAR, {Filter::nearest, MipFilter::linear}},
+    {GL_LINEAR_MIPMAP_LINEAR, {Filter::linear, MipFilter::linear}},
+};
+constexpr Choice<Filter> mag_filters[] = {{GL_NEAREST, Filter::nearest}, {GL_LINEAR, Filter::linear}};
+constexpr Choice<Wrap> wraps[] = {
+    {GL_REPEAT, Wrap::repeat},
+    {GL_MIRRORED_REPEAT, Wrap::mirrored_repeat},
+    {GL_CLAMP_TO_EDGE, Wrap::clamp_to_edge},
+    {GL_CLAMP_TO_BORDER, Wrap::clamp_to_border},
+    {GL_MIRROR_CLAMP_TO_EDGE, Wrap::mirror_clamp_to_edge},
+};
+constexpr Choice<Comparison> comparisons[] = {
+    {GL_NEVER, Comparison::never},          {GL_LESS, Comparison::less},       {GL_EQUAL, Comparison::equal},
+    {GL_LEQUAL, Comparison::less_equal},    {GL_GREATER, Comparison::greater}, {GL_NOTEQUAL, Comparison::not_equal},
+    {GL_GEQUAL, Comparison::greater_equal}, {GL_ALWAYS, Comparison::always},
+};
+constexpr Choice<bool> compare_modes[] = {{GL_NONE, false}, {GL_COMPARE_REF_TO_TEXTURE, true}};
+constexpr Choice<bool> srgb_decodings[] = {{GL_DECODE_EXT, true}, {GL_SKIP_DECODE_EXT, false}};
+
+bool set_min_filter(Context& context, SamplerParameters& parameters, GLenum name) {
+  Minification chosen{};
+  if (!choose(context, GL_TEXTURE_MIN_FILTER, min_filters, name, chosen)) return false;
+  parameters.min_filter = chosen.filter;
+  parameters.mip_filter = chosen.mip_filter;
+  return true;
+}
+
+bool set_anisotropy(Context& context, SamplerParameters& parameters, float value) {
+  if (!(value >= 1)) {
+    return context.reject(GL_INVALID_VALUE, "param is {}, but GL_TEXTURE_MAX_ANISOTROPY must be at least 1", value);
+  }
+  parameters.anisotropy = std::min(value, kernels::max_anisotropy);
+  return true;
+}
+
+bool set_border(Context& context, SamplerParameters& parameters, InputValues values, ParameterForm form) {
+  if (form == ParameterForm::scalar) {
+    return context.reject(GL_INVALID_ENUM, "pname is GL_TEXTURE_BORDER_COLOR, which needs four values");
+  }
+  for (size_t channel = 0; channel < 4; ++channel) {
+    parameters.border[channel] = form == ParameterForm::pure_integer
+                                     ? static_cast<uint32_t>(values.as_int(channel))
+                                     : std::bit_cast<uint32_t>(values.as_normalized(channel));
+  }
+  return true;
+}
+
+void put_border(const SamplerParameters& parameters, OutputValues out, ParameterForm form) {
+  for (const uint32_t bits : parameters.border) {
+    if (form == ParameterForm::pure_integer) {
+      out.put_bits(bits);
+    } else {
+      out.put_normalized(std::bit_cast<float>(bits));
+    }
+  }
+}
+
+bool reject_pname(Context& context, GLenum pname) {
+  return context.reject(GL_INVALID_ENUM, "pname is {}, which is not a parameter that this command takes",
+                        EnumName{pname});
+}
+
+}  // namespace
+
+bool SamplerParameters::suits_rectangle() const {
+  const auto clamps = [](Wrap wrap) { return wrap == Wrap::clamp_to_edge || wrap == Wrap::clamp_to_border; };
+  return mip_filter == MipFilter::none && clamps(wraps[0]) && clamps(wraps[1]);
+}
+
+bool set_sampler_parameter(Context& context, SamplerParameters& parameters, GLenum pname, InputValues values,
+                           ParameterForm form) {
+  const auto set_choice = [&](const auto& choices, auto& member) {
+    return choose(context, pname, choices, values.as_enum(), member);
+  };
+  switch (pname) {
+    case GL_TEXTURE_MIN_FILTER: return set_min_filter(context, parameters, values.as_enum());
+    case GL_TEXTURE_MAG_FILTER: return set_choice(mag_filters, parameters.mag_filter);
+    case GL_TEXTURE_WRAP_S: return set_choice(wraps, parameters.wraps[0]);
+    case GL_TEXTURE_WRAP_T: return set_choice(wraps, parameters.wraps[1]);
+    case GL_TEXTURE_WRAP_R: return set_choice(wraps, parameters.wraps[2]);
+    case GL_TEXTURE_COMPARE_MODE: return set_choice(compare_modes, parameters.compares);
+    case GL_TEXTURE_COMPARE_FUNC: return set_choice(comparisons, parameters.comparison);
+    case GL_TEXTURE_SRGB_DECODE_EXT: return set_choice(srgb_decodings, parameters.decodes_srgb);
+    case GL_TEXTURE_MAX_ANISOTROPY: return set_anisotropy(context, parameters, values.as_float());
+    case GL_TEXTURE_BORDER_COLOR: return set_border(context, parameters, values, form);
+    case GL_TEXTURE_MIN_LOD: parameters.min_lod = values.as_float(); return true;
+    case GL_TEXTURE_MAX_LOD: parameters.max_lod = values.as_float(); return true;
+    case GL_TEXTURE_LOD_BIAS: parameters.lod_bias = values.as_float(); return true;
+    default: return reject_pname(context, pname);
+  }
+}
+
+void query_sampler_parameter(Context& context, const SamplerParameters& parameters, GLenum pname, OutputValues out,
+                             ParameterForm form) {
+  switch (pname) {
+    case GL_TEXTURE_MIN_FILTER:
+      return out.put(name_of_choice(min_filters, Minification{parameters.min_filter, parameters.mip_filter}));
+    case GL_TEXTURE_MAG_FILTER: return out.put(name_of_choice(mag_filters, parameters.mag_filter));
+    case GL_TEXTURE_WRAP_S: return out.put(name_of_choice(wraps, parameters.wraps[0]));
+    case GL_TEXTURE_WRAP_T: return out.put(name_of_choice(wraps, parameters.wraps[1]));
+    case GL_TEXTURE_WRAP_R: return out.put(name_of_choice(wraps, parameters.wraps[2]));
+    case GL_TEXTURE_COMPARE_MODE: return out.put(name_of_choice(compare_modes, parameters.compares));
+    case GL_TEXTURE_COMPARE_FUNC: return out.put(name_of_choice(comparisons, parameters.comparison));
+    case GL_TEXTURE_SRGB_DECODE_EXT: return out.put(name_of_choice(srgb_decodings, parameters.decodes_srgb));
+    case GL_TEXTURE_MAX_ANISOTROPY: return out.put(parameters.anisotropy);
+    case GL_TEXTURE_BORDER_COLOR: return put_border(parameters, out, form);
+    case GL_TEXTURE_MIN_LOD: return out.put(parameters.min_lod);
+    case GL_TEXTURE_MAX_LOD: return out.put(parameters.max_lod);
+    case GL_TEXTURE_LOD_BIAS: return out.put(parameters.lod_bias);
+    default: reject_pname(context, pname);
+  }
+}
+
+}  // namespace tessera::gl

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "gl/object.h"
+#include "gl/texture/parameter_form.h"
+#include "gl/values.h"
+#include "kernels/sampler_state.h"
+
+namespace tessera::gl {
+
+// The parameters that textures and sampler objects both have (GL 4.6 core, table 23.18).
+struct SamplerParameters : kernels::SamplerState {
+  bool decodes_srgb = true;
+
+  bool operator==(const SamplerParameters&) const = default;
+
+  // Whether a rectangle texture can be sampled this way.
+  bool suits_rectangle() const;
+  // Whether each look-up reads just one texel, as integer textures need.
+  bool is_nearest() const {
+    return mag_filter == kernels::Filter::nearest && min_filter == kernels::Filter::nearest &&
+           mip_filter != kernels::MipFilter::linear;
+  }
+};
+
+class Sampler : public Object {
+ public:
+  static constexpr NameSpace name_space = NameSpace::sampler;
+
+  explicit Sampler(GLuint name) : Object(GL_SAMPLER, name) {}
+
+  SamplerParameters parameters;
+};
+
+// These raise an error for a bad name or value, and then change nothing.
+bool set_sampler_parameter(Context& context, SamplerParameters& parameters, GLenum pname, InputValues values,
+                           ParameterForm form);
+void query_sampler_parameter(Context& context, const SamplerParameters& parameters, GLenum pname, OutputValues out,
+                             ParameterForm form);
+
+}  // namespace tessera::gl

@@ -1,0 +1,66 @@
+#include "gl/texture/target.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "gl/context.h"
+
+namespace tessera::gl {
+namespace {
+
+// In the order of TextureTarget.
+constexpr EnumArray<TextureTarget, TargetInfo> targets = {{{
+    // name, proxy, dimensions, texel dimensions, largest size, mipmaps, multisample
+    {GL_TEXTURE_1D, GL_PROXY_TEXTURE_1D, 1, 1, max_texture_size, true, false},
+    {GL_TEXTURE_2D, GL_PROXY_TEXTURE_2D, 2, 2, max_texture_size, true, false},
+    {GL_TEXTURE_3D, GL_PROXY_TEXTURE_3D, 3, 3, max_3d_texture_size, true, false},
+    {GL_TEXTURE_CUBE_MAP, GL_PROXY_TEXTURE_CUBE_MAP, 2, 2, max_texture_size, true, false},
+    {GL_TEXTURE_RECTANGLE, GL_PROXY_TEXTURE_RECTANGLE, 2, 2, max_texture_size, false, false},
+    {GL_TEXTURE_1D_ARRAY, GL_PROXY_TEXTURE_1D_ARRAY, 2, 1, max_texture_size, true, false},
+    {GL_TEXTURE_2D_ARRAY, GL_PROXY_TEXTURE_2D_ARRAY, 3, 2, max_texture_size, true, false},
+    {GL_TEXTURE_CUBE_MAP_ARRAY, GL_PROXY_TEXTURE_CUBE_MAP_ARRAY, 3, 2, max_texture_size, true, false, 40},
+    {GL_TEXTURE_BUFFER, GL_NONE, 0, 0, 0, false, false},
+    {GL_TEXTURE_2D_MULTISAMPLE, GL_PROXY_TEXTURE_2D_MULTISAMPLE, 2, 2, max_texture_size, false, true},
+    {GL_TEXTURE_2D_MULTISAMPLE_ARRAY, GL_PROXY_TEXTURE_2D_MULTISAMPLE_ARRAY, 3, 2, max_texture_size, false, true},
+}}};
+
+}  // namespace
+
+uint32_t TargetInfo::level_count(const Extent& size) const {
+  if (!has_mipmaps) return 1;
+  const GLsizei longest =
+      std::max({size.width, texel_dimensions >= 2 ? size.height : 1, texel_dimensions >= 3 ? size.depth : 1});
+  return std::bit_width(static_cast<uint32_t>(longest));
+}
+
+Extent TargetInfo::level_size(const Extent& size, uint32_t levels_down) const {
+  const auto shrink = [&](GLsizei length, int axis) {
+    return axis < texel_dimensions ? std::max(length >> levels_down, 1) : length;
+  };
+  return {shrink(size.width, 0), shrink(size.height, 1), shrink(size.depth, 2)};
+}
+
+Extent TargetInfo::max_level_size(uint32_t level) const {
+  const auto longest = [&](int axis) {
+    if (axis < texel_dimensions) return max_size >> level;
+    return axis < dimensions ? max_texture_layers : 1;
+  };
+  return {longest(0), longest(1), longest(2)};
+}
+
+const TargetInfo& target_info(TextureTarget target) { return targets[target]; }
+
+std::optional<ImageTarget> parse_target(const Context& context, GLenum name) {
+  for (size_t index = 0; index < targets.size(); ++index) {
+    const auto target = static_cast<TextureTarget>(index);
+    const TargetInfo& info = targets[target];
+    if (context.version() < info.since) continue;
+    if (name == info.name) return ImageTarget{target};
+    if (name == info.proxy && name != GL_NONE) return ImageTarget{target, ImageTarget::Kind::proxy};
+  }
+  const uint32_t face = name - GL_TEXTURE_CUBE_MAP_POSITIVE_X;
+  if (face < cube_faces) return ImageTarget{TextureTarget::cube, ImageTarget::Kind::cube_face, face};
+  return std::nullopt;
+}
+
+}  // namespace tessera::gl

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "gl/pixels/box.h"
+#include "ir/shader.h"
+
+namespace tessera::gl {
+
+using ir::TextureTarget;
+
+inline constexpr GLsizei max_texture_size = 16384;
+inline constexpr GLsizei max_3d_texture_size = 2048;
+inline constexpr GLsizei max_texture_layers = 2048;
+inline constexpr uint32_t texture_buffer_offset_alignment = 16;
+inline constexpr uint32_t cube_faces = 6;
+
+struct TargetInfo {
+  GLenum name;
+  GLenum proxy;
+  int dimensions;        // Of the commands that define its images: the 2 of glTexImage2D.
+  int texel_dimensions;  // Those that halve from level to level. One more counts layers.
+  GLsizei max_size;
+  bool has_mipmaps;
+  bool is_multisample;
+  int since = 0;  // The version that brought it, if later than 3.3.
+
+  bool is_cube_map() const { return name == GL_TEXTURE_CUBE_MAP; }
+  bool is_array() const { return dimensions > texel_dimensions; }
+  // Whether an attachment can name one of its layers or faces.
+  bool is_layered() const { return dimensions == 3 || is_array() || is_cube_map(); }
+  uint32_t faces() const { return is_cube_map() ? cube_faces : 1; }
+
+  uint32_t max_levels() const { return level_count({max_size, 1, 1}); }
+  // The levels from one of `size` down to the smallest.
+  uint32_t level_count(const Extent& size) const;
+  Extent level_size(const Extent& size, uint32_t levels_down) const;
+  Extent max_level_size(uint32_t level) const;
+};
+
+const TargetInfo& target_info(TextureTarget target);
+
+// The `target` of a command that works on a whole texture, or on one of its images.
+struct ImageTarget {
+  enum class Kind : uint8_t { texture, cube_face, proxy };
+
+  TextureTarget target;
+  Kind kind = Kind::texture;
+  uint32_t face = 0;
+
+  const TargetInfo& info() const { return target_info(target); }
+  bool is_proxy() const { return kind == Kind::proxy; }
+  // GL_TEXTURE_CUBE_MAP names six images at each level.
+  bool names_one_image() const { return kind != Kind::texture || target != TextureTarget::cube; }
+};
+
+// Raises nothing.
+std::optional<ImageTarget> parse_target(const Context& context, GLenum name);
+
+}  // namespace tessera::gl
