@@ -9,7 +9,9 @@ void gen_buffers(Context&, GLsizei count, GLuint* names);
 void delete_buffers(Context&, GLsizei count, const GLuint* names);
 GLboolean is_buffer(Context&, GLuint name);
 void bind_buffer(Context&, GLenum target, GLuint name);
-void bind_buffer_base(Context&, GLenum target, GLuint index, GLuint name);
+// GL: BindBufferBase -> $0, $1, $2, 0
+// GL: BindBufferOffsetEXT
+void bind_buffer_offset(Context&, GLenum target, GLuint index, GLuint name, GLintptr offset);
 void bind_buffer_range(Context&, GLenum target, GLuint index, GLuint name, GLintptr offset, GLsizeiptr size);
 
 void buffer_data(Context&, GLenum target, GLsizeiptr size, const void* data, GLenum usage);

@@ -49,17 +49,18 @@ std::optional<IndexedTarget> find_indexed_target(Context& context, GLenum target
   }
 }
 
-bool check_bound_range(Context& context, const IndexedTarget& target, GLintptr offset, GLsizeiptr size) {
+bool check_bound_range(Context& context, const IndexedTarget& target, GLintptr offset, std::optional<GLsizeiptr> size) {
   if (offset < 0 || offset % target.offset_alignment != 0) {
     return context.reject(GL_INVALID_VALUE, "offset is {}, but must be a multiple of {} and not negative", offset,
                           target.offset_alignment);
   }
-  if (size <= 0) return context.reject(GL_INVALID_VALUE, "size is {}, but must be positive", size);
-  return size % target.size_alignment == 0 ||
-         context.reject(GL_INVALID_VALUE, "size is {}, but must be a multiple of {}", size, target.size_alignment);
+  if (!size) return true;
+  if (*size <= 0) return context.reject(GL_INVALID_VALUE, "size is {}, but must be positive", *size);
+  return *size % target.size_alignment == 0 ||
+         context.reject(GL_INVALID_VALUE, "size is {}, but must be a multiple of {}", *size, target.size_alignment);
 }
 
-// With no size, the binding is of the whole buffer.
+// With no size, the binding reaches to the end of the buffer.
 void bind_indexed(Context& context, GLenum target_enum, GLuint index, GLuint name, GLintptr offset,
                   std::optional<GLsizeiptr> size) {
   const std::optional<IndexedTarget> target = find_indexed_target(context, target_enum);
@@ -70,7 +71,7 @@ void bind_indexed(Context& context, GLenum target_enum, GLuint index, GLuint nam
   }
   BufferBinding binding;
   if (name != 0) {
-    if (size && !check_bound_range(context, *target, offset, *size)) return;
+    if (!check_bound_range(context, *target, offset, size)) return;
     binding = {find_or_create_object<Buffer>(context, name, UnusedName::allowed_outside_core),
                static_cast<size_t>(offset), static_cast<size_t>(size.value_or(0))};
     if (!binding.buffer) return;
@@ -169,8 +170,8 @@ void bind_buffer(Context& context, GLenum target, GLuint name) {
   }
 }
 
-void bind_buffer_base(Context& context, GLenum target, GLuint index, GLuint name) {
-  bind_indexed(context, target, index, name, 0, std::nullopt);
+void bind_buffer_offset(Context& context, GLenum target, GLuint index, GLuint name, GLintptr offset) {
+  bind_indexed(context, target, index, name, offset, std::nullopt);
 }
 
 void bind_buffer_range(Context& context, GLenum target, GLuint index, GLuint name, GLintptr offset, GLsizeiptr size) {

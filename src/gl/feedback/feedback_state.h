@@ -4,28 +4,22 @@
 
 #include "gl/buffer/buffer.h"
 #include "gl/chapter.h"
+#include "ir/shader.h"
 #include "shader/limits.h"
-
-namespace tessera::render {
-struct FeedbackTarget;
-}
 
 namespace tessera::gl {
 
 struct FeedbackState : ChapterState {
   static constexpr Chapter chapter = Chapter::feedback;
-  FeedbackState();
-  ~FeedbackState() override;
 
   bool is_active() const { return program != nullptr; }
   bool uses(const Object& candidate) const { return program == &candidate; }
 
   std::array<BufferBinding, shader::limits::max_feedback_buffers> bindings;
 
-  // These are set from glBeginTransformFeedback to glEndTransformFeedback.
+  // These hold from glBeginTransformFeedback to glEndTransformFeedback.
   Ref<const Object> program;
-  Ref<render::FeedbackTarget> target;
-  GLenum primitive_mode = GL_POINTS;
+  ir::PrimitiveKind primitives = ir::PrimitiveKind::point;
 };
 
 }  // namespace tessera::gl

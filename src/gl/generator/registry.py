@@ -105,7 +105,7 @@ def read_registry(path: Path, extensions: dict[str, list[str]]) -> Registry:
     declarations = ("".join(element.itertext()) for element in root.iterfind("types/type"))
     commands = (_read_command(element) for element in root.iterfind("commands/command"))
     registry = Registry(
-        typedefs=[text for text in declarations if re.match("typedef|#include", text)],
+        typedefs=[text for text in declarations if re.match("typedef|#", text)],
         constants=constants,
         enumerants=[name for name in dict.fromkeys(preferred) if name in constants and name not in bits],
         commands={command.name: command for command in commands},

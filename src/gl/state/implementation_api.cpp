@@ -1,5 +1,6 @@
 #include "gl/state/implementation_api.h"
 
+#include "base/settings.h"
 #include "gl/checks.h"
 #include "gl/state/implementation_state.h"
 #include "gl/state_rows.h"
@@ -46,6 +47,13 @@ constexpr StateVariable implementation_variables[] = {
     member_row<&ImplementationState::derivative_hint>(GL_FRAGMENT_SHADER_DERIVATIVE_HINT),
 };
 
+const char* renderer_name() {
+  static const auto* const name =
+      new std::string(fmt::format("Tessera " TESSERA_VERSION " ({}, {} thread{})", isa_name(settings().isa),
+                                  settings().threads, settings().threads == 1 ? "" : "s"));
+  return name->c_str();
+}
+
 const GLubyte* as_gl_string(const char* text) { return reinterpret_cast<const GLubyte*>(text); }
 
 }  // namespace
@@ -67,7 +75,7 @@ void hint(Context& context, GLenum target, GLenum mode) {
 const GLubyte* get_string(Context& context, GLenum name) {
   switch (name) {
     case GL_VENDOR: return as_gl_string("Tessera");
-    case GL_RENDERER: return as_gl_string("Tessera CPU renderer");
+    case GL_RENDERER: return as_gl_string(renderer_name());
     case GL_VERSION: return as_gl_string("3.3 (Core Profile) Tessera " TESSERA_VERSION);
     case GL_SHADING_LANGUAGE_VERSION: return as_gl_string("3.30");
     case GL_EXTENSIONS:
