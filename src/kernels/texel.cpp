@@ -134,6 +134,13 @@ UInt pack_integer(Encoding encoding, Field field, UInt value) {
 
 }  // namespace
 
+bool is_unorm8(const TexelLayout& layout) {
+  for (const Field field : layout.channels) {
+    if (field.bits != 0 && field.bits != 8) return false;
+  }
+  return layout.encoding == Encoding::unorm;
+}
+
 UInt extract_field(Field field, const Words& stored) {
   const UInt word = stored[field.shift / 32];
   const uint32_t shift = field.shift % 32;

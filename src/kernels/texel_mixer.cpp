@@ -13,13 +13,6 @@ namespace {
 constexpr uint32_t spread_bytes[] = {0x00800080, 0x80008000};
 constexpr float fixed_point_one = 255 * 128;
 
-bool has_byte_channels(const TexelLayout& layout) {
-  for (const Field field : layout.channels) {
-    if (field.bits != 0 && field.bits != 8) return false;
-  }
-  return layout.encoding == Encoding::unorm;
-}
-
 bool mixes_texels(const SamplerKey& key) {
   return key.min_filter == Filter::linear || key.mag_filter == Filter::linear || key.mip_filter == MipFilter::linear;
 }
@@ -65,7 +58,7 @@ TexelMixer::TexelMixer(const SamplerKey& key, Float reference)
     : layout_(format_info(key.format).layout),
       comparison_(key.comparison),
       reference_(reference),
-      is_fixed_point_(has_byte_channels(layout_) && mixes_texels(key)) {}
+      is_fixed_point_(is_unorm8(layout_) && mixes_texels(key)) {}
 
 Value TexelMixer::weight_from_bits(Int fixed) const {
   constexpr int32_t one = 1 << weight_bits;

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "kernels/texture_descriptor.h"
+
+namespace tessera::ir {
+class Function;
+}
+
+// Kernels that produce one row of texels, an item for each. Texels take 1, 2, 4, 8 or 16 bytes. Keys have no padding.
+namespace tessera::kernels {
+
+struct ConversionKey {
+  TexelLayout from;
+  TexelLayout to;
+  bool clamps = false;            // Floats are brought into [0, 1].
+  bool is_stencil = false;        // Values are integers even if stored as floats, and wrap rather than clamp.
+  bool keeps_other_bits = false;  // Of the destination.
+};
+struct ConversionArguments {
+  const std::byte* from;
+  std::byte* to;
+};
+ir::Function build_conversion(const ConversionKey& key);
+
+// Whether the bytes of the source would do as they are.
+bool is_plain_copy(const ConversionKey& key);
+
+// Averages the samples of a colour image that is not integer, from the left edge of a block on.
+struct ResolveKey {
+  TexelLayout layout;
+  uint8_t samples = 0;
+};
+struct ResolveArguments {
+  const std::byte* from;  // In plane 0.
+  std::byte* to;
+  const uint8_t* split_flags;
+  uint32_t sample_pitch;
+};
+ir::Function build_resolve(const ResolveKey& key);
+
+// Samples level 0 of a texture at evenly spaced points along x: in texels for a plane, and normalised for a volume.
+struct StretchKey {
+  Format from = Format::none;
+  Format to = Format::none;
+  Filter filter = Filter::nearest;
+  bool is_volume = false;
+};
+struct StretchArguments {
+  TextureDescriptor from;
+  std::byte* to;
+  std::array<float, 3> start;
+  float step;
+};
+ir::Function build_stretch(const StretchKey& key);
+
+}  // namespace tessera::kernels

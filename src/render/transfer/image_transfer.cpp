@@ -1,0 +1,213 @@
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+#include "exec/kernel.h"
+#include "ir/function.h"
+#include "render/recorder.h"
+#include "render/transfer/texel_copy.h"
+#include "render/transfer/transfer_command.h"
+
+// Transfers from one image to another: copies, blits and mipmaps.
+namespace tessera::render {
+namespace {
+
+using kernels::Filter;
+
+// A box of an image that is not compressed, and how to see its texels.
+struct Texels {
+  ImageBox box;
+  Format format;
+
+  uint32_t samples() const { return box.image->shape().samples; }
+};
+
+// Has `fill` write each sample plane of the box.
+void fill_planes(const ImageBox& box, FunctionRef<void(const Rows& rows, uint32_t sample)> fill) {
+  prepare_to_write(box);
+  split_samples(box);
+  for (uint32_t sample = 0; sample < box.image->shape().samples; ++sample) fill(rows_of(box, sample), sample);
+}
+
+// Between boxes of one size.
+void copy(const Texels& to, const Texels& from, bool flips_rows = false) {
+  const kernels::ConversionKey conversion{.from = format_info(from.format).layout, .to = format_info(to.format).layout};
+  const bool keeps_samples = to.samples() > 1 && to.samples() == from.samples();
+  // Before the destination, which may be the same image and drops the pending clears that it covers.
+  prepare_to_read(from.box);
+  if (keeps_samples) split_samples(from.box);
+  fill_planes(to.box, [&](const Rows& upright, uint32_t sample) {
+    const Rows rows = flips_rows ? upright.upside_down(to.box.height) : upright;
+    if (keeps_samples) return copy_texels(rows, rows_of(from.box, sample), extent_of(to.box), conversion);
+    read_texels(rows, from.box, from.format, conversion);
+  });
+}
+
+// Where the centres of the destination's texels fall along one axis of the source, in its texels.
+struct Spacing {
+  double start;
+  double step;
+
+  double at(uint32_t index) const { return start + step * index; }
+};
+
+// Fills the box by sampling the source level, which is clamped at its edges. Layers are filtered only in a volume.
+void stretch(const Texels& to, const Texels& from, const std::array<Spacing, 3>& spacing, Filter filter,
+             bool is_volume) {
+  const kernels::StretchKey key{from.format, to.format, filter, is_volume};
+  const Ref<exec::Kernel> kernel =
+      exec::find_kernel(exec::key_bytes(key), "stretch", [&] { return kernels::build_stretch(key); });
+  const LevelLayout& level = from.box.image->level(from.box.level);
+  const auto coordinate = [&](double texels, uint32_t size) {
+    return static_cast<float>(is_volume ? texels / size : texels);
+  };
+  // Filtering a texel takes several times as long as moving one.
+  const size_t effort = size_t{to.box.width} * 16;
+
+  prepare_to_read(from.box);
+  fill_planes(to.box, [&](const Rows& rows, uint32_t) {
+    for_each_row(to.box.height, to.box.layers, effort, [&](uint32_t y, uint32_t layer) {
+      const size_t skipped = is_volume ? 0 : size_t{from.box.layer + layer} * level.layer_pitch;
+      const kernels::StretchArguments arguments{
+          .from = {.texels = from.box.image->data() + skipped, .levels = &level},
+          .to = rows.row(y, layer),
+          .start = {coordinate(spacing[0].start, level.width), coordinate(spacing[1].at(y), level.height),
+                    coordinate(spacing[2].at(layer), level.layers)},
+          .step = coordinate(spacing[0].step, level.width)};
+      kernel->run(&arguments, to.box.width);
+    });
+  });
+}
+
+// ---- Blits ----
+
+// The destination pixels of a blit along one axis, and where they come from.
+struct BlitAxis {
+  uint32_t first;
+  uint32_t count;
+  Spacing source;
+
+  bool is_unscaled() const { return std::abs(source.step) == 1; }
+  uint32_t lowest_source() const { return static_cast<uint32_t>(std::min(source.start, source.at(count - 1))); }
+};
+
+struct Interval {
+  double start;
+  double end;
+};
+
+// Keeps the pixels inside `writable` whose centres come from inside a source of `source_size` texels.
+std::optional<BlitAxis> clip_axis(Interval to, Interval from, Interval writable, uint32_t source_size) {
+  if (to.start == to.end || from.start == from.end) return std::nullopt;
+  if (to.end < to.start) {
+    std::swap(to.start, to.end);
+    std::swap(from.start, from.end);
+  }
+  const double step = (from.end - from.start) / (to.end - to.start);
+  const auto source_of = [&](double pixel) { return from.start + (pixel + 0.5 - to.start) * step; };
+  const auto is_outside = [&](double pixel) { return source_of(pixel) < 0 || source_of(pixel) >= source_size; };
+  double first = std::max(to.start, writable.start);
+  double end = std::min(to.end, writable.end);
+  while (first < end && is_outside(first)) ++first;
+  while (first < end && is_outside(end - 1)) --end;
+  if (first >= end) return std::nullopt;
+  return BlitAxis{static_cast<uint32_t>(first), static_cast<uint32_t>(end - first), {source_of(first), step}};
+}
+
+Interval columns_of(const Rect& rect) { return {static_cast<double>(rect.left), static_cast<double>(rect.right)}; }
+Interval rows_of(const Rect& rect) { return {static_cast<double>(rect.bottom), static_cast<double>(rect.top)}; }
+
+Texels whole_layer(const BlitSide& side) {
+  ImageBox box = whole_level(*side.image, side.level);
+  box.layer = side.layer;
+  box.layers = 1;
+  return {box, side.format};
+}
+
+Texels part_of(Texels texels, uint32_t x, uint32_t y, uint32_t width, uint32_t height) {
+  texels.box.x = x;
+  texels.box.y = y;
+  texels.box.width = width;
+  texels.box.height = height;
+  return texels;
+}
+
+void run_blit(const Blit& request, const BlitAxis& x, const BlitAxis& y) {
+  Texels to = part_of(whole_layer(request.to), x.first, y.first, x.count, y.count);
+  Texels from = whole_layer(request.from);
+  if (x.source.step == 1 && y.is_unscaled()) {
+    return copy(to, part_of(from, x.lowest_source(), y.lowest_source(), x.count, y.count), y.source.step < 0);
+  }
+
+  // Samplers do not filter multisample images.
+  Ref<Image> resolved;
+  if (from.samples() > 1) {
+    resolved = make_ref<Image>(ImageShape{.format = from.format, .width = from.box.width, .height = from.box.height});
+    const Texels single{whole_level(*resolved, 0), from.format};
+    copy(single, from);
+    from = single;
+  }
+  const bool filters = request.is_linear && !(x.is_unscaled() && y.is_unscaled());
+  stretch(to, from, {x.source, y.source}, filters ? Filter::linear : Filter::nearest, /*is_volume=*/false);
+}
+
+// ---- Mipmaps ----
+
+// A linear filter at the centre of each new texel is a box filter wherever a size halves exactly.
+void generate_mipmap(Image& image, uint32_t level) {
+  const FormatInfo& format = format_info(image.format());
+  const ImageBox from = decoded_box(whole_level(image, level - 1));
+  const ImageBox to = whole_level(image, level);
+  const auto shrink = [](double from_size, double to_size) {
+    return Spacing{from_size / to_size / 2, from_size / to_size};
+  };
+  stretch({decoded_box(to), format.decoded}, {from, format.decoded},
+          {shrink(from.width, to.width), shrink(from.height, to.height), shrink(from.layers, to.layers)},
+          format.is_integer() ? Filter::nearest : Filter::linear, image.shape().is_volume);
+  if (format.is_compressed()) encode(to);
+}
+
+template <class Work>
+void record(Recorder& recorder, Image& to, Image& from, size_t cost, Work work) {
+  auto command = make_transfer(cost, std::move(work));
+  use_image(*command, to, Access::write);
+  // Copying samples one by one splits the source's blocks.
+  use_image(*command, from, to.shape().samples > 1 ? Access::write : Access::read);
+  recorder.submit(std::move(command));
+}
+
+}  // namespace
+
+void copy_image(Recorder& recorder, const ImageBox& to, const ImageBox& from) {
+  if (extent_of(to).size() == 0) return;
+  record(recorder, *to.image, *from.image, extent_of(to).size(), [to, from] {
+    const FormatInfo& format = format_info(to.image->format());
+    if (format.is_compressed() && format.format == from.image->format()) {
+      copy_bytes(rows_of(to), rows_of(from), block_bytes_of(to));
+      return decode(to);
+    }
+    copy({decoded_box(to), linear_twin(format.decoded)},
+         {decoded_box(from), linear_twin(format_info(from.image->format()).decoded)});
+    if (format.is_compressed()) encode(to);
+  });
+}
+
+void blit(Recorder& recorder, const Blit& request) {
+  const LevelLayout& to = request.to.image->level(request.to.level);
+  const LevelLayout& from = request.from.image->level(request.from.level);
+  const Rect writable = request.scissor.intersection(Rect::sized(0, 0, to.width, to.height));
+  const auto x =
+      clip_axis(columns_of(request.to.corners), columns_of(request.from.corners), columns_of(writable), from.width);
+  const auto y = clip_axis(rows_of(request.to.corners), rows_of(request.from.corners), rows_of(writable), from.height);
+  if (!x || !y) return;
+  record(recorder, *request.to.image, *request.from.image, size_t{x->count} * y->count,
+         [request, x = *x, y = *y] { run_blit(request, x, y); });
+}
+
+void generate_mipmaps(Recorder& recorder, Image& image, uint32_t base_level, uint32_t last_level) {
+  record(recorder, image, image, extent_of(whole_level(image, base_level)).size(), [&image, base_level, last_level] {
+    for (uint32_t level = base_level + 1; level <= last_level; ++level) generate_mipmap(image, level);
+  });
+}
+
+}  // namespace tessera::render

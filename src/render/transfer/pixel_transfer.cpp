@@ -1,0 +1,108 @@
+#include <memory>
+
+#include "render/buffer.h"
+#include "render/recorder.h"
+#include "render/transfer/texel_copy.h"
+#include "render/transfer/transfer_command.h"
+
+// Transfers between images and Pixels.
+namespace tessera::render {
+namespace {
+
+Rows rows_of(const Pixels& pixels) {
+  std::byte* const start =
+      pixels.buffer ? pixels.buffer->storage().data() + pixels.start : reinterpret_cast<std::byte*>(pixels.start);
+  return {start, static_cast<ptrdiff_t>(pixels.row_pitch), static_cast<ptrdiff_t>(pixels.layer_pitch),
+          pixels.swap_size};
+}
+
+bool is_idle(const Recorder& recorder, const Image& image) {
+  return !recorder.is_busy(image, Access::write) && !(image.decoded && recorder.is_busy(*image.decoded, Access::write));
+}
+
+// Has `write` fill the box from rows that hold `bytes`. Client memory is staged only if the image is in use.
+template <class Write>
+void write_image(Recorder& recorder, const ImageBox& to, const Pixels& from, const Extent& bytes, const Write& write) {
+  if (bytes.size() == 0) return;
+  Rows rows = rows_of(from);
+  if (!from.buffer && is_idle(recorder, *to.image)) return write(rows);
+
+  std::unique_ptr<std::byte[]> staging;
+  if (!from.buffer) {
+    staging = std::make_unique_for_overwrite<std::byte[]>(bytes.size());
+    const Rows staged{staging.get(), bytes.width, ptrdiff_t{bytes.width} * bytes.height, from.swap_size};
+    copy_bytes(staged, rows, bytes);
+    rows = staged;
+  }
+  auto command = make_transfer(extent_of(to).size(), [write, rows, staging = std::move(staging)] { write(rows); });
+  use_image(*command, *to.image, Access::write);
+  if (from.buffer) {
+    command->use(&from.buffer->storage(), Access::read);
+  } else {
+    command->held_bytes = bytes.size();
+  }
+  recorder.submit(std::move(command));
+}
+
+// Has `read` fill the rows from the box: at once if they are client memory.
+template <class Read>
+void read_image(Recorder& recorder, const Pixels& to, const ImageBox& from, const Read& read) {
+  if (extent_of(from).size() == 0) return;
+  const Rows rows = rows_of(to);
+  if (!to.buffer) {
+    // Reading stores pending clears, which other readers would do too.
+    recorder.wait_until_idle(*from.image, Access::write);
+    return read(rows);
+  }
+  auto command = make_transfer(extent_of(from).size(), [read, rows] { read(rows); });
+  use_image(*command, *from.image, Access::read);
+  command->use(&to.buffer->storage(), Access::write);
+  recorder.submit(std::move(command));
+}
+
+TexelLayout without_curve(TexelLayout layout) {
+  if (layout.encoding == Encoding::srgb) layout.encoding = Encoding::unorm;
+  return layout;
+}
+
+}  // namespace
+
+void upload(Recorder& recorder, const ImageBox& to, const Pixels& from) {
+  const FormatInfo& format = format_info(to.image->format());
+  const kernels::ConversionKey conversion{.from = without_curve(from.layout),
+                                          .to = without_curve(format.layout),
+                                          .clamps = format.aspect == Aspect::depth,
+                                          .is_stencil = format.aspect == Aspect::stencil};
+  const Extent bytes{to.width * from.layout.bytes, to.height, to.layers};
+  write_image(recorder, to, from, bytes, [to, conversion](const Rows& rows) {
+    const ImageBox texels = decoded_box(to);
+    prepare_to_write(texels);
+    copy_texels(rows_of(texels), rows, extent_of(to), conversion);
+    if (to.image->decoded) encode(to);
+  });
+}
+
+void read_back(Recorder& recorder, const Pixels& to, const ImageBox& from, bool clamps) {
+  const FormatInfo& format = format_info(from.image->format());
+  const kernels::ConversionKey conversion{.from = without_curve(format.layout),
+                                          .to = without_curve(to.layout),
+                                          .clamps = clamps,
+                                          .is_stencil = format.aspect == Aspect::stencil,
+                                          .keeps_other_bits = to.keeps_other_bits};
+  read_image(recorder, to, from, [from, conversion, seen_as = linear_twin(format.decoded)](const Rows& rows) {
+    read_texels(rows, decoded_box(from), seen_as, conversion);
+  });
+}
+
+void upload_blocks(Recorder& recorder, const ImageBox& to, const Pixels& from) {
+  write_image(recorder, to, from, block_bytes_of(to), [to](const Rows& rows) {
+    copy_bytes(rows_of(to), rows, block_bytes_of(to));
+    decode(to);
+  });
+}
+
+void read_blocks(Recorder& recorder, const Pixels& to, const ImageBox& from) {
+  read_image(recorder, to, from, [from](const Rows& rows) { copy_bytes(rows, rows_of(from), block_bytes_of(from)); });
+}
+
+}  // namespace tessera::render

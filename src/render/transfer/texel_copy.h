@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "base/function_ref.h"
+#include "kernels/transfer_kernels.h"
+#include "render/transfer.h"
+
+// The work of transfers, done at once: the caller has ordered it against everything else that touches the images.
+namespace tessera::render {
+
+// Rows of texels or of blocks, in any memory.
+struct Rows {
+  std::byte* start = nullptr;
+  ptrdiff_t row_pitch = 0;
+  ptrdiff_t layer_pitch = 0;
+  uint32_t swap_size = 1;
+
+  std::byte* row(uint32_t y, uint32_t layer) const { return start + y * row_pitch + layer * layer_pitch; }
+  Rows upside_down(uint32_t height) const { return {row(height - 1, 0), -row_pitch, layer_pitch, swap_size}; }
+};
+
+struct Extent {
+  uint32_t width = 0;
+  uint32_t height = 0;
+  uint32_t layers = 0;
+
+  size_t size() const { return size_t{width} * height * layers; }
+};
+
+inline Extent extent_of(const ImageBox& box) { return {box.width, box.height, box.layers}; }
+Extent block_bytes_of(const ImageBox& box);  // The width in bytes, and the height in blocks.
+Rows rows_of(const ImageBox& box, uint32_t sample = 0);
+ImageBox whole_level(Image& image, uint32_t level);
+
+// The same box in the image that holds its texels uncompressed, which may be the same image.
+ImageBox decoded_box(const ImageBox& box);
+
+// These call the image's functions of the same names. The second promises to overwrite the box.
+void prepare_to_read(const ImageBox& box);
+void prepare_to_write(const ImageBox& box);
+
+// Visits every row, on several threads if the rows are `row_bytes` long and that is worth it.
+void for_each_row(uint32_t height, uint32_t layers, size_t row_bytes,
+                  FunctionRef<void(uint32_t y, uint32_t layer)> visit);
+
+void copy_bytes(const Rows& to, const Rows& from, const Extent& bytes);
+void copy_texels(const Rows& to, const Rows& from, const Extent& extent, const kernels::ConversionKey& conversion);
+
+// Like copy_texels, from an image that is not compressed. Samples are resolved as `seen_as`; where there is no mean of
+// them, as for integers, depth and stencil, the first stands for all.
+void read_texels(const Rows& to, const ImageBox& from, Format seen_as, const kernels::ConversionKey& conversion);
+
+// Makes every sample plane valid in the box of a multisample image.
+void split_samples(const ImageBox& box);
+
+// Brings a compressed image's decoded copy, or its blocks and then the copy, up to date around the box.
+void decode(const ImageBox& box);
+void encode(const ImageBox& box);
+
+}  // namespace tessera::render
