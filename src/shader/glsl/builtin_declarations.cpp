@@ -67,7 +67,7 @@ void Declarations::redeclare_per_vertex(Variable block) {
   if (block.mode == Mode::uniform || (is_input && unit_.stage != Stage::geometry)) {
     fail(location, "a {} shader has no such gl_PerVertex to redeclare", stage_name(unit_.stage));
   }
-  if (is_input && (block.name != "gl_in" || !block.type.is_array()))
+  if (is_input && (block.name != "gl_in" || !block.type.is_array() || block.type.element().is_array()))
     fail(location, "the input gl_PerVertex must be called gl_in[]");
   if (!is_input && !block.name.empty()) fail(location, "the output gl_PerVertex cannot have an instance name");
   const auto is_part_of_block = [&](const Variable* variable) {

@@ -82,7 +82,7 @@ void read_unit(std::string_view source, Unit& unit, std::string& log) {
   Preprocessor preprocessor(source, log);
   std::vector<Token> tokens = preprocessor.run();
   unit.language = preprocessor.language();
-  if (unit.stage == Stage::geometry) unit.require(features::geometry_shaders, tokens.front().location);
+
   mark_keywords(tokens, unit.language);
   Parser(tokens, unit).parse();
   if (unit.stage == Stage::fragment) check_exclusive_outputs(unit.globals, unit.stage);

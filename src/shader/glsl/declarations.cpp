@@ -14,9 +14,9 @@ namespace {
 using enum QualifierKind;
 
 void check_type(const Declarator& declarator) {
-  const Type& innermost = declarator.type.without_arrays();
-  if (innermost.is_void()) fail(declarator.name.location, "only a function's result can be void");
-  if (innermost.is_boolean() || innermost.is_record()) declarator.qualifiers.forbid(precision, type_name(innermost));
+  if (declarator.type.without_arrays().is_void())
+    fail(declarator.name.location, "only a function's result can be void");
+  check_precision(declarator);
 }
 
 void check_sized(const Type& type, const Location& location, std::string_view subject) {
@@ -50,6 +50,11 @@ void check_same_signature(const Function& earlier, const Declarator& head, std::
 }
 
 }  // namespace
+
+void check_precision(const Declarator& declarator) {
+  const Type& innermost = declarator.type.without_arrays();
+  if (innermost.is_boolean() || innermost.is_record()) declarator.qualifiers.forbid(precision, "a bool or a structure");
+}
 
 void check_name_is_free_to_declare(const Token& name) {
   if (name.text.starts_with("gl_"))
@@ -125,16 +130,29 @@ const Statement* Declarations::declare_variable(const Declarator& declarator, co
   } else if (scopes_.is_global() && variable.is_built_in() && find_built_in(name.text)) {
     redeclare_built_in(variable);
     return nullptr;
-  } else if (const Symbol* earlier = scopes_.find_in_innermost(name.text);
-             earlier && earlier->variable && !earlier->member) {
-    if (resize_array(*earlier->variable, variable)) return nullptr;
   }
   if (variable.type.is_array()) check_sized(variable.type.element(), name.location, "an array's element");
 
+  const Symbol* earlier = scopes_.find_in_innermost(name.text);
+  if (earlier && earlier->variable && !earlier->member && resize_array(*earlier->variable, variable)) {
+    return initialize_again(*earlier->variable, std::move(variable), initializer);
+  }
   Variable& added = add_variable(std::move(variable));
   claim(name, {.variable = &added});
   if (added.is_constant || (scopes_.is_global() && !initializer)) return nullptr;
   return &unit_.statements.emplace_back(Statement{StatementKind::declaration, name.location, initializer, &added});
+}
+
+// The declaration that gives an unsized array its size may give it a value too.
+const Statement* Declarations::initialize_again(Variable& earlier, Variable later, const Expression* initializer) {
+  earlier.has_initializer = later.has_initializer;
+  earlier.value = std::move(later.value);
+  if (!initializer) return nullptr;
+  const Token assign{
+      .text = "=", .location = later.location, .kind = TokenKind::assign, .operation = TokenKind::assign};
+  const Expression* assignment =
+      expressions_.assignment(assign, expressions_.variable(later.location, earlier), initializer);
+  return &unit_.statements.emplace_back(Statement{StatementKind::expression, later.location, assignment});
 }
 
 // Leaves `initializer` null if the variable now holds its value.
@@ -163,7 +181,7 @@ void Declarations::initialize(Variable& variable, const Expression*& initializer
 // An unsized array may be declared again with a size. Returns false if that is not what `later` does.
 bool Declarations::resize_array(Variable& earlier, const Variable& later) {
   if (!earlier.type.is_unsized_array() || !later.type.is_array() || earlier.type.element() != later.type.element() ||
-      earlier.mode != later.mode) {
+      earlier.mode != later.mode || later.is_const) {
     return false;
   }
   if (later.type.is_unsized_array()) return true;
@@ -244,8 +262,9 @@ Function& Declarations::declare_function(const Declarator& head, std::span<const
 void Declarations::declare_parameters(const Function& function, std::span<const Declarator> parameters) {
   for (size_t i = 0; i < parameters.size(); ++i) {
     const Token& name = parameters[i].name;
+    if (name.text.empty()) fail(name.location, "in a function's definition, each parameter needs a name");
     function.parameters[i]->name = name.text;
-    if (!name.text.empty()) claim(name, {.variable = function.parameters[i]});
+    claim(name, {.variable = function.parameters[i]});
   }
 }
 

@@ -45,6 +45,7 @@ class Declarations {
   void claim(const Token& name, Symbol symbol);
   Variable& add_variable(Variable variable);
   void initialize(Variable& variable, const Expression*& initializer);
+  const Statement* initialize_again(Variable& earlier, Variable later, const Expression* initializer);
   bool resize_array(Variable& earlier, const Variable& later);
   Variable make_parameter(const Declarator& parameter) const;
 
@@ -76,6 +77,7 @@ class Declarations {
 
 // Checks what all members of structures and blocks have in common.
 void check_members(std::span<const Declarator> members);
+void check_precision(const Declarator& declarator);
 void check_name_is_free_to_declare(const Token& name);
 
 }  // namespace tessera::shader::glsl

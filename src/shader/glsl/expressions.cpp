@@ -86,9 +86,7 @@ void Expressions::check_copyable(Node value, std::string_view action) const {
   check_whole(value);
   if (value->type.is_numeric()) return;
   if (contains_opaque(value->type)) fail(value->location, "samplers cannot be {}", action);
-  if (value->type.contains([](const Type& part) { return part.is_array(); })) {
-    unit_.require(features::array_values, value->location);
-  }
+  if (value->type.is_array()) unit_.require(features::array_values, value->location);
 }
 
 void Expressions::mark_written(Node target) const {

@@ -71,6 +71,7 @@ Mode Declarations::global_mode(const WrittenQualifiers& qualifiers) const {
     case StorageKeyword::uniform: return Mode::uniform;
     case StorageKeyword::attribute:
       if (unit_.stage != Stage::vertex) fail(location, "only a vertex shader has attributes");
+      qualifiers.forbid(layout, "an 'attribute', unlike an 'in',");
       return Mode::input;
     case StorageKeyword::varying:
       if (unit_.stage == Stage::geometry) fail(location, "a geometry shader must say 'in' or 'out', not 'varying'");

@@ -10,6 +10,9 @@ namespace {
 
 using enum TokenKind;
 
+// Against the limit on macro expansion, a very long token counts as several.
+constexpr size_t characters_per_token = 32;
+
 // Takes "(a, b)" off the front of `definition`.
 void read_parameters(Macro& macro, std::span<const Token>& definition) {
   size_t i = 1;
@@ -63,6 +66,7 @@ void MacroTable::define(const Token& name, std::span<const Token> definition) {
       (macro.replacement.front().is(hash_hash) || macro.replacement.back().is(hash_hash))) {
     fail(name.location, "'##' needs a token on each side");
   }
+  if (std::ranges::count(macro.replacement, hash, &Token::kind) > 0) fail(name.location, "GLSL has no '#' operator");
   if (!earlier) {
     by_name_[name.text] = &macros_.emplace_back(std::move(macro));
   } else if (!are_same(*earlier, macro)) {
@@ -89,7 +93,7 @@ Token MacroTable::paste(const Token& left, const Token& right, const Location& l
   if (text.size() > max_token_length) {
     fail(location, "'##' makes a token longer than the limit of {} characters", max_token_length);
   }
-  tokens_made_ += text.size() / sizeof(Token);
+  tokens_made_ += text.size() / characters_per_token;
   Token pasted = text == "/*" ? Token{} : Lexer(text).next();
   if (pasted.text.size() != text.size()) fail(location, "'{}' ## '{}' is not one token", left.text, right.text);
   pasted.text = text;
@@ -133,7 +137,10 @@ bool MacroExpander::expand(Macro& macro, const Token& name) {
     arguments = read_arguments(macro, name);
   }
   Tokens replacement = substitute(macro, arguments, name.location);
-  for (Token& token : replacement) token.location = name.location;
+  for (Token& token : replacement) {
+    token.location = name.location;
+    count_tokens(token.text.size() / characters_per_token, name.location);
+  }
   macro.is_expanding = true;
   expanding_.push_back(&macro);
   pending_.push_back({.kind = end_of_macro});

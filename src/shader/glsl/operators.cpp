@@ -92,6 +92,8 @@ Type Expressions::binary_type(const Token& token, TokenKind operation, Node& lef
     right = convert_scalars(right, left_type.scalar);
   } else if (operation == equal || operation == not_equal) {
     check_copyable(left, "compared");
+    if (left_type.contains([](const Type& part) { return part.is_array(); }))
+      unit_.require(features::array_values, token.location);
   }
   const std::optional<BasicType> type = is_valid ? result_type(operation, left->type, right->type) : std::nullopt;
   if (!type) {

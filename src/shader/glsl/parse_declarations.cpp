@@ -32,6 +32,7 @@ void Parser::parse_declaration(Statements& statements) {
   parse_qualifiers(declarator.qualifiers);
   if (!declarator.qualifiers.is_empty() && parse_declaration_without_type(declarator.qualifiers)) return;
   const Type type = declarator.type = parse_type();
+  check_precision(declarator);
   if (accept(semicolon)) return declarator.qualifiers.forbid(QualifierKind::layout, "a declaration without a name");
   if (peek().is(word) && peek_after().is(left_paren)) {
     declarator.name = take();
@@ -160,7 +161,9 @@ Type Parser::parse_array_lengths(const Type& element) {
   const Location& location = take().location;
   int64_t length = 0;
   if (!peek().is(right_bracket)) {
-    length = expressions_.constant_integer(parse_conditional(), "an array's length");
+    const Node value = parse_conditional();
+    if (value->kind == ExpressionKind::sequence) fail(location, "an array's length cannot be a sequence");
+    length = expressions_.constant_integer(value, "an array's length");
     if (length <= 0) fail(location, "an array's length must be positive, not {}", length);
   }
   expect(right_bracket, "']'");

@@ -45,7 +45,7 @@ constexpr Availability locations{330, Extension::arb_explicit_attrib_location};
 constexpr Availability blocks = features::uniform_blocks.availability;
 constexpr Availability coordinates = features::frag_coord_layout.availability;
 constexpr Availability depths = features::frag_depth_layout.availability;
-constexpr Availability geometry = features::geometry_shaders.availability;
+constexpr Availability geometry{150};
 
 constexpr LayoutInfo primitive(std::string_view name, Primitive value) {
   return {name, LayoutKind::primitive, static_cast<uint32_t>(value), geometry};
@@ -119,8 +119,9 @@ void WrittenQualifiers::add_layout(const Token& name, std::optional<uint32_t> va
   if (value.has_value() == info.value.has_value()) {
     fail(name.location, "the layout qualifier '{}' {} value", info.name, value ? "takes no" : "needs a");
   }
-  if (info.kind == LayoutKind::primitive && layout[info.kind] && layout[info.kind] != info.value) {
-    fail(name.location, "a layout can name only one kind of primitive");
+  if (info.kind == LayoutKind::primitive && layout[info.kind] &&
+      (layout[info.kind] != info.value || !language.has(features::several_layouts.availability))) {
+    fail(name.location, "a layout can name only one primitive");
   }
   layout[info.kind] = value ? value : info.value;
 }
