@@ -13,6 +13,24 @@ namespace {
 constexpr uint32_t spread_bytes[] = {0x00800080, 0x80008000};
 constexpr float fixed_point_one = 255 * 128;
 
+// sRGB colours are decoded before they are mixed, on a scale where the curve's straight part has a whole slope. To that
+// line is added a polynomial in how far the code is past the knee. The sum is within 0.08 of a code of the curve.
+constexpr float fixed_point_srgb_one = 29406;
+constexpr uint32_t srgb_slopes[] = {0x00f700f7, 0x8000f700};  // -9, and -128 for alpha.
+constexpr uint32_t srgb_knees = 0x09090909;
+constexpr int16_t srgb_coefficients[] = {3405, 15112, -18224, -232};  // Of the fourth power first.
+
+UInt decode_srgb_part(UInt texel, uint32_t part) {
+  const uint32_t color_halves = part == 0 ? 0x00010001 : 0x00000001;
+  const UInt past_knee = dot_8x2(sub_saturate_8x4(texel, srgb_knees), spread_bytes[part]);
+  UInt sum;
+  for (const int16_t coefficient : srgb_coefficients) {
+    const UInt term = static_cast<uint16_t>(coefficient) * color_halves;
+    sum = mul_high_round_16x2(sum.has_value() ? add_16x2(sum, term) : term, past_knee);
+  }
+  return add_16x2(sum, dot_8x2(texel, srgb_slopes[part]));
+}
+
 bool mixes_texels(const SamplerKey& key) {
   return key.min_filter == Filter::linear || key.mag_filter == Filter::linear || key.mip_filter == MipFilter::linear;
 }
@@ -58,7 +76,7 @@ TexelMixer::TexelMixer(const SamplerKey& key, Float reference)
     : layout_(format_info(key.format).layout),
       comparison_(key.comparison),
       reference_(reference),
-      is_fixed_point_(is_unorm8(layout_) && mixes_texels(key)) {}
+      is_fixed_point_((is_unorm8(layout_) || layout_.encoding == Encoding::srgb) && mixes_texels(key)) {}
 
 Value TexelMixer::weight_from_bits(Int fixed) const {
   constexpr int32_t one = 1 << weight_bits;
@@ -79,6 +97,7 @@ Float TexelMixer::compare(const Words& stored) const {
 Sample TexelMixer::decode(const Words& stored) const {
   if (reference_.has_value()) return {compare(stored)};
   if (is_fixed_point_) {
+    if (layout_.encoding == Encoding::srgb) return {decode_srgb_part(stored[0], 0), decode_srgb_part(stored[0], 1)};
     return {dot_8x2(stored[0], spread_bytes[0]), layout_.bytes > 1 ? dot_8x2(stored[0], spread_bytes[1]) : Value()};
   }
   const Words channels = unpack_texel(layout_, stored);
@@ -122,7 +141,8 @@ Words TexelMixer::channels(const Sample& sample) const {
     if (is_fixed_point_) {
       const uint32_t byte = layout_.channels[channel].shift / 8;
       const UInt minus_one_in_its_half = 0xffffu << byte / 2 * 16;
-      value = to_float(dot_16x2(UInt(sample[byte % 2]), minus_one_in_its_half)) * (1 / fixed_point_one);
+      const float one = layout_.encoding == Encoding::srgb && channel < 3 ? fixed_point_srgb_one : fixed_point_one;
+      value = to_float(dot_16x2(UInt(sample[byte % 2]), minus_one_in_its_half)) * (1 / one);
     }
     channels[channel] = bit_cast<UInt>(value);
   }

@@ -83,6 +83,11 @@ Image::Image(const ImageShape& shape) : shape_(shape), texel_bytes_(format_info(
     size += uint64_t{split_map_.layer_pitch} * shape.layers;
   }
   memory_ = MemoryBlock(checked_size(size));
+  if (format.is_compressed()) {
+    ImageShape decoded_shape = shape;
+    decoded_shape.format = format.decoded;
+    decoded = make_ref<Image>(decoded_shape);
+  }
 }
 
 Image::~Image() = default;

@@ -202,6 +202,21 @@ TEST_F(SamplerTest, FiltersAndWrapsAsTheSpecificationSays) {
   }
 }
 
+TEST_F(SamplerTest, FilteringAtTexelCentresGivesTheStoredCodes) {
+  constexpr int width = 2048;
+  std::vector<Floats> centres(width);
+  for (int x = 0; x < width; ++x) centres[x] = {(static_cast<float>(x) + 0.5f) / width};
+  for (const Format format : {Format::rgba8, Format::srgb8_alpha8}) {
+    make_texture(format, TextureTarget::texture_1d, {width, 1, 1}, 1);
+    key_.min_filter = key_.mag_filter = Filter::linear;
+    const std::vector<Floats> results = run(TextureOp::lod, centres);
+    for (int x = 0; x < width; ++x) {
+      const TexelLayout& layout = format_info(format).layout;
+      ASSERT_EQ(pack_constant(layout, bits_of(results[x])), pack_constant(layout, bits_of(texel(0, {x}))));
+    }
+  }
+}
+
 TEST_F(SamplerTest, ComparesBeforeFiltering) {
   for (const Format format : {Format::depth16, Format::depth24, Format::depth32f}) {
     make_texture(format, TextureTarget::texture_2d, {5, 4, 1}, 1);
