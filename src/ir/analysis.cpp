@@ -20,8 +20,11 @@ bool can_be_invariant(const Instruction& instruction) {
   }
 }
 
-Analysis::Analysis(const Function& function) : facts_(function.size()) {
-  while (prologue_size_ < function.size() && can_be_invariant(function[prologue_size_])) ++prologue_size_;
+uint32_t find_prologue_size(const Function& function) {
+  return std::ranges::find_if_not(function.instructions, can_be_invariant) - function.instructions.begin();
+}
+
+Analysis::Analysis(const Function& function) : facts_(function.size()), prologue_size_(find_prologue_size(function)) {
   find_constructs(function);
   while (propagate(function)) {
   }

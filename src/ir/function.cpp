@@ -28,6 +28,7 @@ void optimise(Function& function) {
   constexpr int max_splits = 3;
   function = rewrite(function);
   for (int round = 0; round < max_splits && split_arrays(function); ++round) function = rewrite(function);
+  schedule(function);
   canonicalise_visible_nans(function);
 }
 

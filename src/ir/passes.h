@@ -42,6 +42,7 @@ const char* find_type_fault(const Function& function, const Instruction& instruc
 
 // Whether the result is the same in every lane of every batch, if the operands are.
 bool can_be_invariant(const Instruction& instruction);
+uint32_t find_prologue_size(const Function& function);
 
 // The instructions that lead to an effect. Loops always count, since an endless one must not vanish.
 std::vector<bool> find_live(const Function& function);
@@ -54,6 +55,9 @@ Function rewrite(const Function& function);
 
 // Makes variables of the arrays whose indices are all constant. False if there are none.
 bool split_arrays(Function& function);
+
+// Moves work out of loops, and into the branches that need it. The function has no dead code.
+void schedule(Function& function);
 
 // Canonicalises each computed float whose bits could be seen.
 void canonicalise_visible_nans(Function& function);

@@ -169,6 +169,22 @@ TEST(OptimiseTest, HoistsOnlyLoadsThatAreSafeAnywhere) {
   EXPECT_EQ(loads_in_prologue(Access::plain), 0);
 }
 
+TEST(OptimiseTest, MovesWorkOutOfLoopsAndIntoBranches) {
+  const Function kernel = build_map([](Int x) {
+    const Int seldom_needed = 1000 / x;
+    const Variable<Int> sum(0);
+    if_then(x > 2, [&] { for_range(0, x, [&](Int) { sum.set(sum.get() + x * x + seldom_needed); }); });
+    return sum.get();
+  });
+  const Analysis analysis(kernel);
+  for (const Op op : {Op::sdiv, Op::mul}) {
+    const ValueId id = std::ranges::find(kernel.instructions, op, &Instruction::op) - kernel.instructions.begin();
+    ASSERT_NE(analysis.parent(id), no_value);
+    EXPECT_EQ(kernel[analysis.parent(id)].op, Op::begin_if) << to_string(kernel);
+  }
+  EXPECT_THAT(run(kernel, {2, 10}), ElementsAre(0, 2000));
+}
+
 TEST(OptimiseTest, ComputedNansAreCanonicalAndMovedOnesAreKept) {
   const Function kernel = build_map([](Int bits) {
     const Float x = bit_cast<Float>(bits);

@@ -61,9 +61,11 @@ class RandomProgram {
   Function run() {
     base_ = add(Op::arguments, Type::pointer, {});
     item_ = add(Op::item_index, Type::i32, {});
+    checksum_ = add(Op::variable, Type::i32, {integer(0)});
     for (int count = 0; count < 6; ++count) add_load();
     for (int count = 0; count < 4; ++count) add_variable();
     add_statements(10 + below(30));
+    add_store(add(Op::read, Type::i32, {checksum_}));
     for (const ValueId variable : std::vector(variables_))
       add_store(add(Op::read, function_[variable].type, {variable}));
     for (int count = 0; count < 6; ++count) add_store(value(any_type()));
@@ -119,13 +121,27 @@ class RandomProgram {
         if (find_type_fault(function_, {.op = op, .type = type}, operands)) continue;
         uint64_t immediate = op == Op::ushr_16x2 ? below(16) : 0;
         for (int byte = 0; op == Op::shuffle_bytes && byte < 4; ++byte) immediate = immediate << 4 | below(9);
-        add(op, type, operands, immediate);
+        const ValueId result = add(op, type, operands, immediate);
+        if (one_in(3)) add_to_checksum(result);
         return;
       }
     }
   }
 
-  void add_load() {
+  // Without this, most of a program would be dead code.
+  void add_to_checksum(ValueId term) {
+    Type type = function_[term].type;
+    if (is_float(type)) term = add(Op::bitcast, type = type == Type::f32 ? Type::i32 : Type::i64, {term});
+    if (type == Type::i64) term = add(Op::urem, type, {term, add(Op::constant, type, {}, 0xfffffffb)});
+    if (type == Type::mask) {
+      term = add(Op::select, Type::i32, {term, integer(random_()), integer(0)});
+    } else if (type != Type::i32) {
+      term = add(type == Type::i64 ? Op::narrow : Op::zero_extend, Type::i32, {term});
+    }
+    add(Op::write, Type::none, {checksum_, add(Op::sub, Type::i32, {term, add(Op::read, Type::i32, {checksum_})})});
+  }
+
+  ValueId add_load() {
     const Type type = one_in(4) ? one_of<Type>({Type::i8, Type::i16, Type::f64}) : one_of<Type>({Type::i32, Type::f32});
     const auto at = [&](uint32_t size) { return Instruction::memory_immediate(below(64), size); };
     const uint8_t flags = one_of<uint8_t>({0, 1, 2, 3, 7});
@@ -143,6 +159,7 @@ class RandomProgram {
                                       : add(Op::load_quad, Type::none, {base_, quad_offset(4)}, at(size), flags);
       for (uint32_t word = 0; 4 * word < size; ++word) add(Op::result, Type::i32, {tuple}, word);
     }
+    return values_.back();
   }
 
   ValueId quad_offset(uint32_t size) {
@@ -180,7 +197,7 @@ class RandomProgram {
     const ValueId array = one_of(arrays_);
     const ValueId index = one_in(4) ? add(Op::bit_and, Type::i32, {value(Type::i32), integer(7)}) : integer(below(5));
     if (one_in(2)) {
-      add(Op::read_element, function_[array].type, {array, index});
+      add_to_checksum(add(Op::read_element, function_[array].type, {array, index}));
     } else {
       add(Op::write_element, Type::none, {array, index, value(function_[array].type)});
     }
@@ -189,8 +206,9 @@ class RandomProgram {
   void add_lane_operation() {
     if (!sees_inactive_lanes_) return;
     const Type type = any_type();
-    add(Op::quad_swizzle, type, {one_in(5) && type == Type::mask ? add(Op::active, type, {}) : value(type)},
-        one_in(2) ? below(4) * 0x55 : below(256));
+    add_to_checksum(add(Op::quad_swizzle, type,
+                        {one_in(5) && type == Type::mask ? add(Op::active, type, {}) : value(type)},
+                        one_in(2) ? below(4) * 0x55 : below(256)));
   }
 
   void add_scope(uint32_t statement_count) {
@@ -236,13 +254,13 @@ class RandomProgram {
       const ValueId variable = one_of(variables_);
       const Type type = function_[variable].type;
       switch (below(depth_ < 4 ? 24 : 20)) {
-        case 0: add_load(); break;
+        case 0: add_to_checksum(add_load()); break;
         case 1: one_in(2) ? add_store(value(any_type())) : add_variable(); break;
         case 2: add_array_access(); break;
         case 3: add_lane_operation(); break;
         case 4:
-        case 5:
-        case 6: add(Op::read, type, {variable}); break;
+        case 5: add(Op::read, type, {variable}); break;
+        case 6: add_to_checksum(add(Op::read, type, {variable})); break;
         case 7:
         case 8:
         case 9:
@@ -264,6 +282,7 @@ class RandomProgram {
   Function function_;
   ValueId base_ = no_value;
   ValueId item_ = no_value;
+  ValueId checksum_ = no_value;
   std::vector<ValueId> values_, variables_, arrays_, labels_;  // Those that are visible.
   uint32_t depth_ = 0;
   uint32_t store_count_ = 0;
