@@ -1,6 +1,7 @@
 // Which NaN an operation gives depends on the instruction set and on the order of its operands in machine code. That
 // matters only where the float's bits are seen, so only there do we pay to make it canonical.
 
+#include <algorithm>
 #include <cmath>
 
 #include "ir/passes.h"
@@ -19,23 +20,59 @@ bool passes_bits_on(Op op) {
          info(op).op_class == OpClass::storage;
 }
 
-bool is_write(Op op) { return op == Op::write || op == Op::carry || op == Op::write_element; }
-
-bool may_be_nan(const Function& function, ValueId id) {
-  // A comparison with a NaN fails, so min and max give one only by choosing b.
-  if (function[id].op != Op::fmin && function[id].op != Op::fmax) return true;
-  const Instruction& b = function[function.operand(id, 1)];
-  return b.op != Op::constant || b.type != Type::f32 || std::isnan(std::bit_cast<float>(uint32_t(b.immediate)));
+// What ends up with the bits that an instruction passes on.
+ValueId holder_of(const Function& function, ValueId id) {
+  const Op op = function[id].op;
+  return op == Op::write || op == Op::carry || op == Op::write_element ? function.operand(id, 0) : id;
 }
 
-std::vector<bool> find_exposed(const Function& function) {
+// Which NaNs a value may hold, by the IR's definitions.
+enum class Nans : uint8_t { none, canonical, any };
+
+bool is_nan(const Instruction& constant) {
+  return constant.type == Type::f32 ? std::isnan(std::bit_cast<float>(static_cast<uint32_t>(constant.immediate)))
+                                    : std::isnan(std::bit_cast<double>(constant.immediate));
+}
+
+Nans nans_of(const Function& function, ValueId id, const std::vector<Nans>& known) {
+  const Op op = function[id].op;
+  // A comparison with a NaN fails, so min and max give one only by choosing b.
+  if (op == Op::fmin || op == Op::fmax) return std::min(known[function.operand(id, 1)], Nans::canonical);
+  if (computes_float(op)) return Nans::canonical;
+  if (op == Op::constant) return is_nan(function[id]) ? Nans::any : Nans::none;
+  if (op == Op::sint_to_float || op == Op::uint_to_float) return Nans::none;
+  if (!passes_bits_on(op)) return Nans::any;
+  Nans nans = Nans::none;
+  for (const ValueId operand : function.operands(id)) nans = std::max(nans, known[operand]);
+  return op == Op::fneg && nans != Nans::none ? Nans::any : nans;
+}
+
+std::vector<Nans> find_nans(const Function& function) {
+  std::vector<Nans> known(function.size(), Nans::none);
+  for (bool changed = true; changed;) {
+    changed = false;
+    for (ValueId id = 0; id < function.size(); ++id) {
+      const ValueId holder = holder_of(function, id);
+      if (!is_float(function[holder].type)) continue;
+      const Nans nans = std::max(known[holder], nans_of(function, id, known));
+      changed |= holder != id && nans != known[holder];
+      known[holder] = nans;
+    }
+  }
+  return known;
+}
+
+// The search goes back only through values that may hold other NaNs. So a sum that a loop builds up is canonicalised
+// once, afterwards.
+std::vector<bool> find_exposed(const Function& function, const std::vector<Nans>& nans) {
   std::vector<bool> exposed(function.size());
   // A write later in a loop may feed an exposed read, so repeat until no more storage turns out to be exposed.
   for (bool changed = true; changed;) {
     changed = false;
     for (ValueId id = function.size(); id-- > 0;) {
       const Op op = function[id].op;
-      const bool passes_on = passes_bits_on(op) && exposed[is_write(op) ? function.operand(id, 0) : id];
+      const ValueId holder = holder_of(function, id);
+      const bool passes_on = passes_bits_on(op) && exposed[holder] && nans[holder] == Nans::any;
       if (!passes_on && !exposes_bits(function[id])) continue;
       for (const ValueId operand : function.operands(id)) {
         if (exposed[operand] || !is_float(function[operand].type)) continue;
@@ -50,7 +87,8 @@ std::vector<bool> find_exposed(const Function& function) {
 }  // namespace
 
 void canonicalise_visible_nans(Function& function) {
-  const std::vector<bool> exposed = find_exposed(function);
+  const std::vector<Nans> nans = find_nans(function);
+  const std::vector<bool> exposed = find_exposed(function, nans);
   Function result;
   result.instructions.reserve(function.size());
   result.operand_pool.reserve(function.operand_pool.size());
@@ -62,7 +100,7 @@ void canonicalise_visible_nans(Function& function) {
     as_computed[id] =
         result.append(instruction, renamed(function.operands(id), shows_operands ? as_seen : as_computed));
     as_seen[id] = as_computed[id];
-    if (exposed[id] && computes_float(instruction.op) && may_be_nan(function, id)) {
+    if (exposed[id] && nans[id] == Nans::canonical) {
       as_seen[id] = result.append({.op = Op::canonicalise, .type = instruction.type}, {&as_computed[id], 1});
     }
   }
