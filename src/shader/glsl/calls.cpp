@@ -4,7 +4,6 @@
 #include "shader/glsl/array_sizing.h"
 #include "shader/glsl/expressions.h"
 #include "shader/glsl/keywords.h"
-#include "shader/glsl/lowering.h"
 #include "shader/limits.h"
 
 namespace tessera::shader::glsl {
@@ -53,17 +52,6 @@ const Overload* find_overload(const Token& name, std::span<const Overload> overl
     found = &overload;
   }
   return found;
-}
-
-void check_texel_offset(Node offset) {
-  if (!offset->is_constant) fail(offset->location, "a texel offset must be a constant expression");
-  for (const uint32_t bits : evaluate_constant(*offset)) {
-    const auto value = static_cast<int32_t>(bits);
-    if (value < limits::min_texel_offset || value > limits::max_texel_offset) {
-      fail(offset->location, "the texel offset {} is outside the limits of {} to {}", value, limits::min_texel_offset,
-           limits::max_texel_offset);
-    }
-  }
 }
 
 [[noreturn]] void refuse_unknown_function(const Token& name, const Language& language, Stage stage) {
@@ -159,6 +147,17 @@ Node Expressions::user_call(const Location& location, const Function& function, 
   Expression& node = make_effect(ExpressionKind::call, location, function.result, std::move(arguments));
   node.function = &function;
   return &node;
+}
+
+void Expressions::check_texel_offset(Node offset) {
+  if (!offset->is_constant) fail(offset->location, "a texel offset must be a constant expression");
+  for (const uint32_t bits : constant_bits(offset)) {
+    const auto value = static_cast<int32_t>(bits);
+    if (value < limits::min_texel_offset || value > limits::max_texel_offset) {
+      fail(offset->location, "the texel offset {} is outside the limits of {} to {}", value, limits::min_texel_offset,
+           limits::max_texel_offset);
+    }
+  }
 }
 
 Node Expressions::built_in_call(const Token& name, const BuiltInFunction& function, Nodes arguments) {

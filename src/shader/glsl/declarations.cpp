@@ -6,7 +6,6 @@
 
 #include "shader/glsl/array_sizing.h"
 #include "shader/glsl/builtin_variables.h"
-#include "shader/glsl/lowering.h"
 
 namespace tessera::shader::glsl {
 namespace {
@@ -169,7 +168,7 @@ void Declarations::initialize(Variable& variable, const Expression*& initializer
 
   if (initializer->is_constant && (variable.is_const || scopes_.is_global())) {
     variable.is_constant = variable.is_const;
-    variable.value = evaluate_constant(*std::exchange(initializer, nullptr));
+    variable.value = expressions_.constant_bits(std::exchange(initializer, nullptr));
   } else if (variable.mode == Mode::uniform ||
              (variable.is_const && (scopes_.is_global() || !unit_.has(features::computed_constants)))) {
     fail(location, "the initializer of '{}' must be a constant expression", variable.name);
@@ -253,6 +252,8 @@ Function& Declarations::declare_function(const Declarator& head, std::span<const
     if (is_definition && earlier->body) fail(name.location, "the function '{}' is already defined", name.text);
     return *earlier;
   }
+  if (overloads.size() == max_overloads)
+    fail(name.location, "'{}' has more than the limit of {} overloads", name.text, max_overloads);
   Function& function = unit_.functions.emplace_back(Function{std::string(name.text), name.location, result});
   for (Variable& variable : variables) function.parameters.push_back(&add_variable(std::move(variable)));
   overloads.push_back(&function);

@@ -39,6 +39,7 @@ constexpr uint32_t max_nesting = 128;             // Of brackets, statements, st
 constexpr uint32_t max_inlined_nesting = 256;     // The same, once calls are inlined.
 constexpr uint32_t max_components = 1 << 18;      // The scalars in one variable.
 constexpr uint32_t max_structure_members = 4096;  // Counting those of the structures inside it.
+constexpr uint32_t max_overloads = 1024;          // Of one name.
 constexpr uint32_t max_inlined_size = 1 << 21;  // The scalars that a stage reads and computes, once calls are inlined.
 
 // Counts one level of a recursion for as long as it lives.

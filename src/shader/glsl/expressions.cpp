@@ -66,12 +66,14 @@ Expressions::Node Expressions::condition(Node value) const {
   return value;
 }
 
-int64_t Expressions::constant_integer(Node value, std::string_view purpose) const {
+std::vector<uint32_t> Expressions::constant_bits(Node value) { return evaluate_constant(*value, constant_work_); }
+
+int64_t Expressions::constant_integer(Node value, std::string_view purpose) {
   if (!value->type.is_scalar() || !value->type.is_integer()) {
     fail(value->location, "{} must be an integer, not {}", purpose, type_name(value->type));
   }
   if (!value->is_constant) fail(value->location, "{} must be a constant expression", purpose);
-  const uint32_t bits = evaluate_constant(*value).front();
+  const uint32_t bits = constant_bits(value).front();
   return value->type == int_type ? int64_t{static_cast<int32_t>(bits)} : int64_t{bits};
 }
 

@@ -40,7 +40,8 @@ class Expressions {
   // Fails, naming `purpose` ("the initializer"), unless `value` has the type or converts to it implicitly.
   Node convert(Node value, const Type& type, std::string_view purpose);
   Node condition(Node value) const;
-  int64_t constant_integer(Node value, std::string_view purpose) const;
+  std::vector<uint32_t> constant_bits(Node value);
+  int64_t constant_integer(Node value, std::string_view purpose);
   // Checks that a value can be copied: that it is neither void, a block nor an unsized array.
   void check_whole(Node value) const;
 
@@ -59,10 +60,12 @@ class Expressions {
   Type binary_type(const Token& token, TokenKind operation, Node& left, Node& right);
 
   void check_numeric_construction(const Location& location, const Type& type, const Nodes& arguments) const;
+  void check_texel_offset(Node offset);
   Node user_call(const Location& location, const Function& function, Nodes arguments);
   Node built_in_call(const Token& name, const BuiltInFunction& function, Nodes arguments);
 
   Unit& unit_;
+  size_t constant_work_ = 0;
 };
 
 // The type of an element, a column or a component.

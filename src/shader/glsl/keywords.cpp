@@ -132,6 +132,7 @@ Dimension take_dimension(std::string_view& text) {
 
 void mark_keywords(std::span<Token> tokens, const Language& language) {
   for (Token& token : tokens) {
+    if (token.is(TokenKind::stray)) fail(token.location, "GLSL allows {} only in comments", describe(token));
     const WordGroup* group = token.is(TokenKind::word) ? word_index.find(token.text) : nullptr;
     if (!group) continue;
     if (language.has(group->availability)) {

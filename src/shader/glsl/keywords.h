@@ -10,7 +10,8 @@
 
 namespace tessera::shader::glsl {
 
-// Turns the words that this dialect keeps for itself into keywords and type keywords. Fails on a reserved word.
+// Turns the words that this dialect keeps for itself into keywords and type keywords. Fails on a reserved word or a
+// stray character.
 void mark_keywords(std::span<Token> tokens, const Language& language);
 
 // The type that a `type_keyword` names.

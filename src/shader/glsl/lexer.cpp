@@ -7,6 +7,7 @@ namespace tessera::shader::glsl {
 namespace {
 
 constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+constexpr std::string_view no_break_space = "\xC2\xA0";  // In text copied from web pages.
 
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 constexpr bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_'; }
@@ -94,7 +95,10 @@ Lexer::Lexer(std::string_view source) {
       }
     } else if (c == byte_order_mark.front() && source.substr(i).starts_with(byte_order_mark)) {
       i += byte_order_mark.size() - 1;  // Anywhere, because programs put their own lines in front of a file's.
-    } else if (c != '\0') {             // Programs often count a string's terminator in its length.
+    } else if (c == no_break_space.front() && source.substr(i).starts_with(no_break_space)) {
+      i += no_break_space.size() - 1;
+      text_ += ' ';
+    } else if (c != '\0') {  // Programs often count a string's terminator in its length.
       text_ += c;
     }
   }

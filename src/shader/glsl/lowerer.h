@@ -12,9 +12,9 @@ namespace tessera::shader::glsl {
 class Lowerer {
  public:
   // For constant expressions only.
-  explicit Lowerer(ir::Builder& builder) : builder_(builder) {}
-  Lowerer(ir::Builder& builder, const Linkage& linkage, StageStorage& storage)
-      : builder_(builder), linkage_(&linkage), storage_(&storage) {}
+  Lowerer(ir::Builder& builder, size_t& work) : builder_(builder), work_(work) {}
+  Lowerer(ir::Builder& builder, size_t& work, const Linkage& linkage, StageStorage& storage)
+      : builder_(builder), work_(work), linkage_(&linkage), storage_(&storage) {}
 
   void run_stage();
   Values evaluate(const Expression& expression);
@@ -64,6 +64,7 @@ class Lowerer {
   void run_return(const Statement& statement);
 
   ir::Builder& builder_;
+  size_t& work_;  // Counts what takes time but may emit nothing.
   const Linkage* linkage_ = nullptr;
   StageStorage* storage_ = nullptr;
   std::vector<Place> globals_;
@@ -71,7 +72,6 @@ class Lowerer {
   std::unordered_map<const Variable*, Place> places_;
   Targets targets_;
   uint32_t depth_ = 0;
-  size_t work_ = 0;
 };
 
 }  // namespace tessera::shader::glsl

@@ -13,14 +13,15 @@ Cells::Use use_of(const Variable& variable) { return {variable.is_written, varia
 }  // namespace
 
 void lower_stage(const Linkage& linkage, ir::Builder& builder, StageStorage& storage) {
-  Lowerer(builder, linkage, storage).run_stage();
+  size_t work = 0;
+  Lowerer(builder, work, linkage, storage).run_stage();
 }
 
-std::vector<uint32_t> evaluate_constant(const Expression& expression) {
+std::vector<uint32_t> evaluate_constant(const Expression& expression, size_t& work) {
   if (expression.kind == ExpressionKind::literal) return {expression.value};
   ir::Builder builder;
   std::vector<uint32_t> bits;
-  for (const ir::Value value : Lowerer(builder).evaluate(expression)) {
+  for (const ir::Value value : Lowerer(builder, work).evaluate(expression)) {
     const std::optional<uint64_t> folded = ir::constant_bits(value);
     TESSERA_CHECK(folded.has_value());
     bits.push_back(static_cast<uint32_t>(*folded));
@@ -82,7 +83,7 @@ Place Lowerer::make_temporary(const Type& type) { return {type, Cells::make(make
 void Lowerer::spend(size_t work, const Location& location) {
   work_ += work;
   if (work_ + builder_.size() > max_inlined_size) {
-    fail(location, "with its calls inlined, the shader is larger than the limit of {} operations", max_inlined_size);
+    fail(location, "the shader, with its calls inlined, is larger than the limit of {} operations", max_inlined_size);
   }
 }
 

@@ -14,6 +14,7 @@ struct Linkage;
 void lower_stage(const Linkage& linkage, ir::Builder& builder, StageStorage& storage);
 
 // The bits of each component of a constant expression. It is lowered like any other, and the IR builder folds it.
-std::vector<uint32_t> evaluate_constant(const Expression& expression);
+// `work` is a running total for the shader, which is limited like a stage's size.
+std::vector<uint32_t> evaluate_constant(const Expression& expression, size_t& work);
 
 }  // namespace tessera::shader::glsl

@@ -6,7 +6,7 @@ std::string describe(const Token& token) {
   if (token.is(TokenKind::end)) return "the end of the shader";
   if (token.is(TokenKind::end_of_line)) return "the end of the line";
   const auto first = static_cast<unsigned char>(token.text.front());
-  if (first < ' ' || first > '~') return fmt::format("the byte 0x{:02X}, which GLSL allows only in comments", first);
+  if (first < ' ' || first > '~') return fmt::format("the byte 0x{:02X}", first);
   return fmt::format("{}'{}'", token.is(TokenKind::keyword) ? "the keyword " : "", token.text);
 }
 

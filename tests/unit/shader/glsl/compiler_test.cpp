@@ -191,6 +191,9 @@ TEST(LimitsTest, ExponentialGrowthIsRefused) {
   EXPECT_THAT(build({with_main("f60();", "void f0() {}" + chain("void f@() { f$(); f$(); }", 60))}),
               HasSubstr("larger than the limit"));
   EXPECT_THAT(build({"struct S0 { int i; };" + chain("struct S@ { S$ a, b; };", 60)}), HasSubstr("limit"));
+  EXPECT_THAT(build({with_main(
+                  "", "const int a0[] = int[](0" + repeat(",0", 9999) + ");" + chain("const int a@[] = a$;", 500))}),
+              HasSubstr("larger than the limit"));
   EXPECT_THAT(build({"mat4 a[2000000000];"}), HasSubstr("larger than the limit of 262144 components"));
 }
 

@@ -32,6 +32,7 @@ TEST(PreprocessorTest, EveryKindOfLineEndCountsOnce) {
 TEST(PreprocessorTest, IgnoresByteOrderMarksAndForeignComments) {
   EXPECT_EQ(preprocess("\xEF\xBB\xBF#version 330\n__VERSION__"), "330");
   EXPECT_EQ(preprocess("#version 330\n\xEF\xBB\xBF#define A 1\nA"), "1");
+  EXPECT_EQ(preprocess("#define\xC2\xA0X 1\nX"), "1");
   EXPECT_EQ(preprocess("a /* \xE9t\xE9 */ b // \xE6\x97\xA5\xE6\x9C\xAC\nc"), "a b c");
 }
 
