@@ -40,9 +40,26 @@ class MaskedClear {
     if (!flush_framebuffer_state(context_)) return;
     if (context_.state<RasterState>().rasterizer_discard || !passes_render_condition(context_)) return;
     context_.recorder().clear(clear_);
+    record_extra_layers();
   }
 
  private:
+  // Draws reach only the layers that all attachments have, but a clear reaches all of each (GL 4.6 core, 9.8).
+  void record_extra_layers() const {
+    const Framebuffer& framebuffer = *context_.state<FramebufferState>().draw;
+    if (std::ranges::none_of(framebuffer.attachments, &Attachment::is_layered)) return;
+    const FramebufferStatus status = framebuffer.status();
+    for (uint32_t point = 0; point < point_count; ++point) {
+      const uint32_t layers = framebuffer.attachments[point].layer_count();
+      if (layers <= status.layers) continue;
+      render::Framebuffer alone = framebuffer.target(status, masks_.framebuffer_srgb, 1 << point);
+      alone.layers = layers;
+      context_.mark_dirty(Dirty::framebuffer);
+      context_.recorder().set_framebuffer(alone);
+      context_.recorder().clear(clear_);
+    }
+  }
+
   Context& context_;
   const FragmentState& masks_;
   render::Clear clear_;

@@ -110,6 +110,22 @@ FramebufferStatus Framebuffer::status() const {
   return {GL_FRAMEBUFFER_INCOMPLETE_MISSING_ATTACHMENT, "nothing is attached"};
 }
 
+render::Framebuffer Framebuffer::target(const FramebufferStatus& status, bool encodes_srgb, PointSet points) const {
+  const auto first_of = [&](PointSet choices) {
+    const uint32_t point = std::countr_zero(choices & points);
+    return point < point_count ? attachments[point].target(aspect_at(point), encodes_srgb) : render::Attachment{};
+  };
+  render::Framebuffer target{.depth = first_of(1 << depth_point),
+                             .stencil = first_of(1 << stencil_point),
+                             .width = status.width,
+                             .height = status.height,
+                             .layers = status.layers,
+                             .samples = std::max(status.samples, 1u)};
+  for (uint32_t index = 0; index < max_draw_buffers; ++index)
+    target.colors[index] = first_of(color_points(draw_buffers[index]));
+  return target;
+}
+
 PointSet Framebuffer::color_points(GLenum buffer) const {
   const auto attached = [&](uint32_t point) -> PointSet { return attachments[point].object() ? 1u << point : 0; };
   if (!is_default()) return buffer == GL_NONE ? 0 : attached(buffer - GL_COLOR_ATTACHMENT0);

@@ -75,6 +75,9 @@ class Framebuffer : public Object {
   // Cheap enough to work out anew after each change, which spares textures from knowing where they are attached.
   FramebufferStatus status() const;
 
+  // What draws and clears write to, of a complete framebuffer. Attachments outside `points` are left out.
+  render::Framebuffer target(const FramebufferStatus& status, bool encodes_srgb, PointSet points = ~0u) const;
+
   // The attachment points that a valid draw or read buffer names, and that have something attached.
   PointSet color_points(GLenum buffer) const;
   // The one of those that is read, or drawn to. It is empty if there are none.

@@ -1,7 +1,5 @@
 #include "gl/framebuffer/framebuffer_state.h"
 
-#include <algorithm>
-
 #include "gl/checks.h"
 #include "gl/framebuffer/framebuffer.h"
 #include "gl/state/fragment_state.h"
@@ -91,17 +89,7 @@ bool flush_framebuffer_state(Context& context) {
   const FramebufferStatus status = framebuffer.status();
   if (!check_complete(context, status, "draw")) return false;
 
-  render::Framebuffer target{.depth = framebuffer.attachments[depth_point].target(Aspect::depth, false),
-                             .stencil = framebuffer.attachments[stencil_point].target(Aspect::stencil, false),
-                             .width = status.width,
-                             .height = status.height,
-                             .layers = status.layers,
-                             .samples = std::max(status.samples, 1u)};
-  const bool encodes_srgb = context.state<FragmentState>().framebuffer_srgb;
-  for (uint32_t index = 0; index < max_draw_buffers; ++index) {
-    target.colors[index] =
-        framebuffer.color_attachment(framebuffer.draw_buffers[index]).target(Aspect::color, encodes_srgb);
-  }
+  const render::Framebuffer target = framebuffer.target(status, context.state<FragmentState>().framebuffer_srgb);
   context.recorder().set_framebuffer(target);
   state.flushed_samples = target.samples;
   return true;
