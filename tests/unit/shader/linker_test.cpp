@@ -23,7 +23,7 @@ std::unique_ptr<const LinkedProgram> link_pair(const std::string& vertex, const 
 }
 
 constexpr const char* three_outputs = R"(
-    in vec4 a, b, c; out vec4 wide, unread; out vec3 narrow;
+    in vec4 a, b, c; out vec4 wide, unread; flat out vec3 narrow;
     void main() { wide = a; unread = b; narrow = c.xyz; })";
 constexpr const char* three_components_read = R"(
     in vec4 wide, unread; flat in vec3 narrow; out vec4 color;
