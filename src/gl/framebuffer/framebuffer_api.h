@@ -48,6 +48,8 @@ void invalidate_framebuffer(Context& context, GLenum target, GLsizei count, cons
 
 // clears.cpp
 void clear_color(Context& context, GLfloat red, GLfloat green, GLfloat blue, GLfloat alpha);
+// GL: ClearColorIu?iEXT -> $0...
+void clear_color_integer(Context& context, InputValues values);
 void clear_depth(Context& context, GLdouble depth);
 void clear_stencil(Context& context, GLint stencil);
 void clear(Context& context, GLbitfield mask);
