@@ -1,0 +1,1 @@
+"""Tools for testing and measuring Tessera. The commands in scripts/ start them."""

@@ -1,0 +1,65 @@
+"""The drivers that the tools run programs on: this checkout's Tessera, and Mesa's llvmpipe from conda-forge."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+BUILD = ROOT / "build"
+CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "tessera-tools"
+
+# Part of the driver's warning that it had to go on without its compiler process.
+COMPILER_WARNING = "tessera-jit"
+
+
+@dataclass(frozen=True)
+class Driver:
+    name: str  # How its GL_RENDERER starts.
+    manifest: Path
+    preload: str = ""
+
+    def environment(self) -> dict[str, str]:
+        """The environment in which libglvnd has this driver and no other."""
+        variables = {"__EGL_VENDOR_LIBRARY_FILENAMES": str(self.manifest), "EGL_PLATFORM": "surfaceless"}
+        return {**os.environ, **variables, "LD_PRELOAD": self.preload}
+
+    def check_renderer(self, renderer: str) -> None:
+        if not renderer.startswith(self.name):
+            sys.exit(f"expected the renderer to be {self.name}, but it is '{renderer}'")
+
+
+def conda_environment(name: str, packages: list[str]) -> Path:
+    """Installs conda-forge packages at first use, and returns their prefix."""
+    prefix = CACHE / name
+    stamp = CACHE / f"{name}.packages"
+    wanted = " ".join(packages)
+    if not (prefix.exists() and stamp.exists() and stamp.read_text() == wanted):
+        if not shutil.which("micromamba"):
+            sys.exit(f"installing {wanted} from conda-forge needs micromamba on the PATH")
+        print(f"Installing {wanted} from conda-forge into {prefix}", file=sys.stderr)
+        command = ["micromamba", "create", "--yes", "--quiet", "--override-channels", "--channel", "conda-forge"]
+        if subprocess.run([*command, "--prefix", str(prefix), *packages]).returncode != 0:
+            sys.exit(f"micromamba could not install {wanted}")
+        stamp.write_text(wanted)
+    return prefix
+
+
+def tessera() -> Driver:
+    manifest = BUILD / "share/glvnd/egl_vendor.d/60_tessera.json"
+    if not manifest.exists():
+        sys.exit(f"{manifest} is missing: build Tessera first")
+    return Driver("Tessera", manifest)
+
+
+def llvmpipe() -> Driver:
+    libraries = conda_environment("mesa", ["mesalib=26.2"]) / "lib"
+    # The package's own manifest gives a bare file name, which would find the system's older Mesa.
+    manifest = CACHE / "mesa.json"
+    vendor = {"library_path": str(libraries / "libEGL_mesa.so.0")}
+    manifest.write_text(json.dumps({"file_format_version": "1.0.0", "ICD": vendor}))
+    # Its LLVM needs a newer C++ runtime than the one that a program would load first.
+    return Driver("llvmpipe", manifest, preload=str(libraries / "libstdc++.so.6"))

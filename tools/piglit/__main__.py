@@ -1,0 +1,108 @@
+"""Runs piglit's tests for OpenGL 3.3 core, and compares the results with the known failures."""
+
+import argparse
+import os
+import re
+import subprocess
+import sys
+import zlib
+from concurrent.futures import ThreadPoolExecutor
+
+from tools import drivers
+from tools.piglit.catalog import Test, load_tests
+from tools.piglit.execute import Executor, Result
+from tools.piglit.report import FailureLog, describe, is_surprise, read_known_failures, summarise
+from tools.piglit.scope import Scope
+
+CI_SAMPLE = 5
+
+
+def regex(text: str) -> re.Pattern[str]:
+    try:
+        return re.compile(text)
+    except re.error as error:
+        raise argparse.ArgumentTypeError(f"'{text}' is not a regular expression: {error}")
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="scripts/piglit", description=__doc__)
+    add = parser.add_argument
+    add("patterns", nargs="*", type=regex, metavar="REGEX", help="run only tests whose name matches one of these")
+    add("-x", "--exclude", action="append", default=[], type=regex, metavar="REGEX", help="leave these out")
+    add("--sample", nargs="?", type=int, default=1, const=CI_SAMPLE, metavar="N",
+        help="run a fixed one test in N (%(const)s if not given, as CI does)")
+    add("--failed", action="store_true", help="run only tests that failed when they last ran")
+    add("--port-legacy", action="store_true",
+        help="run the tests that demand the compatibility profile instead, in a core context")
+    add("--llvmpipe", action="store_true", help="run on llvmpipe, for comparison")
+    add("--list", action="store_true", help="print the names and run nothing")
+    add("-v", "--verbose", action="store_true", help="print the command and the output of each failure, known or not")
+    add("-j", "--jobs", type=int, default=len(os.sched_getaffinity(0)), help="tests at a time (default: %(default)s)")
+    add("--timeout", type=float, default=120, metavar="SECONDS", help="for each test (default: %(default)s)")
+    arguments = parser.parse_args()
+    if arguments.jobs < 1 or arguments.sample < 1:
+        parser.error("--jobs and --sample must be at least 1")
+    return arguments
+
+
+def is_selected(test: Test, arguments: argparse.Namespace) -> bool:
+    return (
+        test.scope == (Scope.COMPATIBILITY if arguments.port_legacy else Scope.CORE)
+        and (not arguments.patterns or any(pattern.search(test.name) for pattern in arguments.patterns))
+        and not any(pattern.search(test.name) for pattern in arguments.exclude)
+        and zlib.crc32(test.name.encode()) % arguments.sample == 0
+    )
+
+
+def check_renderer(driver: drivers.Driver) -> None:
+    command = [sys.executable, "-m", "tools.renderer_name"]
+    output = subprocess.run(command, env=driver.environment(), cwd=drivers.ROOT, stdout=subprocess.PIPE, text=True)
+    driver.check_renderer(output.stdout.strip())
+    print(f"Renderer: {output.stdout.strip()}", flush=True)
+
+
+def run_tests(tests: list[Test], executor: Executor, known: set[str], arguments: argparse.Namespace) -> list[Result]:
+    """After an interrupt, returns the results so far."""
+    results = []
+    pool = ThreadPoolExecutor(arguments.jobs)
+    try:
+        for result in pool.map(executor.run, tests):
+            results.append(result)
+            if is_surprise(result, known) or (result.failed and arguments.verbose):
+                print(describe(result, arguments.verbose), flush=True)
+    except KeyboardInterrupt:
+        print(f"Interrupted after {len(results)} of {len(tests)} tests")
+    pool.shutdown(cancel_futures=True)
+    return results
+
+
+def main() -> int:
+    arguments = parse_arguments()
+    driver = drivers.llvmpipe() if arguments.llvmpipe else drivers.tessera()
+    log = FailureLog(drivers.BUILD / f"piglit/{driver.name.lower()}-failures.json")
+    catalog = load_tests(arguments.jobs)
+    tests = [test for test in catalog if is_selected(test, arguments)]
+    if arguments.failed:
+        tests = [test for test in tests if test.name in log.failures]
+    if not tests:
+        sys.exit("no test is selected")
+    if arguments.list:
+        print("\n".join(test.name for test in tests))
+        return 0
+
+    check_renderer(driver)
+    known = set() if arguments.llvmpipe else read_known_failures()
+    results = run_tests(tests, Executor(driver, arguments.timeout), known, arguments)
+    log.update(results)
+
+    print(summarise("Ported to a core context" if arguments.port_legacy else "OpenGL 3.3 core", results))
+    if not arguments.port_legacy:
+        demanding = sum(test.scope == Scope.COMPATIBILITY for test in catalog)
+        print(f"Not run: {demanding} tests within OpenGL 3.3 that demand the compatibility profile")
+    surprises = sum(is_surprise(result, known) for result in results)
+    print(f"{surprises} results differ from the known failures")
+    return 0 if surprises == 0 and len(results) == len(tests) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
