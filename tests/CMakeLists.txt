@@ -14,6 +14,7 @@ foreach(layer IN LISTS TESSERA_LAYERS)
     add_test(NAME ${layer} COMMAND ${layer}_tests)
   endif()
 endforeach()
+add_dependencies(exec_tests tessera-jit)
 
 # api/ tests the built driver through libglvnd, as programs use it.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS api/*.cpp)

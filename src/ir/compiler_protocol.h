@@ -11,10 +11,13 @@ namespace tessera::ir {
 
 class Function;
 
+struct CompileOptions {
+  Isa isa = Isa::baseline;
+  uint8_t vectors_per_batch = 0;  // 1, 2 or 4. Zero leaves the choice to the compiler.
+};
+
 struct CompileRequest {
-  struct Header {
-    Isa isa = Isa::baseline;
-  } header;
+  CompileOptions header;
   std::vector<uint8_t> bytes;  // A serialised kernel.
 };
 

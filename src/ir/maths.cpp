@@ -42,7 +42,7 @@ ReducedAngle reduce_angle(Float x) {
   constexpr float pi_tail = static_cast<float>(std::numbers::pi - pi);
   // Past 2^22 turns, a float says nothing about the phase and `rest` grows. Here the sine's polynomial is zero and the
   // cosine's above -1, so stopping the square keeps both results small.
-  constexpr float largest_square = 9.89001809f;
+  constexpr float largest_square = 9.88988304f;
   const Float biased = fma(x, std::numbers::inv_pi_v<float>, rounding_bias);
   const Float multiple = biased - rounding_bias;
   const Float rest = fma(multiple, -pi_tail, fma(multiple, -pi, x));
@@ -98,11 +98,11 @@ Float log_of_hypotenuse_sum(Float x, float offset) {
 
 }  // namespace
 
-// 5e-9.
+// 4e-8. The last digits are chosen so that the peak rounds to exactly 1.
 Float sin(Float x) {
   const ReducedAngle angle = reduce_angle(x);
   return flip_sign(angle.rest, angle.sign) *
-         polynomial(angle.square, {1, -0.166666567f, 0.00833300594f, -0.000198058115f, 2.59827516e-06f});
+         polynomial(angle.square, {1, -0.166666552f, 0.00833300035f, -0.000198058115f, 2.59761578e-06f});
 }
 
 // 5.6e-8.

@@ -73,11 +73,12 @@ void tidy(llvm::Function& function) {
 // One kernel on its way through LLVM.
 class Compilation {
  public:
-  Compilation(const ir::Function& kernel, Isa isa) : machine_(machine_for(isa)), module_("", context_) {
+  Compilation(const ir::Function& kernel, ir::CompileOptions options)
+      : machine_(machine_for(options.isa)), module_("", context_) {
     context_.setDiscardValueNames(true);
     LLVMContextSetDiagnosticHandler(llvm::wrap(&context_), &note_diagnostic, this);
     LLVMSetTarget(llvm::wrap(&module_), take_message(LLVMGetTargetMachineTriple(machine_)).c_str());
-    scratch_size_ = translate(kernel, target_for(isa), llvm::wrap(&module_));
+    scratch_size_ = translate(kernel, target_for(options.isa), options.vectors_per_batch, llvm::wrap(&module_));
     llvm::Function& function = *module_.getFunction(Writer::entry_name);
     function.setDoesNotThrow();
     function.addFnAttr("no-jump-tables", "true");
@@ -135,19 +136,19 @@ void start_llvm(void (*on_fatal_error)(const char* reason)) {
   LLVMParseCommandLineOptions(std::size(llvm_options), llvm_options, "");
 }
 
-ir::CompileResult compile(const ir::Function& kernel, Isa isa) {
-  if (kernel.size() > largest_kernel || needs_library(kernel, isa)) {
+ir::CompileResult compile(const ir::Function& kernel, ir::CompileOptions options) {
+  if (kernel.size() > largest_kernel || needs_library(kernel, options.isa)) {
     return {.header = {.status = ir::CompileStatus::declined}};
   }
-  Compilation compilation(kernel, isa);
+  Compilation compilation(kernel, options);
   ir::CompileResult result = link_flat_image(compilation.emit(LLVMObjectFile), Writer::entry_name);
   result.header.scratch_size = compilation.scratch_size();
   result.header.stack_size = compilation.stack_size();
   return result;
 }
 
-std::string list(const ir::Function& kernel, Isa isa, Listing listing) {
-  Compilation compilation(kernel, isa);
+std::string list(const ir::Function& kernel, ir::CompileOptions options, Listing listing) {
+  Compilation compilation(kernel, options);
   return listing == Listing::llvm ? compilation.llvm_text() : compilation.emit(LLVMAssemblyFile);
 }
 

@@ -31,7 +31,7 @@ int serve() {
   while (poll(&input, 1, idle_limit_ms) > 0 && ir::receive(STDIN_FILENO, request)) {
     ir::Function kernel;
     const bool is_readable = ir::deserialise(request.bytes, kernel) && request.header.isa <= Isa::avx512;
-    const ir::CompileResult result = is_readable ? compile(kernel, request.header.isa)
+    const ir::CompileResult result = is_readable ? compile(kernel, request.header)
                                                  : ir::CompileResult::failure("it is from another build of Tessera");
     if (!ir::send(STDIN_FILENO, result)) return 1;
   }
@@ -47,7 +47,7 @@ int print_listing(const char* path, Listing listing) {
     return 1;
   }
   start_llvm([](const char* reason) { fmt::print(stderr, "tessera-jit: {}\n", reason); });
-  fmt::print("{}", list(kernel, settings().isa, listing));
+  fmt::print("{}", list(kernel, {.isa = settings().isa}, listing));
   return 0;
 }
 

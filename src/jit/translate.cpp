@@ -27,11 +27,12 @@ bool invites_folding(const ir::Instruction& instruction) {
 
 class Translator {
  public:
-  Translator(const ir::Function& function, const Target& target, LLVMModuleRef module)
+  Translator(const ir::Function& function, const Target& target, uint32_t part_count, LLVMModuleRef module)
       : function_(function),
         analysis_(function),
         writer_(module, target),
-        batch_(writer_, function, analysis_, choose_part_count(function, analysis_, target)),
+        batch_(writer_, function, analysis_,
+               part_count != 0 ? part_count : choose_part_count(function, analysis_, target)),
         control_flow_(writer_, batch_),
         memory_(writer_, batch_) {}
 
@@ -230,8 +231,8 @@ void Translator::assign(ir::ValueId variable, ir::ValueId value, bool is_masked)
 
 }  // namespace
 
-uint64_t translate(const ir::Function& kernel, const Target& target, LLVMModuleRef module) {
-  return Translator(kernel, target, module).translate();
+uint64_t translate(const ir::Function& kernel, const Target& target, uint32_t part_count, LLVMModuleRef module) {
+  return Translator(kernel, target, part_count, module).translate();
 }
 
 }  // namespace tessera::jit
