@@ -37,7 +37,7 @@ Node Expressions::literal(const Location& location, BasicType type, uint32_t bit
 Node Expressions::number(const Token& token) {
   const Number number = parse_number(token);
   if (number.kind == Number::Kind::real) {
-    if (number.has_suffix) unit_.require(features::float_suffix, token.location);
+    // The suffix came with version 1.20, but shaders without a #version often have it.
     return literal(token.location, float_type, std::bit_cast<uint32_t>(number.real));
   }
   if (number.has_suffix) unit_.require(features::unsigned_integers, token.location);

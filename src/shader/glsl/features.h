@@ -23,7 +23,6 @@ namespace features {
 
 constexpr Availability pack420{420, Extension::arb_shading_language_420pack};
 
-constexpr Feature float_suffix{"the suffix 'f'", {120}};
 constexpr Feature implicit_conversion{"implicit conversion", {120}};
 constexpr Feature array_types{"a length after a type's name", {120}};
 constexpr Feature array_values{"using an array as a whole", {120}};

@@ -33,7 +33,7 @@ Values Lowerer::run_function(const Function& function) {
   if (run(before_return) && last_value) result.write(evaluate(*last_value));
   ir::end_block();
   targets_ = outer;
-  return function.result.is_void() ? Values() : result.read();
+  return result.read();
 }
 
 bool Lowerer::run(Statements statements) {

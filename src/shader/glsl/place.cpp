@@ -43,6 +43,7 @@ void Place::choose_components(std::span<const uint8_t> swizzle) {
 }
 
 Values Place::read() const {
+  if (type_.is_void()) return {};
   if (!cells_) return read_uniform();
   Values values(swizzle_size_ > 0 ? swizzle_size_ : type_.component_count());
   const std::vector<Scalar> scalars = type_.is_numeric() ? std::vector<Scalar>() : component_scalars(type_);
