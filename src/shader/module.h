@@ -63,6 +63,9 @@ struct StageLayout {
   std::optional<uint32_t> max_vertices;
   bool origin_upper_left = false;
   bool pixel_center_integer = false;
+  bool all_outputs_invariant = false;     // Then the next stage's inputs may say so or not.
+  std::optional<Type> per_vertex_inputs;  // The block gl_PerVertex, where the stage redeclares it.
+  std::optional<Type> per_vertex_outputs;
 };
 
 // One step from a value to a part of it: a member, an element, a column of a matrix or a component of a vector.

@@ -12,9 +12,9 @@ Interpolation resolve(Interpolation interpolation) {
 bool is_built_in(const InterfaceVariable& variable) { return variable.interface_name().starts_with("gl_"); }
 
 // `centroid` need not match. GLSL dropped that rule in 4.30, and programs for earlier versions break it.
-std::string_view qualifier_mismatch(const Qualifiers& output, const Qualifiers& input) {
+std::string_view qualifier_mismatch(const Module& producer, const Qualifiers& output, const Qualifiers& input) {
   if (resolve(output.interpolation) != resolve(input.interpolation)) return "interpolation";
-  return output.invariant != input.invariant ? "invariance" : "";
+  return output.invariant != input.invariant && !producer.layout.all_outputs_invariant ? "invariance" : "";
 }
 
 void check_pair(const Module& producer, const InterfaceVariable& output, const Module& consumer,
@@ -31,7 +31,7 @@ void check_pair(const Module& producer, const InterfaceVariable& output, const M
                      stage_name(producer.stage), type_name(input_type), stage_name(consumer.stage));
   }
   const auto check_qualifiers = [&](const std::string& name, const Qualifiers& written, const Qualifiers& read) {
-    const std::string_view mismatch = qualifier_mismatch(written, read);
+    const std::string_view mismatch = qualifier_mismatch(producer, written, read);
     if (mismatch.empty()) return;
     log.error("the {} of '{}' differs between the {} and {} shaders", mismatch, name, stage_name(producer.stage),
               stage_name(consumer.stage));
@@ -41,6 +41,16 @@ void check_pair(const Module& producer, const InterfaceVariable& output, const M
   for (size_t i = 0; i < members.size(); ++i) {
     check_qualifiers(members[i].name, output.type.without_arrays().members()[i].qualifiers, members[i].qualifiers);
   }
+}
+
+// A stage that reads a redeclared gl_PerVertex must redeclare it alike (GLSL 4.10, 7.1).
+void check_per_vertex_blocks(const Module& producer, const Module& consumer, LinkLog& log) {
+  const std::optional<Type>& written = producer.layout.per_vertex_outputs;
+  const std::optional<Type>& read = consumer.layout.per_vertex_inputs;
+  if (!written) return;
+  if (read && std::ranges::equal(written->members(), read->members(), {}, &Member::name, &Member::name)) return;
+  log.error("the {} and {} shaders must redeclare gl_PerVertex alike", stage_name(producer.stage),
+            stage_name(consumer.stage));
 }
 
 }  // namespace
@@ -85,6 +95,7 @@ VaryingMatches match_varyings(const Module& producer, const Module& consumer, Li
     });
     const bool is_declared = output != producer.variables.end();
     if (is_declared) matches[i] = static_cast<uint32_t>(output - producer.variables.begin());
+    if (input.is_block() && is_built_in(input)) check_per_vertex_blocks(producer, consumer, log);
     if (is_built_in(input)) continue;
 
     if (is_declared) check_pair(producer, *output, consumer, input, log);

@@ -16,7 +16,7 @@ const Symbol* Declarations::find_built_in(std::string_view name) {
   std::optional<Variable> variable = make_built_in_variable(name, unit_.language, unit_.stage);
   if (!variable) return nullptr;
   // A redeclared gl_PerVertex has only the members that it lists.
-  if (unit_.per_vertex_outputs && is_per_vertex(variable->qualifiers.built_in)) return nullptr;
+  if (unit_.layout.per_vertex_outputs && is_per_vertex(variable->qualifiers.built_in)) return nullptr;
   if (variable->type.is_structure()) variable->type = find_built_in(variable->type.record_name())->structure;
   return &(built_ins_[key] = {.variable = &add_variable(*std::move(variable))});
 }
@@ -26,7 +26,7 @@ void Declarations::redeclare_built_in(const Variable& variable) {
   Variable* earlier = find_built_in(variable.name)->variable;
   if (!earlier) fail(location, "'{}' cannot be redeclared", variable.name);
   const BuiltIn built_in = earlier->qualifiers.built_in;
-  if (unit_.per_vertex_outputs && is_per_vertex(built_in)) {
+  if (unit_.layout.per_vertex_outputs && is_per_vertex(built_in)) {
     fail(location, "'{}' is already redeclared in gl_PerVertex", variable.name);
   }
   if (built_in == BuiltIn::frag_coord || built_in == BuiltIn::frag_depth) {
@@ -83,11 +83,11 @@ void Declarations::redeclare_per_vertex(Variable block) {
   const Type type = Type::block("gl_PerVertex", std::move(members));
   if (is_input) {
     block.type = Type::array_of(type, block.type.length());
-    block.is_redeclared = true;
+    unit_.layout.per_vertex_inputs = type;
     built_ins_["gl_in"] = {.variable = &add_variable(std::move(block))};
     return;
   }
-  unit_.per_vertex_outputs = type;
+  unit_.layout.per_vertex_outputs = type;
   for (const Member& member : type.members()) {
     built_ins_[member.name] = {
         .variable = &add_variable({member.name, member.type, location, Mode::output, member.qualifiers})};

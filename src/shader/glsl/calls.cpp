@@ -30,9 +30,7 @@ Parameter parameter_of(const BuiltInFunction& function, size_t i) {
 }
 
 std::string describe_call(const Token& name, const Nodes& arguments) {
-  std::string types;
-  for (const Node argument : arguments) types += (types.empty() ? "" : ", ") + type_name(argument->type);
-  return fmt::format("{}({})", name.text, types);
+  return spell_call(name.text, arguments.size(), [&](size_t i) { return arguments[i]->type; });
 }
 
 // The one overload whose parameters all pass `fits(from, to)`, if there is one.

@@ -83,6 +83,7 @@ void read_unit(std::string_view source, Unit& unit, std::string& log) {
   std::vector<Token> tokens = preprocessor.run();
   unit.language = preprocessor.language();
 
+  unit.layout.all_outputs_invariant = preprocessor.makes_all_invariant();
   mark_keywords(tokens, unit.language);
   Parser(tokens, unit).parse();
   if (unit.stage == Stage::fragment) check_exclusive_outputs(unit.globals, unit.stage);

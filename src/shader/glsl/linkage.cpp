@@ -24,6 +24,9 @@ StageLayout merge_layouts(Units units) {
     merge_setting(layout.input_primitive, unit->layout.input_primitive, {}, "the input primitive");
     merge_setting(layout.output_primitive, unit->layout.output_primitive, {}, "the output primitive");
     merge_setting(layout.max_vertices, unit->layout.max_vertices, {}, "max_vertices");
+    layout.all_outputs_invariant |= unit->layout.all_outputs_invariant;
+    if (unit->layout.per_vertex_inputs) layout.per_vertex_inputs = unit->layout.per_vertex_inputs;
+    if (unit->layout.per_vertex_outputs) layout.per_vertex_outputs = unit->layout.per_vertex_outputs;
   }
   return layout;
 }
@@ -109,16 +112,15 @@ void check_member_names(const std::vector<Variable>& globals) {
   }
 }
 
-void check_per_vertex_outputs(Units units) {
-  const auto redeclares =
-      std::ranges::find_if(units, [](const Unit* unit) { return unit->per_vertex_outputs.has_value(); });
-  if (redeclares == units.end()) return;
-  for (const Unit* unit : units) {
-    const bool uses = std::ranges::any_of(unit->globals, is_per_vertex,
-                                          [](const Variable* variable) { return variable->qualifiers.built_in; });
-    if (uses &&
-        !(unit->per_vertex_outputs && reconcile(*unit->per_vertex_outputs, *(*redeclares)->per_vertex_outputs))) {
-      fail({}, "all shaders that use gl_PerVertex must redeclare it alike");
+void check_per_vertex_blocks(const StageLayout& merged, const Unit& unit) {
+  const auto is_alike = [](const std::optional<Type>& own, const std::optional<Type>& others) {
+    return !others || (own && reconcile(*own, *others));
+  };
+  for (const Variable* variable : unit.globals) {
+    if ((variable->name == "gl_in" && !is_alike(unit.layout.per_vertex_inputs, merged.per_vertex_inputs)) ||
+        (is_per_vertex(variable->qualifiers.built_in) &&
+         !is_alike(unit.layout.per_vertex_outputs, merged.per_vertex_outputs))) {
+      fail(variable->location, "all shaders that use gl_PerVertex must redeclare it alike");
     }
   }
 }
@@ -142,13 +144,6 @@ void finish_globals(Linkage& linkage) {
 
 // ---- Functions ----
 
-std::string signature(const Function& function) {
-  std::string types;
-  for (const Variable* parameter : function.parameters)
-    types += (types.empty() ? "" : ", ") + type_name(parameter->type);
-  return fmt::format("{}({})", function.name, types);
-}
-
 bool is_declared_alike(const Function& prototype, const Function& definition) {
   return prototype.result.matches(definition.result) &&
          std::ranges::equal(prototype.parameters, definition.parameters, [](const Variable* a, const Variable* b) {
@@ -162,14 +157,14 @@ void resolve_functions(Linkage& linkage, Units units) {
     for (const Function& function : unit->functions) {
       if (!function.body) continue;
       linkage.definition_of[&function] = &function;
-      if (!definitions.emplace(signature(function), &function).second) {
-        fail(function.location, "{} is defined in more than one shader", signature(function));
+      if (!definitions.emplace(function.signature(), &function).second) {
+        fail(function.location, "{} is defined in more than one shader", function.signature());
       }
     }
   }
   for (const Unit* unit : units) {
     for (const Function& function : unit->functions) {
-      const auto found = function.body ? definitions.end() : definitions.find(signature(function));
+      const auto found = function.body ? definitions.end() : definitions.find(function.signature());
       if (found == definitions.end()) continue;
       if (!is_declared_alike(function, *found->second))
         fail(function.location, "the shaders disagree on {}", found->first);
@@ -181,49 +176,30 @@ void resolve_functions(Linkage& linkage, Units units) {
 }
 
 // Walks the call graph depth first, with a stack of its own.
-class CallWalker {
- public:
-  explicit CallWalker(const Linkage& linkage) : linkage_(linkage) {}
-
-  // A function that never runs may call one that is never defined.
-  void walk(const Function& root, bool runs) {
-    enter(root, runs);
-    while (!path_.empty()) {
-      auto& [function, next_callee] = path_.back();
-      if (next_callee < function->callees.size()) {
-        enter(*function->callees[next_callee++], runs);
-      } else {
-        is_on_path_[function] = false;
-        path_.pop_back();
+void check_for_recursion(const Linkage& linkage, Units units) {
+  std::vector<std::pair<const Function*, size_t>> path;  // Each function, and its next callee.
+  std::unordered_map<const Function*, bool> is_on_path;  // Holds each function that has been entered.
+  const auto enter = [&](const Function& callee) {
+    const auto definition = linkage.definition_of.find(&callee);
+    if (definition == linkage.definition_of.end()) return;
+    if (const auto [entry, is_new] = is_on_path.emplace(definition->second, true); is_new) {
+      path.emplace_back(definition->second, 0);
+    } else if (entry->second) {
+      fail(callee.location, "{} is recursive, which GLSL does not allow", callee.signature());
+    }
+  };
+  for (const Unit* unit : units) {
+    for (const Function& root : unit->functions) {
+      for (enter(root); !path.empty();) {
+        auto& [function, next_callee] = path.back();
+        if (next_callee < function->callees.size()) {
+          enter(*function->callees[next_callee++]);
+        } else {
+          is_on_path[function] = false;
+          path.pop_back();
+        }
       }
     }
-  }
-
- private:
-  void enter(const Function& callee, bool runs) {
-    const auto definition = linkage_.definition_of.find(&callee);
-    if (definition == linkage_.definition_of.end()) {
-      if (runs) fail(callee.location, "{} is called, but never defined", signature(callee));
-    } else if (const auto [entry, is_new] = is_on_path_.emplace(definition->second, true); is_new) {
-      path_.emplace_back(definition->second, 0);
-    } else if (entry->second) {
-      fail(callee.location, "{} is recursive, which GLSL does not allow", signature(callee));
-    }
-  }
-
-  const Linkage& linkage_;
-  std::vector<std::pair<const Function*, size_t>> path_;
-  std::unordered_map<const Function*, bool> is_on_path_;  // Holds each function that has been entered.
-};
-
-void check_calls(const Linkage& linkage, Units units) {
-  CallWalker walker(linkage);
-  walker.walk(*linkage.main, /*runs=*/true);
-  for (const Unit* unit : units) {
-    for (const Function* callee : unit->initializer_callees) walker.walk(*callee, /*runs=*/true);
-  }
-  for (const Unit* unit : units) {
-    for (const Function& function : unit->functions) walker.walk(function, /*runs=*/false);
   }
 }
 
@@ -233,14 +209,20 @@ Linkage::Linkage(Units units) : stage(units.front()->stage), layout(merge_layout
   merge_globals(*this, units);
   if (units.size() > 1) {
     check_member_names(globals);
-    check_per_vertex_outputs(units);
+    for (const Unit* unit : units) check_per_vertex_blocks(layout, *unit);
   }
   finish_globals(*this);
   resolve_functions(*this, units);
-  check_calls(*this, units);
+  check_for_recursion(*this, units);
   for (const Unit* unit : units) {
     initializers.insert(initializers.end(), unit->global_initializers.begin(), unit->global_initializers.end());
   }
+}
+
+const Function& Linkage::definition(const Expression& call) const {
+  const auto found = definition_of.find(call.function);
+  if (found == definition_of.end()) fail(call.location, "{} is called, but never defined", call.function->signature());
+  return *found->second;
 }
 
 void check_exclusive_outputs(std::span<const Variable* const> globals, Stage stage) {

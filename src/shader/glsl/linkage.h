@@ -10,14 +10,17 @@ namespace tessera::shader::glsl {
 
 // The shaders of one stage, joined into a whole that can run. It points into their Units.
 struct Linkage {
-  // Fails if the shaders conflict, or if a function is missing or recursive.
+  // Fails if the shaders conflict, lack main() or are recursive.
   explicit Linkage(std::span<const Unit* const> units);
+
+  // Fails if no shader defines what the call names. Only a call that can run needs a definition.
+  const Function& definition(const Expression& call) const;
 
   Stage stage;
   StageLayout layout;
   std::vector<Variable> globals;                            // Each declaration of one, merged. Every array is sized.
   std::unordered_map<const Variable*, uint32_t> global_of;  // For the units' own globals.
-  std::unordered_map<const Function*, const Function*> definition_of;  // For every function that can be called.
+  std::unordered_map<const Function*, const Function*> definition_of;  // Lacks those that no shader defines.
   std::vector<const Statement*> initializers;
   const Function* main = nullptr;
 };

@@ -149,7 +149,7 @@ Values Lowerer::evaluate_construction(const Expression& expression) {
 }
 
 Values Lowerer::evaluate_call(const Expression& call) {
-  const Function& function = *linkage_->definition_of.at(call.function);
+  const Function& function = linkage_->definition(call);
   // Every argument is evaluated before any parameter is bound, because an argument may call the same function.
   std::vector<Values> inputs;
   std::vector<Place> outputs;

@@ -84,7 +84,7 @@ void Lowerer::run_choice(Statements arms) {
   if (arms.size() > max_nested_arms) return run_long_choice(arms);
   size_t open_ifs = 0;
   for (const Statement* arm : arms) {
-    const ir::Mask condition = arm->expression ? test(*arm->expression) : ir::Mask(true);
+    const ir::Mask condition = test_arm(*arm);
     const std::optional<uint64_t> known = ir::constant_bits(condition);
     if (known == 0U) continue;
     if (!known) ir::begin_if(condition);
@@ -99,7 +99,9 @@ void Lowerer::run_choice(Statements arms) {
 void Lowerer::run_long_choice(Statements arms) {
   const ir::Label done = ir::begin_block();
   for (const Statement* arm : arms) {
-    ir::begin_if(arm->expression ? test(*arm->expression) : ir::Mask(true));
+    const ir::Mask condition = test_arm(*arm);
+    if (ir::constant_bits(condition) == 0U) continue;
+    ir::begin_if(condition);
     if (run(arm->children.front()->children)) ir::leave(done);
     ir::end_if();
   }

@@ -57,6 +57,7 @@ class Lowerer {
   bool run(Statements statements);
   bool run(const Statement& statement);
   void run_declaration(const Statement& declaration);
+  ir::Mask test_arm(const Statement& arm) { return arm.expression ? test(*arm.expression) : ir::Mask(true); }
   void run_choice(Statements arms);
   void run_long_choice(Statements arms);
   void run_loop(const Statement& loop);

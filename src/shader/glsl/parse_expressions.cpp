@@ -107,7 +107,7 @@ Parser::Node Parser::parse_call() {
     fail(name.location, "'{}' is not a function here", name.text);
   }
   const Node call = expressions_.call(name, overloads, parse_arguments());
-  if (call->function) (function_ ? function_->callees : unit_.initializer_callees).push_back(call->function);
+  if (call->function && function_) function_->callees.push_back(call->function);
   return call;
 }
 

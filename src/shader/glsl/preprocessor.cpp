@@ -116,10 +116,7 @@ void Preprocessor::obey(const Token& name, Line line) {
   } else if (name.is("line")) {
     set_line(line);
   } else if (name.is("pragma")) {
-    // No pragma changes anything: every output is invariant already.
-    if (open_braces_ > 0 && (line[0].is("debug") || line[0].is("optimize"))) {
-      fail(name.location, "#pragma {} must be outside functions", line[0].text);
-    }
+    set_pragma(line);
   } else if (name.is("error")) {
     fail(name.location, "#error{}", spell(line));
   } else if (!name.is("version")) {
@@ -177,6 +174,14 @@ void Preprocessor::set_extension(Line line) {
   if (is_known) return;
   if (behavior.is("require")) fail(name.location, "the extension {} is not supported", name.text);
   report(log_, name.location, "warning", fmt::format("the extension {} is not supported", name.text));
+}
+
+void Preprocessor::set_pragma(Line line) {
+  constexpr std::string_view invariant_all[] = {"STDGL", "invariant", "(", "all", ")", "\n"};
+  makes_all_invariant_ |= std::ranges::equal(line, invariant_all, {}, &Token::text);
+  if (open_braces_ > 0 && (line[0].is("debug") || line[0].is("optimize"))) {
+    fail(line[0].location, "#pragma {} must be outside functions", line[0].text);
+  }
 }
 
 void Preprocessor::set_line(Line line) {

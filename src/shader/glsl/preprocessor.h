@@ -20,6 +20,7 @@ class Preprocessor {
   std::vector<Token> run();
 
   const Language& language() const { return language_; }
+  bool makes_all_invariant() const { return makes_all_invariant_; }
 
  private:
   using Line = std::span<const Token>;  // What follows a directive's name, with its `end_of_line`.
@@ -40,6 +41,7 @@ class Preprocessor {
   void set_version(const Token& name, Line line);
   void set_extension(Line line);
   void set_line(Line line);
+  void set_pragma(Line line);
   void settle_version();
   bool is_skipping() const { return !conditionals_.empty() && !conditionals_.back().is_active; }
 
@@ -50,6 +52,7 @@ class Preprocessor {
   std::vector<Conditional> conditionals_;
   int open_braces_ = 0;
   size_t tokens_read_ = 0;
+  bool makes_all_invariant_ = false;
   bool at_line_start_ = true;
   bool is_version_settled_ = false;
 };

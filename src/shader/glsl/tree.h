@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "base/function_ref.h"
 #include "shader/glsl/builtin_functions.h"
 #include "shader/glsl/features.h"
 #include "shader/glsl/qualifiers.h"
@@ -120,7 +121,12 @@ struct Function {
   const Statement* body = nullptr;  // None for a prototype, which another shader may define.
   std::vector<const Function*> callees;
   uint32_t return_count = 0;
+
+  std::string signature() const;
 };
+
+// As in "f(int, vec2)".
+std::string spell_call(std::string_view name, size_t count, FunctionRef<Type(size_t)> type_at);
 
 // One shader.
 struct Unit {
@@ -129,8 +135,6 @@ struct Unit {
   StageLayout layout;
   std::vector<Variable*> globals;  // With the built-in variables that it names.
   std::vector<const Statement*> global_initializers;
-  std::vector<const Function*> initializer_callees;
-  std::optional<Type> per_vertex_outputs;  // The output block gl_PerVertex, if the shader redeclares it.
 
   std::deque<Variable> variables;
   std::deque<Function> functions;
