@@ -74,6 +74,14 @@ TEST_F(GlslTest, ArgumentsAreEvaluatedOnceAndCopied) {
               ElementsAre(120, 121, 122, 123, 124, 125, 126, 127));
 }
 
+TEST_F(GlslTest, ChangingAParameterLeavesAUniformArgumentAlone) {
+  EXPECT_THAT(run(R"(uniform int u[3] = int[](1, 2, 3);
+      int read(int a[3], int i) { return a[i]; }
+      int change(int a[3], int i) { a[i] *= 10; return a[0] + a[1] + a[2]; }
+      int f(int x) { return change(u, x) + 100 * read(u, x); })"),
+              ElementsAre(115, 224, 333, 333, 333, 333, 333, 333));
+}
+
 TEST_F(GlslTest, IndicesOutOfRangeMeanTheLastElement) {
   for (const std::string length : {"4", "40"}) {
     EXPECT_THAT(run("const int n = " + length + R"(;

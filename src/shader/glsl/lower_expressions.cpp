@@ -148,30 +148,37 @@ Values Lowerer::evaluate_construction(const Expression& expression) {
   return construct_numeric(type.basic(), expression.operands.front()->type.basic(), std::move(components));
 }
 
+Place Lowerer::pass_input(const Expression& argument, const Variable& parameter) {
+  // What can change on neither side needs no copy, which for a large array would cost more than the call.
+  const Variable* source = argument.variable;
+  if (source && (source->mode == Mode::uniform || source->is_constant) && !parameter.is_written)
+    return locate(argument);
+  return allocate(parameter, parameter.type, evaluate(argument));
+}
+
 Values Lowerer::evaluate_call(const Expression& call) {
   const Function& function = linkage_->definition(call);
-  // Every argument is evaluated before any parameter is bound, because an argument may call the same function.
-  std::vector<Values> inputs;
+  std::vector<Place> parameters;
   std::vector<Place> outputs;
   for (size_t i = 0; i < call.operands.size(); ++i) {
     const Variable& parameter = *function.parameters[i];
     if (parameter.mode == Mode::in_parameter) {
-      inputs.push_back(evaluate(*call.operands[i]));
-    } else {
-      outputs.push_back(locate(*call.operands[i]));
-      inputs.push_back(parameter.mode == Mode::inout_parameter ? outputs.back().read() : make_zeros(parameter.type));
+      parameters.push_back(pass_input(*call.operands[i], parameter));
+      continue;
     }
+    outputs.push_back(locate(*call.operands[i]));
+    const bool is_read = parameter.mode == Mode::inout_parameter;
+    parameters.push_back(
+        allocate(parameter, parameter.type, is_read ? outputs.back().read() : make_zeros(parameter.type)));
   }
-  for (size_t i = 0; i < inputs.size(); ++i) {
-    declare(*function.parameters[i], function.parameters[i]->type, std::move(inputs[i]));
-  }
+  // Bound only now, because an argument may call the same function.
+  for (size_t i = 0; i < parameters.size(); ++i) places_.insert_or_assign(function.parameters[i], parameters[i]);
   Values result = run_function(function);
   auto output = outputs.begin();
-  for (size_t i = 0; i < call.operands.size(); ++i) {
+  for (size_t i = 0; i < parameters.size(); ++i) {
     const Variable& parameter = *function.parameters[i];
-    if (parameter.mode != Mode::in_parameter) {
-      write_back(*output++, call.operands[i]->type, parameter.type, place_of(parameter).read());
-    }
+    if (parameter.mode != Mode::in_parameter)
+      write_back(*output++, call.operands[i]->type, parameter.type, parameters[i].read());
   }
   return result;
 }

@@ -3,7 +3,6 @@
 
 #include "base/check.h"
 #include "ir/shader_ops.h"
-#include "shader/glsl/array_sizing.h"
 #include "shader/glsl/lowerer.h"
 
 namespace tessera::shader::glsl {
@@ -64,12 +63,8 @@ bool Lowerer::run(const Statement& statement) {
 
 void Lowerer::run_declaration(const Statement& declaration) {
   const Variable& variable = *declaration.variable;
-  if (variable.is_declared_ahead) {
-    if (declaration.expression) place_of(variable).write(evaluate(*declaration.expression));
-    return;
-  }
-  const Type type = sized_by_use(variable);
-  declare(variable, type, declaration.expression ? evaluate(*declaration.expression) : make_zeros(type));
+  if (!variable.is_declared_ahead) return declare(variable, declaration.expression);
+  if (declaration.expression) place_of(variable).write(evaluate(*declaration.expression));
 }
 
 void Lowerer::run_return(const Statement& statement) {
@@ -127,9 +122,7 @@ void Lowerer::run_switch(const Statement& statement) {
   ir::Mask has_case = false;
   for (const Statement* child : children) {
     if (child->kind == StatementKind::case_label) has_case |= selector == child->value;
-    if (child->kind != StatementKind::declaration) continue;
-    const Type type = sized_by_use(*child->variable);
-    declare(*child->variable, type, make_zeros(type));
+    if (child->kind == StatementKind::declaration) declare(*child->variable, nullptr);
   }
   const ir::Label outer = std::exchange(targets_.on_break, ir::begin_block());
   ir::Mask has_entered = false;

@@ -33,7 +33,8 @@ class Lowerer {
   // lowering.cpp
   Place make_global(const Variable& variable, uint32_t interface_index);
   void store_outputs();
-  void declare(const Variable& variable, const Type& type, Values initial);
+  Place allocate(const Variable& variable, const Type& type, Values initial);
+  void declare(const Variable& variable, const Expression* initializer);
   Place place_of(const Variable& variable);
   Place make_temporary(const Type& type);
   void spend(size_t work, const Location& location);
@@ -47,6 +48,7 @@ class Lowerer {
   Values evaluate_conditional(const Expression& expression);
   Values evaluate_assignment(const Expression& expression);
   Values evaluate_construction(const Expression& expression);
+  Place pass_input(const Expression& argument, const Variable& parameter);
   Values evaluate_call(const Expression& call);
   Values evaluate_built_in_call(const Expression& call);
   ir::Mask test(const Expression& condition) { return ir::Mask(evaluate(condition).front()); }

@@ -2,16 +2,10 @@
 #include "shader/glsl/lowering.h"
 
 #include "base/check.h"
-#include "ir/shader_ops.h"
+#include "shader/glsl/array_sizing.h"
 #include "shader/glsl/lowerer.h"
 
 namespace tessera::shader::glsl {
-namespace {
-
-Cells::Use use_of(const Variable& variable) { return {variable.is_written, variable.longest_dynamic_range}; }
-
-}  // namespace
-
 void lower_stage(const Linkage& linkage, ir::Builder& builder, StageStorage& storage) {
   size_t work = 0;
   Lowerer(builder, work, linkage, storage).run_stage();
@@ -45,7 +39,7 @@ Place Lowerer::make_global(const Variable& variable, uint32_t interface_index) {
   if (variable.mode == Mode::uniform) return {variable.type, *storage_, interface_index};
   if (!variable.is_used && !variable.is_written) return {variable.type, nullptr};
   if (!variable.is_written && !variable.value.empty()) return {variable.type, Cells::make_constant(variable.value)};
-  spend(variable.type.component_count(), variable.location);
+
   const std::vector<Scalar> scalars = component_scalars(variable.type);
   Values initial(scalars.size());
   for (uint32_t i = 0; i < initial.size(); ++i) {
@@ -53,7 +47,7 @@ Place Lowerer::make_global(const Variable& variable, uint32_t interface_index) {
                      ? storage_->load_input(interface_index, i)
                      : make_constant(scalars[i], variable.value.empty() ? 0 : variable.value[i]);
   }
-  return {variable.type, Cells::make(std::move(initial), use_of(variable))};
+  return allocate(variable, variable.type, std::move(initial));
 }
 
 void Lowerer::store_outputs() {
@@ -64,9 +58,15 @@ void Lowerer::store_outputs() {
   }
 }
 
-void Lowerer::declare(const Variable& variable, const Type& type, Values initial) {
+Place Lowerer::allocate(const Variable& variable, const Type& type, Values initial) {
   spend(initial.size(), variable.location);
-  places_.insert_or_assign(&variable, Place(type, Cells::make(std::move(initial), use_of(variable))));
+  return {type, Cells::make(std::move(initial), {variable.is_written, variable.longest_dynamic_range})};
+}
+
+void Lowerer::declare(const Variable& variable, const Expression* initializer) {
+  const Type type = sized_by_use(variable);
+  places_.insert_or_assign(&variable,
+                           allocate(variable, type, initializer ? evaluate(*initializer) : make_zeros(type)));
 }
 
 Place Lowerer::place_of(const Variable& variable) {
