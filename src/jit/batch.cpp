@@ -67,8 +67,6 @@ void Batch::start(Value first) {
       part_count_, [&](uint32_t part) { return w.to_mask(w.compare(LLVMIntSLT, w.ramp(part * width, 1), limit)); }));
 }
 
-Value Batch::is_full() { return writer_.compare(LLVMIntUGE, items_left_, writer_.i64(lane_count())); }
-
 Values Batch::item_indices() {
   const uint32_t width = writer_.target().width;
   const Value first = writer_.splat(writer_.cast(LLVMTrunc, first_item_, writer_.integer_type(32)), width);
@@ -78,7 +76,25 @@ Values Batch::item_indices() {
 
 Values Batch::active() { return read(active_locals_); }
 void Batch::set_active(const Values& masks) { write(active_locals_, masks); }
-Values Batch::no_lanes() const { return Values(part_count_, LLVMConstNull(writer_.vector_type(ir::Type::mask))); }
+
+Value Batch::are_all_active(ir::ValueId at) {
+  if (analysis_.is_divergent(at)) return are_all_set(active());
+  return writer_.compare(LLVMIntUGE, items_left_, writer_.i64(lane_count()));
+}
+
+Values Batch::where_active(const Values& chosen, const Values& others) {
+  const Values masks = active();
+  return make_values(part_count_,
+                     [&](uint32_t part) { return writer_.select(masks[part], chosen[part], others[part]); });
+}
+
+Value Batch::are_all_set(const Values& masks) {
+  return writer_.compare(LLVMIntEQ, writer_.bits(masks), writer_.i64(~uint64_t{0} >> (64 - lane_count())));
+}
+
+Value Batch::has_lane_in_quad(Value lane_bits, uint32_t quad) {
+  return writer_.is_not_zero(writer_.binary(LLVMAnd, lane_bits, uint64_t{0xf} << 4 * quad));
+}
 
 Values Batch::both(const Values& a, const Values& b) {
   return make_values(part_count_, [&](uint32_t part) { return writer_.binary(LLVMAnd, a[part], b[part]); });

@@ -46,12 +46,18 @@ class Batch {
   // Starts a batch at item `first`, an i64, with the lanes below the count active.
   void start(Value first);
   Value first_item() const { return first_item_; }
-  Value is_full();  // Whether no lane is past the count.
   Values item_indices();
 
   Values active();
   void set_active(const Values& masks);
-  Values no_lanes() const;
+  Value active_bits() { return writer_.bits(active()); }
+  Value are_all_active(ir::ValueId at);
+  Values where_active(const Values& chosen, const Values& others);
+
+  Values zeros(ir::Type type) const { return Values(part_count_, LLVMConstNull(writer_.vector_type(type))); }
+  Values no_lanes() const { return zeros(ir::Type::mask); }
+  Value are_all_set(const Values& masks);
+  Value has_lane_in_quad(Value lane_bits, uint32_t quad);
   Values both(const Values& a, const Values& b);
   Values either(const Values& a, const Values& b);
   Values without(const Values& a, const Values& b);

@@ -8,7 +8,9 @@
 #include "jit/arithmetic.h"
 #include "jit/batch_width.h"
 #include "jit/control_flow.h"
-#include "jit/memory.h"
+#include "jit/loads.h"
+#include "jit/private_arrays.h"
+#include "jit/stores.h"
 
 namespace tessera::jit {
 namespace {
@@ -32,9 +34,7 @@ class Translator {
         analysis_(function),
         writer_(module, target),
         batch_(writer_, function, analysis_,
-               part_count != 0 ? part_count : choose_part_count(function, analysis_, target)),
-        control_flow_(writer_, batch_),
-        memory_(writer_, batch_) {}
+               part_count != 0 ? part_count : choose_part_count(function, analysis_, target)) {}
 
   uint64_t translate();
 
@@ -54,8 +54,11 @@ class Translator {
   ir::Analysis analysis_;
   Writer writer_;
   Batch batch_;
-  ControlFlow control_flow_;
-  Memory memory_;
+  ControlFlow control_flow_{writer_, batch_};
+  Addressing addressing_{writer_, batch_};
+  Loads loads_{writer_, batch_, addressing_};
+  Stores stores_{writer_, batch_, addressing_};
+  PrivateArrays arrays_{writer_, batch_, addressing_};
   Value data_ = nullptr;
 };
 
@@ -77,7 +80,7 @@ uint64_t Translator::translate() {
 
   w.move_to(done);
   w.finish();
-  return memory_.scratch_size();
+  return arrays_.scratch_size();
 }
 
 // What the prologue computes is also broadcast there, once for all batches.
@@ -95,9 +98,9 @@ void Translator::write_prologue() {
 void Translator::write(ir::ValueId id) {
   switch (ir::info(function_[id].op).op_class) {
     case ir::OpClass::arithmetic: return write_arithmetic(id);
-    case ir::OpClass::load: return memory_.write_load(id);
-    case ir::OpClass::store: return memory_.write_store(id);
-    case ir::OpClass::control: memory_.forget_offsets(); return control_flow_.write(id);
+    case ir::OpClass::load: return loads_.write(id);
+    case ir::OpClass::store: return stores_.write(id);
+    case ir::OpClass::control: addressing_.forget_lane_offsets(); return control_flow_.write(id);
     default: return write_other(id);
   }
 }
@@ -116,7 +119,7 @@ void Translator::write_other(ir::ValueId id) {
     case Op::offset_pointer:
       return batch_.define(id, {.scalar = w.offset(batch_.scalar(operand(0)), batch_.scalar(operand(1)))});
     case Op::item_index: return batch_.define(id, {.parts = batch_.item_indices()});
-    case Op::result: return batch_.define(id, memory_.word(operand(0), instruction.immediate));
+    case Op::result: return batch_.define(id, loads_.word(operand(0), instruction.immediate));
     case Op::quad_swizzle: return write_quad_swizzle(id);
     case Op::active: return batch_.define(id, {.parts = batch_.active()});
     case Op::any: return batch_.define(id, {.scalar = w.any(batch_.both(batch_.active(), batch_.parts(operand(0))))});
@@ -124,9 +127,9 @@ void Translator::write_other(ir::ValueId id) {
     case Op::read:
     case Op::write:
     case Op::carry: return write_variable_access(id);
-    case Op::array:
-    case Op::read_element:
-    case Op::write_element: return memory_.write_array_access(id);
+    case Op::array: return arrays_.declare(id);
+    case Op::read_element: return arrays_.read_element(id);
+    case Op::write_element: return arrays_.write_element(id);
     default: unreachable();
   }
 }
@@ -220,13 +223,8 @@ void Translator::write_variable_access(ir::ValueId id) {
 void Translator::assign(ir::ValueId variable, ir::ValueId value, bool is_masked) {
   const Forms& locals = batch_.forms(variable);
   if (locals.scalar) return writer_.write(locals.scalar, batch_.scalar(value));
-  Values parts = batch_.parts(value);
-  if (is_masked) {
-    const Values active = batch_.active();
-    for (size_t i = 0; i < parts.size(); ++i)
-      parts[i] = writer_.select(active[i], parts[i], writer_.read(locals.parts[i]));
-  }
-  batch_.write(locals.parts, parts);
+  const Values parts = batch_.parts(value);
+  batch_.write(locals.parts, is_masked ? batch_.where_active(parts, batch_.read(locals.parts)) : parts);
 }
 
 }  // namespace

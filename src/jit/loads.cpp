@@ -1,0 +1,173 @@
+#include "jit/loads.h"
+
+#include <bit>
+
+#include "base/arithmetic.h"
+#include "jit/transpose.h"
+
+namespace tessera::jit {
+
+using ir::Op;
+
+void Loads::write(ir::ValueId id) {
+  const Op op = function_[id].op;
+  if (op == Op::load_item) return load_item(id);
+  if (op == Op::load_quad_item) return load_quad_item(id);
+  if (op == Op::load_quad) return load_quad(id);
+  switch (batch_.analysis().shape(id)) {
+    case ir::Shape::uniform: return load_uniform(id);
+    case ir::Shape::quad: return load_per_quad(id);
+    case ir::Shape::varying: return load_per_lane(id);
+  }
+}
+
+// A quad that must not read gets the address of some zeros.
+Values Loads::quad_addresses(ir::ValueId id) {
+  Values addresses =
+      make_values(batch_.quad_count(), [&](uint32_t quad) { return addressing_.quad_address(id, quad); });
+  if (function_[id].has(ir::Flags::all_lanes)) return addresses;
+  if (!zeros_) zeros_ = writer_.constant_bytes(std::array<uint8_t, Addressing::largest_quad>{});
+  const Value active = batch_.active_bits();
+  return make_values(addresses.size(), [&](uint32_t quad) {
+    return writer_.choose(batch_.has_lane_in_quad(active, quad), addresses[quad], zeros_);
+  });
+}
+
+// One vector for each word of the records at the addresses of one part.
+Values Loads::gather_words(uint32_t word_count, const Values& addresses, Load kind) {
+  Writer& w = writer_;
+  const auto load_rows = [&](uint32_t row_count, int64_t displacement) {
+    const Type record = row_count == 4 ? LLVMVectorType(w.integer_type(32), 4)
+                                       : w.scalar_type(row_count == 2 ? ir::Type::f64 : ir::Type::i32);
+    const uint32_t per_quad = 4 / row_count;
+    return make_values(row_count, [&](uint32_t row) {
+      const Values records = make_values(addresses.size() / row_count, [&](uint32_t i) {
+        const uint32_t lane = i / per_quad * 4 + row * per_quad + i % per_quad;
+        return w.load(record, w.offset(addresses[lane], displacement), kind);
+      });
+      return w.bit_cast(row_count == 4 ? w.join(records) : w.gather(records), w.vector_type(ir::Type::i32));
+    });
+  };
+  Values words = rows_to_words(w, load_rows(std::bit_floor(word_count), 0));
+  if (word_count == 3) words.push_back(load_rows(1, 8)[0]);
+  return words;
+}
+
+void Loads::add_part_of_words(ir::ValueId id, const Values& words) {
+  words_[id].resize(words.size());
+  for (size_t word = 0; word < words.size(); ++word) words_[id][word].parts.push_back(words[word]);
+}
+
+// Another thread may change memory that is not constant, so such a load stays where it is.
+void Loads::load_uniform(ir::ValueId id) {
+  const ir::Instruction& load = function_[id];
+  const Value address = addressing_.address(id, batch_.scalar(function_.operand(id, 1)));
+  const auto load_one = [&](ir::Type type, Value from) {
+    const bool is_constant = load.has(ir::Flags::constant);
+    return Forms{.scalar = writer_.load(writer_.scalar_type(type), from, is_constant ? Load::constant : Load::pinned),
+                 .home = is_constant ? from : nullptr};
+  };
+  if (load.op == Op::load) return batch_.define(id, load_one(load.type, address));
+  for (uint32_t offset = 0; offset < load.size(); offset += 4) {
+    words_[id].push_back(load_one(ir::Type::i32, writer_.offset(address, offset)));
+  }
+}
+
+void Loads::load_per_quad(ir::ValueId id) {
+  Writer& w = writer_;
+  const ir::Instruction& load = function_[id];
+  const Values addresses = quad_addresses(id);
+  const auto load_each = [&](Type type, uint32_t offset) {
+    return make_values(addresses.size(),
+                       [&](uint32_t quad) { return w.load(type, w.offset(addresses[quad], offset), kind_of(id)); });
+  };
+  if (load.op == Op::load) return batch_.define(id, {.quads = load_each(w.scalar_type(load.type), 0)});
+
+  const uint32_t word_count = load.size() / 4;
+  for (uint32_t word = 0; word < word_count; ++word) {
+    words_[id].push_back({.quads = load_each(w.integer_type(32), 4 * word)});
+  }
+  if (word_count != 4) return;
+  // A whole record fills its quad's place in a vector, where one shuffle spreads any word.
+  const Values records = load_each(LLVMVectorType(w.integer_type(32), 4), 0);
+  const size_t per_part = batch_.quads_in_part();
+  const Values rows = make_values(batch_.part_count(), [&](uint32_t part) {
+    return w.join(std::span(records).subspan(part * per_part, per_part));
+  });
+  for (uint32_t word = 0; word < word_count; ++word) {
+    words_[id][word].parts = make_values(
+        rows.size(), [&](uint32_t part) { return w.shuffle_quads(rows[part], rows[part], {word, word, word, word}); });
+  }
+}
+
+void Loads::load_per_lane(ir::ValueId id) {
+  const ir::Instruction& load = function_[id];
+  const bool is_masked = !load.has(ir::Flags::all_lanes);
+  const Spilled offsets = addressing_.lane_offsets(id, is_masked);
+  const auto address_of = [&](uint32_t lane) {
+    return addressing_.address(id, addressing_.offset_of(offsets, writer_.i64(lane)));
+  };
+  const auto masked = [&](const Values& parts) {
+    return is_masked ? batch_.where_active(parts, Values(parts.size(), Writer::zero_like(parts[0]))) : parts;
+  };
+  if (load.op == Op::load) {
+    return batch_.define(
+        id, {.parts = masked(addressing_.gather(writer_.scalar_type(load.type), kind_of(id), address_of))});
+  }
+  const uint32_t width = writer_.target().width;
+  for (uint32_t first = 0; first < batch_.lane_count(); first += width) {
+    const Values addresses = make_values(width, [&](uint32_t lane) { return address_of(first + lane); });
+    add_part_of_words(id, gather_words(load.size() / 4, addresses, kind_of(id)));
+  }
+  for (Forms& word : words_[id]) word.parts = masked(word.parts);
+}
+
+void Loads::load_quad(ir::ValueId id) {
+  Writer& w = writer_;
+  const uint32_t size = function_[id].size();
+  const Values addresses = quad_addresses(id);
+  for (uint32_t first = 0; first < addresses.size(); first += batch_.quads_in_part()) {
+    const Values rows = make_values(divide_rounding_up(size, 4), [&](uint32_t row) {
+      const Value joined = w.join(make_values(batch_.quads_in_part(), [&](uint32_t quad) {
+        return w.load(addressing_.quad_row_type(size), w.offset(addresses[first + quad], int64_t{16} * row),
+                      kind_of(id));
+      }));
+      return w.cast(LLVMZExt, joined, w.integer_type(32));
+    });
+    add_part_of_words(id, rows_to_words(w, rows));
+  }
+}
+
+void Loads::load_item(ir::ValueId id) {
+  const ir::Type type = function_[id].type;
+  const Value first = addressing_.item_address(id, batch_.first_item(), type);
+  if (function_[id].has(ir::Flags::all_lanes)) {
+    return batch_.define(id, {.parts = addressing_.load_parts(first, type, kind_of(id))});
+  }
+  const Values result = batch_.new_locals(type);
+  const auto load_whole = [&] { batch_.write(result, addressing_.load_parts(first, type, kind_of(id))); };
+  const auto load_active_lanes = [&] {
+    const Value copy = addressing_.spill(batch_.zeros(type), ir::byte_size(type)).memory;
+    addressing_.copy_active_lanes(copy, first, type);
+    batch_.write(result, addressing_.load_parts(copy, type, Load::plain));
+  };
+  writer_.if_else(batch_.are_all_active(id), Odds::likely, load_whole, load_active_lanes);
+  batch_.define(id, {.parts = batch_.read(result)});
+}
+
+void Loads::load_quad_item(ir::ValueId id) {
+  Writer& w = writer_;
+  const ir::Type type = function_[id].type;
+  const Value first = addressing_.item_address(id, w.binary(LLVMLShr, batch_.first_item(), 2), type);
+  Forms forms;
+  forms.quads = make_values(batch_.quad_count(), [&](uint32_t quad) {
+    return w.load(w.scalar_type(type), w.offset(first, int64_t{quad} * ir::byte_size(type)), Load::constant);
+  });
+  const Value all = w.load(LLVMVectorType(w.scalar_type(type), batch_.quad_count()), first, Load::constant);
+  forms.packed = w.shuffle(all, all, w.target().width, [&](uint32_t lane) {
+    return lane % batch_.part_count() * batch_.quads_in_part() + lane / 4;
+  });
+  batch_.define(id, std::move(forms));
+}
+
+}  // namespace tessera::jit

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <unordered_map>
+#include <vector>
+
+#include "jit/addressing.h"
+
+namespace tessera::jit {
+
+class Loads {
+ public:
+  Loads(Writer& writer, Batch& batch, Addressing& addressing)
+      : writer_(writer), batch_(batch), addressing_(addressing), function_(batch.function()) {}
+
+  void write(ir::ValueId id);  // An instruction of OpClass::load.
+  const Forms& word(ir::ValueId load, uint32_t index) const { return words_.at(load)[index]; }
+
+ private:
+  Load kind_of(ir::ValueId id) const { return function_[id].has(ir::Flags::constant) ? Load::constant : Load::plain; }
+  Values quad_addresses(ir::ValueId id);
+  Values gather_words(uint32_t word_count, const Values& addresses, Load kind);
+  void add_part_of_words(ir::ValueId id, const Values& words);
+
+  void load_uniform(ir::ValueId id);
+  void load_per_quad(ir::ValueId id);
+  void load_per_lane(ir::ValueId id);
+  void load_quad(ir::ValueId id);
+  void load_item(ir::ValueId id);
+  void load_quad_item(ir::ValueId id);
+
+  Writer& writer_;
+  Batch& batch_;
+  Addressing& addressing_;
+  const ir::Function& function_;
+  std::unordered_map<ir::ValueId, std::vector<Forms>> words_;  // Of the loads whose words Op::result picks.
+  Value zeros_ = nullptr;
+};
+
+}  // namespace tessera::jit

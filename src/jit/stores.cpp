@@ -1,0 +1,110 @@
+#include "jit/stores.h"
+
+#include <bit>
+
+#include "jit/transpose.h"
+
+namespace tessera::jit {
+
+using ir::Op;
+
+void Stores::write(ir::ValueId id) {
+  if (function_[id].op == Op::store_item) return store_item(id);
+  if (function_[id].op == Op::store_quad) return store_quad(id);
+  store_per_lane(id);
+}
+
+Values Stores::storing_lanes(ir::ValueId id) {
+  return batch_.both(batch_.active(), batch_.parts(function_.operand(id, 2)));
+}
+
+// What a store writes, as transpose.h has it. A record of three words takes the room of four.
+std::vector<Values> Stores::rows_of_parts(ir::ValueId id) {
+  const std::span<const ir::ValueId> words = function_.operands(id).subspan(3);
+  std::vector<Values> rows(batch_.part_count());
+  for (uint32_t part = 0; part < rows.size(); ++part) {
+    rows[part] = words_to_rows(writer_, make_values(std::bit_ceil(words.size()), [&](size_t word) {
+                                 return batch_.part(words[std::min(word, words.size() - 1)], part);
+                               }));
+  }
+  return rows;
+}
+
+// Vectors that, end to end, hold each lane's record in turn.
+Values Stores::in_lane_order(const std::vector<Values>& rows_of_parts) {
+  Values pieces;
+  for (const Values& rows : rows_of_parts) {
+    const uint32_t piece_length = rows.size() == 1 ? writer_.target().width : 4;
+    for (uint32_t first = 0; first < writer_.target().width; first += piece_length) {
+      for (const Value row : rows) pieces.push_back(writer_.slice(row, first, piece_length));
+    }
+  }
+  return pieces;
+}
+
+void Stores::store_per_lane(ir::ValueId id) {
+  Writer& w = writer_;
+  const uint32_t size = function_[id].size();
+  const bool is_vector = size > 8;
+  const Type record = is_vector ? LLVMVectorType(w.integer_type(32), size / 4) : w.integer_type(8 * size);
+  const Values pieces = in_lane_order(rows_of_parts(id));
+  const Spilled offsets = addressing_.lane_offsets(id, false);
+  const auto store_lane = [&](Value lane, Value value) {
+    w.store(addressing_.address(id, addressing_.offset_of(offsets, lane)), value);
+  };
+  const auto store_all = [&] {
+    const Spilled copy = is_vector ? Spilled{} : addressing_.spill(pieces, size);
+    for (uint32_t lane = 0; lane < batch_.lane_count(); ++lane) {
+      store_lane(w.i64(lane),
+                 is_vector ? w.slice(pieces[lane], 0, size / 4) : addressing_.lane_of(copy, record, w.i64(lane)));
+    }
+  };
+  const auto store_some = [&] {
+    const Spilled copy = addressing_.spill(pieces, std::bit_ceil(size));
+    w.for_each_bit(w.bits(storing_lanes(id)),
+                   [&](Value lane) { store_lane(lane, addressing_.lane_of(copy, record, lane)); });
+  };
+  const ir::Instruction& mask = function_[function_.operand(id, 2)];
+  const bool is_unmasked = mask.op == Op::constant && mask.immediate != 0;
+  w.if_else(is_unmasked ? batch_.are_all_active(id) : batch_.are_all_set(storing_lanes(id)), Odds::likely, store_all,
+            store_some);
+}
+
+// Each quad is read, merged and written before the next, which may have the same address.
+void Stores::store_quad(ir::ValueId id) {
+  Writer& w = writer_;
+  const Values masks = storing_lanes(id);
+  const std::vector<Values> rows = rows_of_parts(id);
+  const Type row_type = addressing_.quad_row_type(function_[id].size());
+  const Value lane_bits = function_[id].has(ir::Flags::all_lanes) ? nullptr : w.bits(masks);
+  if (lane_bits && !discarded_quad_)
+    discarded_quad_ = w.local(LLVMArrayType2(w.integer_type(8), Addressing::largest_quad));
+  for (uint32_t quad = 0; quad < batch_.quad_count(); ++quad) {
+    const uint32_t part = quad / batch_.quads_in_part();
+    const uint32_t first = quad % batch_.quads_in_part() * 4;
+    Value address = addressing_.quad_address(id, quad);
+    if (lane_bits) address = w.choose(batch_.has_lane_in_quad(lane_bits, quad), address, discarded_quad_);
+    const Values row_masks = words_to_rows(w, Values(rows[part].size(), w.slice(masks[part], first, 4)));
+    for (uint32_t row = 0; row < row_masks.size(); ++row) {
+      const Value place = w.offset(address, int64_t{16} * row);
+      const Value fresh = w.cast(LLVMTrunc, w.slice(rows[part][row], first, 4), LLVMGetElementType(row_type));
+      w.store(place, w.select(row_masks[row], fresh, w.load(row_type, place)));
+    }
+  }
+}
+
+void Stores::store_item(ir::ValueId id) {
+  const ir::ValueId value = function_.operand(id, 1);
+  const ir::Type type = function_[value].type;
+  const Values parts = batch_.parts(value);
+  const Value first = addressing_.item_address(id, batch_.first_item(), type);
+  const auto store_whole = [&] { addressing_.store_parts(first, type, parts); };
+  if (function_[id].has(ir::Flags::all_lanes)) {
+    return batch_.analysis().is_divergent(id) ? addressing_.merge_active_parts(first, type, parts) : store_whole();
+  }
+  writer_.if_else(batch_.are_all_active(id), Odds::likely, store_whole, [&] {
+    addressing_.copy_active_lanes(first, addressing_.spill(parts, ir::byte_size(type)).memory, type);
+  });
+}
+
+}  // namespace tessera::jit
