@@ -32,6 +32,8 @@ foreach(layer IN LISTS TESSERA_LAYERS)
   add_subdirectory(src/${layer})
 endforeach()
 
+add_subdirectory(bench)
+
 include(CTest)
 if(BUILD_TESTING)
   add_subdirectory(tests)

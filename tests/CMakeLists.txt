@@ -31,3 +31,12 @@ endforeach()
 
 # The driver carries on without its compiler process, but a test that had to has failed.
 set_tests_properties(api api_interpreter api_jit PROPERTIES FAIL_REGULAR_EXPRESSION "tessera: [^\n]*tessera-jit")
+
+# programs/ tests the built commands and libraries from outside.
+find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
+file(GLOB scripts CONFIGURE_DEPENDS programs/*_test.py)
+foreach(script IN LISTS scripts)
+  string(REGEX REPLACE ".*/(.*)_test.py" "\\1" name ${script})
+  add_test(NAME ${name} COMMAND Python3::Interpreter -B ${script})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT TESSERA_BUILD=${PROJECT_BINARY_DIR})
+endforeach()

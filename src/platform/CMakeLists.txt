@@ -10,21 +10,25 @@ set(driver_link_options -static-libstdc++ -static-libgcc LINKER:--as-needed,-Bsy
 target_link_options(tessera_platform PRIVATE ${driver_link_options} LINKER:--version-script=${export_map})
 set_target_properties(tessera_platform PROPERTIES OUTPUT_NAME tessera LINK_DEPENDS ${export_map})
 
+# The fronts: what libglvnd loads.
 add_library(EGL_tessera SHARED fronts/egl.cpp)
-target_include_directories(EGL_tessera PRIVATE ${PROJECT_SOURCE_DIR}/src)
+add_library(GLX_tessera SHARED fronts/glx.cpp)
 target_link_libraries(EGL_tessera PRIVATE tessera_platform)
-target_link_options(EGL_tessera PRIVATE ${driver_link_options})
-set_target_properties(EGL_tessera PROPERTIES SOVERSION 0 INSTALL_RPATH $ORIGIN BUILD_WITH_INSTALL_RPATH ON)
+foreach(front EGL_tessera GLX_tessera)
+  target_include_directories(${front} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  target_link_options(${front} PRIVATE ${driver_link_options})
+  set_target_properties(${front} PROPERTIES SOVERSION 0 INSTALL_RPATH $ORIGIN BUILD_WITH_INSTALL_RPATH ON)
+endforeach()
 
 configure_file(fronts/egl_vendor.json ${PROJECT_BINARY_DIR}/${TESSERA_MANIFEST} COPYONLY)
 
 # Everything that a program needs at run time.
 add_custom_target(driver)
-add_dependencies(driver EGL_tessera)
+add_dependencies(driver EGL_tessera GLX_tessera)
 if(TARGET tessera-jit)
   add_dependencies(driver tessera-jit)
 endif()
 
-install(TARGETS tessera_platform EGL_tessera LIBRARY DESTINATION lib NAMELINK_SKIP)
+install(TARGETS tessera_platform EGL_tessera GLX_tessera LIBRARY DESTINATION lib NAMELINK_SKIP)
 cmake_path(GET TESSERA_MANIFEST PARENT_PATH manifest_folder)
 install(FILES ${PROJECT_BINARY_DIR}/${TESSERA_MANIFEST} DESTINATION ${manifest_folder})

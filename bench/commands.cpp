@@ -1,0 +1,112 @@
+#include "bench/commands.h"
+
+#include <fmt/core.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <stdexcept>
+
+#include "bench/scene.h"
+#include "cli/kit/headless_context.h"
+#include "cli/kit/stopwatch.h"
+
+namespace tessera::bench {
+namespace {
+
+// Warming up repeats the frames that get timed, so that no driver meets new state while on the clock.
+constexpr int frames_in_warm_up_cycle = 60;
+constexpr int saved_frame = 10;
+
+const SceneInfo& find_scene(const std::string& name) {
+  const auto found = std::ranges::find(all_scenes(), name, &SceneInfo::name);
+  if (found == all_scenes().end()) throw std::runtime_error(fmt::format("there is no scene '{}'; try 'list'", name));
+  return *found;
+}
+
+template <class Value>
+void report(const char* word, const Value& value) {
+  fmt::print("{} {}\n", word, value);
+  std::fflush(stdout);
+}
+
+// Draws a scene's frames and reads each one back.
+class Player {
+ public:
+  Player(const SceneInfo& info, Size size, float detail)
+      : canvas_(Target::with_renderbuffers(size, GL_RGBA8)), scene_(info.make({canvas_, detail})), picture_(size) {}
+
+  const Picture& play(int frame) {
+    scene_->draw(static_cast<float>(frame) / frames_per_second);
+    canvas_.read(picture_);
+    return picture_;
+  }
+
+  // These return milliseconds a frame.
+  double time_round(int frames) {
+    const Stopwatch watch;
+    for (int frame = 0; frame < frames; ++frame) play(frame);
+    return watch.milliseconds() / frames;
+  }
+  double warm_up(double seconds) {
+    const Stopwatch whole;
+    double last = 0;
+    for (int frame = 0; whole.milliseconds() < 1000 * seconds; ++frame) {
+      const Stopwatch one;
+      play(frame % frames_in_warm_up_cycle);
+      last = one.milliseconds();
+    }
+    return last;
+  }
+
+ private:
+  Target canvas_;
+  std::unique_ptr<Scene> scene_;
+  Picture picture_;
+};
+
+}  // namespace
+
+void list_scenes() {
+  for (const SceneInfo& info : all_scenes()) {
+    fmt::print("{:<10} {:<10} {}\n", info.name, fmt::format("{}x{}", info.size.width, info.size.height),
+               info.description);
+  }
+}
+
+void run_scene(const RunOptions& options) {
+  const SceneInfo& info = find_scene(options.scene);
+  const Size size = options.size.empty() ? info.size : parse_size(options.size);
+  const HeadlessContext context;
+  report("renderer", context.gl_string(GL_RENDERER));
+  report("version", context.gl_string(GL_VERSION));
+  Player player(info, size, options.detail);
+  report("first_frame_ms", player.time_round(1));
+  report("warm_frame_ms", player.warm_up(options.warm_up_seconds));
+  if (options.paced) {
+    for (int frames = 0; std::scanf("%9d", &frames) == 1 && frames > 0;) report("frame_ms", player.time_round(frames));
+  } else {
+    report("frame_ms", player.time_round(options.frames));
+  }
+  if (!options.png.empty()) write_png(player.play(saved_frame), options.png);
+  context.check_errors();
+}
+
+// Drivers may round differently, and may give a pixel on an edge to different triangles. The first shows in the mean,
+// and the second in the share of pixels that are far apart.
+void compare_pictures(const std::string& first_path, const std::string& second_path) {
+  constexpr int far_apart = 24;
+  const Picture first = read_png(first_path), second = read_png(second_path);
+  if (first.size != second.size) throw std::runtime_error("the pictures differ in size");
+  double sum = 0, far_pixels = 0;
+  for (size_t pixel = 0; pixel < first.bytes.size(); pixel += 4) {
+    int most = 0;
+    for (size_t i = pixel; i < pixel + 4; ++i) most = std::max(most, std::abs(first.bytes[i] - second.bytes[i]));
+    sum += most;
+    far_pixels += most > far_apart;
+  }
+  const double pixels = static_cast<double>(first.size.width) * first.size.height;
+  report("mean_difference", sum / pixels);
+  report("share_far_apart", far_pixels / pixels);
+}
+
+}  // namespace tessera::bench

@@ -1,0 +1,25 @@
+#include "bench/scene.h"
+
+namespace tessera::bench {
+
+std::span<const SceneInfo> all_scenes() {
+  constexpr Size hd{1280, 720};
+  static constexpr SceneInfo scenes[] = {
+      {"layers", {1920, 1080}, make_layers, "six rotated, blended, bilinear layers"},
+      {"objects", hd, make_objects, "150 objects, two trilinear maps, four GGX lights"},
+      {"mesh", hd, make_big_mesh, "one lit mesh of two million triangles"},
+      {"draws", hd, make_small_draws, "10,000 draws, each changing a uniform and a texture"},
+      {"shadows", hd, make_shadows, "a filtered 2048x2048 shadow map, with 4x multisampling"},
+      {"raymarch", {640, 360}, make_raymarch, "a ray-marched distance field"},
+      {"tiny", {84, 84}, make_tiny, "30 textured objects"},
+      {"volume", {512, 512}, make_volume, "a ray-cast 3D texture"},
+      {"deferred", hd, make_deferred, "deferred shading, half-float and sRGB targets, a blur"},
+      {"particles", hd, make_particles, "50,000 instanced, blended, discarding particles"},
+      {"lines", hd, make_lines, "200,000 short lines"},
+      {"points", hd, make_points, "a million points"},
+      {"upload", hd, make_upload, "upload 2048x2048 texels, make mipmaps, draw"},
+  };
+  return scenes;
+}
+
+}  // namespace tessera::bench

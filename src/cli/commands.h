@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+
+namespace tessera::cli {
+
+// All of these throw std::runtime_error with a sentence for the user.
+
+// Makes the driver that is installed beside this program the only one that libglvnd offers, here and in children.
+void select_driver();
+
+// Replaces this process. Returns the shell's exit status for a program that cannot be started.
+int run_program(char** arguments);
+
+void print_info();
+
+struct DemoOptions {
+  std::string output = "tessera-demo.png";
+  std::string size = "1280x720";
+  int frames = 8;
+};
+void render_demo(const DemoOptions& options);
+
+}  // namespace tessera::cli

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+
+namespace tessera::kit {
+
+// A current OpenGL 3.3 core context on the default EGL display, with no surface.
+class HeadlessContext {
+ public:
+  HeadlessContext();  // Throws std::runtime_error.
+  HeadlessContext(const HeadlessContext&) = delete;
+  HeadlessContext& operator=(const HeadlessContext&) = delete;
+  ~HeadlessContext();
+
+  std::string egl_string(int name) const;
+  std::string gl_string(unsigned name) const;
+  // Throws if any GL call has failed.
+  void check_errors() const;
+
+ private:
+  void* display_;
+};
+
+}  // namespace tessera::kit

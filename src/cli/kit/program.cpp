@@ -1,0 +1,45 @@
+#include "cli/kit/program.h"
+
+#include <stdexcept>
+#include <string>
+
+namespace tessera::kit {
+namespace {
+
+void check_status(GLuint object, GLenum status, PFNGLGETSHADERIVPROC get, PFNGLGETSHADERINFOLOGPROC get_log) {
+  GLint worked = GL_FALSE;
+  get(object, status, &worked);
+  if (worked) return;
+  char log[4096] = "";
+  get_log(object, sizeof log, nullptr, log);
+  throw std::runtime_error(std::string("a shader was rejected:\n") + log);
+}
+
+void attach(GLuint program, GLenum stage, Program::Pieces pieces) {
+  std::string source = "#version 330 core\n";
+  for (const char* piece : pieces) source.append(piece).append("\n");
+  const char* text = source.c_str();
+  const GLuint shader = glCreateShader(stage);
+  glShaderSource(shader, 1, &text, nullptr);
+  glCompileShader(shader);
+  check_status(shader, GL_COMPILE_STATUS, glGetShaderiv, glGetShaderInfoLog);
+  glAttachShader(program, shader);
+  glDeleteShader(shader);
+}
+
+}  // namespace
+
+Program::Program(Pieces vertex, Pieces fragment) : name_(glCreateProgram()) {
+  attach(name_, GL_VERTEX_SHADER, vertex);
+  attach(name_, GL_FRAGMENT_SHADER, fragment);
+  glLinkProgram(name_);
+  check_status(name_, GL_LINK_STATUS, glGetProgramiv, glGetProgramInfoLog);
+}
+
+void Program::bind_texture(const char* uniform, int unit, GLuint texture, GLenum target) const {
+  glActiveTexture(GL_TEXTURE0 + unit);
+  glBindTexture(target, texture);
+  set(uniform, unit);
+}
+
+}  // namespace tessera::kit

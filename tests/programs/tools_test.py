@@ -1,0 +1,64 @@
+"""The rules inside the project's own checks, which would otherwise pass in silence if they broke."""
+
+import sys
+import unittest
+
+from support import ROOT, ProgramTest
+
+sys.path.insert(0, str(ROOT))
+from tools.check_layers import find_faults  # noqa: E402
+from tools.piglit import scope  # noqa: E402
+from tools.piglit.catalog import Test as PiglitTest  # noqa: E402
+from tools.piglit.execute import Result, Status, read_status  # noqa: E402
+from tools.piglit.report import is_surprise  # noqa: E402
+
+
+def verdict(word):
+    return f'PIGLIT: {{"result": "{word}" }}\n'
+
+
+class ToolsTest(ProgramTest):
+    def test_the_layer_check_finds_upward_includes_and_llvm(self):
+        files = {
+            "cmake/layers.cmake": (ROOT / "cmake/layers.cmake").read_text(),
+            "src/render/a.cpp": '#include "base/ref.h"\n#include "gl/context.h"\n#include <llvm/IR/Module.h>\n',
+            "src/jit/b.h": '#include <llvm/IR/Module.h>\n#include "ir/op.h"\n',
+        }
+        for name, text in files.items():
+            (self.folder / name).parent.mkdir(parents=True)
+            (self.folder / name).write_text(text)
+        expected = ["src/render/a.cpp:2: render/ may not use gl/", "src/render/a.cpp:3: only jit/ may use LLVM"]
+        self.assertEqual(list(find_faults(self.folder)), expected)
+
+    def test_a_piglit_skip_is_a_failure_unless_it_names_something_beyond_3_3(self):
+        for reason, status in {
+            "": Status.SKIP,
+            "Failed to create any GL context": Status.SKIP,
+            "Test requires GL_ARB_sync": Status.SKIP,
+            "Test requires GL version 3.2": Status.SKIP,
+            "Sample count of 8 not supported": Status.SKIP,
+            "Test requires GL_ARB_gpu_shader5": Status.EXCLUDED,
+            "Test requires GL version 4": Status.EXCLUDED,
+            "Sample count of 16 not supported": Status.EXCLUDED,
+        }.items():
+            self.assertEqual(read_status(0, f"{reason}\n{verdict('skip')}"), status, reason)
+
+    def test_a_piglit_pass_needs_a_clean_exit(self):
+        self.assertEqual(read_status(0, verdict("pass")), Status.PASS)
+        self.assertEqual(read_status(-11, verdict("pass")), Status.CRASH)
+        self.assertEqual(read_status(0, ""), Status.FAIL)
+
+    def test_the_known_failures_excuse_no_crash_and_no_pass(self):
+        test = PiglitTest("listed", [], scope.Scope.CORE)
+        surprises = [status for status in Status if is_surprise(Result(test, status, ""), {"listed"})]
+        self.assertEqual(surprises, [Status.PASS, Status.CRASH, Status.TIMEOUT, Status.EXCLUDED])
+
+    def test_shader_tests_are_sorted_by_what_they_need(self):
+        self.assertEqual(scope.scope_of_shader("core", 0, 150, ["GL_ARB_sync"]), scope.Scope.CORE)
+        self.assertEqual(scope.scope_of_shader("core", 0, 130, []), scope.Scope.COMPATIBILITY)
+        self.assertEqual(scope.scope_of_shader("core", 0, 150, ["GL_ARB_gpu_shader5"]), scope.Scope.OTHER)
+        self.assertEqual(scope.scope_of_shader("gles3", 0, 300, []), scope.Scope.OTHER)
+
+
+if __name__ == "__main__":
+    unittest.main()
