@@ -64,6 +64,7 @@ def make_renderer() -> vtkRenderer:
     legend = vtkScalarBarActor()
     legend.SetLookupTable(colours)
     legend.SetTitle("Height")
+    legend.SetVerticalTitleSeparation(16)
     legend.SetMaximumWidthInPixels(80)
     legend.SetPosition(0.89, 0.1)
 
@@ -77,7 +78,6 @@ def make_renderer() -> vtkRenderer:
     renderer.GetActiveCamera().Azimuth(30)
     renderer.GetActiveCamera().Elevation(20)
     renderer.ResetCamera()
-    renderer.GetActiveCamera().Zoom(1.15)
     return renderer
 
 
