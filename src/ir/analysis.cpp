@@ -58,7 +58,7 @@ bool Analysis::propagate(const Function& function) {
   for (ValueId id = prologue_size_; id < function.size(); ++id) {
     Facts& facts = facts_[id];
     const Op op = function[id].op;
-    if (op == Op::begin_if || op == Op::begin_block || op == Op::begin_loop) {
+    if (begins_construct(op)) {
       if (op == Op::begin_if) facts.is_divergent = shape(function.operand(id, 0)) != Shape::uniform;
       if (facts.is_divergent) divergent.push_back(id);
     } else if (op == Op::exit) {

@@ -137,7 +137,7 @@ Mask quad_any(Mask mask) {
 }
 
 Mask active_lanes() { return Mask(emit(Op::active, Type::mask, {})); }
-Mask any(Mask mask) { return Mask(emit(Op::any, mask)); }
+Mask any(Mask mask) { return Mask(emit(Op::any, current_emitter().counts_whole_quads() ? quad_any(mask) : mask)); }
 Mask all(Mask mask) { return !any(!mask); }
 
 Pointer arguments() { return Pointer(emit(Op::arguments, Type::pointer, {})); }

@@ -37,6 +37,10 @@ class Emitter {
   bool is_invariant(ValueId id) const { return places_[id].is_invariant; }
   bool is_visible(ValueId id) const;
 
+  // Makes any() and all() count the inactive lanes of active quads, for code whose results those lanes will need.
+  void set_counts_whole_quads(bool counts) { counts_whole_quads_ = counts; }
+  bool counts_whole_quads() const { return counts_whole_quads_; }
+
   // Drops dead code, and moves invariant values to the front.
   Function finish();
 
@@ -67,6 +71,7 @@ class Emitter {
   uint32_t scope_ = 0;
   std::vector<ValueId> table_;  // Mergeable instructions, hashed by content with linear probing.
   uint32_t table_load_ = 0;
+  bool counts_whole_quads_ = false;
 };
 
 // The emitter of the thread's current Builder.

@@ -15,6 +15,8 @@ class Emitter;
 
 constexpr uint32_t max_operands = 16;
 
+constexpr bool begins_construct(Op op) { return op == Op::begin_if || op == Op::begin_block || op == Op::begin_loop; }
+
 // An instruction's operands, held by value.
 class OperandList {
  public:

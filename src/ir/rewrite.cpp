@@ -52,7 +52,7 @@ std::vector<Construct> survey(const Function& function, std::vector<ValueId>& nu
   for (ValueId id = 0; id < function.size(); ++id) {
     const Op op = function[id].op;
     if (!open.empty()) constructs[open.back()].cost += speculation_cost(function[id]);
-    if (op == Op::begin_if || op == Op::begin_block || op == Op::begin_loop) {
+    if (begins_construct(op)) {
       numbers[id] = constructs.size();
       open.push_back(constructs.size());
       constructs.push_back({.begin = id});
@@ -85,6 +85,7 @@ struct Merge {
   ValueId source = no_value;
   ValueId on_entry = no_value;
   ValueId phi = no_value;      // The new variable that takes its value out.
+  ValueId held = no_value;     // What the phi is known to hold, in every lane that is still inside.
   ValueId carrier = no_value;  // In a loop, the new variable that takes it to the next turn.
   ValueId saved = no_value;    // Its value at the top of a loop, or after the first arm of a flattened if.
   bool is_written = false;     // Whether the phi has been.
@@ -98,6 +99,9 @@ enum class Form : uint8_t {
   loop,
   unrolled,  // A loop that is emitted as a block holding each turn, until that proves too much.
 };
+
+// What lies between the start of a construct and an edge that leaves it.
+enum class Route : uint8_t { straight, through_branch, through_loop };
 
 // A construct that is being emitted.
 struct Frame {
@@ -161,6 +165,7 @@ class Rewriter {
     frame.merges.reserve(construct.written.size());
     for (const ValueId variable : construct.written) {
       Merge& merge = frame.merges.emplace_back(Merge{.source = variable, .on_entry = values_[variable]});
+      if (form != Form::loop) merge.held = merge.on_entry;
       if (form != Form::flattened) merge.phi = emitter_.emit(Op::variable, type_of(merge), {merge.on_entry});
     }
     return frame;
@@ -179,14 +184,14 @@ class Rewriter {
     for (const Merge& merge : frame.merges) values_[merge.source] = merge.on_entry;
   }
 
-  // A write before a conditional exit also reaches lanes that stay, so once a phi may have been written, every later
-  // edge must write it too.
-  void write_phis(Frame& frame, bool may_be_written) {
+  // Before an edge that leaves the frame's construct. A write before a conditional exit also reaches lanes that stay.
+  void write_phis(Frame& frame, Route route) {
     for (Merge& merge : frame.merges) {
-      const bool is_stale = may_be_written || (merge.is_written && frame.form != Form::branch);
-      if (!is_stale && values_[merge.source] == merge.on_entry) continue;
-      emitter_.emit(Op::write, Type::none, {merge.phi, values_[merge.source]});
+      const ValueId value = values_[merge.source];
+      if (value == merge.held && route != Route::through_loop) continue;
+      emitter_.emit(Op::write, Type::none, {merge.phi, value});
       merge.is_written = true;
+      if (frame.form != Form::branch) merge.held = route == Route::straight ? value : no_value;
     }
   }
 
@@ -224,7 +229,7 @@ class Rewriter {
       return;
     }
     if (frame.form == Form::branch) {
-      if (reachable_) write_phis(frame, false);
+      if (reachable_) write_phis(frame, Route::straight);
       emitter_.emit(Op::begin_else, Type::none);
     }
     for (Merge& merge : frame.merges) merge.saved = values_[merge.source];
@@ -236,7 +241,7 @@ class Rewriter {
   bool end_if(Frame& frame) {
     if (!frame.in_else) enter_else();
     if (frame.form == Form::branch) {
-      if (reachable_) write_phis(frame, false);
+      if (reachable_) write_phis(frame, Route::straight);
       end_and_read_phis(frame);
     } else if (frame.first_arm_ends) {
       for (const Merge& merge : frame.merges) {
@@ -258,7 +263,7 @@ class Rewriter {
       emitter_.dissolve_block();
       return reachable_;
     }
-    if (reachable_) write_phis(frame, false);
+    if (reachable_) write_phis(frame, Route::straight);
     end_and_read_phis(frame);
     return true;
   }
@@ -333,6 +338,13 @@ class Rewriter {
            ((frame.form == Form::block || frame.form == Form::unrolled) && !frame.has_exits);
   }
 
+  // The turns of an unrolled loop may yet be taken back, along with the writes in them.
+  static Route route_through(const Frame& frame) {
+    if (frame.form == Form::loop) return Route::through_loop;
+    const bool is_straight = frame.form == Form::flattened || (is_transparent(frame) && frame.form != Form::unrolled);
+    return is_straight ? Route::straight : Route::through_branch;
+  }
+
   void exit(const Construct& construct, ValueId condition) {
     const auto found = std::find_if(frames_.rbegin(), frames_.rend(),
                                     [&](const Frame& frame) { return frame.construct == &construct; });
@@ -345,14 +357,14 @@ class Rewriter {
     }
     if (bits && target.form != Form::loop && std::ranges::all_of(inner, is_transparent)) return run_into_end(construct);
 
-    bool is_in_loop = target.form == Form::loop;
+    Route route = Route::straight;
     for (const Frame& frame : inner) {
-      is_in_loop |= frame.form == Form::loop;
+      route = std::max(route, route_through(frame));
       if (frame.form != Form::flattened) continue;
       const ValueId in_arm = frame.in_else ? emitter_.invert(frame.condition) : frame.condition;
       condition = emitter_.emit(Op::bit_and, Type::mask, {condition, in_arm});
     }
-    write_phis(target, is_in_loop);
+    write_phis(target, route);
     emitter_.emit(Op::exit, Type::none, {target.begin, condition});
     target.has_exits = true;
     resume(!bits);

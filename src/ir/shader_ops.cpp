@@ -58,21 +58,15 @@ ShaderSummary summarise(const Function& shader) {
   ShaderSummary summary;
   summary.operation_count = shader.size();
   for (const Instruction& instruction : shader.instructions) {
+    summary.uses_quads |= reads_quad(instruction);
     switch (instruction.op) {
       case Op::load_input: summary.inputs.push_back(instruction.immediate); break;
       case Op::store_output: summary.outputs.push_back(instruction.immediate); break;
       case Op::load_uniform: summary.uniform_buffers |= uint64_t{1} << instruction.immediate; break;
       case Op::load_system_value: summary.system_values |= 1U << instruction.immediate; break;
-      case Op::quad_swizzle: summary.uses_quads = true; break;
       case Op::discard: summary.discards = true; break;
       case Op::begin_loop: summary.has_loops = true; break;
-      case Op::texture: {
-        const TextureImmediate lookup = TextureImmediate::from_bits(instruction.immediate);
-        summary.samplers.push_back(lookup.sampler);
-        summary.uses_quads |=
-            lookup.op == TextureOp::sample || lookup.op == TextureOp::bias || lookup.op == TextureOp::query_lod;
-        break;
-      }
+      case Op::texture: summary.samplers.push_back(TextureImmediate::from_bits(instruction.immediate).sampler); break;
       default: break;
     }
   }

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <unordered_map>
 
 #include "ir/emitter.h"
@@ -13,7 +14,7 @@ ValueId find_first_after_discard(const Function& shader) {
   std::vector<ValueId> open;
   for (ValueId id = 0; id < shader.size(); ++id) {
     const Op op = shader[id].op;
-    if (op == Op::begin_if || op == Op::begin_block || op == Op::begin_loop) open.push_back(id);
+    if (begins_construct(op)) open.push_back(id);
     if (op == Op::end) open.pop_back();
     if (op != Op::discard) continue;
     for (const ValueId begin : open) {
@@ -22,6 +23,20 @@ ValueId find_first_after_discard(const Function& shader) {
     return id;
   }
   return no_value;
+}
+
+// The values that other lanes of a quad may read, or that those are computed from. Whatever a loop carries
+// is taken to be one.
+std::vector<bool> find_feeding_quads(const Function& shader) {
+  std::vector<bool> feeds(shader.size());
+  for (ValueId id = shader.size(); id-- > 0;) {
+    const Op op = shader[id].op;
+    const bool is_stored_for_quads =
+        op == Op::carry || ((op == Op::write || op == Op::write_element) && feeds[shader.operand(id, 0)]);
+    if (!feeds[id] && !is_stored_for_quads && !reads_quad(shader[id])) continue;
+    for (const ValueId operand : shader.operands(id)) feeds[operand] = true;
+  }
+  return feeds;
 }
 
 class Splicer {
@@ -33,11 +48,15 @@ class Splicer {
         values_(shader.size(), no_value),
         data_offset_(emitter_.add_data(shader.data)),
         first_after_discard_(find_first_after_discard(shader)),
-        needs_helpers_(first_after_discard_ != no_value && summarise(shader).uses_quads),
+        feeds_quads_(find_feeding_quads(shader)),
+        needs_helpers_(std::ranges::any_of(shader.instructions, reads_quad)),
         alive_(true) {}
 
   Mask run() {
-    for (ValueId id = 0; id < shader_.size(); ++id) values_[id] = translate(id).id();
+    for (ValueId id = 0; id < shader_.size(); ++id) {
+      values_[id] = translate(id).id();
+      depth_ += begins_construct(shader_[id].op) - (shader_[id].op == Op::end);
+    }
     return first_after_discard_ == no_value ? Mask(true) : alive_.get();
   }
 
@@ -56,7 +75,7 @@ class Splicer {
       case Op::load_uniform:
         return bit_cast<UInt>(environment_.load_uniform(instruction.immediate, Int(operand(id, 0))));
       case Op::store_output: environment_.store_output(instruction.immediate, UInt(operand(id, 0))); return {};
-      case Op::texture: texels_[id] = environment_.texture(request_of(id)); return {};
+      case Op::texture: texels_[id] = look_up(id); return {};
       case Op::discard: alive_.set(false); return {};
       case Op::emit_vertex: environment_.emit_vertex(); return {};
       case Op::end_primitive: environment_.end_primitive(); return {};
@@ -82,6 +101,15 @@ class Splicer {
     return loop.begin;
   }
 
+  // Inside a branch, a later derivative may read this lookup's result in inactive lanes. That must not depend on which
+  // fast paths the other quads of the batch allowed.
+  Words look_up(ValueId id) {
+    emitter_.set_counts_whole_quads(feeds_quads_[id] && depth_ > 0);
+    const Words texel = environment_.texture(request_of(id));
+    emitter_.set_counts_whole_quads(false);
+    return texel;
+  }
+
   TextureRequest request_of(ValueId id) const {
     const TextureImmediate immediate = TextureImmediate::from_bits(shader_[id].immediate);
     TextureRequest request{.op = immediate.op,
@@ -104,8 +132,10 @@ class Splicer {
   std::unordered_map<ValueId, Words> texels_;
   const uint32_t data_offset_;
   const ValueId first_after_discard_;
+  const std::vector<bool> feeds_quads_;
   const bool needs_helpers_;
   const Variable<Mask> alive_;
+  int32_t depth_ = 0;
 };
 
 }  // namespace

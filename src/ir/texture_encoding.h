@@ -3,6 +3,7 @@
 #include <bit>
 #include <cstdint>
 
+#include "ir/function.h"
 #include "ir/shader_ops.h"
 
 namespace tessera::ir {
@@ -19,6 +20,13 @@ struct TextureImmediate {
 
   static TextureImmediate from_bits(uint64_t bits) { return std::bit_cast<TextureImmediate>(bits); }
 };
+
+// Whether a lane's result depends on the other lanes of its quad.
+inline bool reads_quad(const Instruction& instruction) {
+  if (instruction.op != Op::texture) return instruction.op == Op::quad_swizzle;
+  const TextureOp op = TextureImmediate::from_bits(instruction.immediate).op;
+  return op == TextureOp::sample || op == TextureOp::bias || op == TextureOp::query_lod;
+}
 
 // Calls `visit` with each value of a request, set or not, and the bit that stands for it.
 template <class Request, class Visit>
