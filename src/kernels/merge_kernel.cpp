@@ -1,0 +1,65 @@
+#include "kernels/merge_kernel.h"
+
+#include "ir/function.h"
+#include "kernels/blender.h"
+#include "kernels/stage_environment.h"
+
+namespace tessera::kernels {
+namespace {
+
+using namespace ir;
+
+Words load_source(size_t pointer_offset, MergeItem kind, UInt item) {
+  Words color;
+  for (uint32_t channel = 0; channel < 4; ++channel) {
+    const Pointer lanes = argument<Pointer>(pointer_offset) + channel * sizeof(LaneArray<uint32_t>);
+    color[channel] = kind == MergeItem::sample ? load<UInt>(lanes, Int(item >> 16) * 4, Access::constant_all_lanes)
+                                               : load_item<UInt>(lanes);
+  }
+  return color;
+}
+
+Words load_texel(Pointer texels, Int offset, uint32_t bytes) {
+  // A narrow texel brings its neighbours along in the high bits, which unpacking ignores.
+  return load_record(texels, offset, (bytes + 3) / 4, Access::all_lanes);
+}
+
+void store_texel(Pointer texels, Int offset, uint32_t bytes, const Words& words, Mask mask) {
+  if (bytes == 1) return store(texels, offset, convert<UInt8>(words[0]), mask);
+  if (bytes == 2) return store(texels, offset, convert<UInt16>(words[0]), mask);
+  store_record(texels, offset, std::span(words).first(bytes / 4), mask);
+}
+
+}  // namespace
+
+Function build_merge_kernel(const MergeKey& key) {
+  Builder builder;
+  const bool in_quads = key.item == MergeItem::quad;
+  const Pointer items = argument<Pointer>(offsetof(MergeArguments, items));
+  const UInt item = in_quads ? load_quad_item<UInt>(items) : load_item<UInt>(items);
+  Mask covered = in_quads ? (item & (UInt(1 << 16) << UInt(item_index() & 3))) != 0 : Mask(true);
+  if (key.reads_kept) covered &= load_item<UInt8>(argument<Pointer>(offsetof(MergeArguments, kept))) != 0;
+
+  const uint32_t bytes = format_info(key.format).bytes;
+  const Pointer texels = argument<Pointer>(offsetof(MergeArguments, texels));
+  const Int offset((item & merge_texel_mask) * bytes);
+
+  BlendInputs inputs;
+  inputs.source = load_source(offsetof(MergeArguments, colors), key.item, item);
+  inputs.second_source = load_source(offsetof(MergeArguments, second_colors), key.item, item);
+  for (size_t channel = 0; channel < 4; ++channel) {
+    inputs.constant[channel] = field<Float>(argument<Pointer>(offsetof(MergeArguments, blend_constant)), 4 * channel);
+  }
+  if (reads_destination(key.blend, key.format)) {
+    inputs.stored = in_quads ? load_quad(texels, offset, bytes, Access::all_lanes) : load_texel(texels, offset, bytes);
+  }
+  const Words merged = blend(key.blend, key.format, inputs);
+  if (in_quads) {
+    store_quad(texels, offset, bytes, merged, covered, Access::all_lanes);
+  } else {
+    store_texel(texels, offset, bytes, merged, covered);
+  }
+  return builder.finish();
+}
+
+}  // namespace tessera::kernels

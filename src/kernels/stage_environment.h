@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+#include "ir/shader_ops.h"
+#include "kernels/texture_descriptor.h"
+
+namespace tessera::kernels {
+
+// Reads a field of a structure that does not change while the kernel runs.
+template <class V>
+V field(ir::Pointer structure, size_t offset) {
+  return ir::load<V>(structure, static_cast<int32_t>(offset), ir::Access::invariant);
+}
+
+template <class V>
+V argument(size_t offset) {
+  return field<V>(ir::arguments(), offset);
+}
+
+// The address of an array or a structure inside the arguments.
+inline ir::Pointer argument_address(size_t offset) { return ir::arguments() + static_cast<int32_t>(offset); }
+
+// What all stages share: uniforms, textures and the depth range, from the ShaderResources in the arguments.
+class StageEnvironment : public ir::ShaderEnvironment {
+ public:
+  explicit StageEnvironment(std::span<const SamplerKey> samplers) : samplers_(samplers) {}
+
+  ir::Value load_system_value(ir::SystemValue which) override;
+  ir::Value load_uniform(uint32_t buffer, ir::Int byte_offset) override;
+  ir::Words texture(const ir::TextureRequest& request) override;
+
+ protected:
+  ~StageEnvironment() = default;
+
+ private:
+  std::span<const SamplerKey> samplers_;  // By slot.
+};
+
+}  // namespace tessera::kernels
