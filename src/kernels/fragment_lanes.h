@@ -53,14 +53,14 @@ struct alignas(64) FragmentLanes {
   std::array<LaneArray<uint32_t>, ir::fragment_slot::count> outputs;
 };
 
-// What an item of a merge kernel is. A texel is an index into the tile, of 15 bits.
+// What an item of a merge kernel is. A texel is an index into the tile, of 16 bits.
 enum class MergeItem : uint8_t {
   quad,    // The quad's first texel | its coverage << 16. Item i takes its colours from lanes 4i to 4i + 3.
   pixel,   // The texel. Item i takes its colour from lane i.
   sample,  // The texel | the lane that has its colour << 16.
   count
 };
-constexpr uint32_t merge_texel_mask = 0x7fff;
+constexpr uint32_t merge_texel_mask = 0xffff;
 
 // The arguments of a merge kernel, whose count is of pixels or samples. No two of them may be the same texel if the
 // kernel reads its destination.

@@ -16,6 +16,9 @@ using namespace ir;
 
 using Position = std::array<Float, 4>;
 
+// With depth clamping nothing else bounds z, and the slopes that the rasteriser derives from it must stay finite.
+constexpr float depth_limit = 1e18f;
+
 UInt clip_code(Pointer projection, const Position& position, std::span<const UInt> clip_distances) {
   const auto& [x, y, z, w] = position;
   const auto guard = [&](size_t side) { return field<Float>(projection, offsetof(Projection, guard_band) + 4 * side); };
@@ -56,7 +59,7 @@ void project(Pointer target, std::span<UInt> words, uint32_t clip_distances) {
     words[axis] = UInt(bits_of_number(round_even(window * subpixels) * (1.0f / subpixels)));
   }
   // A true division, so that z = w lands exactly on the far plane.
-  words[2] = UInt(bits_of_number(to_window(2, position[2] / position[3])));
+  words[2] = UInt(bits_of_number(clamp(to_window(2, position[2] / position[3]), -depth_limit, depth_limit)));
   words[3] = UInt(bits_of_number(inverse_w));
 }
 

@@ -19,6 +19,9 @@ class BufferStorage final : public Resource {
   std::byte* data() const { return memory_.data(); }
   size_t size() const { return memory_.size(); }
 
+  // Nothing has been stored at or past this offset, so no recorded draw can be relying on those bytes.
+  size_t defined_size = 0;
+
  private:
   MemoryBlock memory_;
 };

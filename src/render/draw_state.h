@@ -6,17 +6,19 @@
 
 #include "ir/shader.h"
 #include "kernels/blend.h"
+#include "kernels/fragment_lanes.h"
 #include "kernels/sampler_state.h"
 #include "kernels/vertex_format.h"
+#include "kernels/vertex_record.h"
 #include "render/buffer.h"
 #include "render/rect.h"
 
 // The state that a draw runs under, in the groups that a Recorder takes.
 namespace tessera::render {
 
-constexpr float max_point_size = 255;
+using kernels::max_point_size;
+using kernels::subpixel_bits;
 constexpr float max_line_width = 255;
-constexpr uint32_t subpixel_bits = 8;
 
 enum class PolygonMode : uint8_t { fill, line, point };
 
@@ -89,7 +91,7 @@ struct ColorState {
 };
 
 struct VertexAttribute {
-  Ref<Buffer> buffer;  // Null makes the attribute `constant`. A fetch outside the buffer gives zeros.
+  Ref<Buffer> buffer;  // Null makes the attribute `constant`. A fetch past the buffer stays inside it.
   size_t offset = 0;
   uint32_t stride = 0;
   uint32_t divisor = 0;

@@ -66,7 +66,7 @@ class Recorder {
   // Uniform buffer 0. It is read at each draw that follows this call, up to and including the first that draws
   // anything, and again after a flush; so `values` stays alive while it is set. Call again when it has changed.
   void set_default_uniforms(std::span<const std::byte> values);
-  void set_uniform_buffer(uint32_t slot, const BufferRange& range);  // From slot 1. Reads outside it give zero.
+  void set_uniform_buffer(uint32_t slot, const BufferRange& range);  // From slot 1. Reads stay inside it.
   void set_texture(uint32_t slot, const TextureView& view, const kernels::SamplerState& sampler);
   void set_feedback_target(Ref<FeedbackTarget> target);  // Null for none.
   void set_query(Counter counter, Ref<Query> query);     // Draws add to it. Null for none.

@@ -1,0 +1,116 @@
+#include "render/geometry/assembly.h"
+
+#include <algorithm>
+
+#include "base/check.h"
+#include "kernels/program_layout.h"
+#include "render/geometry/indices.h"
+#include "render/pipeline.h"
+
+namespace tessera::render {
+namespace {
+
+using ir::PrimitiveKind;
+
+struct TopologyInfo {
+  PrimitiveKind kind;
+  uint32_t corners;  // With the adjacent vertices.
+  uint32_t step;     // The elements that each further primitive takes.
+};
+
+constexpr TopologyInfo topologies[] = {
+    {PrimitiveKind::point, 1, 1},     // points
+    {PrimitiveKind::line, 2, 2},      // lines
+    {PrimitiveKind::line, 2, 1},      // line_loop
+    {PrimitiveKind::line, 2, 1},      // line_strip
+    {PrimitiveKind::triangle, 3, 3},  // triangles
+    {PrimitiveKind::triangle, 3, 1},  // triangle_strip
+    {PrimitiveKind::triangle, 3, 1},  // triangle_fan
+    {PrimitiveKind::line, 4, 4},      // lines_adjacency
+    {PrimitiveKind::line, 4, 1},      // line_strip_adjacency
+    {PrimitiveKind::triangle, 6, 6},  // triangles_adjacency
+    {PrimitiveKind::triangle, 6, 2},  // triangle_strip_adjacency
+};
+
+const TopologyInfo& info_of(Topology topology) { return topologies[static_cast<size_t>(topology)]; }
+
+}  // namespace
+
+PrimitiveKind kind_of(Topology topology) { return info_of(topology).kind; }
+
+Assembler::Assembler(Topology topology, bool keeps_adjacency, bool first_vertex_provokes)
+    : topology_(topology), first_vertex_provokes_(first_vertex_provokes), corners_(info_of(topology).corners) {
+  if (keeps_adjacency || corners_ <= 3) return;
+  (corners_ == 4 ? first_corner_ : corner_step_) += 1;
+  corners_ /= 2;
+}
+
+uint32_t Assembler::primitives_in(uint32_t run_length) const {
+  const TopologyInfo& info = info_of(topology_);
+  if (run_length < info.corners) return 0;
+  return (run_length - info.corners) / info.step + (topology_ == Topology::line_loop ? 2 : 1);
+}
+
+bool Assembler::is_plain_list() const {
+  return info_of(topology_).step == corners_ && info_of(topology_).corners == corners_;
+}
+
+uint32_t* Assembler::assemble(const VertexRun& run, uint32_t first, uint32_t count, uint32_t* elements) const {
+  for (uint32_t primitive = first; primitive < first + count; ++primitive) {
+    const std::array<uint32_t, 6> all = elements_of(primitive, run.length);
+    for (uint32_t corner = 0; corner < corners_; ++corner) {
+      *elements++ = run.first_element + all[first_corner_ + corner * corner_step_];
+    }
+  }
+  return elements;
+}
+
+// Every other triangle of a strip swaps two vertices, to keep the winding; which two depends on the one that must stay
+// in the provoking place (GL 4.6 core, 10.1 and table 13.2).
+std::array<uint32_t, 6> Assembler::elements_of(uint32_t primitive, uint32_t run_length) const {
+  const uint32_t at = primitive * info_of(topology_).step;
+  const uint32_t odd = primitive & 1;
+  switch (topology_) {
+    case Topology::line_loop: return {at, at + 1 == run_length ? 0 : at + 1};
+    case Topology::triangle_strip:
+      if (first_vertex_provokes_) return {at, at + 1 + odd, at + 2 - odd};
+      return {at + odd, at + 1 - odd, at + 2};
+    case Topology::triangle_fan:
+      if (first_vertex_provokes_) return {at + 1, at + 2, 0};
+      return {0, at + 1, at + 2};
+    case Topology::triangle_strip_adjacency: return strip_adjacency_elements(primitive, run_length);
+    default: return {at, at + 1, at + 2, at + 3, at + 4, at + 5};
+  }
+}
+
+// GL 4.6 core, table 10.1.
+std::array<uint32_t, 6> Assembler::strip_adjacency_elements(uint32_t primitive, uint32_t run_length) const {
+  const uint32_t at = 2 * primitive;
+  const uint32_t before = primitive == 0 ? 1 : at - 2;
+  const uint32_t after = primitive + 1 == primitives_in(run_length) ? at + 5 : at + 6;
+  if (primitive % 2 == 0) return {at, before, at + 2, after, at + 4, at + 3};
+  if (first_vertex_provokes_ && corners_ == 3) return {at, at + 3, at + 4, after, at + 2, before};
+  return {at + 2, before, at, at + 3, at + 4, after};
+}
+
+Assembler assembler_for(const DrawItem& draw) {
+  const Pipeline& pipeline = *draw.pipeline;
+  return {draw.topology, pipeline.layout->has_stage(ir::Stage::geometry), pipeline.raster.first_vertex_provokes};
+}
+
+std::vector<VertexRun> find_runs(const DrawItem& draw) {
+  const Assembler assembler = assembler_for(draw);
+  std::vector<VertexRun> runs;
+  uint32_t primitives = 0;
+  for (uint32_t start = 0; start < draw.count;) {
+    const uint32_t end = index_functions().find_restart(draw, start);
+    if (const uint32_t count = assembler.primitives_in(end - start)) {
+      runs.push_back({start, end - start, primitives});
+      primitives += count;
+    }
+    start = end + 1;
+  }
+  return runs;
+}
+
+}  // namespace tessera::render

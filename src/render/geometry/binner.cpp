@@ -1,0 +1,114 @@
+#include "render/geometry/binner.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "kernels/program_layout.h"
+#include "render/pipeline.h"
+
+namespace tessera::render {
+namespace {
+
+uint32_t tiles_in(TileSpan span) { return (span.right - span.left + 1) * (span.top - span.bottom + 1); }
+
+uint8_t tile_of(int32_t pixel) { return static_cast<uint8_t>(pixel / tile_size); }
+
+}  // namespace
+
+template <class Visit>
+void Binner::for_each_tile(uint32_t first_tile, TileSpan span, Visit visit) const {
+  const uint32_t columns = grid_.columns;
+  if (span.left == span.right && span.bottom == span.top) return visit(first_tile + span.bottom * columns + span.left);
+  for (uint32_t row = span.bottom; row <= span.top; ++row) {
+    for (uint32_t column = span.left; column <= span.right; ++column) visit(first_tile + row * columns + column);
+  }
+}
+
+void Binner::reset(const TileGrid& grid) {
+  for (const uint32_t tile : counted_tiles_) tile_cursors_[tile] = 0;
+  counted_tiles_.clear();
+  arena_.reset();
+  grid_ = grid;
+  bins_.reset(grid.count());
+  if (tile_cursors_.size() < grid.count()) tile_cursors_.resize(grid.count());
+}
+
+void Binner::add_clear(const Batch& batch) {
+  const Batch* kept = arena_.copy(batch);
+  const Rect& area = batch.item.clear->area;
+  const TileSpan span{tile_of(area.left), tile_of(area.bottom), tile_of(area.right - 1), tile_of(area.top - 1)};
+  for (uint32_t layer = 0; layer < grid_.layers; ++layer) {
+    for_each_tile(layer * grid_.rows * grid_.columns, span, [&](uint32_t tile) { add_segment(tile, kept, nullptr, 0); });
+  }
+}
+
+void Binner::add_primitives(const Batch& batch, const Survivors& survivors) {
+  const Batch* kept = arena_.copy(batch);
+  const std::optional<uint32_t> layer_word = batch.item.draw->pipeline->layout->raster_inputs.word_of(ir::vertex_slot::layer);
+  if (grid_.layers == 1 || !layer_word) return add_stretch({kept, survivors, 0, survivors.count, 0});
+
+  const auto layer_of = [&](uint32_t at) {
+    uint32_t layer;
+    std::memcpy(&layer, batch.vertices + survivors.corners[0][at] + *layer_word * sizeof layer, sizeof layer);
+    return layer;
+  };
+  for (uint32_t begin = 0, end = 1; begin < survivors.count; begin = end++) {
+    const uint32_t layer = layer_of(begin);
+    while (end < survivors.count && layer_of(end) == layer) ++end;
+    if (layer >= grid_.layers) continue;
+    add_stretch({kept, survivors, begin, end, layer * grid_.rows * grid_.columns});
+  }
+}
+
+void Binner::add_stretch(const Stretch& stretch) {
+  TileSpan all = stretch.survivors.span(stretch.begin);
+  size_t entries = 0;
+  for (uint32_t at = stretch.begin; at < stretch.end; ++at) {
+    const TileSpan span = stretch.survivors.span(at);
+    all = {std::min(all.left, span.left), std::min(all.bottom, span.bottom), std::max(all.right, span.right),
+           std::max(all.top, span.top)};
+    entries += tiles_in(span);
+  }
+  // A tile drops a primitive that misses it for little more than sorting costs. So sort only where most would miss,
+  // and where the copies stay within bounds.
+  constexpr size_t most_entries = 1 << 18;
+  const size_t shared_entries = size_t{tiles_in(all)} * (stretch.end - stretch.begin);
+  if (shared_entries <= entries + entries / 2 || entries > most_entries) return share_between_tiles(stretch, all);
+  sort_into_tiles(stretch, entries);
+}
+
+void Binner::share_between_tiles(const Stretch& stretch, TileSpan tiles) {
+  const uint32_t count = stretch.end - stretch.begin;
+  Primitive* primitives = arena_.allocate_array<Primitive>(count);
+  for (uint32_t at = 0; at < count; ++at) primitives[at] = stretch.survivors.primitive(stretch.begin + at);
+  for_each_tile(stretch.first_tile, tiles, [&](uint32_t tile) { add_segment(tile, stretch.batch, primitives, count); });
+}
+
+// A counting sort, which keeps the order within each tile.
+void Binner::sort_into_tiles(const Stretch& stretch, size_t entries) {
+  Primitive* const primitives = arena_.allocate_array<Primitive>(entries);
+  uint32_t* const cursors = tile_cursors_.data();
+  counted_tiles_.reserve(grid_.count());
+  for (uint32_t at = stretch.begin; at < stretch.end; ++at) {
+    for_each_tile(stretch.first_tile, stretch.survivors.span(at), [&](uint32_t tile) {
+      if (cursors[tile]++ == 0) counted_tiles_.push_back(tile);
+    });
+  }
+  uint32_t start = 0;
+  for (const uint32_t tile : counted_tiles_) {
+    add_segment(tile, stretch.batch, primitives + start, cursors[tile]);
+    start += std::exchange(cursors[tile], start);
+  }
+  for (uint32_t at = stretch.begin; at < stretch.end; ++at) {
+    const Primitive primitive = stretch.survivors.primitive(at);
+    for_each_tile(stretch.first_tile, stretch.survivors.span(at), [&](uint32_t tile) { primitives[cursors[tile]++] = primitive; });
+  }
+  for (const uint32_t tile : counted_tiles_) cursors[tile] = 0;
+  counted_tiles_.clear();
+}
+
+void Binner::add_segment(uint32_t tile, const Batch* batch, const Primitive* primitives, uint32_t count) {
+  bins_.add(tile, *arena_.copy(Segment{nullptr, batch, primitives, count}));
+}
+
+}  // namespace tessera::render

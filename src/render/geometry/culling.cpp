@@ -1,0 +1,191 @@
+#include "render/geometry/culling.h"
+
+#include <bit>
+#include <cmath>
+
+#include "base/simd.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "render/geometry/culling.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "render/primitive_bounds-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace tessera::render::HWY_NAMESPACE {
+namespace {
+
+using ir::PrimitiveKind;
+
+// A vector of primitives on its way to becoming survivors.
+struct Candidates {
+  Ints corners[3];
+  Ints labels;
+  Lanes live;
+  Boxes boxes;
+};
+
+template <PrimitiveKind kind>
+HWY_INLINE void load_vertex_indices(const Mesh& mesh, uint32_t first, Lanes live, Ints (&indices)[3]) {
+  const auto* corners = reinterpret_cast<const int32_t*>(mesh.corners) + size_t{first} * corner_count(kind);
+  if constexpr (kind == PrimitiveKind::triangle) {
+    hn::LoadInterleaved3(IntTag(), corners, indices[0], indices[1], indices[2]);
+  } else if constexpr (kind == PrimitiveKind::line) {
+    hn::LoadInterleaved2(IntTag(), corners, indices[0], indices[1]);
+  } else {
+    indices[0] = hn::LoadU(IntTag(), corners);
+  }
+  for (uint32_t corner = 0; corner < corner_count(kind); ++corner) indices[corner] = hn::IfThenElseZero(live, indices[corner]);
+}
+
+// Drops the primitives that are wholly outside one plane, and returns those that cross any.
+template <PrimitiveKind kind>
+HWY_INLINE Lanes sort_by_clip_codes(const CullJob& job, const Ints (&indices)[3], Lanes& live) {
+  Ints in_any = ints(0);
+  Ints in_all = ints(-1);
+  for (uint32_t corner = 0; corner < corner_count(kind); ++corner) {
+    const Ints codes = hn::GatherIndex(IntTag(), reinterpret_cast<const int32_t*>(job.clip_codes), indices[corner]);
+    in_any = in_any | codes;
+    in_all = in_all & codes;
+  }
+  const Ints planes = ints(static_cast<int32_t>(job.pipeline.clip_planes));
+  live = hn::And(live, (in_all & planes) == ints(0));
+  return hn::AndNot((in_any & planes) == ints(0), live);
+}
+
+HWY_INLINE void cull_triangles(const Pipeline& pipeline, const std::byte* vertices, const Ints (&records)[3], Candidates& out) {
+  const RasterState& raster = pipeline.raster;
+  const Points a = gather_points(vertices, records[0]);
+  const Points b = gather_points(vertices, records[1]);
+  const Points c = gather_points(vertices, records[2]);
+  out.boxes = triangle_boxes(pipeline, a, b, c, pipeline.bounds);
+
+  const Floats area = signed_area(a, b, c);
+  const Lanes clockwise = int_lanes(area < floats(0));
+  const Lanes anticlockwise = int_lanes(area > floats(0));
+  const Lanes front = raster.front_is_clockwise ? clockwise : anticlockwise;
+  const Lanes back = raster.front_is_clockwise ? anticlockwise : clockwise;
+  out.live = hn::And(out.live, hn::Or(front, back));
+  if (raster.culls_front) out.live = hn::AndNot(front, out.live);
+  if (raster.culls_back) out.live = hn::AndNot(back, out.live);
+  out.labels = out.labels | hn::IfThenElseZero(back, ints(static_cast<int32_t>(kernels::back_facing_bit)));
+
+  // Rotate the provoking vertex to the front, then make the other two run anticlockwise.
+  const Ints second = raster.first_vertex_provokes ? records[1] : records[0];
+  const Ints third = raster.first_vertex_provokes ? records[2] : records[1];
+  out.corners[0] = raster.first_vertex_provokes ? records[0] : records[2];
+  out.corners[1] = hn::IfThenElse(clockwise, third, second);
+  out.corners[2] = hn::IfThenElse(clockwise, second, third);
+}
+
+HWY_INLINE void cull_lines(const Pipeline& pipeline, const std::byte* vertices, const Ints (&records)[3], Candidates& out) {
+  const Points a = gather_points(vertices, records[0]);
+  const Points b = gather_points(vertices, records[1]);
+  out.boxes = line_boxes(pipeline, a, b, pipeline.bounds);
+  out.live = hn::AndNot(hn::And(a.x == b.x, a.y == b.y), out.live);
+  out.corners[0] = pipeline.raster.first_vertex_provokes ? records[0] : records[1];
+  out.corners[1] = records[0];
+  out.corners[2] = records[1];
+}
+
+// A point is clipped by its centre, however wide it is (GL 4.6 core, 13.7).
+HWY_INLINE void cull_points(const Pipeline& pipeline, const std::byte* vertices, const Ints (&records)[3], Candidates& out) {
+  const Points centre = gather_points(vertices, records[0]);
+  out.boxes = point_boxes(pipeline, centre, point_half_sizes(pipeline, vertices, records[0]), pipeline.scissor);
+  const Rect& view = pipeline.viewport;
+  const auto is_outside = [](Ints at, int32_t low, int32_t high) HWY_ATTR {
+    return hn::Or(at < ints(low * kernels::subpixels), at > ints(high * kernels::subpixels));
+  };
+  out.live = hn::AndNot(hn::Or(is_outside(centre.x, view.left, view.right), is_outside(centre.y, view.bottom, view.top)), out.live);
+  for (Ints& corner : out.corners) corner = records[0];
+}
+
+HWY_INLINE void append(const Candidates& candidates, Survivors& survivors) {
+  constexpr int bits = std::countr_zero(tile_size);
+  const Boxes& box = candidates.boxes;
+  const Ints spans = hn::ShiftRight<bits>(box.left) | hn::ShiftLeft<8>(hn::ShiftRight<bits>(box.bottom)) |
+                     hn::ShiftLeft<16>(hn::ShiftRight<bits>(box.right)) | hn::ShiftLeft<24>(hn::ShiftRight<bits>(box.top));
+  const uint32_t at = survivors.count;
+  const auto keep = [&](Ints values, Survivors::Words& words) HWY_ATTR {
+    return hn::CompressStore(values, candidates.live, IntTag(), reinterpret_cast<int32_t*>(&words[at]));
+  };
+  for (size_t corner = 0; corner < 3; ++corner) keep(candidates.corners[corner], survivors.corners[corner]);
+  keep(candidates.labels, survivors.labels);
+  survivors.count = at + static_cast<uint32_t>(keep(spans, survivors.spans));
+}
+
+template <PrimitiveKind kind>
+CullProgress cull_kind(const CullJob& job, uint32_t first, Survivors& survivors) {
+  const Mesh mesh = job.mesh;
+  const Ints first_record = ints(static_cast<int32_t>(mesh.records - mesh.block));
+  for (; first < mesh.primitive_count; first += lane_count) {
+    if (survivors.count + lane_count > Survivors::capacity) return {first, false};
+    Candidates candidates;
+    candidates.live = hn::FirstN(IntTag(), HWY_MIN(mesh.primitive_count - first, lane_count));
+    Ints records[3];
+    load_vertex_indices<kind>(mesh, first, candidates.live, records);
+
+    intptr_t crossing = -1;
+    if (job.clip_codes) {
+      crossing = hn::FindFirstTrue(IntTag(), sort_by_clip_codes<kind>(job, records, candidates.live));
+      if (crossing >= 0) candidates.live = hn::And(candidates.live, hn::FirstN(IntTag(), crossing));
+    }
+    if (!hn::AllFalse(IntTag(), candidates.live)) {
+      for (uint32_t corner = 0; corner < corner_count(kind); ++corner) {
+        records[corner] = records[corner] * ints(static_cast<int32_t>(mesh.stride)) + first_record;
+      }
+      candidates.labels = hn::Iota(IntTag(), static_cast<int32_t>(first)) * ints(static_cast<int32_t>(job.label_step)) +
+                          ints(static_cast<int32_t>(mesh.first_label));
+      if constexpr (kind == PrimitiveKind::triangle) cull_triangles(job.pipeline, mesh.block, records, candidates);
+      if constexpr (kind == PrimitiveKind::line) cull_lines(job.pipeline, mesh.block, records, candidates);
+      if constexpr (kind == PrimitiveKind::point) cull_points(job.pipeline, mesh.block, records, candidates);
+      candidates.live = hn::AndNot(is_empty(candidates.boxes), candidates.live);
+      append(candidates, survivors);
+    }
+    if (crossing >= 0) return {first + static_cast<uint32_t>(crossing), true};
+  }
+  return {mesh.primitive_count, false};
+}
+
+CullProgress cull(const CullJob& job, uint32_t first, Survivors& survivors) {
+  if (job.mesh.kind == PrimitiveKind::triangle) return cull_kind<PrimitiveKind::triangle>(job, first, survivors);
+  if (job.mesh.kind == PrimitiveKind::line) return cull_kind<PrimitiveKind::line>(job, first, survivors);
+  return cull_kind<PrimitiveKind::point>(job, first, survivors);
+}
+
+// The largest triangle of the fan stands for the polygon's plane.
+CullFunctions::PolygonFacts measure_polygon(const Pipeline& pipeline, const Mesh& polygon) {
+  CullFunctions::PolygonFacts facts{0, 0};
+  for (uint32_t triangle = 0; triangle < polygon.primitive_count; ++triangle) {
+    Points corners[3];
+    Floats depths[3];
+    for (uint32_t corner = 0; corner < 3; ++corner) {
+      const std::byte* record = polygon.record(polygon.corners[3 * triangle + corner]);
+      corners[corner] = gather_points(record, ints(0));
+      depths[corner] = gather_word(record, ints(0), offsetof(kernels::VertexHeader, z));
+    }
+    const Floats area = signed_area(corners[0], corners[1], corners[2]);
+    if (std::abs(hn::GetLane(area)) <= std::abs(facts.area)) continue;
+    const Slopes slopes = depth_slopes(corners, depths, area);
+    facts = {hn::GetLane(area), hn::GetLane(polygon_offset(pipeline, slopes.x, slopes.y, greatest_of(depths)))};
+  }
+  return facts;
+}
+
+constexpr CullFunctions cull_table = {cull, measure_polygon};
+
+}  // namespace
+}  // namespace tessera::render::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace tessera::render {
+
+const CullFunctions& cull_functions() {
+  static const CullFunctions* const best = TESSERA_BEST_TARGET(cull_table);
+  return *best;
+}
+
+}  // namespace tessera::render
+#endif

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+
+#include "render/geometry/binner.h"
+#include "render/geometry/vertex_stages.h"
+
+namespace tessera::render {
+
+struct CullJob {
+  const Pipeline& pipeline;
+  const Mesh& mesh;
+  const uint32_t* clip_codes;  // Null if no vertex is outside any plane.
+  uint32_t label_step;         // 1, or 0 for the parts of one primitive.
+};
+
+// Where culling stopped: at the end of the mesh, at a primitive that must be clipped, or with no more room.
+struct CullProgress {
+  uint32_t next_primitive;
+  bool needs_clipping;
+};
+
+struct CullFunctions {
+  // Adds those primitives to the survivors that face the right way and may cover a sample, a vector at a time.
+  CullProgress (*cull)(const CullJob& job, uint32_t first_primitive, Survivors& survivors);
+  // For a polygon from the clipper: twice its area, positive if it runs anticlockwise, and its polygon offset.
+  struct PolygonFacts {
+    float area;
+    float depth_offset;
+  };
+  PolygonFacts (*measure_polygon)(const Pipeline& pipeline, const Mesh& polygon);
+};
+
+const CullFunctions& cull_functions();
+
+}  // namespace tessera::render

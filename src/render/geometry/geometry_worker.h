@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "base/arena.h"
+#include "render/geometry/binner.h"
+#include "render/geometry/clipper.h"
+#include "render/geometry/feedback.h"
+#include "render/geometry/schedule.h"
+#include "render/geometry/vertex_stages.h"
+
+namespace tessera::render {
+
+// One thread's share of a pass's geometry: takes tasks from indices to bins, and holds the results for the tiles.
+class GeometryWorker {
+ public:
+  GeometryWorker();
+
+  // Lets go of the results.
+  void reset(const TileGrid& grid);
+  void run(const GeometrySchedule& schedule, const GeometryTask& task);
+
+  const Bins& bins() const { return binner_.bins(); }
+  const std::vector<Capture>& captures() const { return captures_; }
+  size_t bytes_used() const { return vertices_.bytes_used() + binner_.bytes_used() + captured_.bytes_used(); }
+
+ private:
+  void draw_chunk(const DrawItem& draw, const Chunk& chunk);
+  void draw_mesh(const DrawItem& draw, const Mesh& mesh, const ClipData& clip_data);
+  void draw_clipped(const DrawItem& draw, const Mesh& mesh, const ClipData& clip_data, uint32_t primitive);
+  void draw_in_polygon_mode(const DrawItem& draw, Mesh polygon);
+  uint32_t cull(const DrawItem& draw, const Mesh& mesh, const uint32_t* clip_codes, uint32_t label_step, uint32_t first);
+  void bin_survivors();
+
+  VertexStages stages_;
+  Clipper clipper_;
+  Binner binner_;
+  Arena vertices_;
+  Arena captured_;
+  std::vector<Capture> captures_;
+  uint64_t next_order_ = 0;
+  Batch batch_;  // The survivors'.
+  Survivors survivors_;
+};
+
+}  // namespace tessera::render

@@ -1,0 +1,130 @@
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <mutex>
+#include <span>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "base/enum_array.h"
+#include "exec/kernel.h"
+#include "kernels/fragment_kernel.h"
+#include "kernels/geometry_kernels.h"
+#include "kernels/merge_kernel.h"
+#include "kernels/program_layout.h"
+#include "render/recorder.h"
+
+// A kernel set is the kernels that one combination of state may need. The calling thread only finds the set; each
+// kernel is built by the worker that first runs it.
+namespace tessera::render {
+
+class LazyKernel {
+ public:
+  const exec::Kernel& get(FunctionRef<Ref<exec::Kernel>()> make) const {
+    const exec::Kernel* kernel = ready_.load(std::memory_order_acquire);
+    return kernel ? *kernel : make_once(make);
+  }
+
+ private:
+  const exec::Kernel& make_once(FunctionRef<Ref<exec::Kernel>()> make) const;
+
+  mutable std::atomic<const exec::Kernel*> ready_{nullptr};
+  mutable std::mutex mutex_;
+  mutable Ref<exec::Kernel> kernel_;
+};
+
+// Forgets everything when it is full. Sets that are in use live on, and those that stay in use come back.
+template <class Set>
+class KernelSetCache {
+ public:
+  Ref<Set> find(std::span<const std::byte> key, FunctionRef<Ref<Set>()> make) {
+    const std::string_view text(reinterpret_cast<const char*>(key.data()), key.size());
+    const std::lock_guard lock(mutex_);
+    if (const auto found = sets_.find(text); found != sets_.end()) return found->second;
+    if (sets_.size() == capacity) sets_.clear();
+    return sets_.emplace(text, make()).first->second;
+  }
+
+ private:
+  static constexpr size_t capacity = 256;
+  struct Hash : std::hash<std::string_view> {
+    using is_transparent = void;
+  };
+
+  std::mutex mutex_;
+  std::unordered_map<std::string, Ref<Set>, Hash, std::equal_to<>> sets_;
+};
+
+struct SharedLayout final : RefCounted, kernels::ProgramLayout {
+  using ProgramLayout::ProgramLayout;
+};
+
+class GeometryKernels final : public RefCounted {
+ public:
+  GeometryKernels(Ref<const SharedLayout> layout, const kernels::AttributeKeys& attributes,
+                  std::span<const kernels::SamplerKey> samplers);
+
+  const exec::Kernel& vertex() const;
+  const exec::Kernel& geometry() const;
+  const exec::Kernel& projection() const;
+
+ private:
+  Ref<const SharedLayout> layout_;
+  kernels::AttributeKeys attributes_;
+  std::vector<kernels::SamplerKey> samplers_;
+  LazyKernel vertex_;
+  LazyKernel geometry_;
+  LazyKernel projection_;
+};
+
+class FragmentKernels final : public RefCounted {
+ public:
+  FragmentKernels(Ref<const SharedLayout> layout, std::span<const kernels::SamplerKey> samplers);
+
+  const exec::Kernel& get(const kernels::FragmentKey& key) const;
+
+ private:
+  using ByPacking = EnumArray<kernels::Packing, LazyKernel>;
+
+  Ref<const SharedLayout> layout_;
+  std::vector<kernels::SamplerKey> samplers_;
+  // By primitive kind, then by whether the kernel has centroids. Smooth lines, which have none, come last.
+  std::array<ByPacking, 7> kernels_;
+};
+
+class MergeKernels final : public RefCounted {
+ public:
+  explicit MergeKernels(const kernels::MergeKey& key) : key_(key) {}
+
+  // The key's kind of item is ignored.
+  static Ref<MergeKernels> find(const kernels::MergeKey& key);
+
+  const kernels::MergeKey& key() const { return key_; }
+  const exec::Kernel& get(kernels::MergeItem item) const;
+
+ private:
+  kernels::MergeKey key_;
+  EnumArray<kernels::MergeItem, LazyKernel> kernels_;
+};
+
+class ProgramKernels final : public Program {
+ public:
+  explicit ProgramKernels(Ref<const ir::Program> linked);
+
+  const kernels::ProgramLayout& layout() const { return *layout_; }
+
+  // `samplers` has a key for each of the program's slots.
+  Ref<GeometryKernels> find_geometry(const kernels::AttributeKeys& attributes,
+                                     std::span<const kernels::SamplerKey> samplers);
+  Ref<FragmentKernels> find_fragment(std::span<const kernels::SamplerKey> samplers);
+
+ private:
+  Ref<const SharedLayout> layout_;
+  KernelSetCache<GeometryKernels> geometry_;
+  KernelSetCache<FragmentKernels> fragment_;
+};
+
+}  // namespace tessera::render

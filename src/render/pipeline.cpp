@@ -1,0 +1,169 @@
+#include "render/pipeline.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "kernels/program_layout.h"
+
+namespace tessera::render {
+namespace {
+
+using kernels::subpixels;
+
+// The first pixel whose centre is not below `edge`.
+int32_t first_pixel_from(double edge) { return static_cast<int32_t>(std::clamp(std::ceil(edge - 0.5), -1e9, 1e9)); }
+
+DepthEncoding encoding_of(Format format) {
+  if (format != Format::depth16 && format != Format::depth24) return {};
+  const float scale = format == Format::depth16 ? 65535.0f : 16777215.0f;
+  // Two steps, since depths one step apart can round to the same integer.
+  return {.is_float = false, .scale = scale, .resolution = 2 / scale};
+}
+
+bool changes_stencil(const StencilFace& face) {
+  return face.write_mask != 0 &&
+         (face.on_fail != StencilOp::keep || face.on_depth_fail != StencilOp::keep || face.on_pass != StencilOp::keep);
+}
+
+SampleTests tests_for(const DepthStencilState& state, const Framebuffer& framebuffer) {
+  SampleTests tests;
+  tests.tests_depth = state.tests_depth && framebuffer.depth.image;
+  tests.writes_depth = tests.tests_depth && state.writes_depth;
+  tests.tests_stencil = state.tests_stencil && framebuffer.stencil.image;
+  tests.writes_stencil = tests.tests_stencil && (changes_stencil(state.front) || changes_stencil(state.back));
+  tests.depth = rule_for(state.depth_comparison);
+  tests.stencil = {{{state.front, rule_for(state.front.comparison)}, {state.back, rule_for(state.back.comparison)}}};
+  return tests;
+}
+
+}  // namespace
+
+ComparisonRule rule_for(Comparison comparison) {
+  // A bias of INT32_MIN or INT32_MAX wraps the differences from 0 or from 1 upwards round to the negative end.
+  constexpr ComparisonRule rules[] = {
+      {0, INT32_MIN},              // never
+      {0, 0},                      // less
+      {INT32_MIN, INT32_MIN + 1},  // equal
+      {0, 1},                      // less_equal
+      {INT32_MAX, 0},              // greater
+      {INT32_MAX, INT32_MAX},      // not_equal
+      {INT32_MIN, 0},              // greater_equal
+      {0, INT32_MAX},              // always
+  };
+  return rules[static_cast<size_t>(comparison)];
+}
+
+Pipeline::Pipeline(const FixedState& state, const kernels::ProgramLayout& program)
+    : layout(&program), raster(state.raster), blend_constant(state.color.blend_constant) {
+  std::ranges::transform(state.queries, queries.begin(), &Ref<Query>::get);
+  derive_geometry(state);
+  derive_rasterisation(state.framebuffer);
+  derive_tests(state);
+  derive_colors(state);
+}
+
+void Pipeline::derive_geometry(const FixedState& state) {
+  const Viewport& view = state.viewport;
+  const float depth_span = view.far - view.near;
+  projection.scale = {view.width / 2, view.height / (view.origin_upper_left ? -2.0f : 2.0f),
+                      view.depth_zero_to_one ? depth_span : depth_span / 2};
+  projection.offset = {view.x + view.width / 2, view.y + view.height / 2,
+                       view.depth_zero_to_one ? view.near : (view.near + view.far) / 2};
+  projection.near_plane = view.depth_zero_to_one ? 0.0f : -1.0f;
+  for (size_t axis = 0; axis < 2; ++axis) {
+    // An empty viewport draws nothing, whatever its guard band.
+    const float scale = projection.scale[axis] == 0 ? 1 : projection.scale[axis];
+    const float low = (kernels::guard_band_low - projection.offset[axis]) / scale;
+    const float high = (kernels::guard_band_high - projection.offset[axis]) / scale;
+    projection.guard_band[2 * axis] = std::min(low, high);
+    projection.guard_band[2 * axis + 1] = std::max(low, high);
+  }
+  raster.front_is_clockwise ^= view.origin_upper_left;
+
+  constexpr uint32_t depth_planes = 1U << kernels::clip_near | 1U << kernels::clip_far;
+  clip_planes = (~0U << kernels::clip_w | raster.clip_distances) & ~(raster.clamps_depth ? depth_planes : 0);
+
+  viewport = {first_pixel_from(view.x), first_pixel_from(view.y), first_pixel_from(double{view.x} + view.width),
+              first_pixel_from(double{view.y} + view.height)};
+  scissor = view.scissor.intersection(Rect::sized(0, 0, state.framebuffer.width, state.framebuffer.height));
+  bounds = scissor.intersection(viewport);
+}
+
+void Pipeline::derive_rasterisation(const Framebuffer& framebuffer) {
+  samples = framebuffer.samples;
+  is_multisampled = samples > 1 && raster.multisample;
+  raster.alpha_to_coverage &= is_multisampled && (layout->color_outputs & 1) != 0;
+  raster.alpha_to_one &= is_multisampled;
+  if (is_multisampled) {
+    sample_mask = raster.sample_mask | ~0U << samples;
+    for (uint32_t sample = 0; sample < samples; ++sample) {
+      const SamplePosition position = sample_position(samples, sample);
+      sample_x[sample] = (position.x - 8) * subpixels / 16;
+      sample_y[sample] = (position.y - 8) * subpixels / 16;
+      sample_reach = std::max({sample_reach, std::abs(sample_x[sample]), std::abs(sample_y[sample])});
+    }
+  }
+
+  smooths_lines = raster.smooth_lines && !is_multisampled;
+  draws_lines_as_rectangles = smooths_lines || is_multisampled;
+  raster.line_width = std::min(max_line_width, raster.line_width);
+  const float width = draws_lines_as_rectangles ? raster.line_width + (smooths_lines ? 1.0f : 0.0f)
+                                                : std::max(1.0f, std::round(raster.line_width));
+  line_half_width = static_cast<int32_t>(std::lround(width * subpixels / 2));
+
+  raster.point_size = std::min(max_point_size, std::max(kernels::min_point_size, raster.point_size));
+  if (raster.program_sets_point_size) {
+    point_size_offset = 4 * layout->raster_inputs.word_of(ir::vertex_slot::point_size).value_or(0);
+  }
+}
+
+void Pipeline::derive_tests(const FixedState& state) {
+  depth_encoding = encoding_of(state.framebuffer.depth.format);
+  if (raster.clamps_depth) {
+    min_depth = std::min(state.viewport.near, state.viewport.far) + 0.0f;  // Adding makes a negative zero positive.
+    max_depth = std::max(state.viewport.near, state.viewport.far) + 0.0f;
+  }
+
+  const SampleTests tests = tests_for(state.depth_stencil, state.framebuffer);
+  const bool may_lose_samples = layout->fragment().discards || raster.alpha_to_coverage;
+  const bool has_effects = tests.writes_depth || tests.writes_stencil || queries[Counter::samples_passed];
+  const bool tests_shader_depth = layout->writes_depth && tests.tests_depth;
+  tests_late = tests_shader_depth || (may_lose_samples && has_effects);
+  shader_cuts_coverage = tests_late || (may_lose_samples && samples > 1);
+  keeps_depth_planes = tests_late || layout->fragment().reads(ir::SystemValue::frag_coord_z);
+  if (!tests_late) {
+    early = tests;
+    return;
+  }
+  late = tests;
+  // A sample that fails now fails later too, unless the draw's own writes can turn the test in its favour.
+  early.tests_depth = tests.tests_depth && !tests_shader_depth && !tests.writes_stencil &&
+                      state.depth_stencil.depth_comparison != Comparison::not_equal;
+  early.depth = tests.depth;
+}
+
+void Pipeline::derive_colors(const FixedState& state) {
+  const bool discards = layout->fragment().discards;
+  occludes = !discards && !shader_cuts_coverage;
+  for (uint32_t index = 0; index < ir::max_color_outputs; ++index) {
+    const Attachment& attachment = state.framebuffer.colors[index];
+    if (!attachment.image) continue;
+    const uint32_t output = layout->program->fragment.broadcasts_color ? 0 : index;
+    const kernels::BlendState blend = kernels::normalize(state.color.targets[index], attachment.format);
+    if ((layout->color_outputs >> output & 1) == 0 || blend.write_mask == 0) {
+      occludes = false;
+      continue;
+    }
+    const bool reads_destination = kernels::reads_destination(blend, attachment.format);
+    occludes &= !reads_destination;
+    targets[target_count++] = {
+        .attachment = index,
+        .output = output,
+        .reads_destination = reads_destination,
+        .key = {.format = attachment.format, .blend = blend, .reads_kept = discards && !shader_cuts_coverage},
+    };
+  }
+  shades = target_count > 0 || tests_late;
+}
+
+}  // namespace tessera::render

@@ -1,0 +1,123 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+
+#include "base/enum_array.h"
+#include "kernels/merge_kernel.h"
+#include "kernels/vertex_record.h"
+#include "render/draw_state.h"
+#include "render/framebuffer.h"
+
+namespace tessera::kernels {
+struct ProgramLayout;
+}
+
+namespace tessera::render {
+
+class MergeKernels;
+
+// A comparison of two integers below 2^30, without a branch: it holds if a - b + bias, wrapping, is less than limit.
+struct ComparisonRule {
+  int32_t bias = 0;
+  int32_t limit = INT32_MAX;
+};
+ComparisonRule rule_for(Comparison comparison);
+
+// Tiles hold depth as integers that order like it: a fixed-point value, or the bits of a float.
+struct DepthEncoding {
+  bool is_float = true;
+  float scale = 1;
+  float resolution = 0;  // For polygon offset, if the format is fixed-point.
+};
+
+struct StencilRule {
+  StencilFace face;
+  ComparisonRule comparison;
+};
+
+// What to do with a sample's depth and stencil.
+struct SampleTests {
+  bool tests_depth = false;
+  bool writes_depth = false;
+  bool tests_stencil = false;
+  bool writes_stencil = false;
+  ComparisonRule depth;
+  std::array<StencilRule, 2> stencil;  // Front, then back.
+};
+
+// An attachment that a draw changes.
+struct ColorTarget {
+  uint32_t attachment = 0;
+  uint32_t output = 0;
+  bool reads_destination = false;
+  kernels::MergeKey key;
+  const MergeKernels* kernels = nullptr;
+};
+
+// The state that the application set, which a Pipeline is derived from.
+struct FixedState {
+  Framebuffer framebuffer;
+  RasterState raster;
+  Viewport viewport;
+  DepthStencilState depth_stencil;
+  ColorState color;
+  EnumArray<Counter, Ref<Query>> queries{};
+};
+
+// The fixed stages, in the form that geometry and tiles use. Draws share one until the state changes.
+struct Pipeline {
+  Pipeline(const FixedState& state, const kernels::ProgramLayout& program);
+
+  std::span<const ColorTarget> color_targets() const { return std::span(targets).first(target_count); }
+  const Rect& bounds_for(ir::PrimitiveKind kind) const { return kind == ir::PrimitiveKind::point ? scissor : bounds; }
+
+  const kernels::ProgramLayout* layout;
+  EnumArray<Counter, Query*> queries{};
+
+  // Geometry
+  RasterState raster;
+  kernels::Projection projection{};
+  uint32_t clip_planes = 0;  // The bits of a clip code that count.
+  Rect viewport;
+  Rect scissor;  // Within the framebuffer.
+  Rect bounds;   // Within the viewport too. Wide points are the one primitive that may reach outside that.
+
+  // Rasterisation. Lengths are in subpixels.
+  uint32_t samples = 1;
+  bool is_multisampled = false;  // If not, every sample is at the pixel's centre.
+  bool smooths_lines = false;
+  bool draws_lines_as_rectangles = false;
+  int32_t sample_reach = 0;  // How far a sample may lie from its pixel's centre, along either axis.
+  int32_t line_half_width = 0;
+  uint32_t point_size_offset = 0;  // In a vertex record, in bytes. Zero if all points have the same size.
+  uint32_t sample_mask = ~0U;
+  std::array<int32_t, max_samples> sample_x{};  // From the pixel's centre.
+  std::array<int32_t, max_samples> sample_y{};
+
+  // Depth and stencil
+  DepthEncoding depth_encoding;
+  float min_depth = 0;
+  float max_depth = 1;
+  SampleTests early;  // As primitives are rasterised. If the real tests are late, this only spares some shading.
+  SampleTests late;
+  bool tests_late = false;  // The shader has a say in the tests or in the count of samples.
+
+  // Shading and colour
+  bool shades = false;
+  bool keeps_depth_planes = false;
+  bool occludes = false;           // The colours that were there before do not show through what this draws.
+  bool shader_cuts_coverage = false;  // By discard or alpha, in a way that must be known before merging.
+  uint32_t target_count = 0;
+  std::array<ColorTarget, ir::max_color_outputs> targets;
+  std::array<float, 4> blend_constant{};
+
+ private:
+  void derive_geometry(const FixedState& state);
+  void derive_rasterisation(const Framebuffer& framebuffer);
+  void derive_tests(const FixedState& state);
+  void derive_colors(const FixedState& state);
+};
+
+}  // namespace tessera::render

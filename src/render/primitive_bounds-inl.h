@@ -1,0 +1,159 @@
+// Where a vector of primitives lies on the screen: what culling and the rasteriser must agree on.
+// Compiled once for each instruction set.
+#if defined(TESSERA_RENDER_PRIMITIVE_BOUNDS_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef TESSERA_RENDER_PRIMITIVE_BOUNDS_INL_H
+#undef TESSERA_RENDER_PRIMITIVE_BOUNDS_INL_H
+#else
+#define TESSERA_RENDER_PRIMITIVE_BOUNDS_INL_H
+#endif
+
+#include <hwy/highway.h>
+
+#include <cstddef>
+#include <cstdint>
+
+#include "render/pipeline.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace tessera::render::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+// At most a block's worth of lanes.
+using IntTag = hn::CappedTag<int32_t, 16>;
+using FloatTag = hn::RebindToFloat<IntTag>;
+using Ints = hn::Vec<IntTag>;
+using Floats = hn::Vec<FloatTag>;
+using Lanes = hn::Mask<IntTag>;
+constexpr uint32_t lane_count = hn::MaxLanes(IntTag());
+
+HWY_INLINE Ints ints(int32_t value) { return hn::Set(IntTag(), value); }
+HWY_INLINE Floats floats(float value) { return hn::Set(FloatTag(), value); }
+HWY_INLINE Floats to_floats(Ints value) { return hn::ConvertTo(FloatTag(), value); }
+HWY_INLINE Lanes int_lanes(hn::Mask<FloatTag> mask) { return hn::RebindMask(IntTag(), mask); }
+HWY_INLINE Floats choose(Lanes mask, Floats yes, Floats no) { return hn::IfThenElse(hn::RebindMask(FloatTag(), mask), yes, no); }
+
+HWY_INLINE uint32_t bits_of(Lanes mask) {
+  uint32_t bits = 0;
+  hn::StoreMaskBits(IntTag(), mask, reinterpret_cast<uint8_t*>(&bits));
+  return bits;
+}
+
+HWY_INLINE Floats gather_word(const std::byte* vertices, Ints records, size_t offset) {
+  return hn::GatherOffset(FloatTag(), reinterpret_cast<const float*>(vertices + offset), records);
+}
+
+// In subpixels.
+struct Points {
+  Ints x;
+  Ints y;
+};
+
+HWY_INLINE Points gather_points(const std::byte* vertices, Ints records) {
+  const Floats scale = floats(kernels::subpixels);
+  return {hn::NearestInt(gather_word(vertices, records, offsetof(kernels::VertexHeader, x)) * scale),
+          hn::NearestInt(gather_word(vertices, records, offsetof(kernels::VertexHeader, y)) * scale)};
+}
+
+// a * b + c * d for integers below 2^23: exact while it is below 2^30, and otherwise off by less than 2^24. The
+// integer sum wraps, and the floating-point one tells whether it did.
+struct WideSum {
+  Ints wrapped;
+  Floats rounded;
+  Lanes fits;
+};
+
+HWY_INLINE WideSum wide_sum(Ints a, Ints b, Ints c, Ints d) {
+  const Floats rounded = to_floats(a) * to_floats(b) + to_floats(c) * to_floats(d);
+  return {a * b + c * d, rounded, int_lanes(hn::Abs(rounded) < floats(1 << 30))};
+}
+
+// Twice the area, in square subpixels, with the exact sign. Positive if the corners run anticlockwise.
+HWY_INLINE Floats signed_area(const Points& a, const Points& b, const Points& c) {
+  const WideSum sum = wide_sum(b.x - a.x, c.y - a.y, a.y - b.y, c.x - a.x);
+  return choose(sum.fits, to_floats(sum.wrapped), sum.rounded);
+}
+
+// Bounds of pixels, all inclusive.
+struct Boxes {
+  Ints left;
+  Ints bottom;
+  Ints right;
+  Ints top;
+};
+
+HWY_INLINE Lanes is_empty(const Boxes& box) { return hn::Or(box.left > box.right, box.bottom > box.top); }
+
+// The pixels within `area` whose centres are no further than `reach` from the box between two points.
+HWY_INLINE Boxes pixels_near(const Points& low, const Points& high, Ints reach, const Rect& area) {
+  constexpr int bits = kernels::subpixel_bits;
+  const Ints below = ints(kernels::subpixels / 2 - 1) - reach;
+  const Ints above = reach - ints(kernels::subpixels / 2);
+  return {hn::Max(hn::ShiftRight<bits>(low.x + below), ints(area.left)),
+          hn::Max(hn::ShiftRight<bits>(low.y + below), ints(area.bottom)),
+          hn::Min(hn::ShiftRight<bits>(high.x + above), ints(area.right - 1)),
+          hn::Min(hn::ShiftRight<bits>(high.y + above), ints(area.top - 1))};
+}
+
+HWY_INLINE Boxes triangle_boxes(const Pipeline& pipeline, const Points& a, const Points& b, const Points& c, const Rect& area) {
+  return pixels_near({hn::Min(a.x, hn::Min(b.x, c.x)), hn::Min(a.y, hn::Min(b.y, c.y))},
+                     {hn::Max(a.x, hn::Max(b.x, c.x)), hn::Max(a.y, hn::Max(b.y, c.y))}, ints(pipeline.sample_reach), area);
+}
+
+HWY_INLINE Boxes line_boxes(const Pipeline& pipeline, const Points& a, const Points& b, const Rect& area) {
+  // Either end may move by half a pixel: to the centre of a diamond, or outwards for smoothing.
+  const int32_t reach = pipeline.line_half_width + pipeline.sample_reach + kernels::subpixels / 2 + 1;
+  return pixels_near({hn::Min(a.x, b.x), hn::Min(a.y, b.y)}, {hn::Max(a.x, b.x), hn::Max(a.y, b.y)}, ints(reach), area);
+}
+
+HWY_INLINE Ints point_half_sizes(const Pipeline& pipeline, const std::byte* vertices, Ints records) {
+  Floats size = floats(pipeline.raster.point_size);
+  if (pipeline.point_size_offset != 0) {
+    const Floats given = gather_word(vertices, records, pipeline.point_size_offset);
+    const Floats least = floats(kernels::min_point_size);
+    size = hn::Min(hn::IfThenElse(given > least, given, least), floats(max_point_size));
+  }
+  return hn::NearestInt(size * floats(kernels::subpixels / 2.0f));
+}
+
+HWY_INLINE Boxes point_boxes(const Pipeline& pipeline, const Points& centre, Ints half_size, const Rect& area) {
+  return pixels_near(centre, centre, half_size + ints(pipeline.sample_reach), area);
+}
+
+// GL 4.6 core, 14.6.5. Slopes are of depth across a pixel.
+HWY_INLINE Floats polygon_offset(const Pipeline& pipeline, Floats slope_x, Floats slope_y, Floats greatest_depth) {
+  const RasterState& raster = pipeline.raster;
+  Floats resolution = floats(pipeline.depth_encoding.resolution);
+  if (pipeline.depth_encoding.is_float) {
+    const Floats power_of_two = hn::And(greatest_depth, hn::BitCast(FloatTag(), ints(0x7f800000)));
+    resolution = power_of_two * floats(1.0f / (1 << 23));
+  }
+  Floats offset = hn::Max(hn::Abs(slope_x), hn::Abs(slope_y)) * floats(raster.offset_factor) +
+                  resolution * floats(raster.offset_units);
+  offset = hn::IfThenElseZero(hn::Abs(offset) < floats(1e30f), offset);
+  if (raster.offset_clamp > 0) return hn::Min(offset, floats(raster.offset_clamp));
+  return raster.offset_clamp < 0 ? hn::Max(offset, floats(raster.offset_clamp)) : offset;
+}
+
+// How depth changes across a pixel of a triangle whose area is not zero.
+struct Slopes {
+  Floats x;
+  Floats y;
+};
+
+HWY_INLINE Slopes depth_slopes(const Points (&corners)[3], const Floats (&depths)[3], Floats area) {
+  const Floats per_area = floats(kernels::subpixels) / area;
+  const Floats to_second = depths[1] - depths[0];
+  const Floats to_third = depths[2] - depths[0];
+  return {(to_second * to_floats(corners[2].y - corners[0].y) - to_third * to_floats(corners[1].y - corners[0].y)) * per_area,
+          (to_third * to_floats(corners[1].x - corners[0].x) - to_second * to_floats(corners[2].x - corners[0].x)) * per_area};
+}
+
+HWY_INLINE Floats greatest_of(const Floats (&depths)[3]) {
+  return hn::Max(hn::Abs(depths[0]), hn::Max(hn::Abs(depths[1]), hn::Abs(depths[2])));
+}
+
+}  // namespace tessera::render::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
