@@ -12,6 +12,8 @@ struct MergeKey {
   BlendState blend;  // Normalised.
   MergeItem item = MergeItem::quad;
   bool reads_kept = false;  // Lanes that the shader discarded are left out.
+
+  bool operator==(const MergeKey&) const = default;
 };
 
 // Blends shaded colours into one attachment of a tile. Its arguments are MergeArguments. Being apart from the fragment

@@ -21,6 +21,7 @@ class BufferStorage final : public Resource {
 
   // Nothing has been stored at or past this offset, so no recorded draw can be relying on those bytes.
   size_t defined_size = 0;
+  void note_write() override { defined_size = size(); }
 
  private:
   MemoryBlock memory_;
@@ -46,6 +47,8 @@ struct BufferRange {
   Ref<Buffer> buffer;
   size_t offset = 0;
   size_t size = SIZE_MAX;
+
+  bool operator==(const BufferRange&) const = default;
 };
 
 }  // namespace tessera::render

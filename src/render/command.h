@@ -17,7 +17,10 @@ class Command {
   virtual void execute() = 0;
 
   // Keeps `resource` alive, and orders other accesses to it against this command.
-  void use(Ref<Resource> resource, Access access) { uses.push_back({std::move(resource), access}); }
+  void use(Ref<Resource> resource, Access access) {
+    if (access == Access::write) resource->note_write();
+    uses.push_back({std::move(resource), access});
+  }
 
   std::vector<ResourceUse> uses;
   size_t cost = 0;        // Roughly the pixels or vertices touched. Cheap commands wake no worker.

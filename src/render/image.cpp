@@ -92,15 +92,18 @@ Image::Image(const ImageShape& shape) : shape_(shape), texel_bytes_(format_info(
 
 Image::~Image() = default;
 
-TileState* Image::tiles_for_drawing(uint32_t level, uint32_t layer) {
-  const LevelLayout& layout = levels_[level];
-  const size_t per_layer =
-      size_t{divide_rounding_up(layout.width, tile_size)} * divide_rounding_up(layout.height, tile_size);
+size_t Image::tile_number(uint32_t level, uint32_t layer, uint32_t column, uint32_t row) const {
+  const size_t columns = divide_rounding_up(levels_[level].width, tile_size);
+  const size_t rows = divide_rounding_up(levels_[level].height, tile_size);
+  return (layer * rows + row) * columns + column;
+}
+
+TileState* Image::tiles_for_drawing(uint32_t level, uint32_t first_layer) {
   if (!tiles_) tiles_ = std::make_unique<Tiles>();
   const std::lock_guard lock(tiles_->mutex);
-  tiles_->levels[level].resize(per_layer * layout.layers);
+  tiles_->levels[level].resize(tile_number(level, levels_[level].layers, 0, 0));
   may_have_pending_clears_ = true;
-  return &tiles_->levels[level][per_layer * layer];
+  return &tiles_->levels[level][tile_number(level, first_layer, 0, 0)];
 }
 
 void Image::prepare_to_read() {
@@ -123,16 +126,14 @@ void Image::resolve_tiles(uint32_t level, uint32_t layer, const Rect& area, Acce
   const LevelLayout& layout = levels_[level];
   const Rect whole = Rect::sized(0, 0, layout.width, layout.height);
   const Rect touched = area.intersection(whole);
-  const size_t columns = divide_rounding_up(layout.width, tile_size);
-  const size_t rows = divide_rounding_up(layout.height, tile_size);
 
   const std::lock_guard lock(tiles_->mutex);
   if (tiles_->levels[level].empty() || touched.is_empty()) return;
   std::vector<PendingClear> clears;
-  clears.reserve(columns * rows);
+  clears.reserve(tile_number(level, 1, 0, 0));
   for (uint32_t row = touched.bottom / tile_size; row <= (touched.top - 1) / tile_size; ++row) {
     for (uint32_t column = touched.left / tile_size; column <= (touched.right - 1) / tile_size; ++column) {
-      TileState& tile = tiles_->levels[level][(layer * rows + row) * columns + column];
+      TileState& tile = tiles_->levels[level][tile_number(level, layer, column, row)];
       if (tile.contents == TileState::Contents::clear_pending) {
         const Rect pixels = Rect::sized(column * tile_size, row * tile_size, tile_size, tile_size).intersection(whole);
         if (!overwrites || !touched.contains(pixels)) clears.push_back({level, layer, pixels, &tile.clear_value});

@@ -76,8 +76,9 @@ class Image final : public Resource {
   // With `overwrites`, the caller promises to write every bit of every texel in `area`.
   void prepare_to_write(uint32_t level, uint32_t layer, const Rect& area, bool overwrites);
 
-  // The tiles of one layer, row by row, for a pass that is about to draw into it.
-  TileState* tiles_for_drawing(uint32_t level, uint32_t layer);
+  // The tiles from one layer on, for a pass that is about to draw into them.
+  TileState* tiles_for_drawing(uint32_t level, uint32_t first_layer);
+  size_t tile_number(uint32_t level, uint32_t layer, uint32_t column, uint32_t row) const;
 
   // A compressed image is sampled through this copy, which the constructor makes and the transfers keep up to date.
   Ref<Image> decoded;

@@ -130,7 +130,8 @@ void Pipeline::derive_tests(const FixedState& state) {
   const bool tests_shader_depth = layout->writes_depth && tests.tests_depth;
   tests_late = tests_shader_depth || (may_lose_samples && has_effects);
   shader_cuts_coverage = tests_late || (may_lose_samples && samples > 1);
-  keeps_depth_planes = tests_late || layout->fragment().reads(ir::SystemValue::frag_coord_z);
+  has_centroids = is_multisampled && layout->has_centroid_varyings;
+  keeps_fragment_details = tests_late || has_centroids || layout->fragment().reads(ir::SystemValue::frag_coord_z);
   if (!tests_late) {
     early = tests;
     return;

@@ -33,6 +33,17 @@ HWY_INLINE Floats to_floats(Ints value) { return hn::ConvertTo(FloatTag(), value
 HWY_INLINE Lanes int_lanes(hn::Mask<FloatTag> mask) { return hn::RebindMask(IntTag(), mask); }
 HWY_INLINE Floats choose(Lanes mask, Floats yes, Floats no) { return hn::IfThenElse(hn::RebindMask(FloatTag(), mask), yes, no); }
 
+// To the nearest, ties to even. Highway's own also saturates, which takes three more instructions on x86.
+HWY_INLINE Ints round_in_range(Floats value) {
+#if HWY_TARGET == HWY_AVX3
+  return Ints{_mm512_cvtps_epi32(value.raw)};
+#elif HWY_TARGET == HWY_AVX2
+  return Ints{_mm256_cvtps_epi32(value.raw)};
+#else
+  return hn::NearestInt(value);
+#endif
+}
+
 HWY_INLINE uint32_t bits_of(Lanes mask) {
   uint32_t bits = 0;
   hn::StoreMaskBits(IntTag(), mask, reinterpret_cast<uint8_t*>(&bits));
@@ -51,8 +62,8 @@ struct Points {
 
 HWY_INLINE Points gather_points(const std::byte* vertices, Ints records) {
   const Floats scale = floats(kernels::subpixels);
-  return {hn::NearestInt(gather_word(vertices, records, offsetof(kernels::VertexHeader, x)) * scale),
-          hn::NearestInt(gather_word(vertices, records, offsetof(kernels::VertexHeader, y)) * scale)};
+  return {round_in_range(gather_word(vertices, records, offsetof(kernels::VertexHeader, x)) * scale),
+          round_in_range(gather_word(vertices, records, offsetof(kernels::VertexHeader, y)) * scale)};
 }
 
 // a * b + c * d for integers below 2^23: exact while it is below 2^30, and otherwise off by less than 2^24. The
@@ -113,7 +124,7 @@ HWY_INLINE Ints point_half_sizes(const Pipeline& pipeline, const std::byte* vert
     const Floats least = floats(kernels::min_point_size);
     size = hn::Min(hn::IfThenElse(given > least, given, least), floats(max_point_size));
   }
-  return hn::NearestInt(size * floats(kernels::subpixels / 2.0f));
+  return round_in_range(size * floats(kernels::subpixels / 2.0f));
 }
 
 HWY_INLINE Boxes point_boxes(const Pipeline& pipeline, const Points& centre, Ints half_size, const Rect& area) {

@@ -18,6 +18,7 @@ struct SamplerState;
 namespace tessera::render {
 
 class Buffer;
+class BufferStorage;
 class Command;
 class Device;
 struct BufferRange;
@@ -100,6 +101,9 @@ class Recorder {
 
  private:
   class State;
+
+  void replace_storage(Buffer& buffer, Ref<BufferStorage> storage);
+
   std::unique_ptr<State> state_;
 };
 

@@ -21,6 +21,9 @@ class Resource : public RefCounted {
   Resource();
   ~Resource() override;
 
+  // Called as a command that writes the resource is recorded.
+  virtual void note_write() {}
+
  private:
   friend class Device;
 

@@ -23,6 +23,8 @@ struct TextureView {
   uint32_t layers = 1;       // Ignored for a volume.
   // Applied to the texel, whose absent channels are 0, 0, 0 and 1. Depth, compared or not, and stencil are red.
   kernels::Swizzles swizzles = kernels::identity_swizzles;
+
+  bool operator==(const TextureView&) const = default;
 };
 
 }  // namespace tessera::render

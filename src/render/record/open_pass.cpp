@@ -1,0 +1,96 @@
+#include "render/record/open_pass.h"
+
+#include <utility>
+
+namespace tessera::render {
+namespace {
+
+constexpr size_t initial_entries = 32;
+
+// A pass is cut at these sizes. That bounds its memory, and lets workers start while the rest is being recorded.
+constexpr size_t max_items = 4096;
+constexpr size_t max_arena_bytes = size_t{8} << 20;
+constexpr size_t max_replaced_bytes = size_t{16} << 20;
+
+}  // namespace
+
+RenderPass& OpenPass::begin(const Framebuffer& framebuffer) {
+  entries_.assign(initial_entries, {});
+  entry_count_ = 0;
+  auto pass = std::make_unique<RenderPass>(framebuffer);
+  for (uint32_t index = 0; index < attachment_count; ++index) {
+    if (Image* image = attachment_at(framebuffer, index).image.get()) {
+      pass->use(image, Access::write);
+      entry_for(*image).usage = written;
+    }
+  }
+  pass_ = std::move(pass);
+  return *pass_;
+}
+
+void OpenPass::add(const PassItem& item, size_t cost) {
+  pass_->items.push_back(item);
+  pass_->cost += cost;
+  if (has_hazard_ || pass_->items.size() >= max_items || pass_->arena.bytes_used() >= max_arena_bytes) close();
+}
+
+void OpenPass::hold_bytes(size_t size) {
+  pass_->held_bytes += size;
+  if (pass_->held_bytes >= max_replaced_bytes) close();
+}
+
+void OpenPass::close() {
+  if (!pass_) return;
+  std::unique_ptr<RenderPass> pass = std::move(pass_);
+  ++generation_;
+  has_hazard_ = false;
+  pass->held_bytes += pass->arena.bytes_used();
+  if (!pass->items.empty()) device_->submit(std::move(pass));
+}
+
+void OpenPass::use(Resource& resource, Access access) {
+  Entry& entry = entry_for(resource);
+  const uint8_t usage = access == Access::write ? written : read;
+  if ((entry.usage & usage) != 0) return;
+  pass_->use(&resource, access);
+  entry.usage |= usage;
+  has_hazard_ |= entry.usage == (read | written);
+}
+
+void OpenPass::sample(Image& image) {
+  if ((entry_for(image).usage & read) != 0) return;
+  use(image, Access::read);
+  pass_->sampled_images.push_back(&image);
+}
+
+void OpenPass::keep_alive(const RefCounted& object) {
+  Entry& entry = entry_for(object);
+  if (entry.usage == 0) pass_->kept_alive.emplace_back(&object);
+  entry.usage = held;
+}
+
+bool OpenPass::conflicts_with(const Resource& resource, Access access) const {
+  if (!pass_) return false;
+  return (entries_[slot_of(&resource)].usage & (access == Access::write ? read | written : written)) != 0;
+}
+
+size_t OpenPass::slot_of(const RefCounted* object) const {
+  const size_t mask = entries_.size() - 1;
+  size_t slot = (reinterpret_cast<uintptr_t>(object) * 0x9e37'79b9'7f4a'7c15ULL) >> 40 & mask;
+  while (entries_[slot].object && entries_[slot].object != object) slot = (slot + 1) & mask;
+  return slot;
+}
+
+OpenPass::Entry& OpenPass::entry_for(const RefCounted& object) {
+  if (2 * entry_count_ >= entries_.size()) {
+    for (const Entry& entry : std::exchange(entries_, std::vector<Entry>(2 * entries_.size()))) {
+      if (entry.object) entries_[slot_of(entry.object)] = entry;
+    }
+  }
+  Entry& entry = entries_[slot_of(&object)];
+  entry_count_ += entry.object == nullptr;
+  entry.object = &object;
+  return entry;
+}
+
+}  // namespace tessera::render

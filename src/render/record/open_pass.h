@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "render/device.h"
+#include "render/pass.h"
+
+namespace tessera::render {
+
+// The pass that a recorder is adding to, and what its items use. A pass's items run overlapped, so one that conflicts
+// with an earlier one must start a new pass.
+class OpenPass {
+ public:
+  explicit OpenPass(Ref<Device> device) : device_(std::move(device)) {}
+
+  Device& device() const { return *device_; }
+
+  // Changes whenever a pass closes, taking all that was recorded in its arena with it.
+  uint64_t generation() const { return generation_; }
+  bool has_items() const { return pass_ && !pass_->items.empty(); }
+
+  RenderPass& open(const Framebuffer& framebuffer) { return pass_ ? *pass_ : begin(framebuffer); }
+  void add(const PassItem& item, size_t cost);
+  void close();
+  // Notes memory that only the pass now keeps alive. It closes if that is too much.
+  void hold_bytes(size_t size);
+
+  // These note what the next item needs. A use that conflicts with another sets has_hazard().
+  void use(Resource& resource, Access access);
+  void sample(Image& image);
+  void keep_alive(const RefCounted& object);
+  bool has_hazard() const { return has_hazard_; }
+
+  // Whether an access from outside the pass has to come after it.
+  bool conflicts_with(const Resource& resource, Access access) const;
+
+ private:
+  enum Usage : uint8_t { held = 1, read = 2, written = 4 };
+  struct Entry {
+    const RefCounted* object = nullptr;
+    uint8_t usage = 0;
+  };
+
+  RenderPass& begin(const Framebuffer& framebuffer);
+  size_t slot_of(const RefCounted* object) const;
+  Entry& entry_for(const RefCounted& object);
+
+  Ref<Device> device_;
+  std::unique_ptr<RenderPass> pass_;
+  uint64_t generation_ = 1;
+  bool has_hazard_ = false;
+  std::vector<Entry> entries_;  // A hash table with linear probing, never more than half full.
+  size_t entry_count_ = 0;
+};
+
+}  // namespace tessera::render

@@ -1,0 +1,91 @@
+// Changes to buffers. A change to storage that recorded work still needs goes to new storage, or into the queue.
+#include <algorithm>
+#include <cstring>
+
+#include "render/record/recorder_state.h"
+
+namespace tessera::render {
+namespace {
+
+// Copying this much of a buffer costs less than ending a pass.
+constexpr size_t max_copied_for_rename = 32 << 10;
+
+class CopyBytes final : public Command {
+ public:
+  CopyBytes(BufferStorage& to, size_t to_offset, BufferStorage& from, size_t from_offset, size_t size)
+      : to_(to.data() + to_offset), from_(from.data() + from_offset), size_(size) {
+    use(&to, Access::write);
+    use(&from, Access::read);
+    cost = size / 64;
+  }
+  void execute() override { std::memmove(to_, from_, size_); }
+
+ private:
+  std::byte* to_;
+  const std::byte* from_;
+  size_t size_;
+};
+
+void store(BufferStorage& storage, size_t offset, std::span<const std::byte> bytes) {
+  std::ranges::copy(bytes, storage.data() + offset);
+  storage.defined_size = std::max(storage.defined_size, offset + bytes.size());
+}
+
+}  // namespace
+
+void Recorder::replace_storage(Buffer& buffer, Ref<BufferStorage> storage) {
+  const Ref<BufferStorage> former = std::exchange(buffer.storage_, std::move(storage));
+  ++device().buffer_renames;
+  if (state_->pass.conflicts_with(*former, Access::write)) state_->pass.hold_bytes(former->size());
+}
+
+void Recorder::allocate_buffer(Buffer& buffer, size_t size, const void* contents) {
+  buffer.mapped_ = false;
+  if (!contents || size != buffer.size() || is_busy(buffer.storage(), Access::write)) {
+    replace_storage(buffer, make_ref<BufferStorage>(size));
+  }
+  if (contents) store(buffer.storage(), 0, {static_cast<const std::byte*>(contents), size});
+}
+
+void Recorder::write_buffer(Buffer& buffer, size_t offset, std::span<const std::byte> bytes) {
+  BufferStorage& storage = buffer.storage();
+  if (offset >= storage.defined_size || !is_busy(storage, Access::write)) return store(storage, offset, bytes);
+
+  const bool is_whole = offset == 0 && bytes.size() >= storage.defined_size;
+  const bool is_cheap_to_copy = storage.size() <= max_copied_for_rename && !is_busy(storage, Access::read);
+  if (!buffer.mapped_ && (is_whole || is_cheap_to_copy)) {
+    auto renamed = make_ref<BufferStorage>(storage.size());
+    if (!is_whole) store(*renamed, 0, {storage.data(), storage.defined_size});
+    store(*renamed, offset, bytes);
+    return replace_storage(buffer, std::move(renamed));
+  }
+
+  const auto staging = make_ref<BufferStorage>(bytes.size());
+  store(*staging, 0, bytes);
+  auto copy = std::make_unique<CopyBytes>(storage, offset, *staging, 0, bytes.size());
+  copy->held_bytes = bytes.size();
+  submit(std::move(copy));
+}
+
+void Recorder::read_buffer(const Buffer& buffer, size_t offset, std::span<std::byte> bytes) {
+  wait_until_idle(buffer.storage(), Access::read);
+  std::copy_n(buffer.storage().data() + offset, bytes.size(), bytes.data());
+}
+
+void Recorder::copy_buffer(Buffer& to, size_t to_offset, const Buffer& from, size_t from_offset, size_t size) {
+  submit(std::make_unique<CopyBytes>(to.storage(), to_offset, from.storage(), from_offset, size));
+}
+
+std::byte* Recorder::map_buffer(Buffer& buffer, MapMode mode) {
+  if (mode == MapMode::discard_all && is_busy(buffer.storage(), Access::write)) {
+    replace_storage(buffer, make_ref<BufferStorage>(buffer.size()));
+  }
+  if (mode != MapMode::unsynchronized) wait_until_idle(buffer.storage(), mode == MapMode::read ? Access::read : Access::write);
+  if (mode != MapMode::read) buffer.storage().note_write();
+  buffer.mapped_ = true;
+  return buffer.storage().data();
+}
+
+void Recorder::unmap_buffer(Buffer& buffer) { buffer.mapped_ = false; }
+
+}  // namespace tessera::render

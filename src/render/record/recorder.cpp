@@ -1,0 +1,146 @@
+#include "render/recorder.h"
+
+#include <algorithm>
+#include <chrono>
+#include <new>
+#include <utility>
+
+#include "render/record/recorder_state.h"
+
+namespace tessera::render {
+namespace {
+
+using Part = DrawStateTracker::Part;
+
+class WriteTimestamp final : public Command {
+ public:
+  explicit WriteTimestamp(Ref<Query> query) : query_(*query) { use(std::move(query), Access::write); }
+  void execute() override { query_.value = current_time(); }
+
+ private:
+  Query& query_;
+};
+
+}  // namespace
+
+Recorder::Recorder(Ref<Device> device) : state_(std::make_unique<State>(std::move(device))) {}
+
+Recorder::~Recorder() {
+  try {
+    flush();
+  } catch (const std::bad_alloc&) {
+    // Nobody is left to tell that the last draws were lost.
+  }
+}
+
+Device& Recorder::device() const { return state_->pass.device(); }
+
+void Recorder::set_framebuffer(const Framebuffer& framebuffer) {
+  if (framebuffer == state_->tracker.fixed.framebuffer) return;
+  state_->pass.close();
+  state_->tracker.fixed.framebuffer = framebuffer;
+}
+
+void Recorder::set_raster_state(const RasterState& state) {
+  state_->tracker.fixed.raster = state;
+  state_->tracker.touch(Part::pipeline);
+}
+
+void Recorder::set_viewport(const Viewport& viewport) {
+  state_->tracker.fixed.viewport = viewport;
+  state_->tracker.touch(Part::pipeline);
+}
+
+void Recorder::set_depth_stencil_state(const DepthStencilState& state) {
+  state_->tracker.fixed.depth_stencil = state;
+  state_->tracker.touch(Part::pipeline);
+}
+
+void Recorder::set_color_state(const ColorState& state) {
+  state_->tracker.fixed.color = state;
+  state_->tracker.touch(Part::pipeline);
+}
+
+void Recorder::set_vertex_attribute(uint32_t location, const VertexAttribute& attribute) {
+  state_->tracker.vertex_attributes[location] = attribute;
+  state_->tracker.touch(Part::attributes);
+}
+
+void Recorder::set_program(Ref<Program> program) {
+  if (program.get() == state_->tracker.program.get()) return;
+  state_->tracker.program = static_cast<ProgramKernels*>(program.get());
+  state_->tracker.touch(Part::everything);
+}
+
+void Recorder::set_default_uniforms(std::span<const std::byte> values) {
+  state_->tracker.default_uniforms = values;
+  state_->tracker.touch(Part::uniforms);
+}
+
+void Recorder::set_uniform_buffer(uint32_t slot, const BufferRange& range) {
+  state_->tracker.uniform_buffers[slot] = range;
+  state_->tracker.touch(Part::uniforms);
+}
+
+void Recorder::set_texture(uint32_t slot, const TextureView& view, const kernels::SamplerState& sampler) {
+  DrawStateTracker::BoundTexture& texture = state_->tracker.bound_textures[slot];
+  if (texture.view == view && texture.sampler == sampler) return;
+  texture.view = view;
+  texture.sampler = sampler;
+  texture.descriptor = nullptr;
+  state_->tracker.touch(Part::textures);
+}
+
+void Recorder::set_feedback_target(Ref<FeedbackTarget> target) {
+  state_->tracker.feedback_target = std::move(target);
+  state_->tracker.touch(Part::feedback);
+}
+
+void Recorder::set_query(Counter counter, Ref<Query> query) {
+  state_->tracker.fixed.queries[counter] = std::move(query);
+  state_->tracker.touch(Part::pipeline);
+}
+
+void Recorder::write_timestamp(Ref<Query> query) {
+  state_->pass.close();
+  submit(std::make_unique<WriteTimestamp>(std::move(query)));
+}
+
+// A command that does not conflict with the open pass goes ahead of it, rather than cutting it in two.
+void Recorder::submit(std::unique_ptr<Command> command) {
+  const auto conflicts = [&](const ResourceUse& use) { return state_->pass.conflicts_with(*use.resource, use.access); };
+  if (std::ranges::any_of(command->uses, conflicts)) state_->pass.close();
+  device().submit(std::move(command));
+}
+
+bool Recorder::is_busy(const Resource& resource, Access access) const {
+  return state_->pass.conflicts_with(resource, access) || Device::is_busy(resource, access);
+}
+
+bool Recorder::poll_idle(const Resource& resource, Access access) {
+  if (state_->pass.conflicts_with(resource, access)) state_->pass.close();
+  return Device::poll_idle(resource, access);
+}
+
+void Recorder::wait_until_idle(const Resource& resource, Access access) {
+  if (state_->pass.conflicts_with(resource, access)) state_->pass.close();
+  Device::wait_until_idle(resource, access);
+}
+
+Serial Recorder::flush() {
+  state_->pass.close();
+  const Serial serial = device().last_submitted();
+  device().flush();
+  return serial;
+}
+
+void Recorder::finish() {
+  state_->pass.close();
+  device().wait(device().last_submitted());
+}
+
+uint64_t current_time() {
+  return std::chrono::duration_cast<std::chrono::nanoseconds>(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+}  // namespace tessera::render

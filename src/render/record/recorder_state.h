@@ -1,0 +1,21 @@
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "render/record/draw_state_tracker.h"
+#include "render/record/open_pass.h"
+#include "render/recorder.h"
+
+namespace tessera::render {
+
+// Kept out of recorder.h, which all of gl/ includes.
+class Recorder::State {
+ public:
+  explicit State(Ref<Device> device) : pass(std::move(device)) {}
+
+  OpenPass pass;
+  DrawStateTracker tracker;
+};
+
+}  // namespace tessera::render

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstdint>
+
+#include "kernels/fragment_lanes.h"
+#include "render/tile/fragments.h"
+
+// How a fragment's pixels map to the lanes of a kernel: in order, with those left out that need none.
+namespace tessera::render {
+
+// A bit for each of a block's quads that has any of the pixels.
+constexpr uint32_t quads_of(PixelMask pixels) {
+  const uint32_t halves = pixels | pixels >> 2;
+  return ((halves | halves >> 1) & 0x1111) * 0x1248 >> 12 & 15;
+}
+
+// The pixels that get a lane.
+constexpr PixelMask lane_pixels(PixelMask pixels, kernels::Packing packing) {
+  if (packing == kernels::Packing::pixels) return pixels;
+  const uint32_t halves = pixels | pixels >> 2;
+  return static_cast<PixelMask>(((halves | halves >> 1) & 0x1111) * 15);
+}
+
+// The baseline instruction set of x86-64 cannot count bits.
+inline constexpr auto byte_bit_counts = [] {
+  std::array<uint8_t, 256> counts{};
+  for (uint32_t byte = 0; byte < counts.size(); ++byte) counts[byte] = static_cast<uint8_t>(std::popcount(byte));
+  return counts;
+}();
+constexpr uint32_t count_of(PixelMask pixels) { return byte_bit_counts[pixels & 0xff] + byte_bit_counts[pixels >> 8]; }
+
+// The lane of `pixel`, counted from the fragment's first.
+constexpr uint32_t lane_of(uint32_t pixel, PixelMask lanes) { return count_of(lanes & ((1U << pixel) - 1)); }
+
+constexpr uint32_t position_in_block(uint32_t pixel) { return x_in_block(pixel) | y_in_block(pixel) << 16; }
+
+// For each set of quads, its members moved to the front. Copying all four, and counting only those, needs no branch.
+struct QuadList {
+  std::array<uint32_t, 4> first_pixels;
+  std::array<uint32_t, 4> positions;
+};
+
+inline constexpr auto quad_lists = [] {
+  std::array<QuadList, 16> lists{};
+  for (uint32_t quads = 0; quads < lists.size(); ++quads) {
+    uint32_t count = 0;
+    for_each_bit(quads, [&](unsigned quad) {
+      lists[quads].first_pixels[count] = 4 * quad;
+      lists[quads].positions[count++] = position_in_block(4 * quad);
+    });
+  }
+  return lists;
+}();
+
+// Fragments of one segment that fill the lanes once.
+struct LaneLoad {
+  const Pipeline& pipeline;
+  const Segment& segment;
+  FragmentList& list;
+  uint32_t begin;
+  uint32_t end;
+  kernels::Packing packing;
+};
+
+}  // namespace tessera::render

@@ -1,0 +1,136 @@
+#include "render/tile/merger.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "render/kernel_sets.h"
+#include "render/pipeline.h"
+
+namespace tessera::render {
+
+using kernels::FragmentLanes;
+using kernels::MergeItem;
+using kernels::Packing;
+
+void Merger::merge(const LaneLoad& load, const FragmentLanes& lanes, Tile& tile) {
+  if (load.pipeline.samples == 1) return merge_single_sample(load, lanes, tile);
+  for (const ColorTarget& target : load.pipeline.color_targets()) merge_multisample(load, target, lanes, tile);
+}
+
+void Merger::merge_single_sample(const LaneLoad& load, const FragmentLanes& lanes, Tile& tile) {
+  const Pipeline& pipeline = load.pipeline;
+  // Stores happen in lane order, so overlaps matter only to kernels that read what is there.
+  const bool minds_overlaps = load.packing != Packing::one_primitive &&
+                              std::ranges::any_of(pipeline.color_targets(), &ColorTarget::reads_destination);
+  Stretch stretch{load.begin, 0, 0};
+  const auto end_stretch = [&](uint32_t end) {
+    for (const ColorTarget& target : pipeline.color_targets()) run(load, target, lanes, tile, stretch, true);
+    for (uint32_t index = stretch.first_fragment; minds_overlaps && index < end; ++index) {
+      written_pixels_[load.list.fragments[index].block] = 0;
+    }
+    stretch = {end, stretch.end_lane, stretch.end_lane};
+  };
+  for (uint32_t index = load.begin; index < load.end; ++index) {
+    const Fragment fragment = load.list.fragments[index];
+    const PixelMask written = pipeline.shader_cuts_coverage ? load.list.coverage[index].of(0) : fragment.pixels;
+    if (minds_overlaps) {
+      if ((written_pixels_[fragment.block] & written) != 0) end_stretch(index);
+      written_pixels_[fragment.block] |= written;
+    }
+    stretch.end_lane += add_lane_items(fragment, written, load.packing, stretch.end_lane);
+  }
+  end_stretch(load.end);
+}
+
+// A pixel that is covered whole takes one colour. Only the others are merged a sample at a time.
+void Merger::merge_multisample(const LaneLoad& load, const ColorTarget& target, const FragmentLanes& lanes, Tile& tile) {
+  const Pipeline& pipeline = load.pipeline;
+  TileBuffer& buffer = tile.buffers[target.attachment];
+  buffer.texels(Access::write);
+  // What is left of occluding fragments, once the hidden parts are gone, cannot overlap.
+  const bool minds_overlaps = load.packing != Packing::one_primitive && !pipeline.occludes;
+  Stretch stretch{load.begin, 0, 0};
+  PixelMask any_whole = 0;
+  const auto end_stretch = [&](uint32_t end) {
+    run(load, target, lanes, tile, stretch, std::exchange(any_whole, 0) != 0);
+    for (uint32_t index = stretch.first_fragment; minds_overlaps && index < end; ++index) {
+      written_samples_[load.list.fragments[index].block] = {};
+    }
+    stretch = {end, stretch.end_lane, stretch.end_lane};
+  };
+  for (uint32_t index = load.begin; index < load.end; ++index) {
+    const Fragment fragment = load.list.fragments[index];
+    const Coverage coverage = load.list.coverage[index];
+    if (minds_overlaps) {
+      if (!(written_samples_[fragment.block] & coverage).is_empty()) end_stretch(index);
+      written_samples_[fragment.block] = written_samples_[fragment.block] | coverage;
+    }
+    PixelMask whole = coverage.in_all_samples(pipeline.samples);
+    if (target.reads_destination) whole &= ~buffer.split_pixels(fragment.block);
+    buffer.join(fragment.block, whole);
+    any_whole |= whole;
+    const Coverage partial = coverage.without(Coverage::in_every_sample(whole));
+    if (!partial.is_empty()) {
+      buffer.split(fragment.block, partial.in_any_sample());
+      add_sample_items(fragment, partial, load, stretch.end_lane);
+    }
+    stretch.end_lane += add_lane_items(fragment, whole, load.packing, stretch.end_lane);
+  }
+  end_stretch(load.end);
+}
+
+// Gives each of the fragment's lanes its place in plane 0, and returns their number.
+inline uint32_t Merger::add_lane_items(const Fragment& fragment, PixelMask written, Packing packing, uint32_t first_lane) {
+  const uint32_t first_texel = fragment.block * block_pixels;
+  if (packing == Packing::pixels) {
+    uint32_t lane = first_lane;
+    for_each_bit(fragment.pixels, [&](unsigned pixel) {
+      lane_items_[lane++] = (written >> pixel & 1) != 0 ? first_texel + pixel : spare_texel;
+    });
+    return lane - first_lane;
+  }
+  const uint32_t quads = quads_of(fragment.pixels);
+  std::array<uint32_t, 4> items = quad_lists[quads].first_pixels;
+  if (written == whole_block) {
+    for (uint32_t& item : items) item += first_texel | 15 << 16;
+  } else {
+    for (uint32_t& item : items) item = (first_texel + item) | (written >> item & 15) << 16;
+  }
+  std::memcpy(&lane_items_[first_lane / 4], &items, sizeof items);
+  return 4 * byte_bit_counts[quads];
+}
+
+void Merger::add_sample_items(const Fragment& fragment, const Coverage& written, const LaneLoad& load, uint32_t first_lane) {
+  const PixelMask lanes = lane_pixels(fragment.pixels, load.packing);
+  const uint32_t first_item = fragment.block * block_pixels | first_lane << 16;
+  uint32_t count = sample_item_count_;
+  written.for_each([&](uint32_t sample, uint32_t pixel) {
+    sample_items_[count++] = first_item + (sample * tile_pixels + pixel) + (lane_of(pixel, lanes) << 16);
+  });
+  sample_item_count_ = count;
+}
+
+void Merger::run(const LaneLoad& load, const ColorTarget& target, const FragmentLanes& lanes, Tile& tile,
+                 const Stretch& stretch, bool has_lane_items) {
+  const auto arguments_from = [&](const uint32_t* items, uint32_t lane) {
+    return kernels::MergeArguments{
+        .items = items,
+        .colors = &lanes.outputs[ir::fragment_slot::color + 4 * target.output][lane],
+        .second_colors = &lanes.outputs[ir::fragment_slot::second_color][lane],
+        .kept = &lanes.kept[lane],
+        .texels = tile.buffers[target.attachment].texels(Access::write),
+        .blend_constant = load.pipeline.blend_constant.data(),
+    };
+  };
+  if (has_lane_items) {
+    const bool in_quads = load.packing != Packing::pixels;
+    const auto arguments = arguments_from(&lane_items_[in_quads ? stretch.first_lane / 4 : stretch.first_lane], stretch.first_lane);
+    target.kernels->get(in_quads ? MergeItem::quad : MergeItem::pixel).run(&arguments, stretch.end_lane - stretch.first_lane);
+  }
+  if (const uint32_t count = std::exchange(sample_item_count_, 0)) {
+    const auto arguments = arguments_from(sample_items_.data(), 0);
+    target.kernels->get(MergeItem::sample).run(&arguments, count);
+  }
+}
+
+}  // namespace tessera::render

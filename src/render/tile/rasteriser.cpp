@@ -1,0 +1,285 @@
+#include "render/tile/rasteriser.h"
+
+#include <bit>
+
+#include "base/arithmetic.h"
+#include "base/simd.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "render/tile/rasteriser.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "render/tile/setup-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace tessera::render::HWY_NAMESPACE {
+namespace {
+
+// A block that one member of a group may touch. Listing these first, and testing them in one flat loop afterwards,
+// leaves no branch that depends on the size of a small primitive.
+struct Visit {
+  uint8_t block;
+  uint8_t member;
+  uint16_t is_inside;  // Of every edge.
+};
+
+struct VisitList {
+  static constexpr uint32_t capacity = 1024;
+
+  uint32_t count = 0;
+  Visit visits[capacity];
+};
+
+// For a primitive that spans at most two blocks each way.
+HWY_INLINE uint32_t list_nearby_blocks(const PrimitiveGroup& group, uint32_t member, Visit* visits) {
+  const auto first = static_cast<uint32_t>(group.first_block[member]);
+  const auto wide = static_cast<uint32_t>(group.extra_columns[member]);
+  const auto tall = static_cast<uint32_t>(group.extra_rows[member]);
+  const auto visit = [&](uint32_t offset) { return std::bit_cast<Visit>((first + offset) | member << 8); };
+  visits[0] = visit(0);
+  visits[1] = visit(1);
+  visits[1 + wide] = visit(blocks_across);
+  visits[2 + wide] = visit(blocks_across + 1);
+  return (1 + wide) << tall;
+}
+
+// Tests a row of blocks at a time, each at the corners where an edge function is least and greatest.
+uint32_t list_touched_blocks(const PrimitiveGroup& group, uint32_t member, uint32_t edges, uint32_t samples, Visit* visits) {
+  int32_t least[max_edges];
+  int32_t greatest[max_edges];
+  for (uint32_t index = 0; index < edges; ++index) {
+    const PrimitiveGroup::Edge& edge = group.edges[index];
+    least[index] = greatest[index] = edge.origin[0][member];
+    for (uint32_t sample = 1; sample < samples; ++sample) {
+      least[index] = HWY_MIN(least[index], edge.origin[sample][member]);
+      greatest[index] = HWY_MAX(greatest[index], edge.origin[sample][member]);
+    }
+    constexpr int32_t across = block_size - 1;
+    least[index] += across * (HWY_MIN(edge.step_x[member], 0) + HWY_MIN(edge.step_y[member], 0));
+    greatest[index] += across * (HWY_MAX(edge.step_x[member], 0) + HWY_MAX(edge.step_y[member], 0));
+  }
+
+  const auto first = static_cast<uint32_t>(group.first_block[member]);
+  const uint32_t first_column = first % blocks_across;
+  const auto columns = static_cast<uint32_t>(group.extra_columns[member]) + 1;
+  uint32_t count = 0;
+  for (uint32_t row = first / blocks_across; row <= first / blocks_across + group.extra_rows[member]; ++row) {
+    uint32_t missed = 0;
+    uint32_t crossed = 0;
+    for (uint32_t column = 0; column < columns; column += lane_count) {
+      const Ints x = hn::ShiftLeft<2>(hn::Iota(IntTag(), static_cast<int32_t>(first_column + column)));
+      Ints at_least = ints(0);
+      Ints at_greatest = ints(0);
+      for (uint32_t index = 0; index < edges; ++index) {
+        const PrimitiveGroup::Edge& edge = group.edges[index];
+        const Ints moved = ints(edge.step_x[member]) * x + ints(edge.step_y[member] * static_cast<int32_t>(row * block_size));
+        at_least = at_least | (moved + ints(least[index]));
+        at_greatest = at_greatest | (moved + ints(greatest[index]));
+      }
+      crossed |= bits_of(at_least < ints(0)) << column;
+      missed |= bits_of(at_greatest < ints(0)) << column;
+    }
+    for (uint32_t touched = ~missed & ((1U << columns) - 1); touched != 0; touched &= touched - 1) {
+      const int column = std::countr_zero(touched);
+      visits[count++] = std::bit_cast<Visit>((row * blocks_across + first_column + column) | member << 8 | (~crossed >> column & 1) << 16);
+    }
+  }
+  return count;
+}
+
+// What the common case leaves out, so that its loop is short: stencil, queries, masked samples, centroids and scissors that cut
+// through blocks.
+enum class Variant : uint8_t { common, general };
+
+// With `fixed_samples` zero, the pipeline says how many samples there are.
+template <uint32_t edges, uint32_t fixed_samples, Variant variant>
+class BlockRasteriser {
+ public:
+  static void run(const RasterJob& job, const Rect& area, const PrimitiveGroup& group, uint32_t first, const VisitList& list) {
+    BlockRasteriser rasteriser(job, area, group, first);
+    for (const Visit& visit : std::span(list.visits, list.count)) rasteriser.visit_block(visit);
+    job.fragments.count = rasteriser.fragment_count_;
+    job.planes.samples_passed += rasteriser.samples_passed_;
+  }
+
+ private:
+  static constexpr bool is_general = variant == Variant::general;
+  static constexpr uint32_t most_samples = fixed_samples != 0 ? fixed_samples : max_samples;
+
+  HWY_INLINE BlockRasteriser(const RasterJob& job, const Rect& area, const PrimitiveGroup& group, uint32_t first)
+      : pipeline_(*job.segment.batch->item.draw->pipeline),
+        tester_(pipeline_, pipeline_.early, job.planes),
+        group_(group),
+        primitives_(job.segment.primitives),
+        list_(job.fragments),
+        area_{area.left - job.tile_x, area.bottom - job.tile_y, area.right - job.tile_x, area.top - job.tile_y},
+        first_(first),
+        samples_(pipeline_.samples),
+        lists_fragments_(pipeline_.shades),
+        keeps_details_(pipeline_.keeps_fragment_details),
+        fragment_count_(list_.count) {}
+
+  HWY_INLINE uint32_t samples() const { return fixed_samples != 0 ? fixed_samples : samples_; }
+
+  HWY_INLINE void visit_block(const Visit& visit) {
+    uint32_t passed[most_samples] = {};
+    Coverage inside{};
+    if (visit.is_inside) {
+      test_block<0>(visit, passed, inside);
+    } else {
+      test_block<edges>(visit, passed, inside);
+    }
+
+    Coverage coverage{};
+    for (uint32_t sample = 0; sample < samples(); ++sample) {
+      coverage.add(sample, static_cast<PixelMask>(passed[sample]));
+      if (is_general) samples_passed_ += std::popcount(passed[sample]);
+    }
+    if (!lists_fragments_) return;
+    const auto pixels = fixed_samples == 1 ? static_cast<PixelMask>(passed[0]) : coverage.in_any_sample();
+    list_.fragments[fragment_count_] = {first_ + visit.member, visit.block, pixels};
+    if (samples() > 1) list_.coverage[fragment_count_] = coverage;
+    if (keeps_details_) list_.details[fragment_count_] = {group_.plane(visit.member), inside};
+    fragment_count_ += pixels != 0;
+  }
+
+  template <uint32_t tested_edges>
+  HWY_INLINE void test_block(const Visit& visit, uint32_t (&passed)[most_samples], Coverage& inside) const {
+    const uint32_t member = visit.member;
+    const uint32_t block = visit.block;
+    const DepthPlane plane = group_.plane(member);
+    const bool is_back_facing = is_general && (primitives_[first_ + member].label & kernels::back_facing_bit) != 0;
+    HWY_UNROLL(2)
+    for (uint32_t part = 0; part < block_parts; ++part) {
+      const PixelPositions at = positions_in(block, part);
+      Ints moved[max_edges];
+      for (uint32_t edge = 0; edge != tested_edges; ++edge) {
+        moved[edge] = ints(group_.edges[edge].step_x[member]) * at.x + ints(group_.edges[edge].step_y[member]) * at.y;
+      }
+      const Floats centre_depth = depth_at(plane, at);
+      for (uint32_t sample = 0; sample < samples(); ++sample) {
+        if (is_general && (pipeline_.sample_mask >> sample & 1) == 0) continue;
+        Ints signs = is_general ? signs_for_area(at) : ints(0);
+        for (uint32_t edge = 0; edge != tested_edges; ++edge) {
+          signs = signs | (moved[edge] + ints(group_.edges[edge].origin[sample][member]));
+        }
+        if (fixed_samples == 0) inside.add(sample, static_cast<PixelMask>(bits_of(signs > ints(-1)) << part * lane_count));
+        const Floats depth = samples() > 1 ? centre_depth + floats(group_.depth_steps[sample][member]) : centre_depth;
+        const uint32_t texel = sample * tile_pixels + block * block_pixels + part * lane_count;
+        passed[sample] |= bits_of(tester_.test(texel, signs > ints(-1), depth, is_back_facing)) << part * lane_count;
+      }
+    }
+  }
+
+  // Negative outside the area.
+  HWY_INLINE Ints signs_for_area(const PixelPositions& at) const {
+    return (at.x - ints(area_.left)) | (ints(area_.right - 1) - at.x) | (at.y - ints(area_.bottom)) |
+           (ints(area_.top - 1) - at.y);
+  }
+
+  const Pipeline& pipeline_;
+  const SampleTester<is_general> tester_;
+  const PrimitiveGroup& group_;
+  const Primitive* const primitives_;
+  FragmentList& list_;
+  const Rect area_;
+  const uint32_t first_;
+  const uint32_t samples_;
+  const bool lists_fragments_;
+  const bool keeps_details_;
+  uint32_t fragment_count_;
+  uint64_t samples_passed_ = 0;
+};
+
+template <uint32_t edges>
+auto choose_block_rasteriser(const Pipeline& pipeline, const Rect& area) {
+  const bool cuts_blocks = (area.left | area.bottom | area.right | area.top) % block_size != 0;
+  const bool counts = pipeline.queries[Counter::samples_passed] && !pipeline.tests_late;
+  if (!cuts_blocks && !counts && !pipeline.early.tests_stencil && pipeline.sample_mask == ~0U && !pipeline.has_centroids) {
+    if (pipeline.samples == 1) return &BlockRasteriser<edges, 1, Variant::common>::run;
+    if (pipeline.samples == 4) return &BlockRasteriser<edges, 4, Variant::common>::run;
+  }
+  if (pipeline.samples == 1) return &BlockRasteriser<edges, 1, Variant::general>::run;
+  return &BlockRasteriser<edges, 0, Variant::general>::run;
+}
+
+uint32_t rasterise(const RasterJob& job, uint32_t first) {
+  const Batch& batch = *job.segment.batch;
+  const Pipeline& pipeline = *batch.item.draw->pipeline;
+  const Rect area = pipeline.bounds_for(batch.kind).intersection(Rect::sized(job.tile_x, job.tile_y, tile_size, tile_size));
+  const uint32_t edges = batch.kind == ir::PrimitiveKind::triangle ? 3 : 4;
+  const auto rasterise_blocks = edges == 3 ? choose_block_rasteriser<3>(pipeline, area) : choose_block_rasteriser<4>(pipeline, area);
+
+  PrimitiveGroup group;
+  GroupSetup setup(job, area, group);
+  VisitList list;
+  while (first < job.segment.count && job.fragments.count + VisitList::capacity <= FragmentList::capacity) {
+    for (uint32_t live = setup.set_up(first); live != 0;) {
+      if (job.fragments.count + VisitList::capacity > FragmentList::capacity) return first + std::countr_zero(live);
+      uint32_t count = 0;
+      for (; live != 0 && count + tile_blocks <= VisitList::capacity; live &= live - 1) {
+        const auto member = static_cast<uint32_t>(std::countr_zero(live));
+        count += (group.extra_columns[member] | group.extra_rows[member]) <= 1
+                     ? list_nearby_blocks(group, member, list.visits + count)
+                     : list_touched_blocks(group, member, edges, pipeline.samples, list.visits + count);
+      }
+      list.count = count;
+      rasterise_blocks(job, area, group, first, list);
+    }
+    first = HWY_MIN(first + group_size, job.segment.count);
+  }
+  return first;
+}
+
+Coverage test_late(const Pipeline& pipeline, TestPlanes& planes, const LateFragment& fragment, Coverage coverage) {
+  const SampleTester<true> tester(pipeline, pipeline.late, planes);
+  const DepthPlane& plane = *fragment.plane;
+  Floats centre_depths[block_parts];
+  for (uint32_t part = 0; part < block_parts; ++part) {
+    if (fragment.shader_depths) {
+      const Floats given = hn::LoadU(FloatTag(), fragment.shader_depths->data() + part * lane_count);
+      centre_depths[part] = hn::IfThenElseZero(given > floats(0), given);  // A NaN becomes zero.
+    } else {
+      centre_depths[part] = depth_at(plane, positions_in(fragment.block, part));
+    }
+  }
+
+  Coverage passed{};
+  for (uint32_t sample = 0; sample < pipeline.samples; ++sample) {
+    const bool steps = pipeline.samples > 1 && !fragment.shader_depths;
+    const Floats step = steps ? depth_step(pipeline, sample, floats(plane.slope_x), floats(plane.slope_y)) : floats(0);
+    uint32_t pixels = 0;
+    for (uint32_t part = 0; part < block_parts; ++part) {
+      const uint32_t texel = sample * tile_pixels + fragment.block * block_pixels + part * lane_count;
+      const Lanes covered = lanes_of(coverage.of(sample), part);
+      pixels |= bits_of(tester.test(texel, covered, centre_depths[part] + step, fragment.is_back_facing)) << part * lane_count;
+    }
+    passed.add(sample, static_cast<PixelMask>(pixels));
+    planes.samples_passed += std::popcount(pixels);
+  }
+  return passed;
+}
+
+void find_depths(const Pipeline& pipeline, const DepthPlane& plane, uint32_t block, BlockDepths& depths) {
+  for (uint32_t part = 0; part < block_parts; ++part) {
+    hn::StoreU(clamp_depth(pipeline, depth_at(plane, positions_in(block, part))), FloatTag(), depths.data() + part * lane_count);
+  }
+}
+
+constexpr RasterFunctions raster_table = {rasterise, test_late, find_depths};
+
+}  // namespace
+}  // namespace tessera::render::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace tessera::render {
+
+const RasterFunctions& raster_functions() {
+  static const RasterFunctions* const best = TESSERA_BEST_TARGET(raster_table);
+  return *best;
+}
+
+}  // namespace tessera::render
+#endif

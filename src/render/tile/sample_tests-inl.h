@@ -1,0 +1,147 @@
+// The depth and stencil tests, on a vector of samples. Compiled once for each instruction set.
+#if defined(TESSERA_RENDER_TILE_SAMPLE_TESTS_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef TESSERA_RENDER_TILE_SAMPLE_TESTS_INL_H
+#undef TESSERA_RENDER_TILE_SAMPLE_TESTS_INL_H
+#else
+#define TESSERA_RENDER_TILE_SAMPLE_TESTS_INL_H
+#endif
+
+#include "base/check.h"
+#include "render/primitive_bounds-inl.h"
+#include "render/tile/rasteriser.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace tessera::render::HWY_NAMESPACE {
+
+// A block is this many vectors.
+constexpr uint32_t block_parts = block_pixels / lane_count;
+
+struct BlockOffsets {
+  alignas(64) int32_t x[block_pixels];
+  alignas(64) int32_t y[block_pixels];
+};
+
+constexpr BlockOffsets block_offsets = [] {
+  BlockOffsets offsets{};
+  for (uint32_t pixel = 0; pixel < block_pixels; ++pixel) {
+    offsets.x[pixel] = static_cast<int32_t>(x_in_block(pixel));
+    offsets.y[pixel] = static_cast<int32_t>(y_in_block(pixel));
+  }
+  return offsets;
+}();
+
+// In pixels from the tile's corner.
+struct PixelPositions {
+  Ints x;
+  Ints y;
+};
+
+HWY_INLINE PixelPositions positions_in(uint32_t block, uint32_t part) {
+  const Ints number = ints(static_cast<int32_t>(block));
+  return {hn::ShiftLeft<2>(number & ints(blocks_across - 1)) + hn::Load(IntTag(), block_offsets.x + part * lane_count),
+          hn::ShiftLeft<2>(hn::ShiftRight<4>(number)) + hn::Load(IntTag(), block_offsets.y + part * lane_count)};
+}
+
+HWY_INLINE Lanes lanes_of(PixelMask pixels, uint32_t part) {
+  const uint64_t bits = pixels >> part * lane_count;
+  return hn::LoadMaskBits(IntTag(), reinterpret_cast<const uint8_t*>(&bits));
+}
+
+HWY_INLINE Floats depth_at(const DepthPlane& plane, const PixelPositions& at) {
+  return floats(plane.depth) + (floats(plane.slope_x) * (to_floats(at.x) - floats(plane.origin_x)) +
+                                floats(plane.slope_y) * (to_floats(at.y) - floats(plane.origin_y)));
+}
+
+// What to add to the depth at a pixel's centre for that of a sample.
+HWY_INLINE Floats depth_step(const Pipeline& pipeline, uint32_t sample, Floats slope_x, Floats slope_y) {
+  constexpr float per_subpixel = 1.0f / kernels::subpixels;
+  return slope_x * floats(static_cast<float>(pipeline.sample_x[sample]) * per_subpixel) +
+         slope_y * floats(static_cast<float>(pipeline.sample_y[sample]) * per_subpixel);
+}
+
+HWY_INLINE Floats clamp_depth(const Pipeline& pipeline, Floats depth) {
+  return hn::Min(hn::Max(depth, floats(pipeline.min_depth)), floats(pipeline.max_depth));
+}
+
+HWY_INLINE Lanes holds(const ComparisonRule& rule, Ints incoming, Ints stored) {
+  return incoming - stored + ints(rule.bias) < ints(rule.limit);
+}
+
+HWY_INLINE Ints apply(StencilOp op, Ints stored, Ints reference) {
+  const Ints most = ints(0xff);
+  switch (op) {
+    case StencilOp::keep: return stored;
+    case StencilOp::zero: return ints(0);
+    case StencilOp::replace: return reference;
+    case StencilOp::increment: return hn::Min(stored + ints(1), most);
+    case StencilOp::decrement: return hn::Max(stored - ints(1), ints(0));
+    case StencilOp::invert: return stored ^ most;
+    case StencilOp::increment_wrap: return stored + ints(1);  // The write mask cuts these two back to a byte.
+    case StencilOp::decrement_wrap: return stored - ints(1);
+  }
+  unreachable();
+}
+
+HWY_INLINE Lanes test_stencil(const StencilRule& rule, bool writes, int32_t* values, Lanes covered, Lanes passes_depth) {
+  const StencilFace& face = rule.face;
+  const Ints stored = hn::Load(IntTag(), values);
+  const Ints reference = ints(face.reference);
+  const Lanes passes = holds(rule.comparison, reference & ints(face.compare_mask), stored & ints(face.compare_mask));
+  if (writes) {
+    const Ints if_passed = hn::IfThenElse(passes_depth, apply(face.on_pass, stored, reference), apply(face.on_depth_fail, stored, reference));
+    const Ints result = hn::IfThenElse(passes, if_passed, apply(face.on_fail, stored, reference));
+    const Ints written = hn::IfThenElseZero(covered, ints(face.write_mask));
+    hn::Store(stored ^ ((stored ^ result) & written), IntTag(), values);
+  }
+  return passes;
+}
+
+// Runs one draw's tests. It is a copy of all that they need, so that stores into the tile do not force reloads.
+template <bool may_test_stencil>
+class SampleTester {
+ public:
+  SampleTester(const Pipeline& pipeline, const SampleTests& tests, const TestPlanes& planes)
+      : tests_(tests),
+        encoding_(pipeline.depth_encoding),
+        min_depth_(pipeline.min_depth),
+        max_depth_(pipeline.max_depth),
+        depth_(planes.depth),
+        stencil_(planes.stencil) {}
+
+  // Tests and updates the samples from `texel` on, and returns those that pass.
+  HWY_INLINE Lanes test(uint32_t texel, Lanes covered, Floats depth, bool is_back_facing) const {
+    Lanes passed = covered;
+    Ints incoming = ints(0);
+    Ints stored = ints(0);
+    if (tests_.tests_depth) {
+      incoming = encode(depth);
+      stored = hn::Load(IntTag(), depth_ + texel);
+      passed = hn::And(passed, holds(tests_.depth, incoming, stored));
+    }
+    if (may_test_stencil && tests_.tests_stencil) {
+      const StencilRule& rule = tests_.stencil[is_back_facing];
+      passed = hn::And(passed, test_stencil(rule, tests_.writes_stencil, stencil_ + texel, covered, passed));
+    }
+    if (tests_.writes_depth) hn::Store(hn::IfThenElse(passed, incoming, stored), IntTag(), depth_ + texel);
+    return passed;
+  }
+
+ private:
+  HWY_INLINE Ints encode(Floats depth) const {
+    const Floats clamped = hn::Min(hn::Max(depth, floats(min_depth_)), floats(max_depth_));
+    if (encoding_.is_float) return hn::BitCast(IntTag(), clamped);
+    return round_in_range(clamped * floats(encoding_.scale));
+  }
+
+  SampleTests tests_;
+  DepthEncoding encoding_;
+  float min_depth_;
+  float max_depth_;
+  int32_t* depth_;
+  int32_t* stencil_;
+};
+
+}  // namespace tessera::render::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,247 @@
+// Turns primitives into edge functions and depth planes for one tile, a vector of them at a time.
+// Compiled once for each instruction set.
+#if defined(TESSERA_RENDER_TILE_SETUP_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef TESSERA_RENDER_TILE_SETUP_INL_H
+#undef TESSERA_RENDER_TILE_SETUP_INL_H
+#else
+#define TESSERA_RENDER_TILE_SETUP_INL_H
+#endif
+
+#include "render/primitive_bounds-inl.h"
+#include "render/tile/sample_tests-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace tessera::render::HWY_NAMESPACE {
+
+constexpr uint32_t group_size = 32;
+
+// Triangles have three edges. Lines and points are quadrilaterals.
+constexpr uint32_t max_edges = 4;
+
+// A group of primitives, a field to an array. A sample of pixel (x, y) is inside an edge if
+// step_x * x + step_y * y + origin[sample] is not negative.
+struct PrimitiveGroup {
+  template <class T>
+  struct alignas(64) Field {
+    T values[group_size];
+    T operator[](uint32_t at) const { return values[at]; }
+  };
+  struct Edge {
+    Field<int32_t> step_x;
+    Field<int32_t> step_y;
+    Field<int32_t> origin[max_samples];
+  };
+
+  DepthPlane plane(uint32_t at) const { return {origin_x[at], origin_y[at], depth[at], slope_x[at], slope_y[at]}; }
+
+  Field<int32_t> first_block;  // The lower left one of those that the primitive may touch.
+  Field<int32_t> extra_columns;
+  Field<int32_t> extra_rows;
+  Field<float> origin_x;
+  Field<float> origin_y;
+  Field<float> depth;
+  Field<float> slope_x;
+  Field<float> slope_y;
+  Field<float> depth_steps[max_samples];
+  Edge edges[max_edges];
+};
+
+class GroupSetup {
+ public:
+  GroupSetup(const RasterJob& job, const Rect& area, PrimitiveGroup& group)
+      : job_(job), batch_(*job.segment.batch), pipeline_(*batch_.item.draw->pipeline), area_(area), group_(group) {}
+
+  // Sets up the group that starts at primitive `first`. Returns a bit for each member that may cover a sample.
+  uint32_t set_up(uint32_t first) {
+    const uint32_t count = HWY_MIN(job_.segment.count - first, group_size);
+    uint32_t live = 0;
+    for (at_ = 0; at_ < count; at_ += lane_count) {
+      const Lanes present = hn::FirstN(IntTag(), HWY_MIN(count - at_, lane_count));
+      Ints records[3];
+      Ints labels;
+      const auto* words = reinterpret_cast<const int32_t*>(job_.segment.primitives + first + at_);
+      hn::LoadInterleaved4(IntTag(), words, records[0], records[1], records[2], labels);
+      for (Ints& record : records) record = hn::IfThenElseZero(present, record);
+      live |= set_up_vector(records, present) << at_;
+    }
+    return live;
+  }
+
+ private:
+  HWY_INLINE uint32_t set_up_vector(const Ints (&records)[3], Lanes present) {
+    if (batch_.kind == ir::PrimitiveKind::triangle) return set_up_triangles(records, present);
+    if (batch_.kind == ir::PrimitiveKind::line) return set_up_lines(records, present);
+    return set_up_points(records, present);
+  }
+
+  HWY_INLINE uint32_t set_up_triangles(const Ints (&records)[3], Lanes present) {
+    const Points corners[3] = {points_of(records[0]), points_of(records[1]), points_of(records[2])};
+    const uint32_t live = set_boxes(triangle_boxes(pipeline_, corners[0], corners[1], corners[2], area_), present);
+    if (live == 0) return 0;
+    for (uint32_t edge = 0; edge < 3; ++edge) {
+      const Points& from = corners[edge];
+      const Points& to = corners[(edge + 1) % 3];
+      set_edge(edge, {from.y - to.y, to.x - from.x}, from);
+    }
+    const Floats depths[3] = {depth_of(records[0]), depth_of(records[1]), depth_of(records[2])};
+    const Slopes slopes = depth_slopes(corners, depths, signed_area(corners[0], corners[1], corners[2]));
+    Floats depth = depths[0];
+    if (pipeline_.raster.offsets_polygons[static_cast<size_t>(PolygonMode::fill)]) {
+      depth = depth + polygon_offset(pipeline_, slopes.x, slopes.y, greatest_of(depths));
+    }
+    set_plane(corners[0], depth, slopes);
+    return live;
+  }
+
+  uint32_t set_up_lines(const Ints (&records)[3], Lanes present) {
+    const Points start = points_of(records[1]);
+    const Points end = points_of(records[2]);
+    const uint32_t live = set_boxes(line_boxes(pipeline_, start, end, area_), present);
+    if (live == 0) return 0;
+    const Points along = {end.x - start.x, end.y - start.y};
+    const Floats squared_length = to_floats(along.x) * to_floats(along.x) + to_floats(along.y) * to_floats(along.y);
+    if (pipeline_.draws_lines_as_rectangles) {
+      set_rectangle_edges(start, end, along, hn::Sqrt(squared_length));
+    } else {
+      set_aliased_line_edges(start, end, along);
+    }
+    const Floats depth = depth_of(records[1]);
+    const Floats gradient = (depth_of(records[2]) - depth) * floats(kernels::subpixels) / squared_length;
+    set_plane(start, depth, {gradient * to_floats(along.x), gradient * to_floats(along.y)});
+    return live;
+  }
+
+  HWY_INLINE void set_rectangle_edges(const Points& start, const Points& end, const Points& along, Floats length) {
+    const auto scaled = [&](const Points& direction, int32_t distance) HWY_ATTR {
+      const Floats scale = floats(static_cast<float>(distance)) / hn::Max(length, floats(1));
+      return Points{round_in_range(to_floats(direction.x) * scale), round_in_range(to_floats(direction.y) * scale)};
+    };
+    const Points across = {hn::Neg(along.y), along.x};
+    const Points sideways = scaled(across, pipeline_.line_half_width);
+    const Points outwards = scaled(along, pipeline_.smooths_lines ? kernels::subpixels / 2 : 0);
+    set_band(0, across, {start.x - sideways.x, start.y - sideways.y}, {start.x + sideways.x, start.y + sideways.y});
+    set_band(2, along, {start.x - outwards.x, start.y - outwards.y}, {end.x + outwards.x, end.y + outwards.y});
+  }
+
+  // The diamond-exit rule (GL 4.6 core, 14.5.1) lights, in each column that the line crosses, the pixel nearest to it:
+  // a parallelogram. An end inside a pixel's diamond counts as being at its centre. For steep lines, read rows.
+  HWY_INLINE void set_aliased_line_edges(const Points& start, const Points& end, const Points& along) {
+    const Lanes is_steep = hn::Abs(along.y) > hn::Abs(along.x);
+    const Points major = {hn::IfThenZeroElse(is_steep, ints(1)), hn::IfThenElseZero(is_steep, ints(1))};
+    const Lanes runs_backwards = hn::IfThenElse(is_steep, along.y, along.x) < ints(0);
+
+    const Lanes flips = hn::Xor(is_steep, runs_backwards);
+    const Points across = {hn::IfThenElse(flips, along.y, hn::Neg(along.y)), hn::IfThenElse(flips, hn::Neg(along.x), along.x)};
+    const Ints half_width = ints(pipeline_.line_half_width);
+    const Points sideways = {major.y * half_width, major.x * half_width};
+    set_band(0, across, {start.x - sideways.x, start.y - sideways.y}, {start.x + sideways.x, start.y + sideways.y});
+
+    // The start is drawn and the end is not; a band includes its lower side, so a backward line shifts up by one.
+    const auto bound = [&](const Points& point) HWY_ATTR {
+      const Ints centre = ints(kernels::subpixels / 2);
+      const Points offset = {(point.x & ints(kernels::subpixels - 1)) - centre, (point.y & ints(kernels::subpixels - 1)) - centre};
+      const Lanes in_diamond = hn::Abs(offset.x) + hn::Abs(offset.y) < centre;
+      const Ints at = hn::IfThenElse(is_steep, point.y, point.x);
+      return at - hn::IfThenElseZero(in_diamond, hn::IfThenElse(is_steep, offset.y, offset.x)) +
+             hn::IfThenElseZero(runs_backwards, ints(1));
+    };
+    const Ints low = hn::IfThenElse(runs_backwards, bound(end), bound(start));
+    const Ints high = hn::IfThenElse(runs_backwards, bound(start), bound(end));
+    set_band(2, major, {low, low}, {high, high});
+  }
+
+  uint32_t set_up_points(const Ints (&records)[3], Lanes present) {
+    const Points centre = points_of(records[1]);
+    const Ints half_size = point_half_sizes(pipeline_, batch_.vertices, records[1]);
+    const uint32_t live = set_boxes(point_boxes(pipeline_, centre, half_size, area_), present);
+    if (live == 0) return 0;
+    const Points low = {centre.x - half_size, centre.y - half_size};
+    const Points high = {centre.x + half_size, centre.y + half_size};
+    set_band(0, {ints(1), ints(0)}, low, high);
+    set_band(2, {ints(0), ints(1)}, low, high);
+    set_plane(centre, depth_of(records[1]), {floats(0), floats(0)});
+    return live;
+  }
+
+  HWY_INLINE Points points_of(Ints records) const { return gather_points(batch_.vertices, records); }
+  HWY_INLINE Floats depth_of(Ints records) const {
+    return gather_word(batch_.vertices, records, offsetof(kernels::VertexHeader, z));
+  }
+
+  // From the centre of the tile's first pixel.
+  HWY_INLINE Points relative_to_tile(const Points& point) const {
+    return {point.x - ints(job_.tile_x * kernels::subpixels + kernels::subpixels / 2),
+            point.y - ints(job_.tile_y * kernels::subpixels + kernels::subpixels / 2)};
+  }
+
+  HWY_INLINE uint32_t set_boxes(const Boxes& box, Lanes present) {
+    const auto block_of = [](Ints pixel) HWY_ATTR { return hn::ShiftRight<2>(pixel & ints(tile_size - 1)); };
+    put(group_.first_block, hn::ShiftLeft<4>(block_of(box.bottom)) | block_of(box.left));
+    put(group_.extra_columns, block_of(box.right) - block_of(box.left));
+    put(group_.extra_rows, block_of(box.top) - block_of(box.bottom));
+    return bits_of(hn::AndNot(is_empty(box), present));
+  }
+
+  // Two parallel edges that face each other.
+  HWY_INLINE void set_band(uint32_t first_edge, const Points& inwards, const Points& low, const Points& high) {
+    set_edge(first_edge, inwards, low);
+    set_edge(first_edge + 1, {hn::Neg(inwards.x), hn::Neg(inwards.y)}, high);
+  }
+
+  // The edge function is inwards . (sample - point), in subpixels, and needs 47 bits. But a step of one pixel changes
+  // it by a multiple of 256, so its low 8 bits never decide a sign; and an edge further than 2^30 of what is left from
+  // the tile's corner does not cross the tile, so larger values can be cut to that.
+  HWY_INLINE void set_edge(uint32_t index, const Points& inwards, const Points& point) {
+    constexpr int bits = kernels::subpixel_bits;
+    const Points from_tile = relative_to_tile(point);
+    const Ints half = ints(kernels::subpixels / 2);
+    const Points pixels = {hn::ShiftRight<bits>(half - from_tile.x), hn::ShiftRight<bits>(half - from_tile.y)};
+    const WideSum coarse = wide_sum(inwards.x, pixels.x, inwards.y, pixels.y);
+    const Ints far_away = hn::IfThenElse(int_lanes(coarse.rounded < floats(0)), ints(-(1 << 30)), ints(1 << 30));
+
+    // A sample exactly on an edge shared by two triangles must belong to just one (GL 4.6 core, 14.6.1), or blended
+    // meshes show seams. Left and bottom edges win the tie; for the others, taking one off turns >= 0 into > 0.
+    const Lanes wins_ties = hn::Or(inwards.x > ints(0), hn::And(inwards.x == ints(0), inwards.y > ints(0)));
+    const Ints fine = hn::IfThenZeroElse(wins_ties, ints(-1)) - inwards.x * (from_tile.x + hn::ShiftLeft<bits>(pixels.x)) -
+                      inwards.y * (from_tile.y + hn::ShiftLeft<bits>(pixels.y));
+    const Ints origin = hn::IfThenElse(coarse.fits, coarse.wrapped, far_away) + hn::ShiftRight<bits>(fine);
+
+    PrimitiveGroup::Edge& edge = group_.edges[index];
+    put(edge.step_x, inwards.x);
+    put(edge.step_y, inwards.y);
+    if (pipeline_.samples == 1) return put(edge.origin[0], origin);
+    const Ints remainder = fine & ints(kernels::subpixels - 1);
+    for (uint32_t sample = 0; sample < pipeline_.samples; ++sample) {
+      const Ints moved = inwards.x * ints(pipeline_.sample_x[sample]) + inwards.y * ints(pipeline_.sample_y[sample]);
+      put(edge.origin[sample], origin + hn::ShiftRight<bits>(remainder + moved));
+    }
+  }
+
+  HWY_INLINE void set_plane(const Points& origin, Floats depth, const Slopes& slopes) {
+    const Points from_tile = relative_to_tile(origin);
+    put(group_.origin_x, to_floats(from_tile.x) * floats(1.0f / kernels::subpixels));
+    put(group_.origin_y, to_floats(from_tile.y) * floats(1.0f / kernels::subpixels));
+    put(group_.depth, depth);
+    put(group_.slope_x, slopes.x);
+    put(group_.slope_y, slopes.y);
+    if (pipeline_.samples == 1) return;
+    for (uint32_t sample = 0; sample < pipeline_.samples; ++sample) {
+      put(group_.depth_steps[sample], depth_step(pipeline_, sample, slopes.x, slopes.y));
+    }
+  }
+
+  HWY_INLINE void put(PrimitiveGroup::Field<int32_t>& field, Ints value) { hn::Store(value, IntTag(), field.values + at_); }
+  HWY_INLINE void put(PrimitiveGroup::Field<float>& field, Floats value) { hn::Store(value, FloatTag(), field.values + at_); }
+
+  const RasterJob& job_;
+  const Batch& batch_;
+  const Pipeline& pipeline_;
+  const Rect area_;
+  PrimitiveGroup& group_;
+  uint32_t at_ = 0;  // The vector's place in the group.
+};
+
+}  // namespace tessera::render::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

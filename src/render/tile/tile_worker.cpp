@@ -1,0 +1,150 @@
+#include "render/tile/tile_worker.h"
+
+#include <algorithm>
+#include <type_traits>
+
+#include "render/pipeline.h"
+
+namespace tessera::render {
+namespace {
+
+const Pipeline& pipeline_of(const Segment& segment) { return *segment.batch->item.draw->pipeline; }
+
+// Keeps the part of fragment `from` that is not hidden as fragment `to`, and returns whether there is any.
+bool keep_visible(FragmentList& list, uint32_t from, uint32_t to, PixelMask& hidden, bool occludes) {
+  Fragment fragment = list.fragments[from];
+  const PixelMask covered = fragment.pixels;
+  fragment.pixels &= ~hidden;
+  if (occludes) hidden |= covered;
+  list.fragments[to] = fragment;
+  return fragment.pixels != 0;
+}
+
+bool keep_visible(FragmentList& list, uint32_t from, uint32_t to, Coverage& hidden, bool occludes) {
+  const Coverage visible = list.coverage[from].without(hidden);
+  if (occludes) hidden = hidden | visible;
+  list.coverage[to] = visible;
+  list.fragments[to] = {list.fragments[from].primitive, list.fragments[from].block, visible.in_any_sample()};
+  return !visible.is_empty();
+}
+
+}  // namespace
+
+TileTargets::TileTargets(const Framebuffer& framebuffer) : framebuffer(framebuffer), grid(framebuffer) {
+  for (uint32_t index = 0; index < attachment_count; ++index) {
+    const Attachment& attachment = attachment_at(framebuffer, index);
+    if (!attachment.image) continue;
+    attachments |= 1U << index;
+    states[index] = attachment.image->tiles_for_drawing(attachment.level, attachment.first_layer);
+  }
+}
+
+// Not defaulted where it is declared, so that making a worker does not zero its large arrays.
+TileWorker::TileWorker() = default;
+
+void TileWorker::draw(const TileTargets& targets, uint32_t tile, std::span<const Bins* const> bins) {
+  segments_.clear();
+  for (const Bins* some : bins) {
+    const auto merged = static_cast<ptrdiff_t>(segments_.size());
+    for (const Segment* segment = some->latest(tile); segment; segment = segment->next) segments_.push_back(segment);
+    std::reverse(segments_.begin() + merged, segments_.end());
+    std::ranges::inplace_merge(segments_, segments_.begin() + merged, {}, [](const Segment* segment) { return segment->batch->order; });
+  }
+
+  begin(targets, tile);
+  for (const Segment* segment : segments_) {
+    if (segment->batch->item.clear) {
+      clear(*segment->batch->item.clear);
+    } else {
+      draw_segment(*segment);
+    }
+  }
+  TestPlanes no_planes;
+  shade_listed(no_planes);
+  for_each_bit(targets.attachments, [&](unsigned index) { tile_.buffers[index].end(); });
+}
+
+void TileWorker::begin(const TileTargets& targets, uint32_t tile) {
+  const TileGrid& grid = targets.grid;
+  const uint32_t column = tile % grid.columns;
+  const uint32_t row = tile / grid.columns % grid.rows;
+  const uint32_t layer = tile / grid.columns / grid.rows;
+  tile_.x = static_cast<int32_t>(column * tile_size);
+  tile_.y = static_cast<int32_t>(row * tile_size);
+  tile_.framebuffer_height = targets.framebuffer.height;
+  for_each_bit(targets.attachments, [&](unsigned index) {
+    const Attachment& attachment = attachment_at(targets.framebuffer, index);
+    TileState& state = targets.states[index][attachment.image->tile_number(attachment.level, layer, column, row)];
+    tile_.buffers[index].begin(attachment, layer, tile_.x, tile_.y, state);
+  });
+}
+
+void TileWorker::clear(const ClearItem& clear) {
+  // Listed fragments are through with depth and stencil, and wait only to write colours.
+  if (clear.attachments % (1U << depth_attachment) != 0) {
+    TestPlanes no_planes;
+    shade_listed(no_planes);
+  }
+  for_each_bit(clear.attachments, [&](unsigned index) { tile_.buffers[index].clear(clear.clears[index], clear.area); });
+}
+
+void TileWorker::draw_segment(const Segment& segment) {
+  const Pipeline& pipeline = pipeline_of(segment);
+  const SampleTests& tests = pipeline.tests_late ? pipeline.late : pipeline.early;
+  const auto plane = [&](uint32_t attachment, bool writes) {
+    return reinterpret_cast<int32_t*>(tile_.buffers[attachment].texels(writes ? Access::write : Access::read));
+  };
+  TestPlanes planes;
+  if (tests.tests_depth) planes.depth = plane(depth_attachment, tests.writes_depth);
+  if (tests.tests_stencil) planes.stencil = plane(stencil_attachment, tests.writes_stencil);
+
+  TestPlanes early_planes = planes;
+  for (uint32_t next = 0; next < segment.count;) {
+    const uint32_t begin = list_.count;
+    next = raster_functions().rasterise({segment, tile_.x, tile_.y, early_planes, list_}, next);
+    if (list_.count > begin) runs_.push_back({&segment, begin, list_.count});
+    // Whatever comes next must see the depth and stencil that late tests write.
+    if (next < segment.count || (pipeline.tests_late && list_.count > begin)) shade_listed(planes);
+  }
+  if (Query* query = pipeline.queries[Counter::samples_passed]) {
+    query->value += (pipeline.tests_late ? planes : early_planes).samples_passed;
+  }
+}
+
+// Only the last run can be one that tests late, and `planes` are its.
+void TileWorker::shade_listed(TestPlanes& planes) {
+  if (runs_.empty()) return;
+  if (pipeline_of(*runs_[0].segment).samples == 1) {
+    remove_hidden<PixelMask>();
+  } else {
+    remove_hidden<Coverage>();
+  }
+  for (const FragmentRun& run : runs_) {
+    if (run.begin < run.end) shader_stage_.shade(run, list_, tile_, planes);
+  }
+  runs_.clear();
+  list_.count = 0;
+}
+
+// Walks from the last fragment to the first, taking from each what later opaque ones cover. Each run shrinks towards
+// its end.
+template <class Mask>
+void TileWorker::remove_hidden() {
+  std::array<Mask, tile_blocks> hidden{};
+  bool hides_any = false;
+  for (auto run = runs_.rbegin(); run != runs_.rend(); ++run) {
+    const Pipeline& pipeline = pipeline_of(*run->segment);
+    const bool occludes = pipeline.occludes;
+    const bool keeps_details = pipeline.keeps_fragment_details;
+    hides_any |= occludes;
+    if (!hides_any) continue;
+    uint32_t kept = run->end;
+    for (uint32_t index = run->end; index-- > run->begin;) {
+      if (keeps_details) list_.details[kept - 1] = list_.details[index];
+      kept -= keep_visible(list_, index, kept - 1, hidden[list_.fragments[index].block], occludes);
+    }
+    run->begin = kept;
+  }
+}
+
+}  // namespace tessera::render

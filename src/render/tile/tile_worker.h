@@ -1,0 +1,47 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "render/bins.h"
+#include "render/tile/fragments.h"
+#include "render/tile/shader_stage.h"
+
+namespace tessera::render {
+
+// The framebuffer of a pass that is being drawn.
+struct TileTargets {
+  explicit TileTargets(const Framebuffer& framebuffer);
+
+  const Framebuffer& framebuffer;
+  TileGrid grid;
+  uint32_t attachments = 0;                           // A bit for each that is there.
+  std::array<TileState*, attachment_count> states{};  // Of each attachment's first layer.
+};
+
+// Draws one tile at a time, visibility first: primitives are rasterised and tested in order, and only what is left
+// uncovered at the end is shaded.
+class TileWorker {
+ public:
+  TileWorker();
+
+  void draw(const TileTargets& targets, uint32_t tile, std::span<const Bins* const> bins);
+
+ private:
+  void begin(const TileTargets& targets, uint32_t tile);
+  void clear(const ClearItem& clear);
+  void draw_segment(const Segment& segment);
+  void shade_listed(TestPlanes& planes);
+  template <class Mask>
+  void remove_hidden();
+
+  Tile tile_;
+  std::vector<const Segment*> segments_;
+  std::vector<FragmentRun> runs_;
+  FragmentList list_;
+  ShaderStage shader_stage_;
+};
+
+}  // namespace tessera::render
