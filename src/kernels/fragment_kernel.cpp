@@ -151,7 +151,8 @@ class FragmentEnvironment final : public StageEnvironment {
     const Point along = vertex_position(2) - vertex_position(1);
     const Float t = dot(point - vertex_position(1), along) / dot(along, along);
     const Float inverse_w = fma(t, vertex_inverse_w(2) - vertex_inverse_w(1), vertex_inverse_w(1));
-    return {.linear = {.third = t}, .perspective = {.third = t * vertex_inverse_w(2) / inverse_w}, .inverse_w = inverse_w};
+    return {
+        .linear = {.third = t}, .perspective = {.third = t * vertex_inverse_w(2) / inverse_w}, .inverse_w = inverse_w};
   }
 
   // In differences, so that a varying that is the same at every corner comes out exactly.
@@ -171,7 +172,8 @@ class FragmentEnvironment final : public StageEnvironment {
       size = select(size > 0.0f, size, clamp(vertex_word(1, *word), min_point_size, max_point_size));
     }
     const Point offset = centre_ - vertex_position(1);
-    return {offset.x / size + 0.5f, fma(offset.y / size, argument<Float>(offsetof(FragmentLanes, point_upwards)), 0.5f)};
+    return {offset.x / size + 0.5f,
+            fma(offset.y / size, argument<Float>(offsetof(FragmentLanes, point_upwards)), 0.5f)};
   }
 
   // Falls from one to zero across the pixel that straddles each side and each end of the line's rectangle.

@@ -45,8 +45,9 @@ GeometryKernels::GeometryKernels(Ref<const SharedLayout> layout, const kernels::
     : layout_(std::move(layout)), attributes_(attributes), samplers_(samplers.begin(), samplers.end()) {}
 
 const exec::Kernel& GeometryKernels::vertex() const {
-  return vertex_.get(
-      [this] { return make_ref<exec::Kernel>("vertex", kernels::build_vertex_kernel(*layout_, attributes_, samplers_)); });
+  return vertex_.get([this] {
+    return make_ref<exec::Kernel>("vertex", kernels::build_vertex_kernel(*layout_, attributes_, samplers_));
+  });
 }
 
 const exec::Kernel& GeometryKernels::geometry() const {
@@ -68,7 +69,8 @@ const exec::Kernel& FragmentKernels::get(const kernels::FragmentKey& key) const 
   const ByPacking& kernels =
       key.smooths_lines ? kernels_.back() : kernels_[2 * static_cast<size_t>(key.kind) + key.has_centroids];
   return kernels[key.packing].get([&] {
-    constexpr EnumArray<kernels::Packing, const char*> names = {"fragment_quads", "fragment_one_primitive", "fragment_pixels"};
+    constexpr EnumArray<kernels::Packing, const char*> names = {"fragment_quads", "fragment_one_primitive",
+                                                                "fragment_pixels"};
     return make_ref<exec::Kernel>(names[key.packing], kernels::build_fragment_kernel(*layout_, key, samplers_));
   });
 }

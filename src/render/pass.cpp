@@ -56,7 +56,8 @@ GeometryWorkers run_geometry(GeometrySchedule& schedule, const TileGrid& grid) {
 
 void write_feedback(const GeometryWorkers& workers) {
   std::vector<Capture> captures;
-  for (const auto& worker : workers) captures.insert(captures.end(), worker->captures().begin(), worker->captures().end());
+  for (const auto& worker : workers)
+    captures.insert(captures.end(), worker->captures().begin(), worker->captures().end());
   if (!captures.empty()) write_captures(captures);
 }
 

@@ -108,7 +108,7 @@ struct Pipeline {
   bool shades = false;
   bool has_centroids = false;
   bool keeps_fragment_details = false;
-  bool occludes = false;           // The colours that were there before do not show through what this draws.
+  bool occludes = false;              // The colours that were there before do not show through what this draws.
   bool shader_cuts_coverage = false;  // By discard or alpha, in a way that must be known before merging.
   uint32_t target_count = 0;
   std::array<ColorTarget, ir::max_color_outputs> targets;

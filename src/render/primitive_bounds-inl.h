@@ -31,7 +31,9 @@ HWY_INLINE Ints ints(int32_t value) { return hn::Set(IntTag(), value); }
 HWY_INLINE Floats floats(float value) { return hn::Set(FloatTag(), value); }
 HWY_INLINE Floats to_floats(Ints value) { return hn::ConvertTo(FloatTag(), value); }
 HWY_INLINE Lanes int_lanes(hn::Mask<FloatTag> mask) { return hn::RebindMask(IntTag(), mask); }
-HWY_INLINE Floats choose(Lanes mask, Floats yes, Floats no) { return hn::IfThenElse(hn::RebindMask(FloatTag(), mask), yes, no); }
+HWY_INLINE Floats choose(Lanes mask, Floats yes, Floats no) {
+  return hn::IfThenElse(hn::RebindMask(FloatTag(), mask), yes, no);
+}
 
 // To the nearest, ties to even. Highway's own also saturates, which takes three more instructions on x86.
 HWY_INLINE Ints round_in_range(Floats value) {
@@ -106,9 +108,11 @@ HWY_INLINE Boxes pixels_near(const Points& low, const Points& high, Ints reach, 
           hn::Min(hn::ShiftRight<bits>(high.y + above), ints(area.top - 1))};
 }
 
-HWY_INLINE Boxes triangle_boxes(const Pipeline& pipeline, const Points& a, const Points& b, const Points& c, const Rect& area) {
+HWY_INLINE Boxes triangle_boxes(const Pipeline& pipeline, const Points& a, const Points& b, const Points& c,
+                                const Rect& area) {
   return pixels_near({hn::Min(a.x, hn::Min(b.x, c.x)), hn::Min(a.y, hn::Min(b.y, c.y))},
-                     {hn::Max(a.x, hn::Max(b.x, c.x)), hn::Max(a.y, hn::Max(b.y, c.y))}, ints(pipeline.sample_reach), area);
+                     {hn::Max(a.x, hn::Max(b.x, c.x)), hn::Max(a.y, hn::Max(b.y, c.y))}, ints(pipeline.sample_reach),
+                     area);
 }
 
 HWY_INLINE Boxes line_boxes(const Pipeline& pipeline, const Points& a, const Points& b, const Rect& area) {
@@ -156,8 +160,10 @@ HWY_INLINE Slopes depth_slopes(const Points (&corners)[3], const Floats (&depths
   const Floats per_area = floats(kernels::subpixels) / area;
   const Floats to_second = depths[1] - depths[0];
   const Floats to_third = depths[2] - depths[0];
-  return {(to_second * to_floats(corners[2].y - corners[0].y) - to_third * to_floats(corners[1].y - corners[0].y)) * per_area,
-          (to_third * to_floats(corners[1].x - corners[0].x) - to_second * to_floats(corners[2].x - corners[0].x)) * per_area};
+  return {(to_second * to_floats(corners[2].y - corners[0].y) - to_third * to_floats(corners[1].y - corners[0].y)) *
+              per_area,
+          (to_third * to_floats(corners[1].x - corners[0].x) - to_second * to_floats(corners[2].x - corners[0].x)) *
+              per_area};
 }
 
 HWY_INLINE Floats greatest_of(const Floats (&depths)[3]) {

@@ -38,13 +38,15 @@ void Binner::add_clear(const Batch& batch) {
   const Rect& area = batch.item.clear->area;
   const TileSpan span{tile_of(area.left), tile_of(area.bottom), tile_of(area.right - 1), tile_of(area.top - 1)};
   for (uint32_t layer = 0; layer < grid_.layers; ++layer) {
-    for_each_tile(layer * grid_.rows * grid_.columns, span, [&](uint32_t tile) { add_segment(tile, kept, nullptr, 0); });
+    for_each_tile(layer * grid_.rows * grid_.columns, span,
+                  [&](uint32_t tile) { add_segment(tile, kept, nullptr, 0); });
   }
 }
 
 void Binner::add_primitives(const Batch& batch, const Survivors& survivors) {
   const Batch* kept = arena_.copy(batch);
-  const std::optional<uint32_t> layer_word = batch.item.draw->pipeline->layout->raster_inputs.word_of(ir::vertex_slot::layer);
+  const std::optional<uint32_t> layer_word =
+      batch.item.draw->pipeline->layout->raster_inputs.word_of(ir::vertex_slot::layer);
   if (grid_.layers == 1 || !layer_word) return add_stretch({kept, survivors, 0, survivors.count, 0});
 
   const auto layer_of = [&](uint32_t at) {
@@ -101,7 +103,8 @@ void Binner::sort_into_tiles(const Stretch& stretch, size_t entries) {
   }
   for (uint32_t at = stretch.begin; at < stretch.end; ++at) {
     const Primitive primitive = stretch.survivors.primitive(at);
-    for_each_tile(stretch.first_tile, stretch.survivors.span(at), [&](uint32_t tile) { primitives[cursors[tile]++] = primitive; });
+    for_each_tile(stretch.first_tile, stretch.survivors.span(at),
+                  [&](uint32_t tile) { primitives[cursors[tile]++] = primitive; });
   }
   for (const uint32_t tile : counted_tiles_) cursors[tile] = 0;
   counted_tiles_.clear();

@@ -71,7 +71,8 @@ ClipVertex intersect(const ClipVertex& inside, const ClipVertex& outside, double
 }
 
 // Sutherland and Hodgman's step. A line is a polygon that is not closed.
-void cut_by_plane(const Polygon& from, uint32_t plane, const kernels::Projection& projection, bool is_closed, Polygon& to) {
+void cut_by_plane(const Polygon& from, uint32_t plane, const kernels::Projection& projection, bool is_closed,
+                  Polygon& to) {
   to.count = 0;
   for (uint32_t index = 0; index < from.count; ++index) {
     const ClipVertex& start = from.vertices[index];
@@ -165,7 +166,8 @@ std::optional<Mesh> Clipper::clip(const DrawItem& draw, const Mesh& mesh, const 
   result.corners = fan_corners.data();
   result.primitive_count = is_triangle ? polygon->count - 2 : 1;
   result.first_label = mesh.first_label + primitive;
-  for (uint32_t index = 0; index < polygon->count; ++index) source.write_record(polygon->vertices[index], result.record(index));
+  for (uint32_t index = 0; index < polygon->count; ++index)
+    source.write_record(polygon->vertices[index], result.record(index));
 
   const kernels::ProjectionTarget target = projected_.target_for(pipeline, result.records, result.vertex_count);
   draw.geometry_kernels->projection().run(&target, result.vertex_count);

@@ -36,7 +36,8 @@ HWY_INLINE void load_vertex_indices(const Mesh& mesh, uint32_t first, Lanes live
   } else {
     indices[0] = hn::LoadU(IntTag(), corners);
   }
-  for (uint32_t corner = 0; corner < corner_count(kind); ++corner) indices[corner] = hn::IfThenElseZero(live, indices[corner]);
+  for (uint32_t corner = 0; corner < corner_count(kind); ++corner)
+    indices[corner] = hn::IfThenElseZero(live, indices[corner]);
 }
 
 // Drops the primitives that are wholly outside one plane, and returns those that cross any.
@@ -54,7 +55,8 @@ HWY_INLINE Lanes sort_by_clip_codes(const CullJob& job, const Ints (&indices)[3]
   return hn::AndNot((in_any & planes) == ints(0), live);
 }
 
-HWY_INLINE void cull_triangles(const Pipeline& pipeline, const std::byte* vertices, const Ints (&records)[3], Candidates& out) {
+HWY_INLINE void cull_triangles(const Pipeline& pipeline, const std::byte* vertices, const Ints (&records)[3],
+                               Candidates& out) {
   const RasterState& raster = pipeline.raster;
   const Points a = gather_points(vertices, records[0]);
   const Points b = gather_points(vertices, records[1]);
@@ -79,7 +81,8 @@ HWY_INLINE void cull_triangles(const Pipeline& pipeline, const std::byte* vertic
   out.corners[2] = hn::IfThenElse(clockwise, second, third);
 }
 
-HWY_INLINE void cull_lines(const Pipeline& pipeline, const std::byte* vertices, const Ints (&records)[3], Candidates& out) {
+HWY_INLINE void cull_lines(const Pipeline& pipeline, const std::byte* vertices, const Ints (&records)[3],
+                           Candidates& out) {
   const Points a = gather_points(vertices, records[0]);
   const Points b = gather_points(vertices, records[1]);
   out.boxes = line_boxes(pipeline, a, b, pipeline.bounds);
@@ -90,14 +93,16 @@ HWY_INLINE void cull_lines(const Pipeline& pipeline, const std::byte* vertices, 
 }
 
 // A point is clipped by its centre, however wide it is (GL 4.6 core, 13.7).
-HWY_INLINE void cull_points(const Pipeline& pipeline, const std::byte* vertices, const Ints (&records)[3], Candidates& out) {
+HWY_INLINE void cull_points(const Pipeline& pipeline, const std::byte* vertices, const Ints (&records)[3],
+                            Candidates& out) {
   const Points centre = gather_points(vertices, records[0]);
   out.boxes = point_boxes(pipeline, centre, point_half_sizes(pipeline, vertices, records[0]), pipeline.scissor);
   const Rect& view = pipeline.viewport;
   const auto is_outside = [](Ints at, int32_t low, int32_t high) HWY_ATTR {
-    return hn::Or(at < ints(low * kernels::subpixels), at > ints(high * kernels::subpixels));
+    return hn::Or(at<ints(low * kernels::subpixels), at> ints(high * kernels::subpixels));
   };
-  out.live = hn::AndNot(hn::Or(is_outside(centre.x, view.left, view.right), is_outside(centre.y, view.bottom, view.top)), out.live);
+  out.live = hn::AndNot(
+      hn::Or(is_outside(centre.x, view.left, view.right), is_outside(centre.y, view.bottom, view.top)), out.live);
   for (Ints& corner : out.corners) corner = records[0];
 }
 
@@ -105,7 +110,8 @@ HWY_INLINE void append(const Candidates& candidates, Survivors& survivors) {
   constexpr int bits = std::countr_zero(tile_size);
   const Boxes& box = candidates.boxes;
   const Ints spans = hn::ShiftRight<bits>(box.left) | hn::ShiftLeft<8>(hn::ShiftRight<bits>(box.bottom)) |
-                     hn::ShiftLeft<16>(hn::ShiftRight<bits>(box.right)) | hn::ShiftLeft<24>(hn::ShiftRight<bits>(box.top));
+                     hn::ShiftLeft<16>(hn::ShiftRight<bits>(box.right)) |
+                     hn::ShiftLeft<24>(hn::ShiftRight<bits>(box.top));
   const uint32_t at = survivors.count;
   const auto keep = [&](Ints values, Survivors::Words& words) HWY_ATTR {
     return hn::CompressStore(values, candidates.live, IntTag(), reinterpret_cast<int32_t*>(&words[at]));

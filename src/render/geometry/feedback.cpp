@@ -21,10 +21,12 @@ void reserve_room(Capture& capture) {
     if (stride == 0) continue;
     const uint64_t capacity = destination.buffers[buffer].size() / stride;
     const uint64_t room = capacity - std::min(capacity, capture.first_vertex);
-    capture.primitive_count = static_cast<uint32_t>(std::min<uint64_t>(capture.primitive_count, room / capture.corners));
+    capture.primitive_count =
+        static_cast<uint32_t>(std::min<uint64_t>(capture.primitive_count, room / capture.corners));
   }
   destination.target->vertices_written += uint64_t{capture.primitive_count} * capture.corners;
-  if (Query* query = capture.draw->pipeline->queries[Counter::primitives_written]) query->value += capture.primitive_count;
+  if (Query* query = capture.draw->pipeline->queries[Counter::primitives_written])
+    query->value += capture.primitive_count;
 }
 
 void copy_out(const Capture& capture) {
@@ -67,8 +69,9 @@ void write_captures(std::vector<Capture>& captures) {
     return capture.draw->feedback->target == captures[0].draw->feedback->target;
   });
   constexpr size_t captures_worth_spreading = 8;
-  parallel_for(captures.size(), [&](uint32_t index) { copy_out(captures[index]); },
-               is_one_run && captures.size() >= captures_worth_spreading);
+  parallel_for(
+      captures.size(), [&](uint32_t index) { copy_out(captures[index]); },
+      is_one_run && captures.size() >= captures_worth_spreading);
 }
 
 }  // namespace tessera::render

@@ -75,7 +75,8 @@ void GeometryWorker::draw_mesh(const DrawItem& draw, const Mesh& mesh, const Cli
   }
 }
 
-void GeometryWorker::draw_clipped(const DrawItem& draw, const Mesh& mesh, const ClipData& clip_data, uint32_t primitive) {
+void GeometryWorker::draw_clipped(const DrawItem& draw, const Mesh& mesh, const ClipData& clip_data,
+                                  uint32_t primitive) {
   const std::optional<Mesh> clipped = clipper_.clip(draw, mesh, clip_data, primitive, vertices_);
   if (!clipped) return;
   if (mesh.kind == ir::PrimitiveKind::triangle && !fills_polygons(draw.pipeline->raster)) {
@@ -111,7 +112,8 @@ uint32_t GeometryWorker::cull(const DrawItem& draw, const Mesh& mesh, const uint
   if (batch_.vertices != mesh.block || batch_.kind != mesh.kind) bin_survivors();
   batch_ = {.item = {.draw = &draw}, .vertices = mesh.block, .kind = mesh.kind};
   while (true) {
-    const CullProgress progress = cull_functions().cull({*draw.pipeline, mesh, clip_codes, label_step}, first, survivors_);
+    const CullProgress progress =
+        cull_functions().cull({*draw.pipeline, mesh, clip_codes, label_step}, first, survivors_);
     first = progress.next_primitive;
     if (progress.needs_clipping || first == mesh.primitive_count) return first;
     bin_survivors();

@@ -31,7 +31,8 @@ class GeometryWorker {
   void draw_mesh(const DrawItem& draw, const Mesh& mesh, const ClipData& clip_data);
   void draw_clipped(const DrawItem& draw, const Mesh& mesh, const ClipData& clip_data, uint32_t primitive);
   void draw_in_polygon_mode(const DrawItem& draw, Mesh polygon);
-  uint32_t cull(const DrawItem& draw, const Mesh& mesh, const uint32_t* clip_codes, uint32_t label_step, uint32_t first);
+  uint32_t cull(const DrawItem& draw, const Mesh& mesh, const uint32_t* clip_codes, uint32_t label_step,
+                uint32_t first);
   void bin_survivors();
 
   VertexStages stages_;

@@ -22,7 +22,8 @@ uint32_t most_primitives_per_chunk(const DrawItem& draw, const Assembler& assemb
   // An indexed mesh has about one vertex for each primitive; larger chunks shade fewer of them twice.
   const bool shares_vertices = draw.index_size != 0 || !assembler.is_plain_list();
   uint32_t bytes = layout.vertex_stage_outputs().stride() * (shares_vertices ? 1 : assembler.corners_per_primitive());
-  if (layout.has_stage(ir::Stage::geometry)) bytes += layout.program->geometry.max_vertices * layout.raster_inputs.stride();
+  if (layout.has_stage(ir::Stage::geometry))
+    bytes += layout.program->geometry.max_vertices * layout.raster_inputs.stride();
   constexpr uint64_t chunks_wanted = 8;
   const uint64_t by_balance = std::clamp<uint64_t>(total / chunks_wanted, task_cost, 8 * task_cost);
   return static_cast<uint32_t>(std::min<uint64_t>(by_balance, std::max(chunk_bytes / bytes, 16U)));
@@ -32,12 +33,16 @@ bool reads_primitive_id(const kernels::ProgramLayout& layout) {
   return std::ranges::binary_search(layout.fragment().inputs, ir::vertex_slot::primitive_id);
 }
 
-uint64_t cost_of(const DrawPlan& plan) { return item_overhead + std::min<uint64_t>(plan.primitive_count(), UINT32_MAX); }
+uint64_t cost_of(const DrawPlan& plan) {
+  return item_overhead + std::min<uint64_t>(plan.primitive_count(), UINT32_MAX);
+}
 
 }  // namespace
 
 DrawPlan::DrawPlan(const DrawItem& draw, std::span<const VertexRun> restart_runs)
-    : restart_runs_(restart_runs), whole_run_{.length = draw.restarts ? 0 : draw.count}, instances_(draw.instance_count) {
+    : restart_runs_(restart_runs),
+      whole_run_{.length = draw.restarts ? 0 : draw.count},
+      instances_(draw.instance_count) {
   const Assembler assembler = assembler_for(draw);
   const VertexRun& last_run = restart_runs.empty() ? whole_run_ : restart_runs.back();
   primitives_ = last_run.first_primitive + assembler.primitives_in(last_run.length);
@@ -82,8 +87,9 @@ GeometrySchedule::GeometrySchedule(std::span<const PassItem> items) : items_(ite
   }
   restart_runs_.resize(restarting.size());
   constexpr uint64_t indices_worth_spreading = 1 << 18;
-  parallel_for(restarting.size(), [&](uint32_t index) { restart_runs_[index] = find_runs(*restarting[index]); },
-               restarting_indices >= indices_worth_spreading);
+  parallel_for(
+      restarting.size(), [&](uint32_t index) { restart_runs_[index] = find_runs(*restarting[index]); },
+      restarting_indices >= indices_worth_spreading);
 
   plans_.reserve(items.size());
   auto next_runs = restart_runs_.begin();

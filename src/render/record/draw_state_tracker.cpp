@@ -107,7 +107,8 @@ void DrawStateTracker::capture_uniforms(OpenPass& pass, Arena& arena) {
   const std::span values(arena.allocate(default_uniforms.size()), default_uniforms.size());
   std::ranges::copy(default_uniforms, values.begin());
   sources[0] = uniform_source(values);
-  for (uint32_t slot = 1; slot < count; ++slot) sources[slot] = uniform_source(bytes_of(uniform_buffers[slot], pass, Access::read));
+  for (uint32_t slot = 1; slot < count; ++slot)
+    sources[slot] = uniform_source(bytes_of(uniform_buffers[slot], pass, Access::read));
   bindings_.resources.uniforms = sources;
 }
 

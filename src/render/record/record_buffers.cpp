@@ -80,7 +80,8 @@ std::byte* Recorder::map_buffer(Buffer& buffer, MapMode mode) {
   if (mode == MapMode::discard_all && is_busy(buffer.storage(), Access::write)) {
     replace_storage(buffer, make_ref<BufferStorage>(buffer.size()));
   }
-  if (mode != MapMode::unsynchronized) wait_until_idle(buffer.storage(), mode == MapMode::read ? Access::read : Access::write);
+  if (mode != MapMode::unsynchronized)
+    wait_until_idle(buffer.storage(), mode == MapMode::read ? Access::read : Access::write);
   if (mode != MapMode::read) buffer.storage().note_write();
   buffer.mapped_ = true;
   return buffer.storage().data();

@@ -14,7 +14,8 @@ uint32_t drawable_count(const Draw& draw) {
   if (draw.index_size == 0) return draw.count;
   if (!draw.index_buffer) return draw.client_indices ? draw.count : 0;
   const size_t size = draw.index_buffer->size();
-  return static_cast<uint32_t>(std::min<size_t>(draw.count, (size - std::min(size, draw.index_offset)) / draw.index_size));
+  return static_cast<uint32_t>(
+      std::min<size_t>(draw.count, (size - std::min(size, draw.index_offset)) / draw.index_size));
 }
 
 const DrawBindings& capture_draw_state(const Draw& draw, DrawStateTracker& tracker, OpenPass& pass) {
@@ -43,7 +44,8 @@ size_t cost_of(const DrawItem& draw) {
 AttachmentClear pack_clear(Format format, const std::array<uint32_t, 4>& value, uint32_t channels) {
   const TexelLayout& layout = format_info(format).layout;
   AttachmentClear clear{.value = kernels::pack_constant(layout, value)};
-  for (uint32_t word = 0; word < clear.kept_bits.size(); ++word) clear.kept_bits[word] = layout.bits_of(~channels, word);
+  for (uint32_t word = 0; word < clear.kept_bits.size(); ++word)
+    clear.kept_bits[word] = layout.bits_of(~channels, word);
   return clear;
 }
 

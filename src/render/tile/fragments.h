@@ -45,7 +45,7 @@ struct FragmentList {
 
   uint32_t count = 0;
   std::array<Fragment, capacity> fragments;
-  std::array<Coverage, capacity> coverage;  // Only with several samples, or once a shader has cut it.
+  std::array<Coverage, capacity> coverage;        // Only with several samples, or once a shader has cut it.
   std::array<FragmentDetails, capacity> details;  // Only for pipelines that keep them.
 };
 

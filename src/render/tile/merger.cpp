@@ -43,7 +43,8 @@ void Merger::merge_single_sample(const LaneLoad& load, const FragmentLanes& lane
 }
 
 // A pixel that is covered whole takes one colour. Only the others are merged a sample at a time.
-void Merger::merge_multisample(const LaneLoad& load, const ColorTarget& target, const FragmentLanes& lanes, Tile& tile) {
+void Merger::merge_multisample(const LaneLoad& load, const ColorTarget& target, const FragmentLanes& lanes,
+                               Tile& tile) {
   const Pipeline& pipeline = load.pipeline;
   TileBuffer& buffer = tile.buffers[target.attachment];
   buffer.texels(Access::write);
@@ -80,7 +81,8 @@ void Merger::merge_multisample(const LaneLoad& load, const ColorTarget& target, 
 }
 
 // Gives each of the fragment's lanes its place in plane 0, and returns their number.
-inline uint32_t Merger::add_lane_items(const Fragment& fragment, PixelMask written, Packing packing, uint32_t first_lane) {
+inline uint32_t Merger::add_lane_items(const Fragment& fragment, PixelMask written, Packing packing,
+                                       uint32_t first_lane) {
   const uint32_t first_texel = fragment.block * block_pixels;
   if (packing == Packing::pixels) {
     uint32_t lane = first_lane;
@@ -100,7 +102,8 @@ inline uint32_t Merger::add_lane_items(const Fragment& fragment, PixelMask writt
   return 4 * byte_bit_counts[quads];
 }
 
-void Merger::add_sample_items(const Fragment& fragment, const Coverage& written, const LaneLoad& load, uint32_t first_lane) {
+void Merger::add_sample_items(const Fragment& fragment, const Coverage& written, const LaneLoad& load,
+                              uint32_t first_lane) {
   const PixelMask lanes = lane_pixels(fragment.pixels, load.packing);
   const uint32_t first_item = fragment.block * block_pixels | first_lane << 16;
   uint32_t count = sample_item_count_;
@@ -124,8 +127,10 @@ void Merger::run(const LaneLoad& load, const ColorTarget& target, const Fragment
   };
   if (has_lane_items) {
     const bool in_quads = load.packing != Packing::pixels;
-    const auto arguments = arguments_from(&lane_items_[in_quads ? stretch.first_lane / 4 : stretch.first_lane], stretch.first_lane);
-    target.kernels->get(in_quads ? MergeItem::quad : MergeItem::pixel).run(&arguments, stretch.end_lane - stretch.first_lane);
+    const auto arguments =
+        arguments_from(&lane_items_[in_quads ? stretch.first_lane / 4 : stretch.first_lane], stretch.first_lane);
+    target.kernels->get(in_quads ? MergeItem::quad : MergeItem::pixel)
+        .run(&arguments, stretch.end_lane - stretch.first_lane);
   }
   if (const uint32_t count = std::exchange(sample_item_count_, 0)) {
     const auto arguments = arguments_from(sample_items_.data(), 0);

@@ -45,7 +45,8 @@ HWY_INLINE uint32_t list_nearby_blocks(const PrimitiveGroup& group, uint32_t mem
 }
 
 // Tests a row of blocks at a time, each at the corners where an edge function is least and greatest.
-uint32_t list_touched_blocks(const PrimitiveGroup& group, uint32_t member, uint32_t edges, uint32_t samples, Visit* visits) {
+uint32_t list_touched_blocks(const PrimitiveGroup& group, uint32_t member, uint32_t edges, uint32_t samples,
+                             Visit* visits) {
   int32_t least[max_edges];
   int32_t greatest[max_edges];
   for (uint32_t index = 0; index < edges; ++index) {
@@ -73,7 +74,8 @@ uint32_t list_touched_blocks(const PrimitiveGroup& group, uint32_t member, uint3
       Ints at_greatest = ints(0);
       for (uint32_t index = 0; index < edges; ++index) {
         const PrimitiveGroup::Edge& edge = group.edges[index];
-        const Ints moved = ints(edge.step_x[member]) * x + ints(edge.step_y[member] * static_cast<int32_t>(row * block_size));
+        const Ints moved =
+            ints(edge.step_x[member]) * x + ints(edge.step_y[member] * static_cast<int32_t>(row * block_size));
         at_least = at_least | (moved + ints(least[index]));
         at_greatest = at_greatest | (moved + ints(greatest[index]));
       }
@@ -82,21 +84,23 @@ uint32_t list_touched_blocks(const PrimitiveGroup& group, uint32_t member, uint3
     }
     for (uint32_t touched = ~missed & ((1U << columns) - 1); touched != 0; touched &= touched - 1) {
       const int column = std::countr_zero(touched);
-      visits[count++] = std::bit_cast<Visit>((row * blocks_across + first_column + column) | member << 8 | (~crossed >> column & 1) << 16);
+      visits[count++] = std::bit_cast<Visit>((row * blocks_across + first_column + column) | member << 8 |
+                                             (~crossed >> column & 1) << 16);
     }
   }
   return count;
 }
 
-// What the common case leaves out, so that its loop is short: stencil, queries, masked samples, centroids and scissors that cut
-// through blocks.
+// What the common case leaves out, so that its loop is short: stencil, queries, masked samples, centroids and scissors
+// that cut through blocks.
 enum class Variant : uint8_t { common, general };
 
 // With `fixed_samples` zero, the pipeline says how many samples there are.
 template <uint32_t edges, uint32_t fixed_samples, Variant variant>
 class BlockRasteriser {
  public:
-  static void run(const RasterJob& job, const Rect& area, const PrimitiveGroup& group, uint32_t first, const VisitList& list) {
+  static void run(const RasterJob& job, const Rect& area, const PrimitiveGroup& group, uint32_t first,
+                  const VisitList& list) {
     BlockRasteriser rasteriser(job, area, group, first);
     for (const Visit& visit : std::span(list.visits, list.count)) rasteriser.visit_block(visit);
     job.fragments.count = rasteriser.fragment_count_;
@@ -164,7 +168,8 @@ class BlockRasteriser {
         for (uint32_t edge = 0; edge != tested_edges; ++edge) {
           signs = signs | (moved[edge] + ints(group_.edges[edge].origin[sample][member]));
         }
-        if (fixed_samples == 0) inside.add(sample, static_cast<PixelMask>(bits_of(signs > ints(-1)) << part * lane_count));
+        if (fixed_samples == 0)
+          inside.add(sample, static_cast<PixelMask>(bits_of(signs > ints(-1)) << part * lane_count));
         const Floats depth = samples() > 1 ? centre_depth + floats(group_.depth_steps[sample][member]) : centre_depth;
         const uint32_t texel = sample * tile_pixels + block * block_pixels + part * lane_count;
         passed[sample] |= bits_of(tester_.test(texel, signs > ints(-1), depth, is_back_facing)) << part * lane_count;
@@ -196,7 +201,8 @@ template <uint32_t edges>
 auto choose_block_rasteriser(const Pipeline& pipeline, const Rect& area) {
   const bool cuts_blocks = (area.left | area.bottom | area.right | area.top) % block_size != 0;
   const bool counts = pipeline.queries[Counter::samples_passed] && !pipeline.tests_late;
-  if (!cuts_blocks && !counts && !pipeline.early.tests_stencil && pipeline.sample_mask == ~0U && !pipeline.has_centroids) {
+  if (!cuts_blocks && !counts && !pipeline.early.tests_stencil && pipeline.sample_mask == ~0U &&
+      !pipeline.has_centroids) {
     if (pipeline.samples == 1) return &BlockRasteriser<edges, 1, Variant::common>::run;
     if (pipeline.samples == 4) return &BlockRasteriser<edges, 4, Variant::common>::run;
   }
@@ -207,9 +213,11 @@ auto choose_block_rasteriser(const Pipeline& pipeline, const Rect& area) {
 uint32_t rasterise(const RasterJob& job, uint32_t first) {
   const Batch& batch = *job.segment.batch;
   const Pipeline& pipeline = *batch.item.draw->pipeline;
-  const Rect area = pipeline.bounds_for(batch.kind).intersection(Rect::sized(job.tile_x, job.tile_y, tile_size, tile_size));
+  const Rect area =
+      pipeline.bounds_for(batch.kind).intersection(Rect::sized(job.tile_x, job.tile_y, tile_size, tile_size));
   const uint32_t edges = batch.kind == ir::PrimitiveKind::triangle ? 3 : 4;
-  const auto rasterise_blocks = edges == 3 ? choose_block_rasteriser<3>(pipeline, area) : choose_block_rasteriser<4>(pipeline, area);
+  const auto rasterise_blocks =
+      edges == 3 ? choose_block_rasteriser<3>(pipeline, area) : choose_block_rasteriser<4>(pipeline, area);
 
   PrimitiveGroup group;
   GroupSetup setup(job, area, group);
@@ -253,7 +261,8 @@ Coverage test_late(const Pipeline& pipeline, TestPlanes& planes, const LateFragm
     for (uint32_t part = 0; part < block_parts; ++part) {
       const uint32_t texel = sample * tile_pixels + fragment.block * block_pixels + part * lane_count;
       const Lanes covered = lanes_of(coverage.of(sample), part);
-      pixels |= bits_of(tester.test(texel, covered, centre_depths[part] + step, fragment.is_back_facing)) << part * lane_count;
+      pixels |= bits_of(tester.test(texel, covered, centre_depths[part] + step, fragment.is_back_facing))
+                << part * lane_count;
     }
     passed.add(sample, static_cast<PixelMask>(pixels));
     planes.samples_passed += std::popcount(pixels);
@@ -263,7 +272,8 @@ Coverage test_late(const Pipeline& pipeline, TestPlanes& planes, const LateFragm
 
 void find_depths(const Pipeline& pipeline, const DepthPlane& plane, uint32_t block, BlockDepths& depths) {
   for (uint32_t part = 0; part < block_parts; ++part) {
-    hn::StoreU(clamp_depth(pipeline, depth_at(plane, positions_in(block, part))), FloatTag(), depths.data() + part * lane_count);
+    hn::StoreU(clamp_depth(pipeline, depth_at(plane, positions_in(block, part))), FloatTag(),
+               depths.data() + part * lane_count);
   }
 }
 

@@ -82,13 +82,15 @@ HWY_INLINE Ints apply(StencilOp op, Ints stored, Ints reference) {
   unreachable();
 }
 
-HWY_INLINE Lanes test_stencil(const StencilRule& rule, bool writes, int32_t* values, Lanes covered, Lanes passes_depth) {
+HWY_INLINE Lanes test_stencil(const StencilRule& rule, bool writes, int32_t* values, Lanes covered,
+                              Lanes passes_depth) {
   const StencilFace& face = rule.face;
   const Ints stored = hn::Load(IntTag(), values);
   const Ints reference = ints(face.reference);
   const Lanes passes = holds(rule.comparison, reference & ints(face.compare_mask), stored & ints(face.compare_mask));
   if (writes) {
-    const Ints if_passed = hn::IfThenElse(passes_depth, apply(face.on_pass, stored, reference), apply(face.on_depth_fail, stored, reference));
+    const Ints if_passed = hn::IfThenElse(passes_depth, apply(face.on_pass, stored, reference),
+                                          apply(face.on_depth_fail, stored, reference));
     const Ints result = hn::IfThenElse(passes, if_passed, apply(face.on_fail, stored, reference));
     const Ints written = hn::IfThenElseZero(covered, ints(face.write_mask));
     hn::Store(stored ^ ((stored ^ result) & written), IntTag(), values);

@@ -131,7 +131,8 @@ class GroupSetup {
     const Lanes runs_backwards = hn::IfThenElse(is_steep, along.y, along.x) < ints(0);
 
     const Lanes flips = hn::Xor(is_steep, runs_backwards);
-    const Points across = {hn::IfThenElse(flips, along.y, hn::Neg(along.y)), hn::IfThenElse(flips, hn::Neg(along.x), along.x)};
+    const Points across = {hn::IfThenElse(flips, along.y, hn::Neg(along.y)),
+                           hn::IfThenElse(flips, hn::Neg(along.x), along.x)};
     const Ints half_width = ints(pipeline_.line_half_width);
     const Points sideways = {major.y * half_width, major.x * half_width};
     set_band(0, across, {start.x - sideways.x, start.y - sideways.y}, {start.x + sideways.x, start.y + sideways.y});
@@ -139,7 +140,8 @@ class GroupSetup {
     // The start is drawn and the end is not; a band includes its lower side, so a backward line shifts up by one.
     const auto bound = [&](const Points& point) HWY_ATTR {
       const Ints centre = ints(kernels::subpixels / 2);
-      const Points offset = {(point.x & ints(kernels::subpixels - 1)) - centre, (point.y & ints(kernels::subpixels - 1)) - centre};
+      const Points offset = {(point.x & ints(kernels::subpixels - 1)) - centre,
+                             (point.y & ints(kernels::subpixels - 1)) - centre};
       const Lanes in_diamond = hn::Abs(offset.x) + hn::Abs(offset.y) < centre;
       const Ints at = hn::IfThenElse(is_steep, point.y, point.x);
       return at - hn::IfThenElseZero(in_diamond, hn::IfThenElse(is_steep, offset.y, offset.x)) +
@@ -202,7 +204,8 @@ class GroupSetup {
     // A sample exactly on an edge shared by two triangles must belong to just one (GL 4.6 core, 14.6.1), or blended
     // meshes show seams. Left and bottom edges win the tie; for the others, taking one off turns >= 0 into > 0.
     const Lanes wins_ties = hn::Or(inwards.x > ints(0), hn::And(inwards.x == ints(0), inwards.y > ints(0)));
-    const Ints fine = hn::IfThenZeroElse(wins_ties, ints(-1)) - inwards.x * (from_tile.x + hn::ShiftLeft<bits>(pixels.x)) -
+    const Ints fine = hn::IfThenZeroElse(wins_ties, ints(-1)) -
+                      inwards.x * (from_tile.x + hn::ShiftLeft<bits>(pixels.x)) -
                       inwards.y * (from_tile.y + hn::ShiftLeft<bits>(pixels.y));
     const Ints origin = hn::IfThenElse(coarse.fits, coarse.wrapped, far_away) + hn::ShiftRight<bits>(fine);
 
@@ -230,8 +233,12 @@ class GroupSetup {
     }
   }
 
-  HWY_INLINE void put(PrimitiveGroup::Field<int32_t>& field, Ints value) { hn::Store(value, IntTag(), field.values + at_); }
-  HWY_INLINE void put(PrimitiveGroup::Field<float>& field, Floats value) { hn::Store(value, FloatTag(), field.values + at_); }
+  HWY_INLINE void put(PrimitiveGroup::Field<int32_t>& field, Ints value) {
+    hn::Store(value, IntTag(), field.values + at_);
+  }
+  HWY_INLINE void put(PrimitiveGroup::Field<float>& field, Floats value) {
+    hn::Store(value, FloatTag(), field.values + at_);
+  }
 
   const RasterJob& job_;
   const Batch& batch_;

@@ -125,7 +125,8 @@ uint32_t ShaderStage::pack_quads(LaneLoad& load, const Tile& tile) {
   const bool has_one_primitive = load.packing == Packing::one_primitive;
   const auto copy_primitive = [&](const Fragment& fragment, uint32_t first_quad) {
     const Primitive primitive = load.segment.primitives[fragment.primitive];
-    for (size_t corner = 0; corner < 3; ++corner) std::fill_n(&lanes_.corners[corner][first_quad], 4, primitive.corners[corner]);
+    for (size_t corner = 0; corner < 3; ++corner)
+      std::fill_n(&lanes_.corners[corner][first_quad], 4, primitive.corners[corner]);
     std::fill_n(&lanes_.labels[first_quad], 4, primitive.label);
   };
   if (has_one_primitive) copy_primitive(load.list.fragments[load.begin], 0);
@@ -173,7 +174,8 @@ void ShaderStage::pad_corners(uint32_t count) {
 void ShaderStage::fill_depths(const LaneLoad& load) {
   for_each_fragment(load, [&](uint32_t index, PixelMask lanes, uint32_t lane) {
     BlockDepths depths;
-    raster_functions().find_depths(load.pipeline, load.list.details[index].plane, load.list.fragments[index].block, depths);
+    raster_functions().find_depths(load.pipeline, load.list.details[index].plane, load.list.fragments[index].block,
+                                   depths);
     if (lanes == whole_block) return static_cast<void>(std::ranges::copy(depths, &lanes_.depths[lane]));
     for_each_bit(lanes, [&](unsigned pixel) { lanes_.depths[lane++] = depths[pixel]; });
   });
@@ -205,7 +207,8 @@ void ShaderStage::cut_coverage(const LaneLoad& load, uint32_t lane_count, TestPl
     if (pipeline.layout->writes_depth) {
       const uint32_t* given = &lanes_.outputs[ir::fragment_slot::depth][first_lane];
       std::memcpy(depths.data(), given, sizeof depths);
-      if (lanes != whole_block) for_each_bit(lanes, [&](unsigned pixel) { depths[pixel] = std::bit_cast<float>(*given++); });
+      if (lanes != whole_block)
+        for_each_bit(lanes, [&](unsigned pixel) { depths[pixel] = std::bit_cast<float>(*given++); });
       late.shader_depths = &depths;
     }
     coverage = raster_functions().test_late(pipeline, planes, late, coverage);

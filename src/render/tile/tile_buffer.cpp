@@ -54,7 +54,8 @@ void copy_rows(std::byte* rows, size_t row_pitch, InTile* tile, const Rect& part
   }
   if (right == part.right && top == part.top) return;
   for (int32_t y = part.bottom; y < part.top; ++y) {
-    for (int32_t x = y < top ? right : part.left; x < part.right; ++x) copy_texel<access>(row(y)[x], tile[texel_index(x, y)]);
+    for (int32_t x = y < top ? right : part.left; x < part.right; ++x)
+      copy_texel<access>(row(y)[x], tile[texel_index(x, y)]);
   }
 }
 
@@ -146,7 +147,8 @@ void TileBuffer::load() {
 
 void TileBuffer::store() {
   const Rect whole = Rect::sized(0, 0, pixels_.width(), pixels_.height());
-  for (uint32_t sample = 0; sample < (tracks_splits_ ? 1 : samples_); ++sample) copy_plane(sample, whole, Access::write);
+  for (uint32_t sample = 0; sample < (tracks_splits_ ? 1 : samples_); ++sample)
+    copy_plane(sample, whole, Access::write);
   if (!tracks_splits_) return;
   for_each_block([&](uint32_t block, const Rect& part, uint8_t& flag) {
     flag = split_[block] != 0;
@@ -157,7 +159,8 @@ void TileBuffer::store() {
 }
 
 void TileBuffer::fill() {
-  const size_t count = size_t{divide_rounding_up<uint32_t>(pixels_.height(), block_size)} * blocks_across * block_pixels;
+  const size_t count =
+      size_t{divide_rounding_up<uint32_t>(pixels_.height(), block_size)} * blocks_across * block_pixels;
   with_texel_type(texel_bytes_, [&]<class Texel>(Texel value) {
     std::memcpy(&value, &clear_value_, sizeof value);
     for (uint32_t sample = 0; sample < (tracks_splits_ ? 1 : samples_); ++sample) {
@@ -170,7 +173,8 @@ void TileBuffer::spread_first_sample(uint32_t block, PixelMask pixels) {
   with_texel_type(texel_bytes_, [&]<class Texel>(Texel) {
     Texel* first = reinterpret_cast<Texel*>(texels_.data()) + size_t{block} * block_pixels;
     if (split_[block] == 0) {  // The other planes hold nothing yet, so whole blocks can be copied.
-      for (size_t sample = 1; sample < samples_; ++sample) std::copy_n(first, block_pixels, first + sample * tile_pixels);
+      for (size_t sample = 1; sample < samples_; ++sample)
+        std::copy_n(first, block_pixels, first + sample * tile_pixels);
       return;
     }
     for_each_bit(pixels, [&](unsigned pixel) {

@@ -43,14 +43,7 @@ TileTargets::TileTargets(const Framebuffer& framebuffer) : framebuffer(framebuff
 TileWorker::TileWorker() = default;
 
 void TileWorker::draw(const TileTargets& targets, uint32_t tile, std::span<const Bins* const> bins) {
-  segments_.clear();
-  for (const Bins* some : bins) {
-    const auto merged = static_cast<ptrdiff_t>(segments_.size());
-    for (const Segment* segment = some->latest(tile); segment; segment = segment->next) segments_.push_back(segment);
-    std::reverse(segments_.begin() + merged, segments_.end());
-    std::ranges::inplace_merge(segments_, segments_.begin() + merged, {}, [](const Segment* segment) { return segment->batch->order; });
-  }
-
+  collect_segments(tile, bins);
   begin(targets, tile);
   for (const Segment* segment : segments_) {
     if (segment->batch->item.clear) {
@@ -62,6 +55,22 @@ void TileWorker::draw(const TileTargets& targets, uint32_t tile, std::span<const
   TestPlanes no_planes;
   shade_listed(no_planes);
   for_each_bit(targets.attachments, [&](unsigned index) { tile_.buffers[index].end(); });
+}
+
+// Each thread's bin is in order already, the latest first.
+void TileWorker::collect_segments(uint32_t tile, std::span<const Bins* const> bins) {
+  heads_.clear();
+  for (const Bins* some : bins) {
+    if (const Segment* latest = some->latest(tile)) heads_.push_back(latest);
+  }
+  segments_.clear();
+  while (!heads_.empty()) {
+    const auto latest = std::ranges::max_element(heads_, {}, [](const Segment* head) { return head->batch->order; });
+    segments_.push_back(*latest);
+    *latest = (*latest)->next;
+    if (!*latest) heads_.erase(latest);
+  }
+  std::ranges::reverse(segments_);
 }
 
 void TileWorker::begin(const TileTargets& targets, uint32_t tile) {

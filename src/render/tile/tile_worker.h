@@ -30,6 +30,7 @@ class TileWorker {
   void draw(const TileTargets& targets, uint32_t tile, std::span<const Bins* const> bins);
 
  private:
+  void collect_segments(uint32_t tile, std::span<const Bins* const> bins);
   void begin(const TileTargets& targets, uint32_t tile);
   void clear(const ClearItem& clear);
   void draw_segment(const Segment& segment);
@@ -38,6 +39,7 @@ class TileWorker {
   void remove_hidden();
 
   Tile tile_;
+  std::vector<const Segment*> heads_;
   std::vector<const Segment*> segments_;
   std::vector<FragmentRun> runs_;
   FragmentList list_;
