@@ -11,7 +11,6 @@ template <class Row, class Matches>
 const Row* find_row(const Context& context, std::span<const Row> (ChapterState::*table)() const,
                     const Matches& matches) {
   for (const std::unique_ptr<ChapterState>& chapter : context.chapters()) {
-    if (!chapter) continue;
     for (const Row& row : (*chapter.*table)()) {
       if (matches(row)) return &row;
     }
