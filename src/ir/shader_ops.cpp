@@ -9,6 +9,15 @@
 namespace tessera::ir {
 namespace {
 
+using Factors = std::pair<Float, Float>;
+
+std::optional<Factors> factors_of(Float product) {
+  const Function& function = current_emitter().function();
+  if (function[product.id()].op != Op::fmul) return std::nullopt;
+  const std::span<const ValueId> factors = function.operands(product.id());
+  return Factors{Float(Value::from_id(factors[0])), Float(Value::from_id(factors[1]))};
+}
+
 void sort_and_merge(std::vector<uint32_t>& numbers) {
   std::sort(numbers.begin(), numbers.end());
   numbers.erase(std::unique(numbers.begin(), numbers.end()), numbers.end());
@@ -53,6 +62,16 @@ Words texture(const TextureRequest& request) {
 void discard() { emit(Op::discard, Type::none, {}); }
 void emit_vertex() { emit(Op::emit_vertex, Type::none, {}); }
 void end_primitive() { emit(Op::end_primitive, Type::none, {}); }
+
+Float add_fused(Float product, Float addend) {
+  const std::optional<Factors> factors = factors_of(product);
+  return factors ? fma(factors->first, factors->second, addend) : product + addend;
+}
+
+Float subtract_fused(Float minuend, Float product) {
+  const std::optional<Factors> factors = factors_of(product);
+  return factors ? fma(factors->first, -factors->second, minuend) : minuend - product;
+}
 
 ShaderSummary summarise(const Function& shader) {
   ShaderSummary summary;

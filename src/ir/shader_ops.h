@@ -48,6 +48,11 @@ void discard();  // The active lanes.
 void emit_vertex();
 void end_primitive();
 
+// product + addend. If `product` is the result of a multiplication, that is redone without rounding, as an fma. For
+// invariance, a front end may use this only where the source's own expression makes `product` a multiplication.
+Float add_fused(Float product, Float addend);
+Float subtract_fused(Float minuend, Float product);
+
 // What the operations above mean in one kernel. The hooks emit into the current builder, at the place of the operation
 // and so perhaps inside a construct: they may use values made before splice(), but must not keep new ones for later
 // calls. Equal expressions merge by themselves. They may return any 32-bit type. The defaults read zero and do nothing.

@@ -1,6 +1,7 @@
 #include "shader/glsl/arithmetic.h"
 
 #include "base/check.h"
+#include "ir/shader_ops.h"
 #include "shader/glsl/builtin_functions.h"
 
 namespace tessera::shader::glsl {
@@ -63,6 +64,11 @@ Value apply_to_scalars(TokenKind operation, Scalar scalar, Value left, Value rig
     case Scalar::uint32: return apply_to_numbers(operation, ir::UInt(left), ir::UInt(right));
     default: return apply_to_numbers(operation, Float(left), Float(right));
   }
+}
+
+Float apply_fused(TokenKind operation, Float left, Float right, bool right_is_product) {
+  if (!right_is_product) return ir::add_fused(left, operation == plus ? right : -right);
+  return operation == plus ? ir::add_fused(right, left) : ir::subtract_fused(left, right);
 }
 
 Mask are_equal(std::span<const Value> left, std::span<const Value> right) {
@@ -135,10 +141,15 @@ Values apply_binary(TokenKind operation, Operand left, Operand right) {
   if (operation == star && !has_scalar && (left.type.is_matrix() || right.type.is_matrix())) {
     return multiply_matrices(left, right);
   }
+  // A difference of two products stays unfused, so that equal ones cancel.
+  const bool fuses = left.type.scalar == Scalar::float32 && (left.is_product || right.is_product) &&
+                     (operation == plus || (operation == minus && left.is_product != right.is_product));
   Values result(std::max(left.values.size(), right.values.size()));
   for (size_t i = 0; i < result.size(); ++i) {
-    result[i] = apply_to_scalars(operation, left.type.scalar, left.values[left.type.is_scalar() ? 0 : i],
-                                 right.values[right.type.is_scalar() ? 0 : i]);
+    const Value a = left.values[left.type.is_scalar() ? 0 : i];
+    const Value b = right.values[right.type.is_scalar() ? 0 : i];
+    result[i] = fuses ? apply_fused(operation, Float(a), Float(b), right.is_product)
+                      : apply_to_scalars(operation, left.type.scalar, a, b);
   }
   return result;
 }

@@ -15,6 +15,7 @@ using Values = std::vector<ir::Value>;
 struct Operand {
   const Type& type;
   std::span<const ir::Value> values;
+  bool is_product = false;  // It is written as one, so a sum may fuse with it (GLSL 4.60, 4.7.1).
 };
 
 // The kind of each component of a type. A sampler is an integer.

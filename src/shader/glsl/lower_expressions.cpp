@@ -13,6 +13,11 @@ constexpr uint8_t max_speculated_cost = 16;
 
 void append(Values& values, const Values& more) { values.insert(values.end(), more.begin(), more.end()); }
 
+Operand as_operand(const Expression& expression, const Values& values) {
+  return {expression.type, values,
+          expression.kind == ExpressionKind::binary && expression.operation == TokenKind::star};
+}
+
 // Stores what a function left in an output parameter, converting it as the argument needs.
 void write_back(const Place& place, const Type& argument, const Type& parameter, Values values) {
   if (argument.is_numeric()) {
@@ -92,7 +97,7 @@ Values Lowerer::evaluate_binary(const Expression& expression, const Values& left
   const Expression& right = *expression.operands[1];
   const bool may_skip = operation == TokenKind::logical_and || operation == TokenKind::logical_or;
   if (!may_skip || right.is_constant || right.cost <= max_speculated_cost) {
-    return apply_binary(operation, {expression.operands[0]->type, left}, {right.type, evaluate(right)});
+    return apply_binary(operation, as_operand(*expression.operands[0], left), as_operand(right, evaluate(right)));
   }
   const ir::Mask first(left.front());
   const ir::Variable<ir::Mask> result(first);
@@ -130,7 +135,7 @@ Values Lowerer::evaluate_assignment(const Expression& expression) {
   Values old_values;
   if (expression.operation != TokenKind::assign) {
     old_values = target.read();
-    values = apply_binary(expression.operation, {expression.type, old_values}, {source.type, values});
+    values = apply_binary(expression.operation, {expression.type, old_values}, as_operand(source, values));
   }
   target.write(values);
   return std::move(expression.kind == ExpressionKind::post_assignment ? old_values : values);
