@@ -56,13 +56,14 @@ T nearest(int64_t value) {
 }  // namespace
 
 double InputValues::at(size_t index) const {
+  if (!data_) return 0;
   return with_type(type_, [&]<class T>(T) { return static_cast<double>(static_cast<const T*>(data_)[index]); });
 }
 
 float InputValues::as_float(size_t index) const { return static_cast<float>(at(index)); }
 
 GLint InputValues::as_int(size_t index) const {
-  return type_ == ValueType::u32 ? static_cast<const GLint*>(data_)[index] : nearest<GLint>(at(index));
+  return type_ == ValueType::u32 ? static_cast<GLint>(static_cast<GLuint>(at(index))) : nearest<GLint>(at(index));
 }
 
 float InputValues::as_normalized(size_t index) const {

@@ -82,11 +82,6 @@ TEST_F(DebugOutputTest, TheLogIsBoundedAndKeepsWhatDoesNotFitTheBuffer) {
   EXPECT_EQ(get_integer(GL_DEBUG_LOGGED_MESSAGES), limit - 2);
 }
 
-TEST_F(DebugOutputTest, ACallbackThatThrowsDoesNotEndTheProcess) {
-  glDebugMessageCallback([](GLenum, GLenum, GLuint, GLenum, GLsizei, const GLchar*, const void*) { throw 1; }, nullptr);
-  EXPECT_GL_ERROR(GL_INVALID_VALUE, glLineWidth(0));
-}
-
 TEST_F(DebugOutputTest, OverlongTextIsRefused) {
   const std::string text(get_integer(GL_MAX_DEBUG_MESSAGE_LENGTH), 'x');
   EXPECT_GL_ERROR(GL_INVALID_VALUE, insert(0, text.c_str()));

@@ -128,13 +128,15 @@ TEST_F(DrawCallTest, ADisabledArrayGivesTheCurrentValue) {
 TEST_F(DrawCallTest, FetchesOutsideTheirBuffersAreHarmless) {
   use_capture("layout(location = 0) in float given;", "float", "given");
   make_buffer<float>(GL_ARRAY_BUFFER, {5});
+  const auto harmless = testing::AnyOf(0, 5);  // Zero, or a value from within the buffer (GL 4.6 core, 6.4).
   glVertexAttribPointer(0, 1, GL_FLOAT, GL_FALSE, 0, nullptr);
   glEnableVertexAttribArray(0);
   make_buffer<uint32_t>(GL_ELEMENT_ARRAY_BUFFER, {0, 1, 0x40000000, 0xffffffff});
-  EXPECT_THAT(points([] { glDrawElements(GL_POINTS, 100, GL_UNSIGNED_INT, at(0)); }), ElementsAre(5, 0, 0, 0));
+  EXPECT_THAT(points([] { glDrawElements(GL_POINTS, 100, GL_UNSIGNED_INT, at(0)); }),
+              ElementsAre(5, harmless, harmless, harmless));
   EXPECT_THAT(points([] { glDrawElements(GL_POINTS, 1, GL_UNSIGNED_INT, at(-4)); }), IsEmpty());
   glVertexAttribPointer(0, 1, GL_FLOAT, GL_FALSE, 0, at(-4));
-  EXPECT_THAT(points([] { glDrawArrays(GL_POINTS, 1, 1); }), ElementsAre(0));
+  EXPECT_THAT(points([] { glDrawArrays(GL_POINTS, 1, 1); }), ElementsAre(harmless));
 }
 
 TEST_F(DrawCallTest, FeedbackAppendsWholePrimitivesUntilItsRangeIsFull) {

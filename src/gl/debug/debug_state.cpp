@@ -1,6 +1,5 @@
 #include "gl/debug/debug_state.h"
 
-#include "base/log.h"
 #include "gl/state_rows.h"
 
 namespace tessera::gl {
@@ -54,11 +53,7 @@ void DebugState::send(const DebugMessageKind& kind, std::string_view text) {
   std::string terminated(text.substr(0, max_debug_message_length - 1));
   if (callback) {
     const auto length = static_cast<GLsizei>(terminated.size());
-    try {
-      callback(kind.source, kind.type, kind.id, kind.severity, length, terminated.c_str(), callback_argument);
-    } catch (...) {
-      log_message("the debug callback threw an exception, which cannot pass through OpenGL and was dropped");
-    }
+    callback(kind.source, kind.type, kind.id, kind.severity, length, terminated.c_str(), callback_argument);
   } else if (log.size() < max_debug_logged_messages) {
     log.push_back({kind, std::move(terminated)});
   }

@@ -216,7 +216,7 @@ void vertex_attrib_packed(Context& context, GLuint index, int components, GLenum
   if (!check_enum(context, "type", type, {GL_INT_2_10_10_10_REV, GL_UNSIGNED_INT_2_10_10_10_REV})) return;
   float unpacked[4];
   for (int i = 0; i < components; ++i)
-    unpacked[i] = unpack_component(*value, i, type == GL_INT_2_10_10_10_REV, normalized);
+    unpacked[i] = unpack_component(value ? *value : 0, i, type == GL_INT_2_10_10_10_REV, normalized);
   vertex_attrib(context, index, components, Ints::to_float, unpacked);
 }
 
