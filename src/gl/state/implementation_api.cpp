@@ -40,7 +40,7 @@ constexpr StateVariable implementation_variables[] = {
        out.put(context.config().flush_on_release ? GL_CONTEXT_RELEASE_BEHAVIOR_FLUSH : GL_NONE);
      }},
     {GL_NUM_EXTENSIONS, [](Context& context, GLuint, OutputValues out) { out.put(extensions_of(context).count); }},
-    constant_row<0>(GL_MAX_SERVER_WAIT_TIMEOUT),
+    constant_row<INT64_MAX>(GL_MAX_SERVER_WAIT_TIMEOUT),
     member_row<&ImplementationState::line_smooth_hint>(GL_LINE_SMOOTH_HINT),
     member_row<&ImplementationState::polygon_smooth_hint>(GL_POLYGON_SMOOTH_HINT),
     member_row<&ImplementationState::texture_compression_hint>(GL_TEXTURE_COMPRESSION_HINT),

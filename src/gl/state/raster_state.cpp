@@ -51,7 +51,6 @@ constexpr StateVariable raster_variables[] = {
     constant_row<max_viewport_size, max_viewport_size>(GL_MAX_VIEWPORT_DIMS),
     constant_row<sample_mask_words>(GL_MAX_SAMPLE_MASK_WORDS),
     constant_row<render::subpixel_bits>(GL_SUBPIXEL_BITS),
-    constant_row<true>(GL_QUADS_FOLLOW_PROVOKING_VERTEX_CONVENTION),
     {GL_POINT_SIZE_RANGE, [](Context&, GLuint, OutputValues out) { out.put(1, render::max_point_size); }},
     {GL_POINT_SIZE_GRANULARITY, put_size_granularity},
     {GL_ALIASED_LINE_WIDTH_RANGE, put_line_width_range},
