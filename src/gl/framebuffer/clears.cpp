@@ -81,8 +81,9 @@ bool check_buffer_takes(Context& context, GLenum buffer, ValueType type) {
 
 }  // namespace
 
-void clear_color(Context& context, GLfloat red, GLfloat green, GLfloat blue, GLfloat alpha) {
-  context.state<FramebufferState>().clear_color = {red, green, blue, alpha};
+void clear_color(Context& context, InputValues channels) {
+  std::array<uint32_t, 4>& color = context.state<FramebufferState>().clear_color;
+  std::memcpy(color.data(), channels.data(), sizeof(color));
 }
 
 // An integer attachment is cleared with the bits of the clear colour.

@@ -47,7 +47,9 @@ void invalidate_framebuffer(Context& context, GLenum target, GLsizei count, cons
                             const Extent& size);
 
 // clears.cpp
-void clear_color(Context& context, GLfloat red, GLfloat green, GLfloat blue, GLfloat alpha);
+
+// GL: ClearColor(Iu?iEXT)? -> $0...
+void clear_color(Context& context, InputValues channels);
 // GL: ClearColorIu?iEXT -> $0...
 void clear_color_integer(Context& context, InputValues values);
 void clear_depth(Context& context, GLdouble depth);

@@ -1,5 +1,8 @@
 #include "gl/framebuffer/framebuffer_state.h"
 
+#include <algorithm>
+#include <bit>
+
 #include "gl/checks.h"
 #include "gl/framebuffer/framebuffer.h"
 #include "gl/state/fragment_state.h"
@@ -10,6 +13,22 @@ namespace tessera::gl {
 namespace {
 
 const Framebuffer& draw_framebuffer(Context& context) { return *context.state<FramebufferState>().draw; }
+
+// With no channels if the first draw buffer has no image.
+TexelLayout first_drawn_layout(Context& context) {
+  const Framebuffer& framebuffer = draw_framebuffer(context);
+  const StoredImage* image = framebuffer.color_attachment(framebuffer.draw_buffers[0]).image();
+  return image ? image->format->info().layout : TexelLayout{};
+}
+
+// Floats of fewer than 16 bits have no sign.
+void put_signed_channels(Context& context, GLuint, OutputValues out) {
+  const TexelLayout layout = first_drawn_layout(context);
+  const bool is_signed = layout.encoding == Encoding::snorm || layout.encoding == Encoding::sint;
+  for (const Field channel : layout.channels) {
+    out.put(layout.encoding == Encoding::floating ? channel.bits >= 16 : is_signed && channel.bits != 0);
+  }
+}
 
 template <uint32_t index>
 constexpr StateVariable draw_buffer_row(GLenum name = GL_DRAW_BUFFER0 + index) {
@@ -35,7 +54,8 @@ constexpr StateVariable framebuffer_variables[] = {
 
     {GL_COLOR_CLEAR_VALUE,
      [](Context& context, GLuint, OutputValues out) {
-       for (const float channel : context.state<FramebufferState>().clear_color) out.put_normalized(channel);
+       for (const uint32_t bits : context.state<FramebufferState>().clear_color)
+         out.put_normalized(std::bit_cast<float>(bits));
      }},
     {GL_DEPTH_CLEAR_VALUE, [](Context& context, GLuint,
                               OutputValues out) { out.put_normalized(context.state<FramebufferState>().clear_depth); }},
@@ -52,10 +72,15 @@ constexpr StateVariable framebuffer_variables[] = {
      }},
     {GL_FRAMEBUFFER_SRGB_CAPABLE_EXT,
      [](Context& context, GLuint, OutputValues out) {
-       const Framebuffer& framebuffer = draw_framebuffer(context);
-       const StoredImage* image = framebuffer.color_attachment(framebuffer.draw_buffers[0]).image();
-       out.put(image && image->format->info().is_srgb());
+       out.put(first_drawn_layout(context).encoding == Encoding::srgb);
      }},
+    {GL_RGBA_INTEGER_MODE_EXT,
+     [](Context& context, GLuint, OutputValues out) {
+       out.put(std::ranges::any_of(draw_framebuffer(context).attachments, [](const Attachment& attachment) {
+         return attachment.image() && attachment.image()->format->is_integer_color();
+       }));
+     }},
+    {GL_RGBA_SIGNED_COMPONENTS_EXT, put_signed_channels},
     constant_row<false>(GL_STEREO),
 
     constant_row<max_color_attachments>(GL_MAX_COLOR_ATTACHMENTS),

@@ -31,7 +31,7 @@ struct FramebufferState : ChapterState {
   Ref<Framebuffer> read;
   Ref<Renderbuffer> renderbuffer;
 
-  std::array<float, 4> clear_color{};
+  std::array<uint32_t, 4> clear_color{};  // The bits of floats, or of integers after glClearColorIiEXT.
   double clear_depth = 1;
   GLint clear_stencil = 0;
 

@@ -42,8 +42,7 @@ void set_draw_buffers(Context& context, Framebuffer& framebuffer, GLsizei count,
   std::array<GLenum, max_draw_buffers> chosen{};
   for (GLsizei index = 0; index < count; ++index) {
     const GLenum buffer = buffers[index];
-    // Alone, GL_BACK means the left one (GL 4.6 core, 17.4.1).
-    if (names_several_surface_buffers(buffer) && !(buffer == GL_BACK && count == 1)) {
+    if (names_several_surface_buffers(buffer)) {
       return context.raise(GL_INVALID_ENUM, "bufs[{}] is {}, but must name a single buffer", index, EnumName{buffer});
     }
     if (!check_color_buffer(context, framebuffer, buffer)) return;

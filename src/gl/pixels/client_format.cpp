@@ -156,6 +156,9 @@ std::optional<ClientFormat> parse_client_format(Context& context, GLenum format_
   } else if (format->contents == Contents::depth_stencil && type->packing != Packing::depth_stencil) {
     context.raise(GL_INVALID_ENUM, "type is {}, but GL_DEPTH_STENCIL needs a type that packs depth with stencil",
                   EnumName{type_name});
+  } else if (format->contents == Contents::integer_color && type->is_floating() && type->packing == Packing::none) {
+    context.raise(GL_INVALID_ENUM, "type is {}, but format {} needs an integer type", EnumName{type_name},
+                  EnumName{format_name});
   } else if (!go_together(*format, *type)) {
     context.raise(GL_INVALID_OPERATION, "type {} cannot hold the components of format {}", EnumName{type_name},
                   EnumName{format_name});

@@ -47,7 +47,7 @@ void set_sampling(Context& context, Texture& texture, GLenum pname, InputValues 
   }
   SamplerParameters changed = texture.sampler;
   if (!set_sampler_parameter(context, changed, pname, values, form)) return;
-  if (texture.target() == TextureTarget::rectangle && !changed.suits_rectangle()) {
+  if (texture.target() == TextureTarget::rectangle && !(changed.suits_rectangle() && changed.clamps(2))) {
     return context.raise(GL_INVALID_ENUM, "param is {}, but a rectangle texture cannot repeat or have mipmaps",
                          EnumName{values.as_enum()});
   }

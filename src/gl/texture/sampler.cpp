@@ -89,11 +89,6 @@ bool reject_pname(Context& context, GLenum pname) {
 
 }  // namespace
 
-bool SamplerParameters::suits_rectangle() const {
-  const auto clamps = [](Wrap wrap) { return wrap == Wrap::clamp_to_edge || wrap == Wrap::clamp_to_border; };
-  return mip_filter == MipFilter::none && clamps(wraps[0]) && clamps(wraps[1]);
-}
-
 bool set_sampler_parameter(Context& context, SamplerParameters& parameters, GLenum pname, InputValues values,
                            ParameterForm form) {
   const auto set_choice = [&](const auto& choices, auto& member) {

@@ -13,8 +13,11 @@ struct SamplerParameters : kernels::SamplerState {
 
   bool operator==(const SamplerParameters&) const = default;
 
+  bool clamps(size_t axis) const {
+    return wraps[axis] == kernels::Wrap::clamp_to_edge || wraps[axis] == kernels::Wrap::clamp_to_border;
+  }
   // Whether a rectangle texture can be sampled this way.
-  bool suits_rectangle() const;
+  bool suits_rectangle() const { return mip_filter == kernels::MipFilter::none && clamps(0) && clamps(1); }
   // Whether each look-up reads just one texel, as integer textures need.
   bool is_nearest() const {
     return mag_filter == kernels::Filter::nearest && min_filter == kernels::Filter::nearest &&
