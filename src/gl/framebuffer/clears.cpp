@@ -86,12 +86,6 @@ void clear_color(Context& context, InputValues channels) {
   std::memcpy(color.data(), channels.data(), sizeof(color));
 }
 
-// An integer attachment is cleared with the bits of the clear colour.
-void clear_color_integer(Context& context, InputValues values) {
-  std::array<float, 4>& color = context.state<FramebufferState>().clear_color;
-  std::memcpy(color.data(), values.data(), sizeof(color));
-}
-
 void clear_depth(Context& context, GLdouble depth) {
   context.state<FramebufferState>().clear_depth = clamp_depth(depth);
 }

@@ -50,8 +50,6 @@ void invalidate_framebuffer(Context& context, GLenum target, GLsizei count, cons
 
 // GL: ClearColor(Iu?iEXT)? -> $0...
 void clear_color(Context& context, InputValues channels);
-// GL: ClearColorIu?iEXT -> $0...
-void clear_color_integer(Context& context, InputValues values);
 void clear_depth(Context& context, GLdouble depth);
 void clear_stencil(Context& context, GLint stencil);
 void clear(Context& context, GLbitfield mask);
