@@ -83,6 +83,7 @@ struct Step {
   ir::Type source = ir::Type::none;  // The type of the last operand.
   // Which lanes a load reads, or a write writes.
   enum Reach : uint8_t { all_lanes, active_quads, active_lanes } reach = all_lanes;
+  bool is_quad_uniform = false;  // Of a load.
 
   const Step* next() const { return this + 1; }
 };

@@ -69,10 +69,19 @@ void fill_lanes(const Machine& machine, Register result, LaneSet lanes, Fetch fe
   if (result.is_uniform()) {
     std::fill_n(out, chunk_lanes, fetch(0));
   } else if (lanes == ~LaneSet{0}) {
-    for (uint32_t lane = 0; lane < count; ++lane) out[lane] = fetch(lane);
+    for (size_t lane = 0; lane < count; ++lane) out[lane] = fetch(lane);
   } else {
     std::fill_n(out, count, 0);
     for_each_bit(lanes, [&](uint32_t lane) { out[lane] = fetch(lane); });
+  }
+}
+
+// The same, for a result and a set of lanes that are quad-uniform.
+template <class Lane, class Fetch>
+void fill_quads(const Machine& machine, Register result, LaneSet lanes, Fetch fetch) {
+  Lane* const out = machine.chunk<Lane>(result);
+  for (size_t lane = 0, count = machine.lanes_of(result); lane < count; lane += 4, lanes >>= 4) {
+    std::fill_n(out + lane, 4, (lanes & 1) != 0 ? fetch(lane) : 0);
   }
 }
 
@@ -82,9 +91,17 @@ struct Steps {
   using Lane = LaneFor<Element>;
 
   static void gather(const Step& step, const Machine& machine, Register result, uint32_t displacement) {
-    const Addresses addresses(step, machine);
-    fill_lanes<Lane>(machine, result, lanes_reached(step, machine),
-                     [&](uint32_t lane) { return read<Element>(addresses[lane] + displacement); });
+    const LaneSet lanes = lanes_reached(step, machine);
+    if (step.op == Op::load_quad) {
+      const Addresses addresses(step, machine);
+      return fill_lanes<Lane>(machine, result, lanes,
+                              [&](uint32_t lane) { return read<Element>(addresses[lane] + displacement); });
+    }
+    const std::byte* const base = base_of(step, machine) + displacement;
+    const int32_t* const offsets = machine.chunk<int32_t>(step.in[1]);
+    const auto fetch = [=](size_t lane) { return read<Element>(base + offsets[lane]); };
+    if (step.is_quad_uniform) return fill_quads<Lane>(machine, result, lanes, fetch);
+    fill_lanes<Lane>(machine, result, lanes, fetch);
   }
 
   static const Step* load(const Step& step, Machine& machine) {
@@ -112,11 +129,17 @@ struct Steps {
     return step.next();
   }
 
-  template <uint32_t LanesPerItem>
   static const Step* load_item(const Step& step, Machine& machine) {
-    const std::byte* const items = base_of(step, machine) + machine.first_item / LanesPerItem * sizeof(Element);
+    const std::byte* const items = base_of(step, machine) + machine.first_item * sizeof(Element);
     fill_lanes<Lane>(machine, step.out, lanes_reached(step, machine),
-                     [&](size_t lane) { return read<Element>(items + lane / LanesPerItem * sizeof(Element)); });
+                     [=](size_t lane) { return read<Element>(items + lane * sizeof(Element)); });
+    return step.next();
+  }
+
+  static const Step* load_quad_item(const Step& step, Machine& machine) {
+    const std::byte* const items = base_of(step, machine) + machine.first_item / 4 * sizeof(Element);
+    fill_quads<Lane>(machine, step.out, lanes_reached(step, machine),
+                     [=](size_t lane) { return read<Element>(items + lane / 4 * sizeof(Element)); });
     return step.next();
   }
 
@@ -167,8 +190,8 @@ struct Steps {
       case Op::store:
       case Op::store_record:
       case Op::store_quad: return store;
-      case Op::load_item: return load_item<1>;
-      case Op::load_quad_item: return load_item<4>;
+      case Op::load_item: return load_item;
+      case Op::load_quad_item: return load_quad_item;
       case Op::store_item: return store_item;
       case Op::array: return array;
       case Op::read_element: return read_element;

@@ -153,8 +153,9 @@ class Translator {
   }
 
   void complete_access(ValueId id, Step& step) {
+    step.is_quad_uniform = analysis_.shape(id) == ir::Shape::quad;
     if (!kernel_[id].has(ir::Flags::all_lanes) && analysis_.shape(id) != ir::Shape::uniform) {
-      const bool by_quads = step.op == Op::load_quad || analysis_.shape(id) == ir::Shape::quad;
+      const bool by_quads = step.op == Op::load_quad || step.is_quad_uniform;
       step.reach = by_quads ? Step::active_quads : Step::active_lanes;
     }
     if (step.op == Op::load_record || step.op == Op::load_quad) allocate_words(id, step);
