@@ -23,8 +23,9 @@ Format buffer_texel_format(Format format) {
 
 Texture::Texture(GLuint name, TextureTarget target, bool is_proxy)
     : Object(GL_TEXTURE, name), view_{.target = target}, is_proxy_(is_proxy) {
-  if (target == TextureTarget::rectangle) {
-    sampler.min_filter = kernels::Filter::linear;
+  if (!info().has_mipmaps) {
+    sampler.min_filter = sampler.mag_filter =
+        info().is_multisample ? kernels::Filter::nearest : kernels::Filter::linear;
     sampler.mip_filter = kernels::MipFilter::none;
     sampler.wraps.fill(kernels::Wrap::clamp_to_edge);
   }
