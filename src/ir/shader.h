@@ -61,6 +61,7 @@ constexpr uint32_t point_size = 4;
 constexpr uint32_t clip_distance = 5;  // max_clip_distances slots.
 constexpr uint32_t layer = 13;         // Int, flat.
 constexpr uint32_t primitive_id = 14;  // Int, flat. With no geometry stage the renderer supplies it.
+constexpr uint32_t edge_flag = 15;     // Float. Zero hides the edge that starts here in outlines; unwritten, all show.
 constexpr uint32_t first_varying = 16;
 constexpr uint32_t count = first_varying + 256;
 }  // namespace vertex_slot

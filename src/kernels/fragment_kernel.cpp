@@ -54,7 +54,9 @@ class FragmentEnvironment final : public StageEnvironment {
   }
 
   Value load_input(uint32_t slot, Int /*vertex*/) override {
-    if (slot == vertex_slot::primitive_id && !layout_.has_stage(Stage::geometry)) return label_ & ~back_facing_bit;
+    if (slot == vertex_slot::primitive_id && layout_.reads_primitive_id) {
+      return label_ & argument<UInt>(offsetof(FragmentLanes, id_bits));
+    }
     const std::optional<uint32_t> word = layout_.raster_inputs.word_of(slot);
     if (!word) return UInt(0);
     const Varying& varying = layout_.varyings[slot];
@@ -90,7 +92,7 @@ class FragmentEnvironment final : public StageEnvironment {
     for_each_bit(colors, [&](unsigned color) {
       for (uint32_t slot = 4 * color; slot < 4 * color + 3; ++slot) store_slot(slot, outputs_[slot]);
       const Float alpha = bit_cast<Float>(outputs_[4 * color + 3]);
-      store_slot(4 * color + 3, key_.smooths_lines ? alpha * line_coverage() : alpha);
+      store_slot(4 * color + 3, key_.is_smooth ? alpha * coverage() : alpha);
     });
     if (layout_.writes_depth) store_slot(fragment_slot::depth, outputs_[fragment_slot::depth]);
   }
@@ -165,18 +167,28 @@ class FragmentEnvironment final : public StageEnvironment {
     return fma(weights.third, third - first, fma(weights.second, second - first, first));
   }
 
+  Float point_size() const {
+    const Float size = argument<Float>(offsetof(FragmentLanes, point_size));
+    const std::optional<uint32_t> word = layout_.raster_inputs.word_of(vertex_slot::point_size);
+    return word ? select(size > 0.0f, size, clamp(vertex_word(1, *word), min_point_size, max_point_size)) : size;
+  }
+
   Point point_coordinate() const {
     if (key_.kind != PrimitiveKind::point) return {0.0f, 0.0f};
-    Float size = argument<Float>(offsetof(FragmentLanes, point_size));
-    if (const std::optional<uint32_t> word = layout_.raster_inputs.word_of(vertex_slot::point_size)) {
-      size = select(size > 0.0f, size, clamp(vertex_word(1, *word), min_point_size, max_point_size));
-    }
+    const Float size = point_size();
     const Point offset = centre_ - vertex_position(1);
     return {offset.x / size + 0.5f,
             fma(offset.y / size, argument<Float>(offsetof(FragmentLanes, point_upwards)), 0.5f)};
   }
 
-  // Falls from one to zero across the pixel that straddles each side and each end of the line's rectangle.
+  // Falls from one to zero across the pixels that straddle the primitive's outline.
+  Float coverage() const { return key_.kind == PrimitiveKind::point ? point_coverage() : line_coverage(); }
+
+  Float point_coverage() const {
+    const Point offset = centre_ - vertex_position(1);
+    return clamp(fma(point_size(), 0.5f, 0.5f) - sqrt(dot(offset, offset)), 0.0f, 1.0f);
+  }
+
   Float line_coverage() const {
     const Point along = vertex_position(2) - vertex_position(1);
     const Point offset = centre_ - vertex_position(1);

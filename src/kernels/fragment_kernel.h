@@ -14,7 +14,7 @@ struct FragmentKey {
   ir::PrimitiveKind kind = ir::PrimitiveKind::triangle;
   Packing packing = Packing::quads;
   bool has_centroids = false;  // Otherwise centroid varyings are taken at the pixel's centre.
-  bool smooths_lines = false;
+  bool is_smooth = false;      // A line or a point whose coverage scales its alpha.
 };
 
 // Interpolates the varyings and runs the fragment shader. Its arguments are FragmentLanes.

@@ -24,7 +24,9 @@ constexpr uint32_t lane_padding = 64;  // A kernel may read and write this far p
 template <class T>
 using LaneArray = std::array<T, max_fragment_lanes + lane_padding>;
 
+// A primitive's label is its id and this bit. A stippled line keeps in it where its pattern starts, too.
 constexpr uint32_t back_facing_bit = 1U << 31;
+constexpr uint32_t stipple_phase_shift = 19;
 constexpr float min_point_size = 1;
 constexpr float max_point_size = 255;
 
@@ -36,13 +38,14 @@ struct alignas(64) FragmentLanes {
   float point_size;     // Zero where each vertex has its own.
   float point_upwards;  // 1 if gl_PointCoord's y grows with the window's, else -1.
   float line_width;
+  uint32_t id_bits;  // Of a label.
 
   // These have an element for each quad, unless pixels are packed singly. With one primitive, only the first element
   // of `corners` and `labels` counts.
   alignas(64) LaneArray<uint32_t> positions;  // x | y << 16, in the window.
   // Offsets in `vertices`. The first holds the flat varyings. A line's ends are the other two; a point is the second.
   std::array<LaneArray<uint32_t>, 3> corners;
-  LaneArray<uint32_t> labels;  // The primitive's id, and back_facing_bit.
+  LaneArray<uint32_t> labels;
 
   // These have an element for each pixel, and are filled only for kernels that read them.
   LaneArray<float> depths;

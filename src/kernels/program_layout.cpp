@@ -38,6 +38,7 @@ VertexLayout layout_for_rasteriser(const ir::ShaderSummary& last, const ir::Shad
   std::ranges::for_each(fragment.inputs, add_if_written);
   add_if_written(vertex_slot::point_size);
   add_if_written(vertex_slot::layer);
+  add_if_written(vertex_slot::edge_flag);
   for (const ir::CapturedWord& word : feedback.words) add_if_written(word.slot);
   return layout;
 }
@@ -72,6 +73,8 @@ ProgramLayout::ProgramLayout(Ref<const ir::Program> linked) : program(std::move(
     has_centroid_varyings |= varying.centroid;
   }
 
+  reads_primitive_id =
+      last == Stage::vertex && std::ranges::binary_search(fragment().inputs, vertex_slot::primitive_id);
   for (const uint32_t slot : summaries[Stage::vertex].inputs) attributes |= 1U << (slot / 4);
   for (const uint32_t slot : fragment().outputs) {
     if (slot < fragment_slot::second_color) color_outputs |= 1U << (slot / 4);

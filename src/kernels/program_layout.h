@@ -50,6 +50,7 @@ struct ProgramLayout {
   std::array<ir::Varying, ir::vertex_slot::count> varyings{};  // By slot.
   uint32_t attributes = 0;                                     // A bit for each location that is read.
   uint32_t color_outputs = 0;                                  // A bit for each that is written.
+  bool reads_primitive_id = false;  // In the fragment stage, with no geometry stage to supply it.
   bool writes_second_color = false;
   bool writes_depth = false;
   bool has_centroid_varyings = false;

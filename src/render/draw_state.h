@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <vector>
 
 #include "ir/shader.h"
 #include "kernels/blend.h"
@@ -39,6 +40,12 @@ struct RasterState {
   bool program_sets_point_size = false;
   bool point_origin_lower_left = false;
   bool smooth_lines = false;
+  bool smooth_points = false;      // Round, and faded at the rim. Has no effect on sprites.
+  bool points_are_sprites = true;  // Otherwise their size is rounded, and they are round when multisampled.
+  bool stipples_lines = false;
+  uint16_t line_stipple = 0xffff;
+  uint16_t line_stipple_factor = 1;
+  bool stipples_polygons = false;  // With Recorder::set_polygon_stipple's pattern.
   bool clamps_depth = false;
   uint8_t clip_distances = 0;  // A bit for each that is enabled.
 
@@ -111,6 +118,9 @@ enum class Topology : uint8_t {
   line_strip_adjacency,
   triangles_adjacency,
   triangle_strip_adjacency,
+  quads,  // These three become triangles. Their provoking vertices follow the convention.
+  quad_strip,
+  polygon,
 };
 
 struct Draw {
@@ -133,6 +143,19 @@ struct Draw {
 struct FeedbackTarget final : Resource {
   std::array<BufferRange, ir::max_feedback_buffers> buffers;
   uint64_t vertices_written = 0;  // Advanced as the draws execute.
+};
+
+// Takes the place of the rasteriser: what draws leave after clipping, culling and the polygon mode is appended here, in
+// order. For selection, feedback and the raster position. Read it once it is idle (Recorder::wait_until_idle).
+struct PrimitiveLog final : Resource {
+  struct Entry {
+    uint32_t vertex_count;  // One for a point, two for a line, and more for a polygon.
+    bool is_back_facing;
+    bool restarts_stipple;
+  };
+  std::vector<Entry> entries;
+  // For each vertex: x, y and z in the window, w in clip space, and then the program's feedback words, in their order.
+  std::vector<float> words;
 };
 
 enum class Counter : uint8_t { samples_passed, primitives_generated, primitives_written, count };

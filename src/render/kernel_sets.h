@@ -91,8 +91,8 @@ class FragmentKernels final : public RefCounted {
 
   Ref<const SharedLayout> layout_;
   std::vector<kernels::SamplerKey> samplers_;
-  // By primitive kind, then by whether the kernel has centroids. Smooth lines, which have none, come last.
-  std::array<ByPacking, 7> kernels_;
+  // By primitive kind; then plain, with centroids, or smooth. The last two need opposite multisample states.
+  std::array<std::array<ByPacking, 3>, 3> kernels_;
 };
 
 class MergeKernels final : public RefCounted {

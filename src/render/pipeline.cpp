@@ -54,10 +54,12 @@ ComparisonRule rule_for(Comparison comparison) {
 }
 
 Pipeline::Pipeline(const FixedState& state, const kernels::ProgramLayout& program)
-    : layout(&program), raster(state.raster), blend_constant(state.color.blend_constant) {
+    : layout(&program), log(state.log.get()), raster(state.raster), blend_constant(state.color.blend_constant) {
   std::ranges::transform(state.queries, queries.begin(), &Ref<Query>::get);
   derive_geometry(state);
-  derive_rasterisation(state.framebuffer);
+  derive_samples(state.framebuffer);
+  derive_lines_and_points();
+  if (raster.stipples_polygons) polygon_stipple = state.polygon_stipple;
   derive_tests(state);
   derive_colors(state);
 }
@@ -78,7 +80,12 @@ void Pipeline::derive_geometry(const FixedState& state) {
     projection.guard_band[2 * axis] = std::min(low, high);
     projection.guard_band[2 * axis + 1] = std::max(low, high);
   }
+  if (log) projection.guard_band = {-1, 1, -1, 1};  // No rasteriser will do the rest of the clipping.
   raster.front_is_clockwise ^= view.origin_upper_left;
+  fills_polygons = (raster.culls_front || raster.front_mode == PolygonMode::fill) &&
+                   (raster.culls_back || raster.back_mode == PolygonMode::fill);
+  needs_places = !fills_polygons || raster.stipples_lines || layout->reads_primitive_id || log;
+  id_bits = (raster.stipples_lines ? 1U << kernels::stipple_phase_shift : kernels::back_facing_bit) - 1;
 
   constexpr uint32_t depth_planes = 1U << kernels::clip_near | 1U << kernels::clip_far;
   clip_planes = (~0U << kernels::clip_w | raster.clip_distances) & ~(raster.clamps_depth ? depth_planes : 0);
@@ -89,7 +96,7 @@ void Pipeline::derive_geometry(const FixedState& state) {
   bounds = scissor.intersection(viewport);
 }
 
-void Pipeline::derive_rasterisation(const Framebuffer& framebuffer) {
+void Pipeline::derive_samples(const Framebuffer& framebuffer) {
   samples = framebuffer.samples;
   is_multisampled = samples > 1 && raster.multisample;
   raster.alpha_to_coverage &= is_multisampled && (layout->color_outputs & 1) != 0;
@@ -103,7 +110,9 @@ void Pipeline::derive_rasterisation(const Framebuffer& framebuffer) {
       sample_reach = std::max({sample_reach, std::abs(sample_x[sample]), std::abs(sample_y[sample])});
     }
   }
+}
 
+void Pipeline::derive_lines_and_points() {
   smooths_lines = raster.smooth_lines && !is_multisampled;
   draws_lines_as_rectangles = smooths_lines || is_multisampled;
   raster.line_width = std::min(max_line_width, raster.line_width);
@@ -111,6 +120,8 @@ void Pipeline::derive_rasterisation(const Framebuffer& framebuffer) {
                                                 : std::max(1.0f, std::round(raster.line_width));
   line_half_width = static_cast<int32_t>(std::lround(width * subpixels / 2));
 
+  smooths_points = raster.smooth_points && !raster.points_are_sprites && !is_multisampled;
+  draws_round_points = smooths_points || (is_multisampled && !raster.points_are_sprites);
   raster.point_size = std::min(max_point_size, std::max(kernels::min_point_size, raster.point_size));
   if (raster.program_sets_point_size) {
     point_size_offset = 4 * layout->raster_inputs.word_of(ir::vertex_slot::point_size).value_or(0);

@@ -63,7 +63,9 @@ struct FixedState {
   Viewport viewport;
   DepthStencilState depth_stencil;
   ColorState color;
+  std::array<uint32_t, 32> polygon_stipple{};
   EnumArray<Counter, Ref<Query>> queries{};
+  Ref<PrimitiveLog> log;
 };
 
 // The fixed stages, in the form that geometry and tiles use. Draws share one until the state changes.
@@ -75,11 +77,15 @@ struct Pipeline {
 
   const kernels::ProgramLayout* layout;
   EnumArray<Counter, Query*> queries{};
+  PrimitiveLog* log;
 
   // Geometry
   RasterState raster;
   kernels::Projection projection{};
-  uint32_t clip_planes = 0;  // The bits of a clip code that count.
+  uint32_t clip_planes = 0;    // The bits of a clip code that count.
+  bool fills_polygons = true;  // All those that are not culled.
+  bool needs_places = false;
+  uint32_t id_bits = 0;  // Of a primitive's label.
   Rect viewport;
   Rect scissor;  // Within the framebuffer.
   Rect bounds;   // Within the viewport too. Wide points are the one primitive that may reach outside that.
@@ -88,13 +94,16 @@ struct Pipeline {
   uint32_t samples = 1;
   bool is_multisampled = false;  // If not, every sample is at the pixel's centre.
   bool smooths_lines = false;
+  bool smooths_points = false;
   bool draws_lines_as_rectangles = false;
+  bool draws_round_points = false;
   int32_t sample_reach = 0;  // How far a sample may lie from its pixel's centre, along either axis.
   int32_t line_half_width = 0;
   uint32_t point_size_offset = 0;  // In a vertex record, in bytes. Zero if all points have the same size.
   uint32_t sample_mask = ~0U;
   std::array<int32_t, max_samples> sample_x{};  // From the pixel's centre.
   std::array<int32_t, max_samples> sample_y{};
+  std::array<uint32_t, 32> polygon_stipple;  // Set only if polygons are stippled.
 
   // Depth and stencil
   DepthEncoding depth_encoding;
@@ -116,7 +125,8 @@ struct Pipeline {
 
  private:
   void derive_geometry(const FixedState& state);
-  void derive_rasterisation(const Framebuffer& framebuffer);
+  void derive_samples(const Framebuffer& framebuffer);
+  void derive_lines_and_points();
   void derive_tests(const FixedState& state);
   void derive_colors(const FixedState& state);
 };

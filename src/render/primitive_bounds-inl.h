@@ -128,6 +128,8 @@ HWY_INLINE Ints point_half_sizes(const Pipeline& pipeline, const std::byte* vert
     const Floats least = floats(kernels::min_point_size);
     size = hn::Min(hn::IfThenElse(given > least, given, least), floats(max_point_size));
   }
+  if (pipeline.smooths_points) size = size + floats(1);
+  if (!pipeline.draws_round_points && !pipeline.raster.points_are_sprites) size = hn::Round(size);
   return round_in_range(size * floats(kernels::subpixels / 2.0f));
 }
 

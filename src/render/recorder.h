@@ -28,6 +28,7 @@ struct DepthStencilState;
 struct Draw;
 struct FeedbackTarget;
 struct Framebuffer;
+struct PrimitiveLog;
 struct Query;
 struct RasterState;
 struct TextureView;
@@ -59,6 +60,7 @@ class Recorder {
 
   void set_framebuffer(const Framebuffer& framebuffer);
   void set_raster_state(const RasterState& state);
+  void set_polygon_stipple(std::span<const uint32_t, 32> rows);  // From y = 0 up; bit 0 is x = 0.
   void set_viewport(const Viewport& viewport);
   void set_depth_stencil_state(const DepthStencilState& state);
   void set_color_state(const ColorState& state);
@@ -70,6 +72,7 @@ class Recorder {
   void set_uniform_buffer(uint32_t slot, const BufferRange& range);  // From slot 1. Reads stay inside it.
   void set_texture(uint32_t slot, const TextureView& view, const kernels::SamplerState& sampler);
   void set_feedback_target(Ref<FeedbackTarget> target);  // Null for none.
+  void set_primitive_log(Ref<PrimitiveLog> log);         // Null for none.
   void set_query(Counter counter, Ref<Query> query);     // Draws add to it. Null for none.
 
   void draw(const Draw& draw);

@@ -30,7 +30,12 @@ constexpr TopologyInfo topologies[] = {
     {PrimitiveKind::line, 4, 1},      // line_strip_adjacency
     {PrimitiveKind::triangle, 6, 6},  // triangles_adjacency
     {PrimitiveKind::triangle, 6, 2},  // triangle_strip_adjacency
+    {PrimitiveKind::triangle, 3, 4},  // quads
+    {PrimitiveKind::triangle, 3, 2},  // quad_strip
+    {PrimitiveKind::triangle, 3, 1},  // polygon
 };
+
+bool has_quads(Topology topology) { return topology == Topology::quads || topology == Topology::quad_strip; }
 
 const TopologyInfo& info_of(Topology topology) { return topologies[static_cast<size_t>(topology)]; }
 
@@ -47,6 +52,7 @@ Assembler::Assembler(Topology topology, bool keeps_adjacency, bool first_vertex_
 
 uint32_t Assembler::primitives_in(uint32_t run_length) const {
   const TopologyInfo& info = info_of(topology_);
+  if (has_quads(topology_)) return run_length < 4 ? 0 : 2 * ((run_length - 4) / info.step + 1);
   if (run_length < info.corners) return 0;
   return (run_length - info.corners) / info.step + (topology_ == Topology::line_loop ? 2 : 1);
 }
@@ -78,9 +84,40 @@ std::array<uint32_t, 6> Assembler::elements_of(uint32_t primitive, uint32_t run_
     case Topology::triangle_fan:
       if (first_vertex_provokes_) return {at + 1, at + 2, 0};
       return {0, at + 1, at + 2};
+    case Topology::quads:
+    case Topology::quad_strip: return quad_elements(primitive);
+    case Topology::polygon:
+      if (first_vertex_provokes_) return {0, at + 1, at + 2};
+      return {at + 1, at + 2, 0};
     case Topology::triangle_strip_adjacency: return strip_adjacency_elements(primitive, run_length);
     default: return {at, at + 1, at + 2, at + 3, at + 4, at + 5};
   }
+}
+
+// A quad is a fan of two triangles around its provoking vertex.
+std::array<uint32_t, 6> Assembler::quad_elements(uint32_t primitive) const {
+  const uint32_t at = primitive / 2 * info_of(topology_).step;
+  const uint32_t half = primitive % 2;
+  const bool is_strip = topology_ == Topology::quad_strip;
+  const std::array<uint32_t, 4> around = {at, at + 1, at + 2 + is_strip, at + 3 - is_strip};
+  if (first_vertex_provokes_) return {around[0], around[1 + half], around[2 + half]};
+  const uint32_t last = is_strip ? 2 : 3;
+  return {around[(last + 1 + half) % 4], around[(last + 2 + half) % 4], around[last]};
+}
+
+PrimitivePlace Assembler::place_of(const VertexRun& run, uint32_t run_number, uint32_t primitive) const {
+  PrimitivePlace place{.id = run.first_primitive + primitive};
+  place.continues_strip = primitive != 0 && info_of(topology_).step < info_of(topology_).corners && corners_ == 2;
+  place.obeys_edge_flags =
+      topology_ == Topology::triangles || topology_ == Topology::quads || topology_ == Topology::polygon;
+  if (!has_quads(topology_) && topology_ != Topology::polygon) return place;
+
+  const bool is_first = has_quads(topology_) ? primitive % 2 == 0 : primitive == 0;
+  const bool is_last = has_quads(topology_) ? primitive % 2 == 1 : primitive + 3 == run.length;
+  place.id = has_quads(topology_) ? place.id / 2 : run_number;
+  place.continues_strip = !is_first;
+  place.outer_edges = first_vertex_provokes_ ? is_first | 2 | is_last << 2 : 1 | is_last << 1 | is_first << 2;
+  return place;
 }
 
 // GL 4.6 core, table 10.1.

@@ -19,6 +19,14 @@ struct VertexRun {
   uint32_t first_primitive = 0;
 };
 
+// How a primitive belongs to the larger ones that the application drew.
+struct PrimitivePlace {
+  uint32_t id = 0;          // A quad or a polygon has one, however many triangles it makes.
+  uint8_t outer_edges = 7;  // A bit for the edge from each corner, unless it is a diagonal.
+  bool obeys_edge_flags = false;
+  bool continues_strip = false;  // The line stipple carries on from the primitive before.
+};
+
 class Assembler {
  public:
   // The provoking vertex comes first or last in each primitive, as the convention has it.
@@ -32,7 +40,10 @@ class Assembler {
   // Writes the elements of `count` primitives of a run, from the run's primitive `first` on. Returns their end.
   uint32_t* assemble(const VertexRun& run, uint32_t first, uint32_t count, uint32_t* elements) const;
 
+  PrimitivePlace place_of(const VertexRun& run, uint32_t run_number, uint32_t primitive) const;
+
  private:
+  std::array<uint32_t, 6> quad_elements(uint32_t primitive) const;
   std::array<uint32_t, 6> elements_of(uint32_t primitive, uint32_t run_length) const;
   std::array<uint32_t, 6> strip_adjacency_elements(uint32_t primitive, uint32_t run_length) const;
 

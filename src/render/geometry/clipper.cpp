@@ -1,5 +1,6 @@
 #include "render/geometry/clipper.h"
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 
@@ -16,6 +17,7 @@ using kernels::VertexLayout;
 struct ClipVertex {
   std::array<double, 4 + ir::max_clip_distances> coordinates;  // The position, then the clip distances.
   std::array<double, 3> weights;                               // Of the primitive's own corners.
+  bool starts_outline;
 };
 
 struct Polygon {
@@ -37,12 +39,6 @@ constexpr auto fan_corners = [] {
   return corners;
 }();
 
-float word_at(const std::byte* record, size_t word) {
-  float value;
-  std::memcpy(&value, record + word * sizeof value, sizeof value);
-  return value;
-}
-
 // Not negative on the inside.
 double distance_to(uint32_t plane, const ClipVertex& vertex, const kernels::Projection& projection) {
   const auto& at = vertex.coordinates;
@@ -59,8 +55,9 @@ double distance_to(uint32_t plane, const ClipVertex& vertex, const kernels::Proj
 }
 
 // Always from the inside outwards, so that two triangles which share an edge cut it at the same point.
-ClipVertex intersect(const ClipVertex& inside, const ClipVertex& outside, double t) {
+ClipVertex intersect(const ClipVertex& inside, const ClipVertex& outside, double t, bool starts_outline) {
   ClipVertex cut;
+  cut.starts_outline = starts_outline;
   for (size_t at = 0; at < cut.coordinates.size(); ++at) {
     cut.coordinates[at] = inside.coordinates[at] + t * (outside.coordinates[at] - inside.coordinates[at]);
   }
@@ -81,8 +78,8 @@ void cut_by_plane(const Polygon& from, uint32_t plane, const kernels::Projection
     if (!is_closed && index + 1 == from.count) break;
     const ClipVertex& end = from.vertices[(index + 1) % from.count];
     const double at_end = distance_to(plane, end, projection);
-    if (at_start > 0 && at_end < 0) to.add(intersect(start, end, at_start / (at_start - at_end)));
-    if (at_end > 0 && at_start < 0) to.add(intersect(end, start, at_end / (at_end - at_start)));
+    if (at_start > 0 && at_end < 0) to.add(intersect(start, end, at_start / (at_start - at_end), true));
+    if (at_end > 0 && at_start < 0) to.add(intersect(end, start, at_end / (at_end - at_start), start.starts_outline));
   }
 }
 
@@ -93,15 +90,19 @@ struct Source {
   const ClipData& clip_data;
   std::span<const uint32_t> corners;
   uint32_t provoking_vertex;
+  PrimitivePlace place;
 
   ClipVertex corner(size_t index) const {
     ClipVertex vertex{};
     for (size_t axis = 0; axis < 4; ++axis) vertex.coordinates[axis] = clip_data.position(corners[index], axis);
     const size_t end = VertexLayout::first_clip_distance + layout.raster_inputs.clip_distance_count();
     for (size_t word = VertexLayout::first_clip_distance; word < end; ++word) {
-      vertex.coordinates[word] = word_at(mesh.record(corners[index]), word);
+      vertex.coordinates[word] = mesh.word(corners[index], word);
     }
     vertex.weights[index] = 1;
+    const std::optional<uint32_t> flag = layout.raster_inputs.word_of(ir::vertex_slot::edge_flag);
+    const bool is_hidden = place.obeys_edge_flags && flag && mesh.word(corners[index], *flag) == 0;
+    vertex.starts_outline = (place.outer_edges >> index & 1) != 0 && !is_hidden;
     return vertex;
   }
 
@@ -111,7 +112,7 @@ struct Source {
     for (size_t index = 0; index < corners.size(); ++index) {
       if (vertex.weights[index] == 0) continue;
       const double scale = is_linear_in_window ? clip_data.position(corners[index], 3) / vertex.coordinates[3] : 1;
-      sum += vertex.weights[index] * scale * word_at(mesh.record(corners[index]), word);
+      sum += vertex.weights[index] * scale * mesh.word(corners[index], word);
     }
     return static_cast<float>(sum);
   }
@@ -135,8 +136,12 @@ std::optional<Mesh> Clipper::clip(const DrawItem& draw, const Mesh& mesh, const 
                                   Arena& arena) {
   const Pipeline& pipeline = *draw.pipeline;
   const std::span corners(mesh.corners + size_t{primitive} * corner_count(mesh.kind), corner_count(mesh.kind));
-  const Source source{*pipeline.layout, mesh, clip_data, corners,
-                      pipeline.raster.first_vertex_provokes ? corners.front() : corners.back()};
+  const Source source{*pipeline.layout,
+                      mesh,
+                      clip_data,
+                      corners,
+                      pipeline.raster.first_vertex_provokes ? corners.front() : corners.back(),
+                      mesh.places ? mesh.places[primitive] : PrimitivePlace{}};
   const bool is_triangle = mesh.kind == ir::PrimitiveKind::triangle;
 
   std::array<Polygon, 2> polygons;
@@ -165,9 +170,14 @@ std::optional<Mesh> Clipper::clip(const DrawItem& draw, const Mesh& mesh, const 
   result.block = arena.block_start();
   result.corners = fan_corners.data();
   result.primitive_count = is_triangle ? polygon->count - 2 : 1;
-  result.first_label = mesh.first_label + primitive;
-  for (uint32_t index = 0; index < polygon->count; ++index)
+  std::fill_n(labels_.begin(), result.primitive_count, mesh.label(primitive));
+  result.labels = labels_.data();
+  result.places = nullptr;
+  outline_ = 0;
+  for (uint32_t index = 0; index < polygon->count; ++index) {
     source.write_record(polygon->vertices[index], result.record(index));
+    outline_ |= uint32_t{polygon->vertices[index].starts_outline} << index;
+  }
 
   const kernels::ProjectionTarget target = projected_.target_for(pipeline, result.records, result.vertex_count);
   draw.geometry_kernels->projection().run(&target, result.vertex_count);

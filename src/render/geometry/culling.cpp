@@ -141,8 +141,8 @@ CullProgress cull_kind(const CullJob& job, uint32_t first, Survivors& survivors)
       for (uint32_t corner = 0; corner < corner_count(kind); ++corner) {
         records[corner] = records[corner] * ints(static_cast<int32_t>(mesh.stride)) + first_record;
       }
-      candidates.labels = hn::Iota(IntTag(), static_cast<int32_t>(first)) * ints(static_cast<int32_t>(job.label_step)) +
-                          ints(static_cast<int32_t>(mesh.first_label));
+      candidates.labels = mesh.labels ? hn::LoadU(IntTag(), reinterpret_cast<const int32_t*>(mesh.labels) + first)
+                                      : hn::Iota(IntTag(), static_cast<int32_t>(mesh.first_label + first));
       if constexpr (kind == PrimitiveKind::triangle) cull_triangles(job.pipeline, mesh.block, records, candidates);
       if constexpr (kind == PrimitiveKind::line) cull_lines(job.pipeline, mesh.block, records, candidates);
       if constexpr (kind == PrimitiveKind::point) cull_points(job.pipeline, mesh.block, records, candidates);

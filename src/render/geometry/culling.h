@@ -11,7 +11,6 @@ struct CullJob {
   const Pipeline& pipeline;
   const Mesh& mesh;
   const uint32_t* clip_codes;  // Null if no vertex is outside any plane.
-  uint32_t label_step;         // 1, or 0 for the parts of one primitive.
 };
 
 // Where culling stopped: at the end of the mesh, at a primitive that must be clipped, or with no more room.

@@ -28,11 +28,13 @@ class GeometryWorker {
 
  private:
   void draw_chunk(const DrawItem& draw, const Chunk& chunk);
-  void draw_mesh(const DrawItem& draw, const Mesh& mesh, const ClipData& clip_data);
+  const uint32_t* make_labels(const Pipeline& pipeline, const Mesh& mesh);
+  uint32_t take_stipple_phase(const Pipeline& pipeline, const Mesh& mesh, const uint32_t* ends);
+  void draw_mesh(const DrawItem& draw, Mesh mesh, const ClipData& clip_data);
   void draw_clipped(const DrawItem& draw, const Mesh& mesh, const ClipData& clip_data, uint32_t primitive);
-  void draw_in_polygon_mode(const DrawItem& draw, Mesh polygon);
-  uint32_t cull(const DrawItem& draw, const Mesh& mesh, const uint32_t* clip_codes, uint32_t label_step,
-                uint32_t first);
+  void draw_polygon(const DrawItem& draw, const Mesh& polygon, bool continues_strip);
+  void draw_outline(const DrawItem& draw, Mesh polygon, ir::PrimitiveKind kind, bool is_front, bool continues_strip);
+  uint32_t cull(const DrawItem& draw, const Mesh& mesh, const uint32_t* clip_codes, uint32_t first);
   void bin_survivors();
 
   VertexStages stages_;
@@ -41,6 +43,8 @@ class GeometryWorker {
   Arena vertices_;
   Arena captured_;
   std::vector<Capture> captures_;
+  Scratch<uint32_t> labels_;
+  uint32_t stipple_counter_ = 0;
   uint64_t next_order_ = 0;
   Batch batch_;  // The survivors'.
   Survivors survivors_;

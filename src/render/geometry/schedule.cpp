@@ -19,6 +19,11 @@ constexpr uint32_t chunk_bytes = 384 << 10;
 
 uint32_t most_primitives_per_chunk(const DrawItem& draw, const Assembler& assembler, uint64_t total) {
   const kernels::ProgramLayout& layout = *draw.pipeline->layout;
+  // Where a line's stipple starts depends on the lengths of all those before it in the strip.
+  constexpr uint32_t longest_stippled_strip = 1 << 20;
+  if (draw.pipeline->raster.stipples_lines && !assembler.is_plain_list() && !layout.has_stage(ir::Stage::geometry)) {
+    return longest_stippled_strip;
+  }
   // An indexed mesh has about one vertex for each primitive; larger chunks shade fewer of them twice.
   const bool shares_vertices = draw.index_size != 0 || !assembler.is_plain_list();
   uint32_t bytes = layout.vertex_stage_outputs().stride() * (shares_vertices ? 1 : assembler.corners_per_primitive());
@@ -27,10 +32,6 @@ uint32_t most_primitives_per_chunk(const DrawItem& draw, const Assembler& assemb
   constexpr uint64_t chunks_wanted = 8;
   const uint64_t by_balance = std::clamp<uint64_t>(total / chunks_wanted, task_cost, 8 * task_cost);
   return static_cast<uint32_t>(std::min<uint64_t>(by_balance, std::max(chunk_bytes / bytes, 16U)));
-}
-
-bool reads_primitive_id(const kernels::ProgramLayout& layout) {
-  return std::ranges::binary_search(layout.fragment().inputs, ir::vertex_slot::primitive_id);
 }
 
 uint64_t cost_of(const DrawPlan& plan) {
@@ -58,8 +59,7 @@ DrawPlan::DrawPlan(const DrawItem& draw, std::span<const VertexRun> restart_runs
   const uint32_t most = most_primitives_per_chunk(draw, assembler, primitive_count());
   const uint32_t chunks_per_instance = divide_rounding_up(primitives_, most);
   primitives_per_chunk_ = divide_rounding_up(primitives_, chunks_per_instance);
-  // Within a chunk, primitive ids count straight through.
-  if (!reads_primitive_id(*draw.pipeline->layout)) instances_per_chunk_ = std::max(most / primitives_, 1U);
+  instances_per_chunk_ = std::max(most / primitives_, 1U);
   chunk_count_ = uint64_t{divide_rounding_up(primitives_, primitives_per_chunk_)} *
                  divide_rounding_up(instances_, instances_per_chunk_);
 }
@@ -100,10 +100,12 @@ GeometrySchedule::GeometrySchedule(std::span<const PassItem> items) : items_(ite
       plans_.emplace_back(*item.draw, item.draw->restarts ? *next_runs++ : std::span<const VertexRun>());
     }
     total_cost_ += cost_of(plans_.back());
+    logs_primitives_ |= item.draw && item.draw->pipeline->log;
   }
 }
 
-bool GeometrySchedule::is_worth_spreading() const { return total_cost_ >= 2 * task_cost; }
+// A log is written in order, by one thread.
+bool GeometrySchedule::is_worth_spreading() const { return !logs_primitives_ && total_cost_ >= 2 * task_cost; }
 
 std::optional<GeometryTask> GeometrySchedule::take_task() {
   const std::lock_guard lock(mutex_);

@@ -65,6 +65,7 @@ class GeometrySchedule {
   std::vector<std::vector<VertexRun>> restart_runs_;
   std::vector<DrawPlan> plans_;
   uint64_t total_cost_ = 0;
+  bool logs_primitives_ = false;
 
   std::mutex mutex_;
   uint32_t next_number_ = 0;

@@ -21,6 +21,18 @@ void allocate_records(Mesh& mesh, Arena& arena) {
   mesh.block = arena.block_start();
 }
 
+// Calls visit(run, first, count) for each run that the chunk has primitives of. `first` counts within the run.
+template <class Visit>
+void for_each_run(const Chunk& chunk, const Assembler& assembler, Visit visit) {
+  auto run = std::ranges::upper_bound(chunk.runs, chunk.first_primitive, {}, &VertexRun::first_primitive) - 1;
+  for (uint32_t done = 0; done < chunk.primitive_count; ++run) {
+    const uint32_t first = chunk.first_primitive + done - run->first_primitive;
+    const uint32_t count = std::min(assembler.primitives_in(run->length) - first, chunk.primitive_count - done);
+    visit(*run, first, count);
+    done += count;
+  }
+}
+
 }  // namespace
 
 kernels::ProjectionTarget ClipData::target_for(const Pipeline& pipeline, std::byte* records, uint32_t vertex_count) {
@@ -49,6 +61,7 @@ Mesh VertexStages::shade(const DrawItem& draw, const Chunk& chunk, Arena& arena)
   if (!layout.has_stage(ir::Stage::geometry)) {
     allocate_records(mesh, arena);
     run_vertex_kernel(draw, mesh);
+    if (draw.pipeline->needs_places) mesh.places = find_places(chunk, assembler);
     return mesh;
   }
   mesh.records = geometry_inputs_.with_room_for(size_t{mesh.vertex_count} * mesh.stride);
@@ -71,15 +84,22 @@ void VertexStages::read_corners(const DrawItem& draw, const Chunk& chunk, const 
     const uint32_t first = chunk.runs[0].first_element + chunk.first_primitive * assembler.corners_per_primitive();
     return index_functions().read_consecutive(draw, first, ids);
   }
-  auto run = std::ranges::upper_bound(chunk.runs, chunk.first_primitive, {}, &VertexRun::first_primitive) - 1;
   uint32_t* next = ids.data();
-  for (uint32_t done = 0; done < chunk.primitive_count; ++run) {
-    const uint32_t first = chunk.first_primitive + done - run->first_primitive;
-    const uint32_t count = std::min(assembler.primitives_in(run->length) - first, chunk.primitive_count - done);
-    next = assembler.assemble(*run, first, count, next);
-    done += count;
-  }
+  for_each_run(chunk, assembler, [&](const VertexRun& run, uint32_t first, uint32_t count) {
+    next = assembler.assemble(run, first, count, next);
+  });
   index_functions().read_in_place(draw, ids);
+}
+
+const PrimitivePlace* VertexStages::find_places(const Chunk& chunk, const Assembler& assembler) {
+  PrimitivePlace* next = places_.with_room_for(size_t{chunk.primitive_count} * chunk.instance_count);
+  for (uint32_t instance = 0; instance < chunk.instance_count; ++instance) {
+    for_each_run(chunk, assembler, [&](const VertexRun& run, uint32_t first, uint32_t count) {
+      const auto run_number = static_cast<uint32_t>(&run - chunk.runs.data());
+      for (uint32_t at = first; at < first + count; ++at) *next++ = assembler.place_of(run, run_number, at);
+    });
+  }
+  return places_.data();
 }
 
 // Fills vertex_ids_ with the vertices to shade, turns the corners into indices of those, and returns their number.
@@ -169,6 +189,8 @@ Mesh VertexStages::collect_strips(const DrawItem& draw, uint32_t invocations, Ar
   allocate_records(mesh, arena);
   uint32_t* next_corner = corners_.with_room_for(size_t{mesh.vertex_count} * corner_count(mesh.kind));
   mesh.corners = next_corner;
+  PrimitivePlace* const places = places_.with_room_for(mesh.vertex_count);
+  if (draw.pipeline->needs_places) mesh.places = places;
 
   uint32_t first_vertex = 0;
   for (uint32_t invocation = 0; invocation < invocations; ++invocation) {
@@ -178,7 +200,10 @@ Mesh VertexStages::collect_strips(const DrawItem& draw, uint32_t invocations, Ar
     for (uint32_t start = 0, end = 1; start < emitted; start = end++) {
       while (end < emitted && !starts_strip_[source + end]) ++end;
       const uint32_t count = assembler.primitives_in(end - start);
-      next_corner = assembler.assemble({first_vertex + start, end - start}, 0, count, next_corner);
+      const VertexRun strip{first_vertex + start, end - start};
+      next_corner = assembler.assemble(strip, 0, count, next_corner);
+      for (uint32_t at = 0; mesh.places && at < count; ++at)
+        places[mesh.primitive_count + at] = assembler.place_of(strip, 0, at);
       mesh.primitive_count += count;
     }
     first_vertex += emitted;

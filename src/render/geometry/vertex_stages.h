@@ -34,8 +34,15 @@ struct Mesh {
   uint32_t vertex_count = 0;
   const uint32_t* corners = nullptr;  // For each primitive, the index of each of its vertices.
   uint32_t primitive_count = 0;
-  uint32_t first_label = 0;  // Each further primitive's is one more.
+  uint32_t first_label = 0;  // Each further primitive's is one more, unless there are `labels`.
+  const uint32_t* labels = nullptr;
+  const PrimitivePlace* places = nullptr;  // Only for pipelines that need them.
 
+  uint32_t label(uint32_t primitive) const { return labels ? labels[primitive] : first_label + primitive; }
+  kernels::VertexHeader& header(uint32_t vertex) const {
+    return *reinterpret_cast<kernels::VertexHeader*>(record(vertex));
+  }
+  float word(uint32_t vertex, size_t index) const { return reinterpret_cast<const float*>(record(vertex))[index]; }
   std::byte* record(uint32_t vertex) const { return records + size_t{vertex} * stride; }
 };
 
@@ -49,6 +56,7 @@ class VertexStages {
 
  private:
   void read_corners(const DrawItem& draw, const Chunk& chunk, const Assembler& assembler, std::span<uint32_t> ids);
+  const PrimitivePlace* find_places(const Chunk& chunk, const Assembler& assembler);
   uint32_t choose_vertices(std::span<uint32_t> corners, uint32_t instances);
   uint32_t choose_distinct_vertices(std::span<uint32_t> corners);
   void repeat_for_instances(const Chunk& chunk, uint32_t corner_count, uint32_t vertex_count);
@@ -60,6 +68,7 @@ class VertexStages {
   Scratch<uint32_t> vertex_ids_;
   Scratch<uint32_t> instance_ids_;
   Scratch<uint32_t> recent_vertices_;
+  Scratch<PrimitivePlace> places_;
   ClipData clip_;
 
   Scratch<std::byte> geometry_inputs_;

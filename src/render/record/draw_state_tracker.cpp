@@ -79,6 +79,7 @@ void DrawStateTracker::capture_pipeline(OpenPass& pass, Arena& arena) {
   for (Query* query : derived->queries) {
     if (query) pass.use(*query, Access::write);
   }
+  if (fixed.log) pass.use(*fixed.log, Access::write);
   bindings_.pipeline = derived;
   bindings_.resources.depth_near = fixed.viewport.near;
   bindings_.resources.depth_far = fixed.viewport.far;

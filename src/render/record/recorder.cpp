@@ -46,6 +46,11 @@ void Recorder::set_raster_state(const RasterState& state) {
   state_->tracker.touch(Part::pipeline);
 }
 
+void Recorder::set_polygon_stipple(std::span<const uint32_t, 32> rows) {
+  std::ranges::copy(rows, state_->tracker.fixed.polygon_stipple.begin());
+  state_->tracker.touch(Part::pipeline);
+}
+
 void Recorder::set_viewport(const Viewport& viewport) {
   state_->tracker.fixed.viewport = viewport;
   state_->tracker.touch(Part::pipeline);
@@ -94,6 +99,11 @@ void Recorder::set_texture(uint32_t slot, const TextureView& view, const kernels
 void Recorder::set_feedback_target(Ref<FeedbackTarget> target) {
   state_->tracker.feedback_target = std::move(target);
   state_->tracker.touch(Part::feedback);
+}
+
+void Recorder::set_primitive_log(Ref<PrimitiveLog> log) {
+  state_->tracker.fixed.log = std::move(log);
+  state_->tracker.touch(Part::pipeline);
 }
 
 void Recorder::set_query(Counter counter, Ref<Query> query) {

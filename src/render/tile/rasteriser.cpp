@@ -91,8 +91,37 @@ uint32_t list_touched_blocks(const PrimitiveGroup& group, uint32_t member, uint3
   return count;
 }
 
-// What the common case leaves out, so that its loop is short: stencil, queries, masked samples, centroids and scissors
-// that cut through blocks.
+bool has_pattern(const Pipeline& pipeline, ir::PrimitiveKind kind) {
+  if (kind == ir::PrimitiveKind::point) return pipeline.draws_round_points;
+  return kind == ir::PrimitiveKind::line ? pipeline.raster.stipples_lines : pipeline.raster.stipples_polygons;
+}
+
+// Negative where a stipple has a gap, or outside a round point.
+HWY_INLINE Ints signs_for_pattern(const Pipeline& pipeline, ir::PrimitiveKind kind, const PrimitiveGroup& group,
+                                  uint32_t member, uint32_t label, const PixelPositions& at, uint32_t sample) {
+  const auto gaps_in = [](Ints pattern, Ints bit) HWY_ATTR { return ((pattern >> bit) & ints(1)) - ints(1); };
+  if (kind == ir::PrimitiveKind::triangle) {
+    const auto* rows = reinterpret_cast<const int32_t*>(pipeline.polygon_stipple.data());
+    return gaps_in(hn::GatherIndex(IntTag(), rows, at.y & ints(31)), at.x & ints(31));
+  }
+  if (kind == ir::PrimitiveKind::line) {
+    const Floats along = to_floats(at.x) * floats(group.counter_x[member]) +
+                         to_floats(at.y) * floats(group.counter_y[member]) + floats(group.counter_origin[member]);
+    const auto phase = static_cast<float>((label & ~kernels::back_facing_bit) >> kernels::stipple_phase_shift);
+    const Floats counter = hn::Floor(hn::Max(along, floats(0))) + floats(phase + 0.5f);
+    const Ints bit = round_in_range(hn::Floor(counter / floats(pipeline.raster.line_stipple_factor)));
+    return gaps_in(ints(pipeline.raster.line_stipple), bit & ints(15));
+  }
+  constexpr float per_subpixel = 1.0f / kernels::subpixels;
+  const Floats x =
+      to_floats(at.x) + floats(static_cast<float>(pipeline.sample_x[sample]) * per_subpixel - group.origin_x[member]);
+  const Floats y =
+      to_floats(at.y) + floats(static_cast<float>(pipeline.sample_y[sample]) * per_subpixel - group.origin_y[member]);
+  return hn::VecFromMask(IntTag(), int_lanes(x * x + y * y >= floats(group.radius[member] * group.radius[member])));
+}
+
+// What the common case leaves out, so that its loop is short: stencil, queries, patterns, masked samples, centroids and
+// scissors that cut through blocks.
 enum class Variant : uint8_t { common, general };
 
 // With `fixed_samples` zero, the pipeline says how many samples there are.
@@ -120,6 +149,8 @@ class BlockRasteriser {
         area_{area.left - job.tile_x, area.bottom - job.tile_y, area.right - job.tile_x, area.top - job.tile_y},
         first_(first),
         samples_(pipeline_.samples),
+        kind_(job.segment.batch->kind),
+        has_pattern_(has_pattern(pipeline_, kind_)),
         lists_fragments_(pipeline_.shades),
         keeps_details_(pipeline_.keeps_fragment_details),
         fragment_count_(list_.count) {}
@@ -153,7 +184,8 @@ class BlockRasteriser {
     const uint32_t member = visit.member;
     const uint32_t block = visit.block;
     const DepthPlane plane = group_.plane(member);
-    const bool is_back_facing = is_general && (primitives_[first_ + member].label & kernels::back_facing_bit) != 0;
+    const uint32_t label = is_general ? primitives_[first_ + member].label : 0;
+    const bool is_back_facing = (label & kernels::back_facing_bit) != 0;
     HWY_UNROLL(2)
     for (uint32_t part = 0; part < block_parts; ++part) {
       const PixelPositions at = positions_in(block, part);
@@ -165,6 +197,8 @@ class BlockRasteriser {
       for (uint32_t sample = 0; sample < samples(); ++sample) {
         if (is_general && (pipeline_.sample_mask >> sample & 1) == 0) continue;
         Ints signs = is_general ? signs_for_area(at) : ints(0);
+        if (is_general && has_pattern_)
+          signs = signs | signs_for_pattern(pipeline_, kind_, group_, member, label, at, sample);
         for (uint32_t edge = 0; edge != tested_edges; ++edge) {
           signs = signs | (moved[edge] + ints(group_.edges[edge].origin[sample][member]));
         }
@@ -191,6 +225,8 @@ class BlockRasteriser {
   const Rect area_;
   const uint32_t first_;
   const uint32_t samples_;
+  const ir::PrimitiveKind kind_;
+  const bool has_pattern_;
   const bool lists_fragments_;
   const bool keeps_details_;
   uint32_t fragment_count_;
@@ -198,11 +234,11 @@ class BlockRasteriser {
 };
 
 template <uint32_t edges>
-auto choose_block_rasteriser(const Pipeline& pipeline, const Rect& area) {
+auto choose_block_rasteriser(const Pipeline& pipeline, ir::PrimitiveKind kind, const Rect& area) {
   const bool cuts_blocks = (area.left | area.bottom | area.right | area.top) % block_size != 0;
   const bool counts = pipeline.queries[Counter::samples_passed] && !pipeline.tests_late;
   if (!cuts_blocks && !counts && !pipeline.early.tests_stencil && pipeline.sample_mask == ~0U &&
-      !pipeline.has_centroids) {
+      !pipeline.has_centroids && !has_pattern(pipeline, kind)) {
     if (pipeline.samples == 1) return &BlockRasteriser<edges, 1, Variant::common>::run;
     if (pipeline.samples == 4) return &BlockRasteriser<edges, 4, Variant::common>::run;
   }
@@ -216,8 +252,8 @@ uint32_t rasterise(const RasterJob& job, uint32_t first) {
   const Rect area =
       pipeline.bounds_for(batch.kind).intersection(Rect::sized(job.tile_x, job.tile_y, tile_size, tile_size));
   const uint32_t edges = batch.kind == ir::PrimitiveKind::triangle ? 3 : 4;
-  const auto rasterise_blocks =
-      edges == 3 ? choose_block_rasteriser<3>(pipeline, area) : choose_block_rasteriser<4>(pipeline, area);
+  const auto rasterise_blocks = edges == 3 ? choose_block_rasteriser<3>(pipeline, batch.kind, area)
+                                           : choose_block_rasteriser<4>(pipeline, batch.kind, area);
 
   PrimitiveGroup group;
   GroupSetup setup(job, area, group);

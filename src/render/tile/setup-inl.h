@@ -44,6 +44,11 @@ struct PrimitiveGroup {
   Field<float> slope_y;
   Field<float> depth_steps[max_samples];
   Edge edges[max_edges];
+  Field<float> radius;  // Of a round point.
+  // A stippled line's pixel (x, y) is the one numbered x * counter_x + y * counter_y + counter_origin, rounded down.
+  Field<float> counter_x;
+  Field<float> counter_y;
+  Field<float> counter_origin;
 };
 
 class GroupSetup {
@@ -116,6 +121,7 @@ class GroupSetup {
       const Floats scale = floats(static_cast<float>(distance)) / hn::Max(length, floats(1));
       return Points{round_in_range(to_floats(direction.x) * scale), round_in_range(to_floats(direction.y) * scale)};
     };
+    set_stipple_counter(start, to_floats(along.x) / length, to_floats(along.y) / length);
     const Points across = {hn::Neg(along.y), along.x};
     const Points sideways = scaled(across, pipeline_.line_half_width);
     const Points outwards = scaled(along, pipeline_.smooths_lines ? kernels::subpixels / 2 : 0);
@@ -149,7 +155,19 @@ class GroupSetup {
     };
     const Ints low = hn::IfThenElse(runs_backwards, bound(end), bound(start));
     const Ints high = hn::IfThenElse(runs_backwards, bound(start), bound(end));
+    const Ints first = bound(start) - hn::IfThenElseZero(runs_backwards, ints(1));
+    const Floats sign = choose(runs_backwards, floats(-1), floats(1));
+    set_stipple_counter({first, first}, to_floats(major.x) * sign, to_floats(major.y) * sign);
     set_band(2, major, {low, low}, {high, high});
+  }
+
+  HWY_INLINE void set_stipple_counter(const Points& start, Floats per_x, Floats per_y) {
+    if (!pipeline_.raster.stipples_lines) return;
+    const Points from_tile = relative_to_tile(start);
+    put(group_.counter_x, per_x);
+    put(group_.counter_y, per_y);
+    put(group_.counter_origin,
+        (per_x * to_floats(from_tile.x) + per_y * to_floats(from_tile.y)) * floats(-1.0f / kernels::subpixels));
   }
 
   uint32_t set_up_points(const Ints (&records)[3], Lanes present) {
@@ -157,8 +175,12 @@ class GroupSetup {
     const Ints half_size = point_half_sizes(pipeline_, batch_.vertices, records[1]);
     const uint32_t live = set_boxes(point_boxes(pipeline_, centre, half_size, area_), present);
     if (live == 0) return 0;
-    const Points low = {centre.x - half_size, centre.y - half_size};
-    const Points high = {centre.x + half_size, centre.y + half_size};
+    // On the border between two pixels, a point that is not a sprite takes the upper one (GL 4.6
+    // compatibility, 14.4.1).
+    const Ints nudge = ints(pipeline_.raster.points_are_sprites ? 0 : 1);
+    const Points low = {centre.x - half_size + nudge, centre.y - half_size + nudge};
+    const Points high = {centre.x + half_size + nudge, centre.y + half_size + nudge};
+    put(group_.radius, to_floats(half_size) * floats(1.0f / kernels::subpixels));
     set_band(0, {ints(1), ints(0)}, low, high);
     set_band(2, {ints(0), ints(1)}, low, high);
     set_plane(centre, depth_of(records[1]), {floats(0), floats(0)});

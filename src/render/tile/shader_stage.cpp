@@ -65,6 +65,7 @@ void ShaderStage::shade(const FragmentRun& run, FragmentList& list, Tile& tile, 
   lanes_.point_size = pipeline.point_size_offset != 0 ? 0 : pipeline.raster.point_size;
   lanes_.point_upwards = pipeline.raster.point_origin_lower_left ? 1 : -1;
   lanes_.line_width = pipeline.raster.line_width;
+  lanes_.id_bits = pipeline.id_bits;
 
   const auto shade_range = [&](uint32_t begin, uint32_t end, Packing packing) {
     shade_packed({pipeline, *run.segment, list, begin, end, packing}, tile, planes);
@@ -99,7 +100,9 @@ void ShaderStage::shade_packed(LaneLoad load, Tile& tile, TestPlanes& planes) {
       .kind = batch.kind,
       .packing = load.packing,
       .has_centroids = pipeline.has_centroids,
-      .smooths_lines = pipeline.smooths_lines && batch.kind == ir::PrimitiveKind::line,
+      .is_smooth = batch.kind == ir::PrimitiveKind::line
+                       ? pipeline.smooths_lines
+                       : batch.kind == ir::PrimitiveKind::point && pipeline.smooths_points,
   };
   const exec::Kernel& kernel = batch.item.draw->fragment_kernels->get(key);
   const bool reads_depth = pipeline.layout->fragment().reads(ir::SystemValue::frag_coord_z);
