@@ -7,6 +7,8 @@
 
 namespace tessera::gl {
 
+class SavedAttributes;
+
 // The parts of a context's state.
 enum class Chapter : uint8_t {
   debug,
@@ -21,6 +23,21 @@ enum class Chapter : uint8_t {
   textures,
   framebuffers,
   pixels,
+  // These exist only in a compatibility context.
+  immediate,
+  lists,
+  attribute_stacks,
+  transform,
+  lighting,
+  texturing,
+  effects,
+  legacy_pipeline,
+  assembly,
+  evaluators,
+  selection,
+  raster_position,
+  pixel_transfer,
+  accumulation,
   count
 };
 
@@ -30,6 +47,7 @@ struct StateVariable {
   void (*read)(Context& context, GLuint index, OutputValues out);
   // Zero for a row that serves glGetIntegerv; otherwise the row serves glGetIntegeri_v, with this many indices.
   uint32_t index_count = 0;
+  bool is_legacy = false;
 };
 
 // Something that glEnable switches. glIsEnabled and glGet* read the same row.
@@ -39,7 +57,15 @@ struct Capability {
   void (*write)(Context& context, GLuint index, bool enabled);
   // Nonzero if glEnablei applies. glEnable then writes every index, and glIsEnabled reads the first.
   uint32_t index_count = 0;
+  bool is_legacy = false;
 };
+
+// Hides a row from all but compatibility contexts. Chapters that only those have need not use it.
+template <class Row>
+constexpr Row legacy(Row row) {
+  row.is_legacy = true;
+  return row;
+}
 
 // The base of each chapter's state. A derived class has `static constexpr Chapter chapter`, and a line in
 // Context::Context that creates it; then `context.state<Derived>()` finds it.
@@ -48,6 +74,10 @@ class ChapterState {
   virtual ~ChapterState() = default;
   virtual std::span<const StateVariable> variables() const { return {}; }
   virtual std::span<const Capability> capabilities() const { return {}; }
+
+  // For glPushAttrib and glPushClientAttrib. The stack itself saves each capability that is not per texture unit.
+  virtual void push_attributes(Context&, SavedAttributes&) {}
+  virtual void push_client_attributes(Context&, SavedAttributes&) {}
 };
 
 }  // namespace tessera::gl

@@ -49,6 +49,7 @@ Context::Context(const ContextConfig& config, Context* share)
   create<TextureState>(chapters_);
   create<FramebufferState>(chapters_);
   create<PixelState>(chapters_);
+  if (!is_compatibility_profile()) return;
 }
 
 Context::~Context() = default;

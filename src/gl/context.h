@@ -40,9 +40,17 @@ enum class Dirty : uint32_t {
   raster = 1 << 7,
   depth_stencil = 1 << 8,
   blend = 1 << 9,
+  fixed_function = 1 << 10,  // Legacy state that changes the code of a stage.
   all = ~0u,
 };
 constexpr Dirty operator|(Dirty a, Dirty b) { return Dirty{static_cast<uint32_t>(a) | static_cast<uint32_t>(b)}; }
+
+// What an entry point must attend to before its command runs. All false outside the compatibility profile.
+struct CommandMode {
+  bool compiles_list = false;
+  bool in_primitive = false;  // Between glBegin and glEnd.
+  bool has_batch = false;     // Vertices of immediate mode are waiting to be drawn.
+};
 
 // Holds the state of each chapter, and what all chapters need. The commands themselves are free functions, declared in
 // the `*_api.h` headers; generator/bindings.py tells how they become entry points.
@@ -55,11 +63,13 @@ class Context {
   Api api() const { return config_.api; }
   int version() const { return config_.version; }
   bool is_core_profile() const { return api() == Api::core; }
+  bool is_compatibility_profile() const { return api() == Api::compatibility; }
 
   template <class State>
   State& state() const {
     return static_cast<State&>(*chapters_[State::chapter]);
   }
+  // Those that this kind of context lacks are null.
   std::span<const std::unique_ptr<ChapterState>> chapters() const { return chapters_; }
   NameTable& names(NameSpace name_space) const { return *names_[name_space]; }
   // The device and the shared name tables are what a share group has in common.
@@ -90,6 +100,7 @@ class Context {
   }
   GLenum take_error() { return std::exchange(error_, GL_NO_ERROR); }
   void begin_command(const char* name) { command_ = name; }
+  CommandMode& mode() { return mode_; }
 
  private:
   void raise_formatted(GLenum error, fmt::string_view sentence, fmt::format_args arguments);
@@ -98,6 +109,7 @@ class Context {
   const char* command_ = "";
   GLenum error_ = GL_NO_ERROR;
   Dirty dirty_ = Dirty::all;
+  CommandMode mode_;
   bool has_been_current_ = false;
   std::unique_ptr<render::Recorder> recorder_;
   EnumArray<NameSpace, std::shared_ptr<NameTable>> names_;

@@ -15,6 +15,8 @@ constexpr EnumArray<NameSpace, NameSpaceWords> words = {{{
     {"renderbuffer", "glGenRenderbuffers"},
     {"program", "glCreateProgram"},
     {"sync", "glFenceSync"},
+    {"list", "glGenLists"},
+    {"program", "glGenProgramsARB"},
     {"framebuffer", "glGenFramebuffers"},
     {"vertex array", "glGenVertexArrays"},
     {"query", "glGenQueries"},

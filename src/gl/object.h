@@ -17,6 +17,8 @@ enum class NameSpace : uint8_t {
   renderbuffer,
   program,
   sync,
+  list,
+  assembly_program,
   framebuffer,
   vertex_array,
   query,

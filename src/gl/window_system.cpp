@@ -5,7 +5,7 @@
 
 namespace tessera::gl {
 
-int highest_version(Api api) { return api == Api::core ? 33 : 0; }
+int highest_version(Api api) { return api == Api::es ? 0 : 33; }
 
 Context* create_context(const ContextConfig& config, Context* share) {
   ContextConfig actual = config;

@@ -13,7 +13,7 @@ namespace tessera::ir {
 
 class Function;
 
-constexpr uint32_t max_vertex_attributes = 16;
+constexpr uint32_t max_vertex_attributes = 32;  // Generic and legacy ones together.
 constexpr uint32_t max_color_outputs = 8;
 constexpr uint32_t max_clip_distances = 8;
 constexpr uint32_t max_feedback_buffers = 4;

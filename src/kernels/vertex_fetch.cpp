@@ -54,8 +54,9 @@ Words fetch_attribute(const AttributeKey& key, Pointer source, const VertexIds& 
   if (key.rate == AttributeRate::constant) return load_record(data, 0, 4, Access::invariant);
 
   const VertexFormat& format = key.format;
+  const UInt first = field<UInt>(source, offsetof(AttributeSource, first_element));
   const UInt element =
-      min(element_index(key.rate, source, ids), field<UInt>(source, offsetof(AttributeSource, last_element)));
+      min(element_index(key.rate, source, ids) - first, field<UInt>(source, offsetof(AttributeSource, last_element)));
   const Int offset(element * field<UInt>(source, offsetof(AttributeSource, stride)));
   const UInt one = format.conversion == VertexConversion::integer ? UInt(1) : bit_cast<UInt>(Float(1));
   Words result = {0, 0, 0, one};

@@ -23,6 +23,7 @@ struct AttributeSource {
   uint32_t stride;
   uint32_t last_element;  // Elements past this one read as this one.
   uint32_t divisor;
+  uint32_t first_element;  // The one at `data`, from which `last_element` counts.
 };
 
 struct VertexIds {

@@ -102,6 +102,7 @@ struct VertexAttribute {
   size_t offset = 0;
   uint32_t stride = 0;
   uint32_t divisor = 0;
+  uint32_t first_element = 0;  // The one that lies at `offset`, when the buffer holds only part of an array.
   kernels::VertexFormat format;
   std::array<uint32_t, 4> constant{};
 };

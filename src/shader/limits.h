@@ -7,7 +7,7 @@
 // The limits on shaders: GLSL's gl_Max* constants, the linker and glGet all read them here.
 namespace tessera::shader::limits {
 
-inline constexpr uint32_t max_vertex_attributes = ir::max_vertex_attributes;
+inline constexpr uint32_t max_vertex_attributes = 16;
 inline constexpr uint32_t max_draw_buffers = ir::max_color_outputs;
 inline constexpr uint32_t max_dual_source_draw_buffers = 1;
 inline constexpr uint32_t max_clip_distances = ir::max_clip_distances;

@@ -11,8 +11,9 @@ template <class Row, class Matches>
 const Row* find_row(const Context& context, std::span<const Row> (ChapterState::*table)() const,
                     const Matches& matches) {
   for (const std::unique_ptr<ChapterState>& chapter : context.chapters()) {
+    if (!chapter) continue;
     for (const Row& row : (*chapter.*table)()) {
-      if (matches(row)) return &row;
+      if (matches(row) && (!row.is_legacy || context.is_compatibility_profile())) return &row;
     }
   }
   return nullptr;

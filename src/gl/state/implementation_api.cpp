@@ -76,7 +76,9 @@ const GLubyte* get_string(Context& context, GLenum name) {
   switch (name) {
     case GL_VENDOR: return as_gl_string("Tessera");
     case GL_RENDERER: return as_gl_string(renderer_name());
-    case GL_VERSION: return as_gl_string("3.3 (Core Profile) Tessera " TESSERA_VERSION);
+    case GL_VERSION:
+      return as_gl_string(context.is_core_profile() ? "3.3 (Core Profile) Tessera " TESSERA_VERSION
+                                                    : "3.3 (Compatibility Profile) Tessera " TESSERA_VERSION);
     case GL_SHADING_LANGUAGE_VERSION: return as_gl_string("3.30");
     case GL_EXTENSIONS:
       context.raise(GL_INVALID_ENUM, "the core profile lists GL_EXTENSIONS only through glGetStringi");

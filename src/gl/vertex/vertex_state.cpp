@@ -56,6 +56,13 @@ render::VertexAttribute source_of(const VertexState& state, uint32_t location) {
 
 }  // namespace
 
+VertexState::VertexState() {
+  current[legacy_attribute::normal].bits = float_attribute(0, 0, 1);
+  current[legacy_attribute::color].bits = float_attribute(1, 1, 1);
+  current[legacy_attribute::color_index].bits = float_attribute(1);
+  current[legacy_attribute::edge_flag].bits = float_attribute(1);
+}
+
 std::span<const StateVariable> VertexState::variables() const { return vertex_variables; }
 std::span<const Capability> VertexState::capabilities() const { return vertex_capabilities; }
 

@@ -5,12 +5,16 @@
 
 #include "gl/buffer/buffer.h"
 #include "gl/chapter.h"
+#include "gl/vertex/attribute_value.h"
 #include "kernels/vertex_format.h"
+#include "shader/legacy/attributes.h"
 #include "shader/limits.h"
 
 namespace tessera::gl {
 
 using shader::limits::max_vertex_attributes;
+namespace legacy_attribute = shader::legacy_attribute;
+inline constexpr uint32_t attribute_location_count = legacy_attribute::end;
 inline constexpr uint32_t max_vertex_bindings = max_vertex_attributes;
 inline constexpr uint32_t max_vertex_relative_offset = 2047;
 
@@ -49,19 +53,20 @@ class VertexArray : public Object {
 
 // The value of an attribute whose array is disabled.
 struct CurrentAttribute {
-  std::array<uint32_t, 4> bits = {0, 0, 0, 0x3f800000};
+  AttributeValue bits = float_attribute(0);
   ValueType type = ValueType::f32;  // Or i32 or u32.
 };
 
 struct VertexState : ChapterState {
   static constexpr Chapter chapter = Chapter::vertices;
+  VertexState();
   std::span<const StateVariable> variables() const override;
   std::span<const Capability> capabilities() const override;
 
   // What name zero binds. In the core profile it holds an index buffer, but cannot be given arrays or drawn from.
   const Ref<VertexArray> default_array = make_ref<VertexArray>(0);
   Ref<VertexArray> array = default_array;
-  std::array<CurrentAttribute, max_vertex_attributes> current;
+  std::array<CurrentAttribute, attribute_location_count> current;
   bool primitive_restart = false;
   GLuint restart_index = 0;
 };

@@ -36,7 +36,7 @@ kernels::AttributeSource array_source(const VertexAttribute& attribute, OpenPass
   pass.use(storage, Access::read);
   const auto room = static_cast<uint32_t>(storage.size() - attribute.offset - element_bytes);
   return {storage.data() + attribute.offset, attribute.stride, attribute.stride == 0 ? 0 : room / attribute.stride,
-          attribute.divisor};
+          attribute.divisor, attribute.first_element};
 }
 
 kernels::UniformSource uniform_source(std::span<const std::byte> bytes) {
