@@ -41,7 +41,7 @@ Spilled Addressing::spill(const Values& vectors, uint32_t stride, Value memory) 
   for (int64_t i = 0; i < std::ssize(vectors); ++i) {
     writer_.store_pinned(writer_.offset(memory, i * vector_bytes), vectors[i]);
   }
-  return {memory, stride};
+  return {memory, stride, vectors};
 }
 
 Value Addressing::lane_of(const Spilled& spilled, Type type, Value lane) {
@@ -49,11 +49,28 @@ Value Addressing::lane_of(const Spilled& spilled, Type type, Value lane) {
                       Load::pinned);
 }
 
-Values Addressing::gather(Type element, Load kind, FunctionRef<Value(uint32_t lane)> address_of) {
-  const uint32_t width = writer_.target().width;
+// Getting the offsets into scalar registers is the dearest step of a gather. They go two at a time, and by two routes
+// at once: those of the first quad straight from the vector, and the others through memory.
+Values Addressing::offsets_of_part(const Spilled& offsets, uint32_t part) {
+  Writer& w = writer_;
+  const uint32_t pair_count = w.target().width / 2;
+  const Type pair_type = w.integer_type(64);
+  const Value pairs = w.bit_cast(offsets.vectors[part], LLVMVectorType(pair_type, pair_count));
+  Values scalars;
+  for (uint32_t index = 0; index < pair_count; ++index) {
+    const Value place = w.offset(offsets.memory, int64_t{8} * (part * pair_count + index));
+    const Value pair = index < 2 ? w.opaque(w.extract(pairs, index)) : w.load(pair_type, place, Load::pinned);
+    scalars.push_back(w.cast(LLVMTrunc, pair, w.integer_type(32)));
+    scalars.push_back(w.binary(LLVMAShr, pair, 32));
+  }
+  return scalars;
+}
+
+Values Addressing::gather(Type element, Load kind, const Spilled& offsets, FunctionRef<Value(Value)> address_of) {
   return make_values(batch_.part_count(), [&](uint32_t part) {
-    return writer_.gather(make_values(
-        width, [&](uint32_t lane) { return writer_.load(element, address_of(part * width + lane), kind); }));
+    Values lanes = offsets_of_part(offsets, part);
+    for (Value& lane : lanes) lane = writer_.load(element, address_of(lane), kind);
+    return writer_.gather(lanes);
   });
 }
 

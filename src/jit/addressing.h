@@ -11,6 +11,7 @@ namespace tessera::jit {
 struct Spilled {
   Value memory = nullptr;
   uint32_t stride = 0;  // In bytes, from one lane to the next.
+  Values vectors;
 };
 
 // What loads, stores and private arrays share: the addresses of lanes, quads and items, and moving whole batches.
@@ -35,7 +36,8 @@ class Addressing {
   Spilled spill(const Values& vectors, uint32_t stride, Value memory = nullptr);
   Value lane_of(const Spilled& spilled, Type type, Value lane);
   Value offset_of(const Spilled& offsets, Value lane) { return lane_of(offsets, writer_.integer_type(32), lane); }
-  Values gather(Type element, Load kind, FunctionRef<Value(uint32_t lane)> address_of);
+  Values offsets_of_part(const Spilled& offsets, uint32_t part);
+  Values gather(Type element, Load kind, const Spilled& offsets, FunctionRef<Value(Value offset)> address_of);
 
   // A dense array with an element for each lane.
   int64_t part_bytes(ir::Type type) const { return int64_t{writer_.target().width} * ir::byte_size(type); }

@@ -24,8 +24,8 @@ Value Batch::broadcast(ir::ValueId id) {
 
 Value Batch::pack(const Values& parts) {
   if (parts.size() == 1) return parts[0];
+  if (parts.size() == 2) return writer_.shuffle_quads(parts[0], parts[1], {0, 1, 6, 7});
   const Value low = writer_.shuffle_quads(parts[0], parts[1], {0, 5, 2, 7});
-  if (parts.size() == 2) return low;
   return writer_.shuffle_quads(low, writer_.shuffle_quads(parts[2], parts[3], {0, 5, 2, 7}), {0, 1, 6, 7});
 }
 
@@ -35,7 +35,8 @@ Value Batch::quad(ir::ValueId id, uint32_t quad) {
   if (!forms.quads.empty()) return forms.quads[quad];
   const uint32_t part = quad / quads_in_part();
   const uint32_t lane = quad % quads_in_part() * 4;
-  return forms.packed ? writer_.extract(forms.packed, lane + part) : writer_.extract(forms.parts[part], lane);
+  return forms.packed ? writer_.extract(forms.packed, lane + packed_lane(part))
+                      : writer_.extract(forms.parts[part], lane);
 }
 
 Value Batch::packed(ir::ValueId id) {
@@ -47,7 +48,7 @@ Value Batch::part(ir::ValueId id, uint32_t part) {
   const Forms& forms = forms_[id];
   if (!forms.parts.empty()) return forms.parts[part];
   if (forms.scalar || (forms.packed && part_count_ == 1)) return packed(id);
-  if (forms.packed) return writer_.shuffle_quads(forms.packed, forms.packed, {part, part, part, part});
+  if (forms.packed) return writer_.broadcast_in_quads(forms.packed, packed_lane(part));
   return writer_.join(make_values(
       quads_in_part(), [&](uint32_t quad) { return widen(id, forms.quads[part * quads_in_part() + quad], 4); }));
 }

@@ -13,7 +13,7 @@ struct Forms {
   // Where a uniform value can be loaded again: broadcasting from there costs no more than reloading a spilled vector.
   Value home = nullptr;
   Values quads;  // Of a quad-uniform value: a scalar for each quad.
-  // Of a quad-uniform value: one vector for the whole batch. Lane i of each quad holds that quad of part i % parts.
+  // Of a quad-uniform value: one vector for the whole batch. The parts share out the four lanes of each quad.
   Value packed = nullptr;
   Values parts;  // A hardware vector for each part of the batch.
 };
@@ -71,6 +71,7 @@ class Batch {
   Value widen(ir::ValueId id, Value scalar, uint32_t count);
   Value broadcast(ir::ValueId id);
   Value pack(const Values& parts);
+  uint32_t packed_lane(uint32_t part) const { return part * 4 / part_count_; }
 
   Writer& writer_;
   const ir::Function& function_;

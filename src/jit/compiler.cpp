@@ -18,6 +18,7 @@
 
 #include "ir/function.h"
 #include "jit/flat_image.h"
+#include "jit/stage_buffers.h"
 #include "jit/translate.h"
 #include "jit/writer.h"
 
@@ -67,7 +68,6 @@ void tidy(llvm::Function& function) {
     if (llvm::isInstructionTriviallyDead(&instruction)) unused.emplace_back(&instruction);
   }
   llvm::RecursivelyDeleteTriviallyDeadInstructions(unused);
-  for (llvm::BasicBlock& block : llvm::make_early_inc_range(function)) llvm::MergeBlockIntoPredecessor(&block);
 }
 
 // One kernel on its way through LLVM.
@@ -78,14 +78,21 @@ class Compilation {
     context_.setDiscardValueNames(true);
     LLVMContextSetDiagnosticHandler(llvm::wrap(&context_), &note_diagnostic, this);
     LLVMSetTarget(llvm::wrap(&module_), take_message(LLVMGetTargetMachineTriple(machine_)).c_str());
-    scratch_size_ = translate(kernel, target_for(options.isa), options.vectors_per_batch, llvm::wrap(&module_));
+    const Translation translation =
+        translate(kernel, target_for(options.isa), options.vectors_per_batch, llvm::wrap(&module_));
     llvm::Function& function = *module_.getFunction(Writer::entry_name);
     function.setDoesNotThrow();
     function.addFnAttr("no-jump-tables", "true");
     function.addFnAttr("no-builtins");
+    // Left alone, LLVM spills vectors across cache lines.
+    function.addFnAttr(
+        llvm::Attribute::getWithStackAlignment(context_, llvm::Align(4 * target_for(options.isa).width)));
     function.addFnAttr("prefer-vector-width", "512");
     function.addFnAttr("warn-stack-size", "0");  // The warning is how LLVM tells the size of the frame.
     tidy(function);
+    buffer_values_between_stages(function, translation.batches_in_group);
+    for (llvm::BasicBlock& block : llvm::make_early_inc_range(function)) llvm::MergeBlockIntoPredecessor(&block);
+    scratch_size_ = translation.scratch_size;
   }
 
   std::string llvm_text() { return take_message(LLVMPrintModuleToString(llvm::wrap(&module_))); }

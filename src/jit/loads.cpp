@@ -95,8 +95,8 @@ void Loads::load_per_quad(ir::ValueId id) {
     return w.join(std::span(records).subspan(part * per_part, per_part));
   });
   for (uint32_t word = 0; word < word_count; ++word) {
-    words_[id][word].parts = make_values(
-        rows.size(), [&](uint32_t part) { return w.shuffle_quads(rows[part], rows[part], {word, word, word, word}); });
+    words_[id][word].parts =
+        make_values(rows.size(), [&](uint32_t part) { return w.broadcast_in_quads(rows[part], word); });
   }
 }
 
@@ -104,19 +104,17 @@ void Loads::load_per_lane(ir::ValueId id) {
   const ir::Instruction& load = function_[id];
   const bool is_masked = !load.has(ir::Flags::all_lanes);
   const Spilled offsets = addressing_.lane_offsets(id, is_masked);
-  const auto address_of = [&](uint32_t lane) {
-    return addressing_.address(id, addressing_.offset_of(offsets, writer_.i64(lane)));
-  };
+  const auto address_of = [&](Value offset) { return addressing_.address(id, offset); };
   const auto masked = [&](const Values& parts) {
     return is_masked ? batch_.where_active(parts, Values(parts.size(), Writer::zero_like(parts[0]))) : parts;
   };
   if (load.op == Op::load) {
     return batch_.define(
-        id, {.parts = masked(addressing_.gather(writer_.scalar_type(load.type), kind_of(id), address_of))});
+        id, {.parts = masked(addressing_.gather(writer_.scalar_type(load.type), kind_of(id), offsets, address_of))});
   }
-  const uint32_t width = writer_.target().width;
-  for (uint32_t first = 0; first < batch_.lane_count(); first += width) {
-    const Values addresses = make_values(width, [&](uint32_t lane) { return address_of(first + lane); });
+  for (uint32_t part = 0; part < batch_.part_count(); ++part) {
+    Values addresses = addressing_.offsets_of_part(offsets, part);
+    for (Value& address : addresses) address = address_of(address);
     add_part_of_words(id, gather_words(load.size() / 4, addresses, kind_of(id)));
   }
   for (Forms& word : words_[id]) word.parts = masked(word.parts);
@@ -165,7 +163,7 @@ void Loads::load_quad_item(ir::ValueId id) {
   });
   const Value all = w.load(LLVMVectorType(w.scalar_type(type), batch_.quad_count()), first, Load::constant);
   forms.packed = w.shuffle(all, all, w.target().width, [&](uint32_t lane) {
-    return lane % batch_.part_count() * batch_.quads_in_part() + lane / 4;
+    return lane % 4 * batch_.part_count() / 4 * batch_.quads_in_part() + lane / 4;
   });
   batch_.define(id, std::move(forms));
 }

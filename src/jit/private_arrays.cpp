@@ -21,10 +21,6 @@ Value PrivateArrays::element_address(ir::ValueId array, ir::ValueId uniform_inde
   return writer_.offset(batch_.scalar(array), element_offset(array, batch_.scalar(uniform_index)));
 }
 
-Value PrivateArrays::lane_address(ir::ValueId array, Value lane) {
-  return writer_.offset(batch_.scalar(array), addressing_.offset_of(lane_offsets_, lane));
-}
-
 void PrivateArrays::spill_lane_offsets(ir::ValueId array, ir::ValueId index) {
   const ir::Type type = stored_type(array);
   const Values offsets = make_values(batch_.part_count(), [&](uint32_t part) {
@@ -54,8 +50,8 @@ void PrivateArrays::read_element(ir::ValueId id) {
     parts = addressing_.load_parts(element_address(array, index), type, Load::plain);
   } else {
     spill_lane_offsets(array, index);
-    parts = addressing_.gather(writer_.scalar_type(type), Load::plain,
-                               [&](uint32_t lane) { return lane_address(array, writer_.i64(lane)); });
+    parts = addressing_.gather(writer_.scalar_type(type), Load::plain, lane_offsets_,
+                               [&](Value offset) { return writer_.offset(batch_.scalar(array), offset); });
   }
   if (function_[array].type == ir::Type::mask) {
     for (Value& part : parts) part = writer_.to_mask(writer_.to_condition(part));
@@ -75,7 +71,8 @@ void PrivateArrays::write_element(ir::ValueId id) {
   spill_lane_offsets(array, index);
   const Spilled copy = addressing_.spill(parts, ir::byte_size(type));
   writer_.for_each_bit(batch_.active_bits(), [&](Value lane) {
-    writer_.store(lane_address(array, lane), addressing_.lane_of(copy, writer_.scalar_type(type), lane));
+    writer_.store(writer_.offset(batch_.scalar(array), addressing_.offset_of(lane_offsets_, lane)),
+                  addressing_.lane_of(copy, writer_.scalar_type(type), lane));
   });
 }
 

@@ -21,7 +21,6 @@ class PrivateArrays {
   int64_t element_bytes(ir::ValueId array) const;
   Value element_offset(ir::ValueId array, Value index);
   Value element_address(ir::ValueId array, ir::ValueId uniform_index);
-  Value lane_address(ir::ValueId array, Value lane);
   void spill_lane_offsets(ir::ValueId array, ir::ValueId index);
 
   Writer& writer_;

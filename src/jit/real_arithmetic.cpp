@@ -118,12 +118,23 @@ constexpr uint32_t half_smallest_normal = 0x400;
 constexpr uint32_t extra_fraction_bits = 13;
 constexpr uint32_t exponent_bias_gap = (127 - 15) << 23;
 
+// Halves usually come in pairs, and one shuffle sorts a vector of words for both.
+Value low_halves(Writer& w, Value words) {
+  const uint32_t count = Writer::length(words);
+  if (count == 0) return w.cast(LLVMTrunc, words, w.integer_type(16));
+  const bool is_high =
+      LLVMGetInstructionOpcode(words) == LLVMLShr && LLVMGetOperand(words, 1) == w.integer_like(words, 16);
+  const Value halves =
+      w.bit_cast(is_high ? LLVMGetOperand(words, 0) : words, LLVMVectorType(w.integer_type(16), 2 * count));
+  const Value sorted = w.shuffle(halves, halves, 2 * count, [&](uint32_t i) { return i % count * 2 + i / count; });
+  const Value shared = w.opaque(w.bit_cast(sorted, w.vector_type(ir::Type::f32)));
+  return w.slice(w.bit_cast(shared, LLVMTypeOf(halves)), is_high ? count : 0, count);
+}
+
 Value half_to_float(Writer& w, Value a) {
   const Type f32 = w.scalar_type(ir::Type::f32);
-  if (!w.target().is_sse2) {
-    return w.opaque(
-        w.cast(LLVMFPExt, w.cast(LLVMBitCast, w.cast(LLVMTrunc, a, w.integer_type(16)), w.half_type()), f32));
-  }
+  if (!w.target().is_sse2)
+    return w.opaque(w.cast(LLVMFPExt, w.cast(LLVMBitCast, low_halves(w, a), w.half_type()), f32));
   const Value size = w.binary(LLVMAnd, a, half_sign - 1);
   const auto is_below = [&](uint32_t limit) { return w.compare(LLVMIntSLT, size, w.integer_like(size, limit)); };
   const Value normal = w.binary(LLVMAdd, w.binary(LLVMShl, size, extra_fraction_bits), exponent_bias_gap);

@@ -47,12 +47,13 @@ void Stores::store_per_lane(ir::ValueId id) {
   const uint32_t size = function_[id].size();
   const bool is_vector = size > 8;
   const Type record = is_vector ? LLVMVectorType(w.integer_type(32), size / 4) : w.integer_type(8 * size);
-  const Values pieces = in_lane_order(rows_of_parts(id));
+  const std::vector<Values> rows = rows_of_parts(id);
   const Spilled offsets = addressing_.lane_offsets(id, false);
   const auto store_lane = [&](Value lane, Value value) {
     w.store(addressing_.address(id, addressing_.offset_of(offsets, lane)), value);
   };
   const auto store_all = [&] {
+    const Values pieces = in_lane_order(rows);
     const Spilled copy = is_vector ? Spilled{} : addressing_.spill(pieces, size);
     for (uint32_t lane = 0; lane < batch_.lane_count(); ++lane) {
       store_lane(w.i64(lane),
@@ -60,7 +61,7 @@ void Stores::store_per_lane(ir::ValueId id) {
     }
   };
   const auto store_some = [&] {
-    const Spilled copy = addressing_.spill(pieces, std::bit_ceil(size));
+    const Spilled copy = addressing_.spill(in_lane_order(rows), std::bit_ceil(size));
     w.for_each_bit(w.bits(storing_lanes(id)),
                    [&](Value lane) { store_lane(lane, addressing_.lane_of(copy, record, lane)); });
   };

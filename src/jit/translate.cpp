@@ -6,10 +6,10 @@
 
 #include "base/check.h"
 #include "jit/arithmetic.h"
-#include "jit/batch_width.h"
 #include "jit/control_flow.h"
 #include "jit/loads.h"
 #include "jit/private_arrays.h"
+#include "jit/stage_plan.h"
 #include "jit/stores.h"
 
 namespace tessera::jit {
@@ -32,14 +32,16 @@ class Translator {
   Translator(const ir::Function& function, const Target& target, uint32_t part_count, LLVMModuleRef module)
       : function_(function),
         analysis_(function),
+        plan_(plan_stages(function, analysis_, target, part_count)),
         writer_(module, target),
-        batch_(writer_, function, analysis_,
-               part_count != 0 ? part_count : choose_part_count(function, analysis_, target)) {}
+        batch_(writer_, function, analysis_, plan_.part_count) {}
 
-  uint64_t translate();
+  Translation translate();
 
  private:
   void write_prologue();
+  void write_group(Value first_item, Value items_left);
+  void write_batch(Value first_item, ir::ValueId start, ir::ValueId end);
   void write(ir::ValueId id);
   void write_other(ir::ValueId id);
   Value constant(const ir::Instruction& instruction);
@@ -52,6 +54,7 @@ class Translator {
 
   const ir::Function& function_;
   ir::Analysis analysis_;
+  StagePlan plan_;
   Writer writer_;
   Batch batch_;
   ControlFlow control_flow_{writer_, batch_};
@@ -62,25 +65,47 @@ class Translator {
   Value data_ = nullptr;
 };
 
-uint64_t Translator::translate() {
+Translation Translator::translate() {
   Writer& w = writer_;
   const Block top = w.new_block();
   const Block done = w.new_block();
   const Value next_item = w.local(w.integer_type(64));
-  w.leave_unless(w.is_not_zero(w.count()), done);
+  const Value count = w.cast(LLVMZExt, w.count(), w.integer_type(64));
+  w.leave_unless(w.is_not_zero(count), done);
   write_prologue();
   w.write(next_item, w.i64(0));
 
   w.fall_into(top);
-  batch_.start(w.read(next_item));
-  for (ir::ValueId id = analysis_.prologue_size(); id < function_.size(); ++id) write(id);
-  const Value next = w.binary(LLVMAdd, batch_.first_item(), batch_.lane_count());
+  const Value first_item = w.read(next_item);
+  write_group(first_item, w.binary(LLVMSub, count, first_item));
+  const Value next = w.binary(LLVMAdd, first_item, uint64_t{plan_.batches_in_group} * batch_.lane_count());
   w.write(next_item, next);
-  w.branch(w.compare(LLVMIntULT, next, w.cast(LLVMZExt, w.count(), w.integer_type(64))), top, done);
+  w.branch(w.compare(LLVMIntULT, next, count), top, done);
 
   w.move_to(done);
   w.finish();
-  return arrays_.scratch_size();
+  return {.scratch_size = arrays_.scratch_size(), .batches_in_group = plan_.batches_in_group};
+}
+
+void Translator::write_group(Value first_item, Value items_left) {
+  Writer& w = writer_;
+  ir::ValueId start = analysis_.prologue_size();
+  if (plan_.batches_in_group == 1) return write_batch(first_item, start, function_.size());
+  const uint32_t lanes = batch_.lane_count();
+  const Value batches_left = w.binary(LLVMUDiv, w.binary(LLVMAdd, items_left, lanes - 1), lanes);
+  const Value batch_count = w.same_type_intrinsic("umin", {batches_left, w.i64(plan_.batches_in_group)});
+  for (const ir::ValueId end : plan_.ends) {
+    w.stage(batch_count, [&](Value batch) {
+      write_batch(w.binary(LLVMAdd, first_item, w.binary(LLVMMul, batch, lanes)), start, end);
+    });
+    start = end;
+  }
+}
+
+void Translator::write_batch(Value first_item, ir::ValueId start, ir::ValueId end) {
+  batch_.start(first_item);
+  addressing_.forget_lane_offsets();
+  for (ir::ValueId id = start; id < end; ++id) write(id);
 }
 
 // What the prologue computes is also broadcast there, once for all batches.
@@ -182,7 +207,7 @@ void Translator::write_arithmetic(ir::ValueId id) {
       break;
     case Shape::varying: break;
   }
-  // A quad's bitcast keeps the parts that its operand has, since it costs nothing in any form.
+  // A bitcast costs nothing in any form, so its parts need not go by way of the packed one.
   const bool renames_parts =
       function_[id].op == Op::bitcast && analysis_.shape(id) == Shape::quad &&
       (!batch_.forms(function_.operand(id, 0)).parts.empty() || !batch_.forms(function_.operand(id, 0)).packed);
@@ -229,7 +254,7 @@ void Translator::assign(ir::ValueId variable, ir::ValueId value, bool is_masked)
 
 }  // namespace
 
-uint64_t translate(const ir::Function& kernel, const Target& target, uint32_t part_count, LLVMModuleRef module) {
+Translation translate(const ir::Function& kernel, const Target& target, uint32_t part_count, LLVMModuleRef module) {
   return Translator(kernel, target, part_count, module).translate();
 }
 

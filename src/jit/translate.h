@@ -12,8 +12,13 @@ class Function;
 
 namespace tessera::jit {
 
-// Adds `kernel` to the module as the function Writer::entry_name, and returns the bytes of scratch memory it needs.
+struct Translation {
+  uint64_t scratch_size = 0;
+  uint32_t batches_in_group = 1;  // For buffer_values_between_stages().
+};
+
+// Adds `kernel` to the module as the function Writer::entry_name.
 // A batch has `part_count` hardware vectors; with zero, as many as suit the kernel.
-uint64_t translate(const ir::Function& kernel, const Target& target, uint32_t part_count, LLVMModuleRef module);
+Translation translate(const ir::Function& kernel, const Target& target, uint32_t part_count, LLVMModuleRef module);
 
 }  // namespace tessera::jit

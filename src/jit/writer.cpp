@@ -98,7 +98,21 @@ Value Writer::same_type_intrinsic(std::string_view name, std::initializer_list<V
   return intrinsic(name, {LLVMTypeOf(*operands.begin())}, operands);
 }
 
-Value Writer::opaque(Value real) { return same_type_intrinsic("arithmetic.fence", {real}); }
+Value Writer::opaque(Value value) {
+  Type type = LLVMTypeOf(value);
+  if (LLVMGetTypeKind(type) != LLVMIntegerTypeKind) return same_type_intrinsic("arithmetic.fence", {value});
+  constexpr std::string_view same_register = "=r,0";
+  const Type signature = LLVMFunctionType(type, &type, 1, 0);
+  const Value nothing =
+      LLVMGetInlineAsm(signature, "", 0, same_register.data(), same_register.size(), 0, 0, LLVMInlineAsmDialectATT, 0);
+  const Value call = LLVMBuildCall2(builder_, signature, nothing, &value, 1, "");
+  for (const std::string_view name :
+       {"memory", "nounwind", "willreturn"}) {  // With the value 0, it accesses no memory.
+    const unsigned kind = LLVMGetEnumAttributeKindForName(name.data(), name.size());
+    LLVMAddCallSiteAttribute(call, LLVMAttributeFunctionIndex, LLVMCreateEnumAttribute(context_, kind, 0));
+  }
+  return call;
+}
 
 Value Writer::splat(Value scalar, uint32_t count) {
   if (count == 0) return scalar;
@@ -268,6 +282,21 @@ void Writer::for_each_bit(Value bits, FunctionRef<void(Value index)> body) {
   const Value next = binary(LLVMAnd, current, binary(LLVMSub, current, 1));
   write(remaining, next);
   branch(is_not_zero(next), top, after);
+  move_to(after);
+}
+
+void Writer::stage(Value batch_count, FunctionRef<void(Value batch)> body) {
+  const Block top = new_block();
+  const Block after = new_block();
+  Block sources[] = {LLVMGetInsertBlock(builder_), nullptr};
+  fall_into(top);
+  const Value batch = LLVMBuildPhi(builder_, integer_type(64), "");
+  set_metadata(context_, batch, stage_counter_tag, {});
+  body(batch);
+  Value values[] = {i64(0), binary(LLVMAdd, batch, 1)};
+  sources[1] = LLVMGetInsertBlock(builder_);
+  LLVMAddIncoming(batch, values, sources, 2);
+  branch(compare(LLVMIntULT, values[1], batch_count), top, after);
   move_to(after);
 }
 

@@ -41,6 +41,7 @@ enum class Load : uint8_t {
 class Writer {
  public:
   static constexpr const char* entry_name = "kernel";
+  static constexpr const char* stage_counter_tag = "tessera.stage";
 
   Writer(LLVMModuleRef module, const Target& target);
   ~Writer();
@@ -87,7 +88,7 @@ class Writer {
   // `name` lacks the "llvm." and the type suffixes, which come from `overloads`.
   Value intrinsic(std::string_view name, std::initializer_list<Type> overloads, std::initializer_list<Value> operands);
   Value same_type_intrinsic(std::string_view name, std::initializer_list<Value> operands);
-  Value opaque(Value real);  // The same value, which LLVM cannot fold into its users.
+  Value opaque(Value value);  // The same value, which LLVM cannot fold into its users.
 
   // ---- Vectors. An index counts through `a` and then `b`. ----
 
@@ -96,6 +97,7 @@ class Writer {
   Value gather(std::span<const Value> scalars);
   Value shuffle(Value a, Value b, uint32_t count, FunctionRef<uint32_t(uint32_t)> index);
   Value shuffle_quads(Value a, Value b, std::array<uint32_t, 4> index);  // The same shuffle in each four elements.
+  Value broadcast_in_quads(Value a, uint32_t lane) { return shuffle_quads(a, a, {lane, lane, lane, lane}); }
   Value slice(Value vector, uint32_t first, uint32_t count);
   Value join(std::span<const Value> vectors);  // A power of two of them, end to end.
 
@@ -131,6 +133,8 @@ class Writer {
   void if_else(Value condition, Odds odds, FunctionRef<void()> then_arm, FunctionRef<void()> else_arm);
   void repeat(uint64_t times, FunctionRef<void(Value index)> body);    // At least once.
   void for_each_bit(Value bits, FunctionRef<void(Value index)> body);  // Lowest first.
+  // A loop over the batches of a group, of which there is at least one. See stage_buffers.h.
+  void stage(Value batch_count, FunctionRef<void(Value batch)> body);
   void finish();
 
  private:

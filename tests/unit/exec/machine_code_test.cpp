@@ -7,7 +7,7 @@
 
 #include "base/memory_block.h"
 #include "exec/compiler_process.h"
-#include "ir/builder.h"
+#include "ir/maths.h"
 #include "unit/ir/random_program.h"
 #include "unit/ir/run_kernel.h"
 
@@ -157,6 +157,31 @@ TEST_P(MachineCodeTest, RandomProgramsAtEveryWidth) {
     optimise(kernel);
     const uint32_t count = sees_inactive_lanes ? 4 + 4 * (seed * 37 % 48) : 1 + seed * 37 % RandomMemory::max_items;
     EXPECT_TRUE(executors_agree(kernel, RandomMemory(seed).words, count, 1 << seed % 3)) << "seed " << seed;
+  }
+}
+
+// Long chains like these are cut into stages, between which values of every shape must be kept for each batch.
+TEST_P(MachineCodeTest, ALongShaderAtEveryWidthAndCount) {
+  constexpr int32_t array_bytes = 1024;
+  Builder builder;
+  const Float input = to_float(load_item<Int>(arguments()));
+  const Int of_quad = load_quad_item<Int>(arguments()) & 7;
+  const Mask is_odd = (item_index() & 1) != 0;
+  Float x = input;
+  for (int round = 1; round <= 4; ++round) {
+    const Variable<Float> result(pow(sin(x) + 2.0f, 1.7f));
+    const Float step = exp(cos(result.get()));
+    if_then(is_odd, [&] { for_range(0, of_quad, [&](Int) { result.set(result.get() + step); }); });
+    const Float gathered = to_float(load<Int>(arguments(), (to_int(result.get()) & 63) * 4, Access::constant));
+    x = log(result.get() + quad_swizzle(gathered, 1, 0, 3, 2)) + to_float(of_quad) + input;
+    store_item(arguments() + round * array_bytes, x, Extent::exact);
+  }
+  Function kernel = builder.finish();
+  optimise(kernel);
+  std::vector<uint32_t> memory(5 * array_bytes / 4);
+  for (uint32_t index = 0; index < memory.size(); ++index) memory[index] = index * 7 % 61;
+  for (const auto& [count, width] : {std::pair{4, 1}, {172, 1}, {256, 2}, {148, 2}, {180, 4}}) {
+    EXPECT_TRUE(executors_agree(kernel, memory, count, width)) << count << " items at width " << width;
   }
 }
 
