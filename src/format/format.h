@@ -24,6 +24,10 @@ enum class Format : uint8_t {
   r32i, rg32i, rgb32i, rgba32i,
   srgb8, srgb8_alpha8,
   rgb565, rgba4, rgb5_a1, rgb10, rgb10_a2, rgb10_a2ui, r11f_g11f_b10f, rgb9_e5,
+  // With the one-channel formats, these hold alpha, luminance and intensity. A swizzle spreads red when sampling.
+  a8, a16, a8_snorm, a16_snorm, a16f, a32f, a8ui, a8i, a16ui, a16i, a32ui, a32i,
+  ra8, ra16, ra8_snorm, ra16_snorm, ra16f, ra32f, ra8ui, ra8i, ra16ui, ra16i, ra32ui, ra32i,
+  sr8, sr8_alpha8,
   rgb32f_tight, rgb32ui_tight, rgb32i_tight,  // Twelve bytes: for buffer textures only.
   depth16, depth24, depth32f, stencil8,
   rgtc1, rgtc1_snorm, rgtc2, rgtc2_snorm,

@@ -31,12 +31,14 @@ struct TexelLayout {
   std::array<Field, 4> channels{};  // Red, green, blue, alpha.
 
   // `order` names the fields from the lowest bit up, by the letters "rgba", with 'x' for bits that are not ours.
+  // Luminance, 'l', is one field that red, green and blue share.
   static constexpr TexelLayout packed(Encoding encoding, const char* order, std::array<uint8_t, 4> bits) {
     TexelLayout layout{encoding};
     uint32_t shift = 0;
     for (uint32_t index = 0; order[index] != '\0'; shift += bits[index++]) {
       for (uint32_t channel = 0; channel < 4; ++channel) {
-        if (order[index] == "rgba"[channel]) layout.channels[channel] = {static_cast<uint8_t>(shift), bits[index]};
+        if (order[index] != "rgba"[channel] && order[index] != "llla"[channel]) continue;
+        layout.channels[channel] = {static_cast<uint8_t>(shift), bits[index]};
       }
     }
     layout.bytes = static_cast<uint8_t>(shift / 8);

@@ -46,7 +46,7 @@ Context::Context(const ContextConfig& config, Context* share)
   create<FeedbackState>(chapters_);
   create<QueryState>(chapters_);
   create<ProgramState>(chapters_);
-  create<TextureState>(chapters_);
+  create<TextureState>(chapters_, config.api);
   create<FramebufferState>(chapters_);
   create<PixelState>(chapters_);
   if (!is_compatibility_profile()) return;

@@ -31,6 +31,9 @@ UInt decode_srgb_part(UInt texel, uint32_t part) {
   return add_16x2(sum, dot_8x2(texel, srgb_slopes[part]));
 }
 
+// What decode_srgb_part takes: three colour bytes, and alpha or padding.
+bool is_srgb8x4(const TexelLayout& layout) { return layout.encoding == Encoding::srgb && layout.bytes == 4; }
+
 bool mixes_texels(const SamplerKey& key) {
   return key.min_filter == Filter::linear || key.mag_filter == Filter::linear || key.mip_filter == MipFilter::linear;
 }
@@ -76,7 +79,7 @@ TexelMixer::TexelMixer(const SamplerKey& key, Float reference)
     : layout_(format_info(key.format).layout),
       comparison_(key.comparison),
       reference_(reference),
-      is_fixed_point_((is_unorm8(layout_) || layout_.encoding == Encoding::srgb) && mixes_texels(key)) {}
+      is_fixed_point_((is_unorm8(layout_) || is_srgb8x4(layout_)) && mixes_texels(key)) {}
 
 Value TexelMixer::weight_from_bits(Int fixed) const {
   constexpr int32_t one = 1 << weight_bits;

@@ -27,6 +27,7 @@ struct Framebuffer {
   uint32_t height = 0;
   uint32_t layers = 1;
   uint32_t samples = 1;
+  bool repeats_first_color = false;  // Draws treat every colour attachment as draw buffer 0: GL_FRONT_AND_BACK.
 
   bool operator==(const Framebuffer&) const = default;
 };

@@ -160,8 +160,9 @@ void Pipeline::derive_colors(const FixedState& state) {
   for (uint32_t index = 0; index < ir::max_color_outputs; ++index) {
     const Attachment& attachment = state.framebuffer.colors[index];
     if (!attachment.image) continue;
-    const uint32_t output = layout->program->fragment.broadcasts_color ? 0 : index;
-    const kernels::BlendState blend = kernels::normalize(state.color.targets[index], attachment.format);
+    const uint32_t draw_buffer = state.framebuffer.repeats_first_color ? 0 : index;
+    const uint32_t output = layout->program->fragment.broadcasts_color ? 0 : draw_buffer;
+    const kernels::BlendState blend = kernels::normalize(state.color.targets[draw_buffer], attachment.format);
     if ((layout->color_outputs >> output & 1) == 0 || blend.write_mask == 0) {
       occludes = false;
       continue;

@@ -119,9 +119,8 @@ GLenum object_type(const Attachment& attachment) {
 
 GLenum component_type(const InternalFormat* format, GLenum attachment_name) {
   if (!format) return GL_NONE;
-  if (is_one_of(attachment_name, {GL_STENCIL, GL_STENCIL_ATTACHMENT}))
-    return format->component_type(Component::stencil);
-  return format->component_type(format->has(Aspect::depth) ? Component::depth : Component::red);
+  if (is_one_of(attachment_name, {GL_STENCIL, GL_STENCIL_ATTACHMENT})) return format->aspect_type(Aspect::stencil);
+  return format->aspect_type(format->info().aspect);
 }
 
 std::optional<GLint> texture_parameter(const Attachment& attachment, GLenum pname) {
@@ -137,9 +136,9 @@ std::optional<GLint> texture_parameter(const Attachment& attachment, GLenum pnam
   }
 }
 
-std::optional<GLint> format_parameter(const Attachment& attachment, GLenum attachment_name, GLenum pname) {
+std::optional<GLint> format_parameter(Api api, const Attachment& attachment, GLenum attachment_name, GLenum pname) {
   const InternalFormat* format = attachment.image() ? attachment.image()->format : nullptr;
-  if (const auto component = queried_component(size_queries, pname)) return format ? format->bits(*component) : 0;
+  if (const auto component = queried_component(api, size_queries, pname)) return format ? format->bits(*component) : 0;
   if (pname == GL_FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE) return component_type(format, attachment_name);
   if (pname == GL_FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING)
     return format && format->info().is_srgb() ? GL_SRGB : GL_LINEAR;
@@ -155,7 +154,7 @@ void query_attachment(Context& context, const Framebuffer& framebuffer, GLenum n
   if (pname == GL_FRAMEBUFFER_ATTACHMENT_OBJECT_NAME && type != GL_FRAMEBUFFER_DEFAULT) {
     return out.put(type == GL_NONE ? 0 : attachment->object()->name());
   }
-  std::optional<GLint> value = format_parameter(*attachment, name, pname);
+  std::optional<GLint> value = format_parameter(context.api(), *attachment, name, pname);
   if (!value && (type == GL_TEXTURE || type == GL_NONE)) value = texture_parameter(*attachment, pname);
   if (!value) {
     return context.raise(GL_INVALID_ENUM, "pname is {}, which is not a parameter of what is attached to {}",

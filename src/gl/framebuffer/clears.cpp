@@ -36,9 +36,10 @@ class MaskedClear {
     clear_.stencil_write_mask = static_cast<uint8_t>(masks_.front_stencil.write_mask);
   }
 
-  void record() const {
+  void record() {
     if (!flush_framebuffer_state(context_)) return;
     if (context_.state<RasterState>().rasterizer_discard || !passes_render_condition(context_)) return;
+    if (context_.state<FramebufferState>().draw->draws_front_and_back()) clear_.colors[1] = clear_.colors[0];
     context_.recorder().clear(clear_);
     record_extra_layers();
   }
@@ -89,6 +90,10 @@ void clear_color(Context& context, InputValues channels) {
 void clear_depth(Context& context, GLdouble depth) {
   context.state<FramebufferState>().clear_depth = clamp_depth(depth);
 }
+
+void clear_index(Context& context, GLfloat index) { context.state<FramebufferState>().clear_index = index; }
+
+void index_mask(Context& context, GLuint mask) { context.state<FramebufferState>().index_write_mask = mask; }
 
 void clear_stencil(Context& context, GLint stencil) { context.state<FramebufferState>().clear_stencil = stencil; }
 

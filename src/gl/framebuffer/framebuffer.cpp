@@ -95,6 +95,9 @@ FramebufferStatus Framebuffer::status() const {
     if (const char* fault = attachment_fault(attachment, aspect_at(point))) {
       return {GL_FRAMEBUFFER_INCOMPLETE_ATTACHMENT, fault};
     }
+    if (attachment.image()->format->base == GL_INTENSITY) {
+      return {GL_FRAMEBUFFER_UNSUPPORTED, "an intensity image cannot be rendered to"};
+    }
     if (!first) first = &attachment;
     const FramebufferStatus agreement = compare_attachments(*first, attachment, aspect_at(point));
     if (!agreement.is_complete()) return agreement;
@@ -123,6 +126,10 @@ render::Framebuffer Framebuffer::target(const FramebufferStatus& status, bool en
                              .samples = std::max(status.samples, 1u)};
   for (uint32_t index = 0; index < max_draw_buffers; ++index)
     target.colors[index] = first_of(color_points(draw_buffers[index]));
+  if (draws_front_and_back()) {
+    target.colors[1] = first_of(1 << back_point);
+    target.repeats_first_color = true;
+  }
   return target;
 }
 

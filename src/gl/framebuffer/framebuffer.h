@@ -80,6 +80,7 @@ class Framebuffer : public Object {
 
   // The attachment points that a valid draw or read buffer names, and that have something attached.
   PointSet color_points(GLenum buffer) const;
+  bool draws_front_and_back() const { return color_points(draw_buffers[0]) == (1 << front_point | 1 << back_point); }
   // The one of those that is read, or drawn to. It is empty if there are none.
   const Attachment& color_attachment(GLenum buffer) const;
   const Attachment& attachment_to_read(Aspect aspect) const;

@@ -10,6 +10,7 @@ namespace tessera::gl {
 void gen_renderbuffers(Context& context, GLsizei count, GLuint* names);
 void delete_renderbuffers(Context& context, GLsizei count, const GLuint* names);
 GLboolean is_renderbuffer(Context& context, GLuint name);
+// GL: BindRenderbuffer(EXT)?
 void bind_renderbuffer(Context& context, GLenum target, GLuint name);
 // GL: RenderbufferStorage -> $0, 0, $1, {$2, $3, 1}
 // GL: RenderbufferStorageMultisample -> $0, $1, $2, {$3, $4, 1}
@@ -21,6 +22,7 @@ void get_renderbuffer_parameter(Context& context, GLenum target, GLenum pname, O
 void gen_framebuffers(Context& context, GLsizei count, GLuint* names);
 void delete_framebuffers(Context& context, GLsizei count, const GLuint* names);
 GLboolean is_framebuffer(Context& context, GLuint name);
+// GL: BindFramebuffer(EXT)?
 void bind_framebuffer(Context& context, GLenum target, GLuint name);
 GLenum check_framebuffer_status(Context& context, GLenum target);
 void draw_buffer(Context& context, GLenum buffer);
@@ -51,6 +53,8 @@ void invalidate_framebuffer(Context& context, GLenum target, GLsizei count, cons
 // GL: ClearColor(Iu?iEXT)? -> $0...
 void clear_color(Context& context, InputValues channels);
 void clear_depth(Context& context, GLdouble depth);
+void clear_index(Context& context, GLfloat index);
+void index_mask(Context& context, GLuint mask);
 void clear_stencil(Context& context, GLint stencil);
 void clear(Context& context, GLbitfield mask);
 // GL: ClearBuffer(f|i|ui)v

@@ -5,6 +5,8 @@
 
 #include "gl/checks.h"
 #include "gl/framebuffer/framebuffer.h"
+#include "gl/legacy/attribute_stack/saved_attributes.h"
+#include "gl/pixels/pixel_state.h"
 #include "gl/state/fragment_state.h"
 #include "gl/state_rows.h"
 #include "render/recorder.h"
@@ -28,6 +30,30 @@ void put_signed_channels(Context& context, GLuint, OutputValues out) {
   for (const Field channel : layout.channels) {
     out.put(layout.encoding == Encoding::floating ? channel.bits >= 16 : is_signed && channel.bits != 0);
   }
+}
+
+template <class Test>
+bool has_color_buffer(Context& context, const Test& test) {
+  return std::ranges::any_of(std::span(draw_framebuffer(context).attachments).first(max_color_attachments),
+                             [&](const Attachment& attachment) {
+                               return attachment.image() && test(attachment.image()->format->info().layout);
+                             });
+}
+
+bool holds_floats(const TexelLayout& layout) { return layout.encoding == Encoding::floating; }
+bool holds_integers(const TexelLayout& layout) { return layout.is_integer(); }
+
+template <Component component>
+constexpr StateVariable bits_row(GLenum name) {
+  return legacy(StateVariable{name, [](Context& context, GLuint, OutputValues out) {
+                                const Framebuffer& framebuffer = draw_framebuffer(context);
+                                const Attachment* attachment = &framebuffer.color_attachment(
+                                    framebuffer.is_default() ? GL_BACK : framebuffer.draw_buffers[0]);
+                                if (component == Component::depth) attachment = &framebuffer.attachments[depth_point];
+                                if (component == Component::stencil)
+                                  attachment = &framebuffer.attachments[stencil_point];
+                                out.put(attachment->image() ? attachment->image()->format->bits(component) : 0);
+                              }});
 }
 
 template <uint32_t index>
@@ -54,8 +80,8 @@ constexpr StateVariable framebuffer_variables[] = {
 
     {GL_COLOR_CLEAR_VALUE,
      [](Context& context, GLuint, OutputValues out) {
-       for (const uint32_t bits : context.state<FramebufferState>().clear_color)
-         out.put_normalized(std::bit_cast<float>(bits));
+       put_state_color(context, std::bit_cast<std::array<float, 4>>(context.state<FramebufferState>().clear_color),
+                       out);
      }},
     {GL_DEPTH_CLEAR_VALUE, [](Context& context, GLuint,
                               OutputValues out) { out.put_normalized(context.state<FramebufferState>().clear_depth); }},
@@ -75,13 +101,28 @@ constexpr StateVariable framebuffer_variables[] = {
        out.put(first_drawn_layout(context).encoding == Encoding::srgb);
      }},
     {GL_RGBA_INTEGER_MODE_EXT,
-     [](Context& context, GLuint, OutputValues out) {
-       out.put(std::ranges::any_of(draw_framebuffer(context).attachments, [](const Attachment& attachment) {
-         return attachment.image() && attachment.image()->format->is_integer_color();
-       }));
-     }},
+     [](Context& context, GLuint, OutputValues out) { out.put(has_color_buffer(context, holds_integers)); }},
     {GL_RGBA_SIGNED_COMPONENTS_EXT, put_signed_channels},
     constant_row<false>(GL_STEREO),
+
+    bits_row<Component::red>(GL_RED_BITS),
+    bits_row<Component::green>(GL_GREEN_BITS),
+    bits_row<Component::blue>(GL_BLUE_BITS),
+    bits_row<Component::alpha>(GL_ALPHA_BITS),
+    bits_row<Component::depth>(GL_DEPTH_BITS),
+    bits_row<Component::stencil>(GL_STENCIL_BITS),
+    legacy(constant_row<0>(GL_INDEX_BITS)),
+    legacy(constant_row<0>(GL_AUX_BUFFERS)),
+    legacy(constant_row<true>(GL_RGBA_MODE)),
+    legacy(constant_row<false>(GL_INDEX_MODE)),
+    legacy(member_row<&FramebufferState::clear_index>(GL_INDEX_CLEAR_VALUE)),
+    legacy(StateVariable{GL_INDEX_WRITEMASK,
+                         [](Context& context, GLuint, OutputValues out) {
+                           out.put_bits(context.state<FramebufferState>().index_write_mask);
+                         }}),
+    legacy(StateVariable{
+        GL_RGBA_FLOAT_MODE_ARB,
+        [](Context& context, GLuint, OutputValues out) { out.put(has_color_buffer(context, holds_floats)); }}),
 
     constant_row<max_color_attachments>(GL_MAX_COLOR_ATTACHMENTS),
     constant_row<max_draw_buffers>(GL_MAX_DRAW_BUFFERS),
@@ -101,6 +142,19 @@ FramebufferState::FramebufferState()
 FramebufferState::~FramebufferState() = default;
 
 std::span<const StateVariable> FramebufferState::variables() const { return framebuffer_variables; }
+
+void FramebufferState::push_attributes(Context&, SavedAttributes& saved) {
+  // The choice of buffers returns to the framebuffer that it was taken from, whichever is bound by then.
+  if (saved.has(GL_COLOR_BUFFER_BIT)) {
+    saved.keep(clear_color, clear_index, index_write_mask);
+    saved.on_pop([framebuffer = draw, buffers = draw->draw_buffers](Context&) { framebuffer->draw_buffers = buffers; });
+  }
+  if (saved.has(GL_PIXEL_MODE_BIT)) {
+    saved.on_pop([framebuffer = read, buffer = read->read_buffer](Context&) { framebuffer->read_buffer = buffer; });
+  }
+  if (saved.has(GL_DEPTH_BUFFER_BIT)) saved.keep(clear_depth);
+  if (saved.has(GL_STENCIL_BUFFER_BIT)) saved.keep(clear_stencil);
+}
 
 void FramebufferState::set_drawables(Drawable* draw_drawable, Drawable* read_drawable) {
   default_draw->set_drawable(draw_drawable);
@@ -127,6 +181,12 @@ uint32_t draw_buffer_count(Context& context) {
   while (count > 0 && draw_framebuffer(context).draw_buffers[count - 1] == GL_NONE) --count;
   return count;
 }
+
+bool draws_fixed_point(Context& context) {
+  return !has_color_buffer(context, [](const TexelLayout& layout) { return !layout.is_normalized(); });
+}
+
+bool draws_integers(Context& context) { return first_drawn_layout(context).is_integer(); }
 
 Framebuffer* find_bound_framebuffer(Context& context, GLenum target) {
   if (!check_enum(context, "target", target, {GL_FRAMEBUFFER, GL_DRAW_FRAMEBUFFER, GL_READ_FRAMEBUFFER}))

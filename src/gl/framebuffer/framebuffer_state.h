@@ -20,6 +20,7 @@ struct FramebufferState : ChapterState {
   FramebufferState();
   ~FramebufferState() override;
   std::span<const StateVariable> variables() const override;
+  void push_attributes(Context& context, SavedAttributes& saved) override;
 
   void set_drawables(Drawable* draw_drawable, Drawable* read_drawable);
 
@@ -34,6 +35,8 @@ struct FramebufferState : ChapterState {
   std::array<uint32_t, 4> clear_color{};  // The bits of floats, or of integers after glClearColorIiEXT.
   double clear_depth = 1;
   GLint clear_stencil = 0;
+  float clear_index = 0;  // No surface has colour indices, so these two are only stored.
+  GLuint index_write_mask = ~0u;
 
   uint32_t flushed_samples = 1;
 };
@@ -47,6 +50,11 @@ uint32_t draw_framebuffer_samples(Context& context);
 
 // Counts the draw buffers up to the last that is not GL_NONE.
 uint32_t draw_buffer_count(Context& context);
+
+// Whether no colour buffer of the draw framebuffer holds floats or integers.
+bool draws_fixed_point(Context& context);
+// Whether the first draw buffer holds integers.
+bool draws_integers(Context& context);
 
 // The framebuffer bound to `target`. Raises GL_INVALID_ENUM and gives null for a bad target.
 Framebuffer* find_bound_framebuffer(Context& context, GLenum target);

@@ -22,7 +22,8 @@ bool names_several_surface_buffers(GLenum buffer) {
 // GL 4.6 core, 17.4.1 and 18.2.1.
 bool check_color_buffer(Context& context, const Framebuffer& framebuffer, GLenum buffer) {
   if (buffer == GL_NONE) return true;
-  if (!is_color_attachment_name(buffer) && !names_one_surface_buffer(buffer) &&
+  const bool is_auxiliary = context.is_compatibility_profile() && buffer >= GL_AUX0 && buffer <= GL_AUX3;
+  if (!is_auxiliary && !is_color_attachment_name(buffer) && !names_one_surface_buffer(buffer) &&
       !names_several_surface_buffers(buffer)) {
     return context.reject(GL_INVALID_ENUM, "{} is not the name of a colour buffer", EnumName{buffer});
   }

@@ -46,7 +46,7 @@ void define_storage(Context& context, Renderbuffer& renderbuffer, GLsizei sample
 }
 
 void query_parameter(Context& context, const ImageSpec& image, GLenum pname, OutputValues out) {
-  if (const auto component = queried_component(size_queries, pname)) {
+  if (const auto component = queried_component(context.api(), size_queries, pname)) {
     return out.put(image.format ? image.format->bits(*component) : 0);
   }
   switch (pname) {

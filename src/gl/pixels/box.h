@@ -23,9 +23,11 @@ struct Box {
   GLint z = 0;
   Extent size;
 
-  bool lies_within(const Extent& whole) const {
-    const auto fits = [](int64_t start, int64_t length, int64_t end) { return start >= 0 && start + length <= end; };
-    return fits(x, size.width, whole.width) && fits(y, size.height, whole.height) && fits(z, size.depth, whole.depth);
+  bool lies_within(const Box& whole) const {
+    const auto fits = [](int64_t start, int64_t length, int64_t room) { return start >= 0 && start + length <= room; };
+    return fits(int64_t{x} - whole.x, size.width, whole.size.width) &&
+           fits(int64_t{y} - whole.y, size.height, whole.size.height) &&
+           fits(int64_t{z} - whole.z, size.depth, whole.size.depth);
   }
 };
 

@@ -39,6 +39,13 @@ constexpr PixelFormat pixel_formats[] = {
     {GL_DEPTH_COMPONENT, Contents::depth, "r"},
     {GL_STENCIL_INDEX, Contents::stencil, "r"},
     {GL_DEPTH_STENCIL, Contents::depth_stencil, ""},
+    {GL_ALPHA, Contents::color, "a", compatibility_only},
+    {GL_LUMINANCE, Contents::color, "l", compatibility_only},
+    {GL_LUMINANCE_ALPHA, Contents::color, "la", compatibility_only},
+    {GL_ABGR_EXT, Contents::color, "abgr", compatibility_only},
+    {GL_ALPHA_INTEGER, Contents::integer_color, "a", compatibility_only},
+    {GL_LUMINANCE_INTEGER_EXT, Contents::integer_color, "l", compatibility_only},
+    {GL_LUMINANCE_ALPHA_INTEGER_EXT, Contents::integer_color, "la", compatibility_only},
 };
 
 enum class Packing : uint8_t {

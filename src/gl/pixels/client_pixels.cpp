@@ -46,8 +46,9 @@ bool place_bytes(Context& context, Direction direction, const void* data, Bytes 
 
 }  // namespace
 
-void ClientPixels::skip(size_t columns, size_t rows) {
-  if (!is_null(place)) place.start += rows * place.row_pitch + columns * format.pixel_bytes;
+void ClientPixels::skip(size_t columns, size_t rows, size_t images) {
+  if (!is_null(place))
+    place.start += images * place.layer_pitch + rows * place.row_pitch + columns * format.pixel_bytes;
 }
 
 // GL 4.6 core, 8.4.4.1 and 8.5.

@@ -16,7 +16,7 @@ struct ClientPixels {
   render::Pixels place;  // All but the layout, which depends on the aspect.
 
   // For a rectangle that was clipped.
-  void skip(size_t columns, size_t rows);
+  void skip(size_t columns, size_t rows, size_t images = 0);
 };
 
 // A null pointer with no pixel buffer: there is nothing to transfer.

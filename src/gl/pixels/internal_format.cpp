@@ -115,6 +115,84 @@ constexpr InternalFormat formats[] = {
     {GL_COMPRESSED_SRGB_ALPHA_S3TC_DXT1_EXT, GL_RGBA, Format::dxt1_srgb_alpha, sized | texture},
     {GL_COMPRESSED_SRGB_ALPHA_S3TC_DXT3_EXT, GL_RGBA, Format::dxt3_srgb, sized | texture},
     {GL_COMPRESSED_SRGB_ALPHA_S3TC_DXT5_EXT, GL_RGBA, Format::dxt5_srgb, sized | texture},
+
+    // Alpha, luminance and intensity (GL 4.6 compatibility, table 8.19, and the extensions that added types).
+    {GL_ALPHA, GL_ALPHA, Format::a8, texture | renderable, compatibility_only},
+    {GL_ALPHA_SNORM, GL_ALPHA, Format::a8_snorm, texture | renderable, compatibility_only},
+    {GL_ALPHA4, GL_ALPHA, Format::a8, plain, compatibility_only},
+    {GL_ALPHA8, GL_ALPHA, Format::a8, plain | buffer_texture, compatibility_only},
+    {GL_ALPHA12, GL_ALPHA, Format::a16, plain, compatibility_only},
+    {GL_ALPHA16, GL_ALPHA, Format::a16, plain | buffer_texture, compatibility_only},
+    {GL_ALPHA8_SNORM, GL_ALPHA, Format::a8_snorm, plain, compatibility_only},
+    {GL_ALPHA16_SNORM, GL_ALPHA, Format::a16_snorm, plain, compatibility_only},
+    {GL_ALPHA16F_ARB, GL_ALPHA, Format::a16f, plain | buffer_texture, compatibility_only},
+    {GL_ALPHA32F_ARB, GL_ALPHA, Format::a32f, plain | buffer_texture, compatibility_only},
+    {GL_ALPHA8UI_EXT, GL_ALPHA, Format::a8ui, plain | buffer_texture, compatibility_only},
+    {GL_ALPHA8I_EXT, GL_ALPHA, Format::a8i, plain | buffer_texture, compatibility_only},
+    {GL_ALPHA16UI_EXT, GL_ALPHA, Format::a16ui, plain | buffer_texture, compatibility_only},
+    {GL_ALPHA16I_EXT, GL_ALPHA, Format::a16i, plain | buffer_texture, compatibility_only},
+    {GL_ALPHA32UI_EXT, GL_ALPHA, Format::a32ui, plain | buffer_texture, compatibility_only},
+    {GL_ALPHA32I_EXT, GL_ALPHA, Format::a32i, plain | buffer_texture, compatibility_only},
+    {GL_LUMINANCE, GL_LUMINANCE, Format::r8, texture | renderable, compatibility_only},
+    {GL_LUMINANCE_SNORM, GL_LUMINANCE, Format::r8_snorm, texture | renderable, compatibility_only},
+    {GL_LUMINANCE4, GL_LUMINANCE, Format::r8, plain, compatibility_only},
+    {GL_LUMINANCE8, GL_LUMINANCE, Format::r8, plain | buffer_texture, compatibility_only},
+    {GL_LUMINANCE12, GL_LUMINANCE, Format::r16, plain, compatibility_only},
+    {GL_LUMINANCE16, GL_LUMINANCE, Format::r16, plain | buffer_texture, compatibility_only},
+    {GL_LUMINANCE8_SNORM, GL_LUMINANCE, Format::r8_snorm, plain, compatibility_only},
+    {GL_LUMINANCE16_SNORM, GL_LUMINANCE, Format::r16_snorm, plain, compatibility_only},
+    {GL_LUMINANCE16F_ARB, GL_LUMINANCE, Format::r16f, plain | buffer_texture, compatibility_only},
+    {GL_LUMINANCE32F_ARB, GL_LUMINANCE, Format::r32f, plain | buffer_texture, compatibility_only},
+    {GL_LUMINANCE8UI_EXT, GL_LUMINANCE, Format::r8ui, plain | buffer_texture, compatibility_only},
+    {GL_LUMINANCE8I_EXT, GL_LUMINANCE, Format::r8i, plain | buffer_texture, compatibility_only},
+    {GL_LUMINANCE16UI_EXT, GL_LUMINANCE, Format::r16ui, plain | buffer_texture, compatibility_only},
+    {GL_LUMINANCE16I_EXT, GL_LUMINANCE, Format::r16i, plain | buffer_texture, compatibility_only},
+    {GL_LUMINANCE32UI_EXT, GL_LUMINANCE, Format::r32ui, plain | buffer_texture, compatibility_only},
+    {GL_LUMINANCE32I_EXT, GL_LUMINANCE, Format::r32i, plain | buffer_texture, compatibility_only},
+    {GL_LUMINANCE_ALPHA, GL_LUMINANCE_ALPHA, Format::ra8, texture | renderable, compatibility_only},
+    {GL_LUMINANCE_ALPHA_SNORM, GL_LUMINANCE_ALPHA, Format::ra8_snorm, texture | renderable, compatibility_only},
+    {GL_LUMINANCE4_ALPHA4, GL_LUMINANCE_ALPHA, Format::ra8, plain, compatibility_only},
+    {GL_LUMINANCE6_ALPHA2, GL_LUMINANCE_ALPHA, Format::ra8, plain, compatibility_only},
+    {GL_LUMINANCE12_ALPHA4, GL_LUMINANCE_ALPHA, Format::ra16, plain, compatibility_only},
+    {GL_LUMINANCE8_ALPHA8, GL_LUMINANCE_ALPHA, Format::ra8, plain | buffer_texture, compatibility_only},
+    {GL_LUMINANCE12_ALPHA12, GL_LUMINANCE_ALPHA, Format::ra16, plain, compatibility_only},
+    {GL_LUMINANCE16_ALPHA16, GL_LUMINANCE_ALPHA, Format::ra16, plain | buffer_texture, compatibility_only},
+    {GL_LUMINANCE8_ALPHA8_SNORM, GL_LUMINANCE_ALPHA, Format::ra8_snorm, plain, compatibility_only},
+    {GL_LUMINANCE16_ALPHA16_SNORM, GL_LUMINANCE_ALPHA, Format::ra16_snorm, plain, compatibility_only},
+    {GL_LUMINANCE_ALPHA16F_ARB, GL_LUMINANCE_ALPHA, Format::ra16f, plain | buffer_texture, compatibility_only},
+    {GL_LUMINANCE_ALPHA32F_ARB, GL_LUMINANCE_ALPHA, Format::ra32f, plain | buffer_texture, compatibility_only},
+    {GL_LUMINANCE_ALPHA8UI_EXT, GL_LUMINANCE_ALPHA, Format::ra8ui, plain | buffer_texture, compatibility_only},
+    {GL_LUMINANCE_ALPHA8I_EXT, GL_LUMINANCE_ALPHA, Format::ra8i, plain | buffer_texture, compatibility_only},
+    {GL_LUMINANCE_ALPHA16UI_EXT, GL_LUMINANCE_ALPHA, Format::ra16ui, plain | buffer_texture, compatibility_only},
+    {GL_LUMINANCE_ALPHA16I_EXT, GL_LUMINANCE_ALPHA, Format::ra16i, plain | buffer_texture, compatibility_only},
+    {GL_LUMINANCE_ALPHA32UI_EXT, GL_LUMINANCE_ALPHA, Format::ra32ui, plain | buffer_texture, compatibility_only},
+    {GL_LUMINANCE_ALPHA32I_EXT, GL_LUMINANCE_ALPHA, Format::ra32i, plain | buffer_texture, compatibility_only},
+    {GL_INTENSITY, GL_INTENSITY, Format::r8, texture | renderable, compatibility_only},
+    {GL_INTENSITY_SNORM, GL_INTENSITY, Format::r8_snorm, texture | renderable, compatibility_only},
+    {GL_INTENSITY4, GL_INTENSITY, Format::r8, plain, compatibility_only},
+    {GL_INTENSITY8, GL_INTENSITY, Format::r8, plain | buffer_texture, compatibility_only},
+    {GL_INTENSITY12, GL_INTENSITY, Format::r16, plain, compatibility_only},
+    {GL_INTENSITY16, GL_INTENSITY, Format::r16, plain | buffer_texture, compatibility_only},
+    {GL_INTENSITY8_SNORM, GL_INTENSITY, Format::r8_snorm, plain, compatibility_only},
+    {GL_INTENSITY16_SNORM, GL_INTENSITY, Format::r16_snorm, plain, compatibility_only},
+    {GL_INTENSITY16F_ARB, GL_INTENSITY, Format::r16f, plain | buffer_texture, compatibility_only},
+    {GL_INTENSITY32F_ARB, GL_INTENSITY, Format::r32f, plain | buffer_texture, compatibility_only},
+    {GL_INTENSITY8UI_EXT, GL_INTENSITY, Format::r8ui, plain | buffer_texture, compatibility_only},
+    {GL_INTENSITY8I_EXT, GL_INTENSITY, Format::r8i, plain | buffer_texture, compatibility_only},
+    {GL_INTENSITY16UI_EXT, GL_INTENSITY, Format::r16ui, plain | buffer_texture, compatibility_only},
+    {GL_INTENSITY16I_EXT, GL_INTENSITY, Format::r16i, plain | buffer_texture, compatibility_only},
+    {GL_INTENSITY32UI_EXT, GL_INTENSITY, Format::r32ui, plain | buffer_texture, compatibility_only},
+    {GL_INTENSITY32I_EXT, GL_INTENSITY, Format::r32i, plain | buffer_texture, compatibility_only},
+    {GL_SLUMINANCE, GL_LUMINANCE, Format::sr8, texture, compatibility_only},
+    {GL_SLUMINANCE8, GL_LUMINANCE, Format::sr8, sized | texture, compatibility_only},
+    {GL_SLUMINANCE_ALPHA, GL_LUMINANCE_ALPHA, Format::sr8_alpha8, texture, compatibility_only},
+    {GL_SLUMINANCE8_ALPHA8, GL_LUMINANCE_ALPHA, Format::sr8_alpha8, sized | texture, compatibility_only},
+
+    // OpenGL 1.0 gave the number of components.
+    {1, GL_LUMINANCE, Format::r8, texture, compatibility_only},
+    {2, GL_LUMINANCE_ALPHA, Format::ra8, texture, compatibility_only},
+    {3, GL_RGB, Format::rgb8, texture, compatibility_only},
+    {4, GL_RGBA, Format::rgba8, texture, compatibility_only},
 };
 
 // We leave these uncompressed, which is both faster and exact (GL 4.6 core, 8.5).
@@ -122,8 +200,19 @@ constexpr struct {
   GLenum name;
   GLenum uncompressed;
 } generic_compressed_formats[] = {
-    {GL_COMPRESSED_RED, GL_RED},   {GL_COMPRESSED_RG, GL_RG},     {GL_COMPRESSED_RGB, GL_RGB},
-    {GL_COMPRESSED_RGBA, GL_RGBA}, {GL_COMPRESSED_SRGB, GL_SRGB}, {GL_COMPRESSED_SRGB_ALPHA, GL_SRGB_ALPHA},
+    {GL_COMPRESSED_RED, GL_RED},
+    {GL_COMPRESSED_RG, GL_RG},
+    {GL_COMPRESSED_RGB, GL_RGB},
+    {GL_COMPRESSED_RGBA, GL_RGBA},
+    {GL_COMPRESSED_SRGB, GL_SRGB},
+    {GL_COMPRESSED_SRGB_ALPHA, GL_SRGB_ALPHA},
+    {GL_COMPRESSED_ALPHA, GL_ALPHA},
+    {GL_COMPRESSED_LUMINANCE, GL_LUMINANCE},
+    {GL_COMPRESSED_LUMINANCE_ALPHA, GL_LUMINANCE_ALPHA},
+    {GL_COMPRESSED_INTENSITY, GL_INTENSITY},
+    {GL_COMPRESSED_SLUMINANCE, GL_SLUMINANCE},
+    {GL_COMPRESSED_SLUMINANCE_ALPHA, GL_SLUMINANCE_ALPHA},
+
 };
 
 Aspect aspect_of(Component component) {
@@ -131,17 +220,37 @@ Aspect aspect_of(Component component) {
   return component == Component::stencil ? Aspect::stencil : Aspect::color;
 }
 
+Component meaning_of_red(GLenum base) {
+  if (base == GL_LUMINANCE || base == GL_LUMINANCE_ALPHA) return Component::luminance;
+  return base == GL_INTENSITY ? Component::intensity : Component::red;
+}
+
 }  // namespace
+
+kernels::Swizzles base_format_swizzles(GLenum base) {
+  using enum kernels::Swizzle;
+  switch (base) {
+    case GL_LUMINANCE:
+    case GL_LUMINANCE_ALPHA: return {red, red, red, alpha};
+    case GL_INTENSITY: return {red, red, red, red};
+    default: return kernels::identity_swizzles;
+  }
+}
 
 uint32_t InternalFormat::bits(Component component) const {
   const Aspect aspect = aspect_of(component);
-  const size_t channel = aspect == Aspect::color ? static_cast<size_t>(component) : 0;
+  const size_t channel = component <= Component::alpha ? static_cast<size_t>(component) : 0;
+  if (aspect == Aspect::color && channel == 0 && component != meaning_of_red(base)) return 0;
   return format_info(aspect_format(aspect)).layout.channels[channel].bits;
 }
 
 GLenum InternalFormat::component_type(Component component) const {
-  if (bits(component) == 0) return GL_NONE;
-  switch (format_info(aspect_format(aspect_of(component))).layout.encoding) {
+  return bits(component) != 0 ? aspect_type(aspect_of(component)) : GL_NONE;
+}
+
+GLenum InternalFormat::aspect_type(Aspect aspect) const {
+  if (!has(aspect)) return GL_NONE;
+  switch (format_info(aspect_format(aspect)).layout.encoding) {
     case Encoding::unorm:
     case Encoding::srgb: return GL_UNSIGNED_NORMALIZED;
     case Encoding::snorm: return GL_SIGNED_NORMALIZED;
@@ -153,9 +262,9 @@ GLenum InternalFormat::component_type(Component component) const {
   unreachable();
 }
 
-std::optional<Component> queried_component(std::span<const ComponentQuery> queries, GLenum pname) {
+std::optional<Component> queried_component(Api api, std::span<const ComponentQuery> queries, GLenum pname) {
   for (const ComponentQuery& query : queries) {
-    if (query.pname == pname) return query.component;
+    if (query.pname == pname && (query.apis & api_bit(api))) return query.component;
   }
   return std::nullopt;
 }

@@ -7,6 +7,7 @@
 #include "format/format.h"
 #include "gl/context_config.h"
 #include "gl/types.h"
+#include "kernels/sampler_state.h"
 
 namespace tessera::gl {
 
@@ -15,10 +16,11 @@ inline constexpr Aspect all_aspects[] = {Aspect::color, Aspect::depth, Aspect::s
 // The APIs in which a row of a table exists: one bit for each Api.
 using ApiSet = uint8_t;
 constexpr ApiSet api_bit(Api api) { return 1 << static_cast<unsigned>(api); }
+inline constexpr ApiSet compatibility_only = api_bit(Api::compatibility);
 inline constexpr ApiSet desktop_apis = api_bit(Api::core) | api_bit(Api::compatibility);
 
 // What a query can ask about the size or type of.
-enum class Component : uint8_t { red, green, blue, alpha, depth, stencil };
+enum class Component : uint8_t { red, green, blue, alpha, luminance, intensity, depth, stencil };
 
 // A value of the `internalformat` arguments, and how we store it.
 struct InternalFormat {
@@ -31,7 +33,7 @@ struct InternalFormat {
   };
 
   GLenum name;
-  GLenum base;    // GL_RED to GL_RGBA, GL_DEPTH_COMPONENT, GL_DEPTH_STENCIL or GL_STENCIL_INDEX.
+  GLenum base;    // The base internal format: GL_RGB, GL_LUMINANCE, GL_DEPTH_STENCIL and so on.
   Format format;  // Of the depth, for a depth-stencil format.
   uint8_t traits;
   ApiSet apis = desktop_apis;
@@ -52,14 +54,19 @@ struct InternalFormat {
   // Zero and GL_NONE for a component that the format lacks.
   uint32_t bits(Component component) const;
   GLenum component_type(Component component) const;
+  GLenum aspect_type(Aspect aspect) const;
 };
+
+// From the stored channels to what a shader sees: luminance and intensity are stored as red.
+kernels::Swizzles base_format_swizzles(GLenum base);
 
 // A query for one component's size or type.
 struct ComponentQuery {
   GLenum pname;
   Component component;
+  ApiSet apis = desktop_apis;
 };
-std::optional<Component> queried_component(std::span<const ComponentQuery> queries, GLenum pname);
+std::optional<Component> queried_component(Api api, std::span<const ComponentQuery> queries, GLenum pname);
 
 std::span<const InternalFormat> internal_formats();
 

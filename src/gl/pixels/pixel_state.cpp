@@ -1,10 +1,16 @@
 #include "gl/pixels/pixel_state.h"
 
+#include <algorithm>
 #include <array>
 #include <utility>
 
-#include "gl/context.h"
+#include "gl/buffer/buffer_state.h"
+#include "gl/checks.h"
+#include "gl/framebuffer/framebuffer_state.h"
+#include "gl/legacy/attribute_stack/saved_attributes.h"
+#include "gl/names.h"
 #include "gl/pixels/pixel_api.h"
+#include "gl/state_rows.h"
 
 namespace tessera::gl {
 namespace {
@@ -45,9 +51,9 @@ constexpr auto make_variables(std::index_sequence<mode...>) {
   return std::array{
       StateVariable{store_modes[mode].name,
                     [](Context& context, GLuint, OutputValues out) { out.put(store_modes[mode].value(context)); }}...,
-      StateVariable{GL_CLAMP_READ_COLOR, [](Context& context, GLuint, OutputValues out) {
-                      out.put(context.state<PixelState>().clamp_read_color);
-                    }}};
+      member_row<&PixelState::clamp_read_color>(GL_CLAMP_READ_COLOR),
+      legacy(member_row<&PixelState::clamp_vertex_color>(GL_CLAMP_VERTEX_COLOR)),
+      legacy(member_row<&PixelState::clamp_fragment_color>(GL_CLAMP_FRAGMENT_COLOR))};
 }
 
 constexpr auto pixel_variables = make_variables(std::make_index_sequence<std::size(store_modes)>());
@@ -63,9 +69,30 @@ void set_store_mode(Context& context, const StoreMode& mode, InputValues input) 
   mode.value(context) = value;
 }
 
+bool clamps_drawn_colors(Context& context, GLenum mode) {
+  return mode == GL_TRUE || (mode == GL_FIXED_ONLY && draws_fixed_point(context));
+}
+
 }  // namespace
 
 std::span<const StateVariable> PixelState::variables() const { return pixel_variables; }
+
+void PixelState::push_attributes(Context&, SavedAttributes& saved) {
+  if (saved.has(GL_COLOR_BUFFER_BIT | GL_ENABLE_BIT)) saved.keep(clamp_read_color, clamp_fragment_color);
+  if (saved.has(GL_LIGHTING_BIT | GL_ENABLE_BIT)) saved.keep(clamp_vertex_color);
+}
+
+void PixelState::push_client_attributes(Context& context, SavedAttributes& saved) {
+  if (!saved.has(GL_CLIENT_PIXEL_STORE_BIT)) return;
+  saved.keep(pack, unpack);
+  for (const BufferTarget target : {BufferTarget::pixel_pack, BufferTarget::pixel_unpack}) {
+    Ref<Buffer>& binding = context.state<BufferState>().bound[target];
+    // A buffer that has been deleted meanwhile is not bound again.
+    saved.on_pop([&binding, buffer = binding](Context& context) {
+      binding = find_object<Buffer>(context, name_of(buffer)) == buffer ? buffer : nullptr;
+    });
+  }
+}
 
 void pixel_store(Context& context, GLenum pname, InputValues value) {
   for (const StoreMode& mode : store_modes) {
@@ -75,14 +102,32 @@ void pixel_store(Context& context, GLenum pname, InputValues value) {
 }
 
 void clamp_color(Context& context, GLenum target, GLenum clamp) {
-  if (target != GL_CLAMP_READ_COLOR) {
-    return context.raise(GL_INVALID_ENUM, "target is {}, but must be GL_CLAMP_READ_COLOR", EnumName{target});
-  }
-  if (clamp != GL_TRUE && clamp != GL_FALSE && clamp != GL_FIXED_ONLY) {
+  const bool is_target =
+      context.is_compatibility_profile()
+          ? check_enum(context, "target", target, {GL_CLAMP_READ_COLOR, GL_CLAMP_VERTEX_COLOR, GL_CLAMP_FRAGMENT_COLOR})
+          : check_enum(context, "target", target, {GL_CLAMP_READ_COLOR});
+  if (!is_target) return;
+  if (!is_one_of(clamp, {GL_TRUE, GL_FALSE, GL_FIXED_ONLY})) {
     return context.raise(GL_INVALID_ENUM, "clamp is {}, but must be GL_TRUE, GL_FALSE or GL_FIXED_ONLY",
                          EnumName{clamp});
   }
-  context.state<PixelState>().clamp_read_color = clamp;
+  PixelState& state = context.state<PixelState>();
+  if (target == GL_CLAMP_READ_COLOR) state.clamp_read_color = clamp;
+  if (target == GL_CLAMP_VERTEX_COLOR) update(context, state.clamp_vertex_color, clamp, Dirty::fixed_function);
+  if (target == GL_CLAMP_FRAGMENT_COLOR) update(context, state.clamp_fragment_color, clamp, Dirty::fixed_function);
+}
+
+bool clamps_vertex_colors(Context& context) {
+  return clamps_drawn_colors(context, context.state<PixelState>().clamp_vertex_color);
+}
+
+bool clamps_fragment_colors(Context& context) {
+  return clamps_drawn_colors(context, context.state<PixelState>().clamp_fragment_color);
+}
+
+void put_state_color(Context& context, std::span<const float, 4> color, OutputValues out) {
+  const bool clamps = context.is_compatibility_profile() && clamps_fragment_colors(context);
+  for (const float channel : color) out.put_normalized(clamps ? std::clamp(channel, 0.0f, 1.0f) : channel);
 }
 
 }  // namespace tessera::gl

@@ -19,10 +19,21 @@ struct PixelStore {
 struct PixelState : ChapterState {
   static constexpr Chapter chapter = Chapter::pixels;
   std::span<const StateVariable> variables() const override;
+  void push_attributes(Context& context, SavedAttributes& saved) override;
+  void push_client_attributes(Context& context, SavedAttributes& saved) override;
 
   PixelStore pack;
   PixelStore unpack;
   GLenum clamp_read_color = GL_FIXED_ONLY;
+  GLenum clamp_vertex_color = GL_TRUE;
+  GLenum clamp_fragment_color = GL_FIXED_ONLY;
 };
+
+// For a compatibility context. A change marks Dirty::fixed_function or Dirty::framebuffer.
+bool clamps_vertex_colors(Context& context);
+bool clamps_fragment_colors(Context& context);
+
+// A colour of the context's state, as a query returns it: clamped if fragment colours are.
+void put_state_color(Context& context, std::span<const float, 4> color, OutputValues out);
 
 }  // namespace tessera::gl

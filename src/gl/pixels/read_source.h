@@ -18,8 +18,8 @@ class ReadSource {
   static std::optional<ReadSource> for_copy(Context& context, const InternalFormat& format);
 
   void read(Context& context, const Box& area, const ClientPixels& to) const;
-  // Fills `box`, of depth 1, from the pixels that start at (x, y).
-  void copy(render::Recorder& recorder, GLint x, GLint y, const StoredImage& to, const Box& box) const;
+  // Fills `whole`, of depth 1, from the pixels that start at (x, y).
+  void copy(render::Recorder& recorder, GLint x, GLint y, const StoredImage& to, const Box& whole) const;
 
  private:
   template <class WantedFormat>

@@ -10,7 +10,9 @@
 namespace tessera::gl {
 namespace {
 
-render::Pixels pixels_for(const StoredImage& image, Aspect aspect, const ClientPixels& client) {
+// Starts at the first pixel of `box` that is not in the border.
+render::Pixels pixels_for(const StoredImage& image, Aspect aspect, const Box& box, ClientPixels client) {
+  client.skip(box.x < 0, box.y < 0, box.z < 0);
   render::Pixels pixels = client.place;
   pixels.layout = client.format.layout(aspect);
   if (image.rows_are_layers) pixels.layer_pitch = pixels.row_pitch;
@@ -18,6 +20,24 @@ render::Pixels pixels_for(const StoredImage& image, Aspect aspect, const ClientP
 }
 
 }  // namespace
+
+Box ImageSpec::whole() const {
+  return {-border.width,
+          -border.height,
+          -border.depth,
+          {size.width + 2 * border.width, size.height + 2 * border.height, size.depth + 2 * border.depth}};
+}
+
+Box ImageSpec::without_border(const Box& box) const {
+  const auto length = [](GLint start, GLsizei count, GLsizei end) {
+    return std::max(std::min(start + count, end) - std::max(start, 0), 0);
+  };
+  return {std::max(box.x, 0),
+          std::max(box.y, 0),
+          std::max(box.z, 0),
+          {length(box.x, box.size.width, size.width), length(box.y, box.size.height, size.height),
+           length(box.z, box.size.depth, size.depth)}};
+}
 
 ImageStorage::ImageStorage(const InternalFormat& format, render::ImageShape shape) {
   for (const Aspect aspect : all_aspects) {
@@ -54,10 +74,11 @@ render::ImageBox StoredImage::locate(Aspect aspect, const Box& box) const {
 }
 
 void StoredImage::write(render::Recorder& recorder, const Box& box, const ClientPixels& from) const {
-  if (box.size.is_empty() || is_null(from.place)) return;
+  const Box inside = without_border(box);
+  if (inside.size.is_empty() || is_null(from.place)) return;
   for (const Aspect aspect : all_aspects) {
     if (!storage[aspect] || !from.format.has(aspect)) continue;
-    render::upload(recorder, locate(aspect, box), pixels_for(*this, aspect, from));
+    render::upload(recorder, locate(aspect, inside), pixels_for(*this, aspect, box, from));
   }
 }
 
@@ -69,10 +90,11 @@ void StoredImage::read(render::Recorder& recorder, const Box& box, const ClientP
 
 void StoredImage::read_aspect(render::Recorder& recorder, Aspect aspect, const Box& box, const ClientPixels& to,
                               bool clamps) const {
-  if (box.size.is_empty() || is_null(to.place)) return;
-  render::Pixels pixels = pixels_for(*this, aspect, to);
+  const Box inside = without_border(box);
+  if (inside.size.is_empty() || is_null(to.place)) return;
+  render::Pixels pixels = pixels_for(*this, aspect, box, to);
   pixels.keeps_other_bits = aspect == Aspect::stencil && to.format.has(Aspect::depth);
-  render::read_back(recorder, pixels, locate(aspect, box), clamps);
+  render::read_back(recorder, pixels, locate(aspect, inside), clamps);
 }
 
 void StoredImage::write_blocks(render::Recorder& recorder, const Box& box, const render::Pixels& from) const {

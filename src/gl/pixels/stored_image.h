@@ -16,9 +16,14 @@ struct ClientPixels;
 // What the application asked for when it defined a texture image or a renderbuffer.
 struct ImageSpec {
   const InternalFormat* format = nullptr;  // Null until the image is defined.
-  Extent size;
-  uint32_t samples = 0;  // Zero unless it is a multisample image.
+  Extent size;                             // Without the border.
+  uint32_t samples = 0;                    // Zero unless it is a multisample image.
   bool fixed_sample_locations = true;
+  // The width of the border along each axis. Its texels have offsets -1 and `size`; we neither store nor sample them.
+  Extent border;
+
+  Box whole() const;
+  Box without_border(const Box& box) const;
 };
 
 // The renderer's images behind one internal format: one for each aspect that the format has, all of one shape.
@@ -51,7 +56,6 @@ struct StoredImage : ImageSpec {
 
   uint32_t height() const { return rows_are_layers ? 1 : size.height; }
   uint32_t layers() const { return rows_are_layers ? size.height : size.depth; }
-  Box whole() const { return {.size = size}; }
   render::ImageBox locate(Aspect aspect, const Box& box) const;
 
   // These move the aspects that both sides have, or the blocks of a compressed image. `box` lies inside the image.

@@ -50,7 +50,8 @@ void bind_texture(Context& context, GLenum target_name, GLuint name) {
   }
   Ref<Texture> texture;
   if (name != 0) {
-    texture = find_or_create_object<Texture>(context, name, UnusedName::allowed_outside_core, target->target);
+    texture =
+        find_or_create_object<Texture>(context, name, UnusedName::allowed_outside_core, context.api(), target->target);
     if (!texture) return;
     if (texture->target() != target->target) {
       return context.raise(GL_INVALID_OPERATION, "target is {}, but texture {} was first bound to {}",

@@ -4,17 +4,19 @@
 #include "gl/pixels/image_checks.h"
 #include "gl/pixels/read_source.h"
 #include "gl/texture/lookup.h"
+#include "gl/texture/mipmaps.h"
 #include "gl/texture/texture_api.h"
 
 namespace tessera::gl {
 namespace {
 
-bool check_box(Context& context, const Box& box, const Extent& whole) {
+bool check_box(Context& context, const Box& box, const Box& whole) {
   if (!check_extent(context, box.size)) return false;
   return box.lies_within(whole) ||
          context.reject(GL_INVALID_VALUE,
                         "the {}x{}x{} texels at offset ({}, {}, {}) are not inside the {}x{}x{} image", box.size.width,
-                        box.size.height, box.size.depth, box.x, box.y, box.z, whole.width, whole.height, whole.depth);
+                        box.size.height, box.size.depth, box.x, box.y, box.z, whole.size.width, whole.size.height,
+                        whole.size.depth);
 }
 
 // GL 4.6 core, 8.7. Any box passes for a format that is not compressed.
@@ -38,7 +40,7 @@ const StoredImage* find_image_to_change(Context& context, TextureFace texture, G
     context.raise(GL_INVALID_OPERATION, "level {} of texture {} has not been defined", level, texture->name());
     return nullptr;
   }
-  return check_box(context, box, image->size) && check_whole_blocks(context, *image, box) ? image : nullptr;
+  return check_box(context, box, image->whole()) && check_whole_blocks(context, *image, box) ? image : nullptr;
 }
 
 TextureFace find_texture_to_change(Context& context, int dimensions, GLenum target) {
@@ -70,6 +72,7 @@ void tex_sub_image(Context& context, int dimensions, GLenum target, GLint level,
   if (!image || !check_upload_format(context, *client, *image->format)) return;
   if (const auto from = locate_pixels(context, Direction::unpack, *client, dimensions, box.size, pixels.data)) {
     image->write(context.recorder(), box, *from);
+    note_new_texels(context, *texture.texture, level);
   }
 }
 
@@ -86,16 +89,18 @@ void compressed_tex_sub_image(Context& context, int dimensions, GLenum target, G
   }
   if (const auto from = locate_blocks(context, Direction::unpack, *format, box.size, data, image_size)) {
     image->write_blocks(context.recorder(), box, *from);
+    note_new_texels(context, *texture.texture, level);
   }
 }
 
 void copy_tex_sub_image(Context& context, int dimensions, GLenum target, GLint level, const Box& box, GLint x,
                         GLint y) {
-  const StoredImage* image =
-      find_image_to_change(context, find_texture_to_change(context, dimensions, target), level, box);
+  const TextureFace texture = find_texture_to_change(context, dimensions, target);
+  const StoredImage* image = find_image_to_change(context, texture, level, box);
   if (!image) return;
   if (const std::optional<ReadSource> from = ReadSource::for_copy(context, *image->format)) {
     from->copy(context.recorder(), x, y, *image, box);
+    note_new_texels(context, *texture.texture, level);
   }
 }
 
@@ -106,7 +111,7 @@ void get_tex_image(Context& context, GLenum target, GLint level, const PixelArgu
   const StoredImage* image = texture->image(texture.face, level);
   if (!client || !image || !check_read_format(context, *client, *image->format)) return;
   const int dimensions = texture->info().dimensions;
-  if (const auto to = locate_pixels(context, Direction::pack, *client, dimensions, image->size, pixels.data)) {
+  if (const auto to = locate_pixels(context, Direction::pack, *client, dimensions, image->whole().size, pixels.data)) {
     image->read(context.recorder(), image->whole(), *to);
   }
 }
@@ -131,8 +136,8 @@ void invalidate_tex_image(Context& context, GLuint name, GLint level) {
 void invalidate_tex_sub_image(Context& context, GLuint name, GLint level, const Box& box) {
   const Ref<Texture> texture = find_texture_to_invalidate(context, name, level);
   if (!texture) return;
-  Extent whole = texture->spec(0, level).size;
-  whole.depth *= static_cast<GLsizei>(texture->info().faces());
+  Box whole = texture->spec(0, level).whole();
+  whole.size.depth *= static_cast<GLsizei>(texture->info().faces());
   check_box(context, box, whole);
 }
 

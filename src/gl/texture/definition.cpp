@@ -6,6 +6,7 @@
 #include "gl/pixels/image_checks.h"
 #include "gl/pixels/read_source.h"
 #include "gl/texture/lookup.h"
+#include "gl/texture/mipmaps.h"
 #include "gl/texture/texture_api.h"
 
 namespace tessera::gl {
@@ -37,7 +38,7 @@ bool check_format_suits_target(Context& context, const TargetInfo& target, const
 }
 
 bool fits_limits(const TargetInfo& target, uint32_t level, const Extent& size) {
-  return Box{.size = size}.lies_within(target.max_level_size(level));
+  return Box{.size = size}.lies_within({.size = target.max_level_size(level)});
 }
 
 // A proxy raises no error for an image that is too large, but comes to describe no image (GL 4.6 core, 8.22).
@@ -63,10 +64,29 @@ ImageSpec granted(const Texture& texture, uint32_t level, const ImageSpec& spec)
   return bytes <= render::max_storage_size ? spec : ImageSpec{};
 }
 
+// Takes the border out of the image's size.
+bool apply_border(Context& context, const TargetInfo& target, GLint border, ImageSpec& spec) {
+  if (border == 0) return true;
+  const bool has_borders = context.is_compatibility_profile() && target.has_mipmaps;
+  if (border != 1 || !has_borders) {
+    return context.reject(GL_INVALID_VALUE, "border is {}, but must be {}", border, has_borders ? "0 or 1" : "0");
+  }
+  if (spec.format->is_compressed()) {
+    return context.reject(GL_INVALID_OPERATION, "border is 1, but a compressed image cannot have one");
+  }
+  spec.border = {1, target.texel_dimensions >= 2, target.texel_dimensions >= 3};
+  const Extent least{2, 2 * spec.border.height, 2 * spec.border.depth};
+  if (!Box{.size = least}.lies_within({.size = spec.size})) {
+    return context.reject(GL_INVALID_VALUE, "the size is {}x{}x{}, which leaves no room for the border",
+                          spec.size.width, spec.size.height, spec.size.depth);
+  }
+  spec.size = {spec.size.width - least.width, spec.size.height - least.height, spec.size.depth - least.depth};
+  return true;
+}
+
 // The rules that glTexImage, glCompressedTexImage and glCopyTexImage share.
-bool check_definition(Context& context, const Texture& texture, GLint level, const ImageSpec& spec, GLint border) {
+bool check_definition(Context& context, const Texture& texture, GLint level, const ImageSpec& spec) {
   if (!check_level(context, texture.info(), level)) return false;
-  if (border != 0) return context.reject(GL_INVALID_VALUE, "border is {}, but must be 0", border);
   return check_shape(context, texture.info(), spec.size) &&
          check_format_suits_target(context, texture.info(), *spec.format) &&
          check_limits(context, texture, level, spec.size) && check_mutable(context, texture);
@@ -108,20 +128,6 @@ const InternalFormat* find_storage_format(Context& context, GLenum name) {
   if (format && format->is(InternalFormat::sized)) return format;
   context.raise(GL_INVALID_ENUM, "internalformat is {}, which is not a sized texture format", EnumName{name});
   return nullptr;
-}
-
-void generate_texture_mipmap(Context& context, Texture& texture) {
-  const StoredImage* base = texture.image(0, texture.base_level());
-  if (texture.info().is_cube_map() && !texture.is_cube_complete(texture.base_level())) {
-    return context.raise(GL_INVALID_OPERATION, "the base levels of the six faces differ in size or format");
-  }
-  if (!base || base->size.is_empty()) return;
-  if (base->format->is_integer_color() || base->format->has(Aspect::stencil)) {
-    return context.raise(GL_INVALID_OPERATION, "the base level has internal format {}, which cannot be filtered",
-                         EnumName{base->format->name});
-  }
-  note_new_storage(context, texture);
-  texture.generate_mipmaps(context.recorder());
 }
 
 bool check_buffer_range(Context& context, const Buffer& buffer, GLintptr offset, GLsizeiptr size) {
@@ -174,17 +180,19 @@ void tex_image(Context& context, int dimensions, GLenum target, GLint level, GLe
   if (!texture) return;
   const std::optional<ClientFormat> client = parse_client_format(context, pixels.format, pixels.type);
   if (!client) return;
-  const ImageSpec spec{find_texture_image_format(context.api(), internal_format), size};
+  ImageSpec spec{find_texture_image_format(context.api(), internal_format), size};
   if (!spec.format) {
     return context.raise(GL_INVALID_VALUE, "internalformat is {}, which is not a texture format",
                          EnumName{internal_format});
   }
-  if (!check_definition(context, *texture.texture, level, spec, border)) return;
+  if (!apply_border(context, texture->info(), border, spec)) return;
+  if (!check_definition(context, *texture.texture, level, spec)) return;
   if (!check_upload_format(context, *client, *spec.format)) return;
   if (texture->is_proxy()) {
     define(context, texture, level, spec);
   } else if (const auto from = locate_pixels(context, Direction::unpack, *client, dimensions, size, pixels.data)) {
-    define(context, texture, level, spec).write(context.recorder(), {.size = size}, *from);
+    define(context, texture, level, spec).write(context.recorder(), spec.whole(), *from);
+    note_new_texels(context, *texture.texture, level);
   }
 }
 
@@ -193,12 +201,14 @@ void compressed_tex_image(Context& context, int dimensions, GLenum target, GLint
   const TextureFace texture =
       find_bound_texture(context, target, [&](const ImageTarget& it) { return takes_pixels(it, dimensions); });
   if (!texture) return;
-  const ImageSpec spec{parse_compressed_format(context, "internalformat", internal_format), size};
-  if (!spec.format || !check_definition(context, *texture.texture, level, spec, border)) return;
+  ImageSpec spec{parse_compressed_format(context, "internalformat", internal_format), size};
+  if (!spec.format || !apply_border(context, texture->info(), border, spec)) return;
+  if (!check_definition(context, *texture.texture, level, spec)) return;
   if (texture->is_proxy()) {
     define(context, texture, level, spec);
   } else if (const auto from = locate_blocks(context, Direction::unpack, *spec.format, size, data, image_size)) {
-    define(context, texture, level, spec).write_blocks(context.recorder(), {.size = size}, *from);
+    define(context, texture, level, spec).write_blocks(context.recorder(), spec.whole(), *from);
+    note_new_texels(context, *texture.texture, level);
   }
 }
 
@@ -207,14 +217,17 @@ void copy_tex_image(Context& context, int dimensions, GLenum target, GLint level
   const TextureFace texture = find_bound_texture(
       context, target, [&](const ImageTarget& it) { return takes_pixels(it, dimensions) && !it.is_proxy(); });
   if (!texture) return;
-  const ImageSpec spec{find_texture_image_format(context.api(), internal_format), source.size};
-  if (!spec.format) {
+  ImageSpec spec{find_texture_image_format(context.api(), internal_format), source.size};
+  // A number of components does not serve as a format here.
+  if (!spec.format || internal_format <= 4) {
     return context.raise(GL_INVALID_ENUM, "internalformat is {}, which is not a texture format",
                          EnumName{internal_format});
   }
-  if (!check_definition(context, *texture.texture, level, spec, border)) return;
+  if (!apply_border(context, texture->info(), border, spec)) return;
+  if (!check_definition(context, *texture.texture, level, spec)) return;
   if (const std::optional<ReadSource> from = ReadSource::for_copy(context, *spec.format)) {
-    from->copy(context.recorder(), source.x, source.y, define(context, texture, level, spec), {.size = spec.size});
+    from->copy(context.recorder(), source.x, source.y, define(context, texture, level, spec), spec.whole());
+    note_new_texels(context, *texture.texture, level);
   }
 }
 
@@ -242,14 +255,7 @@ void tex_image_multisample(Context& context, int dimensions, GLenum target, GLsi
 
   const ImageSpec spec{format, size, supported_sample_count(samples), fixed_sample_locations};
   if (is_immutable) return define_immutable(context, *texture.texture, 1, spec);
-  if (check_definition(context, *texture.texture, 0, spec, 0)) define(context, texture, 0, spec);
-}
-
-void generate_mipmap(Context& context, GLenum target) {
-  const TextureFace texture = find_bound_texture(context, target, [](const ImageTarget& it) {
-    return it.kind == ImageTarget::Kind::texture && it.info().has_mipmaps;
-  });
-  if (texture) generate_texture_mipmap(context, *texture.texture);
+  if (check_definition(context, *texture.texture, 0, spec)) define(context, texture, 0, spec);
 }
 
 void tex_buffer(Context& context, GLenum target, GLenum internal_format, GLuint buffer) {

@@ -10,14 +10,23 @@ namespace tessera::gl {
 namespace {
 
 constexpr ComponentQuery size_queries[] = {
-    {GL_TEXTURE_RED_SIZE, Component::red},     {GL_TEXTURE_GREEN_SIZE, Component::green},
-    {GL_TEXTURE_BLUE_SIZE, Component::blue},   {GL_TEXTURE_ALPHA_SIZE, Component::alpha},
-    {GL_TEXTURE_DEPTH_SIZE, Component::depth}, {GL_TEXTURE_STENCIL_SIZE, Component::stencil},
+    {GL_TEXTURE_RED_SIZE, Component::red},
+    {GL_TEXTURE_GREEN_SIZE, Component::green},
+    {GL_TEXTURE_BLUE_SIZE, Component::blue},
+    {GL_TEXTURE_ALPHA_SIZE, Component::alpha},
+    {GL_TEXTURE_DEPTH_SIZE, Component::depth},
+    {GL_TEXTURE_STENCIL_SIZE, Component::stencil},
+    {GL_TEXTURE_LUMINANCE_SIZE, Component::luminance, compatibility_only},
+    {GL_TEXTURE_INTENSITY_SIZE, Component::intensity, compatibility_only},
 };
 constexpr ComponentQuery type_queries[] = {
-    {GL_TEXTURE_RED_TYPE, Component::red},     {GL_TEXTURE_GREEN_TYPE, Component::green},
-    {GL_TEXTURE_BLUE_TYPE, Component::blue},   {GL_TEXTURE_ALPHA_TYPE, Component::alpha},
+    {GL_TEXTURE_RED_TYPE, Component::red},
+    {GL_TEXTURE_GREEN_TYPE, Component::green},
+    {GL_TEXTURE_BLUE_TYPE, Component::blue},
+    {GL_TEXTURE_ALPHA_TYPE, Component::alpha},
     {GL_TEXTURE_DEPTH_TYPE, Component::depth},
+    {GL_TEXTURE_LUMINANCE_TYPE, Component::luminance, compatibility_only},
+    {GL_TEXTURE_INTENSITY_TYPE, Component::intensity, compatibility_only},
 };
 
 constexpr uint32_t shared_exponent_bits = 5;
@@ -27,18 +36,19 @@ void query_level_parameter(Context& context, TextureFace texture, GLint level, G
   if (!check_level(context, texture->info(), level)) return;
   const ImageSpec spec = texture->spec(texture.face, level);
   const InternalFormat* format = spec.format;
-  if (const auto component = queried_component(size_queries, pname)) {
+  if (const auto component = queried_component(context.api(), size_queries, pname)) {
     return out.put(format ? format->bits(*component) : 0);
   }
-  if (const auto component = queried_component(type_queries, pname)) {
+  if (const auto component = queried_component(context.api(), type_queries, pname)) {
     return out.put(format ? format->component_type(*component) : GL_NONE);
   }
+  if (pname == GL_TEXTURE_BORDER && context.is_compatibility_profile()) return out.put(spec.border.width);
   const bool is_compressed = format && format->is_compressed();
   const BufferBinding& buffer = texture->buffer;
   switch (pname) {
-    case GL_TEXTURE_WIDTH: return out.put(spec.size.width);
-    case GL_TEXTURE_HEIGHT: return out.put(spec.size.height);
-    case GL_TEXTURE_DEPTH: return out.put(spec.size.depth);
+    case GL_TEXTURE_WIDTH: return out.put(spec.whole().size.width);
+    case GL_TEXTURE_HEIGHT: return out.put(spec.whole().size.height);
+    case GL_TEXTURE_DEPTH: return out.put(spec.whole().size.depth);
     case GL_TEXTURE_SAMPLES: return out.put(spec.samples);
     case GL_TEXTURE_FIXED_SAMPLE_LOCATIONS: return out.put(spec.fixed_sample_locations);
     case GL_TEXTURE_INTERNAL_FORMAT: return out.put(format ? format->name : GL_RGBA);

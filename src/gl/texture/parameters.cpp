@@ -1,3 +1,6 @@
+#include <algorithm>
+
+#include "gl/checks.h"
 #include "gl/names.h"
 #include "gl/state_rows.h"
 #include "gl/texture/choices.h"
@@ -54,7 +57,20 @@ void set_sampling(Context& context, Texture& texture, GLenum pname, InputValues 
   update(context, texture.sampler, changed, Dirty::textures);
 }
 
+// Also turns NaN into zero.
+float clamp_priority(float priority) { return priority > 0 ? std::min(priority, 1.0f) : 0; }
+
+bool is_legacy_parameter(GLenum pname) {
+  return is_one_of(pname, {GL_DEPTH_TEXTURE_MODE, GL_GENERATE_MIPMAP, GL_TEXTURE_PRIORITY, GL_TEXTURE_RESIDENT});
+}
+
+bool check_profile_has(Context& context, GLenum pname) {
+  return context.is_compatibility_profile() || !is_legacy_parameter(pname) ||
+         context.reject(GL_INVALID_ENUM, "pname is {}, which only the compatibility profile has", EnumName{pname});
+}
+
 void set_texture_parameter(Context& context, Texture& texture, GLenum pname, InputValues values, ParameterForm form) {
+  if (!check_profile_has(context, pname)) return;
   ViewParameters view = texture.view_parameters();
   bool is_valid = false;
   switch (pname) {
@@ -74,6 +90,12 @@ void set_texture_parameter(Context& context, Texture& texture, GLenum pname, Inp
     case GL_DEPTH_STENCIL_TEXTURE_MODE:
       is_valid = choose(context, pname, depth_stencil_modes, values.as_enum(), view.samples_stencil);
       break;
+    case GL_DEPTH_TEXTURE_MODE:
+      view.depth_mode = values.as_enum();
+      is_valid = check_enum(context, "param", view.depth_mode, {GL_RED, GL_LUMINANCE, GL_INTENSITY, GL_ALPHA});
+      break;
+    case GL_GENERATE_MIPMAP: texture.legacy.generates_mipmaps = values.as_float() != 0; return;
+    case GL_TEXTURE_PRIORITY: texture.legacy.priority = clamp_priority(values.as_normalized()); return;
     default: return set_sampling(context, texture, pname, values, form);
   }
   if (!is_valid || view == texture.view_parameters()) return;
@@ -84,6 +106,7 @@ void set_texture_parameter(Context& context, Texture& texture, GLenum pname, Inp
 
 void query_texture_parameter(Context& context, const Texture& texture, GLenum pname, OutputValues out,
                              ParameterForm form) {
+  if (!check_profile_has(context, pname)) return;
   const ViewParameters& view = texture.view_parameters();
   switch (pname) {
     case GL_TEXTURE_BASE_LEVEL: return out.put(view.base_level);
@@ -98,6 +121,10 @@ void query_texture_parameter(Context& context, const Texture& texture, GLenum pn
     case GL_DEPTH_STENCIL_TEXTURE_MODE: return out.put(name_of_choice(depth_stencil_modes, view.samples_stencil));
     case GL_TEXTURE_IMMUTABLE_FORMAT: return out.put(texture.immutable_levels() != 0);
     case GL_TEXTURE_IMMUTABLE_LEVELS: return out.put(texture.immutable_levels());
+    case GL_DEPTH_TEXTURE_MODE: return out.put(view.depth_mode);
+    case GL_GENERATE_MIPMAP: return out.put(texture.legacy.generates_mipmaps);
+    case GL_TEXTURE_PRIORITY: return out.put_normalized(texture.legacy.priority);
+    case GL_TEXTURE_RESIDENT: return out.put(true);
     default: return query_sampler_parameter(context, texture.sampler, pname, out, form);
   }
 }
@@ -133,6 +160,23 @@ void get_sampler_parameter(Context& context, GLuint name, GLenum pname, OutputVa
   if (const Ref<Sampler> sampler = find_sampler(context, name)) {
     query_sampler_parameter(context, sampler->parameters, pname, out, form);
   }
+}
+
+void prioritize_textures(Context& context, GLsizei count, const GLuint* names, const GLfloat* priorities) {
+  if (!check_name_count(context, count) || !names || !priorities) return;
+  for (GLsizei index = 0; index < count; ++index) {
+    const Ref<Texture> texture = find_object<Texture>(context, names[index]);
+    if (texture) texture->legacy.priority = clamp_priority(priorities[index]);
+  }
+}
+
+// All textures are resident, and then `residences` is left as it is.
+GLboolean are_textures_resident(Context& context, GLsizei count, const GLuint* names, GLboolean*) {
+  if (!check_name_count(context, count) || !names) return GL_FALSE;
+  return std::ranges::all_of(std::span(names, count), [&](GLuint name) {
+    return find_object<Texture>(context, name) ||
+           context.reject(GL_INVALID_VALUE, "textures has {}, which is not the name of a texture object", name);
+  });
 }
 
 }  // namespace tessera::gl

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "gl/pixels/pixel_state.h"
 #include "gl/texture/choices.h"
 
 namespace tessera::gl {
@@ -35,6 +36,7 @@ constexpr Choice<Wrap> wraps[] = {
     {GL_CLAMP_TO_EDGE, Wrap::clamp_to_edge},
     {GL_CLAMP_TO_BORDER, Wrap::clamp_to_border},
     {GL_MIRROR_CLAMP_TO_EDGE, Wrap::mirror_clamp_to_edge},
+    {GL_CLAMP, Wrap::clamp, compatibility_only},
 };
 constexpr Choice<Comparison> comparisons[] = {
     {GL_NEVER, Comparison::never},          {GL_LESS, Comparison::less},       {GL_EQUAL, Comparison::equal},
@@ -72,14 +74,10 @@ bool set_border(Context& context, SamplerParameters& parameters, InputValues val
   return true;
 }
 
-void put_border(const SamplerParameters& parameters, OutputValues out, ParameterForm form) {
-  for (const uint32_t bits : parameters.border) {
-    if (form == ParameterForm::pure_integer) {
-      out.put_bits(bits);
-    } else {
-      out.put_normalized(std::bit_cast<float>(bits));
-    }
-  }
+void put_border(Context& context, const SamplerParameters& parameters, OutputValues out, ParameterForm form) {
+  if (form != ParameterForm::pure_integer)
+    return put_state_color(context, std::bit_cast<std::array<float, 4>>(parameters.border), out);
+  for (const uint32_t bits : parameters.border) out.put_bits(bits);
 }
 
 bool reject_pname(Context& context, GLenum pname) {
@@ -125,7 +123,7 @@ void query_sampler_parameter(Context& context, const SamplerParameters& paramete
     case GL_TEXTURE_COMPARE_FUNC: return out.put(name_of_choice(comparisons, parameters.comparison));
     case GL_TEXTURE_SRGB_DECODE_EXT: return out.put(name_of_choice(srgb_decodings, parameters.decodes_srgb));
     case GL_TEXTURE_MAX_ANISOTROPY: return out.put(parameters.anisotropy);
-    case GL_TEXTURE_BORDER_COLOR: return put_border(parameters, out, form);
+    case GL_TEXTURE_BORDER_COLOR: return put_border(context, parameters, out, form);
     case GL_TEXTURE_MIN_LOD: return out.put(parameters.min_lod);
     case GL_TEXTURE_MAX_LOD: return out.put(parameters.max_lod);
     case GL_TEXTURE_LOD_BIAS: return out.put(parameters.lod_bias);

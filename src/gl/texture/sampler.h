@@ -14,7 +14,8 @@ struct SamplerParameters : kernels::SamplerState {
   bool operator==(const SamplerParameters&) const = default;
 
   bool clamps(size_t axis) const {
-    return wraps[axis] == kernels::Wrap::clamp_to_edge || wraps[axis] == kernels::Wrap::clamp_to_border;
+    return wraps[axis] == kernels::Wrap::clamp_to_edge || wraps[axis] == kernels::Wrap::clamp_to_border ||
+           wraps[axis] == kernels::Wrap::clamp;
   }
   // Whether a rectangle texture can be sampled this way.
   bool suits_rectangle() const { return mip_filter == kernels::MipFilter::none && clamps(0) && clamps(1); }

@@ -5,8 +5,19 @@
 namespace tessera::gl {
 namespace {
 
-bool matches(const StoredImage* image, const InternalFormat& format, const Extent& size) {
-  return image && image->format->is_stored_like(format) && image->size == size;
+bool matches(const StoredImage* image, const ImageSpec& first, const Extent& size) {
+  return image && image->format->is_stored_like(*first.format) && image->border == first.border && image->size == size;
+}
+
+// The application's swizzles choose among the channels that the base format gives.
+kernels::Swizzles compose_swizzles(GLenum base_format, bool is_depth, kernels::Swizzles chosen) {
+  using enum kernels::Swizzle;
+  const kernels::Swizzles given = is_depth && base_format == GL_ALPHA ? kernels::Swizzles{zero, zero, zero, red}
+                                                                      : base_format_swizzles(base_format);
+  for (kernels::Swizzle& swizzle : chosen) {
+    if (swizzle <= alpha) swizzle = given[static_cast<size_t>(swizzle)];
+  }
+  return chosen;
 }
 
 // A buffer's texels are not padded as those of an image are.
@@ -21,8 +32,9 @@ Format buffer_texel_format(Format format) {
 
 }  // namespace
 
-Texture::Texture(GLuint name, TextureTarget target, bool is_proxy)
+Texture::Texture(GLuint name, Api api, TextureTarget target, bool is_proxy)
     : Object(GL_TEXTURE, name), view_{.target = target}, is_proxy_(is_proxy) {
+  if (api == Api::compatibility) parameters_.depth_mode = GL_LUMINANCE;
   if (!info().has_mipmaps) {
     sampler.min_filter = sampler.mag_filter =
         info().is_multisample ? kernels::Filter::nearest : kernels::Filter::linear;
@@ -46,7 +58,10 @@ ImageSpec Texture::spec(uint32_t face, uint32_t level) const {
 }
 
 render::TextureView Texture::buffer_view() const {
-  return {.buffer = buffer.range(), .format = buffer_texel_format(buffer_format->format), .target = target()};
+  return {.buffer = buffer.range(),
+          .format = buffer_texel_format(buffer_format->format),
+          .target = target(),
+          .swizzles = base_format_swizzles(buffer_format->base)};
 }
 
 StoredImage& Texture::slot(uint32_t face, uint32_t level) {
@@ -59,7 +74,7 @@ bool Texture::is_cube_complete(uint32_t level) const {
   const StoredImage* first = image(0, level);
   if (!first) return false;
   for (uint32_t face = 1; face < info().faces(); ++face) {
-    if (!matches(image(face, level), *first->format, first->size)) return false;
+    if (!matches(image(face, level), *first, first->size)) return false;
   }
   return true;
 }
@@ -174,7 +189,7 @@ bool Texture::has_mipmaps_up_to(uint32_t last) const {
   const uint32_t base = base_level();
   const StoredImage& first = *image(0, base);
   for (uint32_t level = base + 1; level <= last; ++level) {
-    if (!matches(image(0, level), *first.format, info().level_size(first.size, level - base))) return false;
+    if (!matches(image(0, level), first, info().level_size(first.size, level - base))) return false;
     if (!is_cube_complete(level)) return false;
   }
   return last >= base;
@@ -191,7 +206,7 @@ void Texture::gather_levels(render::Recorder& recorder, uint32_t last) {
       return image;
     };
     const StoredImage& stray = *image(0, level);
-    Box faces = stray.whole();
+    Box faces{.size = stray.size};
     faces.size.depth *= static_cast<GLsizei>(info().faces());
     for (const Aspect aspect : all_aspects) {
       if (!stray.storage[aspect]) continue;
@@ -203,7 +218,6 @@ void Texture::gather_levels(render::Recorder& recorder, uint32_t last) {
 
 void Texture::update_view(render::Recorder& recorder) {
   view_.image = nullptr;
-  view_.swizzles = parameters_.swizzles;
   const uint32_t base = base_level();
   if (!is_cube_complete(base) || !image(0, base)->storage) return;
 
@@ -215,6 +229,9 @@ void Texture::update_view(render::Recorder& recorder) {
   const bool samples_stencil = parameters_.samples_stencil && first.format->has(Aspect::stencil);
   view_.image = first.storage[samples_stencil ? Aspect::stencil : first.format->info().aspect];
   view_.format = view_.image->format();
+  const bool is_depth = format_info(view_.format).aspect == Aspect::depth;
+  sampled_base_format_ = is_depth ? parameters_.depth_mode : first.format->base;
+  view_.swizzles = compose_swizzles(sampled_base_format_, is_depth, parameters_.swizzles);
   view_.first_level = first.level;
   view_.levels = is_mipmap_complete ? last - base + 1 : 1;
   view_.layers = first.layers() * info().faces();

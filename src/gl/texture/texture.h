@@ -18,8 +18,15 @@ struct ViewParameters {
   GLint max_level = 1000;
   kernels::Swizzles swizzles = kernels::identity_swizzles;
   bool samples_stencil = false;  // Of a depth-stencil texture.
+  GLenum depth_mode = GL_RED;    // The base format as which depth is seen.
 
   bool operator==(const ViewParameters&) const = default;
+};
+
+// Those of the compatibility profile that do not concern shaders.
+struct LegacyTextureParameters {
+  float priority = 1;
+  bool generates_mipmaps = false;
 };
 
 // A sampler needs all the levels that it may use in one render::Image, but applications define them one at a time and
@@ -32,7 +39,7 @@ class Texture : public Object {
   static constexpr NameSpace name_space = NameSpace::texture;
 
   // A proxy describes images but has no storage.
-  Texture(GLuint name, TextureTarget target, bool is_proxy = false);
+  Texture(GLuint name, Api api, TextureTarget target, bool is_proxy = false);
 
   TextureTarget target() const { return view_.target; }
   const TargetInfo& info() const { return target_info(target()); }
@@ -64,8 +71,11 @@ class Texture : public Object {
   }
   const render::TextureView& view() const { return view_; }
   render::TextureView buffer_view() const;
+  // Of a complete texture: that of its base level, or for depth its depth mode.
+  GLenum sampled_base_format() const { return sampled_base_format_; }
 
   SamplerParameters sampler;
+  LegacyTextureParameters legacy;
 
   // Of a buffer texture.
   BufferBinding buffer;
@@ -83,6 +93,7 @@ class Texture : public Object {
   void update_view(render::Recorder& recorder);
 
   render::TextureView view_;  // Has no image unless the base level is complete.
+  GLenum sampled_base_format_ = GL_NONE;
   bool has_all_mipmaps_ = false;
   bool is_integer_ = false;
   bool is_proxy_;

@@ -7,8 +7,11 @@
 namespace tessera::gl {
 
 // Names and bindings: bindings.cpp.
+// GL: GenTextures(EXT)?
 void gen_textures(Context& context, GLsizei count, GLuint* names);
+// GL: DeleteTextures(EXT)?
 void delete_textures(Context& context, GLsizei count, const GLuint* names);
+// GL: IsTexture(EXT)?
 GLboolean is_texture(Context& context, GLuint name);
 void active_texture(Context& context, GLenum unit);
 void bind_texture(Context& context, GLenum target, GLuint name);
@@ -33,6 +36,9 @@ void sampler_parameter(Context& context, GLuint name, GLenum pname, InputValues 
 // GL: GetSamplerParameter[if]v -> $0, $1, $2, ParameterForm::vector
 // GL: GetSamplerParameterIu?iv -> $0, $1, $2, ParameterForm::pure_integer
 void get_sampler_parameter(Context& context, GLuint name, GLenum pname, OutputValues out, ParameterForm form);
+void prioritize_textures(Context& context, GLsizei count, const GLuint* names, const GLfloat* priorities);
+// GL: AreTexturesResident(EXT)?
+GLboolean are_textures_resident(Context& context, GLsizei count, const GLuint* names, GLboolean* residences);
 
 // Commands that give images their size and format: definition.cpp.
 
@@ -61,7 +67,6 @@ void tex_storage(Context& context, int dimensions, GLenum target, GLsizei levels
 // GL: TexStorage3DMultisample -> 3, $0, $1, $2, {$3, $4, $5}, $6, true
 void tex_image_multisample(Context& context, int dimensions, GLenum target, GLsizei samples, GLenum internal_format,
                            const Extent& size, bool fixed_sample_locations, bool is_immutable);
-void generate_mipmap(Context& context, GLenum target);
 void tex_buffer(Context& context, GLenum target, GLenum internal_format, GLuint buffer);
 void tex_buffer_range(Context& context, GLenum target, GLenum internal_format, GLuint buffer, GLintptr offset,
                       GLsizeiptr size);
@@ -88,6 +93,9 @@ void get_compressed_tex_image(Context& context, GLenum target, GLint level, void
 void invalidate_tex_image(Context& context, GLuint name, GLint level);
 // GL: InvalidateTexSubImage -> $0, $1, {$2, $3, $4, {$5, $6, $7}}
 void invalidate_tex_sub_image(Context& context, GLuint name, GLint level, const Box& box);
+
+// mipmaps.cpp
+void generate_mipmap(Context& context, GLenum target);
 
 // Questions about images and formats: image_queries.cpp.
 

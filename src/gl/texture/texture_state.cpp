@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "gl/legacy/attribute_stack/saved_attributes.h"
+#include "gl/names.h"
 #include "gl/program/program_state.h"
 #include "gl/state_rows.h"
 #include "gl/texture/texture.h"
@@ -73,7 +75,33 @@ constexpr StateVariable texture_variables[] = {
      }},
 };
 
+constexpr uint16_t target_bit(TextureTarget target) { return 1 << static_cast<unsigned>(target); }
+
+template <TextureTarget target>
+constexpr Capability enable_row(GLenum name) {
+  const auto read = [](Context& context, GLuint) {
+    const TextureState& state = context.state<TextureState>();
+    return state.active_unit < state.enabled_targets.size() &&
+           (state.enabled_targets[state.active_unit] & target_bit(target)) != 0;
+  };
+  const auto write = [](Context& context, GLuint, bool enabled) {
+    TextureState& state = context.state<TextureState>();
+    if (state.active_unit >= state.enabled_targets.size()) {
+      return context.raise(GL_INVALID_OPERATION, "the active texture unit is {}, but fixed function has only {}",
+                           state.active_unit, state.enabled_targets.size());
+    }
+    uint16_t& targets = state.enabled_targets[state.active_unit];
+    update(context, targets, enabled ? targets | target_bit(target) : targets & ~target_bit(target), Dirty::textures);
+  };
+  return legacy(Capability{name, read, write});
+}
+
 constexpr Capability texture_capabilities[] = {
+    enable_row<TextureTarget::texture_1d>(GL_TEXTURE_1D),
+    enable_row<TextureTarget::texture_2d>(GL_TEXTURE_2D),
+    enable_row<TextureTarget::texture_3d>(GL_TEXTURE_3D),
+    enable_row<TextureTarget::cube>(GL_TEXTURE_CUBE_MAP),
+    enable_row<TextureTarget::rectangle>(GL_TEXTURE_RECTANGLE),
     flag_row<&TextureState::seamless_cube_maps, Dirty::textures>(GL_TEXTURE_CUBE_MAP_SEAMLESS),
 };
 
@@ -91,22 +119,80 @@ void set_texture(render::Recorder& recorder, uint32_t slot, const Texture& textu
   }
 }
 
+void save_parameters(SavedAttributes& saved, Texture& texture) {
+  saved.on_pop([texture = Ref(&texture), sampler = texture.sampler, legacy = texture.legacy,
+                view = texture.view_parameters()](Context& context) {
+    texture->sampler = sampler;
+    texture->legacy = legacy;
+    if (view != texture->view_parameters()) texture->set_view_parameters(context.recorder(), view);
+  });
+}
+
+// A texture that has been deleted meanwhile is not bound again.
+void save_bindings(SavedAttributes& saved, std::array<TextureUnit, shader::limits::max_combined_texture_units>& units) {
+  std::vector<std::pair<Ref<Texture>*, Ref<Texture>>> bindings;
+  for (TextureUnit& unit : units) {
+    for (Ref<Texture>& binding : unit.textures) {
+      if (!binding) continue;
+      bindings.emplace_back(&binding, binding);
+      save_parameters(saved, *binding);
+    }
+  }
+  saved.on_pop([&units, bindings = std::move(bindings)](Context& context) {
+    for (TextureUnit& unit : units) unit.textures.fill(nullptr);
+    for (const auto& [binding, texture] : bindings) {
+      if (find_object<Texture>(context, texture->name()) == texture) *binding = texture;
+    }
+  });
+}
+
 }  // namespace
 
-TextureState::TextureState() = default;
+TextureState::TextureState(Api api) : api_(api) {}
 TextureState::~TextureState() = default;
 std::span<const StateVariable> TextureState::variables() const { return texture_variables; }
 std::span<const Capability> TextureState::capabilities() const { return texture_capabilities; }
 
+void TextureState::push_attributes(Context&, SavedAttributes& saved) {
+  if (saved.has(GL_TEXTURE_BIT | GL_ENABLE_BIT)) saved.keep(enabled_targets);
+  if (!saved.has(GL_TEXTURE_BIT)) return;
+  saved.keep(active_unit);
+  save_bindings(saved, units);
+  for (size_t target = 0; target < defaults_.size(); ++target) {
+    save_parameters(saved, default_texture(static_cast<TextureTarget>(target)));
+  }
+}
+
 Texture& TextureState::bound(uint32_t unit, TextureTarget target) {
-  if (Texture* texture = units[unit].textures[target].get()) return *texture;
-  if (!defaults_[target]) defaults_[target] = make_ref<Texture>(0, target);
+  Texture* texture = units[unit].textures[target].get();
+  return texture ? *texture : default_texture(target);
+}
+
+Texture& TextureState::default_texture(TextureTarget target) {
+  if (!defaults_[target]) defaults_[target] = make_ref<Texture>(0, api_, target);
   return *defaults_[target];
 }
 
 Texture& TextureState::proxy(TextureTarget target) {
-  if (!proxies_[target]) proxies_[target] = make_ref<Texture>(0, target, /*is_proxy=*/true);
+  if (!proxies_[target]) proxies_[target] = make_ref<Texture>(0, api_, target, /*is_proxy=*/true);
   return *proxies_[target];
+}
+
+const Texture* enabled_texture(Context& context, uint32_t unit) {
+  using enum TextureTarget;
+  TextureState& state = context.state<TextureState>();
+  if (state.enabled_targets[unit] == 0) return nullptr;
+  for (const TextureTarget target : {cube, texture_3d, rectangle, texture_2d, texture_1d}) {
+    if (!(state.enabled_targets[unit] & target_bit(target))) continue;
+    const Texture& texture = state.bound(unit, target);
+    return texture.is_complete(effective_sampler(context, unit, texture)) ? &texture : nullptr;
+  }
+  return nullptr;
+}
+
+const SamplerParameters& effective_sampler(Context& context, uint32_t unit, const Texture& texture) {
+  const Sampler* sampler = context.state<TextureState>().units[unit].sampler.get();
+  return sampler ? sampler->parameters : texture.sampler;
 }
 
 void flush_texture_state(Context& context) {
@@ -117,8 +203,7 @@ void flush_texture_state(Context& context) {
     const auto& [target, unit, is_sampled] = slots[slot];
     if (!is_sampled) continue;
     const Texture& texture = state.bound(unit, target);
-    const Sampler* sampler = state.units[unit].sampler.get();
-    SamplerParameters sampling = sampler ? sampler->parameters : texture.sampler;
+    SamplerParameters sampling = effective_sampler(context, unit, texture);
     sampling.seamless = state.seamless_cube_maps;
     set_texture(context.recorder(), slot, texture, sampling);
   }

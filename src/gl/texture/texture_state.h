@@ -6,6 +6,7 @@
 #include "base/enum_array.h"
 #include "base/ref.h"
 #include "gl/chapter.h"
+#include "gl/context_config.h"
 #include "ir/shader.h"
 #include "shader/limits.h"
 
@@ -13,6 +14,7 @@ namespace tessera::gl {
 
 class Sampler;
 class Texture;
+struct SamplerParameters;
 
 struct TextureUnit {
   EnumArray<ir::TextureTarget, Ref<Texture>> textures{};  // Null stands for the target's default texture.
@@ -23,10 +25,11 @@ class TextureState : public ChapterState {
  public:
   static constexpr Chapter chapter = Chapter::textures;
 
-  TextureState();
+  explicit TextureState(Api api);
   ~TextureState() override;
   std::span<const StateVariable> variables() const override;
   std::span<const Capability> capabilities() const override;
+  void push_attributes(Context& context, SavedAttributes& saved) override;
 
   Texture& bound(uint32_t unit, ir::TextureTarget target);
   Texture& bound(ir::TextureTarget target) { return bound(active_unit, target); }
@@ -35,12 +38,24 @@ class TextureState : public ChapterState {
   std::array<TextureUnit, shader::limits::max_combined_texture_units> units;
   uint32_t active_unit = 0;
   bool seamless_cube_maps = false;
+  // What fixed function may sample: for each unit, a bit for each ir::TextureTarget.
+  std::array<uint16_t, shader::limits::max_fixed_function_texture_units> enabled_targets{};
 
  private:
+  Texture& default_texture(ir::TextureTarget target);
+
+  Api api_;
   // Both are made when first needed.
   EnumArray<ir::TextureTarget, Ref<Texture>> defaults_;
   EnumArray<ir::TextureTarget, Ref<Texture>> proxies_;
 };
+
+// What fixed function samples on a unit: the texture of its enabled target that ranks highest. Null if no target is
+// enabled or that texture is incomplete. Any change marks Dirty::textures.
+const Texture* enabled_texture(Context& context, uint32_t unit);
+
+// Those of the unit's sampler object, or else the texture's own.
+const SamplerParameters& effective_sampler(Context& context, uint32_t unit, const Texture& texture);
 
 // Gives the recorder a texture and a sampler for each sampler of the current program, if they may have changed.
 void flush_texture_state(Context& context);

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <cstdint>
+
+namespace tessera::gl {
+
+class Context;
+class Texture;
+
+// Every command that changes texels ends with this, which carries out GL_GENERATE_MIPMAP.
+void note_new_texels(Context& context, Texture& texture, uint32_t level);
+
+}  // namespace tessera::gl
