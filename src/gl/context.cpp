@@ -8,6 +8,8 @@
 #include "gl/debug/debug_state.h"
 #include "gl/feedback/feedback_state.h"
 #include "gl/framebuffer/framebuffer_state.h"
+#include "gl/legacy/pixels/accumulation.h"
+#include "gl/legacy/pixels/pixel_transfer_state.h"
 #include "gl/name_table.h"
 #include "gl/pixels/pixel_state.h"
 #include "gl/program/program_state.h"
@@ -50,6 +52,8 @@ Context::Context(const ContextConfig& config, Context* share)
   create<FramebufferState>(chapters_);
   create<PixelState>(chapters_);
   if (!is_compatibility_profile()) return;
+  create<PixelTransferState>(chapters_);
+  create<AccumulationState>(chapters_);
 }
 
 Context::~Context() = default;

@@ -154,7 +154,9 @@ UInt extract_field(Field field, const Words& stored) {
 Words join_fields(const TexelLayout& layout, FunctionRef<UInt(uint32_t channel)> placed_field) {
   Words stored{0, 0, 0, 0};
   for (uint32_t channel = 0; channel < 4; ++channel) {
-    if (layout.has(channel)) stored[layout.channels[channel].shift / 32] |= placed_field(channel);
+    // Red, green and blue share the field of a luminance, which is packed from red.
+    if (!layout.has(channel) || (channel > 0 && layout.channels[channel] == layout.channels[0])) continue;
+    stored[layout.channels[channel].shift / 32] |= placed_field(channel);
   }
   return stored;
 }

@@ -1,6 +1,7 @@
 #include "kernels/transfer_kernels.h"
 
 #include "ir/function.h"
+#include "kernels/blender.h"
 #include "kernels/sampler.h"
 #include "kernels/texel.h"
 
@@ -189,6 +190,25 @@ Function build_stretch(const StretchKey& key) {
   const Words channels = sample(sampler, arguments() + offsetof(StretchArguments, from), request);
   const TexelLayout& layout = format_info(key.to).layout;
   store_row_texel(argument<Pointer>(offsetof(StretchArguments, to)), layout.bytes, pack_texel(layout, channels));
+  return builder.finish();
+}
+
+Function build_mix(const MixKey& key) {
+  Builder builder;
+  const TexelLayout& from_layout = format_info(key.from).layout;
+  const TexelLayout& to_layout = format_info(key.to).layout;
+  const auto to_row = argument<Pointer>(offsetof(MixArguments, to));
+  const Words stored = load_row_texel(to_row, to_layout.bytes);
+  const Color from =
+      unpack_color(from_layout, load_row_texel(argument<Pointer>(offsetof(MixArguments, from)), from_layout.bytes));
+  Color sum = unpack_color(to_layout, stored);
+  for (uint32_t channel = 0; channel < 4; ++channel) {
+    const Float bias = argument<Float>(offsetof(MixArguments, bias) + channel * sizeof(float));
+    const Float added = fma(from[channel], argument<Float>(offsetof(MixArguments, from_weight)), bias);
+    sum[channel] = fma(sum[channel], argument<Float>(offsetof(MixArguments, to_weight)), added);
+  }
+  const BlendState masked = normalize({.write_mask = key.write_mask}, key.to);
+  store_row_texel(to_row, to_layout.bytes, blend(masked, key.to, {.source = as_words(sum), .stored = stored}));
   return builder.finish();
 }
 

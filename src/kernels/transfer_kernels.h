@@ -57,4 +57,19 @@ struct StretchArguments {
 };
 ir::Function build_stretch(const StretchKey& key);
 
+// Writes a weighted sum of two colours over the second.
+struct MixKey {
+  Format to = Format::none;
+  Format from = Format::none;
+  uint8_t write_mask = 0xf;
+};
+struct MixArguments {
+  const std::byte* from;
+  std::byte* to;
+  float from_weight;
+  float to_weight;
+  std::array<float, 4> bias;
+};
+ir::Function build_mix(const MixKey& key);
+
 }  // namespace tessera::kernels

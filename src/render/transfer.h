@@ -14,6 +14,14 @@ class Buffer;
 class Image;
 class Recorder;
 
+struct Extent {
+  uint32_t width = 0;
+  uint32_t height = 0;
+  uint32_t layers = 0;
+
+  size_t size() const { return size_t{width} * height * layers; }
+};
+
 // Part of one level, in texels. A 1D array is layers of height 1.
 struct ImageBox {
   Image* image = nullptr;
@@ -24,6 +32,8 @@ struct ImageBox {
   uint32_t width = 0;
   uint32_t height = 1;
   uint32_t layers = 1;
+
+  Extent extent() const { return {width, height, layers}; }
 };
 
 // Pixels outside any image, once the pixel-store modes have been applied.
@@ -47,6 +57,13 @@ void upload(Recorder& recorder, const ImageBox& to, const Pixels& from);
 // Client memory is filled when this returns.
 void read_back(Recorder& recorder, const Pixels& to, const ImageBox& from, bool clamps = false);
 
+// For the calling thread's own access: waits until no recorded work uses the pixels, and returns the first.
+std::byte* wait_for_pixels(Recorder& recorder, const Pixels& pixels);
+
+// Converts at once, by the rules for images of `aspect`.
+void convert_pixels(Recorder& recorder, const Pixels& to, const Pixels& from, const Extent& extent, Aspect aspect,
+                    bool clamps = false);
+
 // The box starts at a block's corner, and ends at one or at the level's edge.
 void upload_blocks(Recorder& recorder, const ImageBox& to, const Pixels& from);
 void read_blocks(Recorder& recorder, const Pixels& to, const ImageBox& from);
@@ -69,8 +86,20 @@ struct Blit {
   BlitSide from;
   Rect scissor = Rect::everything();  // In the destination.
   bool is_linear = false;
+  uint8_t stencil_write_mask = 0xff;
 };
 void blit(Recorder& recorder, const Blit& request);
+
+// to = to * to_weight + from * from_weight + bias, between boxes of one size in single-sampled colour images.
+struct ImageMix {
+  ImageBox to;
+  ImageBox from;
+  float to_weight = 0;
+  float from_weight = 0;
+  std::array<float, 4> bias{};
+  uint8_t write_mask = 0xf;  // Bit 0 is red.
+};
+void mix_images(Recorder& recorder, const ImageMix& mix);
 
 // Fills the levels after `base_level`, up to and including `last_level`, each by filtering the one before.
 void generate_mipmaps(Recorder& recorder, Image& image, uint32_t base_level, uint32_t last_level);

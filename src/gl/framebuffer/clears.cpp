@@ -5,6 +5,7 @@
 #include "gl/framebuffer/framebuffer.h"
 #include "gl/framebuffer/framebuffer_api.h"
 #include "gl/framebuffer/framebuffer_state.h"
+#include "gl/legacy/pixels/accumulation.h"
 #include "gl/query/query_state.h"
 #include "gl/state/fragment_state.h"
 #include "render/recorder.h"
@@ -36,12 +37,13 @@ class MaskedClear {
     clear_.stencil_write_mask = static_cast<uint8_t>(masks_.front_stencil.write_mask);
   }
 
-  void record() {
+  void record(bool clears_accumulation = false) {
     if (!flush_framebuffer_state(context_)) return;
     if (context_.state<RasterState>().rasterizer_discard || !passes_render_condition(context_)) return;
     if (context_.state<FramebufferState>().draw->draws_front_and_back()) clear_.colors[1] = clear_.colors[0];
     context_.recorder().clear(clear_);
     record_extra_layers();
+    if (clears_accumulation) clear_accumulation_buffer(context_);
   }
 
  private:
@@ -98,7 +100,8 @@ void index_mask(Context& context, GLuint mask) { context.state<FramebufferState>
 void clear_stencil(Context& context, GLint stencil) { context.state<FramebufferState>().clear_stencil = stencil; }
 
 void clear(Context& context, GLbitfield mask) {
-  if (!check_buffer_mask(context, mask)) return;
+  const GLbitfield accumulation = context.is_compatibility_profile() ? mask & GL_ACCUM_BUFFER_BIT : 0;
+  if (!check_buffer_mask(context, mask & ~accumulation)) return;
   const FramebufferState& state = context.state<FramebufferState>();
   MaskedClear clear(context);
   if (mask & GL_COLOR_BUFFER_BIT) {
@@ -106,7 +109,7 @@ void clear(Context& context, GLbitfield mask) {
   }
   if (mask & GL_DEPTH_BUFFER_BIT) clear.add_depth(state.clear_depth);
   if (mask & GL_STENCIL_BUFFER_BIT) clear.add_stencil(state.clear_stencil);
-  clear.record();
+  clear.record(accumulation != 0);
 }
 
 void clear_buffer(Context& context, GLenum buffer, GLint draw_buffer, InputValues values) {

@@ -9,13 +9,15 @@
 namespace tessera::gl {
 namespace {
 
-enum class Contents : uint8_t { color, integer_color, depth, stencil, depth_stencil };
+enum class Contents : uint8_t { color, integer_color, color_index, depth, stencil, depth_stencil };
 
 struct PixelFormat {
   GLenum name;
   Contents contents;
   char order[5];  // Of the components in memory. Depth and stencil count as red.
   ApiSet apis = desktop_apis;
+
+  bool is_index() const { return contents == Contents::color_index || contents == Contents::stencil; }
 };
 
 // GL 4.6 core, table 8.3.
@@ -36,6 +38,7 @@ constexpr PixelFormat pixel_formats[] = {
     {GL_RED_INTEGER, Contents::integer_color, "r"},
     {GL_GREEN_INTEGER, Contents::integer_color, "g"},
     {GL_BLUE_INTEGER, Contents::integer_color, "b"},
+    {GL_COLOR_INDEX, Contents::color_index, "r", api_bit(Api::compatibility)},
     {GL_DEPTH_COMPONENT, Contents::depth, "r"},
     {GL_STENCIL_INDEX, Contents::stencil, "r"},
     {GL_DEPTH_STENCIL, Contents::depth_stencil, ""},
@@ -53,6 +56,7 @@ enum class Packing : uint8_t {
   first_highest,  // One element holds the pixel, with its first component in the highest bits.
   first_lowest,
   depth_stencil,
+  bitmap,
 };
 
 struct PixelType {
@@ -92,6 +96,7 @@ constexpr PixelType pixel_types[] = {
     {GL_UNSIGNED_INT_5_9_9_9_REV, 4, Encoding::shared_exponent, Packing::first_lowest, {9, 9, 9}},
     {GL_UNSIGNED_INT_24_8, 4, Encoding::unorm, Packing::depth_stencil},
     {GL_FLOAT_32_UNSIGNED_INT_24_8_REV, 4, Encoding::floating, Packing::depth_stencil},
+    {GL_BITMAP, 1, Encoding::unorm, Packing::bitmap, {}, api_bit(Api::compatibility)},
 };
 
 template <class Row, size_t count>
@@ -105,7 +110,7 @@ const Row* find_row(const Row (&rows)[count], Api api, GLenum name) {
 // GL 4.6 core, table 8.5.
 bool go_together(const PixelFormat& format, const PixelType& type) {
   if (format.contents == Contents::integer_color && type.is_floating()) return false;
-  if (type.packing == Packing::none) return true;
+  if (type.packing == Packing::none || type.packing == Packing::bitmap) return true;
   if (type.packing == Packing::depth_stencil) return format.contents == Contents::depth_stencil;
   const std::string_view order = format.order;
   return type.bits[3] == 0 ? order == "rgb" : order.size() == 4;
@@ -113,10 +118,11 @@ bool go_together(const PixelFormat& format, const PixelType& type) {
 
 TexelLayout layout_of(const PixelFormat& format, const PixelType& type) {
   Encoding encoding = type.encoding;
-  if ((format.contents == Contents::integer_color || format.contents == Contents::stencil) && !type.is_floating()) {
+  if ((format.contents == Contents::integer_color || format.is_index()) && !type.is_floating()) {
     encoding = encoding == Encoding::unorm ? Encoding::uint : Encoding::sint;
   }
-  if (type.packing == Packing::none) return TexelLayout::array(encoding, format.order, 8 * type.bytes);
+  if (type.packing == Packing::none || type.packing == Packing::bitmap)
+    return TexelLayout::array(encoding, format.order, 8 * type.bytes);
 
   TexelLayout layout = TexelLayout::packed(encoding, format.order, type.bits);
   layout.bytes = type.bytes;
@@ -166,16 +172,22 @@ std::optional<ClientFormat> parse_client_format(Context& context, GLenum format_
   } else if (format->contents == Contents::integer_color && type->is_floating() && type->packing == Packing::none) {
     context.raise(GL_INVALID_ENUM, "type is {}, but format {} needs an integer type", EnumName{type_name},
                   EnumName{format_name});
+  } else if (type->packing == Packing::bitmap && !format->is_index()) {
+    context.raise(GL_INVALID_ENUM, "format is {}, but GL_BITMAP holds only colour or stencil indices",
+                  EnumName{format_name});
   } else if (!go_together(*format, *type)) {
     context.raise(GL_INVALID_OPERATION, "type {} cannot hold the components of format {}", EnumName{type_name},
                   EnumName{format_name});
   } else {
     const std::array<TexelLayout, 3> layouts = layouts_by_aspect(*format, *type);
-    return ClientFormat{.name = format_name,
-                        .is_integer_color = format->contents == Contents::integer_color,
-                        .pixel_bytes = std::max({layouts[0].bytes, layouts[1].bytes, layouts[2].bytes}),
-                        .element_bytes = type->bytes,
-                        .layouts = layouts};
+    const bool is_bitmap = type->packing == Packing::bitmap;
+    return ClientFormat{
+        .name = format_name,
+        .is_integer_color = format->contents == Contents::integer_color,
+        .is_bitmap = is_bitmap,
+        .pixel_bytes = is_bitmap ? uint8_t{0} : std::max({layouts[0].bytes, layouts[1].bytes, layouts[2].bytes}),
+        .element_bytes = type->bytes,
+        .layouts = layouts};
   }
   return std::nullopt;
 }
@@ -192,6 +204,9 @@ bool check_upload_format(Context& context, const ClientFormat& client, const Int
 }
 
 bool check_read_format(Context& context, const ClientFormat& client, const InternalFormat& internal) {
+  if (client.name == GL_COLOR_INDEX || client.is_bitmap) {
+    return context.reject(GL_INVALID_ENUM, "a texture cannot be read as colour indices or as a bitmap");
+  }
   for (const Aspect aspect : all_aspects) {
     if (client.has(aspect) && !internal.has(aspect)) {
       return context.reject(GL_INVALID_OPERATION, "format {} asks for components that internal format {} lacks",

@@ -14,6 +14,7 @@ struct InternalFormat;
 struct ClientFormat {
   GLenum name = GL_NONE;  // The `format` argument.
   bool is_integer_color = false;
+  bool is_bitmap = false;  // Each pixel is one bit, and counts as zero bytes.
   uint8_t pixel_bytes = 0;
   uint8_t element_bytes = 0;  // What byte swapping and the alignment of buffer offsets go by.
   std::array<TexelLayout, 3> layouts{};

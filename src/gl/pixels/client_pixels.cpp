@@ -3,6 +3,7 @@
 #include "base/arithmetic.h"
 #include "gl/buffer/buffer_state.h"
 #include "gl/context.h"
+#include "gl/legacy/pixels/pixel_transfer_state.h"
 #include "gl/pixels/pixel_state.h"
 #include "gl/pixels/stored_image.h"
 
@@ -11,6 +12,8 @@ namespace {
 
 // Wide enough for the product of three 31-bit pixel-store values and a pixel's size.
 using Bytes = unsigned __int128;
+
+uint32_t pixel_bits(const ClientFormat& format) { return format.is_bitmap ? 1 : 8 * format.pixel_bytes; }
 
 // Points `pixels` at `length` bytes, which begin `skipped` bytes after `data`.
 bool place_bytes(Context& context, Direction direction, const void* data, Bytes skipped, Bytes length,
@@ -46,9 +49,17 @@ bool place_bytes(Context& context, Direction direction, const void* data, Bytes 
 
 }  // namespace
 
+render::Pixels ClientPixels::pixels_of(Aspect aspect) const {
+  render::Pixels pixels = place;
+  pixels.layout = format.layout(aspect);
+  return pixels;
+}
+
 void ClientPixels::skip(size_t columns, size_t rows, size_t images) {
-  if (!is_null(place))
-    place.start += images * place.layer_pitch + rows * place.row_pitch + columns * format.pixel_bytes;
+  if (is_null(place)) return;
+  const size_t bits = first_bit + columns * pixel_bits(format);
+  place.start += images * place.layer_pitch + rows * place.row_pitch + bits / 8;
+  first_bit = bits % 8;
 }
 
 // GL 4.6 core, 8.4.4.1 and 8.5.
@@ -60,20 +71,31 @@ std::optional<ClientPixels> locate_pixels(Context& context, Direction direction,
 
   const uint64_t row_length = store.row_length > 0 ? store.row_length : size.width;
   const uint64_t image_height = has_images && store.image_height > 0 ? store.image_height : size.height;
-  const Bytes row_pitch = round_up<uint64_t>(row_length * format.pixel_bytes, store.alignment);
+  const auto bytes_for = [&](uint64_t columns) { return divide_rounding_up(columns * pixel_bits(format), 8); };
+  const Bytes row_pitch = round_up(bytes_for(row_length), store.alignment);
   const Bytes image_pitch = row_pitch * image_height;
-  const auto offset = [&](Bytes x, Bytes y, Bytes z) {
-    return x * format.pixel_bytes + y * row_pitch + z * image_pitch;
-  };
+  const auto offset = [&](Bytes in_row, Bytes y, Bytes z) { return in_row + y * row_pitch + z * image_pitch; };
+  const uint64_t skipped_bits = uint64_t{pixel_bits(format)} * store.skip_pixels;
 
-  ClientPixels pixels{format};
+  ClientPixels pixels{.format = format,
+                      .first_bit = static_cast<uint8_t>(skipped_bits % 8),
+                      .lsb_first = store.lsb_first != 0,
+                      .transfer = PixelTransferState::of(context)};
   pixels.place.row_pitch = static_cast<size_t>(row_pitch);
   pixels.place.layer_pitch = static_cast<size_t>(image_pitch);
   pixels.place.swap_size = store.swap_bytes ? format.element_bytes : 1;
-  const Bytes skipped = offset(store.skip_pixels, store.skip_rows, has_images ? store.skip_images : 0);
-  const Bytes length = size.is_empty() ? 0 : offset(size.width, size.height - 1, size.depth - 1);
+  const Bytes skipped = offset(skipped_bits / 8, store.skip_rows, has_images ? store.skip_images : 0);
+  const Bytes length =
+      size.is_empty() ? 0 : offset(bytes_for(uint64_t{pixels.first_bit} + size.width), size.height - 1, size.depth - 1);
   if (!place_bytes(context, direction, data, skipped, length, format.element_bytes, pixels.place)) return std::nullopt;
   return pixels;
+}
+
+std::optional<render::Pixels> locate_array(Context& context, Direction direction, size_t count, uint32_t element_bytes,
+                                           const void* data) {
+  render::Pixels elements;
+  if (!place_bytes(context, direction, data, 0, count * element_bytes, element_bytes, elements)) return std::nullopt;
+  return elements;
 }
 
 std::optional<render::Pixels> locate_blocks(Context& context, Direction direction, const InternalFormat& format,

@@ -9,12 +9,18 @@
 
 namespace tessera::gl {
 
+struct PixelTransferState;
+
 enum class Direction : bool { unpack, pack };
 
 struct ClientPixels {
   ClientFormat format;
-  render::Pixels place;  // All but the layout, which depends on the aspect.
+  render::Pixels place;   // All but the layout, which depends on the aspect.
+  uint8_t first_bit = 0;  // This and the next are for bitmaps.
+  bool lsb_first = false;
+  const PixelTransferState* transfer = nullptr;  // Null outside the compatibility profile.
 
+  render::Pixels pixels_of(Aspect aspect) const;
   // For a rectangle that was clipped.
   void skip(size_t columns, size_t rows, size_t images = 0);
 };
@@ -26,6 +32,10 @@ inline bool is_null(const render::Pixels& pixels) { return !pixels.buffer && pix
 // GL_INVALID_OPERATION if the bound pixel buffer is mapped or does not hold all the pixels.
 std::optional<ClientPixels> locate_pixels(Context& context, Direction direction, const ClientFormat& format,
                                           int dimensions, const Extent& size, const void* data);
+
+// The same for `count` elements that the pixel-store modes do not apply to.
+std::optional<render::Pixels> locate_array(Context& context, Direction direction, size_t count, uint32_t element_bytes,
+                                           const void* data);
 
 // The same for the blocks of a compressed image, which are tightly packed. Raises GL_INVALID_VALUE if the application
 // stated an `image_size` that is not theirs.

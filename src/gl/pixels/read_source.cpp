@@ -3,6 +3,8 @@
 #include "gl/context.h"
 #include "gl/framebuffer/framebuffer.h"
 #include "gl/framebuffer/framebuffer_state.h"
+#include "gl/legacy/pixels/pixel_transfer_state.h"
+#include "gl/legacy/pixels/working_pixels.h"
 #include "gl/pixels/client_pixels.h"
 #include "gl/pixels/image_checks.h"
 #include "gl/pixels/pixel_api.h"
@@ -28,10 +30,20 @@ Box clip(const Box& area, const StoredImage& image) {
   return inside.is_empty() ? Box{} : Box{inside.left, inside.bottom, 0, {inside.width(), inside.height(), 1}};
 }
 
-// GL 4.6 core, 18.2.8. Unsigned normalised colours are in range already, and then keep to the faster conversions.
+// GL 4.6 core, 18.2.8.
 bool clamps_color(GLenum mode, const TexelLayout& stored) {
-  if (stored.is_integer() || stored.is_unsigned_normalized()) return false;
+  if (stored.is_integer()) return false;
   return mode == GL_TRUE || (mode == GL_FIXED_ONLY && stored.is_normalized());
+}
+
+void copy_texels(Context& context, const render::ImageBox& to, const render::ImageBox& from) {
+  const PixelTransferState* transfer = PixelTransferState::of(context);
+  const FormatInfo& format = format_info(from.image->format());
+  if (transfer && transfer->affects(format.aspect) && !(format.aspect == Aspect::color && format.is_integer())) {
+    WorkingPixels(context.recorder(), *transfer, from).store(to);
+  } else {
+    render::copy_image(context.recorder(), to, from);
+  }
 }
 
 }  // namespace
@@ -68,6 +80,10 @@ std::optional<ReadSource> ReadSource::find(Context& context, const WantedFormat&
 }
 
 std::optional<ReadSource> ReadSource::for_read(Context& context, const ClientFormat& format) {
+  if (format.name == GL_COLOR_INDEX) {
+    context.raise(GL_INVALID_OPERATION, "format is GL_COLOR_INDEX, but the read buffer holds colours");
+    return std::nullopt;
+  }
   return find(context, format, format.is_integer_color);
 }
 
@@ -84,11 +100,17 @@ void ReadSource::read(Context& context, const Box& area, const ClientPixels& to)
     clipped.skip(inside.x - area.x, inside.y - area.y);
     const bool clamps = aspect == Aspect::color &&
                         clamps_color(context.state<PixelState>().clamp_read_color, image.format->info().layout);
-    image.read_aspect(context.recorder(), aspect, inside, clipped, clamps);
+    if (!WorkingPixels::are_needed(to.transfer, to.format, aspect, Direction::pack)) {
+      image.read_aspect(context.recorder(), aspect, inside, clipped, clamps);
+    } else if (!is_null(to.place)) {
+      const bool is_fixed_point_depth = aspect == Aspect::depth && image.format->info().layout.is_normalized();
+      WorkingPixels(context.recorder(), *to.transfer, image.locate(aspect, inside))
+          .pack(clipped, clamps || is_fixed_point_depth);
+    }
   }
 }
 
-void ReadSource::copy(render::Recorder& recorder, GLint x, GLint y, const StoredImage& to, const Box& whole) const {
+void ReadSource::copy(Context& context, GLint x, GLint y, const StoredImage& to, const Box& whole) const {
   const Box box = to.without_border(whole);
   if (box.size.is_empty() || x == INT32_MAX || y == INT32_MAX) return;
   x += box.x - whole.x;
@@ -101,7 +123,7 @@ void ReadSource::copy(render::Recorder& recorder, GLint x, GLint y, const Stored
     const GLsizei pieces = to.rows_are_layers ? std::exchange(from.size.height, 1) : 1;
     for (GLsizei piece = 0; piece < pieces; ++piece, ++from.y) {
       const Box into{box.x + (from.x - x), box.y + (from.y - y), box.z, from.size};
-      render::copy_image(recorder, to.locate(aspect, into), image.locate(aspect, from));
+      copy_texels(context, to.locate(aspect, into), image.locate(aspect, from));
     }
   }
 }

@@ -19,7 +19,7 @@ class ReadSource {
 
   void read(Context& context, const Box& area, const ClientPixels& to) const;
   // Fills `whole`, of depth 1, from the pixels that start at (x, y).
-  void copy(render::Recorder& recorder, GLint x, GLint y, const StoredImage& to, const Box& whole) const;
+  void copy(Context& context, GLint x, GLint y, const StoredImage& to, const Box& whole) const;
 
  private:
   template <class WantedFormat>

@@ -5,18 +5,26 @@
 #include <utility>
 
 #include "base/arithmetic.h"
+#include "gl/legacy/pixels/working_pixels.h"
 #include "gl/pixels/client_pixels.h"
 
 namespace tessera::gl {
 namespace {
 
 // Starts at the first pixel of `box` that is not in the border.
-render::Pixels pixels_for(const StoredImage& image, Aspect aspect, const Box& box, ClientPixels client) {
+ClientPixels arranged_for(const StoredImage& image, const Box& box, ClientPixels client) {
   client.skip(box.x < 0, box.y < 0, box.z < 0);
-  render::Pixels pixels = client.place;
-  pixels.layout = client.format.layout(aspect);
-  if (image.rows_are_layers) pixels.layer_pitch = pixels.row_pitch;
-  return pixels;
+  if (image.rows_are_layers) client.place.layer_pitch = client.place.row_pitch;
+  return client;
+}
+
+void upload_pixels(render::Recorder& recorder, const render::ImageBox& to, const ClientPixels& from) {
+  const Aspect aspect = format_info(to.image->format()).aspect;
+  if (WorkingPixels::are_needed(from.transfer, from.format, aspect, Direction::unpack)) {
+    WorkingPixels(recorder, *from.transfer, aspect, from, to.extent()).store(to);
+  } else {
+    render::upload(recorder, to, from.pixels_of(aspect));
+  }
 }
 
 }  // namespace
@@ -78,7 +86,7 @@ void StoredImage::write(render::Recorder& recorder, const Box& box, const Client
   if (inside.size.is_empty() || is_null(from.place)) return;
   for (const Aspect aspect : all_aspects) {
     if (!storage[aspect] || !from.format.has(aspect)) continue;
-    render::upload(recorder, locate(aspect, inside), pixels_for(*this, aspect, box, from));
+    upload_pixels(recorder, locate(aspect, inside), arranged_for(*this, box, from));
   }
 }
 
@@ -92,7 +100,7 @@ void StoredImage::read_aspect(render::Recorder& recorder, Aspect aspect, const B
                               bool clamps) const {
   const Box inside = without_border(box);
   if (inside.size.is_empty() || is_null(to.place)) return;
-  render::Pixels pixels = pixels_for(*this, aspect, box, to);
+  render::Pixels pixels = arranged_for(*this, box, to).pixels_of(aspect);
   pixels.keeps_other_bits = aspect == Aspect::stencil && to.format.has(Aspect::depth);
   render::read_back(recorder, pixels, locate(aspect, inside), clamps);
 }

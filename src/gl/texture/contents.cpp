@@ -99,7 +99,7 @@ void copy_tex_sub_image(Context& context, int dimensions, GLenum target, GLint l
   const StoredImage* image = find_image_to_change(context, texture, level, box);
   if (!image) return;
   if (const std::optional<ReadSource> from = ReadSource::for_copy(context, *image->format)) {
-    from->copy(context.recorder(), x, y, *image, box);
+    from->copy(context, x, y, *image, box);
     note_new_texels(context, *texture.texture, level);
   }
 }

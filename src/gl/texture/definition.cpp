@@ -226,7 +226,7 @@ void copy_tex_image(Context& context, int dimensions, GLenum target, GLint level
   if (!apply_border(context, texture->info(), border, spec)) return;
   if (!check_definition(context, *texture.texture, level, spec)) return;
   if (const std::optional<ReadSource> from = ReadSource::for_copy(context, *spec.format)) {
-    from->copy(context.recorder(), source.x, source.y, define(context, texture, level, spec), spec.whole());
+    from->copy(context, source.x, source.y, define(context, texture, level, spec), spec.whole());
     note_new_texels(context, *texture.texture, level);
   }
 }

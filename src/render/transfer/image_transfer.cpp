@@ -14,6 +14,9 @@ namespace {
 
 using kernels::Filter;
 
+// Computing a texel takes about as long as moving this many bytes.
+constexpr size_t arithmetic_effort = 16;
+
 // A box of an image that is not compressed, and how to see its texels.
 struct Texels {
   ImageBox box;
@@ -38,7 +41,7 @@ void copy(const Texels& to, const Texels& from, bool flips_rows = false) {
   if (keeps_samples) split_samples(from.box);
   fill_planes(to.box, [&](const Rows& upright, uint32_t sample) {
     const Rows rows = flips_rows ? upright.upside_down(to.box.height) : upright;
-    if (keeps_samples) return copy_texels(rows, rows_of(from.box, sample), extent_of(to.box), conversion);
+    if (keeps_samples) return copy_texels(rows, rows_of(from.box, sample), to.box.extent(), conversion);
     read_texels(rows, from.box, from.format, conversion);
   });
 }
@@ -61,12 +64,10 @@ void stretch(const Texels& to, const Texels& from, const std::array<Spacing, 3>&
   const auto coordinate = [&](double texels, uint32_t size) {
     return static_cast<float>(is_volume ? texels / size : texels);
   };
-  // Filtering a texel takes several times as long as moving one.
-  const size_t effort = size_t{to.box.width} * 16;
 
   prepare_to_read(from.box);
   fill_planes(to.box, [&](const Rows& rows, uint32_t) {
-    for_each_row(to.box.height, to.box.layers, effort, [&](uint32_t y, uint32_t layer) {
+    for_each_row(to.box.height, to.box.layers, to.box.width * arithmetic_effort, [&](uint32_t y, uint32_t layer) {
       const size_t skipped = is_volume ? 0 : size_t{from.box.layer + layer} * level.layer_pitch;
       const kernels::StretchArguments arguments{
           .from = {.texels = from.box.image->data() + skipped, .levels = &level},
@@ -132,8 +133,7 @@ Texels part_of(Texels texels, uint32_t x, uint32_t y, uint32_t width, uint32_t h
   return texels;
 }
 
-void run_blit(const Blit& request, const BlitAxis& x, const BlitAxis& y) {
-  Texels to = part_of(whole_layer(request.to), x.first, y.first, x.count, y.count);
+void fill_from_blit(const Texels& to, const Blit& request, const BlitAxis& x, const BlitAxis& y) {
   Texels from = whole_layer(request.from);
   if (x.source.step == 1 && y.is_unscaled()) {
     return copy(to, part_of(from, x.lowest_source(), y.lowest_source(), x.count, y.count), y.source.step < 0);
@@ -149,6 +149,38 @@ void run_blit(const Blit& request, const BlitAxis& x, const BlitAxis& y) {
   }
   const bool filters = request.is_linear && !(x.is_unscaled() && y.is_unscaled());
   stretch(to, from, {x.source, y.source}, filters ? Filter::linear : Filter::nearest, /*is_volume=*/false);
+}
+
+void run_blit(const Blit& request, const BlitAxis& x, const BlitAxis& y) {
+  const Texels to = part_of(whole_layer(request.to), x.first, y.first, x.count, y.count);
+  if (request.stencil_write_mask == 0xff) return fill_from_blit(to, request, x, y);
+
+  const auto unmasked = make_ref<Image>(ImageShape{.format = to.format, .width = x.count, .height = y.count});
+  fill_from_blit({whole_level(*unmasked, 0), to.format}, request, x, y);
+  prepare_to_write(to.box, /*overwrites=*/false);
+  const std::byte mask{request.stencil_write_mask};
+  for_each_row(y.count, to.samples(), x.count, [&](uint32_t row, uint32_t sample) {
+    std::byte* const stored = rows_of(to.box, sample).row(row, 0);
+    const std::byte* const fresh = unmasked->texel(0, 0, 0, row);
+    for (uint32_t index = 0; index < x.count; ++index) stored[index] = (fresh[index] & mask) | (stored[index] & ~mask);
+  });
+}
+
+// ---- Mixing ----
+
+void run_mix(const ImageMix& mix) {
+  const kernels::MixKey key{linear_twin(mix.to.image->format()), linear_twin(mix.from.image->format()), mix.write_mask};
+  const Ref<exec::Kernel> kernel =
+      exec::find_kernel(exec::key_bytes(key), "mix", [&] { return kernels::build_mix(key); });
+  prepare_to_read(mix.from);
+  prepare_to_write(mix.to, /*overwrites=*/false);
+  const Rows to = rows_of(mix.to);
+  const Rows from = rows_of(mix.from);
+  for_each_row(mix.to.height, mix.to.layers, mix.to.width * arithmetic_effort, [&](uint32_t y, uint32_t layer) {
+    const kernels::MixArguments arguments{from.row(y, layer), to.row(y, layer), mix.from_weight, mix.to_weight,
+                                          mix.bias};
+    kernel->run(&arguments, mix.to.width);
+  });
 }
 
 // ---- Mipmaps ----
@@ -179,8 +211,8 @@ void record(Recorder& recorder, Image& to, Image& from, size_t cost, Work work) 
 }  // namespace
 
 void copy_image(Recorder& recorder, const ImageBox& to, const ImageBox& from) {
-  if (extent_of(to).size() == 0) return;
-  record(recorder, *to.image, *from.image, extent_of(to).size(), [to, from] {
+  if (to.extent().size() == 0) return;
+  record(recorder, *to.image, *from.image, to.extent().size(), [to, from] {
     const FormatInfo& format = format_info(to.image->format());
     if (format.is_compressed() && format.format == from.image->format()) {
       copy_bytes(rows_of(to), rows_of(from), block_bytes_of(to));
@@ -204,8 +236,13 @@ void blit(Recorder& recorder, const Blit& request) {
          [request, x = *x, y = *y] { run_blit(request, x, y); });
 }
 
+void mix_images(Recorder& recorder, const ImageMix& mix) {
+  if (mix.to.extent().size() == 0) return;
+  record(recorder, *mix.to.image, *mix.from.image, mix.to.extent().size(), [mix] { run_mix(mix); });
+}
+
 void generate_mipmaps(Recorder& recorder, Image& image, uint32_t base_level, uint32_t last_level) {
-  record(recorder, image, image, extent_of(whole_level(image, base_level)).size(), [&image, base_level, last_level] {
+  record(recorder, image, image, whole_level(image, base_level).extent().size(), [&image, base_level, last_level] {
     for (uint32_t level = base_level + 1; level <= last_level; ++level) generate_mipmap(image, level);
   });
 }

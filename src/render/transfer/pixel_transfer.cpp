@@ -34,7 +34,7 @@ void write_image(Recorder& recorder, const ImageBox& to, const Pixels& from, con
     copy_bytes(staged, rows, bytes);
     rows = staged;
   }
-  auto command = make_transfer(extent_of(to).size(), [write, rows, staging = std::move(staging)] { write(rows); });
+  auto command = make_transfer(to.extent().size(), [write, rows, staging = std::move(staging)] { write(rows); });
   use_image(*command, *to.image, Access::write);
   if (from.buffer) {
     command->use(&from.buffer->storage(), Access::read);
@@ -47,14 +47,14 @@ void write_image(Recorder& recorder, const ImageBox& to, const Pixels& from, con
 // Has `read` fill the rows from the box: at once if they are client memory.
 template <class Read>
 void read_image(Recorder& recorder, const Pixels& to, const ImageBox& from, const Read& read) {
-  if (extent_of(from).size() == 0) return;
+  if (from.extent().size() == 0) return;
   const Rows rows = rows_of(to);
   if (!to.buffer) {
     // Reading stores pending clears, which other readers would do too.
     recorder.wait_until_idle(*from.image, Access::write);
     return read(rows);
   }
-  auto command = make_transfer(extent_of(from).size(), [read, rows] { read(rows); });
+  auto command = make_transfer(from.extent().size(), [read, rows] { read(rows); });
   use_image(*command, *from.image, Access::read);
   command->use(&to.buffer->storage(), Access::write);
   recorder.submit(std::move(command));
@@ -65,33 +65,50 @@ TexelLayout without_curve(TexelLayout layout) {
   return layout;
 }
 
+kernels::ConversionKey conversion_for(Aspect aspect, const Pixels& to, const TexelLayout& from, bool clamps) {
+  // Unsigned normalised values are in range already.
+  clamps = clamps && !from.is_unsigned_normalized();
+  return {.from = without_curve(from),
+          .to = without_curve(to.layout),
+          .clamps = clamps,
+          .is_stencil = aspect == Aspect::stencil,
+          .keeps_other_bits = to.keeps_other_bits};
+}
+
 }  // namespace
 
 void upload(Recorder& recorder, const ImageBox& to, const Pixels& from) {
   const FormatInfo& format = format_info(to.image->format());
-  const kernels::ConversionKey conversion{.from = without_curve(from.layout),
-                                          .to = without_curve(format.layout),
-                                          .clamps = format.aspect == Aspect::depth,
-                                          .is_stencil = format.aspect == Aspect::stencil};
+  const kernels::ConversionKey conversion =
+      conversion_for(format.aspect, {.layout = format.layout}, from.layout, format.aspect == Aspect::depth);
   const Extent bytes{to.width * from.layout.bytes, to.height, to.layers};
   write_image(recorder, to, from, bytes, [to, conversion](const Rows& rows) {
     const ImageBox texels = decoded_box(to);
     prepare_to_write(texels);
-    copy_texels(rows_of(texels), rows, extent_of(to), conversion);
+    copy_texels(rows_of(texels), rows, to.extent(), conversion);
     if (to.image->decoded) encode(to);
   });
 }
 
 void read_back(Recorder& recorder, const Pixels& to, const ImageBox& from, bool clamps) {
   const FormatInfo& format = format_info(from.image->format());
-  const kernels::ConversionKey conversion{.from = without_curve(format.layout),
-                                          .to = without_curve(to.layout),
-                                          .clamps = clamps,
-                                          .is_stencil = format.aspect == Aspect::stencil,
-                                          .keeps_other_bits = to.keeps_other_bits};
+  const kernels::ConversionKey conversion = conversion_for(format.aspect, to, format.layout, clamps);
   read_image(recorder, to, from, [from, conversion, seen_as = linear_twin(format.decoded)](const Rows& rows) {
     read_texels(rows, decoded_box(from), seen_as, conversion);
   });
+}
+
+std::byte* wait_for_pixels(Recorder& recorder, const Pixels& pixels) {
+  if (pixels.buffer) recorder.wait_until_idle(pixels.buffer->storage(), Access::write);
+  return rows_of(pixels).start;
+}
+
+void convert_pixels(Recorder& recorder, const Pixels& to, const Pixels& from, const Extent& extent, Aspect aspect,
+                    bool clamps) {
+  if (extent.size() == 0) return;
+  wait_for_pixels(recorder, to);
+  wait_for_pixels(recorder, from);
+  copy_texels(rows_of(to), rows_of(from), extent, conversion_for(aspect, to, from.layout, clamps));
 }
 
 void upload_blocks(Recorder& recorder, const ImageBox& to, const Pixels& from) {

@@ -127,9 +127,9 @@ void prepare_to_read(const ImageBox& box) {
   }
 }
 
-void prepare_to_write(const ImageBox& box) {
+void prepare_to_write(const ImageBox& box, bool overwrites) {
   for (uint32_t layer = 0; layer < box.layers; ++layer) {
-    box.image->prepare_to_write(box.level, box.layer + layer, area_of(box), /*overwrites=*/true);
+    box.image->prepare_to_write(box.level, box.layer + layer, area_of(box), overwrites);
   }
 }
 
@@ -159,7 +159,7 @@ void copy_texels(const Rows& to, const Rows& from, const Extent& extent, const k
 void read_texels(const Rows& to, const ImageBox& from, Format seen_as, const kernels::ConversionKey& conversion) {
   prepare_to_read(from);
   if (from.image->split_map().offset == 0 || format_info(seen_as).is_integer()) {
-    return copy_texels(to, rows_of(from), extent_of(from), conversion);
+    return copy_texels(to, rows_of(from), from.extent(), conversion);
   }
   const Resolver resolver(from, seen_as);
   const RowConverter converter(conversion, 1, to.swap_size);

@@ -21,15 +21,6 @@ struct Rows {
   Rows upside_down(uint32_t height) const { return {row(height - 1, 0), -row_pitch, layer_pitch, swap_size}; }
 };
 
-struct Extent {
-  uint32_t width = 0;
-  uint32_t height = 0;
-  uint32_t layers = 0;
-
-  size_t size() const { return size_t{width} * height * layers; }
-};
-
-inline Extent extent_of(const ImageBox& box) { return {box.width, box.height, box.layers}; }
 Extent block_bytes_of(const ImageBox& box);  // The width in bytes, and the height in blocks.
 Rows rows_of(const ImageBox& box, uint32_t sample = 0);
 ImageBox whole_level(Image& image, uint32_t level);
@@ -37,9 +28,9 @@ ImageBox whole_level(Image& image, uint32_t level);
 // The same box in the image that holds its texels uncompressed, which may be the same image.
 ImageBox decoded_box(const ImageBox& box);
 
-// These call the image's functions of the same names. The second promises to overwrite the box.
+// These call the image's functions of the same names.
 void prepare_to_read(const ImageBox& box);
-void prepare_to_write(const ImageBox& box);
+void prepare_to_write(const ImageBox& box, bool overwrites = true);
 
 // Visits every row, on several threads if the rows are `row_bytes` long and that is worth it.
 void for_each_row(uint32_t height, uint32_t layers, size_t row_bytes,
