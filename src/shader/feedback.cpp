@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "shader/legacy/adaptation.h"
 #include "shader/limits.h"
 #include "shader/memory_layout.h"
 
@@ -27,7 +28,28 @@ Outputs list_outputs(const Module& module) {
   return outputs;
 }
 
+uint16_t captured_slot(const Module& producer, InterfaceComponent place, VaryingSlots& slots) {
+  const Declaration output = declaration_of(producer, place);
+  if (const std::optional<uint32_t> slot = fixed_vertex_slot(output)) return *slot;
+  const BuiltIn built_in = output.qualifiers.built_in;
+  return slots.add(built_in == BuiltIn::none ? place : built_in_component(built_in, output.component));
+}
+
 }  // namespace
+
+void link_vertex_log(VaryingSlots& slots, ir::FeedbackInterface& feedback) {
+  const auto capture_up_to = [&](BuiltIn built_in, uint32_t end) {
+    for (uint32_t i = 0; feedback.words.size() < end; ++i, feedback.strides[0] += sizeof(uint32_t)) {
+      feedback.words.push_back(
+          {static_cast<uint16_t>(slots.add(built_in_component(built_in, i))), 0, feedback.strides[0]});
+    }
+  };
+  capture_up_to(BuiltIn::front_color, logged_word::back_color);
+  capture_up_to(BuiltIn::back_color, logged_word::secondary_color);
+  capture_up_to(BuiltIn::front_secondary_color, logged_word::fog_coordinate);
+  capture_up_to(BuiltIn::fog_coordinate, logged_word::texture_coordinates);
+  capture_up_to(BuiltIn::texture_coordinate, logged_word::count);
+}
 
 void link_feedback(const Module& producer, const LinkOptions& options, VaryingSlots& slots, LinkedProgram& program,
                    LinkLog& log) {
@@ -54,8 +76,7 @@ void link_feedback(const Module& producer, const LinkOptions& options, VaryingSl
     InterfaceComponent place = outputs.places[found->resource];
     place.component += found->element * output.type.component_count();
     for (uint32_t i = 0; i < count; ++i, ++place.component, stride += sizeof(uint32_t)) {
-      const std::optional<uint32_t> fixed_slot = fixed_vertex_slot(declaration_of(producer, place));
-      const auto slot = static_cast<uint16_t>(fixed_slot ? *fixed_slot : slots.add(place));
+      const uint16_t slot = captured_slot(producer, place, slots);
       if (std::ranges::find(feedback.words, slot, &ir::CapturedWord::slot) != feedback.words.end()) {
         return log.error("transform feedback names '{}' more than once", name);
       }

@@ -11,4 +11,7 @@ namespace tessera::shader {
 void link_feedback(const Module& producer, const LinkOptions& options, VaryingSlots& slots, LinkedProgram& program,
                    LinkLog& log);
 
+// Makes feedback capture the words of `logged_word` instead.
+void link_vertex_log(VaryingSlots& slots, ir::FeedbackInterface& feedback);
+
 }  // namespace tessera::shader

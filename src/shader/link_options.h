@@ -19,6 +19,7 @@ struct LinkOptions {
   LocationBindings output_bindings;
   std::vector<std::string> captured_varyings;
   bool captures_interleaved = true;
+  bool compatibility = false;  // Fixed function may stand in for stages, and the program may be relinked.
 };
 
 }  // namespace tessera::shader

@@ -4,6 +4,8 @@
 
 #include "base/ref.h"
 #include "ir/shader.h"
+#include "shader/legacy/state_value.h"
+#include "shader/link_options.h"
 #include "shader/module.h"
 #include "shader/resources.h"
 
@@ -39,6 +41,12 @@ struct LinkedProgram {
   std::vector<UniformLocation> uniform_locations;
   std::vector<uint32_t> initial_uniform_words;  // The default block: tight, column-major, and with 1 for true.
   std::vector<SamplerSlot> samplers;
+  std::vector<StateValue> state;  // A draw appends these to the default block.
+
+  // What relink() starts from. Kept only with LinkOptions::compatibility.
+  std::vector<Ref<const Module>> modules;
+  LinkOptions options;
+  bool writes_clip_distances = false;
 
   bool has_stage(Stage stage) const { return (stages & stage_bit(stage)) != 0; }
 };

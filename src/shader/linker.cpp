@@ -25,12 +25,6 @@ Modules combine_stages(std::span<const Ref<const Module>> modules, LinkLog& log)
   return stages;
 }
 
-bool writes(const Module& module, BuiltIn built_in) {
-  return std::ranges::any_of(module.variables, [&](const InterfaceVariable& variable) {
-    return variable.storage == Storage::output && variable.used && variable.qualifiers.built_in == built_in;
-  });
-}
-
 uint64_t written_components(const Module& module) {
   uint64_t count = 0;
   for (const InterfaceVariable& variable : module.variables) {
@@ -54,10 +48,10 @@ void check_geometry_layout(const Module& module, LinkLog& log) {
 
 void check_stage(const Module& module, LinkLog& log) {
   if (module.stage == Stage::geometry) check_geometry_layout(module, log);
-  if (module.stage == Stage::vertex && module.version < 140 && !writes(module, BuiltIn::position)) {
+  if (module.stage == Stage::vertex && module.version < 140 && !module.writes(BuiltIn::position)) {
     log.error("the vertex shader does not write gl_Position, as it must before GLSL 1.40");
   }
-  if (writes(module, BuiltIn::clip_vertex) && writes(module, BuiltIn::clip_distance)) {
+  if (module.writes(BuiltIn::clip_vertex) && module.writes(BuiltIn::clip_distance)) {
     log.error("the {} shader writes both gl_ClipVertex and gl_ClipDistance", stage_name(module.stage));
   }
 }
@@ -68,23 +62,29 @@ ir::GeometryInterface geometry_interface(const StageLayout& layout) {
           *layout.max_vertices};
 }
 
-ir::Varying fragment_varying(uint32_t slot, const Declaration& input) {
-  ir::Varying varying = {.slot = static_cast<uint16_t>(slot),
-                         .centroid = input.qualifiers.sampling != Sampling::center};
-  if (input.qualifiers.interpolation == Interpolation::noperspective) varying.interpolation = ir::Interpolation::linear;
-  if (input.qualifiers.interpolation == Interpolation::flat) varying.interpolation = ir::Interpolation::flat;
+ir::Varying fragment_varying(uint32_t slot, const Qualifiers& input) {
+  ir::Varying varying = {.slot = static_cast<uint16_t>(slot), .centroid = input.sampling != Sampling::center};
+  if (input.interpolation == Interpolation::noperspective) varying.interpolation = ir::Interpolation::linear;
+  if (input.interpolation == Interpolation::flat) varying.interpolation = ir::Interpolation::flat;
   return varying;
 }
 
 class Linker {
  public:
-  Linker(const Modules& stages, const LinkOptions& options, LinkedProgram& program, LinkLog& log)
-      : stages_(stages), options_(options), program_(program), log_(log), uniforms_(stages, log) {}
+  Linker(const Modules& stages, const Modules& uniform_owners, const LinkOptions& options, const Adaptation& adaptation,
+         LinkedProgram& program, LinkLog& log)
+      : stages_(stages),
+        options_(options),
+        adaptation_(adaptation),
+        program_(program),
+        log_(log),
+        uniforms_(uniform_owners, log) {}
 
-  void run() {
-    match_interfaces();
+  void run(LinkLog& mismatches) {
+    program_.code = make_ref<ir::Program>();
+    match_interfaces(mismatches);
     // From the last stage back, so that each computes only what the next turns out to read.
-    for (size_t position = stages_.size(); position-- > 0 && !log_.failed();) lower(position);
+    for (size_t position = stages_.size(); position-- > 0 && !log_.failed();) lower(*stages_[position]);
     if (log_.failed()) return;
     uniforms_.reflect(program_);
     for (const uint32_t slot : sampled_slots_) program_.samplers[slot].is_sampled = true;
@@ -92,13 +92,13 @@ class Linker {
   }
 
  private:
-  void match_interfaces() {
+  void match_interfaces(LinkLog& mismatches) {
     for (size_t position = 0; position < stages_.size(); ++position) {
       const Module& module = *stages_[position];
-      check_stage(module, log_);
+      check_stage(module, mismatches);
       program_.stages |= stage_bit(module.stage);
-      matches_[module.stage] =
-          position > 0 ? match_varyings(*stages_[position - 1], module, log_) : VaryingMatches(module.variables.size());
+      matches_[module.stage] = position > 0 ? match_varyings(*stages_[position - 1], module, mismatches)
+                                            : VaryingMatches(module.variables.size());
       Locations& locations = locations_[module.stage];
       if (module.stage == Stage::vertex) {
         locations = locate_attributes(module, options_.attribute_bindings, log_);
@@ -113,17 +113,14 @@ class Linker {
     if (!options_.captured_varyings.empty()) log_.error("transform feedback needs a vertex shader");
   }
 
-  void lower(size_t position) {
-    const Module& module = *stages_[position];
+  void lower(const Module& module) {
     VaryingSlots outputs = std::exchange(next_stage_inputs_, {});
-    if (module.stage == (program_.has_stage(Stage::geometry) ? Stage::geometry : Stage::vertex)) {
-      link_feedback(module, options_, outputs, program_, log_);
-      if (outputs.size() > ir::vertex_slot::count - ir::vertex_slot::first_varying) {
-        log_.error("the {} shader passes on {} components; the limit is {}", stage_name(module.stage), outputs.size(),
-                   limits::max_varying_components);
-      }
-    }
-    LoweredStage lowered = lower_stage({module, uniforms_, locations_[module.stage], outputs}, log_);
+    const bool feeds_rasteriser =
+        module.stage == (program_.has_stage(Stage::geometry) ? Stage::geometry : Stage::vertex);
+    if (feeds_rasteriser) capture_outputs(module, outputs);
+    LoweredStage lowered = lower_stage(
+        {module, uniforms_, locations_[module.stage], matches_[module.stage], outputs, adaptation_, feeds_rasteriser},
+        log_);
     if (log_.failed()) return;
 
     const ir::ShaderSummary summary = summarise(lowered.function);
@@ -131,37 +128,41 @@ class Linker {
     if (module.stage == Stage::vertex) {
       for (const uint32_t slot : summary.inputs) program_.attribute_mask |= 1U << (slot / 4);
     } else {
-      pack_inputs(position, summary.inputs, lowered);
+      pack_inputs(module.stage, summary.inputs, lowered);
     }
     describe_stage(module);
     program_.code->stages[module.stage] = std::make_shared<ir::Function>(std::move(lowered.function));
   }
 
+  void capture_outputs(const Module& module, VaryingSlots& outputs) {
+    program_.writes_clip_distances = module.writes(BuiltIn::clip_distance);
+    if (adaptation_.logs_vertices) return link_vertex_log(outputs, program_.code->feedback);
+    link_feedback(module, options_, outputs, program_, log_);
+    if (outputs.size() > ir::vertex_slot::count - ir::vertex_slot::first_varying) {
+      log_.error("the {} shader passes on {} components; the limit is {}", stage_name(module.stage), outputs.size(),
+                 limits::max_varying_components);
+    }
+  }
+
   // Moves the varyings that survived optimisation to dense slots, which the stage before will write.
-  void pack_inputs(size_t position, std::span<const uint32_t> live_slots, LoweredStage& lowered) {
-    const Module& module = *stages_[position];
+  void pack_inputs(Stage stage, std::span<const uint32_t> live_slots, LoweredStage& lowered) {
     constexpr uint32_t first = ir::vertex_slot::first_varying;
     std::vector<uint32_t> new_slots(first + lowered.varyings.size(), ir::dropped_slot);
     std::iota(new_slots.begin(), new_slots.begin() + first, 0);
-    bool dropped_any = false;
     for (const uint32_t slot : live_slots) {
       if (slot < first) continue;
-      const InterfaceComponent input = lowered.varyings[slot - first];
-      const std::optional<uint32_t> output = matches_[module.stage][input.variable];
-      if (!output || !stages_[position - 1]->variables[*output].used) {
-        dropped_any = true;
-        continue;
-      }
-      new_slots[slot] = next_stage_inputs_.add({*output, input.component});
-      if (module.stage != Stage::fragment) continue;
-      program_.code->fragment.varyings.push_back(fragment_varying(new_slots[slot], declaration_of(module, input)));
+      const VaryingInput& input = lowered.varyings[slot - first];
+      new_slots[slot] = next_stage_inputs_.add(input.source);
+      if (stage != Stage::fragment) continue;
+      program_.code->fragment.varyings.push_back(fragment_varying(new_slots[slot], input.qualifiers));
     }
-    if (next_stage_inputs_.size() > limits::max_varying_components) {
-      return log_.error("the {} shader reads {} varying components; the limit is {}", stage_name(module.stage),
+    // Back colours are not the program's doing.
+    const uint32_t limit = limits::max_varying_components + (adaptation_.two_sided ? 8 : 0);
+    if (next_stage_inputs_.size() > limit) {
+      return log_.error("the {} shader reads {} varying components; the limit is {}", stage_name(stage),
                         next_stage_inputs_.size(), limits::max_varying_components);
     }
     renumber_inputs(lowered.function, new_slots);
-    if (dropped_any) optimise(lowered.function);
   }
 
   void describe_stage(const Module& module) {
@@ -170,7 +171,7 @@ class Linker {
       program_.code->geometry = geometry_interface(module.layout);
     } else if (module.stage == Stage::fragment) {
       ir::FragmentInterface& fragment = program_.code->fragment;
-      fragment.broadcasts_color = writes(module, BuiltIn::frag_color);
+      fragment.broadcasts_color = module.writes(BuiltIn::frag_color);
       fragment.origin_upper_left = module.layout.origin_upper_left;
       fragment.pixel_center_integer = module.layout.pixel_center_integer;
     }
@@ -178,6 +179,7 @@ class Linker {
 
   const Modules& stages_;
   const LinkOptions& options_;
+  const Adaptation adaptation_;
   LinkedProgram& program_;
   LinkLog& log_;
   UniformTable uniforms_;
@@ -192,15 +194,37 @@ class Linker {
 std::unique_ptr<const LinkedProgram> link(std::span<const Ref<const Module>> modules, const LinkOptions& options,
                                           LinkLog& log) {
   const FloatEnvironment environment;
-  if (modules.empty()) log.error("the program has no shaders");
+  if (modules.empty() && !options.compatibility) log.error("the program has no shaders");
   const Modules stages = combine_stages(modules, log);
   if (log.failed()) return nullptr;
 
   auto program = std::make_unique<LinkedProgram>();
-  program->code = make_ref<ir::Program>();
-  Linker(stages, options, *program, log).run();
+  Linker(stages, stages, options, Adaptation{}, *program, log).run(log);
   if (log.failed()) return nullptr;
+  if (options.compatibility) {
+    program->modules = stages;
+    program->options = options;
+  }
   return program;
+}
+
+std::unique_ptr<const LinkedProgram> relink(const LinkedProgram& program, const Substitutes& substitutes,
+                                            const Adaptation& adaptation, LinkLog& log) {
+  const FloatEnvironment environment;
+  Modules stages;
+  if (substitutes.vertex) stages.push_back(substitutes.vertex);
+  for (const Ref<const Module>& own : program.modules) {
+    if (!(own->stage == Stage::fragment ? substitutes.fragment : substitutes.vertex)) stages.push_back(own);
+  }
+  if (substitutes.fragment) stages.push_back(substitutes.fragment);
+  LinkOptions options = program.options;
+  if (substitutes.vertex) options.captured_varyings.clear();
+
+  auto variant = std::make_unique<LinkedProgram>();
+  LinkLog mismatches;  // A varying that a substitute does not write reads as zero.
+  Linker(stages, program.modules, options, adaptation, *variant, log).run(mismatches);
+  if (log.failed()) return nullptr;
+  return variant;
 }
 
 }  // namespace tessera::shader

@@ -74,6 +74,9 @@ Locations locate(const Module& module, const LocationBindings& bindings, const L
     const InterfaceVariable& variable = module.variables[i];
     if (variable.storage != rules.storage || !variable.used) continue;
     active.push_back(i);
+    if (variable.qualifiers.built_in == BuiltIn::attribute && *variable.qualifiers.location < rules.location_count) {
+      allocator.claim(variable, {*variable.qualifiers.location});
+    }
     if (variable.qualifiers.built_in != BuiltIn::none) continue;
     if (const std::optional<LocationBinding> requested = requested_location(variable, bindings)) {
       allocator.claim(variable, *requested);

@@ -18,6 +18,7 @@ class Value;
 namespace tessera::shader {
 
 class LinkLog;
+struct StateValue;
 
 enum class Storage : uint8_t { input, output, uniform };
 
@@ -89,6 +90,18 @@ class StageStorage {
   virtual void load_uniform(uint32_t variable, std::span<const AccessStep> path,
                             std::vector<ir::Value>& components) = 0;
 
+  // The same for a stage that does not list its built-in variables (see LegacyStage). Not for a geometry shader.
+  virtual ir::Value load_built_in(BuiltIn built_in, uint32_t component) = 0;
+  virtual void store_built_in(BuiltIn built_in, uint32_t component, ir::Value value) = 0;
+  virtual ir::Value load_attribute(uint32_t location, uint32_t component) = 0;
+  // The slot of a sampler that always reads this texture unit.
+  virtual uint32_t unit_sampler(uint32_t unit, BasicType type) = 0;
+
+  virtual ir::Value load_state(const StateValue& value, uint32_t component) = 0;
+  // Of the value `offset` indices after `first`. The linker keeps that integer below `count`.
+  virtual ir::Value load_indexed_state(const StateValue& first, uint32_t count, ir::Value offset,
+                                       uint32_t component) = 0;
+
   virtual Stage stage() const = 0;
   // Every value that a sampler of this type can have.
   virtual std::vector<uint32_t> sampler_slots(BasicType type) const = 0;
@@ -106,6 +119,14 @@ class Module : public RefCounted {
 
   // Emits the whole of a combined stage, but does not finish the builder. Reports a shader that is too large.
   virtual void lower(ir::Builder& builder, StageStorage& storage, LinkLog& log) const = 0;
+
+  // Whether the stage statically writes this built-in output.
+  bool writes(BuiltIn built_in) const {
+    for (const InterfaceVariable& variable : variables) {
+      if (variable.storage == Storage::output && variable.used && variable.qualifiers.built_in == built_in) return true;
+    }
+    return false;
+  }
 
   Stage stage = Stage::vertex;
   uint16_t version = 110;  // Of GLSL, whose rules for linking changed over time. The highest, when combined.

@@ -132,6 +132,16 @@ enum class BuiltIn : uint8_t {
   frag_data,
   frag_depth,
   depth_range,
+
+  // Of the compatibility profile.
+  state_uniform,  // gl_ModelViewMatrix and its like.
+  attribute,      // gl_Vertex and its like. Qualifiers::location says which.
+  front_color,    // A fragment shader's input of this, or of the next, is that of the side that it faces.
+  front_secondary_color,
+  back_color,
+  back_secondary_color,
+  texture_coordinate,
+  fog_coordinate,
 };
 
 // What a declaration says about an interface variable or a member of a block, beyond its type.

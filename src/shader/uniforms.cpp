@@ -96,6 +96,7 @@ UniformTable::UniformTable(std::span<const Ref<const Module>> stages, LinkLog& l
       place_uniform(entry);
     }
   }
+  declared_sampler_count_ = samplers_.size();
 }
 
 uint32_t UniformTable::declare(const InterfaceVariable& variable, Stage stage) {
@@ -105,7 +106,8 @@ uint32_t UniformTable::declare(const InterfaceVariable& variable, Stage stage) {
   } else {
     merge(entry->variable, variable);
   }
-  if (variable.used) entry->used_by |= stage_bit(stage);
+  // Programs expect to be able to set any uniform that they initialise.
+  if (variable.used || !variable.initializer.empty()) entry->used_by |= stage_bit(stage);
   return static_cast<uint32_t>(entry - entries_.begin());
 }
 
@@ -183,7 +185,8 @@ void UniformTable::place_uniform(Entry& entry) {
   }
   entry.offset = default_block_size_;
   entry.first_sampler = static_cast<uint32_t>(samplers_.size());
-  entry.loaded_by.resize(type.component_count());
+  entry.loaded_by.resize(type.component_count(), entry.variable.initializer.empty() ? 0 : entry.used_by);
+  if (entry.variable.qualifiers.built_in != BuiltIn::none) return;
   default_block_size_ += default_layout.size(type);
   if (sampler_layout.size(type) == 0) return;
   for_each_leaf("", type, sampler_layout, [&](const Leaf& leaf) {
@@ -206,6 +209,7 @@ void UniformTable::load(Stage stage, uint32_t variable, std::span<const AccessSt
   Entry& entry = entries_[entry_of_variable_[stage][variable]];
   if (!entry.variable.is_block()) mark_leaves(entry.variable.type, path, stage_bit(stage), entry.loaded_by);
   if (entry.variable.qualifiers.built_in == BuiltIn::depth_range) return load_depth_range(path, components);
+  if (entry.variable.qualifiers.built_in == BuiltIn::state_uniform) return;
   UniformAddress address = {entry.variable.type, entry.variable.is_block() ? block_layout : default_layout,
                             entry.first_buffer, entry.offset, entry.first_sampler};
   for (const AccessStep& step : path) address = address.part(step);
@@ -218,6 +222,26 @@ std::vector<uint32_t> UniformTable::sampler_slots(BasicType type) const {
     if (samplers_[slot].type == type) slots.push_back(slot);
   }
   return slots;
+}
+
+uint32_t UniformTable::unit_sampler(uint32_t unit, BasicType type) {
+  for (uint32_t slot = declared_sampler_count_; slot < samplers_.size(); ++slot) {
+    if (samplers_[slot].initial_unit == unit && samplers_[slot].type == type) return slot;
+  }
+  if (samplers_.size() == limits::max_combined_texture_units) {
+    log_.error("the program has more than {} samplers", limits::max_combined_texture_units);
+    return 0;
+  }
+  samplers_.push_back({type, unit});
+  return static_cast<uint32_t>(samplers_.size() - 1);
+}
+
+uint32_t UniformTable::place_state(StateValue first, uint32_t count) {
+  std::vector<StateValue> run;
+  for (StateValue value = first; run.size() < count; ++value.index) run.push_back(value);
+  auto found = std::ranges::search(state_, run).begin();
+  if (found == state_.end()) found = state_.insert(found, run.begin(), run.end());
+  return default_block_size_ + static_cast<uint32_t>(found - state_.begin()) * 4 * sizeof(float);
 }
 
 // A block's layout is fixed, so it and all its members are active whether or not they are used.
@@ -272,6 +296,7 @@ void UniformTable::reflect_uniform(const Entry& entry, LinkedProgram& program) c
 void UniformTable::reflect(LinkedProgram& program) const {
   program.initial_uniform_words.resize(default_block_size_ / sizeof(uint32_t));
   program.samplers = samplers_;
+  program.state = state_;
   program.code->sampler_count = static_cast<uint32_t>(samplers_.size());
   program.code->uniform_buffer_count = buffer_count_;
   for (const Entry& entry : entries_) {

@@ -18,6 +18,10 @@ class UniformTable {
   void load(Stage stage, uint32_t variable, std::span<const AccessStep> path, std::vector<ir::Value>& components);
   std::vector<uint32_t> sampler_slots(BasicType type) const;
 
+  uint32_t unit_sampler(uint32_t unit, BasicType type);
+  // The byte offset in the default block of `count` state values with consecutive indices.
+  uint32_t place_state(StateValue first, uint32_t count);
+
   // Once every stage is lowered.
   void reflect(LinkedProgram& program) const;
 
@@ -47,6 +51,8 @@ class UniformTable {
   uint32_t default_block_size_ = 0;
   uint32_t buffer_count_ = 1;
   std::vector<SamplerSlot> samplers_;
+  size_t declared_sampler_count_ = 0;  // Unit samplers come after these.
+  std::vector<StateValue> state_;
 };
 
 }  // namespace tessera::shader

@@ -94,7 +94,7 @@ VaryingMatches match_varyings(const Module& producer, const Module& consumer, Li
       return candidate.storage == Storage::output && candidate.is_same_as(input);
     });
     const bool is_declared = output != producer.variables.end();
-    if (is_declared) matches[i] = static_cast<uint32_t>(output - producer.variables.begin());
+    if (is_declared && output->used) matches[i] = static_cast<uint32_t>(output - producer.variables.begin());
     if (input.is_block() && is_built_in(input)) check_per_vertex_blocks(producer, consumer, log);
     if (is_built_in(input)) continue;
 

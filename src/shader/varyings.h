@@ -17,6 +17,11 @@ struct InterfaceComponent {
   auto operator<=>(const InterfaceComponent&) const = default;
 };
 
+// Built-in varyings go by their meaning, since their names differ between stages.
+constexpr InterfaceComponent built_in_component(BuiltIn built_in, uint32_t component) {
+  return {UINT32_MAX - static_cast<uint32_t>(built_in), component};
+}
+
 // What one vertex has of the variable: for an input of a geometry shader, an element.
 const Type& per_vertex_type(const Module& module, const InterfaceVariable& variable);
 
@@ -31,11 +36,11 @@ Declaration declaration_of(const Module& module, InterfaceComponent place);
 // The slot of a built-in variable that the pipeline itself reads from a vertex.
 std::optional<uint32_t> fixed_vertex_slot(const Declaration& declaration);
 
-// For each variable of the consumer, the producer's output that it reads, if any.
+// For each variable of the consumer, the producer's output that it reads, if that is written and not built in.
 using VaryingMatches = std::vector<std::optional<uint32_t>>;
 VaryingMatches match_varyings(const Module& producer, const Module& consumer, LinkLog& log);
 
-// The slots of a stage's user-defined outputs. A component has one only if something reads it, and they are dense,
+// The slots of the outputs that have no fixed slot. A component has one only if something reads it, and they are dense,
 // since every slot is a word of every vertex in memory.
 class VaryingSlots {
  public:

@@ -62,7 +62,11 @@ void get_geometry_parameter(Context& context, const Program& program, GLenum par
 
 }  // namespace
 
-GLuint create_program(Context& context) { return create_object<Program>(context)->name(); }
+GLuint create_program(Context& context) {
+  const Ref<Program> program = create_object<Program>(context);
+  program->options.compatibility = context.is_compatibility_profile();
+  return program->name();
+}
 
 void delete_program(Context& context, GLuint name) {
   if (name != 0 && checked_program(context, name)) context.names(NameSpace::program).remove(name);
@@ -186,7 +190,7 @@ void get_program_parameter(Context& context, GLuint name, GLenum parameter, Outp
     case GL_INFO_LOG_LENGTH: return out.put(query_length(program->info_log));
     case GL_ATTACHED_SHADERS: return out.put(program->attached.size());
     case GL_ACTIVE_ATTRIBUTES: return out.put(linked.inputs.size());
-    case GL_ACTIVE_ATTRIBUTE_MAX_LENGTH: return out.put(longest_name(linked.inputs, full_name));
+    case GL_ACTIVE_ATTRIBUTE_MAX_LENGTH: return out.put(longest_name(linked.inputs, &shader::Resource::name));
     case GL_ACTIVE_UNIFORMS: return out.put(linked.uniforms.size());
     case GL_ACTIVE_UNIFORM_MAX_LENGTH: return out.put(longest_name(linked.uniforms, full_name));
     case GL_ACTIVE_UNIFORM_BLOCKS: return out.put(linked.uniform_blocks.size());

@@ -22,7 +22,8 @@ void describe_resource(Context& context, Interface interface, GLuint program_nam
   const std::vector<Resource>& resources = program->reflection().*interface;
   if (!check_index(context, "index", index, resources.size())) return;
   const Resource& resource = resources[index];
-  if (!return_string(context, resource.full_name(), buffer_size, length, name)) return;
+  const std::string text = interface == &LinkedProgram::uniforms ? resource.full_name() : resource.name;
+  if (!return_string(context, text, buffer_size, length, name)) return;
   if (size) *size = static_cast<GLint>(resource.array_size);
   if (type) *type = type_enum(resource.type);
 }

@@ -66,6 +66,16 @@ Mask is_infinite(Float x) { return abs(x) == std::numeric_limits<float>::infinit
 Float multiply(Float a, Float b) { return a * b; }
 Mask logical_not(Mask x) { return !x; }
 
+// GLSL leaves NaNs open here, but programs count on getting the other operand, as they do on GPUs. The IR's operations
+// give their second operand, so with a constant there, which is the usual case, the rest folds away.
+template <ir::Op op>
+Float ignoring_nan(Float a, Float b) {
+  if (constant_bits(a)) std::swap(a, b);
+  return select(is_nan(b), a, Float(emit(op, a, b)));
+}
+constexpr auto number_min = ignoring_nan<ir::Op::fmin>;
+constexpr auto number_max = ignoring_nan<ir::Op::fmax>;
+
 // Unlike x + a * (y - x), this gives exactly y when a is 1.
 Float mix(Float x, Float y, Float a) { return fma(y, a, fma(-x, a, x)); }
 Float choose(Float x, Float y, Mask a) { return select(a, y, x); }
@@ -307,16 +317,17 @@ constexpr Row rows[] = {
     {"mod",        gen,      {gen, gen},                     each<mod>},
     {"mod",        vec,      {vec, one_float},               each<mod>},
     {"modf",       gen,      {gen, out_gen},                 modf,                        {130}},
-    {"min",        gen,      {gen, gen},                     each<ir::min<Float, Float>>},
-    {"min",        vec,      {vec, one_float},               each<ir::min<Float, Float>>},
-    {"min",        gen_int,  {gen_int, gen_int},             each<ir::min<Int, Int>>,     {130}},
-    {"min",        ivec,     {ivec, one_int},                each<ir::min<Int, Int>>,     {130}},
+    {"min",        gen,      {gen, gen},                     each<number_min>},
+    {"min",        vec,      {vec, one_float},               each<number_min>},
+    // These four on ints are new in GLSL 1.30, but older programs use them.
+    {"min",        gen_int,  {gen_int, gen_int},             each<ir::min<Int, Int>>},
+    {"min",        ivec,     {ivec, one_int},                each<ir::min<Int, Int>>},
     {"min",        gen_uint, {gen_uint, gen_uint},           each<ir::min<UInt, UInt>>,   {130}},
     {"min",        uvec,     {uvec, one_uint},               each<ir::min<UInt, UInt>>,   {130}},
-    {"max",        gen,      {gen, gen},                     each<ir::max<Float, Float>>},
-    {"max",        vec,      {vec, one_float},               each<ir::max<Float, Float>>},
-    {"max",        gen_int,  {gen_int, gen_int},             each<ir::max<Int, Int>>,     {130}},
-    {"max",        ivec,     {ivec, one_int},                each<ir::max<Int, Int>>,     {130}},
+    {"max",        gen,      {gen, gen},                     each<number_max>},
+    {"max",        vec,      {vec, one_float},               each<number_max>},
+    {"max",        gen_int,  {gen_int, gen_int},             each<ir::max<Int, Int>>},
+    {"max",        ivec,     {ivec, one_int},                each<ir::max<Int, Int>>},
     {"max",        gen_uint, {gen_uint, gen_uint},           each<ir::max<UInt, UInt>>,   {130}},
     {"max",        uvec,     {uvec, one_uint},               each<ir::max<UInt, UInt>>,   {130}},
     {"clamp",      gen,      {gen, gen, gen},                each<ir::clamp<float>>},

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+
+#include "shader/limits.h"
+
+namespace tessera::shader {
+
+// In the order of GL_NEVER to GL_ALWAYS: bits for less, equal and greater.
+enum class AlphaTest : uint8_t { never, less, equal, less_equal, greater, not_equal, greater_equal, always };
+
+// State of the compatibility profile that becomes code in a program's stages, whichever front end they come from. It is
+// part of cache keys, so it has no padding.
+struct Adaptation {
+  bool clamps_vertex_colors = true;
+  bool passes_edge_flag = false;
+  uint8_t clip_planes = 0;     // A bit for each.
+  bool logs_vertices = false;  // Feedback captures the words of `logged_word`, whatever the program asked for.
+
+  bool two_sided = false;
+  bool flat_colors = false;
+  uint8_t replaced_coordinates = 0;  // A bit for each set of texture coordinates that is a point sprite's.
+  bool clamps_fragment_colors = false;
+  AlphaTest alpha_test = AlphaTest::always;
+
+  bool operator==(const Adaptation&) const = default;
+};
+
+// What the raster position and the feedback mode learn about a vertex.
+namespace logged_word {
+constexpr uint32_t front_color = 0;
+constexpr uint32_t back_color = 4;
+constexpr uint32_t secondary_color = 8;
+constexpr uint32_t fog_coordinate = 12;
+constexpr uint32_t texture_coordinates = 13;  // Four for each unit.
+constexpr uint32_t count = texture_coordinates + 4 * limits::max_texture_coordinates;
+}  // namespace logged_word
+
+}  // namespace tessera::shader
