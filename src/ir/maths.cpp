@@ -9,6 +9,7 @@ namespace {
 
 constexpr float infinity = std::numeric_limits<float>::infinity();
 constexpr float pi = std::numbers::pi_v<float>;
+constexpr float pi_tail = static_cast<float>(std::numbers::pi - pi);
 constexpr float ln2 = std::numbers::ln2_v<float>;
 constexpr float log2e = std::numbers::log2e_v<float>;
 constexpr uint32_t sign_bit = 0x80000000;
@@ -39,7 +40,6 @@ struct ReducedAngle {
 };
 
 ReducedAngle reduce_angle(Float x) {
-  constexpr float pi_tail = static_cast<float>(std::numbers::pi - pi);
   // Past 2^22 turns, a float says nothing about the phase and `rest` grows. Here the sine's polynomial is zero and the
   // cosine's above -1, so stopping the square keeps both results small.
   constexpr float largest_square = 9.88988304f;
@@ -47,6 +47,11 @@ ReducedAngle reduce_angle(Float x) {
   const Float multiple = biased - rounding_bias;
   const Float rest = fma(multiple, -pi_tail, fma(multiple, -pi, x));
   return {rest, min(largest_square, rest * rest), UInt(bits_of_number(biased)) << 31};
+}
+
+// For |x| up to pi / 2; 4e-8. The last digits are chosen so that the peak rounds to exactly 1.
+Float sine_of_rest(Float x, Float square) {
+  return x * polynomial(square, {1, -0.166666552f, 0.00833300035f, -0.000198058115f, 2.59761578e-06f});
 }
 
 // For x in [0, 1]; 3.4e-7.
@@ -98,11 +103,9 @@ Float log_of_hypotenuse_sum(Float x, float offset) {
 
 }  // namespace
 
-// 4e-8. The last digits are chosen so that the peak rounds to exactly 1.
 Float sin(Float x) {
   const ReducedAngle angle = reduce_angle(x);
-  return flip_sign(angle.rest, angle.sign) *
-         polynomial(angle.square, {1, -0.166666552f, 0.00833300035f, -0.000198058115f, 2.59761578e-06f});
+  return sine_of_rest(flip_sign(angle.rest, angle.sign), angle.square);
 }
 
 // 5.6e-8.
@@ -112,9 +115,12 @@ Float cos(Float x) {
          flip_sign(1, angle.sign);
 }
 
+// As the sine of the complement, the cosine keeps its relative precision near a pole.
 Float tan(Float x) {
-  const Float sine = sin(x);
-  return sine / cos(x);
+  const ReducedAngle angle = reduce_angle(x);
+  const Float complement = (pi / 2 - abs(angle.rest)) + pi_tail / 2;
+  const Float sine = sine_of_rest(angle.rest, angle.square);
+  return sine / sine_of_rest(complement, complement * complement);
 }
 
 Float asin(Float x) {

@@ -77,6 +77,7 @@ TEST(MathsTest, FunctionsStayWithinTheirBounds) {
       {"cos", cos, cosl, evenly(-7, 7), sine_bound},
       {"cos far out", cos, cosl, evenly(-1e5f, 1e5f), sine_bound},
       {"tan", tan, tanl, evenly(-4, 4), [](Real, Real exact) { return 4e-7L * (1 + exact * exact); }},
+      {"tan near a pole", tan, tanl, evenly(1.5f, 1.5707f), [](Real, Real exact) { return 5e-7L * exact; }},
       {"asin", asin, asinl, evenly(-1, 1), angle_bound},
       {"acos", acos, acosl, evenly(-1, 1), angle_bound},
       {"atan", atan, atanl, evenly(-20, 20), angle_bound},
