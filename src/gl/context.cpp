@@ -8,6 +8,9 @@
 #include "gl/debug/debug_state.h"
 #include "gl/feedback/feedback_state.h"
 #include "gl/framebuffer/framebuffer_state.h"
+#include "gl/legacy/attribute_stack/attribute_stacks.h"
+#include "gl/legacy/immediate/immediate_state.h"
+#include "gl/legacy/lists/list_state.h"
 #include "gl/legacy/pixels/accumulation.h"
 #include "gl/legacy/pixels/pixel_transfer_state.h"
 #include "gl/name_table.h"
@@ -54,6 +57,9 @@ Context::Context(const ContextConfig& config, Context* share)
   if (!is_compatibility_profile()) return;
   create<PixelTransferState>(chapters_);
   create<AccumulationState>(chapters_);
+  create<ImmediateState>(chapters_);
+  create<ListState>(chapters_);
+  create<AttributeStacks>(chapters_);
 }
 
 Context::~Context() = default;

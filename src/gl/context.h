@@ -8,6 +8,7 @@
 #include "base/enum_array.h"
 #include "base/ref.h"
 #include "gl/chapter.h"
+#include "gl/command_mode.h"
 #include "gl/context_config.h"
 #include "gl/drawable.h"
 #include "gl/object.h"
@@ -44,13 +45,6 @@ enum class Dirty : uint32_t {
   all = ~0u,
 };
 constexpr Dirty operator|(Dirty a, Dirty b) { return Dirty{static_cast<uint32_t>(a) | static_cast<uint32_t>(b)}; }
-
-// What an entry point must attend to before its command runs. All false outside the compatibility profile.
-struct CommandMode {
-  bool compiles_list = false;
-  bool in_primitive = false;  // Between glBegin and glEnd.
-  bool has_batch = false;     // Vertices of immediate mode are waiting to be drawn.
-};
 
 // Holds the state of each chapter, and what all chapters need. The commands themselves are free functions, declared in
 // the `*_api.h` headers; generator/bindings.py tells how they become entry points.

@@ -2,6 +2,7 @@
 
 #include <mutex>
 #include <unordered_map>
+#include <vector>
 
 namespace tessera::gl {
 
@@ -45,6 +46,26 @@ Ref<Object> NameTable::create(Factory factory) {
   return entries_->find(name)->object = factory(name);
 }
 
+GLuint NameTable::create_range(GLuint count, Factory factory) {
+  const std::lock_guard lock(entries_->mutex);
+  GLuint& last = entries_->last_name;
+  const GLuint start = last;
+  for (GLuint free = 0; free < count;) {
+    if (++last == start) return 0;
+    free = last == 0 || entries_->find(last) ? 0 : free + 1;
+  }
+  const GLuint first = last - count + 1;
+  for (GLuint index = 0; index < count; ++index) entries_->by_name[first + index].object = factory(first + index);
+  return first;
+}
+
+void NameTable::replace(Ref<Object> object) {
+  const std::lock_guard lock(entries_->mutex);
+  Ref<Object>& named = entries_->by_name[object->name()].object;
+  if (named) object->label_ = named->label_;
+  std::swap(named, object);
+}
+
 Ref<Object> NameTable::find(GLuint name) const {
   const std::lock_guard lock(entries_->mutex);
   const Entries::Entry* entry = entries_->find(name);
@@ -67,6 +88,21 @@ Ref<Object> NameTable::remove(GLuint name) {
   entry->removal_pending = true;
   if (entry->holds == 0) entries_->by_name.erase(name);
   return object;
+}
+
+void NameTable::remove_range(GLuint first, GLuint count) {
+  std::vector<GLuint> names;
+  {
+    const std::lock_guard lock(entries_->mutex);
+    if (count <= entries_->by_name.size()) {
+      for (GLuint name = first; name >= first && name - first < count; ++name) names.push_back(name);
+    } else {
+      for (const auto& [name, entry] : entries_->by_name) {
+        if (name >= first && name - first < count) names.push_back(name);
+      }
+    }
+  }
+  for (const GLuint name : names) remove(name);
 }
 
 bool NameTable::is_removal_pending(GLuint name) const {

@@ -25,6 +25,11 @@ class NameTable {
   // A new name and its object at once.
   Ref<Object> create(Factory factory);
 
+  // `count` consecutive names and their objects. Returns the first name, or zero if there is no such range.
+  GLuint create_range(GLuint count, Factory factory);
+  // Gives a name, used or not, to `object`, which takes over the label.
+  void replace(Ref<Object> object);
+
   // Null for zero, and for an unused or merely reserved name.
   Ref<Object> find(GLuint name) const;
   // Creates the object of a reserved name, and with `allow_unused` that of an unused name too. Otherwise like find().
@@ -32,6 +37,7 @@ class NameTable {
 
   // Frees a name, and returns the object that it had. A held name stays valid until its last hold ends.
   Ref<Object> remove(GLuint name);
+  void remove_range(GLuint first, GLuint count);
   bool is_removal_pending(GLuint name) const;
 
   std::string label(const Object& object) const;

@@ -2,6 +2,7 @@
 
 #include "gl/context.h"
 #include "gl/dispatch/entry.h"
+#include "gl/legacy/immediate/immediate.h"
 
 namespace tessera::gl {
 
@@ -16,7 +17,10 @@ Context* create_context(const ContextConfig& config, Context* share) {
 void destroy_context(Context* context) { delete context; }
 
 void make_current(Context* context, Drawable* draw, Drawable* read) {
-  if (Context* previous = current_context(); previous && previous->config().flush_on_release) flush(*previous);
+  if (Context* previous = current_context()) {
+    flush_vertices(*previous);
+    if (previous->config().flush_on_release) flush(*previous);
+  }
   set_current_context(context);
   if (context) context->set_drawables(draw, read);
 }

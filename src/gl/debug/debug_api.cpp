@@ -59,6 +59,7 @@ constexpr LabelledType labelled_types[] = {
     {GL_FRAMEBUFFER, NameSpace::framebuffer},
     {GL_VERTEX_ARRAY, NameSpace::vertex_array},
     {GL_QUERY, NameSpace::query},
+    {GL_DISPLAY_LIST, NameSpace::list},
 };
 
 // An object, and the table whose lock guards its label. The object is null after an error.
@@ -69,7 +70,8 @@ struct Labelled {
 
 Labelled find_labelled(Context& context, GLenum identifier, GLuint name) {
   for (const LabelledType& type : labelled_types) {
-    if (type.identifier != identifier) continue;
+    if (type.identifier != identifier || (identifier == GL_DISPLAY_LIST && !context.is_compatibility_profile()))
+      continue;
     NameTable& table = context.names(type.name_space);
     if (Ref<Object> object = table.find(name); object && object->identifier() == identifier) return {object, &table};
     context.raise(GL_INVALID_VALUE, "name {} is not an existing {} object", name, EnumName{identifier});
@@ -181,14 +183,6 @@ void pop_debug_group(Context& context) {
   debug.groups.pop_back();
   message.kind.type = GL_DEBUG_TYPE_POP_GROUP;
   debug.send(message.kind, message.text);
-}
-
-void get_pointerv(Context& context, GLenum name, void** pointer) {
-  if (!check_enum(context, "pname", name, {GL_DEBUG_CALLBACK_FUNCTION, GL_DEBUG_CALLBACK_USER_PARAM}) || !pointer)
-    return;
-  const DebugState& debug = context.state<DebugState>();
-  *pointer = name == GL_DEBUG_CALLBACK_FUNCTION ? reinterpret_cast<void*>(debug.callback)
-                                                : const_cast<void*>(debug.callback_argument);
 }
 
 void object_label(Context& context, GLenum identifier, GLuint name, GLsizei length, const GLchar* label) {

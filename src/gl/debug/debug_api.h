@@ -16,7 +16,6 @@ GLuint get_debug_message_log(Context&, GLuint count, GLsizei buffer_size, GLenum
                              GLenum* severities, GLsizei* lengths, GLchar* texts);
 void push_debug_group(Context&, GLenum source, GLuint id, GLsizei length, const GLchar* text);
 void pop_debug_group(Context&);
-void get_pointerv(Context&, GLenum name, void** pointer);
 
 void object_label(Context&, GLenum identifier, GLuint name, GLsizei length, const GLchar* label);
 void object_ptr_label(Context&, const void* sync, GLsizei length, const GLchar* label);

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 
+#include "gl/command_mode.h"
 #include "gl/types.h"
 
 namespace tessera::gl {
@@ -14,8 +15,13 @@ using Gate = std::array<uint8_t, 3>;
 Context* current_context();
 void set_current_context(Context* context);
 
-// The context to run a command in. Null if the thread has none, or if it lacks the command, which raises an error.
-Context* enter(const char* command, Gate gate) noexcept;
+struct Entry {
+  Context* context;  // Null if the thread has none, or if the command may not run now, which raises an error.
+  bool records;      // The command goes into a display list, rather than being run.
+};
+
+// Begins a command. Of the context's modes, only those that are `heeded` have any effect on it.
+Entry enter(const char* command, Gate gate, CommandMode heeded) noexcept;
 
 // Turns the exception being handled into a GL error.
 void report_exception(Context& context) noexcept;

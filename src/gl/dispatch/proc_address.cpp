@@ -53,7 +53,7 @@ uint32_t name_hash(std::string_view name) {
 
 // The zero is the result of commands that have one.
 extern "C" [[gnu::used]] uint64_t tessera_missing_command(uint32_t number) noexcept {
-  if (Context* context = enter(command_name_pool + commands[number].name_offset, {})) {
+  if (Context* context = enter(command_name_pool + commands[number].name_offset, {}, {}).context) {
     context->raise(GL_INVALID_OPERATION, "Tessera does not implement this command");
   }
   return 0;

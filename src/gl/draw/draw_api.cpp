@@ -4,6 +4,7 @@
 
 #include "gl/checks.h"
 #include "gl/draw/prepare_draw.h"
+#include "gl/legacy/arrays/legacy_arrays.h"
 #include "gl/vertex/vertex_state.h"
 #include "render/draw_state.h"
 #include "render/recorder.h"
@@ -15,6 +16,14 @@ bool check_all_not_negative(Context& context, const char* argument, const GLint*
   if (!check_not_negative(context, "drawcount", draw_count)) return false;
   return std::all_of(values, values + draw_count,
                      [&](GLint value) { return check_not_negative(context, argument, value); });
+}
+
+// Sets the topology. False means that nothing is to be drawn.
+bool prepare(Context& context, GLenum mode_name, render::Draw& draw) {
+  const PrimitiveMode* mode = checked_primitive_mode(context, mode_name);
+  if (!mode) return false;
+  draw.topology = mode->topology;
+  return prepare_draw(context, *mode);
 }
 
 // Fills in what all the draws of an indexed command have in common.
@@ -30,11 +39,13 @@ bool prepare_indexed_draw(Context& context, GLenum mode, GLenum type, render::Dr
   draw.index_size = type == GL_UNSIGNED_INT ? 4 : type == GL_UNSIGNED_SHORT ? 2 : 1;
   draw.restarts = state.primitive_restart;
   draw.restart_index = state.restart_index;
-  return prepare_draw(context, mode, draw);
+  return prepare(context, mode, draw);
 }
 
 void record(Context& context, const render::Draw& draw) {
-  if (draw.count != 0 && draw.instance_count != 0) context.recorder().draw(draw);
+  if (draw.count == 0 || draw.instance_count == 0) return;
+  if (context.is_compatibility_profile()) return draw_legacy_arrays(context, draw);
+  context.recorder().draw(draw);
 }
 
 void record_arrays(Context& context, render::Draw& draw, GLint first, GLsizei count) {
@@ -64,14 +75,14 @@ void draw_arrays(Context& context, GLenum mode, GLint first, GLsizei count, GLsi
   if (!check_not_negative(context, "first", first) || !check_not_negative(context, "count", count)) return;
   if (!check_not_negative(context, "instancecount", instance_count)) return;
   render::Draw draw = {.instance_count = static_cast<uint32_t>(instance_count), .base_instance = base_instance};
-  if (prepare_draw(context, mode, draw)) record_arrays(context, draw, first, count);
+  if (prepare(context, mode, draw)) record_arrays(context, draw, first, count);
 }
 
 void multi_draw_arrays(Context& context, GLenum mode, const GLint* firsts, const GLsizei* counts, GLsizei draw_count) {
   if (!check_all_not_negative(context, "a first", firsts, draw_count)) return;
   if (!check_all_not_negative(context, "a count", counts, draw_count)) return;
   render::Draw draw;
-  if (!prepare_draw(context, mode, draw)) return;
+  if (!prepare(context, mode, draw)) return;
   for (GLsizei i = 0; i < draw_count; ++i) record_arrays(context, draw, firsts[i], counts[i]);
 }
 

@@ -1,6 +1,5 @@
 #include "gl/draw/prepare_draw.h"
 
-#include <algorithm>
 #include <bit>
 
 #include "gl/context.h"
@@ -12,36 +11,9 @@
 #include "gl/state/raster_state.h"
 #include "gl/texture/texture_state.h"
 #include "gl/vertex/vertex_state.h"
-#include "render/draw_state.h"
 
 namespace tessera::gl {
 namespace {
-
-using ir::PrimitiveKind;
-using render::Topology;
-
-struct PrimitiveMode {
-  GLenum name;
-  const char* spelling;  // The values are too small for EnumName to tell.
-  Topology topology;
-  PrimitiveKind kind;
-  uint32_t geometry_input_vertices;
-};
-
-constexpr PrimitiveMode primitive_modes[] = {
-    {GL_TRIANGLES, "GL_TRIANGLES", Topology::triangles, PrimitiveKind::triangle, 3},
-    {GL_TRIANGLE_STRIP, "GL_TRIANGLE_STRIP", Topology::triangle_strip, PrimitiveKind::triangle, 3},
-    {GL_TRIANGLE_FAN, "GL_TRIANGLE_FAN", Topology::triangle_fan, PrimitiveKind::triangle, 3},
-    {GL_POINTS, "GL_POINTS", Topology::points, PrimitiveKind::point, 1},
-    {GL_LINES, "GL_LINES", Topology::lines, PrimitiveKind::line, 2},
-    {GL_LINE_STRIP, "GL_LINE_STRIP", Topology::line_strip, PrimitiveKind::line, 2},
-    {GL_LINE_LOOP, "GL_LINE_LOOP", Topology::line_loop, PrimitiveKind::line, 2},
-    {GL_LINES_ADJACENCY, "GL_LINES_ADJACENCY", Topology::lines_adjacency, PrimitiveKind::line, 4},
-    {GL_LINE_STRIP_ADJACENCY, "GL_LINE_STRIP_ADJACENCY", Topology::line_strip_adjacency, PrimitiveKind::line, 4},
-    {GL_TRIANGLES_ADJACENCY, "GL_TRIANGLES_ADJACENCY", Topology::triangles_adjacency, PrimitiveKind::triangle, 6},
-    {GL_TRIANGLE_STRIP_ADJACENCY, "GL_TRIANGLE_STRIP_ADJACENCY", Topology::triangle_strip_adjacency,
-     PrimitiveKind::triangle, 6},
-};
 
 const shader::LinkedProgram& current_program(Context& context) {
   return context.state<ProgramState>().executable()->linked();
@@ -72,7 +44,7 @@ bool flush_state(Context& context) {
   if (!flush_framebuffer_state(context) || !check_dual_source_blending(context) || !flush_program_state(context))
     return false;
   flush_texture_state(context);
-  flush_vertex_state(context, current_program(context).attribute_mask);
+  if (context.is_dirty(Dirty::vertex_array)) context.state<VertexState>().flushed_locations = 0;
   flush_raster_state(context, draw_framebuffer_samples(context));
   flush_fragment_state(context);
   context.clear_dirty();
@@ -97,16 +69,21 @@ bool check_primitives_fit(Context& context, const PrimitiveMode& mode) {
 
 }  // namespace
 
-bool prepare_draw(Context& context, GLenum mode_name, render::Draw& draw) {
-  const PrimitiveMode* mode = std::ranges::find(primitive_modes, mode_name, &PrimitiveMode::name);
-  if (mode == std::end(primitive_modes)) {
-    return context.reject(GL_INVALID_ENUM, "mode {} is not a type of primitive in this context", EnumName{mode_name});
-  }
-  draw.topology = mode->topology;
+bool prepare_pipeline(Context& context, const PrimitiveMode& mode) {
+  if (context.is_dirty(Dirty::all) && !flush_state(context)) return false;
+  return check_primitives_fit(context, mode) && passes_render_condition(context);
+}
+
+uint32_t used_locations(Context& context) { return current_program(context).attribute_mask; }
+
+bool prepare_draw(Context& context, const PrimitiveMode& mode) {
   const VertexArray* array = checked_vertex_array(context);
   if (!array || !check_arrays_unmapped(context, *array)) return false;
-  if (context.is_dirty(Dirty::all) && !flush_state(context)) return false;
-  return check_primitives_fit(context, *mode) && passes_render_condition(context);
+  if (context.mode().compiles_list) return true;
+  if (!prepare_pipeline(context, mode)) return false;
+  flush_vertex_state(context, used_locations(context));
+  // Only a shader can make vertices out of nothing.
+  return (array->fed_locations() & 1) || context.state<ProgramState>().program();
 }
 
 }  // namespace tessera::gl

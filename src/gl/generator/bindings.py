@@ -31,16 +31,16 @@ FAMILY = re.compile(r"^// GL: (\S+)(?: -> (.*))?$", re.MULTILINE)
 class Binding:
     command: Command
     function: str
-    # C++ expressions, in which the command's parameters are called a0, a1 and so on.
+    # C++ expressions, in terms of the names that gl.xml gives the command's parameters.
     arguments: str
 
 
 def _arguments(command: Command, template: str | None) -> str:
-    names = [f"a{index}" for index in range(len(command.parameter_types))]
+    names = [parameter.name for parameter in command.parameters]
     if template is None:
         return ", ".join(names)
     template = re.sub(r"\$(\d+)\.\.\.", lambda m: f"std::array{{{', '.join(names[int(m[1]):])}}}.data()", template)
-    return re.sub(r"\$(\d+)", r"a\1", template)
+    return re.sub(r"\$(\d+)", lambda m: names[int(m[1])], template)
 
 
 def _family(registry: Registry, function: str, pattern: str, template: str) -> Iterator[Binding]:

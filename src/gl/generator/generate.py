@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from bindings import Binding, find_bindings
+from display_lists import heeded_modes, recording
 from registry import APIS, Registry, read_extension_table, read_registry
 
 NEVER = 0xFF
@@ -50,18 +51,25 @@ def extension_names(extensions: dict[str, list[str]]) -> list[str]:
         of_api = [offset for name, offset in zip(names, offsets) if api in extensions[name]]
         lists.append(f"{{{len(listed)}, {len(of_api)}}}")
         listed += of_api
-    return [pool, array("uint16_t extension_offsets", listed), array("ExtensionList extension_lists", lists)]
+    joined = " ".join(name for name in names if "compatibility" in extensions[name])
+    return [
+        pool,
+        array("uint16_t extension_offsets", listed),
+        array("ExtensionList extension_lists", lists),
+        f'constexpr char compatibility_extension_string[] = "{joined} ";',
+    ]
 
 
 def entry_point(binding: Binding) -> str:
     command = binding.command
-    parameters = ", ".join(f"[[maybe_unused]] {type_} a{i}" for i, type_ in enumerate(command.parameter_types))
+    parameters = ", ".join(f"[[maybe_unused]] {parameter.type} {parameter.name}" for parameter in command.parameters)
     versions = ", ".join(str(command.since.get(api, NEVER)) for api in APIS)
     arguments = ", ".join(filter(None, ["*context", binding.arguments]))
     return f"""{command.result} {command.name}({parameters}) noexcept {{
-  if (Context* context = enter("{command.name}", {{{versions}}})) {{
+  if (const auto [context, records] = enter("{command.name}", {{{versions}}}, {heeded_modes(command)}); context) {{
     try {{
-      return {binding.function}({arguments});
+      {recording(command)}
+      return gl::{binding.function}({arguments});
     }} catch (...) {{
       report_exception(*context);
     }}
@@ -73,7 +81,7 @@ def entry_point(binding: Binding) -> str:
 def entry_points(bindings: dict[str, Binding], includes: list[str]) -> list[str]:
     return [
         "#include <array>",
-        *(f'#include "{path}"' for path in ["gl/dispatch/entry.h", *includes]),
+        *(f'#include "{path}"' for path in ["gl/dispatch/entry.h", "gl/legacy/lists/recording.h", *includes]),
         "namespace tessera::gl {",
         "namespace {",
         *(entry_point(binding) for binding in bindings.values()),

@@ -11,10 +11,18 @@ APIS = ("core", "compatibility", "es")
 
 
 @dataclass
+class Parameter:
+    type: str
+    name: str
+    # For a pointer, how many elements it points at, in terms of the other parameters.
+    length: str | None
+
+
+@dataclass
 class Command:
     name: str
     result: str
-    parameter_types: list[str]
+    parameters: list[Parameter]
     alias_of: str | None
     # The first version of each API that has the command, as 10 * major + minor; 0 if an extension brings it.
     since: dict[str, int] = field(default_factory=dict)
@@ -50,13 +58,17 @@ def _declared_type(element: Element) -> str:
     return "".join(element.itertext()).removesuffix(element.findtext("name", "")).strip()
 
 
+def _read_parameter(element: Element) -> Parameter:
+    return Parameter(_declared_type(element), element.findtext("name", ""), element.get("len"))
+
+
 def _read_command(element: Element) -> Command:
     prototype, alias = element.find("proto"), element.find("alias")
     assert prototype is not None
     return Command(
         name=prototype.findtext("name", ""),
         result=_declared_type(prototype),
-        parameter_types=[_declared_type(parameter) for parameter in element.iterfind("param")],
+        parameters=[_read_parameter(parameter) for parameter in element.iterfind("param")],
         alias_of=None if alias is None else alias.attrib["name"],
     )
 

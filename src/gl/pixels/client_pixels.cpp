@@ -87,6 +87,7 @@ std::optional<ClientPixels> locate_pixels(Context& context, Direction direction,
   const Bytes skipped = offset(skipped_bits / 8, store.skip_rows, has_images ? store.skip_images : 0);
   const Bytes length =
       size.is_empty() ? 0 : offset(bytes_for(uint64_t{pixels.first_bit} + size.width), size.height - 1, size.depth - 1);
+  pixels.byte_count = static_cast<size_t>(length);
   if (!place_bytes(context, direction, data, skipped, length, format.element_bytes, pixels.place)) return std::nullopt;
   return pixels;
 }

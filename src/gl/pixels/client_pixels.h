@@ -18,6 +18,7 @@ struct ClientPixels {
   render::Pixels place;   // All but the layout, which depends on the aspect.
   uint8_t first_bit = 0;  // This and the next are for bitmaps.
   bool lsb_first = false;
+  size_t byte_count = 0;                         // From the first pixel to the last, before any skip().
   const PixelTransferState* transfer = nullptr;  // Null outside the compatibility profile.
 
   render::Pixels pixels_of(Aspect aspect) const;

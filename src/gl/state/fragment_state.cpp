@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "gl/legacy/attribute_stack/saved_attributes.h"
+#include "gl/pixels/pixel_state.h"
 #include "gl/state/fragment_enums.h"
 #include "gl/state_rows.h"
 #include "render/recorder.h"
@@ -81,9 +83,7 @@ constexpr StateVariable fragment_variables[] = {
     indexed(output_row<&ColorOutput::source_rgb>(GL_BLEND_SRC)),
     indexed(output_row<&ColorOutput::destination_rgb>(GL_BLEND_DST)),
     {GL_BLEND_COLOR,
-     [](Context& context, GLuint, OutputValues out) {
-       for (const float channel : fragment(context).blend_color) out.put_normalized(channel);
-     }},
+     [](Context& context, GLuint, OutputValues out) { put_state_color(context, fragment(context).blend_color, out); }},
     member_row<&FragmentState::logic_op_mode>(GL_LOGIC_OP_MODE),
     {GL_COLOR_WRITEMASK, put_write_mask},
     {GL_COLOR_WRITEMASK, put_write_mask, max_draw_buffers},
@@ -101,6 +101,7 @@ constexpr Capability fragment_capabilities[] = {
     flag_row<&FragmentState::framebuffer_srgb, Dirty::framebuffer>(GL_FRAMEBUFFER_SRGB),
     flag_row<&FragmentState::dither, Dirty::none>(GL_DITHER),
     flag_row<&FragmentState::logic_op, Dirty::blend>(GL_COLOR_LOGIC_OP),
+    legacy(flag_row<&FragmentState::index_logic_op, Dirty::none>(GL_INDEX_LOGIC_OP)),
 };
 
 render::StencilFace to_stencil_face(const StencilFace& face) {
@@ -152,6 +153,13 @@ render::ColorState to_color_state(const FragmentState& state) {
 
 std::span<const StateVariable> FragmentState::variables() const { return fragment_variables; }
 std::span<const Capability> FragmentState::capabilities() const { return fragment_capabilities; }
+
+void FragmentState::push_attributes(Context&, SavedAttributes& saved) {
+  if (saved.has(GL_SCISSOR_BIT)) saved.keep(scissor);
+  if (saved.has(GL_STENCIL_BUFFER_BIT)) saved.keep(front_stencil, back_stencil);
+  if (saved.has(GL_DEPTH_BUFFER_BIT)) saved.keep(depth_function, depth_write);
+  if (saved.has(GL_COLOR_BUFFER_BIT)) saved.keep(outputs, blend_color, logic_op_mode);
+}
 
 bool FragmentState::blends_two_sources() const {
   return std::ranges::any_of(outputs, [&](const ColorOutput& output) {

@@ -39,6 +39,7 @@ struct FragmentState : ChapterState {
   static constexpr Chapter chapter = Chapter::fragment;
   std::span<const StateVariable> variables() const override;
   std::span<const Capability> capabilities() const override;
+  void push_attributes(Context&, SavedAttributes& saved) override;
 
   // The pixels that pass the scissor test.
   render::Rect scissor_area() const {
@@ -63,6 +64,7 @@ struct FragmentState : ChapterState {
   bool framebuffer_srgb = false;  // A change marks Dirty::framebuffer.
   bool dither = true;
   bool logic_op = false;
+  bool index_logic_op = false;  // Only remembered: no framebuffer holds colour indices.
   GLenum logic_op_mode = GL_COPY;
 };
 

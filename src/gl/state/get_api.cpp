@@ -1,32 +1,15 @@
 #include "gl/state/get_api.h"
 
 #include <algorithm>
+#include <optional>
 
 #include "gl/checks.h"
+#include "gl/debug/debug_state.h"
+#include "gl/legacy/arrays/legacy_arrays.h"
+#include "gl/state/state_tables.h"
 
 namespace tessera::gl {
 namespace {
-
-template <class Row, class Matches>
-const Row* find_row(const Context& context, std::span<const Row> (ChapterState::*table)() const,
-                    const Matches& matches) {
-  for (const std::unique_ptr<ChapterState>& chapter : context.chapters()) {
-    if (!chapter) continue;
-    for (const Row& row : (*chapter.*table)()) {
-      if (matches(row) && (!row.is_legacy || context.is_compatibility_profile())) return &row;
-    }
-  }
-  return nullptr;
-}
-
-const StateVariable* find_variable(const Context& context, GLenum name, bool indexed) {
-  return find_row(context, &ChapterState::variables,
-                  [&](const StateVariable& row) { return row.name == name && (row.index_count != 0) == indexed; });
-}
-
-const Capability* find_capability(const Context& context, GLenum name) {
-  return find_row(context, &ChapterState::capabilities, [&](const Capability& row) { return row.name == name; });
-}
 
 const Capability* checked_capability(Context& context, GLenum name) {
   const Capability* capability = find_capability(context, name);
@@ -43,6 +26,14 @@ const Capability* checked_indexed_capability(Context& context, GLenum name, GLui
   return check_index(context, "index", index, capability->index_count) ? capability : nullptr;
 }
 
+std::optional<const void*> find_pointer(Context& context, GLenum name) {
+  const DebugState& debug = context.state<DebugState>();
+  if (name == GL_DEBUG_CALLBACK_FUNCTION) return reinterpret_cast<const void*>(debug.callback);
+  if (name == GL_DEBUG_CALLBACK_USER_PARAM) return debug.callback_argument;
+  if (!context.is_compatibility_profile()) return std::nullopt;
+  return find_array_pointer(context, name);
+}
+
 }  // namespace
 
 void get_state(Context& context, GLenum name, OutputValues out) {
@@ -57,6 +48,12 @@ void get_indexed_state(Context& context, GLenum name, GLuint index, OutputValues
   } else if (const Capability* capability = checked_indexed_capability(context, name, index)) {
     out.put(capability->read(context, index));
   }
+}
+
+void get_pointerv(Context& context, GLenum name, void** pointer) {
+  const std::optional<const void*> found = find_pointer(context, name);
+  if (!found) return context.raise(GL_INVALID_ENUM, "pname {} is not a pointer of this context", EnumName{name});
+  if (pointer) *pointer = const_cast<void*>(*found);
 }
 
 void set_capability(Context& context, GLenum name, bool enabled) {

@@ -9,6 +9,7 @@ namespace tessera::gl {
 void get_state(Context&, GLenum name, OutputValues out);
 // GL: Get(Boolean|Integer|Integer64|Float|Double)i_v
 void get_indexed_state(Context&, GLenum name, GLuint index, OutputValues out);
+void get_pointerv(Context&, GLenum name, void** pointer);
 
 // GL: Enable -> $0, true
 // GL: Disable -> $0, false

@@ -1,7 +1,10 @@
 #include "gl/state/implementation_api.h"
 
+#include <algorithm>
+
 #include "base/settings.h"
 #include "gl/checks.h"
+#include "gl/legacy/attribute_stack/saved_attributes.h"
 #include "gl/state/implementation_state.h"
 #include "gl/state_rows.h"
 
@@ -27,6 +30,31 @@ GLbitfield context_flags(const ContextConfig& config) {
          (config.no_error ? GL_CONTEXT_FLAG_NO_ERROR_BIT : 0);
 }
 
+struct Hint {
+  GLenum name;
+  bool is_legacy = false;
+};
+
+constexpr Hint hint_targets[] = {
+    {GL_LINE_SMOOTH_HINT},
+    {GL_POLYGON_SMOOTH_HINT},
+    {GL_TEXTURE_COMPRESSION_HINT},
+    {GL_FRAGMENT_SHADER_DERIVATIVE_HINT},
+    {GL_PERSPECTIVE_CORRECTION_HINT, true},
+    {GL_POINT_SMOOTH_HINT, true},
+    {GL_FOG_HINT, true},
+    {GL_GENERATE_MIPMAP_HINT, true},
+};
+static_assert(std::size(hint_targets) == std::tuple_size_v<decltype(ImplementationState::hints)>);
+
+template <size_t index>
+constexpr StateVariable hint_row() {
+  return {.name = hint_targets[index].name,
+          .read = [](Context& context, GLuint,
+                     OutputValues out) { out.put(context.state<ImplementationState>().hints[index]); },
+          .is_legacy = hint_targets[index].is_legacy};
+}
+
 constexpr StateVariable implementation_variables[] = {
     {GL_MAJOR_VERSION, [](Context& context, GLuint, OutputValues out) { out.put(context.version() / 10); }},
     {GL_MINOR_VERSION, [](Context& context, GLuint, OutputValues out) { out.put(context.version() % 10); }},
@@ -41,10 +69,14 @@ constexpr StateVariable implementation_variables[] = {
      }},
     {GL_NUM_EXTENSIONS, [](Context& context, GLuint, OutputValues out) { out.put(extensions_of(context).count); }},
     constant_row<INT64_MAX>(GL_MAX_SERVER_WAIT_TIMEOUT),
-    member_row<&ImplementationState::line_smooth_hint>(GL_LINE_SMOOTH_HINT),
-    member_row<&ImplementationState::polygon_smooth_hint>(GL_POLYGON_SMOOTH_HINT),
-    member_row<&ImplementationState::texture_compression_hint>(GL_TEXTURE_COMPRESSION_HINT),
-    member_row<&ImplementationState::derivative_hint>(GL_FRAGMENT_SHADER_DERIVATIVE_HINT),
+    hint_row<0>(),
+    hint_row<1>(),
+    hint_row<2>(),
+    hint_row<3>(),
+    hint_row<4>(),
+    hint_row<5>(),
+    hint_row<6>(),
+    hint_row<7>(),
 };
 
 const char* renderer_name() {
@@ -60,16 +92,17 @@ const GLubyte* as_gl_string(const char* text) { return reinterpret_cast<const GL
 
 std::span<const StateVariable> ImplementationState::variables() const { return implementation_variables; }
 
+void ImplementationState::push_attributes(Context&, SavedAttributes& saved) {
+  if (saved.has(GL_HINT_BIT)) saved.keep(hints);
+}
+
 void hint(Context& context, GLenum target, GLenum mode) {
   if (!check_enum(context, "mode", mode, {GL_FASTEST, GL_NICEST, GL_DONT_CARE})) return;
-  ImplementationState& state = context.state<ImplementationState>();
-  switch (target) {
-    case GL_LINE_SMOOTH_HINT: state.line_smooth_hint = mode; break;
-    case GL_POLYGON_SMOOTH_HINT: state.polygon_smooth_hint = mode; break;
-    case GL_TEXTURE_COMPRESSION_HINT: state.texture_compression_hint = mode; break;
-    case GL_FRAGMENT_SHADER_DERIVATIVE_HINT: state.derivative_hint = mode; break;
-    default: context.raise(GL_INVALID_ENUM, "target {} is not a hint", EnumName{target});
+  const Hint* found = std::ranges::find(hint_targets, target, &Hint::name);
+  if (found == std::end(hint_targets) || (found->is_legacy && !context.is_compatibility_profile())) {
+    return context.raise(GL_INVALID_ENUM, "target {} is not a hint", EnumName{target});
   }
+  context.state<ImplementationState>().hints[found - hint_targets] = mode;
 }
 
 const GLubyte* get_string(Context& context, GLenum name) {
@@ -81,6 +114,7 @@ const GLubyte* get_string(Context& context, GLenum name) {
                                                     : "3.3 (Compatibility Profile) Tessera " TESSERA_VERSION);
     case GL_SHADING_LANGUAGE_VERSION: return as_gl_string("3.30");
     case GL_EXTENSIONS:
+      if (context.is_compatibility_profile()) return as_gl_string(compatibility_extension_string);
       context.raise(GL_INVALID_ENUM, "the core profile lists GL_EXTENSIONS only through glGetStringi");
       break;
     default: context.raise(GL_INVALID_ENUM, "name {} is not a string of the context", EnumName{name});

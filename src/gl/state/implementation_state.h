@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "gl/chapter.h"
 
 namespace tessera::gl {
@@ -7,12 +9,11 @@ namespace tessera::gl {
 // What the driver says about itself, and the hints, which it remembers but has no use for.
 struct ImplementationState : ChapterState {
   static constexpr Chapter chapter = Chapter::implementation;
+  ImplementationState() { hints.fill(GL_DONT_CARE); }
   std::span<const StateVariable> variables() const override;
+  void push_attributes(Context&, SavedAttributes& saved) override;
 
-  GLenum line_smooth_hint = GL_DONT_CARE;
-  GLenum polygon_smooth_hint = GL_DONT_CARE;
-  GLenum texture_compression_hint = GL_DONT_CARE;
-  GLenum derivative_hint = GL_DONT_CARE;
+  std::array<GLenum, 8> hints;  // In the order of their table.
 };
 
 }  // namespace tessera::gl

@@ -81,10 +81,11 @@ void front_face(Context& context, GLenum mode) {
 }
 
 void polygon_mode(Context& context, GLenum face, GLenum mode) {
-  if (!check_enum(context, "face", face, {GL_FRONT_AND_BACK})) return;
+  const bool is_one_side = context.is_compatibility_profile() && is_one_of(face, {GL_FRONT, GL_BACK});
+  if (!is_one_side && !check_enum(context, "face", face, {GL_FRONT_AND_BACK})) return;
   if (!check_enum(context, "mode", mode, {GL_POINT, GL_LINE, GL_FILL})) return;
-  set_raster(context, &RasterState::front_polygon_mode, mode);
-  set_raster(context, &RasterState::back_polygon_mode, mode);
+  if (face != GL_BACK) set_raster(context, &RasterState::front_polygon_mode, mode);
+  if (face != GL_FRONT) set_raster(context, &RasterState::back_polygon_mode, mode);
 }
 
 void polygon_offset(Context& context, GLfloat factor, GLfloat units, GLfloat clamp) {

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "gl/legacy/attribute_stack/saved_attributes.h"
 #include "gl/state/fragment_state.h"
 #include "gl/state_rows.h"
 #include "render/draw_state.h"
@@ -12,6 +13,7 @@ namespace {
 
 const RasterState& raster(Context& context) { return context.state<RasterState>(); }
 
+void put_point_size_range(Context&, GLuint, OutputValues out) { out.put(1, render::max_point_size); }
 void put_line_width_range(Context&, GLuint, OutputValues out) { out.put(1, render::max_line_width); }
 void put_size_granularity(Context&, GLuint, OutputValues out) { out.put(0.125f); }
 
@@ -51,11 +53,16 @@ constexpr StateVariable raster_variables[] = {
     constant_row<max_viewport_size, max_viewport_size>(GL_MAX_VIEWPORT_DIMS),
     constant_row<sample_mask_words>(GL_MAX_SAMPLE_MASK_WORDS),
     constant_row<render::subpixel_bits>(GL_SUBPIXEL_BITS),
-    {GL_POINT_SIZE_RANGE, [](Context&, GLuint, OutputValues out) { out.put(1, render::max_point_size); }},
+    {GL_POINT_SIZE_RANGE, put_point_size_range},
     {GL_POINT_SIZE_GRANULARITY, put_size_granularity},
     {GL_ALIASED_LINE_WIDTH_RANGE, put_line_width_range},
     {GL_SMOOTH_LINE_WIDTH_RANGE, put_line_width_range},
     {GL_SMOOTH_LINE_WIDTH_GRANULARITY, put_size_granularity},
+
+    legacy(StateVariable{GL_ALIASED_POINT_SIZE_RANGE, put_point_size_range}),
+    legacy(constant_row<true>(GL_QUADS_FOLLOW_PROVOKING_VERTEX_CONVENTION)),
+    legacy(member_row<&RasterState::line_stipple_pattern>(GL_LINE_STIPPLE_PATTERN)),
+    legacy(member_row<&RasterState::line_stipple_repeat>(GL_LINE_STIPPLE_REPEAT)),
 };
 
 template <bool RasterState::* member>
@@ -97,6 +104,9 @@ constexpr Capability raster_capabilities[] = {
     clip_distance_row<5>(),
     clip_distance_row<6>(),
     clip_distance_row<7>(),
+    legacy(raster_flag<&RasterState::point_smooth>(GL_POINT_SMOOTH)),
+    legacy(raster_flag<&RasterState::line_stipple>(GL_LINE_STIPPLE)),
+    legacy(raster_flag<&RasterState::polygon_stipple>(GL_POLYGON_STIPPLE)),
 };
 
 render::PolygonMode to_polygon_mode(GLenum mode) {
@@ -132,6 +142,11 @@ render::RasterState to_raster_state(const RasterState& state, uint32_t samples) 
       .program_sets_point_size = state.program_point_size,
       .point_origin_lower_left = state.point_origin == GL_LOWER_LEFT,
       .smooth_lines = state.line_smooth,
+      .smooth_points = state.point_smooth,
+      .stipples_lines = state.line_stipple,
+      .line_stipple = state.line_stipple_pattern,
+      .line_stipple_factor = state.line_stipple_repeat,
+      .stipples_polygons = state.polygon_stipple,
       .clamps_depth = state.depth_clamp,
       .clip_distances = state.clip_distances,
       .multisample = state.multisample,
@@ -160,9 +175,23 @@ render::Viewport to_viewport(const RasterState& state, const render::Rect& sciss
 std::span<const StateVariable> RasterState::variables() const { return raster_variables; }
 std::span<const Capability> RasterState::capabilities() const { return raster_capabilities; }
 
+void RasterState::push_attributes(Context&, SavedAttributes& saved) {
+  if (saved.has(GL_VIEWPORT_BIT)) saved.keep(viewport, depth_near, depth_far);
+  if (saved.has(GL_TRANSFORM_BIT)) saved.keep(clip_origin, clip_depth_mode);
+  if (saved.has(GL_LIGHTING_BIT)) saved.keep(provoking_vertex);
+  if (saved.has(GL_POINT_BIT)) saved.keep(point_size, point_fade_threshold, point_origin);
+  if (saved.has(GL_LINE_BIT)) saved.keep(line_width, line_stipple_pattern, line_stipple_repeat);
+  if (saved.has(GL_POLYGON_BIT)) {
+    saved.keep(cull_mode, front_face, front_polygon_mode, back_polygon_mode, offset_factor, offset_units, offset_clamp);
+  }
+  if (saved.has(GL_POLYGON_STIPPLE_BIT)) saved.keep(polygon_stipple_rows);
+  if (saved.has(GL_MULTISAMPLE_BIT)) saved.keep(sample_coverage_value, sample_coverage_invert);
+}
+
 void flush_raster_state(Context& context, uint32_t samples) {
   if (context.is_dirty(Dirty::raster | Dirty::framebuffer)) {
     context.recorder().set_raster_state(to_raster_state(raster(context), samples));
+    if (raster(context).polygon_stipple) context.recorder().set_polygon_stipple(raster(context).polygon_stipple_rows);
   }
   if (context.is_dirty(Dirty::viewport)) {
     context.recorder().set_viewport(to_viewport(raster(context), context.state<FragmentState>().scissor_area()));

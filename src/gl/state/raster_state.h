@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 
 #include "gl/chapter.h"
@@ -21,8 +22,10 @@ struct WindowRect {
 // From clipping to the coverage of samples (GL 4.6 core, 13 and 14).
 struct RasterState : ChapterState {
   static constexpr Chapter chapter = Chapter::raster;
+  RasterState() { polygon_stipple_rows.fill(~0u); }
   std::span<const StateVariable> variables() const override;
   std::span<const Capability> capabilities() const override;
+  void push_attributes(Context&, SavedAttributes& saved) override;
 
   WindowRect viewport;
   double depth_near = 0;
@@ -62,6 +65,14 @@ struct RasterState : ChapterState {
   bool sample_coverage_invert = false;
   bool sample_mask = false;
   GLbitfield sample_mask_value = ~0u;
+
+  // Of the compatibility profile.
+  bool point_smooth = false;
+  bool line_stipple = false;
+  uint16_t line_stipple_pattern = 0xffff;
+  uint16_t line_stipple_repeat = 1;
+  bool polygon_stipple = false;
+  std::array<uint32_t, 32> polygon_stipple_rows;  // From y = 0 up; bit 0 is x = 0.
 };
 
 // Gives the recorder what is dirty of this state, for a framebuffer with `samples` samples.

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "gl/checks.h"
+#include "gl/legacy/immediate/immediate.h"
 #include "gl/names.h"
 #include "gl/sync/sync.h"
 #include "render/device.h"
@@ -51,17 +52,20 @@ Ref<Sync> checked_sync(Context& context, const void* handle) {
   return sync;
 }
 
+// The window system calls these three too, and so does not pass through an entry point, which would draw the batch.
 void flush(Context& context) {
+  flush_vertices(context);
   context.recorder().flush();
-  context.device().flush();
 }
 
-void finish(Context& context) { context.recorder().finish(); }
+void finish(Context& context) {
+  flush_vertices(context);
+  context.recorder().finish();
+}
 
 Ref<Fence> insert_fence(Context& context) {
-  const render::Serial serial = context.recorder().flush();
-  context.device().flush();
-  return make_ref<DeviceFence>(context.device(), serial);
+  flush_vertices(context);
+  return make_ref<DeviceFence>(context.device(), context.recorder().flush());
 }
 
 GLsync fence_sync(Context& context, GLenum condition, GLbitfield flags) {

@@ -5,8 +5,10 @@
 
 #include "gl/buffer/buffer_state.h"
 #include "gl/checks.h"
+#include "gl/legacy/immediate/immediate.h"
 #include "gl/names.h"
 #include "gl/state_rows.h"
+#include "gl/vertex/decode_attribute.h"
 #include "gl/vertex/vertex_state.h"
 
 namespace tessera::gl {
@@ -87,17 +89,11 @@ VertexBinding* checked_binding(Context& context, GLuint binding) {
 }
 
 void set_current(Context& context, GLuint index, const CurrentAttribute& value) {
-  context.state<VertexState>().current[index] = value;
+  CurrentAttribute& current = context.state<VertexState>().current[index];
+  current.type = value.type;
+  if (context.is_compatibility_profile()) return set_attribute(context, index, value.bits);
+  current.bits = value.bits;
   context.mark_dirty(Dirty::vertex_array);
-}
-
-float unpack_component(GLuint packed, int component, bool is_signed, bool normalized) {
-  const int bits = component == 3 ? 2 : 10;
-  const uint32_t at_top = packed << (32 - 10 * component - bits);
-  const auto value = is_signed ? static_cast<float>(static_cast<int32_t>(at_top) >> (32 - bits))
-                               : static_cast<float>(at_top >> (32 - bits));
-  const auto largest = static_cast<float>((1 << (bits - is_signed)) - 1);
-  return normalized ? std::max(value / largest, -1.0f) : value;
 }
 
 void put_current(const CurrentAttribute& current, Ints ints, OutputValues out) {
@@ -144,13 +140,14 @@ void set_array_enabled(Context& context, GLuint index, bool enabled) {
   }
 }
 
-void vertex_attrib_pointer(Context& context, GLuint index, GLint size, GLenum type, Ints ints, GLsizei stride,
-                           const void* pointer) {
-  VertexArray* array = array_with_attribute(context, index);
+void specify_array(Context& context, uint32_t index, GLint size, GLenum type, Ints ints, GLsizei stride,
+                   const void* pointer) {
+  VertexArray* array = checked_vertex_array(context);
   if (!array || !check_not_negative(context, "stride", stride)) return;
   const Ref<Buffer>& buffer = context.state<BufferState>().bound[BufferTarget::array];
-  if (pointer && !buffer) {
-    return context.raise(GL_INVALID_OPERATION, "pointer must be null while no buffer is bound to GL_ARRAY_BUFFER");
+  if (pointer && !buffer && array->name() != 0) {
+    return context.raise(GL_INVALID_OPERATION,
+                         "a vertex array object takes no pointer while no buffer is bound to GL_ARRAY_BUFFER");
   }
   VertexAttribute& attribute = array->attributes[index];
   if (!set_format(context, attribute, size, type, ints, 0)) return;
@@ -161,6 +158,12 @@ void vertex_attrib_pointer(Context& context, GLuint index, GLint size, GLenum ty
   binding.buffer = buffer;
   binding.offset = reinterpret_cast<uintptr_t>(pointer);
   binding.stride = stride != 0 ? stride : attribute.format.bytes();
+  binding.is_client_memory = pointer && !buffer;
+}
+
+void vertex_attrib_pointer(Context& context, GLuint index, GLint size, GLenum type, Ints ints, GLsizei stride,
+                           const void* pointer) {
+  if (check_attribute(context, index)) specify_array(context, index, size, type, ints, stride, pointer);
 }
 
 void vertex_attrib_divisor(Context& context, GLuint index, GLuint divisor) {
@@ -213,11 +216,8 @@ void vertex_attrib(Context& context, GLuint index, int components, Ints ints, In
 
 void vertex_attrib_packed(Context& context, GLuint index, int components, GLenum type, bool normalized,
                           const GLuint* value) {
-  if (!check_enum(context, "type", type, {GL_INT_2_10_10_10_REV, GL_UNSIGNED_INT_2_10_10_10_REV})) return;
-  float unpacked[4];
-  for (int i = 0; i < components; ++i)
-    unpacked[i] = unpack_component(value ? *value : 0, i, type == GL_INT_2_10_10_10_REV, normalized);
-  vertex_attrib(context, index, components, Ints::to_float, unpacked);
+  const std::optional<AttributeValue> unpacked = unpack_attribute(context, components, type, normalized, value);
+  if (unpacked && check_attribute(context, index)) set_current(context, index, {*unpacked});
 }
 
 void get_vertex_attrib(Context& context, GLuint index, GLenum name, Ints ints, OutputValues out) {
@@ -226,7 +226,9 @@ void get_vertex_attrib(Context& context, GLuint index, GLenum name, Ints ints, O
   const VertexAttribute& attribute = state.array->attributes[index];
   const VertexBinding& binding = state.array->bindings[attribute.binding];
   switch (name) {
-    case GL_CURRENT_VERTEX_ATTRIB: return put_current(state.current[index], ints, out);
+    case GL_CURRENT_VERTEX_ATTRIB:
+      if (index != 0 || !context.is_compatibility_profile()) return put_current(state.current[index], ints, out);
+      return context.raise(GL_INVALID_OPERATION, "attribute 0 is the position, which has no current value");
     case GL_VERTEX_ATTRIB_ARRAY_ENABLED: return out.put(state.array->enabled >> index & 1);
     case GL_VERTEX_ATTRIB_ARRAY_SIZE: return out.put(attribute.format.is_bgra ? GL_BGRA : attribute.format.components);
     case GL_VERTEX_ATTRIB_ARRAY_STRIDE: return out.put(attribute.stride);

@@ -2,12 +2,9 @@
 
 // Vertex arrays and current attributes (GL 4.6 core, 10.2, 10.3 and 10.5).
 #include "gl/values.h"
+#include "gl/vertex/array_format.h"
 
 namespace tessera::gl {
-
-// How a command's integers reach the shader.
-enum class Ints : uint8_t { to_float, normalized, kept };
-constexpr Ints normalized_if(GLboolean normalized) { return normalized ? Ints::normalized : Ints::to_float; }
 
 void gen_vertex_arrays(Context&, GLsizei count, GLuint* names);
 void delete_vertex_arrays(Context&, GLsizei count, const GLuint* names);

@@ -41,9 +41,10 @@ constexpr Capability vertex_capabilities[] = {
 };
 
 render::VertexAttribute source_of(const VertexState& state, uint32_t location) {
-  const VertexAttribute& attribute = state.array->attributes[location];
+  const VertexAttribute& attribute = state.array->attribute_at(location);
   const VertexBinding& binding = state.array->bindings[attribute.binding];
-  if (!(state.array->enabled >> location & 1) || !binding.buffer) return {.constant = state.current[location].bits};
+  if (!(state.array->fed_locations() >> location & 1) || !binding.buffer)
+    return {.constant = state.current[location].bits};
   return {
       .buffer = &binding.buffer->storage(),
       // An offset past every buffer must stay there, rather than wrap round.
@@ -55,6 +56,12 @@ render::VertexAttribute source_of(const VertexState& state, uint32_t location) {
 }
 
 }  // namespace
+
+ArraySet::ArraySet() {
+  for (uint32_t index = 0; index < attributes.size(); ++index) attributes[index].binding = index;
+  attributes[legacy_attribute::normal].format.components = 3;
+  attributes[legacy_attribute::secondary_color].format.components = 3;
+}
 
 VertexState::VertexState() {
   current[legacy_attribute::normal].bits = float_attribute(0, 0, 1);
@@ -74,10 +81,11 @@ VertexArray* checked_vertex_array(Context& context) {
 }
 
 void flush_vertex_state(Context& context, uint32_t used) {
-  if (!context.is_dirty(Dirty::vertex_array | Dirty::program)) return;
-  const VertexState& state = context.state<VertexState>();
-  for_each_bit(
-      used, [&](uint32_t location) { context.recorder().set_vertex_attribute(location, source_of(state, location)); });
+  VertexState& state = context.state<VertexState>();
+  for_each_bit(used & ~state.flushed_locations, [&](uint32_t location) {
+    context.recorder().set_vertex_attribute(location, source_of(state, location));
+  });
+  state.flushed_locations |= used;
 }
 
 }  // namespace tessera::gl

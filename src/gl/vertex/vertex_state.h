@@ -35,20 +35,31 @@ struct VertexBinding {
   size_t offset = 0;
   uint32_t stride = 16;
   uint32_t divisor = 0;
+  bool is_client_memory = false;  // `offset` is then an address.
 };
 
-class VertexArray : public Object {
- public:
-  static constexpr NameSpace name_space = NameSpace::vertex_array;
+// What a vertex array object holds. The legacy arrays follow the generic ones, each with a binding of its own.
+struct ArraySet {
+  ArraySet();
 
-  explicit VertexArray(GLuint name) : Object(GL_VERTEX_ARRAY, name) {
-    for (uint32_t index = 0; index < attributes.size(); ++index) attributes[index].binding = index;
+  // A bit for each location that an array feeds.
+  uint32_t fed_locations() const { return enabled | (enabled >> legacy_attribute::position_array & 1); }
+  // The array for one of those locations.
+  const VertexAttribute& attribute_at(uint32_t location) const {
+    return attributes[location == 0 && !(enabled & 1) ? legacy_attribute::position_array : location];
   }
 
   uint32_t enabled = 0;  // A bit for each attribute.
-  std::array<VertexAttribute, max_vertex_attributes> attributes;
-  std::array<VertexBinding, max_vertex_bindings> bindings;
+  std::array<VertexAttribute, attribute_location_count> attributes;
+  std::array<VertexBinding, attribute_location_count> bindings;
   Ref<Buffer> index_buffer;
+};
+
+class VertexArray : public Object, public ArraySet {
+ public:
+  static constexpr NameSpace name_space = NameSpace::vertex_array;
+
+  explicit VertexArray(GLuint name) : Object(GL_VERTEX_ARRAY, name) {}
 };
 
 // The value of an attribute whose array is disabled.
@@ -69,12 +80,15 @@ struct VertexState : ChapterState {
   std::array<CurrentAttribute, attribute_location_count> current;
   bool primitive_restart = false;
   GLuint restart_index = 0;
+
+  // The locations for which the recorder is known to have the arrays and current values that are set here.
+  uint32_t flushed_locations = 0;
 };
 
 // The bound vertex array. Raises GL_INVALID_OPERATION and gives null if the core profile has none bound.
 VertexArray* checked_vertex_array(Context& context);
 
-// Gives the recorder the attributes whose bits are set in `used`.
+// Gives the recorder the attributes whose bits are set in `used`. Arrays in client memory are left to each draw.
 void flush_vertex_state(Context& context, uint32_t used);
 
 }  // namespace tessera::gl

@@ -1,0 +1,72 @@
+"""Says how each command behaves in the compatibility profile's special modes: while a display list is being compiled
+(GL 4.6 compatibility, 21.4), and between glBegin and glEnd (10.7.5)."""
+
+import re
+
+from registry import Command, Parameter
+
+# Commands that make vertices. They add themselves to a list, in a form that can be compiled into meshes.
+VERTEX = re.compile(
+    r"gl(Begin|End|ArrayElement|Rect\w+|EdgeFlagv?|Index(ub|[sifd])v?|FogCoord[fd]v?"
+    r"|(Vertex|VertexAttribI?|Normal|Color|SecondaryColor|TexCoord|MultiTexCoord)P?[1-4]\w+)"
+)
+# Commands that are recorded, and may join a batch of vertices when they run.
+BATCHED = re.compile(r"gl(CallLists?|Eval(Coord|Point)\w+)")
+MATERIAL = re.compile(r"glMaterial\w+")
+# Commands that run at once, besides those that return something. Draws read their arrays then, and make vertices.
+UNLISTED = re.compile(
+    r"gl(NewList|EndList|Gen[A-Z]\w+|Delete\w+|Get\w+|\w+Pointer(EXT)?|InterleavedArrays|ClientActiveTexture"
+    r"|(Enable|Disable)(ClientState|VertexAttribArray)|(Push|Pop)ClientAttrib|(Un)?[lL]ockArraysEXT"
+    r"|PrimitiveRestartIndex|BindVertex\w+|VertexAttrib(I?Format|Binding|Divisor)|VertexBindingDivisor"
+    r"|(Multi)?Draw(Arrays|Elements|RangeElements)\w*|PixelStore\w|TexBuffer\w*|TexStorage\w+|GenerateMipmap"
+    r"|Tex\w+Multisample|EGLImage\w+|BindBuffer\w*|Buffer(Data|SubData|Storage)|CopyBufferSubData"
+    r"|FlushMappedBufferRange|Invalidate\w+|Bind(Frame|Render)buffer\w*|Framebuffer\w+|Renderbuffer\w+|BlitFramebuffer"
+    r"|(At|De)tachShader|Bind(Attrib|FragData)Location\w*|CompileShader|ShaderSource|(Link|Validate)Program"
+    r"|TransformFeedbackVaryings|Finish|Flush|DebugMessage\w+|(Push|Pop)DebugGroup|Object(Ptr)?Label)"
+)
+MAY_BE_PROXY = re.compile(r"gl(Compressed)?TexImage\dD")
+
+
+def is_recorded(command: Command) -> bool:
+    writes = any("*" in parameter.type and "const" not in parameter.type for parameter in command.parameters)
+    answers = writes or command.result != "void"
+    return not (answers or VERTEX.fullmatch(command.name) or UNLISTED.fullmatch(command.name))
+
+
+def heeded_modes(command: Command) -> str:
+    """The gl::CommandMode that has set each mode that the command's entry point must attend to."""
+    joins_batch = VERTEX.fullmatch(command.name) or BATCHED.fullmatch(command.name)
+    heeded = (is_recorded(command), not joins_batch and not MATERIAL.fullmatch(command.name), not joins_batch)
+    return "{" + ", ".join("true" if flag else "false" for flag in heeded) + "}"
+
+
+def _kept_data(command: Command, pointer: Parameter) -> str:
+    """An expression that copies what `pointer` points at into the list, in terms of the parameters' own names."""
+    names = {parameter.name for parameter in command.parameters}
+    length = pointer.length or ""
+    if command.name == "glPolygonStipple":
+        return "keep_bitmap(*context, 32, 32, mask)"
+    if command.name == "glBitmap":
+        return "keep_bitmap(*context, width, height, bitmap)"
+    if pointer.name == "pixels":
+        size = [name for name in ("width", "height", "depth") if name in names]
+        return f"keep_image(*context, {{{', '.join(size)}}}, format, type, pixels)"
+    if length in ("imageSize", "mapsize"):
+        return f"keep_unpacked(*context, {pointer.name}, {length})"
+    if match := re.fullmatch(r"COMPSIZE\((.*)\)", length):
+        measure = {"points": "control_point_count", "lists": "list_name_bytes"}.get(pointer.name, "parameter_count")
+        return f"keep_array(*context, {pointer.name}, {measure}({match[1]}))"
+    if not length:
+        raise SystemExit(f"{command.name}: gl.xml gives no length for {pointer.name}, so a list cannot record it")
+    return f"keep_array(*context, {pointer.name}, int64_t{{1}} * {length})"
+
+
+def recording(command: Command) -> str:
+    """The statement that adds a call of the command to the list being compiled, if one is."""
+    if not is_recorded(command):
+        return ""
+    arguments = [_kept_data(command, p) if "*" in p.type else p.name for p in command.parameters]
+    unpacks = any(re.match("keep_(bitmap|image|unpacked)", argument) for argument in arguments)
+    condition = "records && !is_proxy_target(target)" if MAY_BE_PROXY.fullmatch(command.name) else "records"
+    call = ", ".join(["*context", "Unpacks::yes" if unpacks else "Unpacks::no", f"&{command.name}", *arguments])
+    return f"if ({condition}) [[unlikely]] return record_call({call});"

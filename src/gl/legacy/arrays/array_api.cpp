@@ -1,0 +1,195 @@
+#include "gl/legacy/arrays/array_api.h"
+
+#include <algorithm>
+
+#include "gl/checks.h"
+#include "gl/legacy/arrays/legacy_arrays.h"
+#include "gl/legacy/immediate/immediate_state.h"
+#include "gl/state_rows.h"
+#include "gl/vertex/array_format.h"
+
+namespace tessera::gl {
+namespace {
+
+using namespace legacy_attribute;
+
+enum TypeSet : uint8_t {
+  bytes = 1,
+  unsigned_bytes = 2,
+  signed_words = 4,  // GL_SHORT and GL_INT.
+  unsigned_words = 8,
+  halves = 16,
+  reals = 32,
+  packed = 64,
+  all_types = 127,
+};
+
+uint8_t set_of(GLenum type) {
+  switch (type) {
+    case GL_BYTE: return bytes;
+    case GL_UNSIGNED_BYTE: return unsigned_bytes;
+    case GL_SHORT:
+    case GL_INT: return signed_words;
+    case GL_UNSIGNED_SHORT:
+    case GL_UNSIGNED_INT: return unsigned_words;
+    case GL_HALF_FLOAT: return halves;
+    case GL_FLOAT:
+    case GL_DOUBLE: return reals;
+    case GL_INT_2_10_10_10_REV:
+    case GL_UNSIGNED_INT_2_10_10_10_REV: return packed;
+    default: return 0;
+  }
+}
+
+struct LegacyArray {
+  GLenum name;
+  GLenum pointer_name;
+  uint32_t location;
+  GLint least_size;
+  bool normalizes;
+  uint8_t types;
+};
+
+// GL 4.6 compatibility, table 10.3.
+constexpr LegacyArray legacy_arrays[] = {
+    {GL_VERTEX_ARRAY, GL_VERTEX_ARRAY_POINTER, position_array, 2, false, signed_words | halves | reals | packed},
+    {GL_TEXTURE_COORD_ARRAY, GL_TEXTURE_COORD_ARRAY_POINTER, texture_coordinate, 1, false,
+     signed_words | halves | reals | packed},
+    {GL_COLOR_ARRAY, GL_COLOR_ARRAY_POINTER, color, 3, true, all_types},
+    {GL_NORMAL_ARRAY, GL_NORMAL_ARRAY_POINTER, normal, 3, true, bytes | signed_words | halves | reals | packed},
+    {GL_SECONDARY_COLOR_ARRAY, GL_SECONDARY_COLOR_ARRAY_POINTER, secondary_color, 3, true, all_types},
+    {GL_FOG_COORD_ARRAY, GL_FOG_COORD_ARRAY_POINTER, fog_coordinate, 1, false, halves | reals},
+    {GL_INDEX_ARRAY, GL_INDEX_ARRAY_POINTER, color_index, 1, false, unsigned_bytes | signed_words | reals},
+    {GL_EDGE_FLAG_ARRAY, GL_EDGE_FLAG_ARRAY_POINTER, edge_flag, 1, false, unsigned_bytes},
+};
+
+const LegacyArray* find_array(GLenum name, GLenum LegacyArray::* key = &LegacyArray::name) {
+  const LegacyArray* array = std::ranges::find(legacy_arrays, name, key);
+  return array == std::end(legacy_arrays) ? nullptr : array;
+}
+
+// The sizes of the arrays, which lie in this order. Zero leaves one out.
+struct InterleavedFormat {
+  GLenum name;
+  uint8_t coordinates;
+  uint8_t colors;
+  GLenum color_type;
+  uint8_t normals;
+  uint8_t positions;
+};
+
+// GL 4.6 compatibility, table 10.5.
+constexpr InterleavedFormat interleaved_formats[] = {
+    {GL_V2F, 0, 0, GL_FLOAT, 0, 2},
+    {GL_V3F, 0, 0, GL_FLOAT, 0, 3},
+    {GL_C4UB_V2F, 0, 4, GL_UNSIGNED_BYTE, 0, 2},
+    {GL_C4UB_V3F, 0, 4, GL_UNSIGNED_BYTE, 0, 3},
+    {GL_C3F_V3F, 0, 3, GL_FLOAT, 0, 3},
+    {GL_N3F_V3F, 0, 0, GL_FLOAT, 3, 3},
+    {GL_C4F_N3F_V3F, 0, 4, GL_FLOAT, 3, 3},
+    {GL_T2F_V3F, 2, 0, GL_FLOAT, 0, 3},
+    {GL_T4F_V4F, 4, 0, GL_FLOAT, 0, 4},
+    {GL_T2F_C4UB_V3F, 2, 4, GL_UNSIGNED_BYTE, 0, 3},
+    {GL_T2F_C3F_V3F, 2, 3, GL_FLOAT, 0, 3},
+    {GL_T2F_N3F_V3F, 2, 0, GL_FLOAT, 3, 3},
+    {GL_T2F_C4F_N3F_V3F, 2, 4, GL_FLOAT, 3, 3},
+    {GL_T4F_C4F_N3F_V4F, 4, 4, GL_FLOAT, 3, 4},
+};
+
+struct InterleavedPart {
+  GLenum array;
+  GLint size;
+  GLenum type = GL_FLOAT;
+
+  GLsizei byte_count() const { return type == GL_FLOAT ? 4 * size : size; }
+};
+
+}  // namespace
+
+uint32_t legacy_array_index(Context& context, uint32_t array) {
+  return array == texture_coordinate ? array + context.state<ImmediateState>().client_texture_unit : array;
+}
+
+void enable_array(Context& context, uint32_t index, bool enabled) {
+  uint32_t& bits = context.state<VertexState>().array->enabled;
+  update(context, bits, (bits & ~(1u << index)) | uint32_t{enabled} << index, Dirty::vertex_array);
+}
+
+std::optional<const void*> find_array_pointer(Context& context, GLenum name) {
+  const LegacyArray* array = find_array(name, &LegacyArray::pointer_name);
+  if (!array) return std::nullopt;
+  return context.state<VertexState>().array->attributes[legacy_array_index(context, array->location)].pointer;
+}
+
+void legacy_pointer(Context& context, GLenum name, GLint size, GLenum type, GLsizei stride, const void* pointer) {
+  const LegacyArray& array = *find_array(name);
+  if (!(array.types & set_of(type))) {
+    return context.raise(GL_INVALID_ENUM, "type {} is not a type of {}", EnumName{type}, EnumName{name});
+  }
+  if (size < array.least_size || (size == GL_BGRA && !array.normalizes)) {
+    return context.raise(GL_INVALID_VALUE, "size {} is not a size of {}", size, EnumName{name});
+  }
+  // A packed element always has four components, though a normal uses three.
+  if (name == GL_NORMAL_ARRAY && set_of(type) == packed) size = 4;
+  specify_array(context, legacy_array_index(context, array.location), size, type, normalized_if(array.normalizes),
+                stride, pointer);
+}
+
+void set_client_state(Context& context, GLenum name, bool enabled) {
+  const LegacyArray* array = find_array(name);
+  if (!array) return context.raise(GL_INVALID_ENUM, "{} is not an array", EnumName{name});
+  enable_array(context, legacy_array_index(context, array->location), enabled);
+}
+
+void client_active_texture(Context& context, GLenum unit) {
+  if (unit - GL_TEXTURE0 >= shader::limits::max_texture_coordinates) {
+    return context.raise(GL_INVALID_ENUM, "texture {} is not a set of texture coordinates", EnumName{unit});
+  }
+  context.state<ImmediateState>().client_texture_unit = unit - GL_TEXTURE0;
+}
+
+void interleaved_arrays(Context& context, GLenum name, GLsizei stride, const void* pointer) {
+  if (!check_not_negative(context, "stride", stride)) return;
+  const InterleavedFormat* format = std::ranges::find(interleaved_formats, name, &InterleavedFormat::name);
+  if (format == std::end(interleaved_formats)) {
+    return context.raise(GL_INVALID_ENUM, "format {} is not a format of interleaved arrays", EnumName{name});
+  }
+  const InterleavedPart parts[] = {
+      {GL_TEXTURE_COORD_ARRAY, format->coordinates},
+      {GL_COLOR_ARRAY, format->colors, format->color_type},
+      {GL_NORMAL_ARRAY, format->normals},
+      {GL_VERTEX_ARRAY, format->positions},
+      {GL_SECONDARY_COLOR_ARRAY, 0},
+      {GL_FOG_COORD_ARRAY, 0},
+      {GL_INDEX_ARRAY, 0},
+      {GL_EDGE_FLAG_ARRAY, 0},
+  };
+  if (stride == 0) {
+    for (const InterleavedPart& part : parts) stride += part.byte_count();
+  }
+  auto address = reinterpret_cast<uintptr_t>(pointer);
+  for (const InterleavedPart& part : parts) {
+    set_client_state(context, part.array, part.size != 0);
+    if (part.size != 0)
+      legacy_pointer(context, part.array, part.size, part.type, stride, reinterpret_cast<void*>(address));
+    address += part.byte_count();
+  }
+}
+
+// Each draw copies only the elements that it uses, so the promise not to change them is only remembered.
+void lock_arrays(Context& context, GLint first, GLsizei count) {
+  ImmediateState& state = context.state<ImmediateState>();
+  if (!check_not_negative(context, "first", first)) return;
+  if (count <= 0) return context.raise(GL_INVALID_VALUE, "count is {}, but must be positive", count);
+  if (state.locked_count != 0) return context.raise(GL_INVALID_OPERATION, "the arrays are already locked");
+  state.locked_first = first;
+  state.locked_count = count;
+}
+
+void unlock_arrays(Context& context) {
+  ImmediateState& state = context.state<ImmediateState>();
+  if (state.locked_count == 0) return context.raise(GL_INVALID_OPERATION, "the arrays are not locked");
+  state.locked_first = state.locked_count = 0;
+}
+
+}  // namespace tessera::gl

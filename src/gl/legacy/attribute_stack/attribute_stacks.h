@@ -1,0 +1,19 @@
+#pragma once
+
+#include <vector>
+
+#include "gl/chapter.h"
+#include "gl/legacy/attribute_stack/saved_attributes.h"
+
+namespace tessera::gl {
+
+struct AttributeStacks : ChapterState {
+  static constexpr Chapter chapter = Chapter::attribute_stacks;
+  std::span<const StateVariable> variables() const override;
+  void push_attributes(Context& context, SavedAttributes& saved) override;
+
+  std::vector<SavedAttributes> server;
+  std::vector<SavedAttributes> client;
+};
+
+}  // namespace tessera::gl

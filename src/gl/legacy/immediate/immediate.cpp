@@ -1,0 +1,131 @@
+#include "gl/legacy/immediate/immediate.h"
+
+#include <cstring>
+
+#include "gl/context.h"
+#include "gl/draw/prepare_draw.h"
+#include "gl/legacy/immediate/immediate_state.h"
+#include "gl/legacy/lists/list_state.h"
+#include "gl/vertex/decode_attribute.h"
+#include "render/draw_state.h"
+#include "render/recorder.h"
+
+namespace tessera::gl {
+namespace {
+
+// Large enough to spread the cost of a draw thin, and small enough to stay in the cache until it is copied.
+constexpr size_t full_batch_values = 16384;
+
+void draw_runs(Context& context, ImmediateState& state) {
+  const std::span<const std::byte> bytes = std::as_bytes(state.batch.values());
+  const VertexStream::Space space = state.stream.allocate(context.recorder(), bytes.size());
+  std::memcpy(space.data, bytes.data(), bytes.size());
+  for (std::span<const PrimitiveRun> runs = state.batch.runs(); !runs.empty();) {
+    const std::span<const PrimitiveRun> group = leading_group(runs);
+    runs = runs.subspan(group.size());
+    if (!prepare_pipeline(context, *group[0].mode)) continue;
+    set_batch_attributes(context, state.batch.varying_locations(), space.buffer, space.offset);
+    render::Draw draw = {.topology = group[0].mode->topology, .first = group[0].first, .count = group[0].count};
+    if (group.size() > 1) {
+      state.indices.clear();
+      append_group_indices(group, state.indices);
+      draw.count = static_cast<uint32_t>(state.indices.size());
+      draw.index_size = sizeof(uint32_t);
+      draw.client_indices = state.indices.data();
+      draw.restarts = true;
+      draw.restart_index = batch_restart_index;
+    }
+    context.recorder().draw(draw);
+  }
+}
+
+bool check_texture_unit(Context& context, GLenum unit) {
+  return unit - GL_TEXTURE0 < shader::limits::max_texture_coordinates ||
+         context.reject(GL_INVALID_ENUM, "target {} is not a set of texture coordinates", EnumName{unit});
+}
+
+}  // namespace
+
+void flush_vertices(Context& context) {
+  if (!context.mode().has_batch) return;
+  ImmediateState& state = context.state<ImmediateState>();
+  context.mode().has_batch = state.collects_vertices;
+  state.batch.cut();
+  try {
+    if (!state.batch.runs().empty()) draw_runs(context, state);
+  } catch (...) {
+    state.batch.drop_runs();
+    throw;
+  }
+  state.batch.drop_runs();
+}
+
+void begin_primitive(Context& context, GLenum mode_name) {
+  if (context.mode().compiles_list) return add_to_list(context, BeginStep{mode_name});
+  if (context.mode().in_primitive) return context.raise(GL_INVALID_OPERATION, "the previous glBegin has had no glEnd");
+  const PrimitiveMode* mode = checked_primitive_mode(context, mode_name);
+  if (!mode) return;
+  ImmediateState& state = context.state<ImmediateState>();
+  // Errors are due now, though the draw comes later. Nothing that could cause one has changed since the batch began.
+  const std::span<const PrimitiveRun> runs = state.batch.runs();
+  state.collects_vertices = (!runs.empty() && runs.back().mode == mode) || prepare_pipeline(context, *mode);
+  context.mode().in_primitive = true;
+  if (!state.collects_vertices) return;
+  context.mode().has_batch = true;
+  state.batch.begin(*mode);
+}
+
+void end_primitive(Context& context) {
+  if (context.mode().compiles_list) return add_to_list(context, EndStep{});
+  if (!std::exchange(context.mode().in_primitive, false))
+    return context.raise(GL_INVALID_OPERATION, "there has been no glBegin");
+  ImmediateState& state = context.state<ImmediateState>();
+  if (!std::exchange(state.collects_vertices, false)) return;
+  state.batch.end();
+  if (state.batch.values().size() >= full_batch_values) flush_vertices(context);
+}
+
+void set_attribute(Context& context, uint32_t location, AttributeValue value) {
+  if (context.mode().compiles_list) [[unlikely]] {
+    return add_to_list(context, AttributeStep{location, value});
+  }
+  ImmediateState& state = context.state<ImmediateState>();
+  CurrentAttributes& current = context.state<VertexState>().current;
+  if (location == legacy_attribute::position && state.collects_vertices) return state.batch.add_vertex(value, current);
+  state.batch.note_change(location, current[location].bits, value);
+  current[location].bits = value;
+  context.mark_dirty(Dirty::vertex_array);
+}
+
+void set_texture_coordinate(Context& context, GLenum unit, AttributeValue value) {
+  if (check_texture_unit(context, unit))
+    set_attribute(context, legacy_attribute::texture_coordinate + unit - GL_TEXTURE0, value);
+}
+
+void set_packed_attribute(Context& context, uint32_t location, int components, GLenum type, bool normalized,
+                          const GLuint* value) {
+  if (const auto unpacked = unpack_attribute(context, components, type, normalized, value))
+    set_attribute(context, location, *unpacked);
+}
+
+void set_packed_texture_coordinate(Context& context, GLenum unit, int components, GLenum type, const GLuint* value) {
+  if (const auto unpacked = unpack_attribute(context, components, type, false, value))
+    set_texture_coordinate(context, unit, *unpacked);
+}
+
+void draw_rectangle(Context& context, AttributeValue corner, AttributeValue opposite) {
+  if (context.mode().in_primitive && !context.mode().compiles_list) {
+    return context.raise(GL_INVALID_OPERATION, "this command is not allowed between glBegin and glEnd");
+  }
+  const auto vertex = [&](const AttributeValue& x, const AttributeValue& y) {
+    set_attribute(context, legacy_attribute::position, {x[0], y[1], corner[2], corner[3]});
+  };
+  begin_primitive(context, GL_QUADS);
+  vertex(corner, corner);
+  vertex(opposite, corner);
+  vertex(opposite, opposite);
+  vertex(corner, opposite);
+  end_primitive(context);
+}
+
+}  // namespace tessera::gl

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "gl/chapter.h"
+#include "gl/legacy/immediate/vertex_batch.h"
+#include "gl/legacy/immediate/vertex_stream.h"
+
+namespace tessera::gl {
+
+// Immediate mode, and the legacy side of vertex arrays. The arrays and current values themselves are in VertexState.
+struct ImmediateState : ChapterState {
+  static constexpr Chapter chapter = Chapter::immediate;
+  std::span<const StateVariable> variables() const override;
+  std::span<const Capability> capabilities() const override;
+  void push_attributes(Context& context, SavedAttributes& saved) override;
+  void push_client_attributes(Context& context, SavedAttributes& saved) override;
+
+  VertexBatch batch;
+  bool collects_vertices = false;  // Between glBegin and glEnd, unless the primitives are being discarded.
+  std::vector<uint32_t> indices;   // Kept only for its capacity.
+  VertexStream stream;
+
+  uint32_t client_texture_unit = 0;
+  GLint locked_first = 0;
+  GLsizei locked_count = 0;
+};
+
+}  // namespace tessera::gl

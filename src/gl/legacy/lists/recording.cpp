@@ -1,0 +1,101 @@
+#include "gl/legacy/lists/recording.h"
+
+#include <algorithm>
+
+#include "gl/buffer/buffer_state.h"
+#include "gl/checks.h"
+#include "gl/legacy/lists/list_state.h"
+#include "gl/pixels/client_pixels.h"
+#include "render/image.h"
+#include "render/recorder.h"
+
+namespace tessera::gl {
+namespace {
+
+// The largest image, with a border. Beyond it the size is an error, and may not be that of any memory.
+bool is_plausible(const Extent& size) {
+  return !size.is_negative() && !size.is_empty() &&
+         std::max({size.width, size.height, size.depth}) <= static_cast<GLsizei>(render::max_image_size + 2);
+}
+
+const void* advanced(const void* data, uintptr_t bytes) {
+  return reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(data) + bytes);
+}
+
+}  // namespace
+
+void add_call(Context& context, Unpacks unpacks, Replay replay, AnyCommand command,
+              std::span<const uint64_t> arguments) {
+  DisplayList& list = *context.state<ListState>().open_list;
+  CallStep call = {replay, command, static_cast<const uint64_t*>(list.keep(std::as_bytes(arguments)))};
+  if (unpacks == Unpacks::yes) {
+    call.unpack =
+        static_cast<const PixelStore*>(list.keep(std::as_bytes(std::span(&context.state<PixelState>().unpack, 1))));
+  }
+  add_to_list(context, call);
+}
+
+const void* keep_bytes(Context& context, const void* data, int64_t size) {
+  if (!data || size <= 0) return nullptr;
+  return context.state<ListState>().open_list->keep({static_cast<const std::byte*>(data), static_cast<size_t>(size)});
+}
+
+const void* keep_unpacked_bytes(Context& context, const void* data, int64_t size) {
+  const Buffer* buffer = context.state<BufferState>().bound[BufferTarget::pixel_unpack].get();
+  if (!buffer || size <= 0) return keep_bytes(context, data, size);
+  const auto offset = reinterpret_cast<uintptr_t>(data);
+  if (buffer->is_mapped_exclusively() || !buffer->contains(offset, size)) {
+    context.raise(GL_INVALID_OPERATION, "buffer {}, bound to GL_PIXEL_UNPACK_BUFFER, is mapped or too small",
+                  buffer->name());
+    return nullptr;
+  }
+  context.recorder().wait_until_idle(buffer->storage().storage(), render::Access::read);
+  return keep_bytes(context, buffer->storage().storage().data() + offset, size);
+}
+
+const GLubyte* keep_bitmap(Context& context, GLsizei width, GLsizei height, const void* data) {
+  return static_cast<const GLubyte*>(keep_image(context, {width, height}, GL_COLOR_INDEX, GL_BITMAP, data));
+}
+
+const void* keep_image(Context& context, std::initializer_list<GLsizei> dimensions, GLenum format, GLenum type,
+                       const void* data) {
+  std::array<GLsizei, 3> sizes = {1, 1, 1};
+  std::ranges::copy(dimensions, sizes.begin());
+  const Extent size = {sizes[0], sizes[1], sizes[2]};
+  if (!is_plausible(size)) return nullptr;
+  const std::optional<ClientFormat> client = parse_client_format(context, format, type);
+  if (!client) return nullptr;
+  const auto pixels =
+      locate_pixels(context, Direction::unpack, *client, static_cast<int>(dimensions.size()), size, data);
+  if (!pixels || is_null(pixels->place)) return nullptr;
+  // What the pixel-store modes skip is not copied, so the pointer lies that far before the copy.
+  const uintptr_t skipped = pixels->place.start - reinterpret_cast<uintptr_t>(data);
+  return advanced(keep_unpacked_bytes(context, advanced(data, skipped), static_cast<int64_t>(pixels->byte_count)),
+                  -skipped);
+}
+
+int64_t parameter_count(GLenum name) {
+  if (is_one_of(name, {GL_SPOT_DIRECTION, GL_COLOR_INDEXES, GL_POINT_DISTANCE_ATTENUATION})) return 3;
+  const bool is_vector =
+      is_one_of(name, {GL_AMBIENT, GL_DIFFUSE, GL_SPECULAR, GL_EMISSION, GL_AMBIENT_AND_DIFFUSE, GL_POSITION,
+                       GL_LIGHT_MODEL_AMBIENT, GL_FOG_COLOR, GL_TEXTURE_ENV_COLOR, GL_OBJECT_PLANE, GL_EYE_PLANE,
+                       GL_TEXTURE_BORDER_COLOR, GL_TEXTURE_SWIZZLE_RGBA, GL_COLOR});
+  return is_vector ? 4 : 1;
+}
+
+int64_t control_point_count(GLenum target, GLint stride, GLint order, GLint second_stride, GLint second_order) {
+  // Of each kind of map, in the order of their enums.
+  constexpr int64_t components[] = {4, 1, 3, 1, 2, 3, 4, 3, 4};
+  constexpr GLint max_plausible_order = 64;
+  const GLenum kind = target - (target >= GL_MAP2_COLOR_4 ? GL_MAP2_COLOR_4 : GL_MAP1_COLOR_4);
+  if (kind >= std::size(components) || std::min(stride, second_stride) < 0) return 0;
+  if (std::min(order, second_order) < 1 || std::max(order, second_order) > max_plausible_order) return 0;
+  return int64_t{order - 1} * stride + int64_t{second_order - 1} * second_stride + components[kind];
+}
+
+bool is_proxy_target(GLenum target) {
+  return is_one_of(target, {GL_PROXY_TEXTURE_1D, GL_PROXY_TEXTURE_2D, GL_PROXY_TEXTURE_3D, GL_PROXY_TEXTURE_1D_ARRAY,
+                            GL_PROXY_TEXTURE_2D_ARRAY, GL_PROXY_TEXTURE_RECTANGLE, GL_PROXY_TEXTURE_CUBE_MAP});
+}
+
+}  // namespace tessera::gl

@@ -1,0 +1,12 @@
+#pragma once
+
+// Line and polygon stipple (GL 4.6 compatibility, 14.5.2 and 14.6.2). Their state is in RasterState.
+#include "gl/types.h"
+
+namespace tessera::gl {
+
+void line_stipple(Context&, GLint factor, GLushort pattern);
+void polygon_stipple(Context&, const GLubyte* pattern);
+void get_polygon_stipple(Context&, GLubyte* pattern);
+
+}  // namespace tessera::gl
