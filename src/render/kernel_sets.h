@@ -86,6 +86,8 @@ class FragmentKernels final : public RefCounted {
 
   const exec::Kernel& get(const kernels::FragmentKey& key) const;
 
+  mutable std::atomic<bool> has_discarded{false};  // A bet that it would not has been lost, so no more are made.
+
  private:
   using ByPacking = EnumArray<kernels::Packing, LazyKernel>;
 

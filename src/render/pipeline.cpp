@@ -53,8 +53,13 @@ ComparisonRule rule_for(Comparison comparison) {
   return rules[static_cast<size_t>(comparison)];
 }
 
-Pipeline::Pipeline(const FixedState& state, const kernels::ProgramLayout& program)
-    : layout(&program), log(state.log.get()), raster(state.raster), blend_constant(state.color.blend_constant) {
+Pipeline::Pipeline(const FixedState& state, const kernels::ProgramLayout& program, bool expects_discard)
+    : layout(&program),
+      log(state.log.get()),
+      raster(state.raster),
+      may_discard(program.fragment().discards && expects_discard),
+      bets_on_no_discard(!expects_discard),
+      blend_constant(state.color.blend_constant) {
   std::ranges::transform(state.queries, queries.begin(), &Ref<Query>::get);
   derive_geometry(state);
   derive_samples(state.framebuffer);
@@ -136,7 +141,7 @@ void Pipeline::derive_tests(const FixedState& state) {
   }
 
   const SampleTests tests = tests_for(state.depth_stencil, state.framebuffer);
-  const bool may_lose_samples = layout->fragment().discards || raster.alpha_to_coverage;
+  const bool may_lose_samples = may_discard || raster.alpha_to_coverage;
   const bool has_effects = tests.writes_depth || tests.writes_stencil || queries[Counter::samples_passed];
   const bool tests_shader_depth = layout->writes_depth && tests.tests_depth;
   tests_late = tests_shader_depth || (may_lose_samples && has_effects);
@@ -155,8 +160,7 @@ void Pipeline::derive_tests(const FixedState& state) {
 }
 
 void Pipeline::derive_colors(const FixedState& state) {
-  const bool discards = layout->fragment().discards;
-  occludes = !discards && !shader_cuts_coverage;
+  occludes = !may_discard && !shader_cuts_coverage;
   for (uint32_t index = 0; index < ir::max_color_outputs; ++index) {
     const Attachment& attachment = state.framebuffer.colors[index];
     if (!attachment.image) continue;
@@ -173,10 +177,17 @@ void Pipeline::derive_colors(const FixedState& state) {
         .attachment = index,
         .output = output,
         .reads_destination = reads_destination,
-        .key = {.format = attachment.format, .blend = blend, .reads_kept = discards && !shader_cuts_coverage},
+        .key = {.format = attachment.format, .blend = blend, .reads_kept = may_discard && !shader_cuts_coverage},
     };
   }
-  shades = target_count > 0 || tests_late;
+  shades = target_count > 0 || tests_late || bets_on_no_discard;
+
+  constexpr std::array orderings = {Comparison::less, Comparison::less_equal, Comparison::greater,
+                                    Comparison::greater_equal};
+  const Comparison comparison = state.depth_stencil.depth_comparison;
+  if (occludes && early.writes_depth && !early.tests_stencil && std::ranges::count(orderings, comparison) != 0) {
+    keeps_nearest_by = comparison;
+  }
 }
 
 }  // namespace tessera::render

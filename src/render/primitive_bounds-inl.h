@@ -52,8 +52,14 @@ HWY_INLINE uint32_t bits_of(Lanes mask) {
   return bits;
 }
 
-HWY_INLINE Floats gather_word(const std::byte* vertices, Ints records, size_t offset) {
-  return hn::GatherOffset(FloatTag(), reinterpret_cast<const float*>(vertices + offset), records);
+// For a last, partial vector: the first `count` words, then zeros. It reads up to a vector past those words.
+template <size_t size>
+HWY_INLINE void copy_and_pad(const uint32_t* from, uint32_t count, uint32_t (&to)[size]) {
+  for (uint32_t at = 0; at < size; at += lane_count) {
+    const Ints words = hn::LoadU(IntTag(), reinterpret_cast<const int32_t*>(from) + HWY_MIN(at, count));
+    const Lanes counts = hn::Iota(IntTag(), static_cast<int32_t>(at)) < ints(static_cast<int32_t>(count));
+    hn::StoreU(hn::IfThenElseZero(counts, words), IntTag(), reinterpret_cast<int32_t*>(to) + at);
+  }
 }
 
 // In subpixels.
@@ -62,10 +68,48 @@ struct Points {
   Ints y;
 };
 
-HWY_INLINE Points gather_points(const std::byte* vertices, Ints records) {
+struct Corners {
+  Points at;
+  Floats depth;
+};
+
+#if HWY_TARGET != HWY_SCALAR
+// The headers of records 0, 4, 8 and so on, side by side.
+template <class Tag, class Record>
+HWY_INLINE hn::Vec<Tag> load_every_fourth(Tag tag, const Record& record, uint32_t first) {
+  if constexpr (hn::MaxLanes(Tag()) == 4) {
+    return hn::LoadU(tag, reinterpret_cast<const float*>(record(first)));
+  } else {
+    const hn::Half<Tag> half;
+    return hn::Combine(tag, load_every_fourth(half, record, first + hn::MaxLanes(half)),
+                       load_every_fourth(half, record, first));
+  }
+}
+#endif
+
+// `record(lane)` gives each lane's vertex. Whole headers and a transposition are several times faster than gathers.
+template <class Record>
+HWY_INLINE Corners load_corners(const Record& record) {
+#if HWY_TARGET == HWY_SCALAR
+  const auto& header = *reinterpret_cast<const kernels::VertexHeader*>(record(0));
+  const Floats x = floats(header.x);
+  const Floats y = floats(header.y);
+  const Floats z = floats(header.z);
+#else
+  const FloatTag tag;
+  const hn::Repartition<uint64_t, FloatTag> pairs;
+  const Floats rows[4] = {load_every_fourth(tag, record, 0), load_every_fourth(tag, record, 1),
+                          load_every_fourth(tag, record, 2), load_every_fourth(tag, record, 3)};
+  const auto xy_first = hn::BitCast(pairs, hn::InterleaveLower(tag, rows[0], rows[1]));
+  const auto xy_second = hn::BitCast(pairs, hn::InterleaveLower(tag, rows[2], rows[3]));
+  const auto zw_first = hn::BitCast(pairs, hn::InterleaveUpper(tag, rows[0], rows[1]));
+  const auto zw_second = hn::BitCast(pairs, hn::InterleaveUpper(tag, rows[2], rows[3]));
+  const Floats x = hn::BitCast(tag, hn::InterleaveLower(pairs, xy_first, xy_second));
+  const Floats y = hn::BitCast(tag, hn::InterleaveUpper(pairs, xy_first, xy_second));
+  const Floats z = hn::BitCast(tag, hn::InterleaveLower(pairs, zw_first, zw_second));
+#endif
   const Floats scale = floats(kernels::subpixels);
-  return {round_in_range(gather_word(vertices, records, offsetof(kernels::VertexHeader, x)) * scale),
-          round_in_range(gather_word(vertices, records, offsetof(kernels::VertexHeader, y)) * scale)};
+  return {{round_in_range(x * scale), round_in_range(y * scale)}, z};
 }
 
 // a * b + c * d for integers below 2^23: exact while it is below 2^30, and otherwise off by less than 2^24. The
@@ -121,10 +165,15 @@ HWY_INLINE Boxes line_boxes(const Pipeline& pipeline, const Points& a, const Poi
   return pixels_near({hn::Min(a.x, b.x), hn::Min(a.y, b.y)}, {hn::Max(a.x, b.x), hn::Max(a.y, b.y)}, ints(reach), area);
 }
 
-HWY_INLINE Ints point_half_sizes(const Pipeline& pipeline, const std::byte* vertices, Ints records) {
+template <class Record>
+HWY_INLINE Ints point_half_sizes(const Pipeline& pipeline, const Record& record) {
   Floats size = floats(pipeline.raster.point_size);
   if (pipeline.point_size_offset != 0) {
-    const Floats given = gather_word(vertices, records, pipeline.point_size_offset);
+    alignas(64) float sizes[lane_count];
+    for (uint32_t lane = 0; lane < lane_count; ++lane) {
+      sizes[lane] = *reinterpret_cast<const float*>(record(lane) + pipeline.point_size_offset);
+    }
+    const Floats given = hn::Load(FloatTag(), sizes);
     const Floats least = floats(kernels::min_point_size);
     size = hn::Min(hn::IfThenElse(given > least, given, least), floats(max_point_size));
   }

@@ -40,8 +40,9 @@ INSTANTIATE_TEST_SUITE_P(Samples, DrawOrderTest, testing::Values(0, 2, 4, 8));
 
 TEST_P(DrawOrderTest, RandomDrawsGiveWhatOnePrimitiveAtATimeGives) {
   std::vector<GLuint> programs;
-  for (const char* body : {"", "result.b = fract(40.0 * dFdx(colour.r));", "if (colour.r < 0.4) discard;",
-                           "gl_FragDepth = colour.g;", "result.g = gl_FragCoord.z;"}) {
+  for (const char* body :
+       {"", "result.b = fract(40.0 * dFdx(colour.r));", "if (colour.r < 0.4) discard;",
+        "if (colour.r + colour.g > 1.85) discard;", "gl_FragDepth = colour.g;", "result.g = gl_FragCoord.z;"}) {
     use_shading(std::string("in vec4 colour; out vec4 result; void main() { result = colour; ") + body + " }");
     programs.push_back(get_integer(GL_CURRENT_PROGRAM));
   }
@@ -88,7 +89,23 @@ TEST_P(DrawOrderTest, EveryPathOfTheRasteriserGivesTheSamePixels) {
     glDisable(GL_STENCIL_TEST);
     use_shading("in vec4 colour; out vec4 result; void main() { if (colour.r > 1e9) discard; result = colour; }");
     EXPECT_EQ(differences(plain, draw_scene()), 0);
+    glEnable(GL_STENCIL_TEST);
+    EXPECT_EQ(differences(plain, draw_scene()), 0);
+    glDisable(GL_STENCIL_TEST);
   }
+}
+
+// The renderer bets that a shader will not discard until it has seen it do so, and checks only visible pixels.
+TEST_P(DrawOrderTest, AFirstDiscardCountsEvenWhereALaterDrawHidesIt) {
+  glEnable(GL_DEPTH_TEST);
+  use_fragment_shader("out vec4 c; void main() { if (gl_FragCoord.x < 5.0) discard; c = vec4(1); }");
+  fill_viewport(0);
+  glDepthMask(false);
+  draw_solid_rect(everything, {1, 0, 0, 1}, -0.5f);
+  draw_solid_rect(everything, {0, 1, 0, 1}, 0.5f);
+  const std::vector<Rgba8> pixels = picture();
+  EXPECT_EQ(pixels[4], green);
+  EXPECT_EQ(pixels[5], red);
 }
 
 TEST_P(DrawOrderTest, QueriesCountSamplesThatAreHiddenLater) {

@@ -26,19 +26,24 @@ struct Candidates {
   Boxes boxes;
 };
 
+// The vertices of a vector of primitives, where every lane has valid ones.
 template <PrimitiveKind kind>
-HWY_INLINE void load_vertex_indices(const Mesh& mesh, uint32_t first, Lanes live, Ints (&indices)[3]) {
-  const auto* corners = reinterpret_cast<const int32_t*>(mesh.corners) + size_t{first} * corner_count(kind);
-  if constexpr (kind == PrimitiveKind::triangle) {
-    hn::LoadInterleaved3(IntTag(), corners, indices[0], indices[1], indices[2]);
-  } else if constexpr (kind == PrimitiveKind::line) {
-    hn::LoadInterleaved2(IntTag(), corners, indices[0], indices[1]);
-  } else {
-    indices[0] = hn::LoadU(IntTag(), corners);
+struct VertexReader {
+  const uint32_t* indices;
+  const std::byte* records;
+  size_t stride;
+
+  HWY_INLINE void load_indices(Ints (&to)[3]) const {
+    const auto* from = reinterpret_cast<const int32_t*>(indices);
+    if constexpr (kind == PrimitiveKind::triangle) hn::LoadInterleaved3(IntTag(), from, to[0], to[1], to[2]);
+    if constexpr (kind == PrimitiveKind::line) hn::LoadInterleaved2(IntTag(), from, to[0], to[1]);
+    if constexpr (kind == PrimitiveKind::point) to[0] = hn::LoadU(IntTag(), from);
   }
-  for (uint32_t corner = 0; corner < corner_count(kind); ++corner)
-    indices[corner] = hn::IfThenElseZero(live, indices[corner]);
-}
+  HWY_INLINE auto records_of(uint32_t corner) const {
+    return [*this, corner](uint32_t lane) { return records + indices[lane * corner_count(kind) + corner] * stride; };
+  }
+  HWY_INLINE Points points(uint32_t corner) const { return load_corners(records_of(corner)).at; }
+};
 
 // Drops the primitives that are wholly outside one plane, and returns those that cross any.
 template <PrimitiveKind kind>
@@ -55,12 +60,32 @@ HWY_INLINE Lanes sort_by_clip_codes(const CullJob& job, const Ints (&indices)[3]
   return hn::AndNot((in_any & planes) == ints(0), live);
 }
 
-HWY_INLINE void cull_triangles(const Pipeline& pipeline, const std::byte* vertices, const Ints (&records)[3],
-                               Candidates& out) {
+// The triangles whose only candidate sample is plainly outside them. In a fine mesh that is most of what is left.
+HWY_INLINE Lanes miss_their_one_sample(const Points (&corners)[3], const Boxes& box, Lanes clockwise) {
+  const Ints half = ints(kernels::subpixels / 2);
+  const Points sample = {hn::ShiftLeft<subpixel_bits>(box.left) + half,
+                         hn::ShiftLeft<subpixel_bits>(box.bottom) + half};
+  Points to[3];
+  Ints reach = (box.right ^ box.left) | (box.top ^ box.bottom);
+  reach = hn::ShiftLeft<subpixel_bits + 1>(reach);
+  for (size_t corner = 0; corner < 3; ++corner) {
+    to[corner] = {corners[corner].x - sample.x, corners[corner].y - sample.y};
+    reach = reach | hn::Abs(to[corner].x) | hn::Abs(to[corner].y);
+  }
+  const auto side = [](const Points& from, const Points& end) HWY_ATTR { return from.x * end.y - from.y * end.x; };
+  const Ints sides[3] = {side(to[0], to[1]), side(to[1], to[2]), side(to[2], to[0])};
+  const Ints worst = hn::IfThenElse(clockwise, hn::Neg(hn::Max(sides[0], hn::Max(sides[1], sides[2]))),
+                                    hn::Min(sides[0], hn::Min(sides[1], sides[2])));
+  // The box may be one pixel only because a scissor cut it, and then the products could overflow.
+  return hn::And(worst < ints(0), reach < ints(2 * kernels::subpixels));
+}
+
+HWY_INLINE void cull_triangles(const Pipeline& pipeline, const VertexReader<PrimitiveKind::triangle>& vertices,
+                               const Ints (&records)[3], Candidates& out) {
   const RasterState& raster = pipeline.raster;
-  const Points a = gather_points(vertices, records[0]);
-  const Points b = gather_points(vertices, records[1]);
-  const Points c = gather_points(vertices, records[2]);
+  const Points a = vertices.points(0);
+  const Points b = vertices.points(1);
+  const Points c = vertices.points(2);
   out.boxes = triangle_boxes(pipeline, a, b, c, pipeline.bounds);
 
   const Floats area = signed_area(a, b, c);
@@ -71,6 +96,8 @@ HWY_INLINE void cull_triangles(const Pipeline& pipeline, const std::byte* vertic
   out.live = hn::And(out.live, hn::Or(front, back));
   if (raster.culls_front) out.live = hn::AndNot(front, out.live);
   if (raster.culls_back) out.live = hn::AndNot(back, out.live);
+  if (pipeline.sample_reach == 0)
+    out.live = hn::AndNot(miss_their_one_sample({a, b, c}, out.boxes, clockwise), out.live);
   out.labels = out.labels | hn::IfThenElseZero(back, ints(static_cast<int32_t>(kernels::back_facing_bit)));
 
   // Rotate the provoking vertex to the front, then make the other two run anticlockwise.
@@ -81,10 +108,10 @@ HWY_INLINE void cull_triangles(const Pipeline& pipeline, const std::byte* vertic
   out.corners[2] = hn::IfThenElse(clockwise, second, third);
 }
 
-HWY_INLINE void cull_lines(const Pipeline& pipeline, const std::byte* vertices, const Ints (&records)[3],
-                           Candidates& out) {
-  const Points a = gather_points(vertices, records[0]);
-  const Points b = gather_points(vertices, records[1]);
+HWY_INLINE void cull_lines(const Pipeline& pipeline, const VertexReader<PrimitiveKind::line>& vertices,
+                           const Ints (&records)[3], Candidates& out) {
+  const Points a = vertices.points(0);
+  const Points b = vertices.points(1);
   out.boxes = line_boxes(pipeline, a, b, pipeline.bounds);
   out.live = hn::AndNot(hn::And(a.x == b.x, a.y == b.y), out.live);
   out.corners[0] = pipeline.raster.first_vertex_provokes ? records[0] : records[1];
@@ -93,10 +120,10 @@ HWY_INLINE void cull_lines(const Pipeline& pipeline, const std::byte* vertices, 
 }
 
 // A point is clipped by its centre, however wide it is (GL 4.6 core, 13.7).
-HWY_INLINE void cull_points(const Pipeline& pipeline, const std::byte* vertices, const Ints (&records)[3],
-                            Candidates& out) {
-  const Points centre = gather_points(vertices, records[0]);
-  out.boxes = point_boxes(pipeline, centre, point_half_sizes(pipeline, vertices, records[0]), pipeline.scissor);
+HWY_INLINE void cull_points(const Pipeline& pipeline, const VertexReader<PrimitiveKind::point>& vertices,
+                            const Ints (&records)[3], Candidates& out) {
+  const Points centre = vertices.points(0);
+  out.boxes = point_boxes(pipeline, centre, point_half_sizes(pipeline, vertices.records_of(0)), pipeline.scissor);
   const Rect& view = pipeline.viewport;
   const auto is_outside = [](Ints at, int32_t low, int32_t high) HWY_ATTR {
     return hn::Or(at<ints(low * kernels::subpixels), at> ints(high * kernels::subpixels));
@@ -129,8 +156,14 @@ CullProgress cull_kind(const CullJob& job, uint32_t first, Survivors& survivors)
     if (survivors.count + lane_count > Survivors::capacity) return {first, false};
     Candidates candidates;
     candidates.live = hn::FirstN(IntTag(), HWY_MIN(mesh.primitive_count - first, lane_count));
+    VertexReader<kind> vertices{mesh.corners + size_t{first} * corner_count(kind), mesh.records, mesh.stride};
+    uint32_t last_indices[lane_count * corner_count(kind)];
+    if (mesh.primitive_count - first < lane_count) {
+      copy_and_pad(vertices.indices, (mesh.primitive_count - first) * corner_count(kind), last_indices);
+      vertices.indices = last_indices;
+    }
     Ints records[3];
-    load_vertex_indices<kind>(mesh, first, candidates.live, records);
+    vertices.load_indices(records);
 
     intptr_t crossing = -1;
     if (job.clip_codes) {
@@ -143,9 +176,9 @@ CullProgress cull_kind(const CullJob& job, uint32_t first, Survivors& survivors)
       }
       candidates.labels = mesh.labels ? hn::LoadU(IntTag(), reinterpret_cast<const int32_t*>(mesh.labels) + first)
                                       : hn::Iota(IntTag(), static_cast<int32_t>(mesh.first_label + first));
-      if constexpr (kind == PrimitiveKind::triangle) cull_triangles(job.pipeline, mesh.block, records, candidates);
-      if constexpr (kind == PrimitiveKind::line) cull_lines(job.pipeline, mesh.block, records, candidates);
-      if constexpr (kind == PrimitiveKind::point) cull_points(job.pipeline, mesh.block, records, candidates);
+      if constexpr (kind == PrimitiveKind::triangle) cull_triangles(job.pipeline, vertices, records, candidates);
+      if constexpr (kind == PrimitiveKind::line) cull_lines(job.pipeline, vertices, records, candidates);
+      if constexpr (kind == PrimitiveKind::point) cull_points(job.pipeline, vertices, records, candidates);
       candidates.live = hn::AndNot(is_empty(candidates.boxes), candidates.live);
       append(candidates, survivors);
     }
@@ -168,8 +201,9 @@ CullFunctions::PolygonFacts measure_polygon(const Pipeline& pipeline, const Mesh
     Floats depths[3];
     for (uint32_t corner = 0; corner < 3; ++corner) {
       const std::byte* record = polygon.record(polygon.corners[3 * triangle + corner]);
-      corners[corner] = gather_points(record, ints(0));
-      depths[corner] = gather_word(record, ints(0), offsetof(kernels::VertexHeader, z));
+      const Corners loaded = load_corners([record](uint32_t) { return record; });
+      corners[corner] = loaded.at;
+      depths[corner] = loaded.depth;
     }
     const Floats area = signed_area(corners[0], corners[1], corners[2]);
     if (std::abs(hn::GetLane(area)) <= std::abs(facts.area)) continue;

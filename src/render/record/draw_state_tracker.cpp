@@ -68,13 +68,22 @@ const DrawBindings& DrawStateTracker::capture(OpenPass& pass) {
   return bindings_;
 }
 
-void DrawStateTracker::capture_pipeline(OpenPass& pass, Arena& arena) {
-  auto* derived = new (arena.allocate(sizeof(Pipeline))) Pipeline(fixed, program->layout());
+Pipeline* DrawStateTracker::derive_pipeline(OpenPass& pass, Arena& arena, bool expects_discard) {
+  auto* derived = new (arena.allocate(sizeof(Pipeline))) Pipeline(fixed, program->layout(), expects_discard);
   for (ColorTarget& target : std::span(derived->targets).first(derived->target_count)) {
     Ref<MergeKernels>& kernels = merge_kernels_[target.attachment];
     if (!kernels || kernels->key() != target.key) kernels = MergeKernels::find(target.key);
     pass.keep_alive(*kernels);
     target.kernels = kernels.get();
+  }
+  return derived;
+}
+
+void DrawStateTracker::capture_pipeline(OpenPass& pass, Arena& arena) {
+  Pipeline* derived = derive_pipeline(pass, arena, true);
+  if (derived->may_discard && derived->tests_late) {
+    const Pipeline* twin = derive_pipeline(pass, arena, false);
+    if (twin->keeps_nearest_by != Comparison::never) derived->without_discard = twin;
   }
   for (Query* query : derived->queries) {
     if (query) pass.use(*query, Access::write);

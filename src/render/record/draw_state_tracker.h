@@ -46,6 +46,7 @@ class DrawStateTracker {
   Ref<FeedbackTarget> feedback_target;
 
  private:
+  Pipeline* derive_pipeline(OpenPass& pass, Arena& arena, bool expects_discard);
   void capture_pipeline(OpenPass& pass, Arena& arena);
   void capture_attributes(OpenPass& pass, Arena& arena);
   void capture_uniforms(OpenPass& pass, Arena& arena);

@@ -51,6 +51,7 @@ struct FragmentList {
 
 // The fragments of one segment.
 struct FragmentRun {
+  const Pipeline* pipeline;
   const Segment* segment;
   uint32_t begin;
   uint32_t end;

@@ -19,16 +19,18 @@ namespace {
 // A block that one member of a group may touch. Listing these first, and testing them in one flat loop afterwards,
 // leaves no branch that depends on the size of a small primitive.
 struct Visit {
-  uint8_t block;
-  uint8_t member;
-  uint16_t is_inside;  // Of every edge.
+  uint32_t bits;
+
+  uint32_t block() const { return bits & 0xff; }
+  uint32_t member() const { return bits >> 8 & 0xff; }
+  bool is_inside() const { return bits >> 16 != 0; }  // Of every edge.
 };
 
 struct VisitList {
   static constexpr uint32_t capacity = 1024;
 
   uint32_t count = 0;
-  Visit visits[capacity];
+  Visit visits[capacity + lane_count];
 };
 
 // For a primitive that spans at most two blocks each way.
@@ -36,7 +38,7 @@ HWY_INLINE uint32_t list_nearby_blocks(const PrimitiveGroup& group, uint32_t mem
   const auto first = static_cast<uint32_t>(group.first_block[member]);
   const auto wide = static_cast<uint32_t>(group.extra_columns[member]);
   const auto tall = static_cast<uint32_t>(group.extra_rows[member]);
-  const auto visit = [&](uint32_t offset) { return std::bit_cast<Visit>((first + offset) | member << 8); };
+  const auto visit = [&](uint32_t offset) { return Visit{(first + offset) | member << 8}; };
   visits[0] = visit(0);
   visits[1] = visit(1);
   visits[1 + wide] = visit(blocks_across);
@@ -44,51 +46,65 @@ HWY_INLINE uint32_t list_nearby_blocks(const PrimitiveGroup& group, uint32_t mem
   return (1 + wide) << tall;
 }
 
-// Tests a row of blocks at a time, each at the corners where an edge function is least and greatest.
-uint32_t list_touched_blocks(const PrimitiveGroup& group, uint32_t member, uint32_t edges, uint32_t samples,
-                             Visit* visits) {
-  int32_t least[max_edges];
-  int32_t greatest[max_edges];
+// Tests 4x4 blocks at a time, each at the corners where an edge function is least and greatest.
+template <uint32_t edges>
+HWY_INLINE uint32_t list_touched_blocks(const PrimitiveGroup& group, uint32_t member, uint32_t samples, Visit* visits) {
+  Ints step_x[edges];
+  Ints step_y[edges];
+  Ints least[edges];
+  Ints greatest[edges];
   for (uint32_t index = 0; index < edges; ++index) {
     const PrimitiveGroup::Edge& edge = group.edges[index];
-    least[index] = greatest[index] = edge.origin[0][member];
+    step_x[index] = ints(edge.step_x[member]);
+    step_y[index] = ints(edge.step_y[member]);
+    least[index] = greatest[index] = ints(edge.origin[0][member]);
     for (uint32_t sample = 1; sample < samples; ++sample) {
-      least[index] = HWY_MIN(least[index], edge.origin[sample][member]);
-      greatest[index] = HWY_MAX(greatest[index], edge.origin[sample][member]);
+      least[index] = hn::Min(least[index], ints(edge.origin[sample][member]));
+      greatest[index] = hn::Max(greatest[index], ints(edge.origin[sample][member]));
     }
-    constexpr int32_t across = block_size - 1;
-    least[index] += across * (HWY_MIN(edge.step_x[member], 0) + HWY_MIN(edge.step_y[member], 0));
-    greatest[index] += across * (HWY_MAX(edge.step_x[member], 0) + HWY_MAX(edge.step_y[member], 0));
+    const Ints across = ints(block_size - 1);
+    least[index] = least[index] + across * (hn::Min(step_x[index], ints(0)) + hn::Min(step_y[index], ints(0)));
+    greatest[index] = greatest[index] + across * (hn::Max(step_x[index], ints(0)) + hn::Max(step_y[index], ints(0)));
   }
 
-  const auto first = static_cast<uint32_t>(group.first_block[member]);
-  const uint32_t first_column = first % blocks_across;
-  const auto columns = static_cast<uint32_t>(group.extra_columns[member]) + 1;
+  const int32_t first_column = group.first_block[member] % static_cast<int32_t>(blocks_across);
+  const int32_t first_row = group.first_block[member] / static_cast<int32_t>(blocks_across);
+  const int32_t last_column = first_column + group.extra_columns[member];
+  const int32_t last_row = first_row + group.extra_rows[member];
   uint32_t count = 0;
-  for (uint32_t row = first / blocks_across; row <= first / blocks_across + group.extra_rows[member]; ++row) {
-    uint32_t missed = 0;
-    uint32_t crossed = 0;
-    for (uint32_t column = 0; column < columns; column += lane_count) {
-      const Ints x = hn::ShiftLeft<2>(hn::Iota(IntTag(), static_cast<int32_t>(first_column + column)));
-      Ints at_least = ints(0);
-      Ints at_greatest = ints(0);
-      for (uint32_t index = 0; index < edges; ++index) {
-        const PrimitiveGroup::Edge& edge = group.edges[index];
-        const Ints moved =
-            ints(edge.step_x[member]) * x + ints(edge.step_y[member] * static_cast<int32_t>(row * block_size));
-        at_least = at_least | (moved + ints(least[index]));
-        at_greatest = at_greatest | (moved + ints(greatest[index]));
+  for (int32_t row = first_row; row <= last_row; row += block_size) {
+    for (int32_t column = first_column; column <= last_column; column += block_size) {
+      for (uint32_t part = 0; part < block_parts; ++part) {
+        const Ints columns = ints(column) + hn::Load(IntTag(), block_offsets.x + part * lane_count);
+        const Ints rows = ints(row) + hn::Load(IntTag(), block_offsets.y + part * lane_count);
+        Ints crossed = ints(0);
+        Ints missed = (ints(last_column) - columns) | (ints(last_row) - rows);
+        for (uint32_t index = 0; index < edges; ++index) {
+          const Ints moved = hn::ShiftLeft<2>(step_x[index] * columns + step_y[index] * rows);
+          crossed = crossed | (moved + least[index]);
+          missed = missed | (moved + greatest[index]);
+        }
+        const Ints listed = (hn::ShiftLeft<4>(rows) + columns) | ints(static_cast<int32_t>(member << 8)) |
+                            hn::AndNot(hn::ShiftRight<31>(crossed), ints(1 << 16));
+        count += hn::CompressStore(listed, missed > ints(-1), IntTag(), reinterpret_cast<int32_t*>(visits + count));
       }
-      crossed |= bits_of(at_least < ints(0)) << column;
-      missed |= bits_of(at_greatest < ints(0)) << column;
-    }
-    for (uint32_t touched = ~missed & ((1U << columns) - 1); touched != 0; touched &= touched - 1) {
-      const int column = std::countr_zero(touched);
-      visits[count++] = std::bit_cast<Visit>((row * blocks_across + first_column + column) | member << 8 |
-                                             (~crossed >> column & 1) << 16);
     }
   }
   return count;
+}
+
+// Lists the blocks of as many of the `live` members as there is room for, and returns the rest.
+template <uint32_t edges>
+uint32_t list_blocks(const PrimitiveGroup& group, uint32_t live, uint32_t samples, VisitList& list) {
+  uint32_t count = 0;
+  for (; live != 0 && count + tile_blocks <= VisitList::capacity; live &= live - 1) {
+    const auto member = static_cast<uint32_t>(std::countr_zero(live));
+    count += (group.extra_columns[member] | group.extra_rows[member]) <= 1
+                 ? list_nearby_blocks(group, member, list.visits + count)
+                 : list_touched_blocks<edges>(group, member, samples, list.visits + count);
+  }
+  list.count = count;
+  return live;
 }
 
 bool has_pattern(const Pipeline& pipeline, ir::PrimitiveKind kind) {
@@ -120,28 +136,25 @@ HWY_INLINE Ints signs_for_pattern(const Pipeline& pipeline, ir::PrimitiveKind ki
   return hn::VecFromMask(IntTag(), int_lanes(x * x + y * y >= floats(group.radius[member] * group.radius[member])));
 }
 
-// What the common case leaves out, so that its loop is short: stencil, queries, patterns, masked samples, centroids and
-// scissors that cut through blocks.
-enum class Variant : uint8_t { common, general };
-
-// With `fixed_samples` zero, the pipeline says how many samples there are.
-template <uint32_t edges, uint32_t fixed_samples, Variant variant>
+// With `fixed_samples` zero, the pipeline says how many samples there are. Only the general rasteriser, the one for any
+// kind of test, knows of queries, patterns, masked samples, centroids and scissors that cut through blocks.
+template <uint32_t edges, uint32_t fixed_samples, TestKind test_kind>
 class BlockRasteriser {
  public:
   static void run(const RasterJob& job, const Rect& area, const PrimitiveGroup& group, uint32_t first,
                   const VisitList& list) {
     BlockRasteriser rasteriser(job, area, group, first);
-    for (const Visit& visit : std::span(list.visits, list.count)) rasteriser.visit_block(visit);
+    for (Visit visit : std::span(list.visits, list.count)) rasteriser.visit_block(visit);
     job.fragments.count = rasteriser.fragment_count_;
     job.planes.samples_passed += rasteriser.samples_passed_;
   }
 
  private:
-  static constexpr bool is_general = variant == Variant::general;
+  static constexpr bool is_general = test_kind == TestKind::any;
   static constexpr uint32_t most_samples = fixed_samples != 0 ? fixed_samples : max_samples;
 
   HWY_INLINE BlockRasteriser(const RasterJob& job, const Rect& area, const PrimitiveGroup& group, uint32_t first)
-      : pipeline_(*job.segment.batch->item.draw->pipeline),
+      : pipeline_(job.pipeline),
         tester_(pipeline_, pipeline_.early, job.planes),
         group_(group),
         primitives_(job.segment.primitives),
@@ -157,10 +170,10 @@ class BlockRasteriser {
 
   HWY_INLINE uint32_t samples() const { return fixed_samples != 0 ? fixed_samples : samples_; }
 
-  HWY_INLINE void visit_block(const Visit& visit) {
+  HWY_INLINE void visit_block(Visit visit) {
     uint32_t passed[most_samples] = {};
     Coverage inside{};
-    if (visit.is_inside) {
+    if (visit.is_inside()) {
       test_block<0>(visit, passed, inside);
     } else {
       test_block<edges>(visit, passed, inside);
@@ -173,16 +186,16 @@ class BlockRasteriser {
     }
     if (!lists_fragments_) return;
     const auto pixels = fixed_samples == 1 ? static_cast<PixelMask>(passed[0]) : coverage.in_any_sample();
-    list_.fragments[fragment_count_] = {first_ + visit.member, visit.block, pixels};
+    list_.fragments[fragment_count_] = {first_ + visit.member(), static_cast<uint16_t>(visit.block()), pixels};
     if (samples() > 1) list_.coverage[fragment_count_] = coverage;
-    if (keeps_details_) list_.details[fragment_count_] = {group_.plane(visit.member), inside};
+    if (keeps_details_) list_.details[fragment_count_] = {group_.plane(visit.member()), inside};
     fragment_count_ += pixels != 0;
   }
 
   template <uint32_t tested_edges>
-  HWY_INLINE void test_block(const Visit& visit, uint32_t (&passed)[most_samples], Coverage& inside) const {
-    const uint32_t member = visit.member;
-    const uint32_t block = visit.block;
+  HWY_INLINE void test_block(Visit visit, uint32_t (&passed)[most_samples], Coverage& inside) const {
+    const uint32_t member = visit.member();
+    const uint32_t block = visit.block();
     const DepthPlane plane = group_.plane(member);
     const uint32_t label = is_general ? primitives_[first_ + member].label : 0;
     const bool is_back_facing = (label & kernels::back_facing_bit) != 0;
@@ -206,7 +219,7 @@ class BlockRasteriser {
           inside.add(sample, static_cast<PixelMask>(bits_of(signs > ints(-1)) << part * lane_count));
         const Floats depth = samples() > 1 ? centre_depth + floats(group_.depth_steps[sample][member]) : centre_depth;
         const uint32_t texel = sample * tile_pixels + block * block_pixels + part * lane_count;
-        passed[sample] |= bits_of(tester_.test(texel, signs > ints(-1), depth, is_back_facing)) << part * lane_count;
+        passed[sample] |= tester_.test(texel, signs > ints(-1), depth, is_back_facing) << part * lane_count;
       }
     }
   }
@@ -218,7 +231,7 @@ class BlockRasteriser {
   }
 
   const Pipeline& pipeline_;
-  const SampleTester<is_general> tester_;
+  const SampleTester<test_kind> tester_;
   const PrimitiveGroup& group_;
   const Primitive* const primitives_;
   FragmentList& list_;
@@ -233,22 +246,32 @@ class BlockRasteriser {
   uint64_t samples_passed_ = 0;
 };
 
+using BlockFunction = void (*)(const RasterJob&, const Rect&, const PrimitiveGroup&, uint32_t, const VisitList&);
+
+template <uint32_t edges, uint32_t samples>
+BlockFunction specialised_for(TestKind kind) {
+  if (kind == TestKind::none) return &BlockRasteriser<edges, samples, TestKind::none>::run;
+  if (kind == TestKind::fixed_depth) return &BlockRasteriser<edges, samples, TestKind::fixed_depth>::run;
+  return &BlockRasteriser<edges, samples, TestKind::float_depth>::run;
+}
+
 template <uint32_t edges>
-auto choose_block_rasteriser(const Pipeline& pipeline, ir::PrimitiveKind kind, const Rect& area) {
+BlockFunction choose_block_rasteriser(const Pipeline& pipeline, ir::PrimitiveKind kind, const Rect& area) {
+  const TestKind test_kind = test_kind_for(pipeline.early, pipeline.depth_encoding);
   const bool cuts_blocks = (area.left | area.bottom | area.right | area.top) % block_size != 0;
   const bool counts = pipeline.queries[Counter::samples_passed] && !pipeline.tests_late;
-  if (!cuts_blocks && !counts && !pipeline.early.tests_stencil && pipeline.sample_mask == ~0U &&
-      !pipeline.has_centroids && !has_pattern(pipeline, kind)) {
-    if (pipeline.samples == 1) return &BlockRasteriser<edges, 1, Variant::common>::run;
-    if (pipeline.samples == 4) return &BlockRasteriser<edges, 4, Variant::common>::run;
+  if (test_kind != TestKind::any && !cuts_blocks && !counts && pipeline.sample_mask == ~0U && !pipeline.has_centroids &&
+      !has_pattern(pipeline, kind)) {
+    if (pipeline.samples == 1) return specialised_for<edges, 1>(test_kind);
+    if (pipeline.samples == 4) return specialised_for<edges, 4>(test_kind);
   }
-  if (pipeline.samples == 1) return &BlockRasteriser<edges, 1, Variant::general>::run;
-  return &BlockRasteriser<edges, 0, Variant::general>::run;
+  return pipeline.samples == 1 ? &BlockRasteriser<edges, 1, TestKind::any>::run
+                               : &BlockRasteriser<edges, 0, TestKind::any>::run;
 }
 
 uint32_t rasterise(const RasterJob& job, uint32_t first) {
   const Batch& batch = *job.segment.batch;
-  const Pipeline& pipeline = *batch.item.draw->pipeline;
+  const Pipeline& pipeline = job.pipeline;
   const Rect area =
       pipeline.bounds_for(batch.kind).intersection(Rect::sized(job.tile_x, job.tile_y, tile_size, tile_size));
   const uint32_t edges = batch.kind == ir::PrimitiveKind::triangle ? 3 : 4;
@@ -261,14 +284,8 @@ uint32_t rasterise(const RasterJob& job, uint32_t first) {
   while (first < job.segment.count && job.fragments.count + VisitList::capacity <= FragmentList::capacity) {
     for (uint32_t live = setup.set_up(first); live != 0;) {
       if (job.fragments.count + VisitList::capacity > FragmentList::capacity) return first + std::countr_zero(live);
-      uint32_t count = 0;
-      for (; live != 0 && count + tile_blocks <= VisitList::capacity; live &= live - 1) {
-        const auto member = static_cast<uint32_t>(std::countr_zero(live));
-        count += (group.extra_columns[member] | group.extra_rows[member]) <= 1
-                     ? list_nearby_blocks(group, member, list.visits + count)
-                     : list_touched_blocks(group, member, edges, pipeline.samples, list.visits + count);
-      }
-      list.count = count;
+      live = edges == 3 ? list_blocks<3>(group, live, pipeline.samples, list)
+                        : list_blocks<4>(group, live, pipeline.samples, list);
       rasterise_blocks(job, area, group, first, list);
     }
     first = HWY_MIN(first + group_size, job.segment.count);
@@ -276,8 +293,9 @@ uint32_t rasterise(const RasterJob& job, uint32_t first) {
   return first;
 }
 
-Coverage test_late(const Pipeline& pipeline, TestPlanes& planes, const LateFragment& fragment, Coverage coverage) {
-  const SampleTester<true> tester(pipeline, pipeline.late, planes);
+template <TestKind kind>
+Coverage test_late_as(const Pipeline& pipeline, TestPlanes& planes, const LateFragment& fragment, Coverage coverage) {
+  const SampleTester<kind> tester(pipeline, pipeline.late, planes);
   const DepthPlane& plane = *fragment.plane;
   Floats centre_depths[block_parts];
   for (uint32_t part = 0; part < block_parts; ++part) {
@@ -297,13 +315,18 @@ Coverage test_late(const Pipeline& pipeline, TestPlanes& planes, const LateFragm
     for (uint32_t part = 0; part < block_parts; ++part) {
       const uint32_t texel = sample * tile_pixels + fragment.block * block_pixels + part * lane_count;
       const Lanes covered = lanes_of(coverage.of(sample), part);
-      pixels |= bits_of(tester.test(texel, covered, centre_depths[part] + step, fragment.is_back_facing))
-                << part * lane_count;
+      pixels |= tester.test(texel, covered, centre_depths[part] + step, fragment.is_back_facing) << part * lane_count;
     }
     passed.add(sample, static_cast<PixelMask>(pixels));
     planes.samples_passed += std::popcount(pixels);
   }
   return passed;
+}
+
+Coverage test_late(const Pipeline& pipeline, TestPlanes& planes, const LateFragment& fragment, Coverage coverage) {
+  const bool is_common = test_kind_for(pipeline.late, pipeline.depth_encoding) == TestKind::fixed_depth;
+  return (is_common ? test_late_as<TestKind::fixed_depth> : test_late_as<TestKind::any>)(pipeline, planes, fragment,
+                                                                                         coverage);
 }
 
 void find_depths(const Pipeline& pipeline, const DepthPlane& plane, uint32_t block, BlockDepths& depths) {

@@ -17,6 +17,7 @@ struct TestPlanes {
 };
 
 struct RasterJob {
+  const Pipeline& pipeline;
   const Segment& segment;
   int32_t tile_x;
   int32_t tile_y;

@@ -63,8 +63,8 @@ HWY_INLINE Floats clamp_depth(const Pipeline& pipeline, Floats depth) {
   return hn::Min(hn::Max(depth, floats(pipeline.min_depth)), floats(pipeline.max_depth));
 }
 
-HWY_INLINE Lanes holds(const ComparisonRule& rule, Ints incoming, Ints stored) {
-  return incoming - stored + ints(rule.bias) < ints(rule.limit);
+HWY_INLINE Lanes holds(const ComparisonRule& rule, Ints difference) {
+  return difference + ints(rule.bias) < ints(rule.limit);
 }
 
 HWY_INLINE Ints apply(StencilOp op, Ints stored, Ints reference) {
@@ -87,7 +87,8 @@ HWY_INLINE Lanes test_stencil(const StencilRule& rule, bool writes, int32_t* val
   const StencilFace& face = rule.face;
   const Ints stored = hn::Load(IntTag(), values);
   const Ints reference = ints(face.reference);
-  const Lanes passes = holds(rule.comparison, reference & ints(face.compare_mask), stored & ints(face.compare_mask));
+  const Lanes passes =
+      holds(rule.comparison, (reference & ints(face.compare_mask)) - (stored & ints(face.compare_mask)));
   if (writes) {
     const Ints if_passed = hn::IfThenElse(passes_depth, apply(face.on_pass, stored, reference),
                                           apply(face.on_depth_fail, stored, reference));
@@ -98,44 +99,66 @@ HWY_INLINE Lanes test_stencil(const StencilRule& rule, bool writes, int32_t* val
   return passes;
 }
 
+// What a loop's tests are specialised for. Branches between the steps of a test would cost more than the steps.
+enum class TestKind : uint8_t { none, fixed_depth, float_depth, any };
+
+constexpr TestKind test_kind_for(const SampleTests& tests, const DepthEncoding& encoding) {
+  if (tests.tests_stencil) return TestKind::any;
+  return !tests.tests_depth ? TestKind::none : encoding.is_float ? TestKind::float_depth : TestKind::fixed_depth;
+}
+
 // Runs one draw's tests. It is a copy of all that they need, so that stores into the tile do not force reloads.
-template <bool may_test_stencil>
+template <TestKind kind>
 class SampleTester {
  public:
-  SampleTester(const Pipeline& pipeline, const SampleTests& tests, const TestPlanes& planes)
+  HWY_INLINE SampleTester(const Pipeline& pipeline, const SampleTests& tests, const TestPlanes& planes)
       : tests_(tests),
+        rule_(tests.depth),
+        written_bits_(tests.writes_depth ? -1 : 0),
         encoding_(pipeline.depth_encoding),
         min_depth_(pipeline.min_depth),
         max_depth_(pipeline.max_depth),
         depth_(planes.depth),
         stencil_(planes.stencil) {}
 
-  // Tests and updates the samples from `texel` on, and returns those that pass.
-  HWY_INLINE Lanes test(uint32_t texel, Lanes covered, Floats depth, bool is_back_facing) const {
-    Lanes passed = covered;
-    Ints incoming = ints(0);
-    Ints stored = ints(0);
-    if (tests_.tests_depth) {
-      incoming = encode(depth);
-      stored = hn::Load(IntTag(), depth_ + texel);
-      passed = hn::And(passed, holds(tests_.depth, incoming, stored));
+  // Tests and updates the samples from `texel` on, and returns a bit for each that passes.
+  HWY_INLINE uint32_t test(uint32_t texel, Lanes covered, Floats depth, bool is_back_facing) const {
+    if constexpr (kind == TestKind::none) {
+      return bits_of(covered);
+    } else if constexpr (kind != TestKind::any) {
+      return bits_of(test_depth(texel, covered, encode(depth, kind == TestKind::float_depth),
+                                [](Lanes passed) HWY_ATTR { return passed; }));
+    } else {
+      const auto apply_stencil = [&](Lanes passed) HWY_ATTR {
+        const StencilRule& rule = tests_.stencil[is_back_facing];
+        return hn::And(passed, test_stencil(rule, tests_.writes_stencil, stencil_ + texel, covered, passed));
+      };
+      if (!depth_) return bits_of(stencil_ ? apply_stencil(covered) : covered);
+      const Ints incoming = encode(depth, encoding_.is_float);
+      if (stencil_) return bits_of(test_depth(texel, covered, incoming, apply_stencil));
+      return bits_of(test_depth(texel, covered, incoming, [](Lanes passed) HWY_ATTR { return passed; }));
     }
-    if (may_test_stencil && tests_.tests_stencil) {
-      const StencilRule& rule = tests_.stencil[is_back_facing];
-      passed = hn::And(passed, test_stencil(rule, tests_.writes_stencil, stencil_ + texel, covered, passed));
-    }
-    if (tests_.writes_depth) hn::Store(hn::IfThenElse(passed, incoming, stored), IntTag(), depth_ + texel);
-    return passed;
   }
 
  private:
-  HWY_INLINE Ints encode(Floats depth) const {
+  HWY_INLINE Ints encode(Floats depth, bool is_float) const {
     const Floats clamped = hn::Min(hn::Max(depth, floats(min_depth_)), floats(max_depth_));
-    if (encoding_.is_float) return hn::BitCast(IntTag(), clamped);
-    return round_in_range(clamped * floats(encoding_.scale));
+    return is_float ? hn::BitCast(IntTag(), clamped) : round_in_range(clamped * floats(encoding_.scale));
   }
 
-  SampleTests tests_;
+  // `narrow` has a say between the comparison and the write.
+  template <class Narrow>
+  HWY_INLINE Lanes test_depth(uint32_t texel, Lanes covered, Ints incoming, Narrow narrow) const {
+    const Ints stored = hn::Load(IntTag(), depth_ + texel);
+    const Ints change = incoming - stored;
+    const Lanes passed = narrow(hn::And(covered, holds(rule_, change)));
+    hn::Store(stored + hn::IfThenElseZero(passed, change & ints(written_bits_)), IntTag(), depth_ + texel);
+    return passed;
+  }
+
+  const SampleTests& tests_;
+  ComparisonRule rule_;
+  int32_t written_bits_;
   DepthEncoding encoding_;
   float min_depth_;
   float max_depth_;

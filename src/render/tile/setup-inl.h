@@ -14,6 +14,7 @@ HWY_BEFORE_NAMESPACE();
 namespace tessera::render::HWY_NAMESPACE {
 
 constexpr uint32_t group_size = 32;
+constexpr uint32_t primitive_words = sizeof(Primitive) / sizeof(uint32_t);
 
 // Triangles have three edges. Lines and points are quadrilaterals.
 constexpr uint32_t max_edges = 4;
@@ -54,7 +55,7 @@ struct PrimitiveGroup {
 class GroupSetup {
  public:
   GroupSetup(const RasterJob& job, const Rect& area, PrimitiveGroup& group)
-      : job_(job), batch_(*job.segment.batch), pipeline_(*batch_.item.draw->pipeline), area_(area), group_(group) {}
+      : job_(job), batch_(*job.segment.batch), pipeline_(job.pipeline), area_(area), group_(group) {}
 
   // Sets up the group that starts at primitive `first`. Returns a bit for each member that may cover a sample.
   uint32_t set_up(uint32_t first) {
@@ -62,25 +63,27 @@ class GroupSetup {
     uint32_t live = 0;
     for (at_ = 0; at_ < count; at_ += lane_count) {
       const Lanes present = hn::FirstN(IntTag(), HWY_MIN(count - at_, lane_count));
-      Ints records[3];
-      Ints labels;
-      const auto* words = reinterpret_cast<const int32_t*>(job_.segment.primitives + first + at_);
-      hn::LoadInterleaved4(IntTag(), words, records[0], records[1], records[2], labels);
-      for (Ints& record : records) record = hn::IfThenElseZero(present, record);
-      live |= set_up_vector(records, present) << at_;
+      words_ = job_.segment.primitives[first + at_].corners.data();
+      uint32_t last_words[lane_count * primitive_words];
+      if (count - at_ < lane_count) {
+        copy_and_pad(words_, (count - at_) * primitive_words, last_words);
+        words_ = last_words;
+      }
+      live |= set_up_vector(present) << at_;
     }
     return live;
   }
 
  private:
-  HWY_INLINE uint32_t set_up_vector(const Ints (&records)[3], Lanes present) {
-    if (batch_.kind == ir::PrimitiveKind::triangle) return set_up_triangles(records, present);
-    if (batch_.kind == ir::PrimitiveKind::line) return set_up_lines(records, present);
-    return set_up_points(records, present);
+  HWY_INLINE uint32_t set_up_vector(Lanes present) {
+    if (batch_.kind == ir::PrimitiveKind::triangle) return set_up_triangles(present);
+    if (batch_.kind == ir::PrimitiveKind::line) return set_up_lines(present);
+    return set_up_points(present);
   }
 
-  HWY_INLINE uint32_t set_up_triangles(const Ints (&records)[3], Lanes present) {
-    const Points corners[3] = {points_of(records[0]), points_of(records[1]), points_of(records[2])};
+  HWY_INLINE uint32_t set_up_triangles(Lanes present) {
+    const Corners loaded[3] = {load_corner(0), load_corner(1), load_corner(2)};
+    const Points corners[3] = {loaded[0].at, loaded[1].at, loaded[2].at};
     const uint32_t live = set_boxes(triangle_boxes(pipeline_, corners[0], corners[1], corners[2], area_), present);
     if (live == 0) return 0;
     for (uint32_t edge = 0; edge < 3; ++edge) {
@@ -88,7 +91,7 @@ class GroupSetup {
       const Points& to = corners[(edge + 1) % 3];
       set_edge(edge, {from.y - to.y, to.x - from.x}, from);
     }
-    const Floats depths[3] = {depth_of(records[0]), depth_of(records[1]), depth_of(records[2])};
+    const Floats depths[3] = {loaded[0].depth, loaded[1].depth, loaded[2].depth};
     const Slopes slopes = depth_slopes(corners, depths, signed_area(corners[0], corners[1], corners[2]));
     Floats depth = depths[0];
     if (pipeline_.raster.offsets_polygons[static_cast<size_t>(PolygonMode::fill)]) {
@@ -98,9 +101,9 @@ class GroupSetup {
     return live;
   }
 
-  uint32_t set_up_lines(const Ints (&records)[3], Lanes present) {
-    const Points start = points_of(records[1]);
-    const Points end = points_of(records[2]);
+  uint32_t set_up_lines(Lanes present) {
+    const auto [start, depth] = load_corner(1);
+    const auto [end, end_depth] = load_corner(2);
     const uint32_t live = set_boxes(line_boxes(pipeline_, start, end, area_), present);
     if (live == 0) return 0;
     const Points along = {end.x - start.x, end.y - start.y};
@@ -110,8 +113,7 @@ class GroupSetup {
     } else {
       set_aliased_line_edges(start, end, along);
     }
-    const Floats depth = depth_of(records[1]);
-    const Floats gradient = (depth_of(records[2]) - depth) * floats(kernels::subpixels) / squared_length;
+    const Floats gradient = (end_depth - depth) * floats(kernels::subpixels) / squared_length;
     set_plane(start, depth, {gradient * to_floats(along.x), gradient * to_floats(along.y)});
     return live;
   }
@@ -170,9 +172,9 @@ class GroupSetup {
         (per_x * to_floats(from_tile.x) + per_y * to_floats(from_tile.y)) * floats(-1.0f / kernels::subpixels));
   }
 
-  uint32_t set_up_points(const Ints (&records)[3], Lanes present) {
-    const Points centre = points_of(records[1]);
-    const Ints half_size = point_half_sizes(pipeline_, batch_.vertices, records[1]);
+  uint32_t set_up_points(Lanes present) {
+    const auto [centre, depth] = load_corner(1);
+    const Ints half_size = point_half_sizes(pipeline_, records_of(1));
     const uint32_t live = set_boxes(point_boxes(pipeline_, centre, half_size, area_), present);
     if (live == 0) return 0;
     // On the border between two pixels, a point that is not a sprite takes the upper one (GL 4.6
@@ -183,14 +185,17 @@ class GroupSetup {
     put(group_.radius, to_floats(half_size) * floats(1.0f / kernels::subpixels));
     set_band(0, {ints(1), ints(0)}, low, high);
     set_band(2, {ints(0), ints(1)}, low, high);
-    set_plane(centre, depth_of(records[1]), {floats(0), floats(0)});
+    set_plane(centre, depth, {floats(0), floats(0)});
     return live;
   }
 
-  HWY_INLINE Points points_of(Ints records) const { return gather_points(batch_.vertices, records); }
-  HWY_INLINE Floats depth_of(Ints records) const {
-    return gather_word(batch_.vertices, records, offsetof(kernels::VertexHeader, z));
-  }
+  struct Records {
+    const std::byte* vertices;
+    const uint32_t* offsets;
+    const std::byte* operator()(uint32_t lane) const { return vertices + offsets[lane * primitive_words]; }
+  };
+  Records records_of(uint32_t corner) const { return {batch_.vertices, words_ + corner}; }
+  HWY_INLINE Corners load_corner(uint32_t corner) const { return load_corners(records_of(corner)); }
 
   // From the centre of the tile's first pixel.
   HWY_INLINE Points relative_to_tile(const Points& point) const {
@@ -267,7 +272,8 @@ class GroupSetup {
   const Pipeline& pipeline_;
   const Rect area_;
   PrimitiveGroup& group_;
-  uint32_t at_ = 0;  // The vector's place in the group.
+  const uint32_t* words_ = nullptr;  // The vector's primitives.
+  uint32_t at_ = 0;                  // The vector's place in the group.
 };
 
 }  // namespace tessera::render::HWY_NAMESPACE

@@ -56,9 +56,9 @@ uint32_t centroid_of(const Coverage& coverage, uint32_t samples, uint32_t pixel)
 
 }  // namespace
 
-void ShaderStage::shade(const FragmentRun& run, FragmentList& list, Tile& tile, TestPlanes& planes) {
+bool ShaderStage::shade(const FragmentRun& run, FragmentList& list, Tile& tile, TestPlanes& planes) {
   const DrawItem& draw = *run.segment->batch->item.draw;
-  const Pipeline& pipeline = *draw.pipeline;
+  const Pipeline& pipeline = *run.pipeline;
   lanes_.resources = draw.resources;
   lanes_.vertices = run.segment->batch->vertices;
   lanes_.framebuffer_height = static_cast<float>(tile.framebuffer_height);
@@ -68,7 +68,7 @@ void ShaderStage::shade(const FragmentRun& run, FragmentList& list, Tile& tile, 
   lanes_.id_bits = pipeline.id_bits;
 
   const auto shade_range = [&](uint32_t begin, uint32_t end, Packing packing) {
-    shade_packed({pipeline, *run.segment, list, begin, end, packing}, tile, planes);
+    return shade_packed({pipeline, *run.segment, list, begin, end, packing}, tile, planes);
   };
   const ir::ShaderSummary& shader = pipeline.layout->fragment();
   if (!shader.uses_quads && prefers_single_pixels(std::span(list.fragments).subspan(run.begin, run.end - run.begin))) {
@@ -84,16 +84,16 @@ void ShaderStage::shade(const FragmentRun& run, FragmentList& list, Tile& tile, 
       }
       uint32_t end = begin + least_blocks_for_one_primitive;
       while (end < run.end && list.fragments[end].primitive == primitive) ++end;
-      shade_range(unshaded, begin, Packing::quads);
-      shade_range(begin, end, Packing::one_primitive);
+      if (!shade_range(unshaded, begin, Packing::quads) || !shade_range(begin, end, Packing::one_primitive))
+        return false;
       unshaded = begin = end;
     }
   }
-  shade_range(unshaded, run.end, Packing::quads);
+  return shade_range(unshaded, run.end, Packing::quads);
 }
 
-void ShaderStage::shade_packed(LaneLoad load, Tile& tile, TestPlanes& planes) {
-  if (load.begin == load.end) return;
+bool ShaderStage::shade_packed(LaneLoad load, Tile& tile, TestPlanes& planes) {
+  if (load.begin == load.end) return true;
   const Pipeline& pipeline = load.pipeline;
   const Batch& batch = *load.segment.batch;
   const kernels::FragmentKey key{
@@ -113,6 +113,10 @@ void ShaderStage::shade_packed(LaneLoad load, Tile& tile, TestPlanes& planes) {
     if (reads_depth) fill_depths(load);
     if (key.has_centroids) fill_centroids(load);
     kernel.run(&lanes_, lane_count);
+    if (pipeline.bets_on_no_discard && discarded_any(lane_count) && discarded_covered_pixel(load)) {
+      batch.item.draw->fragment_kernels->has_discarded.store(true, std::memory_order_relaxed);
+      return false;
+    }
     if (pipeline.shader_cuts_coverage) cut_coverage(load, lane_count, planes);
     if (pipeline.raster.alpha_to_one) {
       for_each_bit(pipeline.layout->color_outputs | 1U << ir::max_color_outputs, [&](unsigned color) {
@@ -121,6 +125,20 @@ void ShaderStage::shade_packed(LaneLoad load, Tile& tile, TestPlanes& planes) {
     }
     merger_.merge(load, lanes_, tile);
   }
+  return true;
+}
+
+bool ShaderStage::discarded_any(uint32_t lane_count) const {
+  return std::memchr(lanes_.kept.data(), 0, lane_count) != nullptr;
+}
+
+// The other lanes of a quad lie outside the primitive, where a shader may well discard what it never does inside.
+bool ShaderStage::discarded_covered_pixel(const LaneLoad& load) const {
+  bool discarded = false;
+  for_each_fragment(load, [&](uint32_t index, PixelMask lanes, uint32_t first_lane) {
+    discarded |= (load.list.fragments[index].pixels & ~kept_pixels(lanes, first_lane)) != 0;
+  });
+  return discarded;
 }
 
 // This and pack_pixels() end the load where the lanes are full, and return how many they used.
@@ -195,12 +213,12 @@ void ShaderStage::fill_centroids(const LaneLoad& load) {
 // Leaves in the list's coverage the samples that survive discard, alpha to coverage and the late tests.
 void ShaderStage::cut_coverage(const LaneLoad& load, uint32_t lane_count, TestPlanes& planes) {
   const Pipeline& pipeline = load.pipeline;
-  const bool discarded_any = pipeline.layout->fragment().discards && std::memchr(lanes_.kept.data(), 0, lane_count);
+  const bool has_discarded = pipeline.may_discard && discarded_any(lane_count);
   for_each_fragment(load, [&](uint32_t index, PixelMask lanes, uint32_t first_lane) {
     const Fragment& fragment = load.list.fragments[index];
     Coverage& coverage = load.list.coverage[index];
     if (pipeline.samples == 1) coverage = Coverage::in_first_sample(fragment.pixels);
-    if (discarded_any) coverage = coverage & Coverage::in_every_sample(kept_pixels(lanes, first_lane));
+    if (has_discarded) coverage = coverage & Coverage::in_every_sample(kept_pixels(lanes, first_lane));
     if (pipeline.raster.alpha_to_coverage) coverage = coverage & coverage_from_alpha(pipeline, lanes, first_lane);
     if (!pipeline.tests_late || coverage.is_empty()) return;
 

@@ -14,10 +14,13 @@ namespace tessera::render {
 class ShaderStage {
  public:
   // The run has no empty fragments. `planes` matters only if the pipeline tests late.
-  void shade(const FragmentRun& run, FragmentList& list, Tile& tile, TestPlanes& planes);
+  // Returns false, with the run half done, if the pipeline lost its bet on no discard.
+  bool shade(const FragmentRun& run, FragmentList& list, Tile& tile, TestPlanes& planes);
 
  private:
-  void shade_packed(LaneLoad load, Tile& tile, TestPlanes& planes);
+  bool discarded_any(uint32_t lane_count) const;
+  bool discarded_covered_pixel(const LaneLoad& load) const;
+  bool shade_packed(LaneLoad load, Tile& tile, TestPlanes& planes);
   uint32_t pack_quads(LaneLoad& load, const Tile& tile);
   uint32_t pack_pixels(LaneLoad& load, const Tile& tile);
   void pad_corners(uint32_t count);

@@ -3,12 +3,17 @@
 #include <algorithm>
 #include <type_traits>
 
+#include "render/kernel_sets.h"
 #include "render/pipeline.h"
 
 namespace tessera::render {
 namespace {
 
-const Pipeline& pipeline_of(const Segment& segment) { return *segment.batch->item.draw->pipeline; }
+const Pipeline& choose_pipeline(const DrawItem& draw, bool may_bet) {
+  const bool bets = may_bet && draw.pipeline->without_discard &&
+                    !draw.fragment_kernels->has_discarded.load(std::memory_order_relaxed);
+  return bets ? *draw.pipeline->without_discard : *draw.pipeline;
+}
 
 // Keeps the part of fragment `from` that is not hidden as fragment `to`, and returns whether there is any.
 bool keep_visible(FragmentList& list, uint32_t from, uint32_t to, PixelMask& hidden, bool occludes) {
@@ -44,17 +49,33 @@ TileWorker::TileWorker() = default;
 
 void TileWorker::draw(const TileTargets& targets, uint32_t tile, std::span<const Bins* const> bins) {
   collect_segments(tile, bins);
+  // A query's count cannot be taken back.
+  const bool may_bet = std::ranges::none_of(segments_, [](const Segment* segment) {
+    const DrawItem* draw = segment->batch->item.draw;
+    return draw && draw->pipeline->queries[Counter::samples_passed];
+  });
+  if (!draw_segments(targets, tile, may_bet)) draw_segments(targets, tile, false);
+  for_each_bit(targets.attachments, [&](unsigned index) { tile_.buffers[index].end(); });
+}
+
+// Many shaders have a discard that they never reach. Betting on that lets them go visibility first, and only the
+// pixels that end up visible need to confirm it: the nearest fragment of all is also the nearest of those that are
+// kept. That holds while every draw keeps the nearest by the same comparison, so any other settles the bet first.
+// Returns false if a bet is lost. Nothing has reached the images then, and the tile can start again.
+bool TileWorker::draw_segments(const TileTargets& targets, uint32_t tile, bool may_bet) {
   begin(targets, tile);
   for (const Segment* segment : segments_) {
-    if (segment->batch->item.clear) {
-      clear(*segment->batch->item.clear);
-    } else {
-      draw_segment(*segment);
+    const PassItem& item = segment->batch->item;
+    const Pipeline* pipeline = item.draw ? &choose_pipeline(*item.draw, may_bet) : nullptr;
+    if (open_bet_ != Comparison::never && (!pipeline || pipeline->keeps_nearest_by != open_bet_) && !shade_listed())
+      return false;
+    if (!pipeline) {
+      clear(*item.clear);
+    } else if (!draw_segment(*segment, *pipeline)) {
+      return false;
     }
   }
-  TestPlanes no_planes;
-  shade_listed(no_planes);
-  for_each_bit(targets.attachments, [&](unsigned index) { tile_.buffers[index].end(); });
+  return shade_listed();
 }
 
 // Each thread's bin is in order already, the latest first.
@@ -90,49 +111,51 @@ void TileWorker::begin(const TileTargets& targets, uint32_t tile) {
 
 void TileWorker::clear(const ClearItem& clear) {
   // Listed fragments are through with depth and stencil, and wait only to write colours.
-  if (clear.attachments % (1U << depth_attachment) != 0) {
-    TestPlanes no_planes;
-    shade_listed(no_planes);
-  }
+  if (clear.attachments % (1U << depth_attachment) != 0) shade_listed();
   for_each_bit(clear.attachments, [&](unsigned index) { tile_.buffers[index].clear(clear.clears[index], clear.area); });
 }
 
-void TileWorker::draw_segment(const Segment& segment) {
-  const Pipeline& pipeline = pipeline_of(segment);
-  const SampleTests& tests = pipeline.tests_late ? pipeline.late : pipeline.early;
+TestPlanes TileWorker::planes_for(const SampleTests& tests) {
   const auto plane = [&](uint32_t attachment, bool writes) {
     return reinterpret_cast<int32_t*>(tile_.buffers[attachment].texels(writes ? Access::write : Access::read));
   };
-  TestPlanes planes;
-  if (tests.tests_depth) planes.depth = plane(depth_attachment, tests.writes_depth);
-  if (tests.tests_stencil) planes.stencil = plane(stencil_attachment, tests.writes_stencil);
-
-  TestPlanes early_planes = planes;
-  for (uint32_t next = 0; next < segment.count;) {
-    const uint32_t begin = list_.count;
-    next = raster_functions().rasterise({segment, tile_.x, tile_.y, early_planes, list_}, next);
-    if (list_.count > begin) runs_.push_back({&segment, begin, list_.count});
-    // Whatever comes next must see the depth and stencil that late tests write.
-    if (next < segment.count || (pipeline.tests_late && list_.count > begin)) shade_listed(planes);
-  }
-  if (Query* query = pipeline.queries[Counter::samples_passed]) {
-    query->value += (pipeline.tests_late ? planes : early_planes).samples_passed;
-  }
+  return {.depth = tests.tests_depth ? plane(depth_attachment, tests.writes_depth) : nullptr,
+          .stencil = tests.tests_stencil ? plane(stencil_attachment, tests.writes_stencil) : nullptr};
 }
 
-// Only the last run can be one that tests late, and `planes` are its.
-void TileWorker::shade_listed(TestPlanes& planes) {
-  if (runs_.empty()) return;
-  if (pipeline_of(*runs_[0].segment).samples == 1) {
+bool TileWorker::draw_segment(const Segment& segment, const Pipeline& pipeline) {
+  TestPlanes early_planes = planes_for(pipeline.early);
+  late_planes_ = planes_for(pipeline.late);
+  for (uint32_t next = 0; next < segment.count;) {
+    const uint32_t begin = list_.count;
+    next = raster_functions().rasterise({pipeline, segment, tile_.x, tile_.y, early_planes, list_}, next);
+    const bool listed_any = list_.count > begin;
+    if (listed_any) runs_.push_back({&pipeline, &segment, begin, list_.count});
+    if (listed_any && pipeline.bets_on_no_discard) open_bet_ = pipeline.keeps_nearest_by;
+    // Whatever comes next must see the depth and stencil that late tests write.
+    if ((next < segment.count || (pipeline.tests_late && listed_any)) && !shade_listed()) return false;
+  }
+  if (Query* query = pipeline.queries[Counter::samples_passed]) {
+    query->value += (pipeline.tests_late ? late_planes_ : early_planes).samples_passed;
+  }
+  return true;
+}
+
+// Only the last run can be one that tests late. Returns false if a bet is lost.
+bool TileWorker::shade_listed() {
+  if (runs_.empty()) return true;
+  if (runs_[0].pipeline->samples == 1) {
     remove_hidden<PixelMask>();
   } else {
     remove_hidden<Coverage>();
   }
-  for (const FragmentRun& run : runs_) {
-    if (run.begin < run.end) shader_stage_.shade(run, list_, tile_, planes);
-  }
+  const bool bets_hold = std::ranges::all_of(runs_, [&](const FragmentRun& run) {
+    return run.begin == run.end || shader_stage_.shade(run, list_, tile_, late_planes_);
+  });
   runs_.clear();
   list_.count = 0;
+  open_bet_ = Comparison::never;
+  return bets_hold;
 }
 
 // Walks from the last fragment to the first, taking from each what later opaque ones cover. Each run shrinks towards
@@ -142,7 +165,7 @@ void TileWorker::remove_hidden() {
   std::array<Mask, tile_blocks> hidden{};
   bool hides_any = false;
   for (auto run = runs_.rbegin(); run != runs_.rend(); ++run) {
-    const Pipeline& pipeline = pipeline_of(*run->segment);
+    const Pipeline& pipeline = *run->pipeline;
     const bool occludes = pipeline.occludes;
     const bool keeps_details = pipeline.keeps_fragment_details;
     hides_any |= occludes;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "render/bins.h"
+#include "render/pipeline.h"
 #include "render/tile/fragments.h"
 #include "render/tile/shader_stage.h"
 
@@ -31,10 +32,12 @@ class TileWorker {
 
  private:
   void collect_segments(uint32_t tile, std::span<const Bins* const> bins);
+  bool draw_segments(const TileTargets& targets, uint32_t tile, bool may_bet);
   void begin(const TileTargets& targets, uint32_t tile);
   void clear(const ClearItem& clear);
-  void draw_segment(const Segment& segment);
-  void shade_listed(TestPlanes& planes);
+  TestPlanes planes_for(const SampleTests& tests);
+  bool draw_segment(const Segment& segment, const Pipeline& pipeline);
+  bool shade_listed();
   template <class Mask>
   void remove_hidden();
 
@@ -42,6 +45,8 @@ class TileWorker {
   std::vector<const Segment*> heads_;
   std::vector<const Segment*> segments_;
   std::vector<FragmentRun> runs_;
+  TestPlanes late_planes_;
+  Comparison open_bet_ = Comparison::never;  // That of the listed runs which bet on no discard.
   FragmentList list_;
   ShaderStage shader_stage_;
 };
