@@ -1,6 +1,7 @@
 #include "shader/planned_storage.h"
 
 #include "ir/shader_ops.h"
+#include "shader/legacy/state_uniforms.h"
 #include "shader/uniform_access.h"
 
 namespace tessera::shader {
@@ -98,6 +99,8 @@ uint32_t PlannedStorage::located_slot(InterfaceComponent place) const {
 void PlannedStorage::load_uniform(uint32_t variable, std::span<const AccessStep> path,
                                   std::vector<ir::Value>& components) {
   plan_.uniforms.load(stage(), variable, path, components);
+  const InterfaceVariable& uniform = plan_.module.variables[variable];
+  if (uniform.qualifiers.built_in == BuiltIn::state_uniform) load_state_uniform(uniform, path, *this, components);
 }
 
 ir::Value PlannedStorage::load_state(const StateValue& value, uint32_t component) {

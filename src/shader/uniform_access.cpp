@@ -9,11 +9,6 @@ namespace {
 
 constexpr MemoryLayout sampler_layout = {Packing::samplers};
 
-ir::Int bounded_index(const Type& type, const AccessStep& step) {
-  if (const std::optional<uint32_t> index = constant_index(type, step)) return *index;
-  return ir::Int(min(ir::UInt(*step.dynamic_index), part_count(type) - 1));
-}
-
 }  // namespace
 
 uint32_t part_count(const Type& type) {
@@ -26,6 +21,11 @@ std::optional<uint32_t> constant_index(const Type& type, const AccessStep& step)
   const std::optional<uint64_t> index = step.dynamic_index ? constant_bits(*step.dynamic_index) : step.index;
   if (!index) return std::nullopt;
   return static_cast<uint32_t>(std::min<uint64_t>(*index, part_count(type) - 1));
+}
+
+ir::Int bounded_index(const Type& type, const AccessStep& step) {
+  if (const std::optional<uint32_t> index = constant_index(type, step)) return *index;
+  return ir::Int(min(ir::UInt(*step.dynamic_index), part_count(type) - 1));
 }
 
 ir::Value from_word(Scalar scalar, ir::UInt word) {

@@ -27,6 +27,8 @@ struct UniformAddress {
 uint32_t part_count(const Type& type);
 // The step's index, within bounds, if it is known now.
 std::optional<uint32_t> constant_index(const Type& type, const AccessStep& step);
+// The same, known or not.
+ir::Int bounded_index(const Type& type, const AccessStep& step);
 
 // A 32-bit word as a value of the given type.
 ir::Value from_word(Scalar scalar, ir::UInt word);

@@ -53,6 +53,19 @@ void check_per_vertex_blocks(const Module& producer, const Module& consumer, Lin
             stage_name(consumer.stage));
 }
 
+// The colours of both faces must be declared as the input that they feed (GLSL 3.30, 4.3.9.1).
+void check_color(const Module& producer, const InterfaceVariable& input, LinkLog& log) {
+  const BuiltIn front = input.qualifiers.built_in;
+  if (front != BuiltIn::front_color && front != BuiltIn::front_secondary_color) return;
+  const BuiltIn back = front == BuiltIn::front_color ? BuiltIn::back_color : BuiltIn::back_secondary_color;
+  for (const InterfaceVariable& output : producer.variables) {
+    if (!output.used || (output.qualifiers.built_in != front && output.qualifiers.built_in != back)) continue;
+    if (output.qualifiers.interpolation != input.qualifiers.interpolation) {
+      log.error("'{}' and '{}' must be declared with the same interpolation", output.name, input.name);
+    }
+  }
+}
+
 }  // namespace
 
 const Type& per_vertex_type(const Module& module, const InterfaceVariable& variable) {
@@ -96,6 +109,7 @@ VaryingMatches match_varyings(const Module& producer, const Module& consumer, Li
     const bool is_declared = output != producer.variables.end();
     if (is_declared && output->used) matches[i] = static_cast<uint32_t>(output - producer.variables.begin());
     if (input.is_block() && is_built_in(input)) check_per_vertex_blocks(producer, consumer, log);
+    if (input.used) check_color(producer, input, log);
     if (is_built_in(input)) continue;
 
     if (is_declared) check_pair(producer, *output, consumer, input, log);

@@ -47,7 +47,9 @@ void compile_shader(Context& context, GLuint name) {
   const Ref<Shader> shader = checked_shader(context, name);
   if (!shader) return;
   if (shader->source) {
-    shader::glsl::CompileResult result = shader::glsl::compile(shader->stage, *shader->source);
+    using shader::glsl::Profile;
+    const Profile profile = context.is_compatibility_profile() ? Profile::compatibility : Profile::core;
+    shader::glsl::CompileResult result = shader::glsl::compile(shader->stage, *shader->source, profile);
     shader->module = std::move(result.module);
     shader->info_log = std::move(result.log);
   } else {

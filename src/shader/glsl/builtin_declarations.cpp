@@ -6,18 +6,34 @@
 #include "shader/glsl/declarations.h"
 
 namespace tessera::shader::glsl {
+namespace {
+
+void redeclare_color(Variable& earlier, const Variable& later, Stage stage) {
+  // This names a member of gl_in, where interpolation has no effect.
+  const bool is_geometry_input = stage == Stage::geometry && later.mode == Mode::input;
+  if (earlier.type != later.type || (earlier.mode != later.mode && !is_geometry_input)) {
+    fail(later.location, "'{}' cannot change its type or storage", later.name);
+  }
+  if (is_geometry_input) return;
+  earlier.qualifiers.interpolation = later.qualifiers.interpolation;
+  earlier.qualifiers.sampling = later.qualifiers.sampling;
+}
+
+}  // namespace
 
 const Symbol* Declarations::find_built_in(std::string_view name) {
   const std::string key(name);
   if (const auto found = built_ins_.find(key); found != built_ins_.end()) return &found->second;
-  if (std::optional<Type> structure = make_built_in_structure(name)) {
+  if (std::optional<Type> structure = make_built_in_structure(name, unit_.language)) {
     return &(built_ins_[key] = {.kind = Symbol::Kind::structure, .structure = *std::move(structure)});
   }
   std::optional<Variable> variable = make_built_in_variable(name, unit_.language, unit_.stage);
   if (!variable) return nullptr;
   // A redeclared gl_PerVertex has only the members that it lists.
   if (unit_.layout.per_vertex_outputs && is_per_vertex(variable->qualifiers.built_in)) return nullptr;
-  if (variable->type.is_structure()) variable->type = find_built_in(variable->type.record_name())->structure;
+  if (const Type& innermost = variable->type.without_arrays(); innermost.is_structure()) {
+    variable->type = with_innermost({}, variable->type, find_built_in(innermost.record_name())->structure);
+  }
   return &(built_ins_[key] = {.variable = &add_variable(*std::move(variable))});
 }
 
@@ -41,6 +57,9 @@ void Declarations::redeclare_built_in(const Variable& variable) {
     if (!earlier->is_redeclared && earlier->is_used)
       fail(location, "'{}' must be redeclared before it is used", variable.name);
     earlier->layout = variable.layout;
+  } else if (is_color(built_in)) {
+    unit_.require(features::color_interpolation, location);
+    redeclare_color(*earlier, variable, unit_.stage);
   } else if (!resize_array(*earlier, variable)) {
     fail(location, "'{}' cannot be redeclared like this", variable.name);
   }

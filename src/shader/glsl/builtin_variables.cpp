@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "shader/legacy/attributes.h"
+#include "shader/legacy/state_uniforms.h"
 #include "shader/limits.h"
 
 namespace tessera::shader::glsl {
@@ -13,6 +15,7 @@ constexpr StageMask vertex = stage_bit(Stage::vertex);
 constexpr StageMask geometry = stage_bit(Stage::geometry);
 constexpr StageMask fragment = stage_bit(Stage::fragment);
 constexpr BasicType vec2 = vector_type(Scalar::float32, 2);
+constexpr BasicType vec3 = vector_type(Scalar::float32, 3);
 constexpr BasicType vec4 = vector_type(Scalar::float32, 4);
 
 enum class Shape : uint8_t { single, sized_array, unsized_array };
@@ -28,8 +31,8 @@ struct VariableInfo {
   uint32_t max_length = 0;
 };
 
-constexpr Availability fixed_function{.removed = 140};
-constexpr Availability deprecated{.removed = 420};
+constexpr Availability fixed_function{.extensions = Extension::arb_compatibility, .removed = 140};
+constexpr Availability deprecated{.extensions = Extension::arb_compatibility, .removed = 420};
 
 // clang-format off
 constexpr VariableInfo variables[] = {
@@ -50,8 +53,40 @@ constexpr VariableInfo variables[] = {
     {"gl_FragColor",     BuiltIn::frag_color,      0,        fragment,          vec4,       deprecated},
     {"gl_FragData",      BuiltIn::frag_data,       0,        fragment,          vec4,       deprecated, Shape::sized_array, max_draw_buffers},
     {"gl_FragDepth",     BuiltIn::frag_depth,      0,        fragment,          float_type},
+
+    {"gl_FrontColor",          BuiltIn::front_color,           0,        vertex | geometry, vec4,       compatibility_only},
+    {"gl_BackColor",           BuiltIn::back_color,            0,        vertex | geometry, vec4,       compatibility_only},
+    {"gl_FrontSecondaryColor", BuiltIn::front_secondary_color, 0,        vertex | geometry, vec4,       compatibility_only},
+    {"gl_BackSecondaryColor",  BuiltIn::back_secondary_color,  0,        vertex | geometry, vec4,       compatibility_only},
+    {"gl_TexCoord",            BuiltIn::texture_coordinate,    fragment, vertex | geometry, vec4,       compatibility_only, Shape::unsized_array, max_texture_coordinates},
+    {"gl_FogFragCoord",        BuiltIn::fog_coordinate,        fragment, vertex | geometry, float_type, compatibility_only},
+    {"gl_Color",               BuiltIn::front_color,           fragment, 0,                 vec4,       compatibility_only},
+    {"gl_SecondaryColor",      BuiltIn::front_secondary_color, fragment, 0,                 vec4,       compatibility_only},
 };
 // clang-format on
+
+// An input of the compatibility profile's vertex shaders.
+struct AttributeInfo {
+  std::string_view name;
+  BasicType type;
+  uint32_t location;
+};
+
+constexpr AttributeInfo attributes[] = {
+    {"gl_Vertex", vec4, legacy_attribute::position},
+    {"gl_Normal", vec3, legacy_attribute::normal},
+    {"gl_Color", vec4, legacy_attribute::color},
+    {"gl_SecondaryColor", vec4, legacy_attribute::secondary_color},
+    {"gl_FogCoord", float_type, legacy_attribute::fog_coordinate},
+    {"gl_MultiTexCoord0", vec4, legacy_attribute::texture_coordinate},
+    {"gl_MultiTexCoord1", vec4, legacy_attribute::texture_coordinate + 1},
+    {"gl_MultiTexCoord2", vec4, legacy_attribute::texture_coordinate + 2},
+    {"gl_MultiTexCoord3", vec4, legacy_attribute::texture_coordinate + 3},
+    {"gl_MultiTexCoord4", vec4, legacy_attribute::texture_coordinate + 4},
+    {"gl_MultiTexCoord5", vec4, legacy_attribute::texture_coordinate + 5},
+    {"gl_MultiTexCoord6", vec4, legacy_attribute::texture_coordinate + 6},
+    {"gl_MultiTexCoord7", vec4, legacy_attribute::texture_coordinate + 7},
+};
 
 struct ConstantInfo {
   std::string_view name;
@@ -100,13 +135,29 @@ Qualifiers qualifiers_of(const VariableInfo& info) {
 Variable make_vertex_inputs(const Language& language) {
   std::vector<Member> members;
   for (const VariableInfo& info : variables) {
-    if (!is_per_vertex(info.built_in) || !language.has(info.availability)) continue;
+    if ((info.output_of & vertex) == 0 || !language.has(info.availability)) continue;
     members.push_back({std::string(info.name), type_of(info), qualifiers_of(info)});
   }
   Variable inputs{.name = "gl_in", .mode = Mode::input};
   inputs.needed_member_lengths.resize(members.size());
   inputs.type = Type::array_of(Type::block("gl_PerVertex", std::move(members)), 0);
   return inputs;
+}
+
+std::optional<Variable> make_fixed_function_input(std::string_view name, Stage stage) {
+  const auto* attribute = std::ranges::find(attributes, name, &AttributeInfo::name);
+  if (attribute != std::end(attributes) && stage == Stage::vertex) {
+    return Variable{.name = std::string(name),
+                    .type = attribute->type,
+                    .mode = Mode::input,
+                    .qualifiers = {.built_in = BuiltIn::attribute, .location = attribute->location}};
+  }
+  std::optional<Type> type = state_uniform_type(name);
+  if (!type) return std::nullopt;
+  return Variable{.name = std::string(name),
+                  .type = *std::move(type),
+                  .mode = Mode::uniform,
+                  .qualifiers = {.built_in = BuiltIn::state_uniform}};
 }
 
 }  // namespace
@@ -130,21 +181,30 @@ std::optional<Variable> make_built_in_variable(std::string_view name, const Lang
                     .value = {static_cast<uint32_t>(info.value)}};
   }
   if (name == "gl_in" && stage == Stage::geometry) return make_vertex_inputs(language);
-  if (name != "gl_DepthRange") return std::nullopt;
-  return Variable{.name = std::string(name),
-                  .type = *make_built_in_structure("gl_DepthRangeParameters"),
-                  .mode = Mode::uniform,
-                  .qualifiers = {.built_in = BuiltIn::depth_range}};
+  if (name == "gl_DepthRange") {
+    return Variable{.name = std::string(name),
+                    .type = *make_built_in_structure("gl_DepthRangeParameters", language),
+                    .mode = Mode::uniform,
+                    .qualifiers = {.built_in = BuiltIn::depth_range}};
+  }
+  return language.has(compatibility_only) ? make_fixed_function_input(name, stage) : std::nullopt;
 }
 
-std::optional<Type> make_built_in_structure(std::string_view name) {
-  if (name != "gl_DepthRangeParameters") return std::nullopt;
-  return Type::structure(std::string(name), {{"near", float_type}, {"far", float_type}, {"diff", float_type}});
+std::optional<Type> make_built_in_structure(std::string_view name, const Language& language) {
+  if (name == "gl_DepthRangeParameters") {
+    return Type::structure(std::string(name), {{"near", float_type}, {"far", float_type}, {"diff", float_type}});
+  }
+  return language.has(compatibility_only) ? state_structure(name) : std::nullopt;
 }
 
 bool is_per_vertex(BuiltIn built_in) {
-  return built_in == BuiltIn::position || built_in == BuiltIn::point_size || built_in == BuiltIn::clip_distance ||
-         built_in == BuiltIn::clip_vertex;
+  return std::ranges::any_of(
+      variables, [&](const VariableInfo& info) { return info.built_in == built_in && (info.output_of & vertex) != 0; });
+}
+
+bool is_color(BuiltIn built_in) {
+  return built_in == BuiltIn::front_color || built_in == BuiltIn::front_secondary_color ||
+         built_in == BuiltIn::back_color || built_in == BuiltIn::back_secondary_color;
 }
 
 void check_built_in_length(const Location& location, BuiltIn built_in, uint32_t length) {

@@ -11,10 +11,13 @@ namespace tessera::shader::glsl {
 std::optional<Variable> make_built_in_variable(std::string_view name, const Language& language, Stage stage);
 
 // The built-in structure type of this name, if there is one.
-std::optional<Type> make_built_in_structure(std::string_view name);
+std::optional<Type> make_built_in_structure(std::string_view name, const Language& language);
 
 // Whether gl_PerVertex has the variable as a member.
 bool is_per_vertex(BuiltIn built_in);
+
+// Whether it is one of the colours that pass between stages.
+bool is_color(BuiltIn built_in);
 
 // Fails if an unsized built-in array may not be this long.
 void check_built_in_length(const Location& location, BuiltIn built_in, uint32_t length);

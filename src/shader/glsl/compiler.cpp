@@ -78,8 +78,8 @@ class GlslModule final : public Module {
   std::optional<Linkage> linkage_;
 };
 
-void read_unit(std::string_view source, Unit& unit, std::string& log) {
-  Preprocessor preprocessor(source, log);
+void read_unit(std::string_view source, Profile profile, Unit& unit, std::string& log) {
+  Preprocessor preprocessor(source, profile, log);
   std::vector<Token> tokens = preprocessor.run();
   unit.language = preprocessor.language();
 
@@ -91,13 +91,13 @@ void read_unit(std::string_view source, Unit& unit, std::string& log) {
 
 }  // namespace
 
-CompileResult compile(Stage stage, std::string_view source) {
+CompileResult compile(Stage stage, std::string_view source, Profile profile) {
   const FloatEnvironment environment;
   CompileResult result;
   try {
     const auto unit = std::make_shared<Unit>();
     unit->stage = stage;
-    read_unit(source, *unit, result.log);
+    read_unit(source, profile, *unit, result.log);
     result.module = make_ref<GlslModule>(std::vector<std::shared_ptr<const Unit>>{unit});
   } catch (const Error& error) {
     report(result.log, error.location, "error", error.cause);

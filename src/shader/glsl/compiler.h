@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 
+#include "shader/glsl/language.h"
 #include "shader/module.h"
 
 namespace tessera::shader::glsl {
@@ -12,6 +13,6 @@ struct CompileResult {
   std::string log;
 };
 
-CompileResult compile(Stage stage, std::string_view source);
+CompileResult compile(Stage stage, std::string_view source, Profile profile = Profile::core);
 
 }  // namespace tessera::shader::glsl

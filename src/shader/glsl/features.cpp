@@ -8,6 +8,7 @@ void require(const Language& language, const Feature& feature, const Location& l
 }
 
 std::string describe(const Availability& availability) {
+  if (availability.extensions.intersects(Extension::arb_compatibility)) return "the compatibility profile";
   std::string text = availability.removed == never ? fmt::format("#version {}", availability.since)
                                                    : fmt::format("a #version below {}", availability.removed);
   for (const ExtensionInfo& info : known_extensions()) {

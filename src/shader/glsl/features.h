@@ -43,6 +43,7 @@ constexpr Feature block_instance_names{"a block's instance name", {150}};
 constexpr Feature structure_varyings{"a structure as an input or output", {150}};
 constexpr Feature vertex_input_arrays{"an array as a vertex input", {150}};
 
+constexpr Feature color_interpolation{"redeclaring a built-in colour", {130}};
 constexpr Feature frag_coord_layout{"redeclaring gl_FragCoord", {150, Extension::arb_fragment_coord_conventions}};
 constexpr Feature frag_depth_layout{"redeclaring gl_FragDepth", {420, Extension::arb_conservative_depth}};
 constexpr Feature any_qualifier_order{"this order of qualifiers", pack420};

@@ -5,6 +5,7 @@ namespace {
 
 constexpr ExtensionInfo extensions[] = {
     {Extension::arb_arrays_of_arrays, "GL_ARB_arrays_of_arrays"},
+    {Extension::arb_compatibility, "GL_ARB_compatibility"},
     {Extension::arb_conservative_depth, "GL_ARB_conservative_depth"},
     {.extension = Extension::arb_draw_buffers, .name = "GL_ARB_draw_buffers", .on_by_default = true},
     {Extension::arb_draw_instanced, "GL_ARB_draw_instanced"},

@@ -8,6 +8,7 @@ namespace tessera::shader::glsl {
 
 enum class Extension : uint8_t {
   arb_arrays_of_arrays,
+  arb_compatibility,  // On in every shader of the compatibility profile.
   arb_conservative_depth,
   arb_draw_buffers,
   arb_draw_instanced,
@@ -58,6 +59,11 @@ struct Availability {
   ExtensionSet extensions = {};  // Any one of these gives it to every version.
   uint16_t removed = never;      // The first version that lacks it again.
 };
+
+constexpr Availability compatibility_only{never, Extension::arb_compatibility};
+
+// What the context offers its shaders.
+enum class Profile : uint8_t { core, compatibility };
 
 // The dialect of one shader, as its directives chose it.
 struct Language {

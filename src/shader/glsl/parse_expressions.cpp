@@ -106,9 +106,21 @@ Parser::Node Parser::parse_call() {
   if (declarations_.find(name.text) && !unit_.has(features::separate_function_names)) {
     fail(name.location, "'{}' is not a function here", name.text);
   }
-  const Node call = expressions_.call(name, overloads, parse_arguments());
+  Expressions::Nodes arguments = parse_arguments();
+  if (name.is("ftransform") && overloads.empty() && arguments.empty()) return fixed_transform(name.location);
+  const Node call = expressions_.call(name, overloads, std::move(arguments));
   if (call->function && function_) function_->callees.push_back(call->function);
   return call;
+}
+
+// Fixed function rounds as this product does.
+Parser::Node Parser::fixed_transform(const Location& location) {
+  const Symbol* vertex = declarations_.find("gl_Vertex");
+  if (!vertex) fail(location, "'ftransform' needs a vertex shader of the compatibility profile");
+  Variable& matrix = *declarations_.find("gl_ModelViewProjectionMatrix")->variable;
+  const Token times{.text = "*", .location = location, .kind = TokenKind::star};
+  return expressions_.binary(times, expressions_.variable(location, matrix),
+                             expressions_.variable(location, *vertex->variable));
 }
 
 Expressions::Nodes Parser::parse_arguments() {

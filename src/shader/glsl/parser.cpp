@@ -44,6 +44,10 @@ void Parser::refuse_name(const Token& name, std::string_view expected) const {
   if (const std::optional<Availability> availability = keyword_availability(name.text)) {
     fail(name.location, "'{}' needs {}", name.text, describe(*availability));
   }
+  if (!unit_.language.has(compatibility_only) &&
+      make_built_in_variable(name.text, {unit_.language.version, Extension::arb_compatibility}, unit_.stage)) {
+    fail(name.location, "'{}' needs {}", name.text, describe(compatibility_only));
+  }
   for (const uint16_t version : known_versions()) {
     if (version <= unit_.language.version || make_built_in_variable(name.text, unit_.language, unit_.stage)) continue;
     if (make_built_in_variable(name.text, {version}, unit_.stage))

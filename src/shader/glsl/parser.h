@@ -80,6 +80,7 @@ class Parser {
   Node parse_name();
   Node parse_construction();
   Node parse_call();
+  Node fixed_transform(const Location& location);
   Expressions::Nodes parse_arguments();
 
   const Token* next_;

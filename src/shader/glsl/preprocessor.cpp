@@ -135,8 +135,12 @@ void Preprocessor::set_version(const Token& name, Line line) {
   const Token& profile = line[1];
   if (profile.is(end_of_line)) return;
   if (version < 150) fail(profile.location, "versions before 150 have no profiles, but found {}", describe(profile));
-  if (profile.is("compatibility")) fail(profile.location, "the compatibility profile is not supported");
-  if (!profile.is("core")) fail(profile.location, "{} is not a profile", describe(profile));
+  if (profile.is("compatibility")) {
+    if (offered_ == Profile::core) fail(profile.location, "the compatibility profile needs a compatibility context");
+    requested_ = Profile::compatibility;
+  } else if (!profile.is("core")) {
+    fail(profile.location, "{} is not a profile", describe(profile));
+  }
   expect_end(line[2]);
 }
 
@@ -148,10 +152,22 @@ void Preprocessor::settle_version() {
   macros_.predefine("__VERSION__", language_.version);
   if (language_.version >= 130) macros_.predefine("GL_FRAGMENT_PRECISION_HIGH", 1);
   if (language_.version >= 150) macros_.predefine("GL_core_profile", 1);
+  if (requested_ == Profile::compatibility) macros_.predefine("GL_compatibility_profile", 1);
   for (const ExtensionInfo& info : known_extensions()) {
+    if (!offers(info.extension)) continue;
     macros_.predefine(info.name, 1);
-    language_.extensions.set(info.extension, info.on_by_default);
+    switch_extension(info.extension, info.on_by_default);
   }
+}
+
+bool Preprocessor::offers(Extension extension) const {
+  return extension != Extension::arb_compatibility || offered_ == Profile::compatibility;
+}
+
+void Preprocessor::switch_extension(Extension extension, bool on) {
+  // Before version 1.50 a shader cannot name a profile, and has its context's.
+  const bool is_compatibility_shader = requested_ == Profile::compatibility || language_.version < 150;
+  language_.extensions.set(extension, on || (extension == Extension::arb_compatibility && is_compatibility_shader));
 }
 
 void Preprocessor::set_extension(Line line) {
@@ -167,8 +183,8 @@ void Preprocessor::set_extension(Line line) {
   if (name.is("all") && is_wanted) fail(behavior.location, "all extensions can only be set to warn or disable");
   bool is_known = false;
   for (const ExtensionInfo& info : known_extensions()) {
-    if (!name.is("all") && name.text != info.name) continue;
-    language_.extensions.set(info.extension, !behavior.is("disable"));
+    if ((!name.is("all") && name.text != info.name) || !offers(info.extension)) continue;
+    switch_extension(info.extension, !behavior.is("disable"));
     is_known = true;
   }
   if (is_known) return;

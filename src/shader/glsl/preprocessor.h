@@ -14,7 +14,8 @@ namespace tessera::shader::glsl {
 class Preprocessor {
  public:
   // Warnings are added to `log`.
-  Preprocessor(std::string_view source, std::string& log) : lexer_(source), log_(log) {}
+  Preprocessor(std::string_view source, Profile offered, std::string& log)
+      : lexer_(source), log_(log), offered_(offered) {}
 
   // The last token is `end`. Their text lives as long as the preprocessor.
   std::vector<Token> run();
@@ -43,10 +44,14 @@ class Preprocessor {
   void set_line(Line line);
   void set_pragma(Line line);
   void settle_version();
+  bool offers(Extension extension) const;
+  void switch_extension(Extension extension, bool on);
   bool is_skipping() const { return !conditionals_.empty() && !conditionals_.back().is_active; }
 
   Lexer lexer_;
   std::string& log_;
+  Profile offered_;
+  Profile requested_ = Profile::core;  // By #version.
   MacroTable macros_;
   Language language_;
   std::vector<Conditional> conditionals_;
