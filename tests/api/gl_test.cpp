@@ -84,8 +84,17 @@ testing::Matcher<Vec4> IsNear(Vec4 expected, float tolerance) {
 TestContext::TestContext(const Options& options) {
   const EGLDisplay display = open_display();
   const EGLConfig config = choose_config(display, options.samples);
-  const EGLint version[] = {
-      EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 3, EGL_CONTEXT_OPENGL_DEBUG, EGL_TRUE, EGL_NONE};
+  const EGLint profile =
+      options.compatibility ? EGL_CONTEXT_OPENGL_COMPATIBILITY_PROFILE_BIT : EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT;
+  const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION,
+                            3,
+                            EGL_CONTEXT_MINOR_VERSION,
+                            3,
+                            EGL_CONTEXT_OPENGL_PROFILE_MASK,
+                            profile,
+                            EGL_CONTEXT_OPENGL_DEBUG,
+                            EGL_TRUE,
+                            EGL_NONE};
   context_ = eglCreateContext(display, config, options.share ? options.share->context_ : EGL_NO_CONTEXT, version);
   require(context_ != EGL_NO_CONTEXT, "eglCreateContext");
   if (options.width == 0) return;

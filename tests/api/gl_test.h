@@ -44,7 +44,7 @@ struct ShaderSource {
   std::string_view text;
 };
 
-// A 3.3 core debug context on Tessera, with a pbuffer of its own.
+// A 3.3 debug context on Tessera, with a pbuffer of its own.
 class TestContext {
  public:
   struct Options {
@@ -52,6 +52,7 @@ class TestContext {
     int height = 16;
     int samples = 0;
     const TestContext* share = nullptr;
+    bool compatibility = false;
   };
 
   // The pbuffer is RGBA8 with 24 bits of depth and 8 of stencil. The new context is not current.
