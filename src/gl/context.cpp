@@ -9,6 +9,11 @@
 #include "gl/feedback/feedback_state.h"
 #include "gl/framebuffer/framebuffer_state.h"
 #include "gl/legacy/attribute_stack/attribute_stacks.h"
+#include "gl/legacy/fixed_function/effects_state.h"
+#include "gl/legacy/fixed_function/lighting_state.h"
+#include "gl/legacy/fixed_function/pipeline.h"
+#include "gl/legacy/fixed_function/texturing_state.h"
+#include "gl/legacy/fixed_function/transform_state.h"
 #include "gl/legacy/immediate/immediate_state.h"
 #include "gl/legacy/lists/list_state.h"
 #include "gl/legacy/pixels/accumulation.h"
@@ -55,6 +60,11 @@ Context::Context(const ContextConfig& config, Context* share)
   create<FramebufferState>(chapters_);
   create<PixelState>(chapters_);
   if (!is_compatibility_profile()) return;
+  create<TransformState>(chapters_);
+  create<LightingState>(chapters_);
+  create<TexturingState>(chapters_);
+  create<EffectsState>(chapters_);
+  create<LegacyPipeline>(chapters_);
   create<PixelTransferState>(chapters_);
   create<AccumulationState>(chapters_);
   create<ImmediateState>(chapters_);

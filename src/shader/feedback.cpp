@@ -37,7 +37,7 @@ uint16_t captured_slot(const Module& producer, InterfaceComponent place, Varying
 
 }  // namespace
 
-void link_vertex_log(VaryingSlots& slots, ir::FeedbackInterface& feedback) {
+void link_vertex_log(bool two_sided, VaryingSlots& slots, ir::FeedbackInterface& feedback) {
   const auto capture_up_to = [&](BuiltIn built_in, uint32_t end) {
     for (uint32_t i = 0; feedback.words.size() < end; ++i, feedback.strides[0] += sizeof(uint32_t)) {
       feedback.words.push_back(
@@ -45,7 +45,7 @@ void link_vertex_log(VaryingSlots& slots, ir::FeedbackInterface& feedback) {
     }
   };
   capture_up_to(BuiltIn::front_color, logged_word::back_color);
-  capture_up_to(BuiltIn::back_color, logged_word::secondary_color);
+  capture_up_to(two_sided ? BuiltIn::back_color : BuiltIn::front_color, logged_word::secondary_color);
   capture_up_to(BuiltIn::front_secondary_color, logged_word::fog_coordinate);
   capture_up_to(BuiltIn::fog_coordinate, logged_word::texture_coordinates);
   capture_up_to(BuiltIn::texture_coordinate, logged_word::count);

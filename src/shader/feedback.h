@@ -12,6 +12,6 @@ void link_feedback(const Module& producer, const LinkOptions& options, VaryingSl
                    LinkLog& log);
 
 // Makes feedback capture the words of `logged_word` instead.
-void link_vertex_log(VaryingSlots& slots, ir::FeedbackInterface& feedback);
+void link_vertex_log(bool two_sided, VaryingSlots& slots, ir::FeedbackInterface& feedback);
 
 }  // namespace tessera::shader

@@ -136,7 +136,7 @@ class Linker {
 
   void capture_outputs(const Module& module, VaryingSlots& outputs) {
     program_.writes_clip_distances = module.writes(BuiltIn::clip_distance);
-    if (adaptation_.logs_vertices) return link_vertex_log(outputs, program_.code->feedback);
+    if (adaptation_.logs_vertices) return link_vertex_log(adaptation_.two_sided, outputs, program_.code->feedback);
     link_feedback(module, options_, outputs, program_, log_);
     if (outputs.size() > ir::vertex_slot::count - ir::vertex_slot::first_varying) {
       log_.error("the {} shader passes on {} components; the limit is {}", stage_name(module.stage), outputs.size(),

@@ -21,6 +21,12 @@ constexpr ir::TextureTarget texture_target(BasicType sampler) {
   unreachable();
 }
 
+// The coordinates of a lookup, less its layer.
+constexpr uint32_t axis_count(BasicType sampler) {
+  if (sampler.dimension == Dimension::d1 || sampler.dimension == Dimension::buffer) return 1;
+  return sampler.dimension == Dimension::d3 || sampler.dimension == Dimension::cube ? 3 : 2;
+}
+
 constexpr ir::TexelKind texel_kind(BasicType sampler) {
   if (sampler.scalar == Scalar::float32) return ir::TexelKind::floating;
   return sampler.scalar == Scalar::int32 ? ir::TexelKind::sint : ir::TexelKind::uint;

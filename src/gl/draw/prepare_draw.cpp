@@ -5,6 +5,7 @@
 #include "gl/context.h"
 #include "gl/feedback/feedback_state.h"
 #include "gl/framebuffer/framebuffer_state.h"
+#include "gl/legacy/fixed_function/pipeline.h"
 #include "gl/program/program_state.h"
 #include "gl/query/query_state.h"
 #include "gl/state/fragment_state.h"
@@ -16,7 +17,7 @@ namespace tessera::gl {
 namespace {
 
 const shader::LinkedProgram& current_program(Context& context) {
-  return context.state<ProgramState>().executable()->linked();
+  return context.state<ProgramState>().drawn().linked();
 }
 
 // Any context may map a buffer at any time, so this result cannot be kept.
@@ -70,6 +71,9 @@ bool check_primitives_fit(Context& context, const PrimitiveMode& mode) {
 }  // namespace
 
 bool prepare_pipeline(Context& context, const PrimitiveMode& mode) {
+  if (context.is_compatibility_profile()) {
+    context.state<LegacyPipeline>().set_draws_points(context, mode.kind == ir::PrimitiveKind::point);
+  }
   if (context.is_dirty(Dirty::all) && !flush_state(context)) return false;
   return check_primitives_fit(context, mode) && passes_render_condition(context);
 }

@@ -8,10 +8,18 @@
 
 namespace tessera::gl {
 
-Executable::Executable(std::unique_ptr<const shader::LinkedProgram> linked)
+uint64_t next_code_serial() {
+  static constinit std::atomic<uint64_t> last = 0;
+  return ++last;
+}
+
+Executable::Executable(std::unique_ptr<const shader::LinkedProgram> linked) : Executable(std::move(linked), nullptr) {}
+
+Executable::Executable(std::shared_ptr<const shader::LinkedProgram> linked, Ref<render::Program> code)
     : uniform_words(linked->initial_uniform_words),
       linked_(std::move(linked)),
-      code_(render::Program::create(linked_->code)) {
+      code_(code ? std::move(code) : render::Program::create(linked_->code)) {
+  uniform_words.resize(uniform_words.size() + 4 * linked_->state.size());
   for (const shader::SamplerSlot& slot : linked_->samplers) {
     samplers.push_back({.target = texture_target(slot.type), .unit = slot.initial_unit, .is_sampled = slot.is_sampled});
   }
@@ -19,6 +27,8 @@ Executable::Executable(std::unique_ptr<const shader::LinkedProgram> linked)
 }
 
 Executable::~Executable() = default;
+
+Ref<Executable> Executable::duplicate() const { return new Executable(linked_, code_); }
 
 std::string Executable::find_sampler_conflict() const {
   constexpr uint8_t unused = UINT8_MAX;

@@ -21,25 +21,34 @@ struct SamplerBinding {
   bool is_sampled = false;  // If not, a draw needs no texture for it.
 };
 
+// A number above zero that no other program or stage in the process has had.
+uint64_t next_code_serial();
+
 // What one successful link makes: the code, and the state that the next link resets.
 class Executable final : public RefCounted {
  public:
   explicit Executable(std::unique_ptr<const shader::LinkedProgram> linked);
   ~Executable() override;
+  // One that shares the code, and has values of its own.
+  Ref<Executable> duplicate() const;
 
   const shader::LinkedProgram& linked() const { return *linked_; }
+  uint64_t serial() const { return serial_; }
   render::Program& code() const { return *code_; }
 
   // Why the executable cannot run as its samplers are set now. Empty if it can.
   std::string find_sampler_conflict() const;
 
-  std::vector<uint32_t> uniform_words;
+  std::vector<uint32_t> uniform_words;   // With room for LinkedProgram::state at the end.
   std::vector<SamplerBinding> samplers;  // By slot.
   std::vector<uint32_t> block_bindings;  // By block index.
   uint64_t revision = 0;                 // Counts changes to the three above, which other contexts must notice.
 
  private:
-  std::unique_ptr<const shader::LinkedProgram> linked_;
+  Executable(std::shared_ptr<const shader::LinkedProgram> linked, Ref<render::Program> code);
+
+  uint64_t serial_ = next_code_serial();
+  std::shared_ptr<const shader::LinkedProgram> linked_;
   Ref<render::Program> code_;
 };
 

@@ -1,6 +1,7 @@
 #include "gl/program/program_state.h"
 
 #include "gl/buffer/buffer_state.h"
+#include "gl/legacy/fixed_function/pipeline.h"
 #include "gl/state_rows.h"
 #include "render/recorder.h"
 #include "shader/limits.h"
@@ -71,20 +72,23 @@ void ProgramState::use(Context& context, Object* program, Executable* executable
 }
 
 bool ProgramState::flush(Context& context) {
-  if (!executable_) return false;
-  if (context.is_dirty(Dirty::program | Dirty::textures)) {
-    const std::string conflict = executable_->find_sampler_conflict();
+  Executable* drawn = context.is_compatibility_profile()
+                          ? context.state<LegacyPipeline>().prepare(context, executable_.get())
+                          : executable_.get();
+  if (!drawn) return false;
+  if (executable_ && context.is_dirty(Dirty::program | Dirty::textures)) {
+    const std::string conflict = drawn->find_sampler_conflict();
     if (!conflict.empty()) return context.reject(GL_INVALID_OPERATION, "{}", conflict);
   }
   if (context.is_dirty(Dirty::program | Dirty::uniforms)) {
-    context.recorder().set_default_uniforms(std::as_bytes(std::span(executable_->uniform_words)));
+    context.recorder().set_default_uniforms(std::as_bytes(std::span(drawn->uniform_words)));
   }
-  if (recorded_ != executable_) {
-    context.recorder().set_program(&executable_->code());
-    recorded_ = executable_;
+  if (recorded_ != drawn) {
+    context.recorder().set_program(&drawn->code());
+    recorded_ = drawn;
   }
-  if (context.is_dirty(Dirty::program | Dirty::uniform_buffers)) set_uniform_buffers(context, *executable_);
-  recorded_revision_ = executable_->revision;
+  if (context.is_dirty(Dirty::program | Dirty::uniform_buffers)) set_uniform_buffers(context, *drawn);
+  if (executable_) recorded_revision_ = executable_->revision;
   return true;
 }
 

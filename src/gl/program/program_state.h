@@ -14,6 +14,8 @@ class ProgramState final : public ChapterState {
   // Both are null with no program in use. The executable outlives a failed link of its program.
   Object* program() const { return program_.get(); }
   Executable* executable() const { return executable_.get(); }
+  // What draws run, once flushed. In a compatibility context it may be a variant, or fixed function.
+  Executable& drawn() const { return *recorded_; }
 
   void use(Context& context, Object* program, Executable* executable);
   bool flush(Context& context);
@@ -27,7 +29,7 @@ class ProgramState final : public ChapterState {
 };
 
 // Gives the recorder the program, its uniforms and its uniform buffers. False if the draw must be skipped: with an
-// error, or silently because no program is in use. After true, ProgramState::executable() is not null.
+// error, or silently because the core profile has no program in use.
 bool flush_program_state(Context& context);
 
 }  // namespace tessera::gl

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "gl/checks.h"
+#include "gl/legacy/fixed_function/effects_state.h"
 #include "gl/state/raster_state.h"
 #include "gl/state_rows.h"
 
@@ -52,7 +53,8 @@ void point_size(Context& context, GLfloat size) {
   set_raster(context, &RasterState::point_size, size);
 }
 
-void point_parameter(Context& context, GLenum name, InputValues values) {
+void point_parameter(Context& context, Arity arity, GLenum name, InputValues values) {
+  if (context.is_compatibility_profile() && set_legacy_point_parameter(context, name, values, arity)) return;
   if (!check_enum(context, "pname", name, {GL_POINT_FADE_THRESHOLD_SIZE, GL_POINT_SPRITE_COORD_ORIGIN})) return;
   if (name == GL_POINT_FADE_THRESHOLD_SIZE) {
     const float size = values.as_float();

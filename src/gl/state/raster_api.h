@@ -1,6 +1,7 @@
 #pragma once
 
 // Clipping, the viewport and rasterisation (GL 4.6 core, 13 and 14).
+#include "gl/legacy/fixed_function/arity.h"
 #include "gl/values.h"
 
 namespace tessera::gl {
@@ -11,9 +12,9 @@ void clip_control(Context&, GLenum origin, GLenum depth_mode);
 void provoking_vertex(Context&, GLenum mode);
 
 void point_size(Context&, GLfloat size);
-// GL: PointParameter[if] -> $0, $1...
-// GL: PointParameter[if]v
-void point_parameter(Context&, GLenum name, InputValues values);
+// GL: PointParameter[if] -> Arity::single, $0, $1...
+// GL: PointParameter[if]v -> Arity::array, $0, $1
+void point_parameter(Context&, Arity arity, GLenum name, InputValues values);
 void line_width(Context&, GLfloat width);
 
 void cull_face(Context&, GLenum mode);

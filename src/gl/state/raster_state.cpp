@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "gl/legacy/attribute_stack/saved_attributes.h"
+#include "gl/legacy/fixed_function/pipeline.h"
 #include "gl/state/fragment_state.h"
 #include "gl/state_rows.h"
 #include "render/draw_state.h"
@@ -190,7 +191,9 @@ void RasterState::push_attributes(Context&, SavedAttributes& saved) {
 
 void flush_raster_state(Context& context, uint32_t samples) {
   if (context.is_dirty(Dirty::raster | Dirty::framebuffer)) {
-    context.recorder().set_raster_state(to_raster_state(raster(context), samples));
+    render::RasterState state = to_raster_state(raster(context), samples);
+    if (context.is_compatibility_profile()) context.state<LegacyPipeline>().adapt_points(context, state);
+    context.recorder().set_raster_state(state);
     if (raster(context).polygon_stipple) context.recorder().set_polygon_stipple(raster(context).polygon_stipple_rows);
   }
   if (context.is_dirty(Dirty::viewport)) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "gl/legacy/attribute_stack/saved_attributes.h"
+#include "gl/legacy/fixed_function/texturing_state.h"
 #include "gl/names.h"
 #include "gl/program/program_state.h"
 #include "gl/state_rows.h"
@@ -198,13 +199,15 @@ const SamplerParameters& effective_sampler(Context& context, uint32_t unit, cons
 void flush_texture_state(Context& context) {
   if (!context.is_dirty(Dirty::textures)) return;
   TextureState& state = context.state<TextureState>();
-  const auto& slots = context.state<ProgramState>().executable()->samplers;
+  const auto& slots = context.state<ProgramState>().drawn().samplers;
   for (uint32_t slot = 0; slot < slots.size(); ++slot) {
     const auto& [target, unit, is_sampled] = slots[slot];
     if (!is_sampled) continue;
     const Texture& texture = state.bound(unit, target);
     SamplerParameters sampling = effective_sampler(context, unit, texture);
     sampling.seamless = state.seamless_cube_maps;
+    if (context.is_compatibility_profile())
+      sampling.lod_bias += context.state<TexturingState>().environments[unit].lod_bias;
     set_texture(context.recorder(), slot, texture, sampling);
   }
 }

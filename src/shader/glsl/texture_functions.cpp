@@ -156,11 +156,6 @@ constexpr TextureRow rows[] = {
 };
 // clang-format on
 
-uint32_t axis_count(BasicType sampler) {
-  if (sampler.dimension == Dimension::d1 || sampler.dimension == Dimension::buffer) return 1;
-  return sampler.dimension == Dimension::d3 || sampler.dimension == Dimension::cube ? 3 : 2;
-}
-
 uint32_t coordinate_count(BasicType sampler) { return axis_count(sampler) + (sampler.layered ? 1 : 0); }
 
 // The reference of a one-dimensional shadow lookup is its third component, with the second unused.

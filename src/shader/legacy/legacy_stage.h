@@ -3,6 +3,7 @@
 #include <array>
 
 #include "ir/builder.h"
+#include "shader/legacy/fog_mode.h"
 #include "shader/legacy/state_value.h"
 #include "shader/module.h"
 
@@ -34,7 +35,6 @@ Vector4 transform(StageStorage& storage, StateKind matrix_kind, const Vector4& v
 // The one clip position of fixed function, ftransform and position-invariant programs.
 Vector4 fixed_function_position(StageStorage& storage);
 
-enum class FogMode : uint8_t { none, linear, exp, exp2 };
 // Blends the fog's colour in, by the fragment's fog coordinate.
 Vector4 apply_fog(StageStorage& storage, FogMode mode, const Vector4& color);
 

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <limits>
+
+#include "gl/context.h"
+#include "gl/legacy/fixed_function/arity.h"
+#include "gl/legacy/fixed_function/matrix.h"
+
+// What the commands and queries of fixed function have in common.
+namespace tessera::gl {
+
+// Raises GL_INVALID_ENUM if the parameter has more values than the command passes.
+inline bool check_array_form(Context& context, Arity arity, GLenum parameter) {
+  return arity == Arity::array ||
+         context.reject(GL_INVALID_ENUM, "{} has several values, and this command takes one", EnumName{parameter});
+}
+
+inline constexpr float unbounded = std::numeric_limits<float>::infinity();
+
+inline bool check_range(Context& context, GLenum parameter, float value, float low, float high) {
+  return (value >= low && value <= high) ||
+         context.reject(GL_INVALID_VALUE, "{} is {}, but must be from {} to {}", EnumName{parameter}, value, low, high);
+}
+
+inline void reject_parameter(Context& context, GLenum parameter, const char* owner) {
+  context.raise(GL_INVALID_ENUM, "pname {} is not a parameter of {}", EnumName{parameter}, owner);
+}
+
+constexpr uint8_t with_bit(uint8_t bits, uint32_t index, bool set) {
+  return static_cast<uint8_t>((bits & ~(1U << index)) | uint32_t{set} << index);
+}
+
+inline Vec4 read_vector(InputValues values) {
+  return {values.as_float(0), values.as_float(1), values.as_float(2), values.as_float(3)};
+}
+
+inline Vec4 read_color(InputValues values) {
+  return {values.as_normalized(0), values.as_normalized(1), values.as_normalized(2), values.as_normalized(3)};
+}
+
+inline void put_vector(OutputValues& out, const Vec4& vector) { out.put(vector[0], vector[1], vector[2], vector[3]); }
+
+inline void put_color(OutputValues& out, const Vec4& color) {
+  for (const float channel : color) out.put_normalized(channel);
+}
+
+// A colour that fragments use is kept as it was given, and clamped only while their colours are.
+Vec4 as_fragment_color(Context& context, const Vec4& color);
+
+}  // namespace tessera::gl

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "gl/chapter.h"
+#include "gl/legacy/fixed_function/matrix.h"
+#include "shader/limits.h"
+
+namespace tessera::gl {
+
+// How one of s, t, r and q is generated.
+struct CoordinateGenerator {
+  GLenum mode = GL_EYE_LINEAR;
+  Vec4 object_plane{};
+  Vec4 eye_plane{};
+};
+
+// The settings of GL_COMBINE for colour or for alpha.
+struct CombineSettings {
+  GLenum function = GL_MODULATE;
+  std::array<GLenum, 3> sources = {GL_TEXTURE, GL_PREVIOUS, GL_CONSTANT};
+  std::array<GLenum, 3> operands = {GL_SRC_ALPHA, GL_SRC_ALPHA, GL_SRC_ALPHA};
+  float scale = 1;
+};
+
+struct TextureEnvironment {
+  GLenum mode = GL_MODULATE;
+  Vec4 constant{};
+  CombineSettings color = {.operands = {GL_SRC_COLOR, GL_SRC_COLOR, GL_SRC_ALPHA}};
+  CombineSettings alpha;
+  float lod_bias = 0;
+};
+
+// Texture coordinate generation and texture environments (GL 3.3 compatibility, 2.12.3 and 3.9.14).
+struct TexturingState : ChapterState {
+  static constexpr Chapter chapter = Chapter::texturing;
+  TexturingState();
+  std::span<const StateVariable> variables() const override;
+  std::span<const Capability> capabilities() const override;
+  void push_attributes(Context& context, SavedAttributes& saved) override;
+
+  std::array<std::array<CoordinateGenerator, 4>, shader::limits::max_texture_coordinates> generators;
+  std::array<uint8_t, 4> generated_units{};  // For each of s, t, r and q, a bit for each unit that generates it.
+  std::array<TextureEnvironment, shader::limits::max_combined_texture_units> environments;
+};
+
+}  // namespace tessera::gl

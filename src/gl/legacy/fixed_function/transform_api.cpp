@@ -1,0 +1,127 @@
+#include "gl/legacy/fixed_function/transform_api.h"
+
+#include "gl/legacy/fixed_function/parameters.h"
+#include "gl/legacy/fixed_function/transform_state.h"
+#include "gl/state_rows.h"
+
+namespace tessera::gl {
+namespace {
+
+MatrixStack* current_stack(Context& context) {
+  TransformState& state = context.state<TransformState>();
+  return state.checked_stack(context, state.matrix_mode);
+}
+
+void load(Context& context, const Matrix& matrix) {
+  MatrixStack* stack = current_stack(context);
+  if (!stack) return;
+  stack->load(matrix);
+  context.state<TransformState>().note_change(context);
+}
+
+void multiply(Context& context, const Matrix& matrix) {
+  if (const MatrixStack* stack = current_stack(context)) load(context, stack->top() * matrix);
+}
+
+Matrix read_matrix(InputValues values, bool transposed) {
+  Matrix matrix;
+  for (size_t i = 0; i < 16; ++i) matrix.columns[i / 4][i % 4] = values.as_float(i);
+  return transposed ? matrix.transposed() : matrix;
+}
+
+float ratio(double numerator, double denominator) { return static_cast<float>(numerator / denominator); }
+
+bool check_volume(Context& context, double width, double height, double depth) {
+  return (width != 0 && height != 0 && depth != 0) ||
+         context.reject(GL_INVALID_VALUE, "two opposite planes of the view volume are the same");
+}
+
+Vec4* checked_clip_plane(Context& context, GLenum plane) {
+  auto& planes = context.state<TransformState>().clip_planes;
+  if (plane - GL_CLIP_PLANE0 < planes.size()) return &planes[plane - GL_CLIP_PLANE0];
+  context.raise(GL_INVALID_ENUM, "{} is not one of the {} clip planes", EnumName{plane}, planes.size());
+  return nullptr;
+}
+
+}  // namespace
+
+void matrix_mode(Context& context, GLenum mode) {
+  if (mode != GL_MODELVIEW && mode != GL_PROJECTION && mode != GL_TEXTURE &&
+      mode - GL_MATRIX0_ARB >= max_program_matrices) {
+    return context.raise(GL_INVALID_ENUM, "{} is not a matrix mode", EnumName{mode});
+  }
+  context.state<TransformState>().matrix_mode = mode;
+}
+
+void push_matrix(Context& context) {
+  MatrixStack* stack = current_stack(context);
+  if (!stack) return;
+  if (stack->depth() == max_matrix_stack_depth) {
+    return context.raise(GL_STACK_OVERFLOW, "the stack already holds {} matrices", max_matrix_stack_depth);
+  }
+  stack->push();
+}
+
+void pop_matrix(Context& context) {
+  MatrixStack* stack = current_stack(context);
+  if (!stack) return;
+  if (stack->depth() == 1) return context.raise(GL_STACK_UNDERFLOW, "the stack holds only the current matrix");
+  stack->pop();
+  context.state<TransformState>().note_change(context);
+}
+
+void load_identity(Context& context) { load(context, {}); }
+
+void load_matrix(Context& context, InputValues values, bool transposed) {
+  load(context, read_matrix(values, transposed));
+}
+
+void multiply_matrix(Context& context, InputValues values, bool transposed) {
+  multiply(context, read_matrix(values, transposed));
+}
+
+void rotate(Context& context, double degrees, double x, double y, double z) {
+  multiply(context, rotation(degrees, x, y, z));
+}
+
+void translate(Context& context, float x, float y, float z) {
+  multiply(context, {{{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}, {x, y, z, 1}}}});
+}
+
+void scale(Context& context, float x, float y, float z) {
+  multiply(context, {{{{x, 0, 0, 0}, {0, y, 0, 0}, {0, 0, z, 0}, {0, 0, 0, 1}}}});
+}
+
+void frustum(Context& context, double left, double right, double bottom, double top, double near, double far) {
+  const double width = right - left, height = top - bottom, depth = far - near;
+  if (!(near > 0 && far > 0)) {
+    return context.raise(GL_INVALID_VALUE, "near is {} and far is {}, but both must be positive", near, far);
+  }
+  if (!check_volume(context, width, height, depth)) return;
+  multiply(context, {{{{ratio(2 * near, width), 0, 0, 0},
+                       {0, ratio(2 * near, height), 0, 0},
+                       {ratio(right + left, width), ratio(top + bottom, height), -ratio(far + near, depth), -1},
+                       {0, 0, -ratio(2 * far * near, depth), 0}}}});
+}
+
+void ortho(Context& context, double left, double right, double bottom, double top, double near, double far) {
+  const double width = right - left, height = top - bottom, depth = far - near;
+  if (!check_volume(context, width, height, depth)) return;
+  multiply(context, {{{{ratio(2, width), 0, 0, 0},
+                       {0, ratio(2, height), 0, 0},
+                       {0, 0, ratio(-2, depth), 0},
+                       {-ratio(right + left, width), -ratio(top + bottom, height), -ratio(far + near, depth), 1}}}});
+}
+
+void clip_plane(Context& context, GLenum name, InputValues equation) {
+  if (Vec4* plane = checked_clip_plane(context, name)) {
+    update(context, *plane, context.state<TransformState>().modelview.transform_plane(read_vector(equation)),
+           Dirty::uniforms);
+  }
+}
+
+void get_clip_plane(Context& context, GLenum name, OutputValues out) {
+  if (const Vec4* plane = checked_clip_plane(context, name)) put_vector(out, *plane);
+}
+
+}  // namespace tessera::gl
