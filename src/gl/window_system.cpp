@@ -2,6 +2,7 @@
 
 #include "gl/context.h"
 #include "gl/dispatch/entry.h"
+#include "gl/framebuffer/surface_events.h"
 #include "gl/legacy/immediate/immediate.h"
 
 namespace tessera::gl {
@@ -23,6 +24,17 @@ void make_current(Context* context, Drawable* draw, Drawable* read) {
   }
   set_current_context(context);
   if (context) context->set_drawables(draw, read);
+}
+
+render::Recorder& recorder_of(Context& context) {
+  flush_vertices(context);
+  return context.recorder();
+}
+
+void reattach_drawables(Context& context) {
+  if (!has_stale_surface_images(context)) return;
+  flush_vertices(context);
+  context.set_drawables(context.draw_drawable(), context.read_drawable());
 }
 
 }  // namespace tessera::gl

@@ -7,6 +7,10 @@
 #include "gl/context_config.h"
 #include "gl/drawable.h"
 
+namespace tessera::render {
+class Recorder;
+}
+
 namespace tessera::gl {
 
 class Context;
@@ -26,6 +30,10 @@ void make_current(Context* context, Drawable* draw, Drawable* read);
 // These take a context that is current on the calling thread.
 void flush(Context& context);
 void finish(Context& context);
+// For commands of the platform's own, which then come after all that the program has issued.
+render::Recorder& recorder_of(Context& context);
+// Picks up any images that the context's drawables have replaced. Costs little if there are none.
+void reattach_drawables(Context& context);
 
 // A point in a context's commands. Any thread may wait for it, also after the context is gone.
 class Fence : public RefCounted {

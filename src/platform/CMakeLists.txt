@@ -1,12 +1,13 @@
 # libtessera.so is the whole driver. It has a private C++ runtime, because hosts such as conda bring their own, and it
 # is never unloaded, because its threads outlive libglvnd's dlclose.
-file(GLOB sources CONFIGURE_DEPENDS *.cpp egl/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX /fronts/[^/]*$)
 add_library(tessera_platform SHARED ${sources})
 list(TRANSFORM TESSERA_USES_platform PREPEND tessera_ OUTPUT_VARIABLE uses)
 target_link_libraries(tessera_platform PRIVATE ${uses})
 target_compile_definitions(tessera_platform PRIVATE TESSERA_VERSION="${PROJECT_VERSION}")
 set(export_map ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
-set(driver_link_options -static-libstdc++ -static-libgcc LINKER:--as-needed,-Bsymbolic,-z,nodelete)
+set(driver_link_options -static-libstdc++ -static-libgcc LINKER:--as-needed,-Bsymbolic,-z,nodelete,-z,defs)
 target_link_options(tessera_platform PRIVATE ${driver_link_options} LINKER:--version-script=${export_map})
 set_target_properties(tessera_platform PROPERTIES OUTPUT_NAME tessera LINK_DEPENDS ${export_map})
 

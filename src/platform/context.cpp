@@ -13,6 +13,7 @@ namespace {
 
 std::array<ThreadClaim*, 3> claims_of(const Binding& binding) {
   const auto claim = [](const auto& part) { return part ? &part->claim() : nullptr; };
+  if (!binding.claims_surfaces) return {claim(binding.context)};
   return {claim(binding.context), claim(binding.draw), claim(binding.read)};
 }
 
@@ -29,13 +30,17 @@ bool rebind(Binding& current, const Binding& next) {
     return false;
   }
   try {
+    // Before binding, as a context's first viewport is the size of its surface.
+    gl::Context* const previous = current.context ? &current.context->gl() : nullptr;
+    if (next.draw) next.draw->follow_window(previous);
+    if (next.read != next.draw) next.read->follow_window(previous);
     gl::make_current(next.context ? &next.context->gl() : nullptr, next.draw.get(), next.read.get());
   } catch (const std::bad_alloc&) {
     give_up_claims(next, current);
     throw;
   }
-  if (current.context) current.context->has_surface = false;
-  if (next.context) next.context->has_surface = next.draw != nullptr;
+  if (current.context) current.context->buffering = std::nullopt;
+  if (next.draw) next.context->buffering = next.draw->buffering();
   give_up_claims(current, next);
   current = next;
   return true;
@@ -74,6 +79,11 @@ Context::Context(const gl::ContextConfig& attributes, const Config* config, Cont
 Context::~Context() { gl::destroy_context(gl_); }
 
 const Binding& current_binding() { return thread_binding(); }
+gl::Context* current_gl_context() {
+  const Ref<Context>& context = thread_binding().context;
+  return context ? &context->gl() : nullptr;
+}
+
 bool make_current(const Binding& binding) { return rebind(thread_binding(), binding); }
 void release_current() { rebind(thread_binding(), {}); }
 

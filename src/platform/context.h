@@ -1,5 +1,8 @@
 #pragma once
 
+#include <atomic>
+#include <optional>
+
 #include "base/ref.h"
 #include "gl/context_config.h"
 #include "platform/config.h"
@@ -25,8 +28,8 @@ class Context : public RefCounted {
   bool can_draw_into(const Surface& surface) const { return !config_ || config_->is_compatible_with(surface.config()); }
   ThreadClaim& claim() { return claim_; }
 
-  // Whether the context is current with a surface, on any thread.
-  std::atomic<bool> has_surface{false};
+  // Of its draw surface, while it is current with one on any thread.
+  std::atomic<std::optional<Buffering>> buffering;
 
  private:
   gl::ContextConfig attributes_;
@@ -40,9 +43,11 @@ struct Binding {
   Ref<Context> context;
   Ref<Surface> draw;
   Ref<Surface> read;
+  bool claims_surfaces = true;  // Unlike EGL, GLX lets several threads have a surface current.
 };
 
 const Binding& current_binding();
+gl::Context* current_gl_context();  // Null if there is none.
 
 // Replaces the calling thread's binding, which also ends when the thread does. If any part of `binding` is current on
 // another thread, returns false and changes nothing.

@@ -1,40 +1,85 @@
 #pragma once
 
+#include <atomic>
+#include <memory>
+#include <mutex>
+#include <span>
+
 #include "base/ref.h"
 #include "gl/drawable.h"
 #include "platform/config.h"
+#include "platform/presenter.h"
 #include "platform/thread_claim.h"
+
+namespace tessera::render {
+class Recorder;
+}
 
 namespace tessera::platform {
 
 // The largest width and height of a surface.
 extern const int max_surface_size;
 
-// The storage of a default framebuffer. Nothing displays it, so it has a back buffer alone.
+// A back buffer is shown by swapping, and a front buffer by flushing.
+enum class Buffering : uint8_t { back_only, front_only, front_and_back };
+
+// The storage of a default framebuffer. With a presenter, it is shown in a native drawable and follows its size.
+// Wherever a context is passed, it is the calling thread's current one, or null if there is none.
 class Surface : public gl::Drawable {
  public:
   // With `srgb`, the config's colour layout must have an sRGB form. Throws std::bad_alloc.
-  Surface(const Config& config, int width, int height, bool srgb);
+  Surface(const Config& config, Size size, bool srgb, Buffering buffering = Buffering::back_only,
+          std::unique_ptr<Presenter> presenter = nullptr);
   ~Surface() override;
 
   render::Image* image(gl::DrawableBuffer buffer) override;
-  int width() const override { return width_; }
-  int height() const override { return height_; }
+  int width() const override { return size_.load().width; }
+  int height() const override { return size_.load().height; }
+  void flushed(gl::Context& context, bool draws_to_front) override;
+  void front_selected(gl::Context& context, bool for_drawing) override;
+  void check_size(gl::Context& context) override { follow_window(&context); }
+
   const Config& config() const { return config_; }
   bool is_srgb() const { return is_srgb_; }
+  Buffering buffering() const { return buffering_; }
   ThreadClaim& claim() { return claim_; }
 
+  // Takes on the native drawable's size. Returns false if it has gone.
+  bool follow_window(gl::Context* context);
+  // Shows the back buffer, which keeps its contents. `damage` counts from the lower left corner; empty means all.
+  // Returns false if the window has gone.
+  bool swap(gl::Context* context, std::span<const Area> damage = {});
+  // Whether the back buffer still holds the last frame that was swapped.
+  bool holds_last_frame() const { return holds_last_frame_; }
+  void set_swap_interval(int interval);
+  // Fills the front buffer with what the native drawable holds.
+  void load_native_contents(gl::Context* context);
+  // Shows the colour buffer in some other drawable of the same size.
+  bool copy_to(gl::Context* context, Presenter& destination);
+
  private:
-  Ref<render::Image> make_image(Format format) const;
+  struct Images {
+    Ref<render::Image> front, back, depth, stencil;
+  };
+
+  Images make_images(Size size) const;
+  void resize(render::Recorder& recorder, Size size);
+  bool show(render::Recorder& recorder, Presenter& presenter, render::Image& image, std::span<const Area> damage) const;
+  void load_front(render::Recorder& recorder, const std::optional<Frame>& frame) const;
 
   const Config& config_;
-  int width_;
-  int height_;
-  bool is_srgb_;
-  Ref<render::Image> colour_;
-  Ref<render::Image> depth_;
-  Ref<render::Image> stencil_;
+  const bool is_srgb_;
+  const Buffering buffering_;
+  const std::unique_ptr<Presenter> presenter_;
+  std::atomic<Size> size_;
+  std::atomic<bool> holds_last_frame_{false};
   ThreadClaim claim_;
+
+  std::mutex mutex_;  // GLX lets contexts on several threads draw into one surface.
+  Images images_;
+  // Few programs ever touch the front buffer of a double-buffered window, so swaps leave it out until one does.
+  bool is_front_in_use_;
+  bool is_front_unshown_ = false;
 };
 
 }  // namespace tessera::platform

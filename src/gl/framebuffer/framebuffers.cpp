@@ -5,6 +5,7 @@
 #include "gl/framebuffer/framebuffer.h"
 #include "gl/framebuffer/framebuffer_api.h"
 #include "gl/framebuffer/framebuffer_state.h"
+#include "gl/framebuffer/surface_events.h"
 #include "gl/names.h"
 #include "gl/state_rows.h"
 
@@ -56,6 +57,7 @@ void set_draw_buffers(Context& context, Framebuffer& framebuffer, GLsizei count,
     chosen[index] = buffer;
   }
   update(context, framebuffer.draw_buffers, chosen, Dirty::framebuffer);
+  tell_surfaces_of_buffer_choice(context);
 }
 
 }  // namespace
@@ -99,6 +101,7 @@ void draw_buffer(Context& context, GLenum buffer) {
   Framebuffer& framebuffer = *context.state<FramebufferState>().draw;
   if (check_color_buffer(context, framebuffer, buffer)) {
     update(context, framebuffer.draw_buffers, {buffer}, Dirty::framebuffer);
+    tell_surfaces_of_buffer_choice(context);
   }
 }
 
@@ -109,6 +112,7 @@ void draw_buffers(Context& context, GLsizei count, const GLenum* buffers) {
 void read_buffer(Context& context, GLenum buffer) {
   Framebuffer& framebuffer = *context.state<FramebufferState>().read;
   if (check_color_buffer(context, framebuffer, buffer)) framebuffer.read_buffer = buffer;
+  tell_surfaces_of_buffer_choice(context);
 }
 
 void get_multisample(Context& context, GLenum pname, GLuint index, OutputValues out) {

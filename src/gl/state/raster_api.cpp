@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "gl/checks.h"
+#include "gl/framebuffer/surface_events.h"
 #include "gl/legacy/fixed_function/effects_state.h"
 #include "gl/state/raster_state.h"
 #include "gl/state_rows.h"
@@ -29,6 +30,7 @@ void viewport(Context& context, GLint x, GLint y, GLsizei width, GLsizei height)
   if (!check_not_negative(context, "width", width) || !check_not_negative(context, "height", height)) return;
   set_viewport(context, &RasterState::viewport,
                {x, y, std::min(width, max_viewport_size), std::min(height, max_viewport_size)});
+  tell_surface_of_viewport(context, x, y, width, height);
 }
 
 void depth_range(Context& context, GLdouble near, GLdouble far) {

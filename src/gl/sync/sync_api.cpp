@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "gl/checks.h"
+#include "gl/framebuffer/surface_events.h"
 #include "gl/legacy/immediate/immediate.h"
 #include "gl/names.h"
 #include "gl/sync/sync.h"
@@ -56,11 +57,13 @@ Ref<Sync> checked_sync(Context& context, const void* handle) {
 void flush(Context& context) {
   flush_vertices(context);
   context.recorder().flush();
+  tell_surface_of_flush(context);
 }
 
 void finish(Context& context) {
   flush_vertices(context);
   context.recorder().finish();
+  tell_surface_of_flush(context);
 }
 
 Ref<Fence> insert_fence(Context& context) {

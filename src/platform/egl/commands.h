@@ -4,6 +4,8 @@
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
 
+#include <cstdint>
+
 namespace tessera::platform::egl {
 
 // display.cpp
@@ -25,8 +27,12 @@ EGLBoolean get_config_attrib(EGLDisplay display, EGLConfig config, EGLint attrib
 
 // surfaces.cpp
 EGLSurface create_pbuffer_surface(EGLDisplay display, EGLConfig config, const EGLint* attributes);
-EGLSurface create_window_surface(EGLDisplay display, EGLConfig config, void* window, const void* attributes);
-EGLSurface create_pixmap_surface(EGLDisplay display, EGLConfig config, void* pixmap, const void* attributes);
+EGLSurface create_window_surface(EGLDisplay display, EGLConfig config, uintptr_t window, const EGLint* attributes);
+EGLSurface create_pixmap_surface(EGLDisplay display, EGLConfig config, uintptr_t pixmap, const EGLint* attributes);
+EGLSurface create_platform_window_surface(EGLDisplay display, EGLConfig config, void* window,
+                                          const EGLAttrib* attributes);
+EGLSurface create_platform_pixmap_surface(EGLDisplay display, EGLConfig config, void* pixmap,
+                                          const EGLAttrib* attributes);
 EGLSurface create_pbuffer_from_client_buffer(EGLDisplay display, EGLenum type, EGLClientBuffer buffer, EGLConfig config,
                                              const EGLint* attributes);
 EGLBoolean destroy_surface(EGLDisplay display, EGLSurface surface);
@@ -34,8 +40,9 @@ EGLBoolean query_surface(EGLDisplay display, EGLSurface surface, EGLint attribut
 EGLBoolean surface_attrib(EGLDisplay display, EGLSurface surface, EGLint attribute, EGLint value);
 EGLBoolean bind_or_release_tex_image(EGLDisplay display, EGLSurface surface, EGLint buffer);
 EGLBoolean swap_buffers(EGLDisplay display, EGLSurface surface);
+EGLBoolean swap_buffers_with_damage(EGLDisplay display, EGLSurface surface, const EGLint* rectangles, EGLint count);
 EGLBoolean swap_interval(EGLDisplay display, EGLint interval);
-EGLBoolean copy_buffers(EGLDisplay display, EGLSurface surface, EGLNativePixmapType target);
+EGLBoolean copy_buffers(EGLDisplay display, EGLSurface surface, uintptr_t pixmap);
 EGLImage create_image(EGLDisplay display, EGLContext context, EGLenum target, EGLClientBuffer buffer,
                       const EGLAttrib* attributes);
 EGLBoolean destroy_image(EGLDisplay display, EGLImage image);

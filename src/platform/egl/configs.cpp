@@ -15,33 +15,44 @@ namespace {
 
 enum class Match : uint8_t { exact, at_least, mask, ignored };
 
+// A config as one display offers it.
+struct Offer : Config {
+  Offer(const Config& config, const WindowSystem* windows)
+      : Config(config),
+        types(surface_types(config, windows)),
+        visual(types & EGL_WINDOW_BIT ? *windows->visual_of(config) : NativeVisual{0, EGL_NONE}) {}
+
+  EGLint types;
+  NativeVisual visual;
+};
+
 struct ConfigAttribute {
   EGLint name;
   Match match;
   EGLint wanted_by_default;
-  EGLint (*get)(const Config&);
+  EGLint (*get)(const Offer&);
 };
 
 template <EGLint value>
-EGLint always(const Config&) {
+EGLint always(const Offer&) {
   return value;
 }
 
 // Table 3.4.
 constexpr ConfigAttribute config_attributes[] = {
-    {EGL_BUFFER_SIZE, Match::at_least, 0, [](const Config& c) { return c.colour.bits(); }},
-    {EGL_RED_SIZE, Match::at_least, 0, [](const Config& c) -> EGLint { return c.colour.red_bits; }},
-    {EGL_GREEN_SIZE, Match::at_least, 0, [](const Config& c) -> EGLint { return c.colour.green_bits; }},
-    {EGL_BLUE_SIZE, Match::at_least, 0, [](const Config& c) -> EGLint { return c.colour.blue_bits; }},
-    {EGL_ALPHA_SIZE, Match::at_least, 0, [](const Config& c) -> EGLint { return c.colour.alpha_bits; }},
-    {EGL_DEPTH_SIZE, Match::at_least, 0, [](const Config& c) -> EGLint { return c.depth_stencil.depth_bits; }},
-    {EGL_STENCIL_SIZE, Match::at_least, 0, [](const Config& c) -> EGLint { return c.depth_stencil.stencil_bits; }},
-    {EGL_SAMPLE_BUFFERS, Match::at_least, 0, [](const Config& c) -> EGLint { return c.samples > 0; }},
-    {EGL_SAMPLES, Match::at_least, 0, [](const Config& c) { return c.samples; }},
-    {EGL_CONFIG_ID, Match::exact, EGL_DONT_CARE, [](const Config& c) { return c.id; }},
-    {EGL_MAX_PBUFFER_WIDTH, Match::ignored, 0, [](const Config&) { return max_surface_size; }},
-    {EGL_MAX_PBUFFER_HEIGHT, Match::ignored, 0, [](const Config&) { return max_surface_size; }},
-    {EGL_MAX_PBUFFER_PIXELS, Match::ignored, 0, [](const Config&) { return max_surface_size * max_surface_size; }},
+    {EGL_BUFFER_SIZE, Match::at_least, 0, [](const Offer& c) { return c.colour.bits(); }},
+    {EGL_RED_SIZE, Match::at_least, 0, [](const Offer& c) -> EGLint { return c.colour.red_bits; }},
+    {EGL_GREEN_SIZE, Match::at_least, 0, [](const Offer& c) -> EGLint { return c.colour.green_bits; }},
+    {EGL_BLUE_SIZE, Match::at_least, 0, [](const Offer& c) -> EGLint { return c.colour.blue_bits; }},
+    {EGL_ALPHA_SIZE, Match::at_least, 0, [](const Offer& c) -> EGLint { return c.colour.alpha_bits; }},
+    {EGL_DEPTH_SIZE, Match::at_least, 0, [](const Offer& c) -> EGLint { return c.depth_stencil.depth_bits; }},
+    {EGL_STENCIL_SIZE, Match::at_least, 0, [](const Offer& c) -> EGLint { return c.depth_stencil.stencil_bits; }},
+    {EGL_SAMPLE_BUFFERS, Match::at_least, 0, [](const Offer& c) -> EGLint { return c.samples > 0; }},
+    {EGL_SAMPLES, Match::at_least, 0, [](const Offer& c) { return c.samples; }},
+    {EGL_CONFIG_ID, Match::exact, EGL_DONT_CARE, [](const Offer& c) { return c.id; }},
+    {EGL_MAX_PBUFFER_WIDTH, Match::ignored, 0, [](const Offer&) { return max_surface_size; }},
+    {EGL_MAX_PBUFFER_HEIGHT, Match::ignored, 0, [](const Offer&) { return max_surface_size; }},
+    {EGL_MAX_PBUFFER_PIXELS, Match::ignored, 0, [](const Offer&) { return max_surface_size * max_surface_size; }},
     {EGL_LUMINANCE_SIZE, Match::at_least, 0, always<0>},
     {EGL_ALPHA_MASK_SIZE, Match::at_least, 0, always<0>},
     {EGL_BIND_TO_TEXTURE_RGB, Match::exact, EGL_DONT_CARE, always<EGL_FALSE>},
@@ -53,12 +64,12 @@ constexpr ConfigAttribute config_attributes[] = {
     {EGL_MAX_SWAP_INTERVAL, Match::exact, EGL_DONT_CARE, always<1>},
     {EGL_MIN_SWAP_INTERVAL, Match::exact, EGL_DONT_CARE, always<0>},
     {EGL_NATIVE_RENDERABLE, Match::exact, EGL_DONT_CARE, always<EGL_FALSE>},
-    {EGL_NATIVE_VISUAL_ID, Match::ignored, 0, always<0>},
+    {EGL_NATIVE_VISUAL_TYPE, Match::exact, EGL_DONT_CARE, [](const Offer& c) { return c.visual.type; }},
+    {EGL_NATIVE_VISUAL_ID, Match::ignored, 0, [](const Offer& c) { return c.visual.id; }},
     {EGL_RENDERABLE_TYPE, Match::mask, EGL_OPENGL_ES_BIT, always<EGL_OPENGL_BIT>},
-    {EGL_SURFACE_TYPE, Match::mask, EGL_WINDOW_BIT, always<EGL_PBUFFER_BIT>},
+    {EGL_SURFACE_TYPE, Match::mask, EGL_WINDOW_BIT, [](const Offer& c) { return c.types; }},
     {EGL_TRANSPARENT_TYPE, Match::exact, EGL_NONE, always<EGL_NONE>},
-    // These count only for configs with windows, or with transparency.
-    {EGL_NATIVE_VISUAL_TYPE, Match::ignored, 0, always<EGL_NONE>},
+    // These count only for configs with transparency.
     {EGL_TRANSPARENT_RED_VALUE, Match::ignored, 0, always<0>},
     {EGL_TRANSPARENT_GREEN_VALUE, Match::ignored, 0, always<0>},
     {EGL_TRANSPARENT_BLUE_VALUE, Match::ignored, 0, always<0>},
@@ -101,7 +112,7 @@ class Criteria {
     std::ranges::transform(config_attributes, values_.begin(), &ConfigAttribute::wanted_by_default);
     for_each_attribute(list, [&](EGLint name, EGLint value) {
       if (name == EGL_MATCH_NATIVE_PIXMAP) {
-        if (value != EGL_NONE) fail(EGL_BAD_NATIVE_PIXMAP, "this display has no pixmaps");
+        if (value != EGL_NONE) pixmap = static_cast<uint32_t>(value);
         return;
       }
       const size_t row = row_of(name);
@@ -110,7 +121,7 @@ class Criteria {
     });
   }
 
-  bool accepts(const Config& config) const {
+  bool accepts(const Offer& config) const {
     if (wanted(EGL_CONFIG_ID) != EGL_DONT_CARE) return config.id == wanted(EGL_CONFIG_ID);
     for (size_t row = 0; row < values_.size(); ++row) {
       if (!matches(config_attributes[row].match, config_attributes[row].get(config), values_[row])) return false;
@@ -119,7 +130,7 @@ class Criteria {
   }
 
   // Lower is better: the most bits in the channels that were asked for, then the least of everything (3.4.1.2).
-  auto rank(const Config& config) const {
+  auto rank(const Offer& config) const {
     int wanted_bits = 0;
     for (const EGLint channel : {EGL_RED_SIZE, EGL_GREEN_SIZE, EGL_BLUE_SIZE, EGL_ALPHA_SIZE}) {
       if (wanted(channel) > 0) wanted_bits += config_attributes[row_of(channel)].get(config);
@@ -127,6 +138,8 @@ class Criteria {
     return std::tuple(-wanted_bits, config.colour.bits(), config.samples, config.depth_stencil.depth_bits,
                       config.depth_stencil.stencil_bits, config.id);
   }
+
+  std::optional<uintptr_t> pixmap;  // One that the configs have to suit.
 
  private:
   EGLint wanted(EGLint name) const { return values_[row_of(name)]; }
@@ -156,6 +169,12 @@ const Config& get_config(EGLConfig handle) {
   fail(EGL_BAD_CONFIG, "{} is not a config", handle);
 }
 
+EGLint surface_types(const Config& config, const WindowSystem* windows) {
+  if (!windows || !windows->visual_of(config)) return EGL_PBUFFER_BIT;
+  const EGLint pixmaps = windows->has_pixmaps() ? EGL_PIXMAP_BIT : 0;
+  return EGL_PBUFFER_BIT | EGL_WINDOW_BIT | EGL_SWAP_BEHAVIOR_PRESERVED_BIT | pixmaps;
+}
+
 EGLBoolean get_configs(EGLDisplay display, EGLConfig* results, EGLint capacity, EGLint* count) {
   initialized_display(display);
   return return_configs(all_configs(), results, capacity, count);
@@ -163,17 +182,24 @@ EGLBoolean get_configs(EGLDisplay display, EGLConfig* results, EGLint capacity, 
 
 EGLBoolean choose_config(EGLDisplay display, const EGLint* attributes, EGLConfig* results, EGLint capacity,
                          EGLint* count) {
-  initialized_display(display);
+  const std::shared_ptr<WindowSystem> windows = initialized_display(display).windows();
+  const auto offer = [&](const Config* config) { return Offer(*config, windows.get()); };
   const Criteria criteria(attributes);
   std::vector<const Config*> found = all_configs();
-  std::erase_if(found, [&](const Config* config) { return !criteria.accepts(*config); });
-  std::ranges::sort(found, {}, [&](const Config* config) { return criteria.rank(*config); });
+  std::erase_if(found, [&](const Config* config) { return !criteria.accepts(offer(config)); });
+  if (criteria.pixmap) {
+    if (!windows || !windows->open(WindowSystem::DrawableKind::pixmap, *criteria.pixmap, configs().front())) {
+      fail(EGL_BAD_NATIVE_PIXMAP, "{:#x} is not a pixmap of this display", *criteria.pixmap);
+    }
+    std::erase_if(found, [&](const Config* config) { return (offer(config).types & EGL_PIXMAP_BIT) == 0; });
+  }
+  std::ranges::sort(found, {}, [&](const Config* config) { return criteria.rank(offer(config)); });
   return return_configs(found, results, capacity, count);
 }
 
 EGLBoolean get_config_attrib(EGLDisplay display, EGLConfig handle, EGLint attribute, EGLint* value) {
-  initialized_display(display);
-  const Config& config = get_config(handle);
+  const std::shared_ptr<WindowSystem> windows = initialized_display(display).windows();
+  const Offer config(get_config(handle), windows.get());
   output(value, "value") = config_attributes[row_of(attribute)].get(config);
   return EGL_TRUE;
 }

@@ -62,12 +62,17 @@ Binding find_binding(Display& display, EGLSurface draw, EGLSurface read, EGLCont
   return binding;
 }
 
+EGLint render_buffer(std::optional<Buffering> buffering) {
+  if (!buffering) return EGL_NONE;
+  return buffering == Buffering::front_only ? EGL_SINGLE_BUFFER : EGL_BACK_BUFFER;
+}
+
 EGLint context_attribute(const Context& context, EGLint attribute) {
   switch (attribute) {
     case EGL_CONFIG_ID: return context.config() ? context.config()->id : 0;
     case EGL_CONTEXT_CLIENT_TYPE: return context.attributes().api == gl::Api::es ? EGL_OPENGL_ES_API : EGL_OPENGL_API;
     case EGL_CONTEXT_CLIENT_VERSION: return context.attributes().version / 10;
-    case EGL_RENDER_BUFFER: return context.has_surface ? EGL_BACK_BUFFER : EGL_NONE;
+    case EGL_RENDER_BUFFER: return render_buffer(context.buffering);
     default: fail_attribute(attribute);
   }
 }
@@ -115,12 +120,13 @@ EGLBoolean query_context(EGLDisplay display, EGLContext context, EGLint attribut
 }
 
 EGLBoolean wait_client() {
-  if (const Ref<Context>& context = current_binding().context) gl::finish(context->gl());
+  if (gl::Context* context = current_gl_context()) gl::finish(*context);
   return EGL_TRUE;
 }
 
 EGLBoolean wait_native(EGLint engine) {
   if (engine != EGL_CORE_NATIVE_ENGINE) fail(EGL_BAD_PARAMETER, "the engine must be EGL_CORE_NATIVE_ENGINE");
+  if (const Ref<Surface>& surface = current_binding().draw) surface->load_native_contents(current_gl_context());
   return EGL_TRUE;
 }
 

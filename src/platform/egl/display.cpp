@@ -1,12 +1,11 @@
 // Displays, and the one device behind them all.
 #include "platform/egl/display.h"
 
-#include <cstdlib>
-#include <string_view>
+#include <list>
 
-#include "base/enum_array.h"
 #include "platform/egl/attributes.h"
 #include "platform/egl/commands.h"
+#include "platform/egl/platforms.h"
 
 namespace tessera::platform::egl {
 namespace {
@@ -17,16 +16,22 @@ constexpr const char* client_extensions =
     "EGL_EXT_client_extensions EGL_EXT_device_base EGL_EXT_device_enumeration EGL_EXT_device_query "
     "EGL_EXT_platform_base EGL_KHR_client_get_all_proc_addresses EGL_KHR_debug";
 
-constexpr const char* display_extensions =
-    "EGL_KHR_context_flush_control EGL_KHR_create_context EGL_KHR_fence_sync EGL_KHR_get_all_proc_addresses "
-    "EGL_KHR_gl_colorspace EGL_KHR_no_config_context EGL_KHR_surfaceless_context EGL_KHR_wait_sync";
+#define TESSERA_DISPLAY_EXTENSIONS                                                                          \
+  "EGL_KHR_context_flush_control EGL_KHR_create_context EGL_KHR_fence_sync EGL_KHR_get_all_proc_addresses " \
+  "EGL_KHR_gl_colorspace EGL_KHR_no_config_context EGL_KHR_surfaceless_context EGL_KHR_wait_sync"
+constexpr const char* headless_extensions = TESSERA_DISPLAY_EXTENSIONS;
+constexpr const char* windowed_extensions =
+    TESSERA_DISPLAY_EXTENSIONS " EGL_EXT_buffer_age EGL_EXT_swap_buffers_with_damage EGL_KHR_swap_buffers_with_damage";
 
-// They behave alike, but each is initialised and terminated by itself.
-enum class DisplayKind : uint8_t { default_display, surfaceless, device, count };
+// A display's handle stays valid for as long as the process lives.
+struct Displays {
+  std::mutex mutex;
+  std::list<Display> all;
+};
 
-EnumArray<DisplayKind, Display>& displays() {
-  static auto* all = new EnumArray<DisplayKind, Display>();
-  return *all;
+Displays& displays() {
+  static auto* instance = new Displays;
+  return *instance;
 }
 
 // Handles must differ from other vendors', so the device's is an address.
@@ -39,14 +44,6 @@ void require_device(EGLDeviceEXT device) {
   if (device != the_device()) fail(EGL_BAD_DEVICE_EXT, "{} is not a device", device);
 }
 
-// libglvnd does not know every name in EGL_PLATFORM, and leaves the others to us.
-EGLDisplay default_display() {
-  const char* variable = std::getenv("EGL_PLATFORM");
-  const std::string_view platform = variable ? variable : "";
-  if (platform == "xcb") fail(EGL_BAD_PARAMETER, "EGL_PLATFORM is xcb, and Tessera has no windows");
-  return &displays()[platform == "surfaceless" ? DisplayKind::surfaceless : DisplayKind::default_display];
-}
-
 }  // namespace
 
 void* new_handle() {
@@ -54,8 +51,30 @@ void* new_handle() {
   return reinterpret_cast<void*>(++last);
 }
 
+void Display::initialize() {
+  const std::lock_guard lock(mutex_);
+  if (!is_initialized_) windows_ = connect(key);
+  is_initialized_ = true;
+}
+
+// Whatever is current lives on until its thread releases it (EGL 1.5, 3.2).
+void Display::terminate() {
+  is_initialized_ = false;
+  syncs.clear();
+  contexts.clear();
+  surfaces.clear();
+  const std::lock_guard lock(mutex_);
+  windows_ = nullptr;
+}
+
+std::shared_ptr<WindowSystem> Display::windows() const {
+  const std::lock_guard lock(mutex_);
+  return windows_;
+}
+
 Display& any_display(EGLDisplay handle) {
-  for (Display& display : displays()) {
+  const std::lock_guard lock(displays().mutex);
+  for (Display& display : displays().all) {
     if (&display != handle) continue;
     note_object(display.label);
     return display;
@@ -65,47 +84,38 @@ Display& any_display(EGLDisplay handle) {
 
 Display& initialized_display(EGLDisplay handle) {
   Display& display = any_display(handle);
-  if (!display.is_initialized) fail(EGL_NOT_INITIALIZED, "the display needs eglInitialize first");
+  if (!display.is_initialized()) fail(EGL_NOT_INITIALIZED, "the display needs eglInitialize first");
   return display;
 }
 
-// Declining a platform here lets libglvnd try the next vendor; failing later would not.
 EGLDisplay get_platform_display(EGLenum platform, void* native_display, const EGLAttrib* attributes) {
-  if (platform != EGL_NONE && platform != EGL_PLATFORM_SURFACELESS_MESA && platform != EGL_PLATFORM_DEVICE_EXT) {
-    fail(EGL_BAD_PARAMETER, "platform {:#x} is neither the surfaceless nor the device platform", platform);
+  if (platform == EGL_PLATFORM_DEVICE_EXT && native_display != the_device()) {
+    fail(EGL_BAD_PARAMETER, "{} is not a device", native_display);
   }
-  require_no_attributes(attributes);
-  if (platform == EGL_PLATFORM_DEVICE_EXT) {
-    if (native_display != the_device()) fail(EGL_BAD_PARAMETER, "{} is not a device", native_display);
-    return &displays()[DisplayKind::device];
-  }
-  if (native_display != EGL_DEFAULT_DISPLAY) fail(EGL_BAD_PARAMETER, "the native display must be EGL_DEFAULT_DISPLAY");
-  return platform == EGL_NONE ? default_display() : &displays()[DisplayKind::surfaceless];
+  const DisplayKey key = parse_display_key(platform, native_display, attributes);
+  const std::lock_guard lock(displays().mutex);
+  const auto found = std::ranges::find(displays().all, key, &Display::key);
+  return found != displays().all.end() ? &*found : &displays().all.emplace_back(key);
 }
 
 EGLBoolean initialize(EGLDisplay display, EGLint* major, EGLint* minor) {
-  any_display(display).is_initialized = true;
+  any_display(display).initialize();
   if (major) *major = 1;
   if (minor) *minor = 5;
   return EGL_TRUE;
 }
 
-// Whatever is current lives on until its thread releases it (EGL 1.5, 3.2).
-EGLBoolean terminate(EGLDisplay handle) {
-  Display& display = any_display(handle);
-  display.is_initialized = false;
-  display.syncs.clear();
-  display.contexts.clear();
-  display.surfaces.clear();
+EGLBoolean terminate(EGLDisplay display) {
+  any_display(display).terminate();
   return EGL_TRUE;
 }
 
 const char* query_string(EGLDisplay display, EGLint name) {
   if (display == EGL_NO_DISPLAY && name == EGL_EXTENSIONS) return client_extensions;
-  initialized_display(display);
+  const bool has_windows = initialized_display(display).windows() != nullptr;
   switch (name) {
     case EGL_CLIENT_APIS: return "OpenGL";
-    case EGL_EXTENSIONS: return display_extensions;
+    case EGL_EXTENSIONS: return has_windows ? windowed_extensions : headless_extensions;
     case EGL_VENDOR: return vendor_name;
     case EGL_VERSION: return "1.5 Tessera " TESSERA_VERSION;
     default: fail(EGL_BAD_PARAMETER, "{:#x} is not a string of a display", name);

@@ -3,7 +3,9 @@
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
 
+#include <algorithm>
 #include <atomic>
+#include <memory>
 #include <mutex>
 #include <unordered_map>
 
@@ -11,6 +13,7 @@
 #include "gl/window_system.h"
 #include "platform/context.h"
 #include "platform/egl/error.h"
+#include "platform/window_system.h"
 
 namespace tessera::platform::egl {
 
@@ -18,14 +21,18 @@ struct Labelled {
   std::atomic<EGLLabelKHR> label{nullptr};
 };
 
-struct Pbuffer final : Surface, Labelled {
+struct EglSurface final : Surface, Labelled {
   static constexpr EGLint bad_handle = EGL_BAD_SURFACE;
   static constexpr const char* noun = "surface";
   using Surface::Surface;
 
-  // These change nothing in a pbuffer of ours, but programs can read them back.
+  EGLint type = EGL_PBUFFER_BIT;
+  uintptr_t native_handle = 0;
+
+  // These change nothing in a surface of ours, but programs can read them back.
   bool largest = false;
   EGLint mipmap_level = 0;
+  EGLint swap_behavior = EGL_BUFFER_DESTROYED;
 };
 
 struct EglContext final : Context, Labelled {
@@ -68,6 +75,12 @@ class HandleTable {
     objects_.erase(handle);
   }
 
+  template <class Predicate>
+  bool has_any(Predicate matches) {
+    const std::lock_guard lock(mutex_);
+    return std::ranges::any_of(objects_, [&](const auto& entry) { return matches(*entry.second); });
+  }
+
   void clear() {
     std::unordered_map<void*, Ref<T>> removed;
     const std::lock_guard lock(mutex_);
@@ -79,11 +92,34 @@ class HandleTable {
   std::unordered_map<void*, Ref<T>> objects_;
 };
 
-struct Display : Labelled {
-  std::atomic<bool> is_initialized{false};
-  HandleTable<Pbuffer> surfaces;
+// What eglGetPlatformDisplay was given. Equal arguments give the same display.
+struct DisplayKey {
+  EGLenum platform = EGL_NONE;
+  void* native = nullptr;
+  EGLAttrib screen = -1;  // For X11; negative for the default screen.
+
+  bool operator==(const DisplayKey&) const = default;
+};
+
+class Display : public Labelled {
+ public:
+  explicit Display(const DisplayKey& key) : key(key) {}
+
+  void initialize();
+  void terminate();
+  bool is_initialized() const { return is_initialized_; }
+  // Null if the display has no windows.
+  std::shared_ptr<WindowSystem> windows() const;
+
+  const DisplayKey key;
+  HandleTable<EglSurface> surfaces;
   HandleTable<EglContext> contexts;
   HandleTable<Sync> syncs;
+
+ private:
+  mutable std::mutex mutex_;
+  std::atomic<bool> is_initialized_{false};
+  std::shared_ptr<WindowSystem> windows_;
 };
 
 // These fail with EGL_BAD_DISPLAY, and the second also with EGL_NOT_INITIALIZED.
@@ -91,6 +127,9 @@ Display& any_display(EGLDisplay handle);
 Display& initialized_display(EGLDisplay handle);
 
 const Config& get_config(EGLConfig handle);
+
+// EGL_SURFACE_TYPE, on a display with these `windows`.
+EGLint surface_types(const Config& config, const WindowSystem* windows);
 
 // The calling thread's context, if it belongs to `display`.
 Context* current_context_of(EGLDisplay display);

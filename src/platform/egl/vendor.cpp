@@ -9,6 +9,7 @@
 #include "platform/egl/commands.h"
 #include "platform/egl/error.h"
 #include "platform/egl/loader.h"
+#include "platform/egl/platforms.h"
 #include "platform/exports.h"
 
 namespace tessera::platform::egl {
@@ -99,10 +100,8 @@ std::span<const Function> functions() {
       core<"eglCreatePbufferFromClientBuffer", create_pbuffer_from_client_buffer>(),
       core<"eglCreatePbufferSurface", create_pbuffer_surface>(),
       core<"eglCreatePixmapSurface", create_pixmap_surface>(),
-      core<"eglCreatePlatformPixmapSurface", create_pixmap_surface>(),
-      core<"eglCreatePlatformPixmapSurfaceEXT", create_pixmap_surface>(),
-      core<"eglCreatePlatformWindowSurface", create_window_surface>(),
-      core<"eglCreatePlatformWindowSurfaceEXT", create_window_surface>(),
+      core<"eglCreatePlatformPixmapSurface", create_platform_pixmap_surface>(),
+      core<"eglCreatePlatformWindowSurface", create_platform_window_surface>(),
       core<"eglCreateSync", create_sync>(),
       core<"eglCreateWindowSurface", create_window_surface>(),
       core<"eglDebugMessageControlKHR", debug_message_control, Failure::error_code>(),
@@ -136,6 +135,8 @@ std::span<const Function> functions() {
       extension<"eglCreateSyncKHR", create_sync_khr, Owner::display>(),
       extension<"eglDestroySyncKHR", destroy_sync, Owner::display>(),
       extension<"eglGetSyncAttribKHR", get_sync_attrib_khr, Owner::display>(),
+      extension<"eglSwapBuffersWithDamageEXT", swap_buffers_with_damage, Owner::display>(),
+      extension<"eglSwapBuffersWithDamageKHR", swap_buffers_with_damage, Owner::display>(),
       extension<"eglWaitSyncKHR", wait_sync, Owner::display>(),
       extension<"eglQueryDeviceAttribEXT", query_device_attrib, Owner::device>(),
       extension<"eglQueryDeviceStringEXT", query_device_string, Owner::device>(),

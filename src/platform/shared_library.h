@@ -1,0 +1,38 @@
+#pragma once
+
+#include <dlfcn.h>
+
+namespace tessera::platform {
+
+// A window system's library, which is loaded only by programs that use that system, and then stays. Derive from this,
+// and declare each symbol with TESSERA_IMPORT.
+class SharedLibrary {
+ public:
+  explicit SharedLibrary(const char* soname) : handle_(dlopen(soname, RTLD_NOW | RTLD_LOCAL)) {}
+
+  // Whether the library and all its symbols were found.
+  bool is_loaded() const { return is_complete_; }
+
+ protected:
+  void* find(const char* name) {
+    void* address = handle_ ? dlsym(handle_, name) : nullptr;
+    if (!address) is_complete_ = false;
+    return address;
+  }
+
+ private:
+  void* handle_;
+  bool is_complete_ = true;
+};
+
+// The one instance of such a class, loaded at the first call.
+template <class Library>
+const Library& library() {
+  static const Library instance;
+  return instance;
+}
+
+}  // namespace tessera::platform
+
+// A member that points to the function or variable of the same name.
+#define TESSERA_IMPORT(name) decltype(&::name) name = reinterpret_cast<decltype(&::name)>(find(#name))
