@@ -86,7 +86,7 @@ class FragmentKernels final : public RefCounted {
 
   const exec::Kernel& get(const kernels::FragmentKey& key) const;
 
-  mutable std::atomic<bool> has_discarded{false};  // A bet that it would not has been lost, so no more are made.
+  mutable std::atomic<bool> has_lost_a_bet{false};  // That its pixels would be opaque. No more are made.
 
  private:
   using ByPacking = EnumArray<kernels::Packing, LazyKernel>;

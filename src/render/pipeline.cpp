@@ -36,6 +36,18 @@ SampleTests tests_for(const DepthStencilState& state, const Framebuffer& framebu
   return tests;
 }
 
+// Whether blending a colour whose alpha is 1 is the same as writing it.
+bool overwrites_where_opaque(const kernels::BlendState& state, Format format) {
+  using enum kernels::BlendFactor;
+  const auto overwrites = [](const kernels::BlendRule& rule) {
+    return rule.equation == kernels::BlendEquation::add &&
+           (rule.source_factor == one || rule.source_factor == source_alpha) &&
+           (rule.destination_factor == zero || rule.destination_factor == one_minus_source_alpha);
+  };
+  return state.blends && !state.uses_logic_op && format_info(format).layout.is_unsigned_normalized() &&
+         overwrites(state.color) && overwrites(state.alpha);
+}
+
 }  // namespace
 
 ComparisonRule rule_for(Comparison comparison) {
@@ -53,12 +65,12 @@ ComparisonRule rule_for(Comparison comparison) {
   return rules[static_cast<size_t>(comparison)];
 }
 
-Pipeline::Pipeline(const FixedState& state, const kernels::ProgramLayout& program, bool expects_discard)
+Pipeline::Pipeline(const FixedState& state, const kernels::ProgramLayout& program, bool bets_on_opaque)
     : layout(&program),
       log(state.log.get()),
       raster(state.raster),
-      may_discard(program.fragment().discards && expects_discard),
-      bets_on_no_discard(!expects_discard),
+      may_discard(program.fragment().discards && !bets_on_opaque),
+      is_bet(bets_on_opaque),
       blend_constant(state.color.blend_constant) {
   std::ranges::transform(state.queries, queries.begin(), &Ref<Query>::get);
   derive_geometry(state);
@@ -160,16 +172,24 @@ void Pipeline::derive_tests(const FixedState& state) {
 }
 
 void Pipeline::derive_colors(const FixedState& state) {
+  is_worth_a_bet = may_discard && late.writes_depth;
   occludes = !may_discard && !shader_cuts_coverage;
   for (uint32_t index = 0; index < ir::max_color_outputs; ++index) {
     const Attachment& attachment = state.framebuffer.colors[index];
     if (!attachment.image) continue;
     const uint32_t draw_buffer = state.framebuffer.repeats_first_color ? 0 : index;
     const uint32_t output = layout->program->fragment.broadcasts_color ? 0 : draw_buffer;
-    const kernels::BlendState blend = kernels::normalize(state.color.targets[draw_buffer], attachment.format);
+    kernels::BlendState blend = kernels::normalize(state.color.targets[draw_buffer], attachment.format);
     if ((layout->color_outputs >> output & 1) == 0 || blend.write_mask == 0) {
       occludes = false;
       continue;
+    }
+    if (overwrites_where_opaque(blend, attachment.format)) {
+      is_worth_a_bet |= early.writes_depth;
+      if (is_bet) {
+        blend = {.write_mask = blend.write_mask};
+        opaque_outputs |= 1U << output;
+      }
     }
     const bool reads_destination = kernels::reads_destination(blend, attachment.format);
     occludes &= !reads_destination;
@@ -180,7 +200,7 @@ void Pipeline::derive_colors(const FixedState& state) {
         .key = {.format = attachment.format, .blend = blend, .reads_kept = may_discard && !shader_cuts_coverage},
     };
   }
-  shades = target_count > 0 || tests_late || bets_on_no_discard;
+  shades = target_count > 0 || tests_late || is_bet;
 
   constexpr std::array orderings = {Comparison::less, Comparison::less_equal, Comparison::greater,
                                     Comparison::greater_equal};

@@ -70,8 +70,8 @@ struct FixedState {
 
 // The fixed stages, in the form that geometry and tiles use. Draws share one until the state changes.
 struct Pipeline {
-  // `expects_discard` is false for a pipeline that bets on its shader never using the discard that it has.
-  Pipeline(const FixedState& state, const kernels::ProgramLayout& program, bool expects_discard = true);
+  // With `bets_on_opaque`, it assumes that the shader never discards, and that blending by alpha always meets 1.
+  Pipeline(const FixedState& state, const kernels::ProgramLayout& program, bool bets_on_opaque);
 
   std::span<const ColorTarget> color_targets() const { return std::span(targets).first(target_count); }
   const Rect& bounds_for(ir::PrimitiveKind kind) const { return kind == ir::PrimitiveKind::point ? scissor : bounds; }
@@ -119,12 +119,14 @@ struct Pipeline {
   bool has_centroids = false;
   bool keeps_fragment_details = false;
   bool may_discard;
-  bool bets_on_no_discard;  // The tile must be drawn again if a visible pixel is discarded after all.
+  bool is_worth_a_bet = false;
+  bool is_bet;                  // The tile must be drawn again if a visible pixel is not opaque after all.
+  uint32_t opaque_outputs = 0;  // A bit for each whose alpha the bet is about.
   // If the draw leaves in each sample simply the fragment that this comparison prefers; otherwise `never`.
   Comparison keeps_nearest_by = Comparison::never;
-  const Pipeline* without_discard = nullptr;  // This pipeline's betting twin, if a bet can be made.
-  bool occludes = false;                      // The colours that were there before do not show through what this draws.
-  bool shader_cuts_coverage = false;          // By discard or alpha, in a way that must be known before merging.
+  const Pipeline* opaque_twin = nullptr;  // This pipeline's betting twin, if a bet can be made.
+  bool occludes = false;                  // The colours that were there before do not show through what this draws.
+  bool shader_cuts_coverage = false;      // By discard or alpha, in a way that must be known before merging.
   uint32_t target_count = 0;
   std::array<ColorTarget, ir::max_color_outputs> targets;
   std::array<float, 4> blend_constant{};

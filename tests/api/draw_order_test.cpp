@@ -95,6 +95,22 @@ TEST_P(DrawOrderTest, EveryPathOfTheRasteriserGivesTheSamePixels) {
   }
 }
 
+TEST_P(DrawOrderTest, BlendingOpaqueColoursIsTheSameAsWritingThem) {
+  const std::vector<ColoredVertex> triangles = random_triangles(500);
+  use_shading("in vec4 colour; out vec4 result; void main() { result = vec4(1.2 * colour.rgb - 0.1, 1); }");
+  glEnable(GL_DEPTH_TEST);
+  draw(GL_TRIANGLES, triangles);
+  const std::vector<Rgba8> written = picture();
+  glEnable(GL_BLEND);
+  glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
+  for (const auto set_stencil_test : {glDisable, glEnable}) {  // A stencil test makes the renderer really blend.
+    start_picture();
+    set_stencil_test(GL_STENCIL_TEST);
+    draw(GL_TRIANGLES, triangles);
+    EXPECT_EQ(differences(written, picture()), 0);
+  }
+}
+
 // The renderer bets that a shader will not discard until it has seen it do so, and checks only visible pixels.
 TEST_P(DrawOrderTest, AFirstDiscardCountsEvenWhereALaterDrawHidesIt) {
   glEnable(GL_DEPTH_TEST);

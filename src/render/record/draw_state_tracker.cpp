@@ -68,8 +68,8 @@ const DrawBindings& DrawStateTracker::capture(OpenPass& pass) {
   return bindings_;
 }
 
-Pipeline* DrawStateTracker::derive_pipeline(OpenPass& pass, Arena& arena, bool expects_discard) {
-  auto* derived = new (arena.allocate(sizeof(Pipeline))) Pipeline(fixed, program->layout(), expects_discard);
+Pipeline* DrawStateTracker::derive_pipeline(OpenPass& pass, Arena& arena, bool bets_on_opaque) {
+  auto* derived = new (arena.allocate(sizeof(Pipeline))) Pipeline(fixed, program->layout(), bets_on_opaque);
   for (ColorTarget& target : std::span(derived->targets).first(derived->target_count)) {
     Ref<MergeKernels>& kernels = merge_kernels_[target.attachment];
     if (!kernels || kernels->key() != target.key) kernels = MergeKernels::find(target.key);
@@ -80,10 +80,10 @@ Pipeline* DrawStateTracker::derive_pipeline(OpenPass& pass, Arena& arena, bool e
 }
 
 void DrawStateTracker::capture_pipeline(OpenPass& pass, Arena& arena) {
-  Pipeline* derived = derive_pipeline(pass, arena, true);
-  if (derived->may_discard && derived->tests_late) {
-    const Pipeline* twin = derive_pipeline(pass, arena, false);
-    if (twin->keeps_nearest_by != Comparison::never) derived->without_discard = twin;
+  Pipeline* derived = derive_pipeline(pass, arena, false);
+  if (derived->is_worth_a_bet) {
+    const Pipeline* twin = derive_pipeline(pass, arena, true);
+    if (twin->keeps_nearest_by != Comparison::never) derived->opaque_twin = twin;
   }
   for (Query* query : derived->queries) {
     if (query) pass.use(*query, Access::write);

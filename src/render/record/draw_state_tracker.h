@@ -46,7 +46,7 @@ class DrawStateTracker {
   Ref<FeedbackTarget> feedback_target;
 
  private:
-  Pipeline* derive_pipeline(OpenPass& pass, Arena& arena, bool expects_discard);
+  Pipeline* derive_pipeline(OpenPass& pass, Arena& arena, bool bets_on_opaque);
   void capture_pipeline(OpenPass& pass, Arena& arena);
   void capture_attributes(OpenPass& pass, Arena& arena);
   void capture_uniforms(OpenPass& pass, Arena& arena);

@@ -113,8 +113,8 @@ bool ShaderStage::shade_packed(LaneLoad load, Tile& tile, TestPlanes& planes) {
     if (reads_depth) fill_depths(load);
     if (key.has_centroids) fill_centroids(load);
     kernel.run(&lanes_, lane_count);
-    if (pipeline.bets_on_no_discard && discarded_any(lane_count) && discarded_covered_pixel(load)) {
-      batch.item.draw->fragment_kernels->has_discarded.store(true, std::memory_order_relaxed);
+    if (pipeline.is_bet && !is_opaque(load, lane_count)) {
+      batch.item.draw->fragment_kernels->has_lost_a_bet.store(true, std::memory_order_relaxed);
       return false;
     }
     if (pipeline.shader_cuts_coverage) cut_coverage(load, lane_count, planes);
@@ -132,13 +132,20 @@ bool ShaderStage::discarded_any(uint32_t lane_count) const {
   return std::memchr(lanes_.kept.data(), 0, lane_count) != nullptr;
 }
 
-// The other lanes of a quad lie outside the primitive, where a shader may well discard what it never does inside.
-bool ShaderStage::discarded_covered_pixel(const LaneLoad& load) const {
-  bool discarded = false;
-  for_each_fragment(load, [&](uint32_t index, PixelMask lanes, uint32_t first_lane) {
-    discarded |= (load.list.fragments[index].pixels & ~kept_pixels(lanes, first_lane)) != 0;
+bool ShaderStage::is_opaque(const LaneLoad& load, uint32_t lane_count) {
+  uint8_t* __restrict kept = lanes_.kept.data();
+  if (!load.pipeline.layout->fragment().discards) std::fill_n(kept, lane_count, 1);
+  for_each_bit(load.pipeline.opaque_outputs, [&](unsigned output) {
+    const uint32_t* alphas = lanes_.outputs[4 * output + 3].data();
+    for (size_t lane = 0, end = lane_count; lane < end; ++lane) kept[lane] &= std::bit_cast<float>(alphas[lane]) >= 1;
   });
-  return discarded;
+  if (!discarded_any(lane_count)) return true;
+  // The other lanes of a quad lie outside the primitive, where a shader may well do what it never does inside.
+  PixelMask lost = 0;
+  for_each_fragment(load, [&](uint32_t index, PixelMask lanes, uint32_t first_lane) {
+    lost |= load.list.fragments[index].pixels & ~kept_pixels(lanes, first_lane);
+  });
+  return lost == 0;
 }
 
 // This and pack_pixels() end the load where the lanes are full, and return how many they used.

@@ -14,12 +14,12 @@ namespace tessera::render {
 class ShaderStage {
  public:
   // The run has no empty fragments. `planes` matters only if the pipeline tests late.
-  // Returns false, with the run half done, if the pipeline lost its bet on no discard.
+  // Returns false, with the run half done, if the pipeline lost its bet on opaque pixels.
   bool shade(const FragmentRun& run, FragmentList& list, Tile& tile, TestPlanes& planes);
 
  private:
   bool discarded_any(uint32_t lane_count) const;
-  bool discarded_covered_pixel(const LaneLoad& load) const;
+  bool is_opaque(const LaneLoad& load, uint32_t lane_count);
   bool shade_packed(LaneLoad load, Tile& tile, TestPlanes& planes);
   uint32_t pack_quads(LaneLoad& load, const Tile& tile);
   uint32_t pack_pixels(LaneLoad& load, const Tile& tile);

@@ -10,9 +10,9 @@ namespace tessera::render {
 namespace {
 
 const Pipeline& choose_pipeline(const DrawItem& draw, bool may_bet) {
-  const bool bets = may_bet && draw.pipeline->without_discard &&
-                    !draw.fragment_kernels->has_discarded.load(std::memory_order_relaxed);
-  return bets ? *draw.pipeline->without_discard : *draw.pipeline;
+  const bool bets =
+      may_bet && draw.pipeline->opaque_twin && !draw.fragment_kernels->has_lost_a_bet.load(std::memory_order_relaxed);
+  return bets ? *draw.pipeline->opaque_twin : *draw.pipeline;
 }
 
 // Keeps the part of fragment `from` that is not hidden as fragment `to`, and returns whether there is any.
@@ -58,9 +58,10 @@ void TileWorker::draw(const TileTargets& targets, uint32_t tile, std::span<const
   for_each_bit(targets.attachments, [&](unsigned index) { tile_.buffers[index].end(); });
 }
 
-// Many shaders have a discard that they never reach. Betting on that lets them go visibility first, and only the
-// pixels that end up visible need to confirm it: the nearest fragment of all is also the nearest of those that are
-// kept. That holds while every draw keeps the nearest by the same comparison, so any other settles the bet first.
+// Many shaders have a discard that they never reach, and many programs blend surfaces whose alpha is always 1. Betting
+// on opaque pixels lets them go visibility first, and only those that end up visible need to confirm it: the nearest
+// fragment of all is also the nearest of those that are kept, and hides the rest. That holds while every draw keeps
+// the nearest by the same comparison, so any other settles the bet first.
 // Returns false if a bet is lost. Nothing has reached the images then, and the tile can start again.
 bool TileWorker::draw_segments(const TileTargets& targets, uint32_t tile, bool may_bet) {
   begin(targets, tile);
@@ -131,7 +132,7 @@ bool TileWorker::draw_segment(const Segment& segment, const Pipeline& pipeline) 
     next = raster_functions().rasterise({pipeline, segment, tile_.x, tile_.y, early_planes, list_}, next);
     const bool listed_any = list_.count > begin;
     if (listed_any) runs_.push_back({&pipeline, &segment, begin, list_.count});
-    if (listed_any && pipeline.bets_on_no_discard) open_bet_ = pipeline.keeps_nearest_by;
+    if (listed_any && pipeline.is_bet) open_bet_ = pipeline.keeps_nearest_by;
     // Whatever comes next must see the depth and stencil that late tests write.
     if ((next < segment.count || (pipeline.tests_late && listed_any)) && !shade_listed()) return false;
   }

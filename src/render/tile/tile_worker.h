@@ -46,7 +46,7 @@ class TileWorker {
   std::vector<const Segment*> segments_;
   std::vector<FragmentRun> runs_;
   TestPlanes late_planes_;
-  Comparison open_bet_ = Comparison::never;  // That of the listed runs which bet on no discard.
+  Comparison open_bet_ = Comparison::never;  // That of the listed runs which are bets.
   FragmentList list_;
   ShaderStage shader_stage_;
 };
