@@ -8,7 +8,9 @@
 #include "gl/debug/debug_state.h"
 #include "gl/feedback/feedback_state.h"
 #include "gl/framebuffer/framebuffer_state.h"
+#include "gl/legacy/assembly/assembly_state.h"
 #include "gl/legacy/attribute_stack/attribute_stacks.h"
+#include "gl/legacy/evaluators/evaluator_state.h"
 #include "gl/legacy/fixed_function/effects_state.h"
 #include "gl/legacy/fixed_function/lighting_state.h"
 #include "gl/legacy/fixed_function/pipeline.h"
@@ -18,6 +20,7 @@
 #include "gl/legacy/lists/list_state.h"
 #include "gl/legacy/pixels/accumulation.h"
 #include "gl/legacy/pixels/pixel_transfer_state.h"
+#include "gl/legacy/selection/selection_state.h"
 #include "gl/name_table.h"
 #include "gl/pixels/pixel_state.h"
 #include "gl/program/program_state.h"
@@ -65,6 +68,9 @@ Context::Context(const ContextConfig& config, Context* share)
   create<TexturingState>(chapters_);
   create<EffectsState>(chapters_);
   create<LegacyPipeline>(chapters_);
+  create<AssemblyState>(chapters_);
+  create<EvaluatorState>(chapters_);
+  create<SelectionState>(chapters_);
   create<PixelTransferState>(chapters_);
   create<AccumulationState>(chapters_);
   create<ImmediateState>(chapters_);

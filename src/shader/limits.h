@@ -37,6 +37,7 @@ inline constexpr uint32_t max_feedback_separate_components = 128;
 
 // Of the compatibility profile, whose constants GLSL has up to version 1.30.
 inline constexpr uint32_t max_lights = 8;
+inline constexpr uint32_t max_program_matrices = 8;
 inline constexpr uint32_t max_texture_coordinates = 8;
 inline constexpr uint32_t max_fixed_function_texture_units = 8;
 

@@ -6,6 +6,7 @@
 #include "gl/framebuffer/framebuffer_api.h"
 #include "gl/framebuffer/framebuffer_state.h"
 #include "gl/legacy/pixels/accumulation.h"
+#include "gl/legacy/selection/selection_state.h"
 #include "gl/query/query_state.h"
 #include "gl/state/fragment_state.h"
 #include "render/recorder.h"
@@ -38,7 +39,7 @@ class MaskedClear {
   }
 
   void record(bool clears_accumulation = false) {
-    if (!flush_framebuffer_state(context_)) return;
+    if (!flush_framebuffer_state(context_) || !is_rendering(context_)) return;
     if (context_.state<RasterState>().rasterizer_discard || !passes_render_condition(context_)) return;
     if (context_.state<FramebufferState>().draw->draws_front_and_back()) clear_.colors[1] = clear_.colors[0];
     context_.recorder().clear(clear_);

@@ -6,6 +6,7 @@
 #include "gl/checks.h"
 #include "gl/debug/debug_state.h"
 #include "gl/legacy/arrays/legacy_arrays.h"
+#include "gl/legacy/selection/selection_state.h"
 #include "gl/state/state_tables.h"
 
 namespace tessera::gl {
@@ -31,6 +32,8 @@ std::optional<const void*> find_pointer(Context& context, GLenum name) {
   if (name == GL_DEBUG_CALLBACK_FUNCTION) return reinterpret_cast<const void*>(debug.callback);
   if (name == GL_DEBUG_CALLBACK_USER_PARAM) return debug.callback_argument;
   if (!context.is_compatibility_profile()) return std::nullopt;
+  if (name == GL_SELECTION_BUFFER_POINTER) return context.state<SelectionState>().hit_records.data;
+  if (name == GL_FEEDBACK_BUFFER_POINTER) return context.state<SelectionState>().feedback.data;
   return find_array_pointer(context, name);
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/settings.h"
 #include "gl/checks.h"
+#include "gl/legacy/assembly/assembly_state.h"
 #include "gl/legacy/attribute_stack/saved_attributes.h"
 #include "gl/state/implementation_state.h"
 #include "gl/state_rows.h"
@@ -106,6 +107,9 @@ void hint(Context& context, GLenum target, GLenum mode) {
 }
 
 const GLubyte* get_string(Context& context, GLenum name) {
+  if (name == GL_PROGRAM_ERROR_STRING_ARB && context.is_compatibility_profile()) {
+    return as_gl_string(context.state<AssemblyState>().error.c_str());
+  }
   switch (name) {
     case GL_VENDOR: return as_gl_string("Tessera");
     case GL_RENDERER: return as_gl_string(renderer_name());

@@ -36,16 +36,7 @@ class FragmentWriter {
     const FixedTextureUnit& settings = key_.units[unit];
     const BasicType type = sampler_type(Scalar::float32, settings.dimension, false, settings.shadow);
     const Vector4 given = load_vector(storage_, BuiltIn::texture_coordinate, unit);
-    const auto coordinate = [&](uint32_t i) { return settings.projective ? given[i] * (1.0f / given[3]) : given[i]; };
-
-    ir::TextureRequest request = {.target = texture_target(type), .shadow = settings.shadow};
-    request.sampler = static_cast<uint16_t>(storage_.unit_sampler(unit, type));
-    for (uint32_t i = 0; i < axis_count(type); ++i) request.coordinates[i] = coordinate(i);
-    if (settings.shadow) request.reference = coordinate(settings.dimension == Dimension::cube ? 3 : 2);
-    const ir::Words words = texture(request);
-    Vector4 texel;
-    for (uint32_t i = 0; i < texel.size(); ++i) texel[i] = ir::bit_cast<Float>(words[i]);
-    return texel;
+    return sample_unit(storage_, unit, type, settings.projective ? projected(given) : given);
   }
 
   Float argument(uint32_t unit, const CombineArgument& argument, uint32_t channel) const {

@@ -5,16 +5,12 @@
 #include "ir/maths.h"
 #include "shader/glsl/builtin_functions.h"
 #include "shader/legacy/attributes.h"
+#include "shader/sampler_target.h"
 
 namespace tessera::shader {
 namespace {
 
 using ir::Float;
-
-template <class Component>
-Vector4 make_vector(const Component& component) {
-  return {Float(component(0)), Float(component(1)), Float(component(2)), Float(component(3))};
-}
 
 Float fog_factor(StageStorage& storage, FogMode mode) {
   const auto [density, start, end, scale] = load_state(storage, {StateKind::fog_parameters});
@@ -68,6 +64,22 @@ Vector4 transform(StageStorage& storage, StateKind matrix_kind, const Vector4& v
 Vector4 fixed_function_position(StageStorage& storage) {
   return transform(storage, StateKind::modelview_projection_matrix,
                    load_attribute(storage, legacy_attribute::position));
+}
+
+Vector4 projected(const Vector4& point) {
+  return make_vector([&](uint32_t i) { return point[i] * (1.0f / point[3]); });
+}
+
+Vector4 sample_unit(StageStorage& storage, uint32_t unit, BasicType type, const Vector4& point, Float bias) {
+  ir::TextureRequest request = {.op = bias.has_value() ? ir::TextureOp::bias : ir::TextureOp::sample,
+                                .target = texture_target(type),
+                                .shadow = type.shadow,
+                                .sampler = static_cast<uint16_t>(storage.unit_sampler(unit, type)),
+                                .lod = bias};
+  for (uint32_t i = 0; i < axis_count(type); ++i) request.coordinates[i] = point[i];
+  if (type.shadow) request.reference = point[type.dimension == Dimension::cube ? 3 : 2];
+  const ir::Words words = texture(request);
+  return make_vector([&](uint32_t i) { return ir::bit_cast<Float>(words[i]); });
 }
 
 Vector4 apply_fog(StageStorage& storage, FogMode mode, const Vector4& color) {

@@ -23,6 +23,11 @@ class LegacyStage : public Module {
 
 using Vector4 = std::array<ir::Float, 4>;
 
+template <class Component>
+Vector4 make_vector(const Component& component) {
+  return {ir::Float(component(0)), ir::Float(component(1)), ir::Float(component(2)), ir::Float(component(3))};
+}
+
 Vector4 load_state(StageStorage& storage, StateValue value);
 Vector4 load_attribute(StageStorage& storage, uint32_t location);
 // `element` is for texture_coordinate and frag_data.
@@ -34,6 +39,11 @@ ir::Float dot(const Vector4& a, const Vector4& b, uint32_t size = 4);
 Vector4 transform(StageStorage& storage, StateKind matrix_kind, const Vector4& vector, uint32_t matrix = 0);
 // The one clip position of fixed function, ftransform and position-invariant programs.
 Vector4 fixed_function_position(StageStorage& storage);
+
+// Divides all four texture coordinates by the last.
+Vector4 projected(const Vector4& point);
+// Looks up the texture that is bound to a unit. A shadow lookup's reference is r, or q for a cube map.
+Vector4 sample_unit(StageStorage& storage, uint32_t unit, BasicType type, const Vector4& point, ir::Float bias = {});
 
 // Blends the fog's colour in, by the fragment's fog coordinate.
 Vector4 apply_fog(StageStorage& storage, FogMode mode, const Vector4& color);

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "gl/framebuffer/framebuffer_state.h"
+#include "gl/legacy/assembly/assembly_state.h"
 #include "gl/legacy/fixed_function/effects_state.h"
 #include "gl/legacy/fixed_function/keys.h"
 #include "gl/legacy/fixed_function/lighting_state.h"
@@ -30,8 +31,14 @@ constexpr Dirty affects_values =
 
 bool has_stage(const Executable* program, Stage stage) { return program && program->linked().has_stage(stage); }
 
-// The stage of an enabled ARB program.
-SubstituteStage assembly_stage(Context&, Stage) { return {}; }
+// Fills in the stage of an enabled ARB program, unless an override or a shader comes first.
+bool choose_assembly_stage(Context& context, const Executable* program, Stage stage, SubstituteStage& chosen) {
+  const AssemblyState::Target& target = context.state<AssemblyState>().target(stage);
+  if (!target.is_enabled || chosen.module || has_stage(program, stage)) return true;
+  chosen = {target.program->module, target.program->serial};
+  return chosen.module || context.reject(GL_INVALID_OPERATION, "{} is enabled, but its program {} has no valid string",
+                                         EnumName{target.program->target()}, target.program->name());
+}
 
 shader::Adaptation current_adaptation(Context& context, bool has_fixed_vertex_stage, bool draws_points) {
   const LightingState& lighting = context.state<LightingState>();
@@ -127,10 +134,9 @@ LegacyPipeline::Key LegacyPipeline::make_key(Context& context, const Executable*
 
 bool LegacyPipeline::choose(Context& context, Executable* program) {
   PipelineOverride stages = override_;
-  if (!stages.vertex.module && !has_stage(program, Stage::vertex))
-    stages.vertex = assembly_stage(context, Stage::vertex);
-  if (!stages.fragment.module && !has_stage(program, Stage::fragment)) {
-    stages.fragment = assembly_stage(context, Stage::fragment);
+  if (!choose_assembly_stage(context, program, Stage::vertex, stages.vertex) ||
+      !choose_assembly_stage(context, program, Stage::fragment, stages.fragment)) {
+    return false;
   }
   const Key key = make_key(context, program, stages);
   const Key::Settings& settings = key.settings;

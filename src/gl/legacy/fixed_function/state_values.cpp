@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "base/check.h"
+#include "gl/legacy/assembly/assembly_state.h"
 #include "gl/legacy/fixed_function/effects_state.h"
 #include "gl/legacy/fixed_function/lighting_state.h"
 #include "gl/legacy/fixed_function/parameters.h"
@@ -113,7 +114,7 @@ Vec4 read_state_value(Context& context, const StateValue& value) {
     case StateKind::alpha_reference: return as_fragment_color(context, {effects.alpha_reference});
     case StateKind::depth_range: return depth_range(raster);
     case StateKind::program_environment:
-    case StateKind::program_local: break;
+    case StateKind::program_local: return context.state<AssemblyState>().parameter(value);
   }
   unreachable();
 }

@@ -10,7 +10,7 @@
 namespace tessera::gl {
 
 inline constexpr uint32_t max_matrix_stack_depth = 32;
-inline constexpr uint32_t max_program_matrices = 8;
+using shader::limits::max_program_matrices;
 
 class MatrixStack {
  public:

@@ -1,0 +1,217 @@
+// In both modes, draws go through the ordinary pipeline into a log, which is turned into results whenever a command
+// needs them to be up to date.
+
+#include "gl/legacy/selection/selection_api.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "gl/checks.h"
+#include "gl/legacy/fixed_function/pipeline.h"
+#include "gl/legacy/selection/selection_state.h"
+#include "gl/state_rows.h"
+#include "render/draw_state.h"
+#include "render/recorder.h"
+#include "shader/legacy/adaptation.h"
+
+namespace tessera::gl {
+namespace {
+
+constexpr uint32_t max_name_stack_depth = 128;
+constexpr size_t position_words = 4;
+constexpr size_t logged_vertex_words = position_words + shader::logged_word::count;
+
+SelectionState& state_of(Context& context) { return context.state<SelectionState>(); }
+
+constexpr StateVariable selection_variables[] = {
+    member_row<&SelectionState::mode>(GL_RENDER_MODE),
+    member_row<&SelectionState::feedback_type>(GL_FEEDBACK_BUFFER_TYPE),
+    {GL_FEEDBACK_BUFFER_SIZE,
+     [](Context& context, GLuint, OutputValues out) { out.put(state_of(context).feedback.size); }},
+    {GL_SELECTION_BUFFER_SIZE,
+     [](Context& context, GLuint, OutputValues out) { out.put(state_of(context).hit_records.size); }},
+    {GL_NAME_STACK_DEPTH, [](Context& context, GLuint, OutputValues out) { out.put(state_of(context).names.size()); }},
+    constant_row<max_name_stack_depth>(GL_MAX_NAME_STACK_DEPTH),
+};
+
+void note_hit(SelectionState& state, float z) {
+  z = z > 0 ? std::min(z, 1.0f) : 0;
+  if (!state.hit) state.hit = {z, z};
+  state.hit = {std::min(state.hit->nearest, z), std::max(state.hit->farthest, z)};
+}
+
+void append_vertex(SelectionState& state, const FeedbackVertex& vertex) {
+  const GLenum type = state.feedback_type;
+  const auto append = [&](std::span<const float> values) {
+    for (const float value : values) state.feedback.append(value);
+  };
+  append(std::span(vertex.position).first(type == GL_2D ? 2 : type == GL_4D_COLOR_TEXTURE ? 4 : 3));
+  if (type >= GL_3D_COLOR) append(vertex.color);
+  if (type >= GL_3D_COLOR_TEXTURE) append(vertex.texture_coordinates);
+}
+
+FeedbackVertex logged_vertex(const float* words, bool is_back_facing) {
+  namespace logged = shader::logged_word;
+  const auto vector_at = [&](size_t first) {
+    return std::array{words[first], words[first + 1], words[first + 2], words[first + 3]};
+  };
+  return {vector_at(0), vector_at(position_words + (is_back_facing ? logged::back_color : logged::front_color)),
+          vector_at(position_words + logged::texture_coordinates)};
+}
+
+void append_primitives(SelectionState& state) {
+  const float* words = state.log->words.data();
+  for (const render::PrimitiveLog::Entry& entry : state.log->entries) {
+    if (entry.vertex_count > 2) {
+      state.feedback.append(GL_POLYGON_TOKEN);
+      state.feedback.append(static_cast<float>(entry.vertex_count));
+    } else {
+      state.feedback.append(entry.vertex_count == 1  ? GL_POINT_TOKEN
+                            : entry.restarts_stipple ? GL_LINE_RESET_TOKEN
+                                                     : GL_LINE_TOKEN);
+    }
+    for (uint32_t vertex = 0; vertex < entry.vertex_count; ++vertex, words += logged_vertex_words) {
+      append_vertex(state, logged_vertex(words, entry.is_back_facing));
+    }
+  }
+}
+
+void report_logged_primitives(Context& context) {
+  SelectionState& state = state_of(context);
+  if (!state.log) return;
+  context.recorder().wait_until_idle(*state.log, render::Access::write);
+  if (state.mode == GL_FEEDBACK) {
+    append_primitives(state);
+  } else {
+    const std::vector<float>& words = state.log->words;
+    for (size_t z = 2; z < words.size(); z += logged_vertex_words) note_hit(state, words[z]);
+  }
+  state.log->entries.clear();
+  state.log->words.clear();
+}
+
+// Before the names change, what was hit under them makes a record.
+void end_hit_record(Context& context) {
+  report_logged_primitives(context);
+  SelectionState& state = state_of(context);
+  if (!state.hit) return;
+  const auto to_fixed = [](double z) { return static_cast<GLuint>(std::llrint(z * UINT32_MAX)); };
+  state.hit_records.append(state.names.size());
+  state.hit_records.append(to_fixed(state.hit->nearest));
+  state.hit_records.append(to_fixed(state.hit->farthest));
+  for (const GLuint name : state.names) state.hit_records.append(name);
+  ++state.hit_count;
+  state.hit.reset();
+}
+
+// Returns what glRenderMode does.
+GLint leave_mode(Context& context) {
+  SelectionState& state = state_of(context);
+  end_hit_record(context);
+  const bool has_overflowed = state.hit_records.has_overflowed() || state.feedback.has_overflowed();
+  const GLint count = state.mode == GL_SELECT ? state.hit_count : static_cast<GLint>(state.feedback.written);
+  state.hit_records.written = state.feedback.written = state.hit_count = 0;
+  state.names.clear();
+  return has_overflowed ? -1 : count;
+}
+
+// Outside selection mode, the commands of the name stack are ignored.
+bool is_selecting(Context& context) { return state_of(context).mode == GL_SELECT; }
+
+}  // namespace
+
+SelectionState::SelectionState() = default;
+SelectionState::~SelectionState() = default;
+std::span<const StateVariable> SelectionState::variables() const { return selection_variables; }
+
+bool is_rendering(Context& context) {
+  return !context.is_compatibility_profile() || state_of(context).mode == GL_RENDER;
+}
+
+void reapply_render_mode(Context& context) {
+  context.recorder().set_primitive_log(state_of(context).log);
+  context.state<LegacyPipeline>().set_override(context, {.logs_vertices = !is_rendering(context)});
+}
+
+void report_new_raster_position(Context& context, float window_z) {
+  if (is_selecting(context)) note_hit(state_of(context), window_z);
+}
+
+void report_pixel_operation(Context& context, GLenum token, const FeedbackVertex& raster_position) {
+  SelectionState& state = state_of(context);
+  if (state.mode != GL_FEEDBACK) return;
+  report_logged_primitives(context);
+  state.feedback.append(static_cast<float>(token));
+  append_vertex(state, raster_position);
+}
+
+GLint render_mode(Context& context, GLenum mode) {
+  SelectionState& state = state_of(context);
+  if (!check_enum(context, "mode", mode, {GL_RENDER, GL_SELECT, GL_FEEDBACK})) return 0;
+  if ((mode == GL_SELECT && !state.hit_records.is_given) || (mode == GL_FEEDBACK && !state.feedback.is_given)) {
+    context.raise(GL_INVALID_OPERATION, "mode {} needs a buffer from {}", EnumName{mode},
+                  mode == GL_SELECT ? "glSelectBuffer" : "glFeedbackBuffer");
+    return 0;
+  }
+  const GLint count = leave_mode(context);
+  state.log = mode == GL_RENDER ? nullptr : make_ref<render::PrimitiveLog>();
+  state.mode = mode;
+  reapply_render_mode(context);
+  return count;
+}
+
+void select_buffer(Context& context, GLsizei size, GLuint* buffer) {
+  if (!check_not_negative(context, "size", size)) return;
+  if (is_selecting(context)) return context.raise(GL_INVALID_OPERATION, "the buffer cannot change in GL_SELECT mode");
+  state_of(context).hit_records = {.data = buffer, .size = static_cast<size_t>(size), .is_given = true};
+}
+
+void init_names(Context& context) {
+  if (!is_selecting(context)) return;
+  end_hit_record(context);
+  state_of(context).names.clear();
+}
+
+void push_name(Context& context, GLuint name) {
+  if (!is_selecting(context)) return;
+  std::vector<GLuint>& names = state_of(context).names;
+  if (names.size() == max_name_stack_depth) return context.raise(GL_STACK_OVERFLOW, "the name stack is full");
+  end_hit_record(context);
+  names.push_back(name);
+}
+
+void pop_name(Context& context) {
+  if (!is_selecting(context)) return;
+  if (state_of(context).names.empty()) return context.raise(GL_STACK_UNDERFLOW, "the name stack is empty");
+  end_hit_record(context);
+  state_of(context).names.pop_back();
+}
+
+void load_name(Context& context, GLuint name) {
+  if (!is_selecting(context)) return;
+  if (state_of(context).names.empty()) return context.raise(GL_INVALID_OPERATION, "the name stack is empty");
+  end_hit_record(context);
+  state_of(context).names.back() = name;
+}
+
+void feedback_buffer(Context& context, GLsizei size, GLenum type, GLfloat* buffer) {
+  SelectionState& state = state_of(context);
+  if (state.mode == GL_FEEDBACK)
+    return context.raise(GL_INVALID_OPERATION, "the buffer cannot change in GL_FEEDBACK mode");
+  if (!check_not_negative(context, "size", size) ||
+      !check_enum(context, "type", type, {GL_2D, GL_3D, GL_3D_COLOR, GL_3D_COLOR_TEXTURE, GL_4D_COLOR_TEXTURE})) {
+    return;
+  }
+  state.feedback = {.data = buffer, .size = static_cast<size_t>(size), .is_given = true};
+  state.feedback_type = type;
+}
+
+void pass_through(Context& context, GLfloat token) {
+  SelectionState& state = state_of(context);
+  if (state.mode != GL_FEEDBACK) return;
+  report_logged_primitives(context);
+  state.feedback.append(GL_PASS_THROUGH_TOKEN);
+  state.feedback.append(token);
+}
+
+}  // namespace tessera::gl
