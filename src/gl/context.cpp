@@ -20,6 +20,7 @@
 #include "gl/legacy/lists/list_state.h"
 #include "gl/legacy/pixels/accumulation.h"
 #include "gl/legacy/pixels/pixel_transfer_state.h"
+#include "gl/legacy/pixels/raster_position.h"
 #include "gl/legacy/selection/selection_state.h"
 #include "gl/name_table.h"
 #include "gl/pixels/pixel_state.h"
@@ -71,6 +72,7 @@ Context::Context(const ContextConfig& config, Context* share)
   create<AssemblyState>(chapters_);
   create<EvaluatorState>(chapters_);
   create<SelectionState>(chapters_);
+  create<RasterPositionState>(chapters_);
   create<PixelTransferState>(chapters_);
   create<AccumulationState>(chapters_);
   create<ImmediateState>(chapters_);

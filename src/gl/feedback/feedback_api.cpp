@@ -44,6 +44,7 @@ void begin_transform_feedback(Context& context, GLenum primitive_mode) {
     target->buffers[index] = state.bindings[index].range();
   }
   context.recorder().set_feedback_target(target);
+  state.target = target;
   state.program = programs.program();
   state.primitives = *primitives;
 }
@@ -52,6 +53,7 @@ void end_transform_feedback(Context& context) {
   FeedbackState& state = context.state<FeedbackState>();
   if (!state.is_active()) return context.raise(GL_INVALID_OPERATION, "transform feedback is not active");
   context.recorder().set_feedback_target(nullptr);
+  state.target = nullptr;
   state.program = nullptr;
 }
 

@@ -5,6 +5,7 @@
 #include "gl/buffer/buffer.h"
 #include "gl/chapter.h"
 #include "ir/shader.h"
+#include "render/draw_state.h"
 #include "shader/limits.h"
 
 namespace tessera::gl {
@@ -19,6 +20,7 @@ struct FeedbackState : ChapterState {
 
   // These hold from glBeginTransformFeedback to glEndTransformFeedback.
   Ref<const Object> program;
+  Ref<render::FeedbackTarget> target;
   ir::PrimitiveKind primitives = ir::PrimitiveKind::point;
 };
 

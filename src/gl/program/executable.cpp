@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "render/recorder.h"
+#include "shader/legacy/pixel_rectangle.h"
 #include "shader/limits.h"
 #include "shader/sampler_target.h"
 
@@ -32,7 +33,7 @@ Ref<Executable> Executable::duplicate() const { return new Executable(linked_, c
 
 std::string Executable::find_sampler_conflict() const {
   constexpr uint8_t unused = UINT8_MAX;
-  std::array<uint8_t, shader::limits::max_combined_texture_units> slot_of_unit;
+  std::array<uint8_t, shader::pixel_texture_unit + 1> slot_of_unit;
   slot_of_unit.fill(unused);
   for (size_t slot = 0; slot < samplers.size(); ++slot) {
     if (!samplers[slot].is_sampled) continue;

@@ -9,6 +9,7 @@
 #include "gl/state_rows.h"
 #include "gl/texture/texture.h"
 #include "render/recorder.h"
+#include "shader/legacy/pixel_rectangle.h"
 
 namespace tessera::gl {
 namespace {
@@ -202,7 +203,7 @@ void flush_texture_state(Context& context) {
   const auto& slots = context.state<ProgramState>().drawn().samplers;
   for (uint32_t slot = 0; slot < slots.size(); ++slot) {
     const auto& [target, unit, is_sampled] = slots[slot];
-    if (!is_sampled) continue;
+    if (!is_sampled || unit == shader::pixel_texture_unit) continue;
     const Texture& texture = state.bound(unit, target);
     SamplerParameters sampling = effective_sampler(context, unit, texture);
     sampling.seamless = state.seamless_cube_maps;

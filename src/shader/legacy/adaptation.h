@@ -9,6 +9,9 @@ namespace tessera::shader {
 // In the order of GL_NEVER to GL_ALWAYS: bits for less, equal and greater.
 enum class AlphaTest : uint8_t { never, less, equal, less_equal, greater, not_equal, greater_equal, always };
 
+// What the fragments of a pixel rectangle take from their pixel. A bitmap decides which of them exist.
+enum class PixelSource : uint8_t { none, color, depth, bitmap };
+
 // State of the compatibility profile that becomes code in a program's stages, whichever front end they come from. It is
 // part of cache keys, so it has no padding.
 struct Adaptation {
@@ -22,6 +25,7 @@ struct Adaptation {
   uint8_t replaced_coordinates = 0;  // A bit for each set of texture coordinates that is a point sprite's.
   bool clamps_fragment_colors = false;
   AlphaTest alpha_test = AlphaTest::always;
+  PixelSource pixel_source = PixelSource::none;
 
   bool operator==(const Adaptation&) const = default;
 };

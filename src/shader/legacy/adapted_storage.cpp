@@ -4,6 +4,7 @@
 #include "base/check.h"
 #include "ir/shader_ops.h"
 #include "shader/legacy/attributes.h"
+#include "shader/legacy/pixel_rectangle.h"
 
 namespace tessera::shader {
 namespace {
@@ -57,7 +58,16 @@ void AdaptedStorage::store_clip_distances() {
   });
 }
 
+void AdaptedStorage::apply_pixel_source() {
+  if (adaptation_.pixel_source == PixelSource::bitmap) {
+    ir::if_then(look_up_pixel(*this)[0] == 0.0f, [] { ir::discard(); });
+  } else if (adaptation_.pixel_source == PixelSource::depth && !plan().module.writes(BuiltIn::frag_depth)) {
+    ir::store_output(ir::fragment_slot::depth, look_up_pixel(*this)[0]);
+  }
+}
+
 void AdaptedStorage::finish() {
+  if (stage() == Stage::fragment) apply_pixel_source();
   if (adaptation_.passes_edge_flag && stage() == Stage::vertex && plan().feeds_rasteriser) {
     ir::store_output(ir::vertex_slot::edge_flag, load_attribute(legacy_attribute::edge_flag, 0));
   }
@@ -66,6 +76,9 @@ void AdaptedStorage::finish() {
 ir::Value AdaptedStorage::read_built_in(const Declaration& input, uint32_t vertex) {
   if (stage() == Stage::fragment) {
     const BuiltIn built_in = input.qualifiers.built_in;
+    if (built_in == BuiltIn::front_color && adaptation_.pixel_source == PixelSource::color) {
+      return look_up_pixel(*this)[input.component];
+    }
     if (built_in == BuiltIn::front_color) return read_color(input, BuiltIn::back_color);
     if (built_in == BuiltIn::front_secondary_color) return read_color(input, BuiltIn::back_secondary_color);
     if (built_in == BuiltIn::texture_coordinate && (adaptation_.replaced_coordinates >> input.component / 4 & 1)) {

@@ -19,6 +19,7 @@ class AdaptedStorage final : public PlannedStorage {
   ir::Value read_color(Declaration input, BuiltIn back);
   ir::Value read_sprite_coordinate(uint32_t component);
   void store_clip_distances();
+  void apply_pixel_source();
   void test_alpha(ir::Float alpha);
 
   const Adaptation& adaptation_;

@@ -50,6 +50,7 @@ enum class StateKind : uint8_t {
   point_attenuation,  // Constant, linear, quadratic, 1.
   alpha_reference,    // In x.
   depth_range,        // Near, far, far - near, 1.
+  pixel_rectangle,    // See rectangle_value.
 
   // Of ARB programs. The variant is the Stage.
   program_environment,

@@ -11,6 +11,7 @@
 #include "gl/legacy/fixed_function/lighting_state.h"
 #include "gl/legacy/fixed_function/state_values.h"
 #include "gl/pixels/pixel_state.h"
+#include "gl/program/program_state.h"
 #include "gl/state/raster_state.h"
 #include "gl/state_rows.h"
 #include "render/draw_state.h"
@@ -98,6 +99,10 @@ struct LegacyPipeline::Cache {
 LegacyPipeline::LegacyPipeline() : cache_(std::make_unique<Cache>()) {}
 LegacyPipeline::~LegacyPipeline() = default;
 
+bool LegacyPipeline::is_fixed_function(Context& context, Stage stage) {
+  return !has_stage(context.state<ProgramState>().executable(), stage) && !assembly_stage(context, stage).module;
+}
+
 void LegacyPipeline::set_override(Context& context, const PipelineOverride& stages) {
   override_ = stages;
   context.mark_dirty(Dirty::fixed_function);
@@ -121,6 +126,8 @@ LegacyPipeline::Key LegacyPipeline::make_key(Context& context, const Executable*
                                 : draws_points_;
   settings.adaptation = current_adaptation(context, settings.has_fixed_vertex_stage, draws_points);
   settings.adaptation.logs_vertices = stages.logs_vertices;
+  settings.adaptation.pixel_source = stages.pixel_source;
+  if (stages.pixel_source != shader::PixelSource::none) settings.adaptation.two_sided = false;
   if (has_own_vertex_stage && program->linked().writes_clip_distances) settings.adaptation.clip_planes = 0;
 
   uint8_t read_units = UINT8_MAX;

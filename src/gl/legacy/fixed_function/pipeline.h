@@ -4,6 +4,7 @@
 
 #include "gl/chapter.h"
 #include "gl/program/executable.h"
+#include "shader/legacy/adaptation.h"
 
 namespace tessera::render {
 struct RasterState;
@@ -21,7 +22,8 @@ struct SubstituteStage {
 struct PipelineOverride {
   SubstituteStage vertex;
   SubstituteStage fragment;
-  bool logs_vertices = false;  // See shader::Adaptation.
+  bool logs_vertices = false;  // For this and the next, see shader::Adaptation.
+  shader::PixelSource pixel_source = shader::PixelSource::none;
 };
 
 // Makes what a draw runs in a compatibility context: the program in use, with fixed function for the stages that it
@@ -31,6 +33,9 @@ class LegacyPipeline final : public ChapterState {
   static constexpr Chapter chapter = Chapter::legacy_pipeline;
   LegacyPipeline();
   ~LegacyPipeline() override;
+
+  // Whether the application has put no program in the place of this stage.
+  static bool is_fixed_function(Context& context, shader::Stage stage);
 
   void set_override(Context& context, const PipelineOverride& stages);
   // Before each draw: sprites replace texture coordinates only in points.

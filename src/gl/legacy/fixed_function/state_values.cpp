@@ -9,6 +9,7 @@
 #include "gl/legacy/fixed_function/parameters.h"
 #include "gl/legacy/fixed_function/texturing_state.h"
 #include "gl/legacy/fixed_function/transform_state.h"
+#include "gl/legacy/pixels/raster_position.h"
 #include "gl/state/raster_state.h"
 
 namespace tessera::gl {
@@ -112,6 +113,7 @@ Vec4 read_state_value(Context& context, const StateValue& value) {
       return {raster.point_size, effects.least_point_size, effects.greatest_point_size, raster.point_fade_threshold};
     case StateKind::point_attenuation: return effects.point_attenuation;
     case StateKind::alpha_reference: return as_fragment_color(context, {effects.alpha_reference});
+    case StateKind::pixel_rectangle: return context.state<RasterPositionState>().rectangle_values[value.index];
     case StateKind::depth_range: return depth_range(raster);
     case StateKind::program_environment:
     case StateKind::program_local: return context.state<AssemblyState>().parameter(value);

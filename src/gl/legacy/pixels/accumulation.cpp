@@ -8,6 +8,7 @@
 #include "gl/framebuffer/framebuffer_state.h"
 #include "gl/legacy/attribute_stack/saved_attributes.h"
 #include "gl/legacy/pixels/accumulation_api.h"
+#include "gl/legacy/selection/selection_state.h"
 #include "gl/query/query_state.h"
 #include "gl/state/fragment_state.h"
 
@@ -112,7 +113,8 @@ void clear_accum(Context& context, GLfloat red, GLfloat green, GLfloat blue, GLf
 void accum(Context& context, GLenum operation, GLfloat value) {
   if (!check_enum(context, "op", operation, {GL_ACCUM, GL_LOAD, GL_RETURN, GL_MULT, GL_ADD})) return;
   if (!check_can_accumulate(context)) return;
-  if (context.state<RasterState>().rasterizer_discard || !passes_render_condition(context)) return;
+  if (!is_rendering(context) || context.state<RasterState>().rasterizer_discard || !passes_render_condition(context))
+    return;
   const render::ImageBox sums = accumulated_box(context);
   switch (operation) {
     case GL_ACCUM: return add_read_buffer(context, sums, 1, value);

@@ -20,12 +20,12 @@ void for_each_bit(render::Recorder& recorder, const ClientPixels& pixels, const 
   }
 }
 
+}  // namespace
+
 std::optional<ClientPixels> locate_bitmap(Context& context, Direction direction, const Extent& size, const void* data) {
   const ClientFormat format{.name = GL_COLOR_INDEX, .is_bitmap = true, .element_bytes = 1};
   return locate_pixels(context, direction, format, 2, size, data);
 }
-
-}  // namespace
 
 std::vector<uint8_t> unpack_bits(render::Recorder& recorder, const ClientPixels& from, const Extent& size) {
   std::vector<uint8_t> bits(size_t{1} * size.width * size.height * size.depth);

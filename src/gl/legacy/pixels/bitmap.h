@@ -10,6 +10,8 @@
 // Pixels of type GL_BITMAP. Here each is a byte, 0 or 1, and rows follow each other with no padding.
 namespace tessera::gl {
 
+std::optional<ClientPixels> locate_bitmap(Context& context, Direction direction, const Extent& size, const void* data);
+
 std::vector<uint8_t> unpack_bits(render::Recorder& recorder, const ClientPixels& from, const Extent& size);
 // Takes the lowest bit of each byte.
 void pack_bits(render::Recorder& recorder, const ClientPixels& to, const Extent& size, std::span<const uint8_t> bits);

@@ -1,0 +1,195 @@
+#include "gl/legacy/pixels/raster_position.h"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+#include "base/arithmetic.h"
+#include "base/float_environment.h"
+#include "gl/legacy/attribute_stack/saved_attributes.h"
+#include "gl/legacy/fixed_function/effects_state.h"
+#include "gl/legacy/fixed_function/lighting_state.h"
+#include "gl/legacy/fixed_function/texturing_state.h"
+#include "gl/legacy/fixed_function/transform_state.h"
+#include "gl/legacy/pixels/driver_draw.h"
+#include "gl/legacy/pixels/raster_api.h"
+#include "gl/legacy/selection/selection_state.h"
+#include "gl/pixels/pixel_state.h"
+#include "gl/program/program_state.h"
+#include "gl/state_rows.h"
+#include "gl/texture/texture_state.h"
+#include "gl/vertex/vertex_state.h"
+#include "render/draw_state.h"
+#include "render/framebuffer.h"
+#include "render/recorder.h"
+
+namespace tessera::gl {
+namespace {
+
+RasterPosition& current(Context& context) { return context.state<RasterPositionState>().current; }
+
+void put_vector(OutputValues out, const Vec4& vector) { out.put(vector[0], vector[1], vector[2], vector[3]); }
+void put_color(OutputValues out, const Vec4& color) {
+  for (const float channel : color) out.put_normalized(channel);
+}
+
+constexpr StateVariable raster_position_variables[] = {
+    {GL_CURRENT_RASTER_POSITION_VALID,
+     [](Context& context, GLuint, OutputValues out) { out.put(current(context).is_valid); }},
+    {GL_CURRENT_RASTER_POSITION,
+     [](Context& context, GLuint, OutputValues out) { put_vector(out, current(context).position); }},
+    {GL_CURRENT_RASTER_DISTANCE,
+     [](Context& context, GLuint, OutputValues out) { out.put(current(context).distance); }},
+    {GL_CURRENT_RASTER_COLOR,
+     [](Context& context, GLuint, OutputValues out) { put_color(out, current(context).color); }},
+    {GL_CURRENT_RASTER_SECONDARY_COLOR,
+     [](Context& context, GLuint, OutputValues out) { put_color(out, current(context).secondary_color); }},
+    {GL_CURRENT_RASTER_TEXTURE_COORDS,
+     [](Context& context, GLuint, OutputValues out) {
+       if (const auto unit = checked_coordinate_unit(context))
+         put_vector(out, current(context).texture_coordinates[*unit]);
+     }},
+    constant_row<1>(GL_CURRENT_RASTER_INDEX),
+};
+
+Vec4 to_vector(int size, InputValues coordinates) {
+  Vec4 vector = {0, 0, 0, 1};
+  for (int index = 0; index < size; ++index) vector[index] = coordinates.as_float(index);
+  return vector;
+}
+
+Vec4 current_attribute(Context& context, uint32_t location) {
+  return as_floats(context.state<VertexState>().current[location].bits);
+}
+
+Vec4 current_color(Context& context, uint32_t location) {
+  Vec4 color = current_attribute(context, location);
+  if (!clamps_vertex_colors(context)) return color;
+  for (float& channel : color) channel = std::clamp(channel, 0.0f, 1.0f);
+  return color;
+}
+
+// With the current attributes as they are. `eye_distance` counts unless fog has a coordinate of its own.
+RasterPosition untransformed(Context& context, const Vec4& position, float eye_distance) {
+  RasterPosition raster;
+  raster.position = position;
+  const bool has_fog_coordinate = context.state<EffectsState>().fog.source == GL_FOG_COORD;
+  raster.distance = has_fog_coordinate ? current_attribute(context, legacy_attribute::fog_coordinate)[0] : eye_distance;
+  raster.color = current_color(context, legacy_attribute::color);
+  raster.secondary_color = current_color(context, legacy_attribute::secondary_color);
+  for (uint32_t set = 0; set < raster.texture_coordinates.size(); ++set) {
+    raster.texture_coordinates[set] = current_attribute(context, legacy_attribute::texture_coordinate + set);
+  }
+  return raster;
+}
+
+// `depth` runs from 0 at the near plane to 1 at the far one.
+float window_depth(const RasterState& state, float depth) {
+  return static_cast<float>(std::lerp(state.depth_near, state.depth_far, std::clamp(depth, 0.0f, 1.0f)));
+}
+
+// Labels are mostly placed by matrices alone. That is done here, since a draw would wait for all before it.
+bool needs_only_matrices(Context& context) {
+  return LegacyPipeline::is_fixed_function(context, shader::Stage::vertex) &&
+         !context.state<LightingState>().lighting &&
+         context.state<TexturingState>().generated_units == std::array<uint8_t, 4>{} &&
+         context.state<RasterState>().clip_distances == 0;
+}
+
+std::optional<RasterPosition> transform_by_matrices(Context& context, const Vec4& vertex) {
+  const FloatEnvironment environment;
+  TransformState& transform = context.state<TransformState>();
+  const RasterState& state = context.state<RasterState>();
+  const auto [x, y, z, w] = transform.modelview_projection().top() * vertex;
+  const float depth = state.clip_depth_mode == GL_ZERO_TO_ONE ? z / w : (z / w + 1) / 2;
+  if (!(w > 0 && std::abs(x) <= w && std::abs(y) <= w && (state.depth_clamp || (depth >= 0 && depth <= 1)))) {
+    return std::nullopt;
+  }
+  const auto to_window = [](float normalized, GLint start, GLsizei size) {
+    return static_cast<float>(start + (normalized + 1.0) / 2 * size);
+  };
+  const WindowRect& viewport = state.viewport;
+  const Vec4 position = {to_window(x / w, viewport.x, viewport.width),
+                         to_window(state.clip_origin == GL_UPPER_LEFT ? -y / w : y / w, viewport.y, viewport.height),
+                         window_depth(state, depth), w};
+  RasterPosition raster = untransformed(context, position, std::abs((transform.modelview.top() * vertex)[2]));
+  for_each_bit(transform.texture_matrices, [&](unsigned set) {
+    raster.texture_coordinates[set] = transform.textures[set].top() * raster.texture_coordinates[set];
+  });
+  return raster;
+}
+
+RasterPosition from_logged_vertex(std::span<const float> words) {
+  const auto vector_at = [&](uint32_t word) {
+    return Vec4{words[word], words[word + 1], words[word + 2], words[word + 3]};
+  };
+  RasterPosition raster;
+  raster.position = vector_at(0);
+  words = words.subspan(raster.position.size());
+  raster.distance = words[shader::logged_word::fog_coordinate];
+  raster.color = vector_at(shader::logged_word::front_color);
+  raster.secondary_color = vector_at(shader::logged_word::secondary_color);
+  for (uint32_t set = 0; set < raster.texture_coordinates.size(); ++set) {
+    raster.texture_coordinates[set] = vector_at(shader::logged_word::texture_coordinates + 4 * set);
+  }
+  return raster;
+}
+
+// Draws a point into a log. The draw framebuffer has no part in that, and need not be complete.
+std::optional<RasterPosition> transform_by_pipeline(Context& context, const Vec4& vertex) {
+  const DriverDraw scope(context, {.logs_vertices = true});
+  context.state<RasterState>().rasterizer_discard = false;
+  context.mark_dirty(Dirty::all);
+  if (!flush_program_state(context)) return std::nullopt;
+  const shader::LinkedProgram& program = context.state<ProgramState>().drawn().linked();
+  if (program.has_stage(shader::Stage::geometry) && program.code->geometry.input_vertices != 1) {
+    context.raise(GL_INVALID_OPERATION, "the raster position is a point, which the geometry shader does not take");
+    return std::nullopt;
+  }
+  flush_texture_state(context);
+  flush_raster_state(context, 1);
+
+  render::Recorder& recorder = context.recorder();
+  for_each_bit(program.attribute_mask, [&](unsigned location) {
+    const AttributeValue& value = context.state<VertexState>().current[location].bits;
+    recorder.set_vertex_attribute(location,
+                                  {.constant = location == 0 ? std::bit_cast<AttributeValue>(vertex) : value});
+  });
+  const auto log = make_ref<render::PrimitiveLog>();
+  recorder.set_framebuffer({.width = 1, .height = 1});
+  recorder.set_primitive_log(log);
+  recorder.draw({.topology = render::Topology::points, .count = 1});
+  recorder.set_primitive_log(nullptr);
+  recorder.wait_until_idle(*log, render::Access::read);
+  if (log->entries.empty()) return std::nullopt;
+  return from_logged_vertex(log->words);
+}
+
+void set_raster_position(Context& context, const RasterPosition& raster) {
+  current(context) = raster;
+  report_new_raster_position(context, raster.position[2]);
+}
+
+}  // namespace
+
+std::span<const StateVariable> RasterPositionState::variables() const { return raster_position_variables; }
+
+void RasterPositionState::push_attributes(Context&, SavedAttributes& saved) {
+  if (saved.has(GL_CURRENT_BIT)) saved.keep(current);
+}
+
+void raster_pos(Context& context, int size, InputValues coordinates) {
+  const Vec4 vertex = to_vector(size, coordinates);
+  const std::optional<RasterPosition> raster =
+      needs_only_matrices(context) ? transform_by_matrices(context, vertex) : transform_by_pipeline(context, vertex);
+  if (raster) return set_raster_position(context, *raster);
+  current(context).is_valid = false;
+}
+
+void window_pos(Context& context, int size, InputValues coordinates) {
+  Vec4 position = to_vector(size, coordinates);
+  position[2] = window_depth(context.state<RasterState>(), position[2]);
+  set_raster_position(context, untransformed(context, position, 0));
+}
+
+}  // namespace tessera::gl
