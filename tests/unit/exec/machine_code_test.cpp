@@ -77,10 +77,11 @@ class OperationKernel {
     Builder builder;
     store_result([&](uint32_t i) { return load_item(stored_type(i), array(i), Extent::padded); });
     store_result([&](uint32_t i) { return load_quad_item(stored_type(i), array(i)); });
-    for_range(0, item_count, [&](Int item) {
-      const Int offset = item * 8;
-      store(array(3), offset, apply([&](uint32_t i) { return load(stored_type(i), array(i), offset, Access::plain); }),
-            item_index() == 0);
+    if_then(item_index() == 0, [&] {
+      for_range(0, item_count, [&](Int item) {
+        const Int offset = item * 8;
+        store(array(3), offset, apply([&](uint32_t i) { return load(stored_type(i), array(i), offset, Access::plain); }));
+      });
     });
     for (uint32_t turn = 0; turn < constant_count && info(op_).operand_count > 1; ++turn) {
       store_result([&](uint32_t i) {
