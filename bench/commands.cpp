@@ -68,7 +68,7 @@ class Player {
 
 void list_scenes() {
   for (const SceneInfo& info : all_scenes()) {
-    fmt::print("{:<10} {:<10} {}\n", info.name, fmt::format("{}x{}", info.size.width, info.size.height),
+    fmt::print("{:<11} {:<10} {}\n", info.name, fmt::format("{}x{}", info.size.width, info.size.height),
                info.description);
   }
 }
@@ -76,7 +76,7 @@ void list_scenes() {
 void run_scene(const RunOptions& options) {
   const SceneInfo& info = find_scene(options.scene);
   const Size size = options.size.empty() ? info.size : parse_size(options.size);
-  const HeadlessContext context;
+  const HeadlessContext context(info.profile);
   report("renderer", context.gl_string(GL_RENDERER));
   report("version", context.gl_string(GL_VERSION));
   Player player(info, size, options.detail);

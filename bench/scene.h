@@ -5,6 +5,7 @@
 #include <span>
 #include <string_view>
 
+#include "cli/kit/headless_context.h"
 #include "cli/kit/target.h"
 
 namespace tessera::bench {
@@ -30,11 +31,10 @@ class Scene {
   virtual void draw(float seconds) = 0;
 
  protected:
-  // Looks at the origin.
-  mat4 camera(const vec3& eye) const {
-    return glm::perspective(glm::radians(50.0f), canvas_.size().aspect(), 0.1f, 100.0f) *
-           glm::lookAt(eye, vec3(0), vec3(0, 1, 0));
-  }
+  mat4 lens() const { return glm::perspective(glm::radians(50.0f), canvas_.size().aspect(), 0.1f, 100.0f); }
+  // These look at the origin.
+  static mat4 view_from(const vec3& eye) { return glm::lookAt(eye, vec3(0), vec3(0, 1, 0)); }
+  mat4 camera(const vec3& eye) const { return lens() * view_from(eye); }
   static vec3 orbit(float angle, float radius, float height) {
     return {radius * glm::sin(angle), height, radius * glm::cos(angle)};
   }
@@ -44,13 +44,15 @@ class Scene {
 
 using MakeScene = std::unique_ptr<Scene>(const Setup&);
 MakeScene make_layers, make_objects, make_big_mesh, make_small_draws, make_shadows, make_raymarch, make_tiny,
-    make_volume, make_deferred, make_particles, make_lines, make_points, make_upload;
+    make_volume, make_deferred, make_particles, make_lines, make_points, make_upload, make_display_lists,
+    make_immediate_mode;
 
 struct SceneInfo {
   std::string_view name;
   Size size;
   MakeScene* make;
   std::string_view description;
+  Profile profile = Profile::core;
 };
 
 std::span<const SceneInfo> all_scenes();

@@ -3,7 +3,7 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 build_packages=(
-  ccache clang-19 cmake g++ khronos-api libcli11-dev libegl-dev libfmt-dev libglm-dev libglvnd-core-dev libglvnd-dev
+  ccache clang-19 cmake g++ khronos-api libcli11-dev libegl-dev libfmt-dev libgl-dev libglm-dev libglvnd-core-dev libglvnd-dev
   libgmock-dev libgtest-dev libhwy-dev libopengl-dev libpng-dev libxxhash-dev libzstd-dev lld-19 llvm-19-dev
   ninja-build python3
 )

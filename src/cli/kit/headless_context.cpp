@@ -17,11 +17,19 @@ void require(bool worked, const char* call) {
 
 }  // namespace
 
-HeadlessContext::HeadlessContext() : display_(eglGetDisplay(EGL_DEFAULT_DISPLAY)) {
+HeadlessContext::HeadlessContext(Profile profile) : display_(eglGetDisplay(EGL_DEFAULT_DISPLAY)) {
   require(display_ != EGL_NO_DISPLAY, "eglGetDisplay");
   require(eglInitialize(display_, nullptr, nullptr), "eglInitialize");
   require(eglBindAPI(EGL_OPENGL_API), "eglBindAPI");
-  const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 3, EGL_NONE};
+  const EGLint profile_bit =
+      profile == Profile::core ? EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT : EGL_CONTEXT_OPENGL_COMPATIBILITY_PROFILE_BIT;
+  const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION,
+                            3,
+                            EGL_CONTEXT_MINOR_VERSION,
+                            3,
+                            EGL_CONTEXT_OPENGL_PROFILE_MASK,
+                            profile_bit,
+                            EGL_NONE};
   const EGLContext context = eglCreateContext(display_, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, version);
   require(context != EGL_NO_CONTEXT, "eglCreateContext");
   require(eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, context), "eglMakeCurrent");

@@ -4,10 +4,12 @@
 
 namespace tessera::kit {
 
-// A current OpenGL 3.3 core context on the default EGL display, with no surface.
+enum class Profile : bool { core, compatibility };
+
+// A current OpenGL 3.3 context on the default EGL display, with no surface.
 class HeadlessContext {
  public:
-  HeadlessContext();  // Throws std::runtime_error.
+  explicit HeadlessContext(Profile profile = Profile::core);  // Throws std::runtime_error.
   HeadlessContext(const HeadlessContext&) = delete;
   HeadlessContext& operator=(const HeadlessContext&) = delete;
   ~HeadlessContext();

@@ -2,7 +2,7 @@
 
 // The kit is what the tessera command and the benchmark share as programs that use OpenGL. It works on any driver.
 #define GL_GLEXT_PROTOTYPES
-#include <GL/glcorearb.h>
+#include <GL/gl.h>
 
 #include <glm/ext/matrix_clip_space.hpp>
 #include <glm/ext/matrix_transform.hpp>

@@ -80,7 +80,8 @@ class OperationKernel {
     if_then(item_index() == 0, [&] {
       for_range(0, item_count, [&](Int item) {
         const Int offset = item * 8;
-        store(array(3), offset, apply([&](uint32_t i) { return load(stored_type(i), array(i), offset, Access::plain); }));
+        store(array(3), offset,
+              apply([&](uint32_t i) { return load(stored_type(i), array(i), offset, Access::plain); }));
       });
     });
     for (uint32_t turn = 0; turn < constant_count && info(op_).operand_count > 1; ++turn) {
