@@ -1,10 +1,12 @@
 """Draws an isosurface with VTK 9, on EGL with no window: tessera run python vtk_isosurface.py gyroid.png"""
 
+import os
 import re
 import sys
 
 import numpy as np
 import vtkmodules.vtkRenderingFreeType  # noqa: F401 (importing it gives VTK its fonts)
+import vtkmodules.vtkRenderingOpenGL2  # noqa: F401 (and this, its windows)
 from vtkmodules.util.numpy_support import numpy_to_vtk
 from vtkmodules.vtkCommonDataModel import vtkImageData
 from vtkmodules.vtkFiltersCore import vtkElevationFilter, vtkFlyingEdges3D
@@ -12,8 +14,7 @@ from vtkmodules.vtkFiltersModeling import vtkOutlineFilter
 from vtkmodules.vtkIOImage import vtkPNGWriter
 from vtkmodules.vtkRenderingAnnotation import vtkScalarBarActor
 from vtkmodules.vtkRenderingCore import vtkActor, vtkColorTransferFunction, vtkPolyDataMapper, vtkRenderer
-from vtkmodules.vtkRenderingCore import vtkWindowToImageFilter
-from vtkmodules.vtkRenderingOpenGL2 import vtkEGLRenderWindow
+from vtkmodules.vtkRenderingCore import vtkRenderWindow, vtkWindowToImageFilter
 
 SIDE = 128
 
@@ -82,7 +83,8 @@ def make_renderer() -> vtkRenderer:
 
 
 def main(path: str) -> None:
-    window = vtkEGLRenderWindow()
+    os.environ.setdefault("VTK_DEFAULT_OPENGL_WINDOW", "vtkEGLRenderWindow")  # vtkOSOpenGLRenderWindow uses OSMesa.
+    window = vtkRenderWindow()
     window.SetOffScreenRendering(True)
     window.SetSize(960, 720)
     window.SetMultiSamples(4)  # By default VTK takes as many as the driver has.

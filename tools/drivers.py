@@ -20,12 +20,15 @@ COMPILER_WARNING = "tessera-jit"
 class Driver:
     name: str  # How its GL_RENDERER starts.
     manifest: Path
+    glx_vendor: str
     preload: str = ""
+    library_path: str = ""
 
     def environment(self) -> dict[str, str]:
         """The environment in which libglvnd has this driver and no other."""
-        variables = {"__EGL_VENDOR_LIBRARY_FILENAMES": str(self.manifest), "EGL_PLATFORM": "surfaceless"}
-        return {**os.environ, **variables, "LD_PRELOAD": self.preload}
+        vendors = {"__EGL_VENDOR_LIBRARY_FILENAMES": str(self.manifest), "__GLX_VENDOR_LIBRARY_NAME": self.glx_vendor}
+        libraries = {"LD_PRELOAD": self.preload, "LD_LIBRARY_PATH": self.library_path}
+        return {**os.environ, **vendors, **libraries, "EGL_PLATFORM": "surfaceless"}
 
     def check_renderer(self, renderer: str) -> None:
         if not renderer.startswith(self.name):
@@ -52,7 +55,7 @@ def tessera() -> Driver:
     manifest = BUILD / "share/glvnd/egl_vendor.d/60_tessera.json"
     if not manifest.exists():
         sys.exit(f"{manifest} is missing: build Tessera first")
-    return Driver("Tessera", manifest)
+    return Driver("Tessera", manifest, "tessera", library_path=str(BUILD / "lib"))
 
 
 def llvmpipe() -> Driver:
@@ -61,5 +64,13 @@ def llvmpipe() -> Driver:
     manifest = CACHE / "mesa.json"
     vendor = {"library_path": str(libraries / "libEGL_mesa.so.0")}
     manifest.write_text(json.dumps({"file_format_version": "1.0.0", "ICD": vendor}))
-    # Its LLVM needs a newer C++ runtime than the one that a program would load first.
-    return Driver("llvmpipe", manifest, preload=str(libraries / "libstdc++.so.6"))
+    # Its LLVM needs a newer C++ runtime than the one that a program would load first. GLX has no manifest, and takes a
+    # library that is already loaded.
+    preload = f"{libraries / 'libstdc++.so.6'} {libraries / 'libGLX_mesa.so.0'}"
+    return Driver("llvmpipe", manifest, "mesa", preload=preload)
+
+
+def guest_python() -> Path:
+    """A Python with the packages that the examples, the programs and the benchmark draw with."""
+    packages = ["python=3.12", "glfw=3.4", "moderngl=5", "mujoco-python=3", "numpy", "pillow", "pyopengl", "vtk-base=9"]
+    return conda_environment("python", packages) / "bin/python"

@@ -8,8 +8,6 @@ from pathlib import Path
 
 from tools import drivers, pictures
 
-PACKAGES = ["python=3.12", "moderngl=5", "vtk-base=9", "numpy", "pillow"]
-
 
 def draw(python: Path, example: Path, driver: drivers.Driver, folder: Path) -> Path:
     picture = folder / f"{example.stem}-{driver.name.lower()}.png"
@@ -28,7 +26,7 @@ def main() -> int:
     parser.add_argument("--save", type=Path, default=default_folder, metavar="FOLDER", help="default: %(default)s")
     folder = parser.parse_args().save
     folder.mkdir(parents=True, exist_ok=True)
-    python = drivers.conda_environment("examples", PACKAGES) / "bin/python"
+    python = drivers.guest_python()
 
     all_agree = True
     for example in sorted((drivers.ROOT / "examples").glob("*.py")):

@@ -1,18 +1,43 @@
-"""Races Tessera against llvmpipe on the scenes of bench/, and compares their pictures."""
+"""Races Tessera against llvmpipe on the scenes of bench/ and on glmark2, and compares their pictures."""
 
 import argparse
+import re
 import statistics
 import subprocess
 import sys
 import tempfile
+from dataclasses import dataclass
 from pathlib import Path
 
-from tools import drivers, pictures
+from tools import displays, drivers, pictures
 from tools.pictures import BENCH
 
 ROUND_MILLISECONDS = 400
 FEWEST_FRAMES = 4
 MOST_FRAMES = 500
+GLMARK2_SECONDS_PER_SCENE = 1
+
+MUJOCO_SIZES = {"mujoco-84": "84x84", "mujoco-640": "640x480"}
+GLMARK2_OPTIONS: dict[str, list[str]] = {"glmark2": [], "glmark2-off": ["--off-screen"]}
+OTHER_SCENES = """\
+mujoco-84   84x84      MuJoCo at default quality
+mujoco-640  640x480    the same
+glmark2     800x600    the geometric mean of its scenes' frame times, in an X11 window
+glmark2-off 800x600    the same, off screen
+"""
+
+
+@dataclass(frozen=True)
+class Result:
+    driver: str
+    milliseconds: float
+    picture: Path | None
+
+
+def scene_command(scene: str) -> list[str]:
+    if scene in MUJOCO_SIZES:
+        return [str(drivers.guest_python()), str(drivers.ROOT / "bench/mujoco_scene.py"), "--size", MUJOCO_SIZES[scene]]
+    return [str(BENCH), "run", scene]
 
 
 class Runner:
@@ -23,10 +48,10 @@ class Runner:
         self.picture = folder / f"{scene}-{driver.name.lower()}.png"
         self.times: list[float] = []
         self.messages = tempfile.TemporaryFile("w+")
-        command = [str(BENCH), "run", scene, "--paced", "--warm-up", str(arguments.warm_up), "--png", str(self.picture)]
+        command = [*scene_command(scene), "--paced", "--warm-up", str(arguments.warm_up), "--png", str(self.picture)]
         self.process = subprocess.Popen(
             command + (["--size", arguments.size] if arguments.size else []),
-            env=driver.environment(),
+            env=driver.environment() | {"MUJOCO_GL": "egl"},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self.messages,
@@ -58,7 +83,7 @@ class Runner:
             sys.exit(f"{self.title} failed (exit status {self.process.returncode})")
 
 
-def race(scene: str, arguments: argparse.Namespace, folder: Path) -> list[Runner]:
+def race(scene: str, arguments: argparse.Namespace, folder: Path) -> list[Result]:
     """Both drivers draw the same frames, in rounds that alternate so that a change in the machine's load hits both."""
     runners = [Runner(driver, scene, arguments, folder) for driver in (drivers.llvmpipe(), drivers.tessera())]
     slowest = max(0.01, *(runner.warm_milliseconds for runner in runners))
@@ -68,11 +93,32 @@ def race(scene: str, arguments: argparse.Namespace, folder: Path) -> list[Runner
             runner.time_round(frames)
     for runner in runners:
         runner.finish()
-    return runners
+    return [Result(f"{each.renderer}: {each.version}", statistics.median(each.times), each.picture) for each in runners]
+
+
+def run_glmark2(scene: str, driver: drivers.Driver) -> Result:
+    """glmark2 keeps its own clock, and does not warm up, so compiling counts here."""
+    command = ["glmark2", *GLMARK2_OPTIONS[scene], "--benchmark", f":duration={GLMARK2_SECONDS_PER_SCENE}"]
+    with displays.x11() as display:
+        process = subprocess.run(command, env=display.environment(driver.environment()), capture_output=True, text=True)
+    sys.stderr.write(process.stderr)
+    times = [float(time) for time in re.findall(r"FrameTime: ([0-9.]+) ms", process.stdout)]
+    every_scene_ran = len(times) == len(re.findall(r"^\[", process.stdout, re.MULTILINE))
+    if process.returncode != 0 or drivers.COMPILER_WARNING in process.stderr or not every_scene_ran:
+        sys.exit(f"{process.stdout}{scene} on {driver.name} failed (exit status {process.returncode})")
+    renderer, version = re.findall(r"GL_(?:RENDERER|VERSION): *(.*)", process.stdout)
+    driver.check_renderer(renderer)
+    return Result(f"{renderer}: {version}", statistics.geometric_mean(times), None)
+
+
+def measure(scene: str, arguments: argparse.Namespace, folder: Path) -> list[Result]:
+    if scene in GLMARK2_OPTIONS:
+        return [run_glmark2(scene, driver) for driver in (drivers.llvmpipe(), drivers.tessera())]
+    return race(scene, arguments, folder)
 
 
 def parse_arguments() -> argparse.Namespace:
-    listing = subprocess.run([BENCH, "list"], check=True, stdout=subprocess.PIPE, text=True).stdout
+    listing = subprocess.run([BENCH, "list"], check=True, stdout=subprocess.PIPE, text=True).stdout + OTHER_SCENES
     names = [line.split()[0] for line in listing.splitlines()]
     parser = argparse.ArgumentParser(
         prog="scripts/bench",
@@ -100,16 +146,16 @@ def print_table(arguments: argparse.Namespace, folder: Path) -> bool:
     ratios: list[float] = []
     all_agree = True
     for scene in arguments.scenes:
-        theirs, ours = race(scene, arguments, folder)
+        theirs, ours = measure(scene, arguments, folder)
         if not ratios:
-            print(f"{theirs.renderer}: {theirs.version}\n{ours.renderer}: {ours.version}\n")
-            print(f"{'scene':<10} {'llvmpipe ms':>12} {'Tessera ms':>12} {'ratio':>7}   pictures")
-        their_time, our_time = statistics.median(theirs.times), statistics.median(ours.times)
-        ratios.append(their_time / our_time)
-        difference = pictures.compare(theirs.picture, ours.picture)
-        all_agree &= difference.is_small
-        print(f"{scene:<10} {their_time:12.2f} {our_time:12.2f} {ratios[-1]:6.2f}x   {difference}", flush=True)
-    print(f"{'geometric mean':<36} {statistics.geometric_mean(ratios):6.2f}x")
+            print(f"{theirs.driver}\n{ours.driver}\n")
+            print(f"{'scene':<11} {'llvmpipe ms':>12} {'Tessera ms':>12} {'ratio':>7}   pictures")
+        ratios.append(theirs.milliseconds / ours.milliseconds)
+        difference = pictures.compare(theirs.picture, ours.picture) if theirs.picture and ours.picture else None
+        all_agree &= not difference or difference.is_small
+        times = f"{theirs.milliseconds:12.2f} {ours.milliseconds:12.2f}"
+        print(f"{scene:<11} {times} {ratios[-1]:6.2f}x   {difference or 'see scripts/programs'}", flush=True)
+    print(f"{'geometric mean':<37} {statistics.geometric_mean(ratios):6.2f}x")
     return all_agree
 
 
