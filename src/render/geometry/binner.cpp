@@ -63,49 +63,64 @@ void Binner::add_primitives(const Batch& batch, const Survivors& survivors) {
 }
 
 void Binner::add_stretch(const Stretch& stretch) {
+  // Neighbouring small primitives mostly have the same tiles, so they are counted and copied in groups.
+  const Survivors::Words& spans = stretch.survivors.spans;
+  uint32_t group_count = 0;
+  for (uint32_t at = stretch.begin, previous = ~spans[at]; at < stretch.end; previous = spans[at++]) {
+    group_starts_[group_count] = static_cast<uint16_t>(at);
+    group_count += spans[at] != previous;
+  }
+  group_starts_[group_count] = static_cast<uint16_t>(stretch.end);
+
   TileSpan all = stretch.survivors.span(stretch.begin);
   size_t entries = 0;
-  for (uint32_t at = stretch.begin; at < stretch.end; ++at) {
-    const TileSpan span = stretch.survivors.span(at);
+  for (uint32_t group = 0; group < group_count; ++group) {
+    const TileSpan span = stretch.survivors.span(group_starts_[group]);
     all = {std::min(all.left, span.left), std::min(all.bottom, span.bottom), std::max(all.right, span.right),
            std::max(all.top, span.top)};
-    entries += tiles_in(span);
+    entries += size_t{tiles_in(span)} * (group_starts_[group + 1] - group_starts_[group]);
   }
   // A tile drops a primitive that misses it for little more than sorting costs. So sort only where most would miss,
   // and where the copies stay within bounds.
   constexpr size_t most_entries = 1 << 18;
   const size_t shared_entries = size_t{tiles_in(all)} * (stretch.end - stretch.begin);
   if (shared_entries <= entries + entries / 2 || entries > most_entries) return share_between_tiles(stretch, all);
-  sort_into_tiles(stretch, entries);
+  sort_into_tiles(stretch, group_count, entries);
 }
 
 void Binner::share_between_tiles(const Stretch& stretch, TileSpan tiles) {
   const uint32_t count = stretch.end - stretch.begin;
   Primitive* primitives = arena_.allocate_array<Primitive>(count);
-  for (uint32_t at = 0; at < count; ++at) primitives[at] = stretch.survivors.primitive(stretch.begin + at);
+  stretch.survivors.copy(stretch.begin, count, primitives);
   for_each_tile(stretch.first_tile, tiles, [&](uint32_t tile) { add_segment(tile, stretch.batch, primitives, count); });
 }
 
 // A counting sort, which keeps the order within each tile.
-void Binner::sort_into_tiles(const Stretch& stretch, size_t entries) {
+void Binner::sort_into_tiles(const Stretch& stretch, uint32_t group_count, size_t entries) {
   Primitive* const primitives = arena_.allocate_array<Primitive>(entries);
   uint32_t* const cursors = tile_cursors_.data();
+  const auto for_each_group_and_tile = [&](auto visit) {
+    for (uint32_t group = 0; group < group_count; ++group) {
+      const uint32_t first = group_starts_[group];
+      const uint32_t count = group_starts_[group + 1] - first;
+      for_each_tile(stretch.first_tile, stretch.survivors.span(first),
+                    [&](uint32_t tile) { visit(tile, first, count); });
+    }
+  };
   counted_tiles_.reserve(grid_.count());
-  for (uint32_t at = stretch.begin; at < stretch.end; ++at) {
-    for_each_tile(stretch.first_tile, stretch.survivors.span(at), [&](uint32_t tile) {
-      if (cursors[tile]++ == 0) counted_tiles_.push_back(tile);
-    });
-  }
+  for_each_group_and_tile([&](uint32_t tile, uint32_t, uint32_t count) {
+    if (cursors[tile] == 0) counted_tiles_.push_back(tile);
+    cursors[tile] += count;
+  });
   uint32_t start = 0;
   for (const uint32_t tile : counted_tiles_) {
     add_segment(tile, stretch.batch, primitives + start, cursors[tile]);
     start += std::exchange(cursors[tile], start);
   }
-  for (uint32_t at = stretch.begin; at < stretch.end; ++at) {
-    const Primitive primitive = stretch.survivors.primitive(at);
-    for_each_tile(stretch.first_tile, stretch.survivors.span(at),
-                  [&](uint32_t tile) { primitives[cursors[tile]++] = primitive; });
-  }
+  for_each_group_and_tile([&](uint32_t tile, uint32_t first, uint32_t count) {
+    stretch.survivors.copy(first, count, primitives + cursors[tile]);
+    cursors[tile] += count;
+  });
   for (const uint32_t tile : counted_tiles_) cursors[tile] = 0;
   counted_tiles_.clear();
 }

@@ -24,7 +24,13 @@ struct Survivors {
   static constexpr uint32_t padding = 16;  // For a vector that is stored whole.
   using Words = std::array<uint32_t, capacity + padding>;
 
-  Primitive primitive(uint32_t at) const { return {{corners[0][at], corners[1][at], corners[2][at]}, labels[at]}; }
+  void copy(size_t first, size_t number, Primitive* __restrict to) const {
+    const auto primitive = [this](size_t at) {
+      return Primitive{{corners[0][at], corners[1][at], corners[2][at]}, labels[at]};
+    };
+    to[0] = primitive(first);  // Often the only one, and then not worth entering a vector loop for.
+    for (size_t index = 1; index < number; ++index) to[index] = primitive(first + index);
+  }
   TileSpan span(uint32_t at) const { return std::bit_cast<TileSpan>(spans[at]); }
 
   uint32_t count = 0;
@@ -55,7 +61,7 @@ class Binner {
 
   void add_stretch(const Stretch& stretch);
   void share_between_tiles(const Stretch& stretch, TileSpan tiles);
-  void sort_into_tiles(const Stretch& stretch, size_t entries);
+  void sort_into_tiles(const Stretch& stretch, uint32_t group_count, size_t entries);
   void add_segment(uint32_t tile, const Batch* batch, const Primitive* primitives, uint32_t count);
   template <class Visit>
   void for_each_tile(uint32_t first_tile, TileSpan span, Visit visit) const;
@@ -65,6 +71,7 @@ class Binner {
   Arena arena_;
   std::vector<uint32_t> tile_cursors_;  // All zero between batches.
   std::vector<uint32_t> counted_tiles_;
+  std::array<uint16_t, Survivors::capacity + 1> group_starts_;
 };
 
 }  // namespace tessera::render

@@ -108,7 +108,7 @@ void Merger::add_sample_items(const Fragment& fragment, const Coverage& written,
   const uint32_t first_item = fragment.block * block_pixels | first_lane << 16;
   uint32_t count = sample_item_count_;
   written.for_each([&](uint32_t sample, uint32_t pixel) {
-    sample_items_[count++] = first_item + (sample * tile_pixels + pixel) + (lane_of(pixel, lanes) << 16);
+    sample_items_[count++] = first_item + (sample * plane_pitch + pixel) + (lane_of(pixel, lanes) << 16);
   });
   sample_item_count_ = count;
 }

@@ -23,8 +23,16 @@ struct Visit {
 
   uint32_t block() const { return bits & 0xff; }
   uint32_t member() const { return bits >> 8 & 0xff; }
-  bool is_inside() const { return bits >> 16 != 0; }  // Of every edge.
+  bool is_inside() const { return (bits & inside_bit) != 0; }  // Of every edge.
+  bool is_half() const { return (bits & half_bit) != 0; }
+  uint32_t half() const { return bits >> 18; }  // 0 for the lower.
+
+  static constexpr uint32_t inside_bit = 1 << 16;
+  static constexpr uint32_t half_bit = 1 << 17;
 };
+
+// Where a block is two vectors, a small primitive often needs only one of them.
+constexpr bool visits_halves = block_parts == 2;
 
 struct VisitList {
   static constexpr uint32_t capacity = 1024;
@@ -35,6 +43,18 @@ struct VisitList {
 
 // For a primitive that spans at most two blocks each way.
 HWY_INLINE uint32_t list_nearby_blocks(const PrimitiveGroup& group, uint32_t member, Visit* visits) {
+  if constexpr (visits_halves) {
+    // Four halves up the left column of blocks, then four up the right, so that those of one block are neighbours.
+    constexpr int32_t upper = 1 << 18;
+    alignas(32) static constexpr int32_t steps[8] = {0, upper, 16, 16 + upper, 1, 1 + upper, 17, 17 + upper};
+    const Ints lane = hn::Iota(IntTag(), 0);
+    const Ints half = lane & ints(3);
+    const Ints outside = (ints(group.extra_columns[member]) - hn::ShiftRight<2>(lane)) |
+                         (half - ints(group.first_half[member])) | (ints(group.last_half[member]) - half);
+    const Ints listed = ints(static_cast<int32_t>(member << 8 | Visit::half_bit) + group.first_block[member]) +
+                        hn::Load(IntTag(), steps);
+    return hn::CompressStore(listed, outside > ints(-1), IntTag(), reinterpret_cast<int32_t*>(visits));
+  }
   const auto first = static_cast<uint32_t>(group.first_block[member]);
   const auto wide = static_cast<uint32_t>(group.extra_columns[member]);
   const auto tall = static_cast<uint32_t>(group.extra_rows[member]);
@@ -85,7 +105,7 @@ HWY_INLINE uint32_t list_touched_blocks(const PrimitiveGroup& group, uint32_t me
           missed = missed | (moved + greatest[index]);
         }
         const Ints listed = (hn::ShiftLeft<4>(rows) + columns) | ints(static_cast<int32_t>(member << 8)) |
-                            hn::AndNot(hn::ShiftRight<31>(crossed), ints(1 << 16));
+                            hn::AndNot(hn::ShiftRight<31>(crossed), ints(Visit::inside_bit));
         count += hn::CompressStore(listed, missed > ints(-1), IntTag(), reinterpret_cast<int32_t*>(visits + count));
       }
     }
@@ -145,13 +165,12 @@ class BlockRasteriser {
                   const VisitList& list) {
     BlockRasteriser rasteriser(job, area, group, first);
     for (Visit visit : std::span(list.visits, list.count)) rasteriser.visit_block(visit);
-    job.fragments.count = rasteriser.fragment_count_;
+    job.fragments.count = rasteriser.fragment_count_ + !rasteriser.latest_.passed.is_empty();
     job.planes.samples_passed += rasteriser.samples_passed_;
   }
 
  private:
   static constexpr bool is_general = test_kind == TestKind::any;
-  static constexpr uint32_t most_samples = fixed_samples != 0 ? fixed_samples : max_samples;
 
   HWY_INLINE BlockRasteriser(const RasterJob& job, const Rect& area, const PrimitiveGroup& group, uint32_t first)
       : pipeline_(job.pipeline),
@@ -170,38 +189,43 @@ class BlockRasteriser {
 
   HWY_INLINE uint32_t samples() const { return fixed_samples != 0 ? fixed_samples : samples_; }
 
-  HWY_INLINE void visit_block(Visit visit) {
-    uint32_t passed[most_samples] = {};
-    Coverage inside{};
-    if (visit.is_inside()) {
-      test_block<0>(visit, passed, inside);
-    } else {
-      test_block<edges>(visit, passed, inside);
-    }
+  struct Samples {
+    Coverage passed{};
+    Coverage inside{};  // Known only with a variable number of samples.
+  };
 
-    Coverage coverage{};
-    for (uint32_t sample = 0; sample < samples(); ++sample) {
-      coverage.add(sample, static_cast<PixelMask>(passed[sample]));
-      if (is_general) samples_passed_ += std::popcount(passed[sample]);
+  HWY_INLINE void visit_block(Visit visit) {
+    Samples found;
+    if (visits_halves && visit.is_half()) {
+      found = test_block<edges, 1>(visit, visit.half());
+    } else {
+      found = visit.is_inside() ? test_block<0, block_parts>(visit, 0) : test_block<edges, block_parts>(visit, 0);
     }
+    if (is_general) samples_passed_ += found.passed.count();
     if (!lists_fragments_) return;
-    const auto pixels = fixed_samples == 1 ? static_cast<PixelMask>(passed[0]) : coverage.in_any_sample();
+
+    // The two halves of a block make one fragment. An empty fragment is overwritten by the next.
+    const bool continues = visits_halves && static_cast<uint16_t>(visit.bits) == latest_visit_;
+    latest_visit_ = static_cast<uint16_t>(visit.bits);
+    fragment_count_ += !continues & !latest_.passed.is_empty();
+    latest_ = {latest_.passed.kept_if(continues) | found.passed, latest_.inside.kept_if(continues) | found.inside};
+    const PixelMask pixels = fixed_samples == 1 ? latest_.passed.of(0) : latest_.passed.in_any_sample();
     list_.fragments[fragment_count_] = {first_ + visit.member(), static_cast<uint16_t>(visit.block()), pixels};
-    if (samples() > 1) list_.coverage[fragment_count_] = coverage;
-    if (keeps_details_) list_.details[fragment_count_] = {group_.plane(visit.member()), inside};
-    fragment_count_ += pixels != 0;
+    if (samples() > 1) list_.coverage[fragment_count_] = latest_.passed;
+    if (keeps_details_) list_.details[fragment_count_] = {group_.plane(visit.member()), latest_.inside};
   }
 
-  template <uint32_t tested_edges>
-  HWY_INLINE void test_block(Visit visit, uint32_t (&passed)[most_samples], Coverage& inside) const {
+  template <uint32_t tested_edges, uint32_t parts>
+  HWY_INLINE Samples test_block(Visit visit, uint32_t first_part) const {
+    Samples found;
     const uint32_t member = visit.member();
     const uint32_t block = visit.block();
     const DepthPlane plane = group_.plane(member);
     const uint32_t label = is_general ? primitives_[first_ + member].label : 0;
     const bool is_back_facing = (label & kernels::back_facing_bit) != 0;
     HWY_UNROLL(2)
-    for (uint32_t part = 0; part < block_parts; ++part) {
-      const PixelPositions at = positions_in(block, part);
+    for (uint32_t part = 0; part < parts; ++part) {
+      const PixelPositions at = positions_in(block, first_part + part);
       Ints moved[max_edges];
       for (uint32_t edge = 0; edge != tested_edges; ++edge) {
         moved[edge] = ints(group_.edges[edge].step_x[member]) * at.x + ints(group_.edges[edge].step_y[member]) * at.y;
@@ -215,13 +239,13 @@ class BlockRasteriser {
         for (uint32_t edge = 0; edge != tested_edges; ++edge) {
           signs = signs | (moved[edge] + ints(group_.edges[edge].origin[sample][member]));
         }
-        if (fixed_samples == 0)
-          inside.add(sample, static_cast<PixelMask>(bits_of(signs > ints(-1)) << part * lane_count));
+        if (fixed_samples == 0) found.inside.add(sample, bits_of(signs > ints(-1)) << part * lane_count);
         const Floats depth = samples() > 1 ? centre_depth + floats(group_.depth_steps[sample][member]) : centre_depth;
-        const uint32_t texel = sample * tile_pixels + block * block_pixels + part * lane_count;
-        passed[sample] |= tester_.test(texel, signs > ints(-1), depth, is_back_facing) << part * lane_count;
+        const uint32_t texel = sample * plane_pitch + block * block_pixels + (first_part + part) * lane_count;
+        found.passed.add(sample, tester_.test(texel, signs > ints(-1), depth, is_back_facing) << part * lane_count);
       }
     }
+    return {found.passed.shifted(first_part * lane_count), found.inside.shifted(first_part * lane_count)};
   }
 
   // Negative outside the area.
@@ -242,7 +266,9 @@ class BlockRasteriser {
   const bool has_pattern_;
   const bool lists_fragments_;
   const bool keeps_details_;
-  uint32_t fragment_count_;
+  uint32_t fragment_count_;  // Without the latest.
+  Samples latest_;
+  uint32_t latest_visit_ = ~0U;
   uint64_t samples_passed_ = 0;
 };
 
@@ -313,13 +339,13 @@ Coverage test_late_as(const Pipeline& pipeline, TestPlanes& planes, const LateFr
     const Floats step = steps ? depth_step(pipeline, sample, floats(plane.slope_x), floats(plane.slope_y)) : floats(0);
     uint32_t pixels = 0;
     for (uint32_t part = 0; part < block_parts; ++part) {
-      const uint32_t texel = sample * tile_pixels + fragment.block * block_pixels + part * lane_count;
+      const uint32_t texel = sample * plane_pitch + fragment.block * block_pixels + part * lane_count;
       const Lanes covered = lanes_of(coverage.of(sample), part);
       pixels |= tester.test(texel, covered, centre_depths[part] + step, fragment.is_back_facing) << part * lane_count;
     }
-    passed.add(sample, static_cast<PixelMask>(pixels));
-    planes.samples_passed += std::popcount(pixels);
+    passed.add(sample, pixels);
   }
+  planes.samples_passed += passed.count();
   return passed;
 }
 

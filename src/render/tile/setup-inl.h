@@ -38,6 +38,8 @@ struct PrimitiveGroup {
   Field<int32_t> first_block;  // The lower left one of those that the primitive may touch.
   Field<int32_t> extra_columns;
   Field<int32_t> extra_rows;
+  Field<int32_t> first_half;  // In pairs of rows, from the bottom of the first block.
+  Field<int32_t> last_half;
   Field<float> origin_x;
   Field<float> origin_y;
   Field<float> depth;
@@ -60,6 +62,10 @@ class GroupSetup {
   // Sets up the group that starts at primitive `first`. Returns a bit for each member that may cover a sample.
   uint32_t set_up(uint32_t first) {
     const uint32_t count = HWY_MIN(job_.segment.count - first, group_size);
+    // Another core wrote these vertices, in an order that no hardware prefetcher can guess.
+    for (uint32_t next = first + count; next < HWY_MIN(job_.segment.count, first + count + group_size); ++next) {
+      __builtin_prefetch(batch_.vertices + job_.segment.primitives[next].corners[1]);
+    }
     uint32_t live = 0;
     for (at_ = 0; at_ < count; at_ += lane_count) {
       const Lanes present = hn::FirstN(IntTag(), HWY_MIN(count - at_, lane_count));
@@ -208,6 +214,8 @@ class GroupSetup {
     put(group_.first_block, hn::ShiftLeft<4>(block_of(box.bottom)) | block_of(box.left));
     put(group_.extra_columns, block_of(box.right) - block_of(box.left));
     put(group_.extra_rows, block_of(box.top) - block_of(box.bottom));
+    put(group_.first_half, hn::ShiftRight<1>(box.bottom & ints(block_size - 1)));
+    put(group_.last_half, hn::ShiftRight<1>(box.top - hn::AndNot(ints(block_size - 1), box.bottom)));
     return bits_of(hn::AndNot(is_empty(box), present));
   }
 

@@ -255,7 +255,7 @@ Coverage ShaderStage::coverage_from_alpha(const Pipeline& pipeline, PixelMask la
   for_each_bit(lanes, [&](unsigned pixel) {
     const float share = std::bit_cast<float>(lanes_.outputs[3][first_lane++]) * static_cast<float>(pipeline.samples);
     for (uint32_t sample = 0; sample < pipeline.samples; ++sample) {
-      if (share > static_cast<float>(sample) + 0.5f) coverage.add(sample, static_cast<PixelMask>(1U << pixel));
+      if (share > static_cast<float>(sample) + 0.5f) coverage.add(sample, 1U << pixel);
     }
   });
   return coverage;

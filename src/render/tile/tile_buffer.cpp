@@ -32,9 +32,22 @@ void copy_texel(InImage& in_image, InTile& in_tile) {
   }
 }
 
-// Moves two rows of a block: eight consecutive texels of the tile. The compiler makes a few shuffles of this.
+// Moves two rows of a block: eight consecutive texels of the tile.
 template <Access access, class InImage, class InTile>
 void copy_half_block(InImage* __restrict lower, InImage* __restrict upper, InTile* __restrict texels) {
+  if constexpr (sizeof(InImage) == 4) {
+    // The commonest size. Either way round, it swaps the second pair of texels with the third.
+    using Pairs = uint64_t __attribute__((vector_size(16), aligned(4), may_alias));
+    Pairs* const in_image[] = {reinterpret_cast<Pairs*>(lower), reinterpret_cast<Pairs*>(upper)};
+    Pairs* const in_tile[] = {reinterpret_cast<Pairs*>(texels), reinterpret_cast<Pairs*>(texels + 4)};
+    const auto& from = access == Access::read ? in_image : in_tile;
+    const auto& to = access == Access::read ? in_tile : in_image;
+    const Pairs first = *from[0];
+    const Pairs second = *from[1];
+    *to[0] = Pairs{first[0], second[0]};
+    *to[1] = Pairs{first[1], second[1]};
+    return;
+  }
   for (uint32_t pixel = 0; pixel < block_pixels / 2; ++pixel) {
     copy_texel<access>((y_in_block(pixel) == 0 ? lower : upper)[x_in_block(pixel)], texels[pixel]);
   }
@@ -47,6 +60,12 @@ void copy_rows(std::byte* rows, size_t row_pitch, InTile* tile, const Rect& part
   const int32_t right = part.right & ~3;
   const int32_t top = part.top & ~1;
   for (int32_t y = part.bottom; y < top; y += 2) {
+    // Rows are too short for the hardware to see the stream.
+    constexpr int32_t rows_ahead = 8;
+    for (int32_t x = part.left; y + rows_ahead < top && x < right; x += 64 / sizeof(InImage)) {
+      __builtin_prefetch(row(y + rows_ahead) + x);
+      __builtin_prefetch(row(y + rows_ahead + 1) + x);
+    }
     InTile* texels = tile + texel_index(part.left, y);
     for (int32_t x = part.left; x < right; x += block_size, texels += block_pixels) {
       copy_half_block<access>(row(y) + x, row(y + 1) + x, texels);
@@ -174,11 +193,11 @@ void TileBuffer::spread_first_sample(uint32_t block, PixelMask pixels) {
     Texel* first = reinterpret_cast<Texel*>(texels_.data()) + size_t{block} * block_pixels;
     if (split_[block] == 0) {  // The other planes hold nothing yet, so whole blocks can be copied.
       for (size_t sample = 1; sample < samples_; ++sample)
-        std::copy_n(first, block_pixels, first + sample * tile_pixels);
+        std::copy_n(first, block_pixels, first + sample * plane_pitch);
       return;
     }
     for_each_bit(pixels, [&](unsigned pixel) {
-      for (size_t sample = 1; sample < samples_; ++sample) first[sample * tile_pixels + pixel] = first[pixel];
+      for (size_t sample = 1; sample < samples_; ++sample) first[sample * plane_pitch + pixel] = first[pixel];
     });
   });
   split_[block] |= pixels;

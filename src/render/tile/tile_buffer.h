@@ -11,7 +11,7 @@
 namespace tessera::render {
 
 // A texel past the end of every tile, where the lanes of a merge that cover nothing can store.
-constexpr uint32_t spare_texel = tile_pixels * max_samples;
+constexpr uint32_t spare_texel = plane_pitch * max_samples;
 
 // One attachment's part of the tile that a thread is drawing. It is loaded when first needed, and stored if changed; a
 // tile that is only cleared never touches its texels. Depth and stencil are held as 32-bit integers.
@@ -45,7 +45,7 @@ class TileBuffer {
   void copy_plane(uint32_t sample, const Rect& part, Access access);
   template <class Visit>
   void for_each_block(Visit visit) const;
-  std::byte* plane(uint32_t sample) const { return texels_.data() + size_t{sample} * tile_pixels * texel_bytes_; }
+  std::byte* plane(uint32_t sample) const { return texels_.data() + size_t{sample} * plane_pitch * texel_bytes_; }
 
   Image* image_ = nullptr;
   uint32_t level_ = 0;

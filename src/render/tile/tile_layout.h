@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
 
 #include "base/arithmetic.h"
@@ -13,7 +14,8 @@ namespace tessera::render {
 constexpr uint32_t block_pixels = block_size * block_size;
 constexpr uint32_t blocks_across = tile_size / block_size;
 constexpr uint32_t tile_blocks = blocks_across * blocks_across;
-constexpr uint32_t tile_pixels = tile_size * tile_size;
+// In texels. Without the gap, a load from one plane would wait for a store to another that looks alike to the CPU.
+constexpr uint32_t plane_pitch = (tile_blocks + 9) * block_pixels;
 
 // A bit for each pixel of a block, in the order they are stored.
 using PixelMask = uint16_t;
@@ -33,7 +35,13 @@ constexpr uint32_t texel_index(uint32_t x, uint32_t y) {
 class Coverage {
  public:
   PixelMask of(uint32_t sample) const { return static_cast<PixelMask>(words_[sample / 4] >> sample % 4 * 16); }
-  void add(uint32_t sample, PixelMask pixels) { words_[sample / 4] |= uint64_t{pixels} << sample % 4 * 16; }
+  void add(uint32_t sample, uint32_t pixels) { words_[sample / 4] |= uint64_t{pixels} << sample % 4 * 16; }
+  // Moves every pixel this many places on, within its sample.
+  Coverage shifted(uint32_t pixels) const { return {words_[0] << pixels, words_[1] << pixels}; }
+  Coverage kept_if(bool condition) const {
+    return {words_[0] & -uint64_t{condition}, words_[1] & -uint64_t{condition}};
+  }
+  uint32_t count() const { return std::popcount(words_[0]) + std::popcount(words_[1]); }
 
   static Coverage in_first_sample(PixelMask pixels) { return {pixels, 0}; }
   static Coverage in_every_sample(PixelMask pixels) {
