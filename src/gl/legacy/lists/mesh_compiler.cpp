@@ -106,7 +106,7 @@ class MeshCompiler {
       if (!(set_so_far & 1)) set_in_time = set_so_far;
     }
     if (end == steps.size() || !std::holds_alternative<EndStep>(steps[end])) return 0;
-    if (set_so_far & ~(set_in_time | known_ | 1)) return 0;
+    if (!(set_so_far & 1) || (set_so_far & ~(set_in_time | known_ | 1))) return 0;
 
     if (set_in_time & ~known_) end_mesh();
     batch_.begin(*mode);
