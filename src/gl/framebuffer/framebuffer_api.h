@@ -15,6 +15,8 @@ void bind_renderbuffer(Context& context, GLenum target, GLuint name);
 // GL: RenderbufferStorage -> $0, 0, $1, {$2, $3, 1}
 // GL: RenderbufferStorageMultisample -> $0, $1, $2, {$3, $4, 1}
 void renderbuffer_storage(Context& context, GLenum target, GLsizei samples, GLenum internal_format, const Extent& size);
+// GL: EGLImageTargetRenderbufferStorageOES
+void import_renderbuffer_image(Context& context, GLenum target, const void* handle);
 // GL: GetRenderbufferParameteriv
 void get_renderbuffer_parameter(Context& context, GLenum target, GLenum pname, OutputValues out);
 

@@ -13,6 +13,7 @@ class Renderbuffer : public Object {
   explicit Renderbuffer(GLuint name) : Object(GL_RENDERBUFFER, name) {}
 
   StoredImage image;
+  Sharing sharing = Sharing::none;
 };
 
 }  // namespace tessera::gl

@@ -6,6 +6,7 @@
 #include "gl/framebuffer/renderbuffer.h"
 #include "gl/names.h"
 #include "gl/pixels/image_checks.h"
+#include "gl/pixels/shared_image.h"
 
 namespace tessera::gl {
 namespace {
@@ -39,9 +40,11 @@ void define_storage(Context& context, Renderbuffer& renderbuffer, GLsizei sample
     const render::ImageShape shape{
         .width = static_cast<uint32_t>(size.width), .height = image.height(), .samples = std::max(image.samples, 1u)};
     const ImageStorage& old = renderbuffer.image.storage;
-    image.storage = old.can_hold(0, *format, shape) ? old : ImageStorage(*format, shape);
+    image.storage =
+        renderbuffer.sharing == Sharing::none && old.can_hold(0, *format, shape) ? old : ImageStorage(*format, shape);
   }
   renderbuffer.image = std::move(image);
+  renderbuffer.sharing = Sharing::none;
   context.mark_dirty(Dirty::framebuffer);
 }
 
@@ -90,6 +93,19 @@ void renderbuffer_storage(Context& context, GLenum target, GLsizei samples, GLen
   if (Renderbuffer* renderbuffer = find_bound_renderbuffer(context, target)) {
     define_storage(context, *renderbuffer, samples, internal_format, size);
   }
+}
+
+void import_renderbuffer_image(Context& context, GLenum target, const void* handle) {
+  Renderbuffer* renderbuffer = find_bound_renderbuffer(context, target);
+  const std::shared_ptr<const StoredImage> image = renderbuffer ? find_published_image(context, handle) : nullptr;
+  if (!image) return;
+  if (!image->format->is(InternalFormat::renderable)) {
+    return context.raise(GL_INVALID_OPERATION, "image has format {}, which is not renderable",
+                         EnumName{image->format->name});
+  }
+  renderbuffer->image = *image;
+  renderbuffer->sharing = Sharing::imported;
+  context.mark_dirty(Dirty::framebuffer);
 }
 
 void get_renderbuffer_parameter(Context& context, GLenum target, GLenum pname, OutputValues out) {

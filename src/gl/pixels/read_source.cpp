@@ -15,14 +15,6 @@ namespace {
 
 constexpr const char* aspect_names[] = {"colour", "depth", "stencil"};
 
-StoredImage attached_layer(const Attachment& attachment) {
-  StoredImage layer = *attachment.image();
-  layer.size = {layer.size.width, static_cast<GLsizei>(layer.height()), 1};
-  layer.rows_are_layers = false;
-  layer.first_layer += attachment.layer;
-  return layer;
-}
-
 // The part of `area` that the image has. Empty if there is none.
 Box clip(const Box& area, const StoredImage& image) {
   const render::Rect inside = render::Rect::sized(area.x, area.y, area.size.width, area.size.height)
@@ -67,7 +59,7 @@ std::optional<ReadSource> ReadSource::find(Context& context, const WantedFormat&
                     EnumName{wanted.name}, aspect_names[index]);
       return std::nullopt;
     }
-    source.images_[index] = attached_layer(attachment);
+    source.images_[index] = attachment.image()->single_layer(attachment.layer);
     const InternalFormat& stored = *source.images_[index].format;
     if (stored.is_integer_color() != wants_integers) {
       context.raise(GL_INVALID_OPERATION,

@@ -65,6 +65,15 @@ bool ImageStorage::can_hold(uint32_t level, const InternalFormat& format, const 
   });
 }
 
+StoredImage StoredImage::single_layer(uint32_t layer) const {
+  StoredImage single = *this;
+  single.size = {size.width, static_cast<GLsizei>(height()), 1};
+  single.border = {};
+  single.rows_are_layers = false;
+  single.first_layer += layer;
+  return single;
+}
+
 render::ImageBox StoredImage::locate(Aspect aspect, const Box& box) const {
   render::ImageBox place{.image = storage[aspect],
                          .level = level,

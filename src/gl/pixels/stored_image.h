@@ -56,6 +56,7 @@ struct StoredImage : ImageSpec {
 
   uint32_t height() const { return rows_are_layers ? 1 : size.height; }
   uint32_t layers() const { return rows_are_layers ? size.height : size.depth; }
+  StoredImage single_layer(uint32_t layer) const;
   render::ImageBox locate(Aspect aspect, const Box& box) const;
 
   // These move the aspects that both sides have, or the blocks of a compressed image. `box` lies inside the image.
@@ -66,6 +67,9 @@ struct StoredImage : ImageSpec {
   void write_blocks(render::Recorder& recorder, const Box& box, const render::Pixels& from) const;
   void read_blocks(render::Recorder& recorder, const Box& box, const render::Pixels& to) const;
 };
+
+// Whether an object has its storage in common with an EGL image. Redefining the object must then leave that alone.
+enum class Sharing : uint8_t { none, exported, imported };
 
 // The sample count that a request for `samples` gets: 0, 2, 4 or 8.
 uint32_t supported_sample_count(uint32_t samples);

@@ -5,6 +5,7 @@
 #include "gl/pixels/client_pixels.h"
 #include "gl/pixels/image_checks.h"
 #include "gl/pixels/read_source.h"
+#include "gl/pixels/shared_image.h"
 #include "gl/texture/lookup.h"
 #include "gl/texture/mipmaps.h"
 #include "gl/texture/texture_api.h"
@@ -256,6 +257,15 @@ void tex_image_multisample(Context& context, int dimensions, GLenum target, GLsi
   const ImageSpec spec{format, size, supported_sample_count(samples), fixed_sample_locations};
   if (is_immutable) return define_immutable(context, *texture.texture, 1, spec);
   if (check_definition(context, *texture.texture, 0, spec)) define(context, texture, 0, spec);
+}
+
+void import_texture_image(Context& context, GLenum target, const void* handle) {
+  const TextureFace texture = find_bound_texture(
+      context, target, [](const ImageTarget& it) { return it.target == TextureTarget::texture_2d && !it.is_proxy(); });
+  const std::shared_ptr<const StoredImage> image = texture ? find_published_image(context, handle) : nullptr;
+  if (!image || !check_mutable(context, *texture.texture)) return;
+  note_new_storage(context, *texture.texture);
+  texture->import_image(context.recorder(), *image);
 }
 
 void tex_buffer(Context& context, GLenum target, GLenum internal_format, GLuint buffer) {

@@ -9,6 +9,19 @@ bool matches(const StoredImage* image, const ImageSpec& first, const Extent& siz
   return image && image->format->is_stored_like(*first.format) && image->border == first.border && image->size == size;
 }
 
+StoredImage copy_of(render::Recorder& recorder, const StoredImage& image, uint32_t face, const ImageStorage& storage,
+                    uint32_t storage_level) {
+  StoredImage copy = image;
+  copy.storage = storage;
+  copy.level = storage_level;
+  copy.first_layer = face;
+  const Box texels{.size = image.size};
+  for (const Aspect aspect : all_aspects) {
+    if (storage[aspect]) render::copy_image(recorder, copy.locate(aspect, texels), image.locate(aspect, texels));
+  }
+  return copy;
+}
+
 // The application's swizzles choose among the channels that the base format gives.
 kernels::Swizzles compose_swizzles(GLenum base_format, bool is_depth, kernels::Swizzles chosen) {
   using enum kernels::Swizzle;
@@ -133,6 +146,7 @@ bool Texture::find_room(uint32_t level, StoredImage& image) const {
 
 const StoredImage& Texture::define_image(render::Recorder& recorder, uint32_t face, uint32_t level,
                                          const ImageSpec& spec) {
+  stop_sharing(recorder);
   StoredImage image = unstored_image(face, spec);
   if (!is_proxy_ && !spec.size.is_empty() && !find_room(level, image)) {
     image.storage = ImageStorage(*spec.format, chain_shape(spec));
@@ -166,6 +180,13 @@ void Texture::define_immutable(render::Recorder& recorder, const ImageSpec& spec
   define_levels(first, 0, levels - 1);
   images_.resize(size_t{levels} * info().faces());
   if (!is_proxy_) immutable_levels_ = levels;
+  sharing = Sharing::none;
+  update_view(recorder);
+}
+
+void Texture::import_image(render::Recorder& recorder, const StoredImage& image) {
+  images_.assign(1, image);
+  sharing = Sharing::imported;
   update_view(recorder);
 }
 
@@ -173,6 +194,7 @@ void Texture::generate_mipmaps(render::Recorder& recorder) {
   const uint32_t base = base_level();
   const uint32_t last = last_level();
   if (last <= base) return;
+  if (sharing == Sharing::imported) stop_sharing(recorder);
   const StoredImage first = *image(0, base);
   define_levels(first, base, last);
   update_view(recorder);
@@ -195,25 +217,24 @@ bool Texture::has_mipmaps_up_to(uint32_t last) const {
   return last >= base;
 }
 
-void Texture::gather_levels(render::Recorder& recorder, uint32_t last) {
-  const uint32_t base = base_level();
-  const StoredImage& first = *image(0, base);
-  for (uint32_t level = base + 1; level <= last; ++level) {
-    if (image(0, level)->storage == first.storage) continue;
-    const auto moved = [&](StoredImage image) {
-      image.storage = first.storage;
-      image.level = first.level + level - base;
-      return image;
-    };
-    const StoredImage& stray = *image(0, level);
-    Box faces{.size = stray.size};
-    faces.size.depth *= static_cast<GLsizei>(info().faces());
-    for (const Aspect aspect : all_aspects) {
-      if (!stray.storage[aspect]) continue;
-      render::copy_image(recorder, moved(stray).locate(aspect, faces), stray.locate(aspect, faces));
-    }
-    for (uint32_t face = 0; face < info().faces(); ++face) slot(face, level) = moved(slot(face, level));
+// For a level that is cube complete. If a copy fails, the level stays where it was.
+void Texture::move_level(render::Recorder& recorder, uint32_t level, const ImageStorage& storage,
+                         uint32_t storage_level) {
+  std::vector<StoredImage> faces;
+  for (uint32_t face = 0; face < info().faces(); ++face)
+    faces.push_back(copy_of(recorder, slot(face, level), face, storage, storage_level));
+  std::ranges::move(faces, &slot(0, level));
+}
+
+// An EGL image keeps the old storage, and the texture gets a copy.
+void Texture::stop_sharing(render::Recorder& recorder) {
+  if (sharing == Sharing::none) return;
+  for (uint32_t level = 0; level * info().faces() < images_.size(); ++level) {
+    const StoredImage& first = slot(0, level);
+    if (first.storage && is_cube_complete(level))
+      move_level(recorder, level, ImageStorage(*first.format, chain_shape(first)), 0);
   }
+  sharing = Sharing::none;
 }
 
 void Texture::update_view(render::Recorder& recorder) {
@@ -223,9 +244,12 @@ void Texture::update_view(render::Recorder& recorder) {
 
   const uint32_t last = last_level();
   const bool is_mipmap_complete = has_mipmaps_up_to(last);
-  if (is_mipmap_complete) gather_levels(recorder, last);
-
   const StoredImage& first = *image(0, base);
+  for (uint32_t level = base + 1; is_mipmap_complete && level <= last; ++level) {
+    if (image(0, level)->storage != first.storage)
+      move_level(recorder, level, first.storage, first.level + level - base);
+  }
+
   const bool samples_stencil = parameters_.samples_stencil && first.format->has(Aspect::stencil);
   view_.image = first.storage[samples_stencil ? Aspect::stencil : first.format->info().aspect];
   view_.format = view_.image->format();
@@ -234,6 +258,7 @@ void Texture::update_view(render::Recorder& recorder) {
   view_.swizzles = compose_swizzles(sampled_base_format_, is_depth, parameters_.swizzles);
   view_.first_level = first.level;
   view_.levels = is_mipmap_complete ? last - base + 1 : 1;
+  view_.first_layer = first.first_layer;
   view_.layers = first.layers() * info().faces();
   // No sampler parameter applies to a multisample texture.
   has_all_mipmaps_ = is_mipmap_complete || info().is_multisample;

@@ -57,6 +57,8 @@ class Texture : public Object {
   // The contents are undefined. These throw std::bad_alloc.
   const StoredImage& define_image(render::Recorder& recorder, uint32_t face, uint32_t level, const ImageSpec& spec);
   void define_immutable(render::Recorder& recorder, const ImageSpec& spec, uint32_t levels);
+  // The image becomes level 0, and the only one.
+  void import_image(render::Recorder& recorder, const StoredImage& image);
   // Needs a base level that is not empty, and cube complete.
   void generate_mipmaps(render::Recorder& recorder);
 
@@ -64,9 +66,11 @@ class Texture : public Object {
   void set_view_parameters(render::Recorder& recorder, const ViewParameters& parameters);
 
   // For any target but the buffer. GL 4.6 core, 8.17.
+  bool has_complete_levels(const SamplerParameters& sampling) const {
+    return view_.image && (has_all_mipmaps_ || sampling.mip_filter == kernels::MipFilter::none);
+  }
   bool is_complete(const SamplerParameters& sampling) const {
-    return view_.image && (has_all_mipmaps_ || sampling.mip_filter == kernels::MipFilter::none) &&
-           (!is_integer_ || sampling.is_nearest()) &&
+    return has_complete_levels(sampling) && (!is_integer_ || sampling.is_nearest()) &&
            (target() != TextureTarget::rectangle || sampling.suits_rectangle());
   }
   const render::TextureView& view() const { return view_; }
@@ -76,6 +80,7 @@ class Texture : public Object {
 
   SamplerParameters sampler;
   LegacyTextureParameters legacy;
+  Sharing sharing = Sharing::none;
 
   // Of a buffer texture.
   BufferBinding buffer;
@@ -86,10 +91,11 @@ class Texture : public Object {
   render::ImageShape chain_shape(const ImageSpec& spec) const;
   StoredImage unstored_image(uint32_t face, const ImageSpec& spec) const;
   bool find_room(uint32_t level, StoredImage& image) const;
+  void stop_sharing(render::Recorder& recorder);
+  void move_level(render::Recorder& recorder, uint32_t level, const ImageStorage& storage, uint32_t storage_level);
   void define_levels(const StoredImage& first, uint32_t first_level, uint32_t last_level);
   uint32_t last_level() const;
   bool has_mipmaps_up_to(uint32_t last) const;
-  void gather_levels(render::Recorder& recorder, uint32_t last);
   void update_view(render::Recorder& recorder);
 
   render::TextureView view_;  // Has no image unless the base level is complete.

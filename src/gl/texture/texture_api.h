@@ -67,6 +67,8 @@ void tex_storage(Context& context, int dimensions, GLenum target, GLsizei levels
 // GL: TexStorage3DMultisample -> 3, $0, $1, $2, {$3, $4, $5}, $6, true
 void tex_image_multisample(Context& context, int dimensions, GLenum target, GLsizei samples, GLenum internal_format,
                            const Extent& size, bool fixed_sample_locations, bool is_immutable);
+// GL: EGLImageTargetTexture2DOES
+void import_texture_image(Context& context, GLenum target, const void* handle);
 void tex_buffer(Context& context, GLenum target, GLenum internal_format, GLuint buffer);
 void tex_buffer_range(Context& context, GLenum target, GLenum internal_format, GLuint buffer, GLintptr offset,
                       GLsizeiptr size);

@@ -43,8 +43,12 @@ EGLBoolean swap_buffers(EGLDisplay display, EGLSurface surface);
 EGLBoolean swap_buffers_with_damage(EGLDisplay display, EGLSurface surface, const EGLint* rectangles, EGLint count);
 EGLBoolean swap_interval(EGLDisplay display, EGLint interval);
 EGLBoolean copy_buffers(EGLDisplay display, EGLSurface surface, uintptr_t pixmap);
+
+// images.cpp
 EGLImage create_image(EGLDisplay display, EGLContext context, EGLenum target, EGLClientBuffer buffer,
                       const EGLAttrib* attributes);
+EGLImage create_image_khr(EGLDisplay display, EGLContext context, EGLenum target, EGLClientBuffer buffer,
+                          const EGLint* attributes);
 EGLBoolean destroy_image(EGLDisplay display, EGLImage image);
 
 // contexts.cpp

@@ -16,9 +16,11 @@ constexpr const char* client_extensions =
     "EGL_EXT_client_extensions EGL_EXT_device_base EGL_EXT_device_enumeration EGL_EXT_device_query "
     "EGL_EXT_platform_base EGL_KHR_client_get_all_proc_addresses EGL_KHR_debug";
 
-#define TESSERA_DISPLAY_EXTENSIONS                                                                          \
-  "EGL_KHR_context_flush_control EGL_KHR_create_context EGL_KHR_fence_sync EGL_KHR_get_all_proc_addresses " \
-  "EGL_KHR_gl_colorspace EGL_KHR_no_config_context EGL_KHR_surfaceless_context EGL_KHR_wait_sync"
+#define TESSERA_DISPLAY_EXTENSIONS                                                                               \
+  "EGL_KHR_context_flush_control EGL_KHR_create_context EGL_KHR_fence_sync EGL_KHR_get_all_proc_addresses "      \
+  "EGL_KHR_gl_colorspace EGL_KHR_gl_renderbuffer_image EGL_KHR_gl_texture_2D_image EGL_KHR_gl_texture_3D_image " \
+  "EGL_KHR_gl_texture_cubemap_image EGL_KHR_image_base EGL_KHR_no_config_context EGL_KHR_surfaceless_context "   \
+  "EGL_KHR_wait_sync"
 constexpr const char* headless_extensions = TESSERA_DISPLAY_EXTENSIONS;
 constexpr const char* windowed_extensions =
     TESSERA_DISPLAY_EXTENSIONS " EGL_EXT_buffer_age EGL_EXT_swap_buffers_with_damage EGL_KHR_swap_buffers_with_damage";
@@ -61,6 +63,7 @@ void Display::initialize() {
 void Display::terminate() {
   is_initialized_ = false;
   syncs.clear();
+  images.clear();
   contexts.clear();
   surfaces.clear();
   const std::lock_guard lock(mutex_);
@@ -168,6 +171,7 @@ EGLint label_object(EGLDisplay display, EGLenum type, EGLObjectKHR object, EGLLa
       break;
     case EGL_OBJECT_CONTEXT_KHR: label_in(initialized_display(display).contexts); break;
     case EGL_OBJECT_SURFACE_KHR: label_in(initialized_display(display).surfaces); break;
+    case EGL_OBJECT_IMAGE_KHR: label_in(initialized_display(display).images); break;
     case EGL_OBJECT_SYNC_KHR: label_in(initialized_display(display).syncs); break;
     default: fail(EGL_BAD_PARAMETER, "there is no object of type {:#x}", type);
   }

@@ -48,6 +48,14 @@ struct Sync final : RefCounted, Labelled {
   Ref<gl::Fence> fence;
 };
 
+struct EglImage final : RefCounted, Labelled {
+  static constexpr EGLint bad_handle = EGL_BAD_PARAMETER;
+  static constexpr const char* noun = "shared image";
+  ~EglImage() override;
+
+  void* handle = nullptr;  // Under which the GL layer knows the texels.
+};
+
 // A value that no object has had before, so that a stale handle is an error and never names a newer object.
 void* new_handle();
 
@@ -115,6 +123,7 @@ class Display : public Labelled {
   HandleTable<EglSurface> surfaces;
   HandleTable<EglContext> contexts;
   HandleTable<Sync> syncs;
+  HandleTable<EglImage> images;
 
  private:
   mutable std::mutex mutex_;

@@ -288,14 +288,4 @@ EGLBoolean copy_buffers(EGLDisplay display_handle, EGLSurface handle, uintptr_t 
   return EGL_TRUE;
 }
 
-EGLImage create_image(EGLDisplay display, EGLContext, EGLenum target, EGLClientBuffer, const EGLAttrib*) {
-  initialized_display(display);
-  fail(EGL_BAD_PARAMETER, "Tessera cannot make an image from target {:#x}", target);
-}
-
-EGLBoolean destroy_image(EGLDisplay display, EGLImage image) {
-  initialized_display(display);
-  fail(EGL_BAD_PARAMETER, "{} is not an image of this display", image);
-}
-
 }  // namespace tessera::platform::egl
