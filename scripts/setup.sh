@@ -3,9 +3,10 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 build_packages=(
-  ccache clang-19 cmake g++ khronos-api libcli11-dev libegl-dev libfmt-dev libgl-dev libglm-dev libglvnd-core-dev libglvnd-dev
-  libgmock-dev libgtest-dev libhwy-dev libopengl-dev libpng-dev libxxhash-dev libzstd-dev lld-19 llvm-19-dev
-  ninja-build python3
+  ccache clang-19 cmake g++ khronos-api libcli11-dev libegl-dev libfmt-dev libgl-dev libglm-dev libglvnd-core-dev
+  libglvnd-dev libgmock-dev libgtest-dev libhwy-dev libopengl-dev libpng-dev libxxhash-dev libzstd-dev lld-19
+  llvm-19-dev ninja-build python3
+  libwayland-dev libwayland-egl-backend-dev wayland-protocols
 )
 
 # Everything here writes to standard error, so that standard output is the command's own.

@@ -18,12 +18,15 @@ Context* create_context(const ContextConfig& config, Context* share) {
 void destroy_context(Context* context) { delete context; }
 
 void make_current(Context* context, Drawable* draw, Drawable* read) {
-  if (Context* previous = current_context()) {
+  Context* previous = current_context();
+  if (previous) {
     flush_vertices(*previous);
     if (previous->config().flush_on_release) flush(*previous);
   }
   set_current_context(context);
   if (context) context->set_drawables(draw, read);
+  // A surface that the program destroys must let go of its window at once, whichever context drew into it last.
+  if (previous && previous != context) previous->set_drawables(nullptr, nullptr);
 }
 
 render::Recorder& recorder_of(Context& context) {

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "platform/egl/attributes.h"
+#include "platform/wayland/wayland.h"
 
 namespace tessera::platform::egl {
 namespace {
@@ -20,6 +21,7 @@ struct Platform {
 constexpr Platform platforms[] = {
     {EGL_PLATFORM_DEVICE_EXT, "device"},
     {EGL_PLATFORM_SURFACELESS_MESA, "surfaceless"},
+    {EGL_PLATFORM_WAYLAND_KHR, "wayland", [](const DisplayKey& key) { return wayland::connect(key.native); }},
 };
 
 const Platform& find_platform(EGLenum value) {
@@ -37,7 +39,8 @@ EGLenum platform_in_environment() {
 
 }  // namespace
 
-const char* const platform_extensions = "EGL_EXT_platform_device EGL_MESA_platform_surfaceless";
+const char* const platform_extensions =
+    "EGL_EXT_platform_device EGL_EXT_platform_wayland EGL_KHR_platform_wayland EGL_MESA_platform_surfaceless";
 
 DisplayKey parse_display_key(EGLenum platform, void* native_display, const EGLAttrib* attributes) {
   DisplayKey key{platform == EGL_NONE ? platform_in_environment() : platform, native_display};
