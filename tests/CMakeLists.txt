@@ -29,6 +29,28 @@ foreach(executor interpreter jit)
   set_tests_properties(api_${executor} PROPERTIES ENVIRONMENT TESSERA_EXECUTOR=${executor})
 endforeach()
 
+# osmesa/ is linked as OSMesa's users link: with no other GL library.
+add_executable(osmesa_tests osmesa/osmesa_test.cpp)
+target_link_libraries(osmesa_tests PRIVATE OSMesa GTest::gmock GTest::gtest_main)
+add_dependencies(osmesa_tests driver)
+add_test(NAME osmesa COMMAND osmesa_tests)
+
+# wayland/ shows windows on a Weston that it starts itself.
+find_package(PNG REQUIRED)
+find_file(TESSERA_XDG_SHELL xdg-shell.xml PATHS /usr/share/wayland-protocols/stable/xdg-shell REQUIRED)
+add_custom_command(
+  OUTPUT xdg-shell.h xdg-shell.c
+  COMMAND wayland-scanner client-header ${TESSERA_XDG_SHELL} xdg-shell.h
+  COMMAND wayland-scanner private-code ${TESSERA_XDG_SHELL} xdg-shell.c)
+add_executable(wayland_tests wayland/wayland_test.cpp wayland/weston.cpp api/gl_test.cpp xdg-shell.c xdg-shell.h)
+target_include_directories(wayland_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(wayland_tests SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_compile_definitions(wayland_tests PRIVATE TESSERA_MANIFEST="${TESSERA_MANIFEST}")
+target_link_libraries(wayland_tests PRIVATE OpenGL::OpenGL OpenGL::EGL wayland-client wayland-egl PNG::PNG
+                                            GTest::gmock GTest::gtest_main)
+add_dependencies(wayland_tests driver)
+add_test(NAME wayland COMMAND wayland_tests)
+
 # The driver carries on without its compiler process, but a test that had to has failed.
 set_tests_properties(api api_interpreter api_jit PROPERTIES FAIL_REGULAR_EXPRESSION "tessera: [^\n]*tessera-jit")
 

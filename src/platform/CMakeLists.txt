@@ -23,9 +23,30 @@ endforeach()
 
 configure_file(fronts/egl_vendor.json ${PROJECT_BINARY_DIR}/${TESSERA_MANIFEST} COPYONLY)
 
+# libOSMesa.so.8 is the front that programs load themselves, so it exports the GL functions too.
+set(osmesa_header ${CMAKE_CURRENT_SOURCE_DIR}/osmesa/GL/osmesa.h)
+set(gl_generator ${PROJECT_SOURCE_DIR}/src/gl/generator)
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+add_custom_command(
+  OUTPUT osmesa_exports.cpp
+  COMMAND ${CMAKE_COMMAND} -E env PYTHONPATH=${gl_generator} ${Python3_EXECUTABLE} -B
+          ${CMAKE_CURRENT_SOURCE_DIR}/fronts/generate_osmesa.py ${TESSERA_GL_XML} ${osmesa_header} osmesa_exports.cpp
+  DEPENDS fronts/generate_osmesa.py ${gl_generator}/registry.py ${TESSERA_GL_XML} ${osmesa_header}
+  COMMENT "Generating the exports of libOSMesa")
+add_library(OSMesa SHARED osmesa_exports.cpp)
+target_link_libraries(OSMesa PRIVATE tessera_platform)
+target_include_directories(OSMesa INTERFACE ${PROJECT_BINARY_DIR}/include)
+target_link_options(OSMesa PRIVATE ${driver_link_options})
+set_target_properties(OSMesa PROPERTIES SOVERSION 8 INSTALL_RPATH $ORIGIN BUILD_WITH_INSTALL_RPATH ON)
+configure_file(${osmesa_header} ${PROJECT_BINARY_DIR}/include/GL/osmesa.h COPYONLY)
+configure_file(fronts/osmesa.pc ${PROJECT_BINARY_DIR}/lib/pkgconfig/osmesa.pc COPYONLY)
+install(TARGETS OSMesa LIBRARY DESTINATION lib)
+install(FILES ${osmesa_header} DESTINATION include/GL)
+install(FILES fronts/osmesa.pc DESTINATION lib/pkgconfig)
+
 # Everything that a program needs at run time.
 add_custom_target(driver)
-add_dependencies(driver EGL_tessera GLX_tessera)
+add_dependencies(driver EGL_tessera GLX_tessera OSMesa)
 if(TARGET tessera-jit)
   add_dependencies(driver tessera-jit)
 endif()

@@ -6,3 +6,6 @@
 extern "C" [[gnu::visibility("default")]] EGLBoolean tessera_egl_main(uint32_t version, const __EGLapiExports* loader,
                                                                       __EGLvendorInfo* vendor,
                                                                       __EGLapiImports* imports);
+
+// Of any OSMesa or GL function.
+extern "C" [[gnu::visibility("default")]] void (*tessera_osmesa_proc_address(const char* name))();

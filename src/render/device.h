@@ -32,6 +32,8 @@ class Device final : public BackgroundJob {
   // Returns false if `serial` is still not done after `nanoseconds`.
   bool wait_for(Serial serial, uint64_t nanoseconds);
 
+  // The last submitted command that conflicts with an access, finished or not.
+  static Serial conflicting_serial(const Resource& resource, Access access);
   // Whether a submitted command conflicts with an access by the calling thread, and the wait for those that do.
   static bool is_busy(const Resource& resource, Access access);
   static void wait_until_idle(const Resource& resource, Access access);
@@ -47,7 +49,6 @@ class Device final : public BackgroundJob {
   void run() noexcept override;
   bool is_done(Serial serial) const { return completed_.load(std::memory_order_acquire) >= serial; }
   void adopt(Resource& resource);
-  static Serial conflicting_serial(const Resource& resource, Access access);
   bool try_to_run(Serial last);
   std::unique_ptr<Command> next_command(Serial last);
   bool start_worker();

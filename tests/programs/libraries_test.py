@@ -7,23 +7,29 @@ import unittest
 from support import BUILD, ProgramTest
 
 EXPORTS = {
-    "libtessera.so": "tessera_egl_main",
-    "libEGL_tessera.so.0": "__egl_Main",
-    "libGLX_tessera.so.0": "__glx_Main",
+    "libtessera.so": ["tessera_egl_main", "tessera_osmesa_proc_address"],
+    "libEGL_tessera.so.0": ["__egl_Main"],
+    "libGLX_tessera.so.0": ["__glx_Main"],
 }
+OSMESA = "libOSMesa.so.8"
 
 
 class LibrariesTest(ProgramTest):
     def readelf(self, option, library):
         return self.output_of("readelf", "--wide", option, BUILD / "lib" / library)
 
-    def test_each_exports_one_symbol(self):
-        for library, symbol in EXPORTS.items():
+    def test_each_exports_only_its_interface(self):
+        for library, symbols in EXPORTS.items():
             listing = self.output_of("nm", "--dynamic", "--defined-only", "--just-symbols", BUILD / "lib" / library)
-            self.assertEqual(listing.split(), [symbol])
+            self.assertEqual(listing.split(), symbols)
+
+    def test_osmesa_exports_only_osmesa_and_gl(self):
+        names = self.output_of("nm", "--dynamic", "--defined-only", "--just-symbols", BUILD / "lib" / OSMESA).split()
+        self.assertEqual([name for name in names if not name.startswith(("gl", "OSMesa"))], [])
+        self.assertLessEqual({"OSMesaMakeCurrent", "glBegin", "glBindFramebufferEXT"}, set(names))
 
     def test_they_need_only_the_c_library(self):
-        for library in EXPORTS:
+        for library in [*EXPORTS, OSMESA]:
             for needed in re.findall(r"\(NEEDED\).*\[(.*)\]", self.readelf("--dynamic", library)):
                 self.assertRegex(needed, r"^(libc\.|libm\.|ld-linux|libtessera\.)")
             imports = self.output_of("nm", "--dynamic", "--undefined-only", "--just-symbols", BUILD / "lib" / library)
