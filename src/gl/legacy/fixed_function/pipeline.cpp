@@ -100,7 +100,8 @@ LegacyPipeline::LegacyPipeline() : cache_(std::make_unique<Cache>()) {}
 LegacyPipeline::~LegacyPipeline() = default;
 
 bool LegacyPipeline::is_fixed_function(Context& context, Stage stage) {
-  return !has_stage(context.state<ProgramState>().executable(), stage) && !assembly_stage(context, stage).module;
+  return !has_stage(context.state<ProgramState>().executable(), stage) &&
+         !context.state<AssemblyState>().target(stage).is_enabled;
 }
 
 void LegacyPipeline::set_override(Context& context, const PipelineOverride& stages) {
