@@ -8,6 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <climits>
 #include <cstdio>
 #include <cstring>
 #include <memory>
@@ -24,11 +25,13 @@ namespace {
 // working directory that the host has since left.
 std::string file_mapped_at(const void* address) {
   const std::unique_ptr<FILE, int (*)(FILE*)> maps(fopen("/proc/self/maps", "re"), &fclose);
-  char path[4096];
-  uintptr_t start = 0;
-  uintptr_t end = 0;
-  while (maps && fscanf(maps.get(), "%zx-%zx %*s %*s %*s %*[0-9]%4095[^\n]", &start, &end, path) == 3) {
-    if (reinterpret_cast<uintptr_t>(address) - start < end - start) return path + strspn(path, " ");
+  for (char line[PATH_MAX + 128]; maps && fgets(line, sizeof line, maps.get());) {
+    uintptr_t start = 0;
+    uintptr_t end = 0;
+    const bool is_range = sscanf(line, "%zx-%zx", &start, &end) == 2;
+    const char* path = strchr(line, '/');
+    if (is_range && path && reinterpret_cast<uintptr_t>(address) - start < end - start)
+      return {path, strcspn(path, "\n")};
   }
   return "";
 }
@@ -97,7 +100,7 @@ int CompilerProcess::start() {
 }
 
 ir::CompileResult CompilerProcess::compile(const ir::CompileRequest& request) {
-  const bool was_running = id_ != 0;
+  const bool was_running = socket_ >= 0;
   if (const int error = was_running ? 0 : start()) {
     return ir::CompileResult::failure(
         fmt::format("cannot start {}: {}", program_, std::generic_category().message(error)));
@@ -118,6 +121,7 @@ void CompilerProcess::hang_up() {
 }
 
 void CompilerProcess::stop() {
+  if (socket_ >= 0) shutdown(socket_, SHUT_RDWR);  // The process hears this even if a fork has copied the socket.
   hang_up();
   // If the host is init, as in a container, the process became its child after all. Otherwise this returns at once.
   if (id_ != 0) waitpid(std::exchange(id_, 0), nullptr, 0);

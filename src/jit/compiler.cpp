@@ -25,8 +25,8 @@
 namespace tessera::jit {
 namespace {
 
-// Larger kernels would take the compiler many seconds.
-constexpr uint32_t largest_kernel = 100'000;
+// In instructions. A larger kernel would hold up the others for half a minute or more.
+constexpr uint32_t largest_kernel = 60'000;
 
 // Our own passes have done the optimising. These would spend time to move values away from where we put them.
 constexpr const char* llvm_options[] = {

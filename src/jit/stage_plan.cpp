@@ -17,9 +17,8 @@ constexpr float cost_of_stage = 4;
 constexpr float cost_of_saving_vector = 1.5f;
 constexpr float cost_of_restoring_vector = 0.3f;
 
-// In instructions. These bound the time that planning takes.
+// In instructions. This bounds the time that planning takes.
 constexpr uint32_t longest_stage = 400;
-constexpr uint32_t largest_staged_kernel = 20'000;
 
 float latency(Op op) {
   switch (op) {
@@ -198,7 +197,7 @@ StagePlan plan_stages(const ir::Function& function, const ir::Analysis& analysis
   if (part_count == 0) part_count = choose_part_count(function, analysis, target);
   const uint32_t lanes = part_count * target.width;
   const uint32_t batches = std::max(ir::max_lanes / lanes, stores_only_items(function) && lanes <= 32 ? 4U : 1U);
-  if (batches == 1 || function.size() > largest_staged_kernel) {
+  if (batches == 1) {
     return {.part_count = part_count, .ends = {function.size()}};
   }
   std::vector<ValueId> ends = CutFinder(function, analysis, part_count).find_ends();
