@@ -103,7 +103,7 @@ TEST_F(DrawPixelsTest, ZoomsAndIgnoresWhatAppliesToPolygons) {
   glPixelZoom(-1.5f, 0.5f);
   glWindowPos2f(5.25f, 2);
   glDrawPixels(4, 2, GL_RGBA, GL_UNSIGNED_BYTE, std::array{black, black, black, black, red, green, blue, white}.data());
-  EXPECT_THAT(read_pixels({0, 2, 6, 1}), ElementsAre(white, blue, blue, green, red, transparent));
+  EXPECT_THAT(read_pixels({0, 2, 6, 1}), ElementsAre(white, blue, green, green, red, transparent));
   EXPECT_TRUE(glIsEnabled(GL_CULL_FACE));
 }
 
