@@ -58,7 +58,7 @@ TEST(TexelTest, AbsentChannelsAndPaddingAreIgnored) {
 TEST(TexelTest, TheLargestCodeIsExactlyOne) {
   for (const FormatInfo& info : format_table) {
     if (info.format == Format::none || !info.layout.is_unsigned_normalized()) continue;
-    EXPECT_EQ(floats_of(unpack(info.format, ~0u))[0], 1) << static_cast<int>(info.format);
+    EXPECT_EQ(floats_of(unpack(info.format, ~0u))[info.layout.has(0) ? 0 : 3], 1) << static_cast<int>(info.format);
   }
 }
 
