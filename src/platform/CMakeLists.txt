@@ -14,9 +14,9 @@ set_target_properties(tessera_platform PROPERTIES OUTPUT_NAME tessera LINK_DEPEN
 # The fronts: what libglvnd loads.
 add_library(EGL_tessera SHARED fronts/egl.cpp)
 add_library(GLX_tessera SHARED fronts/glx.cpp)
-target_link_libraries(EGL_tessera PRIVATE tessera_platform)
 foreach(front EGL_tessera GLX_tessera)
   target_include_directories(${front} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(${front} PRIVATE tessera_platform)
   target_link_options(${front} PRIVATE ${driver_link_options})
   set_target_properties(${front} PROPERTIES SOVERSION 0 INSTALL_RPATH $ORIGIN BUILD_WITH_INSTALL_RPATH ON)
 endforeach()

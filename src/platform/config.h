@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 
@@ -13,6 +14,8 @@ struct ColourLayout {
   uint8_t red_bits, green_bits, blue_bits, alpha_bits;
 
   constexpr int bits() const { return red_bits + green_bits + blue_bits + alpha_bits; }
+  // Whether it has as many bits as a screen with `screen_bits` of colour shows, or else the most that we have.
+  constexpr bool is_enough_for(int screen_bits) const { return bits() - alpha_bits >= std::min(screen_bits, 24); }
   bool operator==(const ColourLayout&) const = default;
 };
 

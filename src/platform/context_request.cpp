@@ -23,39 +23,38 @@ bool version_exists(bool is_es, int major, int minor) {
   return std::ranges::any_of(versions, [&](int version) { return version / 10 == major && version % 10 == minor; });
 }
 
-// EGL 1.5, 3.7.1.1 and 3.7.1.2.
+// EGL 1.5, 3.7.1.1 and 3.7.1.2. Whether 3.1 has GL_ARB_compatibility is the driver's choice, and programs count on it.
 Api choose_api(const ContextRequest& request, int version) {
   if (request.is_es) return Api::es;
-  if (version >= 32) return request.compatibility_profile ? Api::compatibility : Api::core;
-  if (version == 31 || request.flags.forward_compatible) return Api::core;
-  // Programs such as VTK name no version, take what they get, and use only the core profile. The specification would
-  // have us refuse them for want of the compatibility profile.
-  const bool takes_anything = !request.major && !request.minor && !request.compatibility_profile;
-  return takes_anything && gl::highest_version(Api::compatibility) == 0 ? Api::core : Api::compatibility;
+  const bool is_core = version >= 32 ? request.profile == Profile::core : request.flags.forward_compatible;
+  return is_core ? Api::core : Api::compatibility;
 }
 
 }  // namespace
 
-std::variant<gl::ContextConfig, std::string> resolve_request(const ContextRequest& request) {
-  const int major = request.major.value_or(1);
-  const int minor = request.minor.value_or(0);
+std::variant<gl::ContextConfig, Refusal> resolve_request(const ContextRequest& request) {
+  const int major = request.major;
+  const int minor = request.minor;
   if (!version_exists(request.is_es, major, minor)) {
-    return fmt::format("OpenGL{} has no version {}.{}", request.is_es ? " ES" : "", major, minor);
+    return Refusal{.is_meaningless = true,
+                   .reason = fmt::format("OpenGL{} has no version {}.{}", request.is_es ? " ES" : "", major, minor)};
   }
   gl::ContextConfig config = request.flags;
   config.version = 10 * major + minor;
   config.api = choose_api(request, config.version);
-  if (config.forward_compatible && config.version < 30) return "forward-compatible contexts start at OpenGL 3.0";
-  if (config.robust_access || config.lose_context_on_reset) return "Tessera does not implement GL_ARB_robustness";
+  if (config.forward_compatible && config.version < 30)
+    return Refusal{.is_meaningless = true, .reason = "forward-compatible contexts start at OpenGL 3.0"};
+  if (config.robust_access || config.lose_context_on_reset)
+    return Refusal{.reason = "Tessera does not implement GL_ARB_robustness"};
 
   const int highest = gl::highest_version(config.api);
   if (highest == 0) {
-    return fmt::format("version {}.{} as requested needs {}, which Tessera does not implement", major, minor,
-                       api_names[config.api]);
+    return Refusal{.reason = fmt::format("version {}.{} as requested needs {}, which Tessera does not implement", major,
+                                         minor, api_names[config.api])};
   }
   if (config.version > highest) {
-    return fmt::format("version {}.{} was requested, but Tessera implements {} up to {}.{}", major, minor,
-                       api_names[config.api], highest / 10, highest % 10);
+    return Refusal{.reason = fmt::format("version {}.{} was requested, but Tessera implements {} up to {}.{}", major,
+                                         minor, api_names[config.api], highest / 10, highest % 10)};
   }
   return config;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <optional>
+#include <cstdint>
 #include <string>
 #include <variant>
 
@@ -8,16 +8,23 @@
 
 namespace tessera::platform {
 
+enum class Profile : uint8_t { core, compatibility };
+
 // What a program asks for when it creates a context. EGL and GLX have the same rules for turning this into an API.
 struct ContextRequest {
   bool is_es = false;
-  std::optional<int> major;
-  std::optional<int> minor;
-  bool compatibility_profile = false;  // Counts from OpenGL 3.2 on.
-  gl::ContextConfig flags;             // Its API and version are ignored.
+  int major = 1;
+  int minor = 0;
+  Profile profile = Profile::core;  // Counts from OpenGL 3.2 on.
+  gl::ContextConfig flags;          // Its API and version are ignored.
 };
 
-// The context that answers the request, or a sentence that says why there is none.
-std::variant<gl::ContextConfig, std::string> resolve_request(const ContextRequest& request);
+struct Refusal {
+  bool is_meaningless = false;  // No driver could answer the request.
+  std::string reason;
+};
+
+// The context that answers the request, or why there is none.
+std::variant<gl::ContextConfig, Refusal> resolve_request(const ContextRequest& request);
 
 }  // namespace tessera::platform

@@ -123,7 +123,7 @@ bool Surface::follow_window(gl::Context* context) {
     const std::lock_guard lock(mutex_);
     const std::optional<Size> size = presenter_->size();
     if (!size) return false;
-    resize(Commands(context).recorder, *size);
+    if (*size != size_.load()) resize(Commands(context).recorder, *size);
   }
   if (context) gl::reattach_drawables(*context);
   return true;

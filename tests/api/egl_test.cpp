@@ -114,7 +114,7 @@ TEST_F(EglTest, AdvertisesItsPlatformsAndDeclinesOthers) {
   EXPECT_THAT(eglQueryString(EGL_NO_DISPLAY, EGL_EXTENSIONS), HasSubstr("EGL_MESA_platform_surfaceless"));
   EXPECT_THAT(eglQueryString(EGL_NO_DISPLAY, EGL_EXTENSIONS), HasSubstr("EGL_EXT_platform_device"));
   EXPECT_EQ(eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, nullptr), display);
-  EXPECT_EGL_ERROR(EGL_BAD_PARAMETER, eglGetPlatformDisplay(EGL_PLATFORM_X11_KHR, EGL_DEFAULT_DISPLAY, nullptr));
+  EXPECT_EGL_ERROR(EGL_BAD_PARAMETER, eglGetPlatformDisplay(EGL_PLATFORM_GBM_KHR, EGL_DEFAULT_DISPLAY, nullptr));
   EXPECT_EGL_ERROR(EGL_BAD_NATIVE_WINDOW, eglCreateWindowSurface(display, rgba8(), 1, nullptr));
 }
 
@@ -186,22 +186,28 @@ TEST_F(EglTest, PbufferSizesAreChecked) {
   EXPECT_EQ(glGetError(), GLenum{GL_NO_ERROR});
 }
 
-TEST_F(EglTest, RequestsThatTheCoreProfileCanAnswerGetIt) {
-  for (const Attributes& request : {version(3, 1), version(3, 2), version(3, 3), Attributes{},
-                                    version(3, 0, {EGL_CONTEXT_OPENGL_FORWARD_COMPATIBLE, EGL_TRUE})}) {
-    ASSERT_TRUE(bind(create_context(request))) << testing::PrintToString(request);
+TEST_F(EglTest, VersionAndFlagsChooseTheProfile) {
+  const auto profile_for = [&](const Attributes& request) {
+    EXPECT_TRUE(bind(create_context(request))) << testing::PrintToString(request);
     EXPECT_EQ(get_integer(GL_MAJOR_VERSION) * 10 + get_integer(GL_MINOR_VERSION), 33);
-    EXPECT_EQ(get_integer(GL_CONTEXT_PROFILE_MASK), GL_CONTEXT_CORE_PROFILE_BIT);
+    return get_integer(GL_CONTEXT_PROFILE_MASK);
+  };
+  const Attributes forward = {EGL_CONTEXT_OPENGL_FORWARD_COMPATIBLE, EGL_TRUE};
+  const Attributes compatible = {EGL_CONTEXT_OPENGL_PROFILE_MASK, EGL_CONTEXT_OPENGL_COMPATIBILITY_PROFILE_BIT};
+  for (const Attributes& request : {version(3, 2), version(3, 3), version(3, 0, forward), version(3, 1, forward)}) {
+    EXPECT_EQ(profile_for(request), GL_CONTEXT_CORE_PROFILE_BIT) << testing::PrintToString(request);
+  }
+  for (const Attributes& request : {Attributes{}, version(2, 1), version(3, 1), version(3, 3, compatible)}) {
+    EXPECT_EQ(profile_for(request), GL_CONTEXT_COMPATIBILITY_PROFILE_BIT) << testing::PrintToString(request);
   }
   ASSERT_TRUE(bind(create_context(version(3, 3, {EGL_CONTEXT_FLAGS_KHR, EGL_CONTEXT_OPENGL_DEBUG_BIT_KHR}))));
   EXPECT_EQ(get_integer(GL_CONTEXT_FLAGS), GL_CONTEXT_FLAG_DEBUG_BIT);
 }
 
-TEST_F(EglTest, OtherRequestsFail) {
+TEST_F(EglTest, ImpossibleRequestsFail) {
   for (const Attributes& request :
-       {version(2, 1), version(3, 0), version(3, 4), version(4, 0), version(-1, 0), version(3, 1 << 30),
+       {version(3, 4), version(4, 0), version(-1, 0), version(3, 1 << 30),
         version(2, 1, {EGL_CONTEXT_OPENGL_FORWARD_COMPATIBLE, EGL_TRUE}),
-        version(3, 3, {EGL_CONTEXT_OPENGL_PROFILE_MASK, EGL_CONTEXT_OPENGL_COMPATIBILITY_PROFILE_BIT}),
         version(3, 3, {EGL_CONTEXT_OPENGL_PROFILE_MASK, 3}), version(3, 3, {EGL_CONTEXT_OPENGL_ROBUST_ACCESS, 1})}) {
     SCOPED_TRACE(testing::PrintToString(request));
     EXPECT_EGL_ERROR(EGL_BAD_MATCH, create_context(request));
@@ -220,11 +226,11 @@ TEST_F(EglTest, DebugCallbackGetsTheCallTheLabelAndTheReason) {
   control([](EGLenum, const char* command, EGLint, EGLLabelKHR, EGLLabelKHR object,
              const char* message) { *static_cast<std::string*>(object) = std::string(command) + ": " + message; },
           nullptr);
-  EXPECT_EGL_ERROR(EGL_BAD_MATCH, create_context(version(2, 1)));
+  EXPECT_EGL_ERROR(EGL_BAD_MATCH, create_context(version(4, 6)));
   control(nullptr, nullptr);
   label(display, EGL_OBJECT_DISPLAY_KHR, display, nullptr);
   EXPECT_THAT(heard, StartsWith("eglCreateContext: "));
-  EXPECT_THAT(heard, HasSubstr("compatibility profile"));
+  EXPECT_THAT(heard, HasSubstr("up to 3.3"));
 }
 
 TEST_F(EglTest, SurfacelessContextDrawsIntoFramebufferObjects) {

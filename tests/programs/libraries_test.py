@@ -7,7 +7,7 @@ import unittest
 from support import BUILD, ProgramTest
 
 EXPORTS = {
-    "libtessera.so": ["tessera_egl_main", "tessera_osmesa_proc_address"],
+    "libtessera.so": ["tessera_egl_main", "tessera_glx_main", "tessera_osmesa_proc_address"],
     "libEGL_tessera.so.0": ["__egl_Main"],
     "libGLX_tessera.so.0": ["__glx_Main"],
 }

@@ -1,19 +1,15 @@
 // Listing, choosing and querying configs (EGL 1.5, 3.4).
 #include <algorithm>
-#include <array>
-#include <iterator>
 #include <tuple>
 #include <vector>
 
-#include "base/check.h"
+#include "platform/config_criteria.h"
 #include "platform/egl/attributes.h"
 #include "platform/egl/commands.h"
 #include "platform/egl/display.h"
 
 namespace tessera::platform::egl {
 namespace {
-
-enum class Match : uint8_t { exact, at_least, mask, ignored };
 
 // A config as one display offers it.
 struct Offer : Config {
@@ -26,20 +22,8 @@ struct Offer : Config {
   NativeVisual visual;
 };
 
-struct ConfigAttribute {
-  EGLint name;
-  Match match;
-  EGLint wanted_by_default;
-  EGLint (*get)(const Offer&);
-};
-
-template <EGLint value>
-EGLint always(const Offer&) {
-  return value;
-}
-
 // Table 3.4.
-constexpr ConfigAttribute config_attributes[] = {
+constexpr ConfigAttribute<Offer> config_attributes[] = {
     {EGL_BUFFER_SIZE, Match::at_least, 0, [](const Offer& c) { return c.colour.bits(); }},
     {EGL_RED_SIZE, Match::at_least, 0, [](const Offer& c) -> EGLint { return c.colour.red_bits; }},
     {EGL_GREEN_SIZE, Match::at_least, 0, [](const Offer& c) -> EGLint { return c.colour.green_bits; }},
@@ -75,13 +59,13 @@ constexpr ConfigAttribute config_attributes[] = {
     {EGL_TRANSPARENT_BLUE_VALUE, Match::ignored, 0, always<0>},
 };
 
-size_t row_of(EGLint name) {
-  const auto* found = std::ranges::find(config_attributes, name, &ConfigAttribute::name);
-  if (found == std::end(config_attributes)) fail(EGL_BAD_ATTRIBUTE, "{:#x} is not an attribute of a config", name);
-  return found - config_attributes;
+const ConfigAttribute<Offer>& get_attribute(EGLint name) {
+  const ConfigAttribute<Offer>* attribute = find_attribute(config_attributes, name);
+  if (!attribute) fail(EGL_BAD_ATTRIBUTE, "{:#x} is not an attribute of a config", name);
+  return *attribute;
 }
 
-bool is_legal_value(const ConfigAttribute& attribute, EGLint value) {
+bool is_legal_value(const ConfigAttribute<Offer>& attribute, EGLint value) {
   if (value == EGL_DONT_CARE) return attribute.name != EGL_LEVEL;
   switch (attribute.name) {
     case EGL_BIND_TO_TEXTURE_RGB:
@@ -94,57 +78,27 @@ bool is_legal_value(const ConfigAttribute& attribute, EGLint value) {
   }
 }
 
-bool matches(Match match, EGLint actual, EGLint wanted) {
-  if (wanted == EGL_DONT_CARE) return true;
-  switch (match) {
-    case Match::exact: return actual == wanted;
-    case Match::at_least: return actual >= wanted;
-    case Match::mask: return (actual & wanted) == wanted;
-    case Match::ignored: return true;
-  }
-  unreachable();
-}
-
 // The attribute list of eglChooseConfig.
-class Criteria {
- public:
-  explicit Criteria(const EGLint* list) {
-    std::ranges::transform(config_attributes, values_.begin(), &ConfigAttribute::wanted_by_default);
+struct Criteria : ConfigCriteria<Offer> {
+  explicit Criteria(const EGLint* list) : ConfigCriteria(config_attributes, EGL_CONFIG_ID) {
     for_each_attribute(list, [&](EGLint name, EGLint value) {
       if (name == EGL_MATCH_NATIVE_PIXMAP) {
         if (value != EGL_NONE) pixmap = static_cast<uint32_t>(value);
         return;
       }
-      const size_t row = row_of(name);
-      if (!is_legal_value(config_attributes[row], value)) fail_value(name, value);
-      values_[row] = value;
+      if (!is_legal_value(get_attribute(name), value)) fail_value(name, value);
+      want(name, value);
     });
-  }
-
-  bool accepts(const Offer& config) const {
-    if (wanted(EGL_CONFIG_ID) != EGL_DONT_CARE) return config.id == wanted(EGL_CONFIG_ID);
-    for (size_t row = 0; row < values_.size(); ++row) {
-      if (!matches(config_attributes[row].match, config_attributes[row].get(config), values_[row])) return false;
-    }
-    return true;
   }
 
   // Lower is better: the most bits in the channels that were asked for, then the least of everything (3.4.1.2).
   auto rank(const Offer& config) const {
-    int wanted_bits = 0;
-    for (const EGLint channel : {EGL_RED_SIZE, EGL_GREEN_SIZE, EGL_BLUE_SIZE, EGL_ALPHA_SIZE}) {
-      if (wanted(channel) > 0) wanted_bits += config_attributes[row_of(channel)].get(config);
-    }
-    return std::tuple(-wanted_bits, config.colour.bits(), config.samples, config.depth_stencil.depth_bits,
+    return std::tuple(-wanted_total(config, {EGL_RED_SIZE, EGL_GREEN_SIZE, EGL_BLUE_SIZE, EGL_ALPHA_SIZE}),
+                      config.colour.bits(), config.samples, config.depth_stencil.depth_bits,
                       config.depth_stencil.stencil_bits, config.id);
   }
 
   std::optional<uintptr_t> pixmap;  // One that the configs have to suit.
-
- private:
-  EGLint wanted(EGLint name) const { return values_[row_of(name)]; }
-
-  std::array<EGLint, std::size(config_attributes)> values_{};
 };
 
 std::vector<const Config*> all_configs() {
@@ -200,7 +154,7 @@ EGLBoolean choose_config(EGLDisplay display, const EGLint* attributes, EGLConfig
 EGLBoolean get_config_attrib(EGLDisplay display, EGLConfig handle, EGLint attribute, EGLint* value) {
   const std::shared_ptr<WindowSystem> windows = initialized_display(display).windows();
   const Offer config(get_config(handle), windows.get());
-  output(value, "value") = config_attributes[row_of(attribute)].get(config);
+  output(value, "value") = get_attribute(attribute).get(config);
   return EGL_TRUE;
 }
 

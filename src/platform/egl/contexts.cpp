@@ -40,9 +40,10 @@ ContextRequest parse_context_attributes(const EGLint* list) {
       default: fail_attribute(name);
     }
   });
-  request.compatibility_profile = profile == EGL_CONTEXT_OPENGL_COMPATIBILITY_PROFILE_BIT;
-  const bool has_profiles = std::pair(request.major.value_or(1), request.minor.value_or(0)) >= std::pair(3, 2);
-  if (has_profiles && !request.compatibility_profile && profile != EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT) {
+  if (profile == EGL_CONTEXT_OPENGL_COMPATIBILITY_PROFILE_BIT) {
+    request.profile = Profile::compatibility;
+  } else if (profile != EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT &&
+             std::pair(request.major, request.minor) >= std::pair(3, 2)) {
     fail(EGL_BAD_MATCH, "the profile mask {:#x} must name exactly one profile", profile);
   }
   return request;
@@ -95,7 +96,7 @@ EGLContext create_context(EGLDisplay display_handle, EGLConfig config_handle, EG
     fail(EGL_BAD_CONFIG, "the config does not support OpenGL ES; call eglBindAPI(EGL_OPENGL_API) for OpenGL");
   }
   const auto resolved = resolve_request(request);
-  if (const auto* reason = std::get_if<std::string>(&resolved)) fail(EGL_BAD_MATCH, "{}", *reason);
+  if (const auto* refusal = std::get_if<Refusal>(&resolved)) fail(EGL_BAD_MATCH, "{}", refusal->reason);
   return display.contexts.add(make_ref<EglContext>(std::get<gl::ContextConfig>(resolved), config, share.get()));
 }
 

@@ -6,6 +6,7 @@
 
 #include "platform/egl/attributes.h"
 #include "platform/wayland/wayland.h"
+#include "platform/x11/x11_windows.h"
 
 namespace tessera::platform::egl {
 namespace {
@@ -22,6 +23,10 @@ constexpr Platform platforms[] = {
     {EGL_PLATFORM_DEVICE_EXT, "device"},
     {EGL_PLATFORM_SURFACELESS_MESA, "surfaceless"},
     {EGL_PLATFORM_WAYLAND_KHR, "wayland", [](const DisplayKey& key) { return wayland::connect(key.native); }},
+    {EGL_PLATFORM_X11_KHR, "x11", [](const DisplayKey& key) { return x11::connect_xlib(key.native, key.screen); },
+     EGL_PLATFORM_X11_SCREEN_KHR},
+    {EGL_PLATFORM_XCB_EXT, "xcb", [](const DisplayKey& key) { return x11::connect_xcb(key.native, key.screen); },
+     EGL_PLATFORM_XCB_SCREEN_EXT},
 };
 
 const Platform& find_platform(EGLenum value) {
@@ -40,7 +45,8 @@ EGLenum platform_in_environment() {
 }  // namespace
 
 const char* const platform_extensions =
-    "EGL_EXT_platform_device EGL_EXT_platform_wayland EGL_KHR_platform_wayland EGL_MESA_platform_surfaceless";
+    "EGL_EXT_platform_device EGL_EXT_platform_wayland EGL_EXT_platform_x11 EGL_EXT_platform_xcb "
+    "EGL_KHR_platform_wayland EGL_KHR_platform_x11 EGL_MESA_platform_surfaceless";
 
 DisplayKey parse_display_key(EGLenum platform, void* native_display, const EGLAttrib* attributes) {
   DisplayKey key{platform == EGL_NONE ? platform_in_environment() : platform, native_display};
@@ -57,7 +63,8 @@ DisplayKey parse_display_key(EGLenum platform, void* native_display, const EGLAt
 }
 
 std::unique_ptr<WindowSystem> connect(const DisplayKey& key) {
-  if (key.platform == EGL_NONE) return nullptr;
+  // The default display has windows if there is an X server, and works without.
+  if (key.platform == EGL_NONE) return std::getenv("DISPLAY") ? x11::connect_xlib(nullptr, key.screen) : nullptr;
   const Platform& platform = find_platform(key.platform);
   if (!platform.connect) return nullptr;
   std::unique_ptr<WindowSystem> windows = platform.connect(key);

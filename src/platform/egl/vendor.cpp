@@ -1,9 +1,6 @@
 // The libglvnd vendor interface: the entry points of EGL, and the stubs that dispatch extension functions.
-#include <algorithm>
 #include <new>
-#include <span>
 #include <string_view>
-#include <type_traits>
 
 #include "gl/window_system.h"
 #include "platform/egl/commands.h"
@@ -11,17 +8,12 @@
 #include "platform/egl/loader.h"
 #include "platform/egl/platforms.h"
 #include "platform/exports.h"
+#include "platform/vendor_function.h"
 
 namespace tessera::platform::egl {
 namespace {
 
 const __EGLapiExports* loader_functions = nullptr;
-
-template <size_t size>
-struct Name {
-  constexpr Name(const char (&literal)[size]) { std::copy_n(literal, size, text); }
-  char text[size]{};
-};
 
 // What a command returns when it fails.
 enum class Failure : uint8_t { zero, error_code };
@@ -29,10 +21,10 @@ enum class Failure : uint8_t { zero, error_code };
 // What the first argument of an extension function is, and so how its stub finds the vendor.
 enum class Owner : uint8_t { display, device };
 
-template <Name name, auto command, Failure failure = Failure::zero>
+template <EntryName name, auto command, Failure failure = Failure::zero>
 struct EntryPoint;
 
-template <Name name, class Result, class... Arguments, Result (*command)(Arguments...), Failure failure>
+template <EntryName name, class Result, class... Arguments, Result (*command)(Arguments...), Failure failure>
 struct EntryPoint<name, command, failure> {
   static Result call(Arguments... arguments) {
     begin_call();
@@ -69,27 +61,20 @@ struct EntryPoint<name, command, failure> {
   static inline int dispatch_index = -1;
 };
 
-struct Function {
-  std::string_view name;
-  void* address;
-  void* stub = nullptr;  // Only for functions that libglvnd does not dispatch itself.
-  int* dispatch_index = nullptr;
-};
-
-template <Name name, auto command, Failure failure = Failure::zero>
-Function core() {
+template <EntryName name, auto command, Failure failure = Failure::zero>
+VendorFunction core() {
   return {name.text, reinterpret_cast<void*>(&EntryPoint<name, command, failure>::call)};
 }
 
-template <Name name, auto command, Owner owner>
-Function extension() {
+template <EntryName name, auto command, Owner owner>
+VendorFunction extension() {
   using Entry = EntryPoint<name, command>;
   return {name.text, reinterpret_cast<void*>(&Entry::call), reinterpret_cast<void*>(&Entry::template stub<owner>),
           &Entry::dispatch_index};
 }
 
-std::span<const Function> functions() {
-  static const Function table[] = {
+VendorFunction find_function(std::string_view name) {
+  static const VendorFunction table[] = {
       {"eglGetError", reinterpret_cast<void*>(&get_error)},
       core<"eglBindTexImage", bind_or_release_tex_image>(),
       core<"eglChooseConfig", choose_config>(),
@@ -143,12 +128,7 @@ std::span<const Function> functions() {
       extension<"eglQueryDeviceAttribEXT", query_device_attrib, Owner::device>(),
       extension<"eglQueryDeviceStringEXT", query_device_string, Owner::device>(),
   };
-  return table;
-}
-
-Function find_function(std::string_view name) {
-  const auto found = std::ranges::find(functions(), name, &Function::name);
-  return found == functions().end() ? Function{} : *found;
+  return find_vendor_function(table, name);
 }
 
 void* get_proc_address(const char* name) {

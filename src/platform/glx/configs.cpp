@@ -1,0 +1,218 @@
+// Visuals and FBConfigs (GLX 1.4, 3.3.3 and 3.4).
+#include <algorithm>
+#include <cstdlib>
+#include <tuple>
+
+#include "platform/config_criteria.h"
+#include "platform/glx/commands.h"
+#include "platform/shared_library.h"
+
+namespace tessera::platform::glx {
+namespace {
+
+struct XlibVisuals : SharedLibrary {
+  XlibVisuals() : SharedLibrary("libX11.so.6") {}
+  TESSERA_IMPORT(XGetVisualInfo);
+};
+
+const ColourLayout& colour(const FbConfig& config) { return config.buffers->colour; }
+
+// The accumulation buffer takes no memory until it is used.
+int accum_bits(const FbConfig& config) { return config.buffers->samples == 0 ? 16 : 0; }
+
+// Tables 3.1 and 3.4.
+constexpr ConfigAttribute<FbConfig> config_attributes[] = {
+    {GLX_FBCONFIG_ID, Match::exact, dont_care, [](const FbConfig& c) { return c.id; }},
+    {GLX_BUFFER_SIZE, Match::at_least, 0, [](const FbConfig& c) { return colour(c).bits(); }},
+    {GLX_RED_SIZE, Match::at_least, 0, [](const FbConfig& c) -> int { return colour(c).red_bits; }},
+    {GLX_GREEN_SIZE, Match::at_least, 0, [](const FbConfig& c) -> int { return colour(c).green_bits; }},
+    {GLX_BLUE_SIZE, Match::at_least, 0, [](const FbConfig& c) -> int { return colour(c).blue_bits; }},
+    {GLX_ALPHA_SIZE, Match::at_least, 0, [](const FbConfig& c) -> int { return colour(c).alpha_bits; }},
+    {GLX_DEPTH_SIZE, Match::at_least, 0, [](const FbConfig& c) -> int { return c.buffers->depth_stencil.depth_bits; }},
+    {GLX_STENCIL_SIZE, Match::at_least, 0,
+     [](const FbConfig& c) -> int { return c.buffers->depth_stencil.stencil_bits; }},
+    {GLX_ACCUM_RED_SIZE, Match::at_least, 0, accum_bits},
+    {GLX_ACCUM_GREEN_SIZE, Match::at_least, 0, accum_bits},
+    {GLX_ACCUM_BLUE_SIZE, Match::at_least, 0, accum_bits},
+    {GLX_ACCUM_ALPHA_SIZE, Match::at_least, 0, accum_bits},
+    {GLX_SAMPLE_BUFFERS, Match::at_least, 0, [](const FbConfig& c) -> int { return c.buffers->samples > 0; }},
+    {GLX_SAMPLES, Match::at_least, 0, [](const FbConfig& c) { return c.buffers->samples; }},
+    {GLX_DOUBLEBUFFER, Match::exact, dont_care, [](const FbConfig& c) -> int { return c.is_double_buffered; }},
+    {GLX_FRAMEBUFFER_SRGB_CAPABLE_ARB, Match::exact, dont_care, [](const FbConfig& c) -> int { return c.is_srgb; }},
+    {GLX_X_VISUAL_TYPE, Match::exact, dont_care,
+     [](const FbConfig& c) { return c.visual_class == TrueColor ? GLX_TRUE_COLOR : GLX_DIRECT_COLOR; }},
+    {GLX_VISUAL_ID, Match::ignored, 0, [](const FbConfig& c) { return static_cast<int>(c.visual); }},
+    {GLX_SCREEN, Match::ignored, 0, [](const FbConfig& c) { return c.screen; }},
+    {GLX_MAX_PBUFFER_WIDTH, Match::ignored, 0, [](const FbConfig&) { return max_surface_size; }},
+    {GLX_MAX_PBUFFER_HEIGHT, Match::ignored, 0, [](const FbConfig&) { return max_surface_size; }},
+    {GLX_MAX_PBUFFER_PIXELS, Match::ignored, 0, [](const FbConfig&) { return max_surface_size * max_surface_size; }},
+    {GLX_USE_GL, Match::ignored, 0, always<True>},
+    {GLX_RGBA, Match::ignored, 0, always<True>},
+    {GLX_LEVEL, Match::exact, 0, always<0>},
+    {GLX_STEREO, Match::exact, False, always<False>},
+    {GLX_AUX_BUFFERS, Match::at_least, 0, always<0>},
+    {GLX_RENDER_TYPE, Match::mask, GLX_RGBA_BIT, always<GLX_RGBA_BIT>},
+    {GLX_DRAWABLE_TYPE, Match::mask, GLX_WINDOW_BIT, always<GLX_WINDOW_BIT | GLX_PIXMAP_BIT | GLX_PBUFFER_BIT>},
+    {GLX_X_RENDERABLE, Match::exact, dont_care, always<True>},
+    {GLX_CONFIG_CAVEAT, Match::exact, dont_care, always<GLX_NONE>},
+    {GLX_TRANSPARENT_TYPE, Match::exact, GLX_NONE, always<GLX_NONE>},
+    {GLX_TRANSPARENT_INDEX_VALUE, Match::ignored, 0, always<0>},
+    {GLX_TRANSPARENT_RED_VALUE, Match::ignored, 0, always<0>},
+    {GLX_TRANSPARENT_GREEN_VALUE, Match::ignored, 0, always<0>},
+    {GLX_TRANSPARENT_BLUE_VALUE, Match::ignored, 0, always<0>},
+    {GLX_TRANSPARENT_ALPHA_VALUE, Match::ignored, 0, always<0>},
+};
+
+using Criteria = ConfigCriteria<FbConfig>;
+
+// Lower is better. After the specification's order come the configs that programs are least surprised by.
+auto rank(const FbConfig& config, const Criteria& criteria) {
+  const DepthStencilLayout& depth_stencil = config.buffers->depth_stencil;
+  const auto depth_order = std::pair(depth_stencil.depth_bits > 0, -depth_stencil.depth_bits);  // None, then deepest.
+  return std::tuple(-criteria.wanted_total(config, {GLX_RED_SIZE, GLX_GREEN_SIZE, GLX_BLUE_SIZE, GLX_ALPHA_SIZE}),
+                    colour(config).bits(), config.is_double_buffered, config.buffers->samples, depth_order,
+                    depth_stencil.stencil_bits, config.visual_class != TrueColor, config.is_translucent, config.is_srgb,
+                    config.id);
+}
+
+std::vector<const FbConfig*> best_first(const ScreenConfigs& screen, const Criteria& criteria) {
+  std::vector<const FbConfig*> found;
+  for (const FbConfig& config : screen.all()) {
+    if (criteria.accepts(config)) found.push_back(&config);
+  }
+  std::ranges::sort(found, {}, [&](const FbConfig* config) { return rank(*config, criteria); });
+  return found;
+}
+
+// The program frees the list with XFree.
+GLXFBConfig* return_configs(const std::vector<const FbConfig*>& found, int* count) {
+  if (count) *count = static_cast<int>(found.size());
+  if (found.empty()) return nullptr;
+  auto* handles = static_cast<GLXFBConfig*>(std::calloc(found.size(), sizeof(GLXFBConfig)));
+  if (!handles) throw std::bad_alloc();
+  std::ranges::transform(found, handles, [](const FbConfig* config) {
+    return reinterpret_cast<GLXFBConfig>(const_cast<FbConfig*>(config));
+  });
+  return handles;
+}
+
+XVisualInfo* visual_info(Display* display, const FbConfig& config) {
+  XVisualInfo wanted{.visualid = config.visual, .screen = config.screen};
+  int count = 0;
+  return library<XlibVisuals>().XGetVisualInfo(display, VisualIDMask | VisualScreenMask, &wanted, &count);
+}
+
+int read_attribute(const FbConfig& config, int name, int* value) {
+  const auto* attribute = find_attribute(config_attributes, name);
+  if (!attribute) return GLX_BAD_ATTRIBUTE;
+  *value = attribute->get(config);
+  return Success;
+}
+
+// Those that most programs can use come first, as a server may have fewer visuals than we have configs.
+std::vector<FbConfig> configs_for(const x11::VisualFormat& visual) {
+  std::vector<FbConfig> found;
+  for (const Config& buffers : configs()) {
+    if (!buffers.colour.is_enough_for(visual.colour_bits())) continue;
+    for (const bool is_double_buffered : {true, false}) {
+      found.push_back({&buffers, is_double_buffered, false});
+      if (buffers.colour.srgb_format != Format::none) found.push_back({&buffers, is_double_buffered, true});
+    }
+  }
+  std::ranges::stable_sort(found, {}, [](const FbConfig& config) {
+    const DepthStencilLayout& depth_stencil = config.buffers->depth_stencil;
+    return std::tuple(config.is_srgb, config.buffers->samples, -depth_stencil.depth_bits - depth_stencil.stencil_bits,
+                      -colour(config).bits());
+  });
+  return found;
+}
+
+}  // namespace
+
+// Old programs know a config only by its visual. So each config gets a visual of its own, like the root window's, while
+// they last. Each other kind of visual gets the two fullest configs, and any visual that is left over the fullest.
+ScreenConfigs::ScreenConfigs(int screen, const x11::ScreenFormats& formats) {
+  std::map<std::pair<int, int>, std::vector<const x11::VisualFormat*>> kinds;
+  for (const x11::VisualFormat& visual : formats.visuals) kinds[{visual.visual_class, visual.depth}].push_back(&visual);
+  for (const auto& [kind, visuals] : kinds) {
+    std::vector<FbConfig> offered = configs_for(*visuals.front());
+    if (visuals.front() != &formats.visuals.front()) offered.resize(2, offered.front());
+    const size_t first = configs_.size();
+    for (size_t i = 0; i < offered.size(); ++i) {
+      const x11::VisualFormat& visual = *visuals[i < visuals.size() ? i : 0];
+      FbConfig& config = configs_.emplace_back(offered[i]);
+      config.id = static_cast<int>(configs_.size());
+      config.screen = screen;
+      config.visual = visual.id;
+      config.visual_class = visual.visual_class;
+      config.is_translucent = visual.depth > visual.colour_bits();
+    }
+    for (size_t i = 0; i < visuals.size(); ++i) by_visual_[visuals[i]->id] = first + (i < offered.size() ? i : 0);
+  }
+}
+
+const FbConfig* ScreenConfigs::of_visual(VisualID visual) const {
+  const auto found = by_visual_.find(visual);
+  return found == by_visual_.end() ? nullptr : &configs_[found->second];
+}
+
+GLXFBConfig* get_fb_configs(Display* display, int screen, int* count) {
+  std::vector<const FbConfig*> found;
+  if (const ScreenConfigs* configs = GlxDisplay::of(display).screen(screen)) {
+    for (const FbConfig& config : configs->all()) found.push_back(&config);
+  }
+  return return_configs(found, count);
+}
+
+GLXFBConfig* choose_fb_config(Display* display, int screen, const int* attributes, int* count) {
+  Criteria criteria(config_attributes, GLX_FBCONFIG_ID);
+  bool is_understood = true;
+  for_each_attribute(attributes, [&](int name, int value) {
+    is_understood &= find_attribute(config_attributes, name) != nullptr;
+    if (is_understood) criteria.want(name, value);
+  });
+  const ScreenConfigs* configs = GlxDisplay::of(display).screen(screen);
+  return return_configs(configs && is_understood ? best_first(*configs, criteria) : std::vector<const FbConfig*>(),
+                        count);
+}
+
+int get_fb_config_attrib(Display* display, GLXFBConfig handle, int attribute, int* value) {
+  const FbConfig* config = GlxDisplay::of(display).find_config(handle);
+  return config ? read_attribute(*config, attribute, value) : GLX_BAD_VISUAL;
+}
+
+XVisualInfo* get_visual_from_fb_config(Display* display, GLXFBConfig handle) {
+  const FbConfig* config = GlxDisplay::of(display).find_config(handle);
+  return config ? visual_info(display, *config) : nullptr;
+}
+
+// In this list, a Boolean attribute has no value: it is true if it is there.
+XVisualInfo* choose_visual(Display* display, int screen, int* attributes) {
+  Criteria criteria(config_attributes, GLX_FBCONFIG_ID);
+  criteria.want(GLX_DOUBLEBUFFER, False);
+  while (attributes && *attributes != None) {
+    const int name = *attributes++;
+    if (!find_attribute(config_attributes, name)) return nullptr;
+    const bool is_boolean = name == GLX_USE_GL || name == GLX_RGBA || name == GLX_DOUBLEBUFFER || name == GLX_STEREO;
+    criteria.want(name, is_boolean ? True : *attributes++);
+  }
+  const ScreenConfigs* configs = GlxDisplay::of(display).screen(screen);
+  if (!configs || criteria.wanted(GLX_RGBA) != True) return nullptr;  // There is no colour-index mode.
+  for (const FbConfig* config : best_first(*configs, criteria)) {
+    if (configs->of_visual(config->visual) == config) return visual_info(display, *config);
+  }
+  return nullptr;
+}
+
+int get_config(Display* display, XVisualInfo* visual, int attribute, int* value) {
+  if (const FbConfig* config = GlxDisplay::of(display).find_config(visual)) {
+    FbConfig of_this_visual = *config;
+    of_this_visual.visual = visual->visualid;
+    return read_attribute(of_this_visual, attribute, value);
+  }
+  if (attribute != GLX_USE_GL) return GLX_BAD_VISUAL;
+  *value = False;
+  return Success;
+}
+
+}  // namespace tessera::platform::glx

@@ -1,0 +1,142 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <map>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "platform/context.h"
+#include "platform/x11/connection.h"
+
+// Last, as they define macros with common names.
+#include <GL/glx.h>
+#include <GL/glxext.h>
+
+namespace tessera::platform::glx {
+
+struct ErrorCode {
+  uint8_t value;
+  bool is_glx_error;
+};
+constexpr ErrorCode bad_value{BadValue, false}, bad_window{BadWindow, false}, bad_pixmap{BadPixmap, false},
+    bad_font{BadFont, false}, bad_match{BadMatch, false}, bad_access{BadAccess, false}, bad_alloc{BadAlloc, false},
+    bad_implementation{BadImplementation, false};
+constexpr ErrorCode bad_context{0, true}, bad_context_state{1, true}, bad_drawable{2, true}, bad_glx_pixmap{3, true},
+    bad_config{9, true}, bad_pbuffer{10, true}, bad_glx_window{12, true}, bad_profile{13, true};
+
+// Thrown by fail(), and caught by the entry point, which raises it as an X error and returns zero.
+struct Error {
+  ErrorCode code;
+  std::string message;
+};
+
+template <class... Arguments>
+[[noreturn]] void fail(ErrorCode code, fmt::format_string<Arguments...> format, Arguments&&... arguments) {
+  throw Error{code, fmt::format(format, std::forward<Arguments>(arguments)...)};
+}
+
+// Calls visit(name, value) for each pair of a list that ends with None. A null list is empty.
+template <class Visit>
+void for_each_attribute(const int* list, Visit visit) {
+  for (; list && list[0] != None; list += 2) visit(list[0], list[1]);
+}
+
+// What a GLXFBConfig points to.
+struct FbConfig {
+  const Config* buffers;
+  bool is_double_buffered;
+  bool is_srgb;
+  int id = 0;
+  int screen = 0;
+  VisualID visual = 0;
+  int visual_class = 0;
+  bool is_translucent = false;  // A compositor blends the window by its alpha.
+
+  Buffering buffering() const { return is_double_buffered ? Buffering::front_and_back : Buffering::front_only; }
+};
+
+class ScreenConfigs {
+ public:
+  ScreenConfigs(int screen, const x11::ScreenFormats& formats);
+
+  const std::vector<FbConfig>& all() const { return configs_; }
+  // Null for a visual that OpenGL cannot draw into.
+  const FbConfig* of_visual(VisualID visual) const;
+
+ private:
+  std::vector<FbConfig> configs_;
+  std::map<VisualID, size_t> by_visual_;
+};
+
+// What a GLXContext points to.
+struct GlxContext final : Context {
+  GlxContext(const gl::ContextConfig& attributes, const FbConfig* config, int screen, Context* share)
+      : Context(attributes, config ? config->buffers : nullptr, share),
+        fb_config(config ? std::optional(*config) : std::nullopt),
+        screen(screen) {}
+
+  const std::optional<FbConfig> fb_config;  // A copy, as a current context outlives its display.
+  const int screen;
+};
+
+struct GlxDrawable final : Surface {
+  // A plain window is an X window that the program has made current with no glXCreateWindow.
+  enum class Kind : uint8_t { plain_window, window, pixmap, pbuffer };
+
+  GlxDrawable(Kind kind, XID native, const FbConfig& config, Size size, std::unique_ptr<Presenter> presenter)
+      : Surface(*config.buffers, size, config.is_srgb,
+                kind == Kind::pixmap ? Buffering::front_only : config.buffering(), std::move(presenter)),
+        kind(kind),
+        native(native),
+        config_id(config.id),
+        screen(config.screen) {}
+
+  const Kind kind;
+  const XID native;
+  const int config_id;
+  const int screen;
+
+  // These change nothing, but programs can read them back.
+  bool is_largest = false;
+  std::atomic<int> swap_interval{1};
+  std::atomic<unsigned long> event_mask{0};
+};
+
+// Everything of GLX on one X display. It goes when the program closes the display.
+class GlxDisplay {
+ public:
+  static GlxDisplay& of(Display* display);
+  explicit GlxDisplay(Ref<x11::Connection> connection);
+
+  const Ref<x11::Connection>& connection() const { return connection_; }
+  // Null if there is no such screen.
+  const ScreenConfigs* screen(int index) const;
+  const FbConfig* find_config(GLXFBConfig handle) const;
+  const FbConfig* find_config(const XVisualInfo* visual) const;
+  const FbConfig& get_config(GLXFBConfig handle) const;
+
+  // Also by the id of the X window behind it. Null if there is none.
+  Ref<GlxDrawable> find_drawable(XID id);
+  // Makes a drawable of a plain window at first sight, with `config`, or else with its visual's.
+  Ref<GlxDrawable> get_drawable(XID id, const FbConfig* config = nullptr);
+  XID add_drawable(XID id, Ref<GlxDrawable> drawable);
+  void remove_drawable(XID id, GlxDrawable::Kind kind, ErrorCode error);
+
+ private:
+  void forget_vanished_windows();
+
+  Ref<x11::Connection> connection_;
+  std::vector<ScreenConfigs> screens_;
+  std::mutex mutex_;
+  std::map<XID, Ref<GlxDrawable>> drawables_;
+};
+
+// Programs use a context on other connections to the same server, so all displays share one table of them.
+GLXContext add_context(Display* creator, Ref<GlxContext> context);
+Ref<GlxContext> get_context(GLXContext handle);
+void remove_context(GLXContext handle);
+
+}  // namespace tessera::platform::glx

@@ -1,0 +1,153 @@
+// The libglvnd vendor interface: the entry points of GLX, and the stubs that dispatch extension functions.
+#include <algorithm>
+#include <new>
+#include <span>
+#include <string_view>
+
+#include "base/log.h"
+#include "base/settings.h"
+#include "gl/window_system.h"
+#include "platform/glx/commands.h"
+#include "platform/glx/exports.h"
+#include "platform/vendor_function.h"
+#include "platform/x11/xlib.h"
+
+namespace tessera::platform::glx {
+namespace {
+
+const __GLXapiExports* loader = nullptr;
+
+constexpr const char* extensions =
+    "GLX_ARB_context_flush_control GLX_ARB_create_context GLX_ARB_create_context_profile GLX_ARB_framebuffer_sRGB "
+    "GLX_ARB_get_proc_address GLX_ARB_multisample GLX_EXT_buffer_age GLX_EXT_framebuffer_sRGB "
+    "GLX_EXT_no_config_context GLX_EXT_swap_control GLX_EXT_visual_info GLX_EXT_visual_rating GLX_MESA_swap_control "
+    "GLX_SGI_swap_control";
+
+// No request of GLX goes to the server, so its strings are ours too.
+const char* get_client_string(Display*, int name) {
+  switch (name) {
+    case GLX_VENDOR: return "Tessera";
+    case GLX_VERSION: return "1.4";
+    case GLX_EXTENSIONS: return extensions;
+    default: return nullptr;
+  }
+}
+const char* query_server_string(Display* display, int, int name) { return get_client_string(display, name); }
+const char* query_extensions_string(Display*, int) { return extensions; }
+
+// The display that gets a command's errors, and the vendor that gets an extension function.
+Display* display_of(Display* display, auto...) { return display; }
+Display* display_of(auto...) { return current_display(); }
+__GLXvendorInfo* vendor_of(Display* display, GLXDrawable drawable, int) {
+  return loader->vendorFromDrawable(display, drawable);
+}
+__GLXvendorInfo* vendor_of(auto...) { return loader->getCurrentDynDispatch(); }
+
+void report(Display* display, const char* command, uint16_t opcode, ErrorCode code, std::string_view message) {
+  if (settings().debug) log_message(fmt::format("{}: {}", command, message));
+  if (display) x11::raise_error(display, {"GLX", opcode, code.value, code.is_glx_error});
+}
+
+template <EntryName name, uint16_t opcode, auto command>
+struct EntryPoint;
+
+template <EntryName name, uint16_t opcode, class Result, class... Arguments, Result (*command)(Arguments...)>
+struct EntryPoint<name, opcode, command> {
+  static Result call(Arguments... arguments) {
+    try {
+      return command(arguments...);
+    } catch (const Error& error) {
+      report(display_of(arguments...), name.text, opcode, error.code, error.message);
+    } catch (const std::bad_alloc&) {
+      report(display_of(arguments...), name.text, opcode, bad_alloc, "out of memory");
+    }
+    return Result();
+  }
+
+  // libglvnd hands out the first vendor's stub for every vendor's screens, so it has to dispatch in earnest.
+  static Result stub(Arguments... arguments) {
+    __GLXvendorInfo* vendor = vendor_of(arguments...);
+    const __GLXextFuncPtr function = vendor ? loader->fetchDispatchEntry(vendor, dispatch_index) : nullptr;
+    return (function ? reinterpret_cast<Result (*)(Arguments...)>(function) : call)(arguments...);
+  }
+
+  static inline int dispatch_index = -1;
+};
+
+// `opcode` is the request that an error names.
+template <EntryName name, uint16_t opcode, auto command>
+VendorFunction core() {
+  return {name.text, reinterpret_cast<void*>(&EntryPoint<name, opcode, command>::call)};
+}
+
+template <EntryName name, auto command>
+VendorFunction extension() {
+  constexpr uint16_t vendor_private = 16;
+  using Entry = EntryPoint<name, vendor_private, command>;
+  return {name.text, reinterpret_cast<void*>(&Entry::call), reinterpret_cast<void*>(&Entry::stub),
+          &Entry::dispatch_index};
+}
+
+VendorFunction find_function(const GLubyte* name) {
+  static const VendorFunction table[] = {
+      core<"glXChooseFBConfig", 21, choose_fb_config>(),
+      core<"glXChooseVisual", 14, choose_visual>(),
+      core<"glXCopyContext", 10, copy_context>(),
+      core<"glXCreateContext", 3, create_context>(),
+      core<"glXCreateContextAttribsARB", 34, create_context_attribs>(),
+      core<"glXCreateGLXPixmap", 13, create_glx_pixmap>(),
+      core<"glXCreateNewContext", 24, create_new_context>(),
+      core<"glXCreatePbuffer", 27, create_pbuffer>(),
+      core<"glXCreatePixmap", 22, create_pixmap>(),
+      core<"glXCreateWindow", 31, create_window>(),
+      core<"glXDestroyContext", 4, destroy_context>(),
+      core<"glXDestroyGLXPixmap", 15, destroy_pixmap>(),
+      core<"glXDestroyPbuffer", 28, destroy_pbuffer>(),
+      core<"glXDestroyPixmap", 23, destroy_pixmap>(),
+      core<"glXDestroyWindow", 32, destroy_window>(),
+      core<"glXGetClientString", 19, get_client_string>(),
+      core<"glXGetConfig", 14, get_config>(),
+      core<"glXGetFBConfigAttrib", 21, get_fb_config_attrib>(),
+      core<"glXGetFBConfigs", 21, get_fb_configs>(),
+      core<"glXGetSelectedEvent", 29, get_selected_event>(),
+      core<"glXGetVisualFromFBConfig", 21, get_visual_from_fb_config>(),
+      core<"glXIsDirect", 6, is_direct>(),
+      core<"glXMakeContextCurrent", 26, make_context_current>(),
+      core<"glXMakeCurrent", 5, make_current>(),
+      core<"glXQueryContext", 25, query_context>(),
+      core<"glXQueryDrawable", 29, query_drawable>(),
+      core<"glXQueryExtensionsString", 18, query_extensions_string>(),
+      core<"glXQueryServerString", 19, query_server_string>(),
+      core<"glXSelectEvent", 30, select_event>(),
+      core<"glXSwapBuffers", 11, swap_buffers>(),
+      core<"glXUseXFont", 12, use_x_font>(),
+      core<"glXWaitGL", 8, wait_gl>(),
+      core<"glXWaitX", 9, wait_x>(),
+      extension<"glXGetSwapIntervalMESA", get_swap_interval_mesa>(),
+      extension<"glXSwapIntervalEXT", swap_interval_ext>(),
+      extension<"glXSwapIntervalMESA", swap_interval_mesa>(),
+      extension<"glXSwapIntervalSGI", swap_interval_sgi>(),
+  };
+  return find_vendor_function(table, reinterpret_cast<const char*>(name));
+}
+
+void* get_proc_address(const GLubyte* name) {
+  const auto* text = reinterpret_cast<const char*>(name);
+  return std::string_view(text).starts_with("glX") ? find_function(name).address : gl::get_proc_address(text);
+}
+
+}  // namespace
+}  // namespace tessera::platform::glx
+
+Bool tessera_glx_main(uint32_t version, const __GLXapiExports* exports, __GLXvendorInfo*, __GLXapiImports* imports) {
+  using namespace tessera::platform::glx;
+  if (GLX_VENDOR_ABI_GET_MAJOR_VERSION(version) != GLX_VENDOR_ABI_MAJOR_VERSION) return False;
+  loader = exports;
+  imports->isScreenSupported = [](Display*, int) { return True; };
+  imports->getProcAddress = get_proc_address;
+  imports->getDispatchAddress = [](const GLubyte* name) { return find_function(name).stub; };
+  imports->setDispatchIndex = [](const GLubyte* name, int index) {
+    if (int* slot = find_function(name).dispatch_index) *slot = index;
+  };
+  return True;
+}
