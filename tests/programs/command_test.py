@@ -6,7 +6,7 @@ import unittest
 
 from support import BUILD, ROOT, TESSERA, ProgramTest
 
-PRINT_RENDERER = [sys.executable, ROOT / "tools/renderer_name.py"]
+PRINT_RENDERER = [sys.executable, ROOT / "tests/programs/renderer_name.py"]
 
 
 class CommandTest(ProgramTest):

@@ -1,4 +1,4 @@
-"""Runs piglit's tests for OpenGL 3.3 core, and compares the results with the known failures."""
+"""Runs piglit's tests for OpenGL 3.3, and compares the results with the known failures."""
 
 import argparse
 import os
@@ -6,15 +6,18 @@ import re
 import subprocess
 import sys
 import zlib
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 
-from tools import drivers
-from tools.piglit.catalog import Test, load_tests
-from tools.piglit.execute import Executor, Result
+from tools import displays, drivers
+from tools.piglit.catalog import PIGLIT, PLATFORMS, Test, load_tests
+from tools.piglit.execute import Result, run_test
 from tools.piglit.report import FailureLog, describe, is_surprise, read_known_failures, summarise
 from tools.piglit.scope import Scope
 
-CI_SAMPLE = 5
+CI_SAMPLE = 20
+SCOPES = [scope for scope in Scope if scope != Scope.OTHER]
 
 
 def regex(text: str) -> re.Pattern[str]:
@@ -32,8 +35,8 @@ def parse_arguments() -> argparse.Namespace:
     add("--sample", nargs="?", type=int, default=1, const=CI_SAMPLE, metavar="N",
         help="run a fixed one test in N (%(const)s if not given, as CI does)")
     add("--failed", action="store_true", help="run only tests that failed when they last ran")
-    add("--port-legacy", action="store_true",
-        help="run the tests that demand the compatibility profile instead, in a core context")
+    add("--only", choices=[scope.value for scope in SCOPES], help="run only this part of the set")
+    add("--platform", choices=list(PLATFORMS), default="glx", help="glx, the default, starts an Xvfb")
     add("--llvmpipe", action="store_true", help="run on llvmpipe, for comparison")
     add("--list", action="store_true", help="print the names and run nothing")
     add("-v", "--verbose", action="store_true", help="print the command and the output of each failure, known or not")
@@ -47,26 +50,41 @@ def parse_arguments() -> argparse.Namespace:
 
 def is_selected(test: Test, arguments: argparse.Namespace) -> bool:
     return (
-        test.scope == (Scope.COMPATIBILITY if arguments.port_legacy else Scope.CORE)
+        arguments.platform in test.platforms
+        and arguments.only in (None, test.scope.value)
         and (not arguments.patterns or any(pattern.search(test.name) for pattern in arguments.patterns))
         and not any(pattern.search(test.name) for pattern in arguments.exclude)
         and zlib.crc32(test.name.encode()) % arguments.sample == 0
     )
 
 
-def check_renderer(driver: drivers.Driver) -> None:
-    command = [sys.executable, "-m", "tools.renderer_name"]
-    output = subprocess.run(command, env=driver.environment(), cwd=drivers.ROOT, stdout=subprocess.PIPE, text=True)
-    driver.check_renderer(output.stdout.strip())
-    print(f"Renderer: {output.stdout.strip()}", flush=True)
+@contextmanager
+def test_environment(driver: drivers.Driver, platform: str) -> Iterator[dict[str, str]]:
+    environment = driver.environment() | {"PIGLIT_PLATFORM": PLATFORMS[platform], "PIGLIT_SOURCE_DIR": str(PIGLIT)}
+    if platform == "surfaceless":
+        yield environment
+    else:
+        with displays.x11() as display:
+            yield display.environment(environment)
 
 
-def run_tests(tests: list[Test], executor: Executor, known: set[str], arguments: argparse.Namespace) -> list[Result]:
+def check_renderer(driver: drivers.Driver, environment: dict[str, str]) -> None:
+    """Asks through piglit's own framework, so that it gets the driver that the tests will."""
+    command = [str(PIGLIT / "bin/glinfo"), "-auto", "-fbo"]
+    output = subprocess.run(command, env=environment, stdout=subprocess.PIPE, text=True).stdout
+    renderer = "".join(re.findall(r"^GL_RENDERER = (.*)", output, re.MULTILINE))
+    driver.check_renderer(renderer)
+    print(f"Renderer: {renderer}", flush=True)
+
+
+def run_tests(
+    tests: list[Test], environment: dict[str, str], known: set[str], arguments: argparse.Namespace
+) -> list[Result]:
     """After an interrupt, returns the results so far."""
     results = []
     pool = ThreadPoolExecutor(arguments.jobs)
     try:
-        for result in pool.map(executor.run, tests):
+        for result in pool.map(lambda test: run_test(test, environment, arguments.timeout), tests):
             results.append(result)
             if is_surprise(result, known) or (result.failed and arguments.verbose):
                 print(describe(result, arguments.verbose), flush=True)
@@ -80,8 +98,7 @@ def main() -> int:
     arguments = parse_arguments()
     driver = drivers.llvmpipe() if arguments.llvmpipe else drivers.tessera()
     log = FailureLog(drivers.BUILD / f"piglit/{driver.name.lower()}-failures.json")
-    catalog = load_tests(arguments.jobs)
-    tests = [test for test in catalog if is_selected(test, arguments)]
+    tests = [test for test in load_tests(arguments.jobs) if is_selected(test, arguments)]
     if arguments.failed:
         tests = [test for test in tests if test.name in log.failures]
     if not tests:
@@ -90,15 +107,16 @@ def main() -> int:
         print("\n".join(test.name for test in tests))
         return 0
 
-    check_renderer(driver)
     known = set() if arguments.llvmpipe else read_known_failures()
-    results = run_tests(tests, Executor(driver, arguments.timeout), known, arguments)
+    with test_environment(driver, arguments.platform) as environment:
+        check_renderer(driver, environment)
+        results = run_tests(tests, environment, known, arguments)
     log.update(results)
 
-    print(summarise("Ported to a core context" if arguments.port_legacy else "OpenGL 3.3 core", results))
-    if not arguments.port_legacy:
-        demanding = sum(test.scope == Scope.COMPATIBILITY for test in catalog)
-        print(f"Not run: {demanding} tests within OpenGL 3.3 that demand the compatibility profile")
+    for scope in SCOPES:
+        if part := [result for result in results if result.test.scope == scope]:
+            print(summarise(scope.value, part))
+    print(summarise("all", results))
     surprises = sum(is_surprise(result, known) for result in results)
     print(f"{surprises} results differ from the known failures")
     return 0 if surprises == 0 and len(results) == len(tests) else 1

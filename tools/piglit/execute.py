@@ -5,12 +5,10 @@ import re
 import subprocess
 import tempfile
 from dataclasses import dataclass
-from pathlib import Path
 
-from tools.drivers import COMPILER_WARNING, Driver
-from tools.piglit.catalog import ENVIRONMENT, Test, context_shim
-from tools.piglit.legacy import port_shader_test
-from tools.piglit.scope import Scope, skipped_for_other_feature
+from tools.drivers import COMPILER_WARNING
+from tools.piglit.catalog import Test
+from tools.piglit.scope import skipped_for_other_feature
 
 
 class Status(enum.Enum):
@@ -44,38 +42,19 @@ def read_status(exit_code: int, output: str) -> Status:
     return Status.FAIL
 
 
-class Executor:
-    def __init__(self, driver: Driver, timeout: float) -> None:
-        self.timeout = timeout
-        self.environment = {**driver.environment(), **ENVIRONMENT}
-        self.core_environment = {**self.environment, "LD_PRELOAD": f"{driver.preload} {context_shim()}"}
-
-    def run(self, test: Test) -> Result:
-        """A test that demands the compatibility profile is given a core context instead."""
-        with tempfile.TemporaryDirectory(prefix="piglit-") as folder:
-            command = list(test.command)
-            if test.scope == Scope.CORE:
-                return self.spawn(test, command, self.environment, folder)
-            if Path(command[0]).name == "shader_runner":
-                ported = port_shader_test(Path(command[1]).read_text(errors="replace"))
-                if ported is None:
-                    return Result(test, Status.EXCLUDED, "")
-                command[1] = f"{folder}/ported.shader_test"
-                Path(command[1]).write_text(ported)
-            return self.spawn(test, command, self.core_environment, folder)
-
-    def spawn(self, test: Test, command: list[str], environment: dict[str, str], folder: str) -> Result:
+def run_test(test: Test, environment: dict[str, str], timeout: float) -> Result:
+    with tempfile.TemporaryDirectory(prefix="piglit-") as folder:
         try:
             process = subprocess.run(
-                command,
+                test.command,
                 env=environment,
                 cwd=folder,
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
-                timeout=self.timeout,
+                timeout=timeout,
             )
         except subprocess.TimeoutExpired as expired:
             return Result(test, Status.TIMEOUT, (expired.output or b"").decode(errors="replace"))
-        output = process.stdout.decode(errors="replace")
-        return Result(test, read_status(process.returncode, output), output)
+    output = process.stdout.decode(errors="replace")
+    return Result(test, read_status(process.returncode, output), output)

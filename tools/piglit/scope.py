@@ -1,4 +1,4 @@
-"""The rule for which tests are "the tests for 3.3 core". It never looks at what the driver advertises."""
+"""The rule for which tests count. It never looks at what the driver advertises."""
 
 import enum
 import re
@@ -7,6 +7,7 @@ from collections.abc import Iterable
 GL_VERSION = 33
 GLSL_VERSION = 330
 MOST_SAMPLES = 8
+EXTENSION_NAME = re.compile(r"\b(?:GL_)?((?:GLX_|EGL_)?(?:ARB|EXT|KHR|OES|NV|AMD|APPLE|ATI|INTEL|MESA|OML|SGI[SX]?)_\w+)")
 
 # The extensions that OpenGL 3.3 contains, from the appendices of its specification. Those that changed when they were
 # folded in are left out, as their tests need the original: EXT_gpu_shader4, ARB_geometry_shader4, NV_half_float and
@@ -34,14 +35,28 @@ FOLDED_EXTENSIONS = frozenset(
     """.split()
 )
 
-# Not in OpenGL 3.3, but Tessera promises them from its first version.
-PROMISED_EXTENSIONS = frozenset(["arb_debug_output", "khr_debug"])
+# Not in OpenGL 3.3, but Tessera promises them.
+PROMISED_EXTENSIONS = frozenset(
+    """
+    arb_clip_control arb_compatibility arb_debug_output arb_fragment_program arb_fragment_program_shadow
+    arb_texture_filter_anisotropic arb_vertex_program ext_compiled_vertex_array ext_gpu_program_parameters
+    ext_texture_compression_s3tc ext_texture_env_combine ext_texture_filter_anisotropic khr_debug
+
+    egl_ext_buffer_age egl_ext_client_extensions egl_ext_device_base egl_ext_device_enumeration egl_ext_device_query
+    egl_ext_platform_device egl_khr_create_context egl_khr_fence_sync egl_khr_get_all_proc_addresses
+    egl_khr_gl_colorspace egl_khr_gl_image egl_khr_surfaceless_context egl_khr_wait_sync egl_mesa_platform_surfaceless
+
+    glx_arb_context_flush_control glx_arb_create_context glx_arb_create_context_profile glx_ext_buffer_age
+    glx_ext_no_config_context glx_ext_swap_control
+    """.split()
+)
 
 
 class Scope(enum.Enum):
-    CORE = "core"  # Within 3.3, and accepts a core context.
-    COMPATIBILITY = "compatibility"  # Within 3.3, but demands the compatibility profile.
-    OTHER = "other"  # Needs a later version, another extension, OpenGL ES or a window system.
+    CORE = "core"  # Accepts a core context.
+    COMPATIBILITY = "compatibility"  # Demands the compatibility profile.
+    WINDOW_SYSTEM = "window-system"  # Is about GLX or EGL.
+    OTHER = "other"  # Needs a later version, another extension or OpenGL ES.
 
 
 def has_extension(name: str) -> bool:
@@ -49,16 +64,22 @@ def has_extension(name: str) -> bool:
     return name in FOLDED_EXTENSIONS or name in PROMISED_EXTENSIONS
 
 
+def is_about_window_system(test_name: str) -> bool:
+    return test_name.startswith(("glx@", "spec@egl"))
+
+
 def is_group_within(test_name: str) -> bool:
     """Piglit files each test under the version or the extension that it is about."""
     top, group = test_name.split("@")[:2]
+    if top == "glx":
+        return not group.startswith("glx_") or has_extension(group)
     if top != "spec":
-        return top not in ("glx", "wgl", "asmparsertest")
+        return top != "wgl"
     if version := re.fullmatch(r"!opengl (\d)\.(\d)", group):
         return int(version[1] + version[2]) <= GL_VERSION
     if version := re.fullmatch(r"glsl-(\d)\.(\d\d)", group):
         return int(version[1] + version[2]) <= GLSL_VERSION
-    return group == "scope_limits_in_loop" or has_extension(group)
+    return group in ("egl 1.4", "scope_limits_in_loop") or has_extension(group)
 
 
 def scope_of_versions(core: int, compatibility: int) -> Scope:
@@ -70,7 +91,7 @@ def scope_of_versions(core: int, compatibility: int) -> Scope:
 
 def scope_of_shader(api: str, gl_version: int, glsl_version: int, extensions: Iterable[str]) -> Scope:
     """For shader_runner and glslparsertest, which ask for a core context only from OpenGL 3.1 or GLSL 1.40 on."""
-    needs_more = not all(has_extension(name) or name == "GL_ARB_compatibility" for name in extensions)
+    needs_more = not all(map(has_extension, extensions))
     if api.startswith("gles") or gl_version > GL_VERSION or glsl_version > GLSL_VERSION or needs_more:
         return Scope.OTHER
     return Scope.CORE if api == "core" and (gl_version >= 31 or glsl_version >= 140) else Scope.COMPATIBILITY
@@ -82,11 +103,11 @@ def needs_lack_of_feature(command: list[str]) -> bool:
 
 
 def skipped_for_other_feature(output: str) -> bool:
-    """Whether a test that skipped says that it needs something beyond 3.3. Any other skip is a failure."""
+    """Whether a test that skipped says that it needs something beyond the set. Any other skip is a failure."""
     for line in output.splitlines():
         if not re.search(r"requires?|not supported|unsupported", line, re.IGNORECASE):
             continue
-        extensions = re.findall(r"\b(?:GL_)?((?:ARB|EXT|KHR|OES|NV|AMD|ATI|INTEL|MESA)_\w+)", line)
+        extensions = EXTENSION_NAME.findall(line)
         if extensions and not any(map(has_extension, extensions)):
             return True
         version = re.search(r"GL(?:SL)? version (\d(?:\.\d+)?)", line)

@@ -119,10 +119,10 @@ std::vector<FbConfig> configs_for(const x11::VisualFormat& visual) {
       if (buffers.colour.srgb_format != Format::none) found.push_back({&buffers, is_double_buffered, true});
     }
   }
-  std::ranges::stable_sort(found, {}, [](const FbConfig& config) {
+  std::ranges::sort(found, {}, [](const FbConfig& config) {
     const DepthStencilLayout& depth_stencil = config.buffers->depth_stencil;
     return std::tuple(config.is_srgb, config.buffers->samples, -depth_stencil.depth_bits - depth_stencil.stencil_bits,
-                      -colour(config).bits());
+                      -colour(config).bits(), !config.is_double_buffered);
   });
   return found;
 }
