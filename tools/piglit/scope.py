@@ -7,7 +7,9 @@ from collections.abc import Iterable
 GL_VERSION = 33
 GLSL_VERSION = 330
 MOST_SAMPLES = 8
-EXTENSION_NAME = re.compile(r"\b(?:GL_)?((?:GLX_|EGL_)?(?:ARB|EXT|KHR|OES|NV|AMD|APPLE|ATI|INTEL|MESA|OML|SGI[SX]?)_\w+)")
+EXTENSION_NAME = re.compile(
+    r"\b(?:GL_)?((?:GLX_|EGL_)?(?:ARB|EXT|KHR|OES|NV|AMD|APPLE|ATI|INTEL|MESA|OML|SGI[SX]?)_\w+)"
+)
 
 # The extensions that OpenGL 3.3 contains, from the appendices of its specification. Those that changed when they were
 # folded in are left out, as their tests need the original: EXT_gpu_shader4, ARB_geometry_shader4, NV_half_float and
