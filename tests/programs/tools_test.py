@@ -36,17 +36,17 @@ class ToolsTest(ProgramTest):
             "Failed to create any GL context": Status.SKIP,
             "Test requires GL_ARB_sync": Status.SKIP,
             "Test requires GL version 3.2": Status.SKIP,
-            "Sample count of 8 not supported": Status.SKIP,
             "Test requires GL_ARB_gpu_shader5": Status.EXCLUDED,
             "Test requires GL version 4": Status.EXCLUDED,
-            "Sample count of 16 not supported": Status.EXCLUDED,
         }.items():
-            self.assertEqual(read_status(0, f"{reason}\n{verdict('skip')}"), status, reason)
+            self.assertEqual(read_status("test", 0, f"{reason}\n{verdict('skip')}"), status, reason)
+        self.assertEqual(read_status("spec@ext_framebuffer_multisample@clear 8", 0, verdict("skip")), Status.SKIP)
+        self.assertEqual(read_status("spec@ext_framebuffer_multisample@clear 16", 0, verdict("skip")), Status.EXCLUDED)
 
     def test_a_piglit_pass_needs_a_clean_exit(self):
-        self.assertEqual(read_status(0, verdict("pass")), Status.PASS)
-        self.assertEqual(read_status(-11, verdict("pass")), Status.CRASH)
-        self.assertEqual(read_status(0, ""), Status.FAIL)
+        self.assertEqual(read_status("test", 0, verdict("pass")), Status.PASS)
+        self.assertEqual(read_status("test", -11, verdict("pass")), Status.CRASH)
+        self.assertEqual(read_status("test", 0, ""), Status.FAIL)
 
     def test_the_known_failures_excuse_no_crash_and_no_pass(self):
         test = PiglitTest("listed", [], scope.Scope.CORE)

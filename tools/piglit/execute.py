@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from tools.drivers import COMPILER_WARNING
 from tools.piglit.catalog import Test
-from tools.piglit.scope import skipped_for_other_feature
+from tools.piglit.skips import skipped_for_other_feature
 
 
 class Status(enum.Enum):
@@ -31,14 +31,14 @@ class Result:
         return self.status not in (Status.PASS, Status.EXCLUDED)
 
 
-def read_status(exit_code: int, output: str) -> Status:
+def read_status(test_name: str, exit_code: int, output: str) -> Status:
     if exit_code < 0:
         return Status.CRASH
     verdicts = re.findall(r'PIGLIT: \{"result": "(\w+)" *\}', output)
     if verdicts == ["pass"] and exit_code == 0 and COMPILER_WARNING not in output:
         return Status.PASS
     if verdicts == ["skip"]:
-        return Status.EXCLUDED if skipped_for_other_feature(output) else Status.SKIP
+        return Status.EXCLUDED if skipped_for_other_feature(test_name, output) else Status.SKIP
     return Status.FAIL
 
 
@@ -57,4 +57,4 @@ def run_test(test: Test, environment: dict[str, str], timeout: float) -> Result:
         except subprocess.TimeoutExpired as expired:
             return Result(test, Status.TIMEOUT, (expired.output or b"").decode(errors="replace"))
     output = process.stdout.decode(errors="replace")
-    return Result(test, read_status(process.returncode, output), output)
+    return Result(test, read_status(test.name, process.returncode, output), output)

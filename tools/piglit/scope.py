@@ -6,10 +6,6 @@ from collections.abc import Iterable
 
 GL_VERSION = 33
 GLSL_VERSION = 330
-MOST_SAMPLES = 8
-EXTENSION_NAME = re.compile(
-    r"\b(?:GL_)?((?:GLX_|EGL_)?(?:ARB|EXT|KHR|OES|NV|AMD|APPLE|ATI|INTEL|MESA|OML|SGI[SX]?)_\w+)"
-)
 
 # The extensions that OpenGL 3.3 contains, from the appendices of its specification. Those that changed when they were
 # folded in are left out, as their tests need the original: EXT_gpu_shader4, ARB_geometry_shader4, NV_half_float and
@@ -102,20 +98,3 @@ def scope_of_shader(api: str, gl_version: int, glsl_version: int, extensions: It
 def needs_lack_of_feature(command: list[str]) -> bool:
     """Some compiler tests are for drivers that do not have an extension, which they give as !NAME."""
     return any(word.startswith("!") and has_extension(word[1:]) for word in command)
-
-
-def skipped_for_other_feature(output: str) -> bool:
-    """Whether a test that skipped says that it needs something beyond the set. Any other skip is a failure."""
-    for line in output.splitlines():
-        if not re.search(r"requires?|not supported|unsupported", line, re.IGNORECASE):
-            continue
-        extensions = EXTENSION_NAME.findall(line)
-        if extensions and not any(map(has_extension, extensions)):
-            return True
-        version = re.search(r"GL(?:SL)? version (\d(?:\.\d+)?)", line)
-        if version and float(version[1]) > GL_VERSION / 10:
-            return True
-        samples = re.search(r"Sample count of (\d+)", line)
-        if samples and int(samples[1]) > MOST_SAMPLES:
-            return True
-    return False

@@ -42,7 +42,7 @@ struct Request {
   GLenum format = OSMESA_RGBA;
   int depth_bits = 0;
   int stencil_bits = 0;
-  ContextRequest context = {.compatibility_profile = true};
+  ContextRequest context = {.profile = Profile::compatibility};
 };
 
 class BufferContext final : public Context {
@@ -100,7 +100,9 @@ Request read_attributes(const int* attributes) {
       case OSMESA_DEPTH_BITS: request.depth_bits = value; break;
       case OSMESA_STENCIL_BITS: request.stencil_bits = value; break;
       case OSMESA_ACCUM_BITS: break;  // Every surface gets an accumulation buffer when it first uses one.
-      case OSMESA_PROFILE: request.context.compatibility_profile = value == OSMESA_COMPAT_PROFILE; break;
+      case OSMESA_PROFILE:
+        request.context.profile = value == OSMESA_COMPAT_PROFILE ? Profile::compatibility : Profile::core;
+        break;
       case OSMESA_CONTEXT_MAJOR_VERSION: request.context.major = value; break;
       case OSMESA_CONTEXT_MINOR_VERSION: request.context.minor = value; break;
       default: fail("{:#x} is not an attribute", name);
@@ -112,11 +114,11 @@ Request read_attributes(const int* attributes) {
 OSMesaContext create_context(const Request& request, OSMesaContext share) {
   if (request.format == OSMESA_COLOR_INDEX) fail("Tessera has no colour-index mode");
   if (!is_format(request.format)) fail("{:#x} is not a format", request.format);
-  std::variant<gl::ContextConfig, std::string> answer = resolve_request(request.context);
-  if (const auto* refusal = std::get_if<std::string>(&answer)) fail("{}", *refusal);
+  std::variant<gl::ContextConfig, Refusal> answer = resolve_request(request.context);
+  if (const auto* refusal = std::get_if<Refusal>(&answer)) fail("{}", refusal->reason);
   auto& attributes = std::get<gl::ContextConfig>(answer);
   // Unlike in EGL and GLX, the profile counts at every version.
-  attributes.api = request.context.compatibility_profile ? gl::Api::compatibility : gl::Api::core;
+  attributes.api = request.context.profile == Profile::compatibility ? gl::Api::compatibility : gl::Api::core;
   attributes.flush_on_release = false;  // See leave_context_for.
   const auto context = make_ref<BufferContext>(attributes, request, share ? find_context(share).get() : nullptr);
   const std::lock_guard lock(contexts().mutex);
