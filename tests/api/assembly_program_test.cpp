@@ -69,6 +69,13 @@ TEST_F(AssemblyProgramTest, ParametersAndStateAreReadAtEachDraw) {
   EXPECT_EQ(drawn_colour(), white);
 }
 
+TEST_F(AssemblyProgramTest, ALightProductHasTheAlphaOfItsOwnMaterialColour) {
+  use(fragment, "MOV result.color, state.lightprod[0].back.specular;");
+  const float specular[] = {0, 1, 0, 0.2f};
+  glMaterialfv(GL_BACK, GL_SPECULAR, specular);
+  EXPECT_EQ(drawn_colour(), (Rgba8{0, 255, 0, 51}));
+}
+
 TEST_F(AssemblyProgramTest, AnAddressRegisterChoosesAmongMixedBindings) {
   use(vertex, R"(OPTION ARB_position_invariant;
                  PARAM colours[] = {{1, 0, 0}, {0, 1, 0}, program.local[4..5], state.fog.color};

@@ -33,6 +33,14 @@ TEST_F(GlslTest, JumpsLeaveTheRightConstruct) {
               ElementsAre(0, 11, 11, 21, 32, -43, -43, -43));
 }
 
+TEST_F(GlslTest, AProductFusesWithItsSumButEqualProductsCancel) {
+  // 4097 squared is odd and above 2^24, so a float loses its last bit.
+  EXPECT_THAT(run(R"(int f(int x) {
+      float a = 4097.0 + float(x / 8), b = 4097.0 + float(x / 9), square = a * b;
+      return int(x == 0 ? a * b - square : x == 1 ? square - a * b : x == 2 ? a * a - b * b : -square + b * a); })"),
+              ElementsAre(1, -1, 0, 1, 1, 1, 1, 1));
+}
+
 TEST_F(GlslTest, SwitchFallsThroughAndSharesItsVariables) {
   EXPECT_THAT(run(R"(int f(int x) {
       int r = 0;

@@ -117,6 +117,18 @@ TEST_F(RenderFeedbackTest, PrimitivesComeBackClippedAndInOrder) {
                                4}));
 }
 
+TEST_F(RenderFeedbackTest, FlatShadingGivesEveryVertexTheProvokingColour) {
+  glShadeModel(GL_FLAT);
+  const std::vector<float> values = feedback_of(GL_3D_COLOR, [] {
+    glBegin(GL_LINES);
+    glVertex2f(0, 0);
+    glColor3f(0, 1, 0);
+    glVertex2f(0.5f, 0);
+    glEnd();
+  });
+  EXPECT_THAT(values, AreNear({GL_LINE_RESET_TOKEN, 8, 8, 0.5f, 0, 1, 0, 1, 12, 8, 0.5f, 0, 1, 0, 1}));
+}
+
 TEST_F(EvaluatorTest, ACurveGivesItsAttributesWithoutChangingTheCurrentOnes) {
   const float arch[] = {-1, 0, 0, 0, 1, 0, 1, 0, 0};
   const double colours[] = {1, 0, 0, 1, 99, 0, 0, 1, 1};

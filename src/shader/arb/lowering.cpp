@@ -10,6 +10,7 @@
 #include "ir/shader_ops.h"
 #include "shader/arb/program.h"
 #include "shader/legacy/attributes.h"
+#include "shader/link_log.h"
 
 namespace tessera::shader::arb {
 namespace {
@@ -17,6 +18,9 @@ namespace {
 using ir::Float;
 using ir::Int;
 using Kind = Port::Kind;
+
+// Each read of an array with relative addressing costs as much as the array has kinds of binding in turn.
+constexpr uint32_t max_operations = 2'000'000;
 
 Vector4 splat(Float value) { return {value, value, value, value}; }
 
@@ -124,8 +128,12 @@ class Lowering {
         results_(program.results.size()),
         addresses_(program.address_register_count, 0) {}
 
-  void run() {
-    for (const Instruction& instruction : program_.instructions) execute(instruction);
+  void run(const ir::Builder& builder, LinkLog& log) {
+    for (const Instruction& instruction : program_.instructions) {
+      if (builder.size() > max_operations)
+        return log.error("the program needs more than {} operations", max_operations);
+      execute(instruction);
+    }
     if (program_.is_position_invariant) store_vector(storage_, BuiltIn::position, fixed_function_position(storage_));
     for (size_t index = 0; index < results_.size(); ++index) {
       if (!results_[index]) continue;
@@ -259,6 +267,8 @@ ProgramModule::ProgramModule(Program parsed) : LegacyStage(parsed.stage), progra
     declare_output(BuiltIn::frag_color);
 }
 
-void ProgramModule::lower(ir::Builder&, StageStorage& storage, LinkLog&) const { Lowering(program, storage).run(); }
+void ProgramModule::lower(ir::Builder& builder, StageStorage& storage, LinkLog& log) const {
+  Lowering(program, storage).run(builder, log);
+}
 
 }  // namespace tessera::shader::arb

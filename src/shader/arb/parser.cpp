@@ -77,10 +77,6 @@ class Parser {
   void parse() {
     for (; scanner_.accept("OPTION"); scanner_.expect(";")) parse_option();
     for (; scanner_.peek().text != "END"; scanner_.expect(";")) parse_statement();
-    if (program_.texture_instruction_count() > limits::max_texture_instructions) {
-      Scanner::fail(scanner_.peek(), "the program has more than {} texture instructions",
-                    limits::max_texture_instructions);
-    }
   }
 
  private:

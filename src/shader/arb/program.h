@@ -19,7 +19,6 @@ namespace tessera::shader::arb {
 namespace limits {
 constexpr uint32_t max_source_bytes = 16 << 20;
 constexpr uint32_t max_instructions = 16384;
-constexpr uint32_t max_texture_instructions = 1024;  // Each becomes a whole sampler's code.
 constexpr uint32_t max_temporaries = 1024;
 constexpr uint32_t max_address_registers = 4;
 constexpr uint32_t max_parameters = 1024;

@@ -31,7 +31,7 @@ enum class StateKind : uint8_t {
   material_specular,
   material_emission,
   material_shininess,  // (shininess, 0, 0, 1)
-  scene_color,         // In this and the products, w is the material's diffuse alpha.
+  scene_color,         // w is the material's diffuse alpha. In a product, it is that of the material's colour.
   ambient_product,
   diffuse_product,
   specular_product,

@@ -216,7 +216,7 @@ TEST(VerifyTest, NamesAValueThatEscapesItsConstruct) {
 }
 
 // Every input is the item, and the result is output 0, or -1 if the lane was discarded.
-struct MapEnvironment final : ShaderEnvironment {
+struct MapEnvironment : ShaderEnvironment {
   Value load_input(uint32_t slot, Int) override { return input + slot; }
   void store_output(uint32_t slot, UInt value) override {
     if (slot == 0) output = Int(value);
@@ -233,9 +233,10 @@ struct MapEnvironment final : ShaderEnvironment {
   bool has_run_out = false;
 };
 
+template <class Environment = MapEnvironment>
 Function kernel_of(const Function& shader, bool has_run_out = false) {
   return build_map([&](Int item) {
-    MapEnvironment environment;
+    Environment environment;
     environment.input = item;
     environment.has_run_out = has_run_out;
     const Mask alive = splice(shader, environment);
@@ -273,6 +274,24 @@ TEST(SpliceTest, ATextureRequestArrivesWhole) {
   EXPECT_THAT(summarise(shader).samplers, ElementsAre(3));
   EXPECT_FALSE(summarise(shader).uses_quads);
   EXPECT_THAT(run(kernel_of(shader), {7}), ElementsAre(7231));
+}
+
+TEST(SpliceTest, ALookupInABranchIsRightInTheLanesThatADerivativeReads) {
+  // Gives the coordinate's magnitude, with a fast path for batches in which none is negative.
+  struct FastPathEnvironment final : MapEnvironment {
+    Words texture(const TextureRequest& request) override {
+      const Int coordinate(request.coordinates[0]);
+      return {UInt(select(any(coordinate < 0), abs(coordinate), coordinate)), 0, 0, 0};
+    }
+  };
+  const Function shader = build([] {
+    const Int input(load_input(0));
+    const Variable<UInt> result(0);
+    if_then(input == 1,
+            [&] { result.set(quad_broadcast(texture({.op = TextureOp::fetch, .coordinates = {input}})[0], 1)); });
+    store_output(0, result.get());
+  });
+  EXPECT_THAT(run(kernel_of<FastPathEnvironment>(shader), {1, -7, 2, 3}), ElementsAre(7, 0, 0, 0));
 }
 
 TEST(SpliceTest, DroppingAnOutputDropsWhatFedIt) {

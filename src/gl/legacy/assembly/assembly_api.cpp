@@ -63,10 +63,10 @@ constexpr ProgramResource program_resources[] = {
      [](const Program& program) { return program.instructions.size() - program.texture_instruction_count(); },
      GL_FRAGMENT_PROGRAM_ARB},
     {GL_PROGRAM_TEX_INSTRUCTIONS_ARB, GL_PROGRAM_NATIVE_TEX_INSTRUCTIONS_ARB, GL_MAX_PROGRAM_TEX_INSTRUCTIONS_ARB,
-     GL_MAX_PROGRAM_NATIVE_TEX_INSTRUCTIONS_ARB, limits::max_texture_instructions,
+     GL_MAX_PROGRAM_NATIVE_TEX_INSTRUCTIONS_ARB, limits::max_instructions,
      [](const Program& program) -> size_t { return program.texture_instruction_count(); }, GL_FRAGMENT_PROGRAM_ARB},
     {GL_PROGRAM_TEX_INDIRECTIONS_ARB, GL_PROGRAM_NATIVE_TEX_INDIRECTIONS_ARB, GL_MAX_PROGRAM_TEX_INDIRECTIONS_ARB,
-     GL_MAX_PROGRAM_NATIVE_TEX_INDIRECTIONS_ARB, limits::max_texture_instructions + 1,
+     GL_MAX_PROGRAM_NATIVE_TEX_INDIRECTIONS_ARB, limits::max_instructions,
      [](const Program& program) -> size_t { return program.texture_indirection_count(); }, GL_FRAGMENT_PROGRAM_ARB},
 };
 

@@ -42,12 +42,11 @@ Vec4 half_vector(const Light& light) {
   return normalized(sum);
 }
 
-// base + light * material, with the material's diffuse alpha.
+// base + light * material, with the alpha of that colour of the material.
 Vec4 lit_color(Context& context, uint32_t face, const Vec4& base, const Vec4& light, MaterialColor color) {
   const LightingState& lighting = context.state<LightingState>();
   Vec4 result = lighting.material_color(context, color, face);
   for (size_t i = 0; i < 3; ++i) result[i] = base[i] + result[i] * light[i];
-  result[3] = lighting.material_color(context, MaterialColor::diffuse, face)[3];
   return result;
 }
 
@@ -95,8 +94,10 @@ Vec4 read_state_value(Context& context, const StateValue& value) {
     case StateKind::material_specular: return material(MaterialColor::specular);
     case StateKind::material_emission: return material(MaterialColor::emission);
     case StateKind::material_shininess: return {lighting.materials[value.variant].shininess, 0, 0, 1};
-    case StateKind::scene_color:
-      return product(lighting.ambient, MaterialColor::ambient, material(MaterialColor::emission));
+    case StateKind::scene_color: {
+      const Vec4 color = product(lighting.ambient, MaterialColor::ambient, material(MaterialColor::emission));
+      return {color[0], color[1], color[2], material(MaterialColor::diffuse)[3]};
+    }
     case StateKind::ambient_product: return product(light().ambient, MaterialColor::ambient);
     case StateKind::diffuse_product: return product(light().diffuse, MaterialColor::diffuse);
     case StateKind::specular_product: return product(light().specular, MaterialColor::specular);
