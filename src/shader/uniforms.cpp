@@ -31,15 +31,15 @@ bool have_same_matrix_order(const Type& a, const Type& b) {
   });
 }
 
-// Marks the first component of each leaf that the path may reach.
+// Marks each leaf that the path may reach, at the first component of the last element that it may reach.
 void mark_leaves(const Type& type, std::span<const AccessStep> path, StageMask stage, std::span<StageMask> components) {
-  if (is_leaf(type)) {
+  if (type.is_basic()) {
     components[0] |= stage;
     return;
   }
   const std::optional<uint32_t> only = path.empty() ? std::nullopt : constant_index(type, path[0]);
   const uint32_t end = only ? *only + 1 : part_count(type);
-  for (uint32_t i = only.value_or(0); i < end; ++i) {
+  for (uint32_t i = only || is_leaf(type) ? end - 1 : 0; i < end; ++i) {
     const Type& part = type.is_array() ? type.element() : type.members()[i].type;
     const uint32_t first = type.is_array() ? i * part.component_count() : type.first_component_of(i);
     mark_leaves(part, path.subspan(path.empty() ? 0 : 1), stage, components.subspan(first));
@@ -278,7 +278,15 @@ void UniformTable::reflect_uniform(const Entry& entry, LinkedProgram& program) c
   uint32_t next_sampler = entry.first_sampler;
   for_each_leaf(variable.name, variable.type, default_layout, [&](const Leaf& leaf) {
     Resource uniform = leaf.to_resource();
-    uniform.stages = entry.loaded_by[leaf.first_component];
+    uint32_t loaded_size = 0;
+    for (uint32_t i = 0; i < uniform.array_size; ++i) {
+      const StageMask stages = entry.loaded_by[leaf.first_component + i * uniform.type.component_count()];
+      uniform.stages |= stages;
+      if (stages) loaded_size = i + 1;
+    }
+    // An array ends with its last element in use (GL 3.3 core, 2.11.4), except inside a structure, where all elements
+    // of an array of those should look alike.
+    if (is_leaf(variable.type)) uniform.array_size = loaded_size;
     const uint32_t first = uniform.type.is_sampler() ? next_sampler : first_word + leaf.offset / sizeof(uint32_t);
     next_sampler += sampler_layout.size(leaf.type);
     if (!uniform.stages) return;

@@ -33,7 +33,7 @@ class UniformTable {
     uint32_t offset = 0;         // In the default block.
     uint32_t first_sampler = 0;  // A slot.
     uint32_t first_buffer = 0;   // For a block.
-    // For the default block: the stages that load each leaf, at the leaf's first component.
+    // For the default block: the stages that load each leaf, by component.
     std::vector<StageMask> loaded_by;
   };
 

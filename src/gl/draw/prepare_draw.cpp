@@ -72,7 +72,7 @@ bool check_primitives_fit(Context& context, const PrimitiveMode& mode) {
 
 bool prepare_pipeline(Context& context, const PrimitiveMode& mode) {
   if (context.is_compatibility_profile()) {
-    context.state<LegacyPipeline>().set_draws_points(context, mode.kind == ir::PrimitiveKind::point);
+    context.state<LegacyPipeline>().set_primitives(context, mode.kind);
   }
   if (context.is_dirty(Dirty::all) && !flush_state(context)) return false;
   return check_primitives_fit(context, mode) && passes_render_condition(context);

@@ -186,6 +186,10 @@ bool draws_fixed_point(Context& context) {
   return !has_color_buffer(context, [](const TexelLayout& layout) { return !layout.is_normalized(); });
 }
 
+bool draws_unsigned_normalized(Context& context) {
+  return !has_color_buffer(context, [](const TexelLayout& layout) { return !layout.is_unsigned_normalized(); });
+}
+
 bool draws_integers(Context& context) { return first_drawn_layout(context).is_integer(); }
 
 Framebuffer* find_bound_framebuffer(Context& context, GLenum target) {

@@ -53,6 +53,8 @@ uint32_t draw_buffer_count(Context& context);
 
 // Whether no colour buffer of the draw framebuffer holds floats or integers.
 bool draws_fixed_point(Context& context);
+// Whether each of them also holds only values from 0 to 1.
+bool draws_unsigned_normalized(Context& context);
 // Whether the first draw buffer holds integers.
 bool draws_integers(Context& context);
 

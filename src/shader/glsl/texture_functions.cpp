@@ -315,10 +315,9 @@ std::vector<ir::Value> emit_texture_function(const BuiltInFunction& function, st
                                              const StageStorage& storage) {
   const ir::TextureRequest request = make_request(function, ArgumentReader(arguments.subspan(1)), storage.stage());
   const std::optional<uint64_t> slot = ir::constant_bits(arguments[0]);
-  ir::Words words =
+  const ir::Words words =
       slot ? texture_in_slot(request, *slot)
            : texture_in_any_slot(request, Int(arguments[0]), storage.sampler_slots(function.parameters()[0].type));
-  if (request.shadow) words = {words[0], words[0], words[0], ir::bit_cast<ir::UInt>(Float(1))};
 
   std::vector<ir::Value> result(words.begin(), words.begin() + function.result.rows);
   if (function.result.is_floating()) std::ranges::transform(result, result.begin(), ir::bit_cast<Float>);

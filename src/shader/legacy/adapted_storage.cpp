@@ -50,8 +50,9 @@ void AdaptedStorage::store_built_in(BuiltIn built_in, uint32_t component, ir::Va
 }
 
 void AdaptedStorage::store_clip_distances() {
-  const StateKind kind =
-      clipped_output_ == BuiltIn::clip_vertex ? StateKind::clip_plane : StateKind::clip_space_clip_plane;
+  // GLSL 1.30 (7.1) compares the position with the planes as they are.
+  const bool is_in_eye_space = clipped_output_ == BuiltIn::clip_vertex || plan().module.version >= 130;
+  const StateKind kind = is_in_eye_space ? StateKind::clip_plane : StateKind::clip_space_clip_plane;
   for_each_bit(adaptation_.clip_planes, [&](unsigned plane) {
     const Vector4 equation = shader::load_state(*this, {kind, static_cast<uint16_t>(plane)});
     PlannedStorage::store_built_in(BuiltIn::clip_distance, plane, dot(equation, clipped_));

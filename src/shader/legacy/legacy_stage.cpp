@@ -15,7 +15,7 @@ using ir::Float;
 Float fog_factor(StageStorage& storage, FogMode mode) {
   const auto [density, start, end, scale] = load_state(storage, {StateKind::fog_parameters});
   const Float distance = Float(storage.load_built_in(BuiltIn::fog_coordinate, 0));
-  if (mode == FogMode::linear) return fma(distance, -scale, end * scale);
+  if (mode == FogMode::linear) return (end - distance) * scale;
   if (mode == FogMode::exp) return exp2(distance * (density * -std::numbers::log2e));
   return exp2(distance * distance * (density * density * -std::numbers::log2e));
 }

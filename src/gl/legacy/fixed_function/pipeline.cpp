@@ -41,7 +41,13 @@ bool choose_assembly_stage(Context& context, const Executable* program, Stage st
                                          EnumName{target.program->target()}, target.program->name());
 }
 
-shader::Adaptation current_adaptation(Context& context, bool has_fixed_vertex_stage, bool draws_points) {
+bool draws_points(const RasterState& raster, ir::PrimitiveKind kind) {
+  if (kind != ir::PrimitiveKind::triangle) return kind == ir::PrimitiveKind::point;
+  const bool culls_front = raster.cull_face && raster.cull_mode == GL_FRONT;
+  return (culls_front ? raster.back_polygon_mode : raster.front_polygon_mode) == GL_POINT;
+}
+
+shader::Adaptation current_adaptation(Context& context, bool has_fixed_vertex_stage, ir::PrimitiveKind kind) {
   const LightingState& lighting = context.state<LightingState>();
   const EffectsState& effects = context.state<EffectsState>();
   const RasterState& raster = context.state<RasterState>();
@@ -51,15 +57,16 @@ shader::Adaptation current_adaptation(Context& context, bool has_fixed_vertex_st
       .clip_planes = raster.clip_distances,
       .two_sided = has_fixed_vertex_stage ? lighting.lighting && lighting.two_sided : lighting.program_two_sided,
       .flat_colors = lighting.shade_model == GL_FLAT,
-      .replaced_coordinates = effects.point_sprite && draws_points ? effects.replaced_coordinates : uint8_t{0},
+      .replaced_coordinates =
+          effects.point_sprite && draws_points(raster, kind) ? effects.replaced_coordinates : uint8_t{0},
   };
   if (effects.alpha_test && !draws_integers(context)) {
     adaptation.alpha_test = static_cast<shader::AlphaTest>(effects.alpha_function - GL_NEVER);
   }
-  // A fixed-point target clamps by itself, but only after the alpha test.
+  // An unsigned normalised target clamps by itself, but only after the alpha test.
   adaptation.clamps_fragment_colors =
       clamps_fragment_colors(context) &&
-      (adaptation.alpha_test != shader::AlphaTest::always || !draws_fixed_point(context));
+      (adaptation.alpha_test != shader::AlphaTest::always || !draws_unsigned_normalized(context));
   return adaptation;
 }
 
@@ -109,9 +116,8 @@ void LegacyPipeline::set_override(Context& context, const PipelineOverride& stag
   context.mark_dirty(Dirty::fixed_function);
 }
 
-void LegacyPipeline::set_draws_points(Context& context, bool draws_points) {
-  update(context, draws_points_, draws_points,
-         context.state<EffectsState>().point_sprite ? Dirty::fixed_function : Dirty::none);
+void LegacyPipeline::set_primitives(Context& context, ir::PrimitiveKind kind) {
+  update(context, primitives_, kind, context.state<EffectsState>().point_sprite ? Dirty::fixed_function : Dirty::none);
 }
 
 LegacyPipeline::Key LegacyPipeline::make_key(Context& context, const Executable* program,
@@ -122,10 +128,9 @@ LegacyPipeline::Key LegacyPipeline::make_key(Context& context, const Executable*
   settings.has_fixed_vertex_stage = !stages.vertex.module && !has_own_vertex_stage;
   settings.has_fixed_fragment_stage = !stages.fragment.module && !has_stage(program, Stage::fragment);
 
-  const bool draws_points = has_own_vertex_stage && has_stage(program, Stage::geometry)
-                                ? program->linked().code->geometry.output == ir::PrimitiveKind::point
-                                : draws_points_;
-  settings.adaptation = current_adaptation(context, settings.has_fixed_vertex_stage, draws_points);
+  const bool has_geometry_stage = has_own_vertex_stage && has_stage(program, Stage::geometry);
+  const ir::PrimitiveKind rasterised = has_geometry_stage ? program->linked().code->geometry.output : primitives_;
+  settings.adaptation = current_adaptation(context, settings.has_fixed_vertex_stage, rasterised);
   settings.adaptation.logs_vertices = stages.logs_vertices;
   settings.adaptation.pixel_source = stages.pixel_source;
   if (stages.pixel_source != shader::PixelSource::none) settings.adaptation.two_sided = false;

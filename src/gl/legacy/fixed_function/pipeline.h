@@ -39,7 +39,7 @@ class LegacyPipeline final : public ChapterState {
 
   void set_override(Context& context, const PipelineOverride& stages);
   // Before each draw: sprites replace texture coordinates only in points.
-  void set_draws_points(Context& context, bool draws_points);
+  void set_primitives(Context& context, ir::PrimitiveKind kind);
 
   // `program` may be null. Gives null after an error. Marks as dirty what its choice changes.
   Executable* prepare(Context& context, Executable* program);
@@ -54,7 +54,7 @@ class LegacyPipeline final : public ChapterState {
   void refresh_variant(Context& context, const Executable* program);
 
   PipelineOverride override_;
-  bool draws_points_ = false;
+  ir::PrimitiveKind primitives_ = ir::PrimitiveKind::triangle;
   bool has_fixed_vertex_stage_ = true;
   bool attenuates_points_ = false;
   std::unique_ptr<Cache> cache_;

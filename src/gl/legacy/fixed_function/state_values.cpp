@@ -50,9 +50,7 @@ Vec4 lit_color(Context& context, uint32_t face, const Vec4& base, const Vec4& li
   return result;
 }
 
-Vec4 fog_parameters(const FogSettings& fog) {
-  return {fog.density, fog.start, fog.end, fog.end == fog.start ? 1 : 1 / (fog.end - fog.start)};
-}
+Vec4 fog_parameters(const FogSettings& fog) { return {fog.density, fog.start, fog.end, 1 / (fog.end - fog.start)}; }
 
 Vec4 depth_range(const RasterState& raster) {
   const auto near = static_cast<float>(raster.depth_near);
