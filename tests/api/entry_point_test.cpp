@@ -19,8 +19,8 @@ std::string attribute(const std::string& line, const std::string& name) {
   return line.substr(start, line.find('"', start) - start);
 }
 
-// The commands that these features and extensions of gl.xml give a core context. Each tag has a line to itself.
-std::set<std::string> core_commands(const std::set<std::string>& sources) {
+// The commands that these features and extensions of gl.xml give a profile. Each tag has a line to itself.
+std::set<std::string> commands_of(const std::set<std::string>& sources, bool compatibility) {
   std::set<std::string> commands;
   std::ifstream registry(TESSERA_GL_XML);
   bool in_source = false;
@@ -31,7 +31,8 @@ std::set<std::string> core_commands(const std::set<std::string>& sources) {
     if (has("<feature ") || has("<extension ")) {
       in_source = sources.contains(attribute(line, " name"));
     } else if (has("<require") || has("<remove")) {
-      applies = in_source && attribute(line, "profile") != "compatibility" && !has("api=\"gles");
+      applies =
+          in_source && attribute(line, "profile") != (compatibility ? "core" : "compatibility") && !has("api=\"gles");
       removes = has("<remove");
     } else if (applies && has("<command name")) {
       if (removes) {
@@ -52,11 +53,15 @@ void call_with_zeros(const std::string& name) {
   command(0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
 }
 
-class CommandWalk : public GlTest {
+// The parameter says whether the profile is the compatibility one.
+class CommandWalk : public GlTest, public testing::WithParamInterface<bool> {
  protected:
+  CommandWalk() : GlTest({.compatibility = GetParam()}) {}
+
   void expect_implemented(const std::set<std::string>& commands) {
     for (const std::string& name : commands) {
       call_with_zeros(name);
+      if (name == "glBegin") call_with_zeros("glEnd");
       if (glGetError() == GL_NO_ERROR) continue;
       EXPECT_THAT(last_message(), Not(HasSubstr("does not implement"))) << name;
       EXPECT_THAT(last_message(), Not(HasSubstr("not part of the context"))) << name;
@@ -64,23 +69,25 @@ class CommandWalk : public GlTest {
   }
 };
 
-TEST_F(CommandWalk, EveryCoreCommandIsImplementedAndSurvivesZeros) {
+INSTANTIATE_TEST_SUITE_P(EachProfile, CommandWalk, testing::Bool());
+
+TEST_P(CommandWalk, EveryCommandIsImplementedAndSurvivesZeros) {
   std::set<std::string> versions;
   for (const char* version : {"1_0", "1_1", "1_2", "1_3", "1_4", "1_5", "2_0", "2_1", "3_0", "3_1", "3_2", "3_3"}) {
     versions.insert(std::string("GL_VERSION_") + version);
   }
-  const std::set<std::string> commands = core_commands(versions);
+  const std::set<std::string> commands = commands_of(versions, GetParam());
   EXPECT_GT(commands.size(), 330u);
-  EXPECT_FALSE(commands.contains("glBegin"));
+  EXPECT_EQ(commands.contains("glBegin"), GetParam());
   expect_implemented(commands);
 }
 
-TEST_F(CommandWalk, EveryCommandOfAnAdvertisedExtensionIsImplemented) {
+TEST_P(CommandWalk, EveryCommandOfAnAdvertisedExtensionIsImplemented) {
   std::set<std::string> extensions;
   for (int index = 0; index < get_integer(GL_NUM_EXTENSIONS); ++index) {
     extensions.insert(reinterpret_cast<const char*>(glGetStringi(GL_EXTENSIONS, index)));
   }
-  std::set<std::string> commands = core_commands(extensions);
+  std::set<std::string> commands = commands_of(extensions, GetParam());
   EXPECT_TRUE(commands.contains("glDebugMessageCallbackARB"));
   // GL_ARB_vertex_attrib_binding has this one only together with 64-bit attributes.
   if (!extensions.contains("GL_ARB_vertex_attrib_64bit")) commands.erase("glVertexAttribLFormat");

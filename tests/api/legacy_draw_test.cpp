@@ -90,8 +90,9 @@ TEST_F(ImmediateTest, AMaterialMayChangeWithinAStrip) {
   }
   glEnd();
   for (int column = 0; column < 4; ++column) {
-    const Rgba8 at_edge = read_pixel(4 * column + 3, 8);
-    EXPECT_GT(column % 2 == 0 ? at_edge.r : at_edge.g, 200);
+    // Seven eighths of the way from one edge's colour to the next's.
+    EXPECT_THAT(read_pixel(4 * column + 3, 8),
+                IsNear(column % 2 == 0 ? Rgba8{223, 32, 0, 255} : Rgba8{32, 223, 0, 255}));
   }
 }
 

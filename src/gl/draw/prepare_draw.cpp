@@ -70,12 +70,16 @@ bool check_primitives_fit(Context& context, const PrimitiveMode& mode) {
 
 }  // namespace
 
-bool prepare_pipeline(Context& context, const PrimitiveMode& mode) {
+bool validate_pipeline(Context& context, const PrimitiveMode& mode) {
   if (context.is_compatibility_profile()) {
     context.state<LegacyPipeline>().set_primitives(context, mode.kind);
   }
   if (context.is_dirty(Dirty::all) && !flush_state(context)) return false;
-  return check_primitives_fit(context, mode) && passes_render_condition(context);
+  return check_primitives_fit(context, mode);
+}
+
+bool prepare_pipeline(Context& context, const PrimitiveMode& mode) {
+  return validate_pipeline(context, mode) && passes_render_condition(context);
 }
 
 uint32_t used_locations(Context& context) { return current_program(context).attribute_mask; }

@@ -19,6 +19,9 @@ inline constexpr uint32_t color_index = fog_coordinate + 1;
 inline constexpr uint32_t edge_flag = color_index + 1;         // Zero or not.
 inline constexpr uint32_t texture_coordinate = edge_flag + 1;  // One for each set.
 inline constexpr uint32_t end = texture_coordinate + limits::max_texture_coordinates;
+// Fixed function reads no generic attribute, so it borrows these for a material that changes within a primitive: one
+// for each material_bit.
+inline constexpr uint32_t material = 1;
 static_assert(end <= ir::max_vertex_attributes);
 
 }  // namespace tessera::shader::legacy_attribute

@@ -88,6 +88,9 @@ class VertexWriter {
 
   Vector4 material(MaterialColor color, uint32_t face) const {
     if (key_.tracked_material & material_bit(color, face)) return load_attribute(storage_, legacy_attribute::color);
+    if (const uint8_t bit = key_.varying_material & material_bit(color, face)) {
+      return load_attribute(storage_, legacy_attribute::material + std::countr_zero(bit));
+    }
     return state(static_cast<StateKind>(static_cast<int>(StateKind::material_ambient) + static_cast<int>(color)), 0,
                  face);
   }

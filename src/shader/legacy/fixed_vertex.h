@@ -26,6 +26,7 @@ struct FixedVertexKey {
   bool has_highlights = false;  // Unless the material's specular colour is black.
   bool separate_specular = false;
   uint8_t tracked_material = 0;  // The material_bit of each colour that the vertex supplies.
+  uint8_t varying_material = 0;  // Likewise, of each that has an attribute of its own.
   uint8_t lights = 0;
   uint8_t positional_lights = 0;
   uint8_t attenuated_lights = 0;

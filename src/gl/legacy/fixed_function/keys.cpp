@@ -6,6 +6,7 @@
 #include "gl/legacy/fixed_function/lighting_state.h"
 #include "gl/legacy/fixed_function/texturing_state.h"
 #include "gl/legacy/fixed_function/transform_state.h"
+#include "gl/legacy/immediate/immediate_state.h"
 #include "gl/pixels/pixel_state.h"
 #include "gl/texture/texture.h"
 #include "gl/texture/texture_state.h"
@@ -30,7 +31,7 @@ void describe_lighting(const LightingState& state, shader::FixedVertexKey& key) 
   key.tracked_material = state.tracked_material();
   for (uint32_t face = 0; face <= uint32_t{state.two_sided}; ++face) {
     key.has_highlights |= !is_black(state.materials[face].colors[MaterialColor::specular]) ||
-                          (key.tracked_material & material_bit(MaterialColor::specular, face));
+                          ((key.tracked_material | key.varying_material) & material_bit(MaterialColor::specular, face));
   }
   key.local_viewer = key.has_highlights && state.local_viewer;
   key.separate_specular = key.has_highlights && state.color_control == GL_SEPARATE_SPECULAR_COLOR;
@@ -151,6 +152,7 @@ shader::FixedVertexKey fixed_vertex_key(Context& context, uint8_t read_units) {
   const TexturingState& texturing = context.state<TexturingState>();
   const EffectsState& effects = context.state<EffectsState>();
   shader::FixedVertexKey key;
+  key.varying_material = context.state<ImmediateState>().varying_material;
   if (context.state<LightingState>().lighting) describe_lighting(context.state<LightingState>(), key);
   bool uses_normal = key.lighting;
   for (uint32_t axis = 0; axis < texturing.generated_units.size(); ++axis) {

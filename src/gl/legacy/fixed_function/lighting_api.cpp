@@ -8,7 +8,9 @@
 #include "gl/checks.h"
 #include "gl/legacy/fixed_function/lighting_state.h"
 #include "gl/legacy/fixed_function/parameters.h"
+#include "gl/legacy/fixed_function/pipeline.h"
 #include "gl/legacy/fixed_function/transform_state.h"
+#include "gl/legacy/immediate/immediate.h"
 #include "gl/state_rows.h"
 
 namespace tessera::gl {
@@ -137,7 +139,11 @@ void set_material(Context& context, Arity arity, GLenum face, GLenum parameter, 
   const Vec4 color = read_color(values);
   const Dirty dirty = parameter == GL_SPECULAR ? Dirty::fixed_function : Dirty::uniforms;
   for_each_bit(bits, [&](unsigned bit) {
-    update(context, state.materials[bit / 4].colors[static_cast<MaterialColor>(bit % 4)], color, dirty);
+    Vec4& stored = state.materials[bit / 4].colors[static_cast<MaterialColor>(bit % 4)];
+    if (context.mode().in_primitive && LegacyPipeline::is_fixed_function(context, shader::Stage::vertex)) {
+      vary_material(context, bit, std::bit_cast<AttributeValue>(stored), std::bit_cast<AttributeValue>(color));
+    }
+    update(context, stored, color, dirty);
   });
 }
 

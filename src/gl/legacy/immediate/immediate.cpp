@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "base/arithmetic.h"
 #include "gl/context.h"
 #include "gl/draw/prepare_draw.h"
 #include "gl/legacy/immediate/immediate_state.h"
@@ -39,6 +40,14 @@ void draw_runs(Context& context, ImmediateState& state) {
   }
 }
 
+void end_varying_material(Context& context, ImmediateState& state) {
+  flush_vertices(context);
+  for_each_bit(std::exchange(state.varying_material, 0), [&](uint32_t index) {
+    context.state<VertexState>().current[legacy_attribute::material + index].bits = state.displaced[index];
+  });
+  context.mark_dirty(Dirty::fixed_function | Dirty::vertex_array);
+}
+
 bool check_texture_unit(Context& context, GLenum unit) {
   return unit - GL_TEXTURE0 < shader::limits::max_texture_coordinates ||
          context.reject(GL_INVALID_ENUM, "target {} is not a set of texture coordinates", EnumName{unit});
@@ -49,7 +58,7 @@ bool check_texture_unit(Context& context, GLenum unit) {
 void flush_vertices(Context& context) {
   if (!context.mode().has_batch) return;
   ImmediateState& state = context.state<ImmediateState>();
-  context.mode().has_batch = state.collects_vertices;
+  context.mode().has_batch = context.mode().in_primitive;
   state.batch.cut();
   try {
     if (!state.batch.runs().empty()) draw_runs(context, state);
@@ -60,6 +69,18 @@ void flush_vertices(Context& context) {
   state.batch.drop_runs();
 }
 
+void vary_material(Context& context, uint32_t index, const AttributeValue& before, const AttributeValue& after) {
+  ImmediateState& state = context.state<ImmediateState>();
+  const uint32_t location = legacy_attribute::material + index;
+  if (!(state.varying_material >> index & 1)) {
+    if (state.batch.vertex_count() == 0 || before == after) return;
+    state.displaced[index] = std::exchange(context.state<VertexState>().current[location].bits, before);
+    state.varying_material |= 1u << index;
+    context.mark_dirty(Dirty::fixed_function);
+  }
+  set_attribute(context, location, after);
+}
+
 void begin_primitive(Context& context, GLenum mode_name) {
   if (context.mode().compiles_list) return add_to_list(context, BeginStep{mode_name});
   if (context.mode().in_primitive) return context.raise(GL_INVALID_OPERATION, "the previous glBegin has had no glEnd");
@@ -68,10 +89,8 @@ void begin_primitive(Context& context, GLenum mode_name) {
   ImmediateState& state = context.state<ImmediateState>();
   // Errors are due now, though the draw comes later. Nothing that could cause one has changed since the batch began.
   const std::span<const PrimitiveRun> runs = state.batch.runs();
-  state.collects_vertices = (!runs.empty() && runs.back().mode == mode) || prepare_pipeline(context, *mode);
-  context.mode().in_primitive = true;
-  if (!state.collects_vertices) return;
-  context.mode().has_batch = true;
+  if ((runs.empty() || runs.back().mode != mode) && !validate_pipeline(context, *mode)) return;
+  context.mode().in_primitive = context.mode().has_batch = true;
   state.batch.begin(*mode);
 }
 
@@ -80,8 +99,8 @@ void end_primitive(Context& context) {
   if (!std::exchange(context.mode().in_primitive, false))
     return context.raise(GL_INVALID_OPERATION, "there has been no glBegin");
   ImmediateState& state = context.state<ImmediateState>();
-  if (!std::exchange(state.collects_vertices, false)) return;
   state.batch.end();
+  if (state.varying_material != 0) end_varying_material(context, state);
   if (state.batch.values().size() >= full_batch_values) flush_vertices(context);
 }
 
@@ -91,7 +110,8 @@ void set_attribute(Context& context, uint32_t location, AttributeValue value) {
   }
   ImmediateState& state = context.state<ImmediateState>();
   CurrentAttributes& current = context.state<VertexState>().current;
-  if (location == legacy_attribute::position && state.collects_vertices) return state.batch.add_vertex(value, current);
+  if (location == legacy_attribute::position && context.mode().in_primitive)
+    return state.batch.add_vertex(value, current);
   state.batch.note_change(location, current[location].bits, value);
   current[location].bits = value;
   context.mark_dirty(Dirty::vertex_array);

@@ -9,4 +9,8 @@ namespace tessera::gl {
 // that add to the batch.
 void flush_vertices(Context& context);
 
+// Between glBegin and glEnd, lets the vertices so far keep a colour of the material that is about to change. `index` is
+// the position of its material_bit.
+void vary_material(Context& context, uint32_t index, const AttributeValue& before, const AttributeValue& after);
+
 }  // namespace tessera::gl

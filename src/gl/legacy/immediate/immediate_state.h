@@ -18,9 +18,13 @@ struct ImmediateState : ChapterState {
   void push_client_attributes(Context& context, SavedAttributes& saved) override;
 
   VertexBatch batch;
-  bool collects_vertices = false;  // Between glBegin and glEnd, unless the primitives are being discarded.
-  std::vector<uint32_t> indices;   // Kept only for its capacity.
+  std::vector<uint32_t> indices;  // Kept only for its capacity.
   VertexStream stream;
+
+  // The material_bit of each colour that has changed within the open primitive, and the current values that those have
+  // displaced until it ends.
+  uint8_t varying_material = 0;
+  std::array<AttributeValue, 8> displaced;
 
   uint32_t client_texture_unit = 0;
   GLint locked_first = 0;

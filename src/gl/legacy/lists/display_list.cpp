@@ -35,10 +35,12 @@ void run(Context& context, const MeshStep& step) {
   }
   flush_vertices(context);
   const Mesh& mesh = *step.mesh;
-  bool has_attributes = false;
+  uint32_t set_locations = 0;
   for (const Mesh::Part& part : mesh.parts) {
     if (!prepare_pipeline(context, *part.mode)) continue;
-    if (!std::exchange(has_attributes, true)) set_batch_attributes(context, mesh.varying_locations, *mesh.buffer, 0);
+    // Point sprites may have a program of their own.
+    if (const uint32_t used = used_locations(context); std::exchange(set_locations, used) != used)
+      set_batch_attributes(context, mesh.varying_locations, *mesh.buffer, 0);
     context.recorder().draw({
         .topology = part.mode->topology,
         .count = part.index_count,
