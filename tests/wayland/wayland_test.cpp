@@ -160,7 +160,10 @@ TEST_F(WaylandTest, AWindowHasOneSurfaceAtATime) {
   EXPECT_EQ(eglGetError(), EGL_BAD_ALLOC);
   eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
   ASSERT_TRUE(eglDestroySurface(display_, surface_));
-  EXPECT_NE(eglCreatePlatformWindowSurface(display_, config_, window_, nullptr), EGL_NO_SURFACE);
+  // GLFW uses the extension's name.
+  const auto create = reinterpret_cast<PFNEGLCREATEPLATFORMWINDOWSURFACEEXTPROC>(
+      eglGetProcAddress("eglCreatePlatformWindowSurfaceEXT"));
+  EXPECT_NE(create(display_, config_, window_, nullptr), EGL_NO_SURFACE);
 }
 
 TEST_F(WaylandTest, ADestroyedWindowGivesAnError) {

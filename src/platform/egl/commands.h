@@ -33,6 +33,10 @@ EGLSurface create_platform_window_surface(EGLDisplay display, EGLConfig config, 
                                           const EGLAttrib* attributes);
 EGLSurface create_platform_pixmap_surface(EGLDisplay display, EGLConfig config, void* pixmap,
                                           const EGLAttrib* attributes);
+EGLSurface create_platform_window_surface_ext(EGLDisplay display, EGLConfig config, void* window,
+                                              const EGLint* attributes);
+EGLSurface create_platform_pixmap_surface_ext(EGLDisplay display, EGLConfig config, void* pixmap,
+                                              const EGLint* attributes);
 EGLSurface create_pbuffer_from_client_buffer(EGLDisplay display, EGLenum type, EGLClientBuffer buffer, EGLConfig config,
                                              const EGLint* attributes);
 EGLBoolean destroy_surface(EGLDisplay display, EGLSurface surface);

@@ -202,6 +202,16 @@ EGLSurface create_platform_pixmap_surface(EGLDisplay display, EGLConfig config, 
   return create_native_surface(display, config, kind, handle_behind(display, kind, pixmap), attributes);
 }
 
+EGLSurface create_platform_window_surface_ext(EGLDisplay display, EGLConfig config, void* window,
+                                              const EGLint* attributes) {
+  return create_window_surface(display, config, handle_behind(display, DrawableKind::window, window), attributes);
+}
+
+EGLSurface create_platform_pixmap_surface_ext(EGLDisplay display, EGLConfig config, void* pixmap,
+                                              const EGLint* attributes) {
+  return create_pixmap_surface(display, config, handle_behind(display, DrawableKind::pixmap, pixmap), attributes);
+}
+
 EGLSurface create_pbuffer_from_client_buffer(EGLDisplay display, EGLenum, EGLClientBuffer, EGLConfig config,
                                              const EGLint*) {
   initialized_display(display);
