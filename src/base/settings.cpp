@@ -81,6 +81,7 @@ Settings read_settings() {
       .isa = std::min(best_isa(), read_choice<Isa>("TESSERA_ISA", isa_names).value_or(Isa::avx512)),
       .threads = read_count("TESSERA_THREADS", max_threads).value_or(usable_cores()),
       .debug = read_choice<bool>("TESSERA_DEBUG", switch_names).value_or(false),
+      .stats = read_choice<bool>("TESSERA_STATS", switch_names).value_or(false),
       .perf_map = read_choice<bool>("TESSERA_PERF_MAP", switch_names).value_or(false),
       .dump_kernels = read_text("TESSERA_DUMP_KERNELS"),
   };

@@ -18,6 +18,7 @@ struct Settings {
   Isa isa = Isa::baseline;               // The best that the CPU has, capped by TESSERA_ISA.
   uint32_t threads = 1;                  // TESSERA_THREADS. Counts the calling thread, which helps when it waits.
   bool debug = false;                    // TESSERA_DEBUG
+  bool stats = false;                    // TESSERA_STATS. Prints a profile at exit.
   bool perf_map = false;                 // TESSERA_PERF_MAP. Names compiled kernels in /tmp/perf-PID.map.
   const char* dump_kernels = nullptr;    // TESSERA_DUMP_KERNELS. A folder that gets a copy of each kernel.
 };

@@ -13,6 +13,7 @@
 
 #include "base/blocked_signals.h"
 #include "base/float_environment.h"
+#include "base/profile.h"
 #include "base/settings.h"
 
 namespace tessera {
@@ -31,18 +32,21 @@ void relax() {
 
 class Loop {
  public:
-  Loop(uint32_t count, FunctionRef<void(uint32_t)> body) : count_(count), body_(body) {}
+  explicit Loop(FunctionRef<bool(uint32_t)> run_task) : run_task_(run_task) {}
 
-  bool has_work() const { return next_.load(std::memory_order_relaxed) < count_; }
+  bool has_work() const { return !is_drained_ && next_slot_ < settings().threads; }
 
   void work() noexcept {
+    const uint32_t slot = next_slot_++;
+    if (slot >= settings().threads) return;
     const FloatEnvironment environment;
     try {
-      for (uint64_t index = next_++; index < count_; index = next_++) body_(static_cast<uint32_t>(index));
+      const bool is_timed = profile::is_on();
+      while (!failed_.load(std::memory_order_relaxed) && (is_timed ? run_timed_task(slot) : run_task_(slot))) continue;
     } catch (...) {
-      next_ = count_;
       if (!failed_.exchange(true)) failure_ = std::current_exception();
     }
+    is_drained_ = true;
   }
 
   void rethrow_failure() const {
@@ -50,11 +54,23 @@ class Loop {
   }
 
   std::atomic<uint32_t> helpers{0};
+  std::atomic<uint64_t> task_nanoseconds{0};
+  std::atomic<uint64_t> longest_task{0};
 
  private:
-  const uint32_t count_;
-  const FunctionRef<void(uint32_t)> body_;
-  std::atomic<uint64_t> next_{0};
+  bool run_timed_task(uint32_t slot) {
+    const uint64_t start = profile::now();
+    const bool ran = run_task_(slot);
+    const uint64_t time = profile::now() - start;
+    task_nanoseconds += time;
+    for (uint64_t longest = longest_task; time > longest && !longest_task.compare_exchange_weak(longest, time);)
+      continue;
+    return ran;
+  }
+
+  const FunctionRef<bool(uint32_t)> run_task_;
+  std::atomic<uint32_t> next_slot_{0};
+  std::atomic<bool> is_drained_{false};
   std::atomic<bool> failed_{false};
   std::exception_ptr failure_;
 };
@@ -199,14 +215,27 @@ class Pool {
 
 }  // namespace
 
-void parallel_for(uint32_t count, FunctionRef<void(uint32_t)> body, bool spread) {
-  Loop loop(count, body);
-  if (spread && count > 1 && settings().threads > 1) {
+void parallel_tasks(FunctionRef<bool(uint32_t)> run_task, bool spread) {
+  const uint64_t start = profile::is_on() ? profile::now() : 0;
+  Loop loop(run_task);
+  if (spread && settings().threads > 1) {
     Pool::instance().share(loop);
   } else {
     loop.work();
   }
+  if (start != 0) profile::add_loop({profile::now() - start, loop.task_nanoseconds, loop.longest_task, spread});
   loop.rethrow_failure();
+}
+
+void parallel_for(uint32_t count, FunctionRef<void(uint32_t)> body, bool spread) {
+  if (count == 0) return;
+  std::atomic<uint64_t> next = 0;
+  const auto run_task = [&](uint32_t /*slot*/) {
+    const uint64_t index = next++;
+    if (index < count) body(static_cast<uint32_t>(index));
+    return index + 1 < count;
+  };
+  parallel_tasks(run_task, spread && count > 1);
 }
 
 bool run_in_background(Ref<BackgroundJob> job) { return Pool::instance().start(std::move(job)); }

@@ -14,6 +14,10 @@ namespace tessera {
 // With `spread` false nobody is woken: pass that for work of less than about 50 microseconds.
 void parallel_for(uint32_t count, FunctionRef<void(uint32_t)> body, bool spread = true);
 
+// The same for work that is not counted beforehand, or that keeps state for each thread. Each thread that takes part
+// gets a slot of its own, below settings().threads, and calls run_task(slot) until that returns false.
+void parallel_tasks(FunctionRef<bool(uint32_t slot)> run_task, bool spread = true);
+
 // Work that goes on while the thread that started it does something else.
 class BackgroundJob : public RefCounted {
  public:

@@ -2,6 +2,7 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <cstdio>
+#include <cstdlib>
 #include <string_view>
 
 #include "cli/commands.h"
@@ -23,6 +24,8 @@ int run_command_line(int argc, char** argv) {
   app.set_version_flag("--version", "Tessera " TESSERA_VERSION);
   app.require_subcommand(1);
   CLI::App* run = app.add_subcommand("run", "tessera run PROGRAM [ARGS...]: run it with Tessera as its only OpenGL");
+  bool stats = false;
+  run->add_flag("--stats", stats, "When the program ends, print where the time went");
   CLI::App* info = app.add_subcommand("info", "Print the driver's versions, instruction set, threads and extensions");
   CLI::App* demo = app.add_subcommand("demo", "Render a scene to a PNG file, and print the time");
   DemoOptions options;
@@ -36,6 +39,7 @@ int run_command_line(int argc, char** argv) {
   if (*run && program == argc) throw std::runtime_error("run needs a program: tessera run PROGRAM [ARGS...]");
 
   select_driver();
+  if (stats) setenv("TESSERA_STATS", "1", /*overwrite=*/1);
   if (*run) return run_program(argv + program);
   if (*info) print_info();
   if (*demo) render_demo(options);

@@ -29,6 +29,14 @@ struct Batch {
 
 // The primitives of one batch that may touch one tile.
 struct Segment {
+  // Another core wrote the vertices, in an order that no hardware prefetcher can guess.
+  void prefetch_vertices(uint32_t first) const {
+    constexpr uint32_t look_ahead = 32;
+    for (uint32_t at = first; at < count && at < first + look_ahead; ++at) {
+      __builtin_prefetch(batch->vertices + primitives[at].corners[1]);
+    }
+  }
+
   const Segment* next;
   const Batch* batch;
   const Primitive* primitives;

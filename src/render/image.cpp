@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/arithmetic.h"
+#include "base/profile.h"
 #include "base/task_pool.h"
 #include "render/buffer.h"
 
@@ -32,6 +33,7 @@ struct PendingClear {
 };
 
 void store_clear(const Image& image, const PendingClear& clear) {
+  const profile::Timer timer(profile::Stage::tile_memory);
   const size_t texel_bytes = format_info(image.format()).bytes;
   std::array<std::byte, tile_size * sizeof(PackedTexel)> row;
   std::memcpy(row.data(), clear.value, texel_bytes);

@@ -34,6 +34,7 @@ class SetKey {
 }  // namespace
 
 const exec::Kernel& LazyKernel::make_once(FunctionRef<Ref<exec::Kernel>()> make) const {
+  const profile::Timer timer(profile::Stage::building);
   const std::lock_guard lock(mutex_);
   if (!kernel_) kernel_ = make();
   ready_.store(kernel_.get(), std::memory_order_release);

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "base/enum_array.h"
+#include "base/profile.h"
 #include "exec/kernel.h"
 #include "kernels/fragment_kernel.h"
 #include "kernels/geometry_kernels.h"
@@ -60,6 +61,8 @@ class KernelSetCache {
 
 struct SharedLayout final : RefCounted, kernels::ProgramLayout {
   using ProgramLayout::ProgramLayout;
+
+  profile::ProgramCost* cost = nullptr;
 };
 
 class GeometryKernels final : public RefCounted {
@@ -70,6 +73,7 @@ class GeometryKernels final : public RefCounted {
   const exec::Kernel& vertex() const;
   const exec::Kernel& geometry() const;
   const exec::Kernel& projection() const;
+  profile::ProgramCost* cost() const { return layout_->cost; }
 
  private:
   Ref<const SharedLayout> layout_;
@@ -85,6 +89,7 @@ class FragmentKernels final : public RefCounted {
   FragmentKernels(Ref<const SharedLayout> layout, std::span<const kernels::SamplerKey> samplers);
 
   const exec::Kernel& get(const kernels::FragmentKey& key) const;
+  profile::ProgramCost* cost() const { return layout_->cost; }
 
   mutable std::atomic<bool> has_lost_a_bet{false};  // That its pixels would be opaque. No more are made.
 
@@ -116,6 +121,7 @@ class ProgramKernels final : public Program {
  public:
   explicit ProgramKernels(Ref<const ir::Program> linked);
 
+  void set_name(std::string_view name) override { layout_->cost = profile::cost_of_program(name); }
   const kernels::ProgramLayout& layout() const { return *layout_; }
 
   // `samplers` has a key for each of the program's slots.
@@ -124,7 +130,7 @@ class ProgramKernels final : public Program {
   Ref<FragmentKernels> find_fragment(std::span<const kernels::SamplerKey> samplers);
 
  private:
-  Ref<const SharedLayout> layout_;
+  Ref<SharedLayout> layout_;
   KernelSetCache<GeometryKernels> geometry_;
   KernelSetCache<FragmentKernels> fragment_;
 };

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <memory>
 
+#include "base/profile.h"
 #include "base/settings.h"
 #include "base/spare_list.h"
 #include "base/task_pool.h"
@@ -31,25 +32,33 @@ std::unique_ptr<Worker> take_worker() {
   return worker ? std::move(worker) : std::make_unique<Worker>();
 }
 
+// In reverse, so that each slot tends to get the worker whose memory its thread has in cache.
+template <class Worker>
+void give_back(std::vector<std::unique_ptr<Worker>>& workers) {
+  for (; !workers.empty(); workers.pop_back()) {
+    if (workers.back()) spare_workers<Worker>().give(std::move(workers.back()));
+  }
+}
+
 using GeometryWorkers = std::vector<std::unique_ptr<GeometryWorker>>;
 
 GeometryWorkers run_geometry(GeometrySchedule& schedule, const TileGrid& grid) {
-  GeometryWorkers workers(schedule.is_worth_spreading() ? settings().threads : 1);
+  GeometryWorkers workers(settings().threads);
   std::atomic<size_t> bytes_used = 0;
-  parallel_for(workers.size(), [&](uint32_t index) {
-    std::unique_ptr<GeometryWorker>& worker = workers[index];
-    while (bytes_used < wave_budget()) {
-      const std::optional<GeometryTask> task = schedule.take_task();
-      if (!task) return;
-      if (!worker) {
-        worker = take_worker<GeometryWorker>();
-        worker->reset(grid);
-      }
-      const size_t bytes_before = worker->bytes_used();
-      worker->run(schedule, *task);
-      bytes_used += worker->bytes_used() - bytes_before;
+  const auto run_task = [&](uint32_t slot) {
+    const std::optional<GeometryTask> task = bytes_used < wave_budget() ? schedule.take_task() : std::nullopt;
+    if (!task) return false;
+    std::unique_ptr<GeometryWorker>& worker = workers[slot];
+    if (!worker) {
+      worker = take_worker<GeometryWorker>();
+      worker->reset(grid);
     }
-  });
+    const size_t bytes_before = worker->bytes_used();
+    worker->run(schedule, *task);
+    bytes_used += worker->bytes_used() - bytes_before;
+    return true;
+  };
+  parallel_tasks(run_task, schedule.is_worth_spreading());
   std::erase(workers, nullptr);
   return workers;
 }
@@ -77,19 +86,23 @@ void draw_tiles(const GeometryWorkers& geometry, const TileTargets& targets, boo
   std::vector<const Bins*> bins;
   for (const auto& worker : geometry) bins.push_back(&worker->bins());
   const std::vector<uint32_t> tiles = tiles_used_in(bins, targets.grid.count());
+  std::vector<std::unique_ptr<TileWorker>> workers(settings().threads);
   std::atomic<size_t> next = 0;
-  parallel_for(std::min<size_t>(tiles.size(), spread ? settings().threads : 1), [&](uint32_t) {
-    size_t index = next++;
-    if (index >= tiles.size()) return;
-    std::unique_ptr<TileWorker> worker = take_worker<TileWorker>();
-    for (; index < tiles.size(); index = next++) worker->draw(targets, tiles[index], bins);
-    spare_workers<TileWorker>().give(std::move(worker));
-  });
+  const auto draw_tile = [&](uint32_t slot) {
+    const size_t index = next++;
+    if (index >= tiles.size()) return false;
+    if (!workers[slot]) workers[slot] = take_worker<TileWorker>();
+    workers[slot]->draw(targets, tiles[index], bins);
+    return true;
+  };
+  parallel_tasks(draw_tile, spread && tiles.size() > 1);
+  give_back(workers);
 }
 
 }  // namespace
 
 void RenderPass::execute() {
+  profile::add(profile::Tally::passes, 1);
   for (Image* image : sampled_images) image->prepare_to_read();
   const TileTargets targets(framebuffer);
   GeometrySchedule schedule(items);
@@ -97,10 +110,8 @@ void RenderPass::execute() {
     GeometryWorkers workers = run_geometry(schedule, targets.grid);
     write_feedback(workers);
     draw_tiles(workers, targets, cost >= cost_worth_spreading);
-    for (auto& worker : workers) {
-      worker->reset({});
-      spare_workers<GeometryWorker>().give(std::move(worker));
-    }
+    for (const auto& worker : workers) worker->reset({});
+    give_back(workers);
   }
 }
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <string_view>
 
 #include "base/ref.h"
 #include "render/resource.h"
@@ -40,6 +41,8 @@ enum class Counter : uint8_t;
 class Program : public RefCounted {
  public:
   static Ref<Program> create(Ref<const ir::Program> linked);
+
+  virtual void set_name(std::string_view name) = 0;  // For the profile. Call it before the first draw.
 };
 
 enum class MapMode : uint8_t {

@@ -1,10 +1,11 @@
 """The tessera command, from the build tree and from an installed one."""
 
+import re
 import struct
 import sys
 import unittest
 
-from support import BUILD, ROOT, TESSERA, ProgramTest
+from support import BENCH, BUILD, ROOT, TESSERA, ProgramTest
 
 PRINT_RENDERER = [sys.executable, ROOT / "tests/programs/renderer_name.py"]
 
@@ -22,6 +23,15 @@ class CommandTest(ProgramTest):
         words = ["--help", "info", "", "two words", "--", "-o"]
         self.assertEqual(self.output_of(TESSERA, "run", "printf", "%s|", *words), "|".join(words) + "|")
         self.run_program(TESSERA, "run", "--", "sh", "-c", "exit 42", status=42)
+
+    def test_run_with_stats_reports_the_work(self):
+        scene = (BENCH, "run", "draws", "--detail", "0.01", "--warm-up", "0", "--frames", "3")
+        report = self.run_program(TESSERA, "run", "--stats", *scene, TESSERA_THREADS="1").stderr
+        draws, primitives = map(int, re.search(r"(\d+) draws in \d+ passes; (\d+) primitives", report).groups())
+        self.assertEqual((draws % 100, primitives), (0, 12 * draws))  # Each frame is a hundred cubes.
+        for line in (r"ms +\d+%  fragment shaders", r"ms +program \d+ \(", r"predicted speed-up: [\d.]+x on 16 cores"):
+            self.assertRegex(report, line)
+        self.assertEqual(self.run_program(TESSERA, "run", *scene).stderr, "")
 
     def test_run_explains_a_missing_program(self):
         self.assertIn("needs a program", self.run_program(TESSERA, "run", status=1).stderr)

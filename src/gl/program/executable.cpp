@@ -29,6 +29,11 @@ Executable::Executable(std::shared_ptr<const shader::LinkedProgram> linked, Ref<
 
 Executable::~Executable() = default;
 
+void Executable::set_name(std::string name) {
+  name_ = std::move(name);
+  code_->set_name(name_);
+}
+
 Ref<Executable> Executable::duplicate() const { return new Executable(linked_, code_); }
 
 std::string Executable::find_sampler_conflict() const {

@@ -36,6 +36,10 @@ class Executable final : public RefCounted {
   uint64_t serial() const { return serial_; }
   render::Program& code() const { return *code_; }
 
+  // What the profile calls it.
+  const std::string& name() const { return name_; }
+  void set_name(std::string name);
+
   // Why the executable cannot run as its samplers are set now. Empty if it can.
   std::string find_sampler_conflict() const;
 
@@ -50,6 +54,7 @@ class Executable final : public RefCounted {
   uint64_t serial_ = next_code_serial();
   std::shared_ptr<const shader::LinkedProgram> linked_;
   Ref<render::Program> code_;
+  std::string name_;
 };
 
 }  // namespace tessera::gl

@@ -149,6 +149,7 @@ void link_program(Context& context, GLuint name) {
   }
   shader::LinkLog log;
   program->executable = link_attached(*program, log);
+  if (program->executable) program->executable->set_name(fmt::format("program {}", program->name()));
   program->info_log = log.text();
   program->validated = false;
   if (!program->executable) return report_failure(context, *program);

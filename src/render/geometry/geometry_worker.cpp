@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "base/profile.h"
 #include "kernels/fragment_lanes.h"
 #include "kernels/program_layout.h"
 #include "render/geometry/culling.h"
@@ -52,6 +53,7 @@ void GeometryWorker::reset(const TileGrid& grid) {
 }
 
 void GeometryWorker::run(const GeometrySchedule& schedule, const GeometryTask& task) {
+  const profile::Timer timer(profile::Stage::binning);
   next_order_ = uint64_t{task.number} << 32;
   for (uint32_t index = task.first_item; index < task.end_item; ++index) {
     const PassItem& item = schedule.item(index);
@@ -67,6 +69,7 @@ void GeometryWorker::draw_chunk(const DrawItem& draw, const Chunk& chunk) {
   const Pipeline& pipeline = *draw.pipeline;
   const Mesh mesh = stages_.shade(draw, chunk, vertices_);
   if (Query* query = pipeline.queries[Counter::primitives_generated]) query->value += mesh.primitive_count;
+  profile::add(profile::Tally::primitives, mesh.primitive_count);
   if (draw.feedback) captures_.push_back(capture(draw, mesh, next_order_++, captured_));
 
   const uint64_t order_before = next_order_;
@@ -194,6 +197,7 @@ uint32_t GeometryWorker::cull(const DrawItem& draw, const Mesh& mesh, const uint
 
 void GeometryWorker::bin_survivors() {
   if (survivors_.count == 0) return;
+  profile::add(profile::Tally::binned_primitives, survivors_.count);
   batch_.order = next_order_++;
   binner_.add_primitives(batch_, survivors_);
   survivors_.count = 0;

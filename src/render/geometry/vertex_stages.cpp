@@ -42,6 +42,7 @@ kernels::ProjectionTarget ClipData::target_for(const Pipeline& pipeline, std::by
 }
 
 Mesh VertexStages::shade(const DrawItem& draw, const Chunk& chunk, Arena& arena) {
+  const profile::Timer timer(profile::Stage::vertices, draw.geometry_kernels->cost());
   const kernels::ProgramLayout& layout = *draw.pipeline->layout;
   const Assembler assembler = assembler_for(draw);
   const uint32_t corner_count = chunk.primitive_count * assembler.corners_per_primitive();

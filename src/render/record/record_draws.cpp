@@ -3,6 +3,7 @@
 #include <bit>
 #include <cstring>
 
+#include "base/profile.h"
 #include "kernels/texel.h"
 #include "render/record/recorder_state.h"
 
@@ -94,6 +95,7 @@ void Recorder::draw(const Draw& draw) {
   item->topology = draw.topology;
   item->index_size = draw.index_size;
   item->restarts = draw.restarts && draw.index_size != 0;
+  profile::add(profile::Tally::draws, 1);
   pass.add({.draw = item}, cost_of(*item));
 }
 

@@ -1,10 +1,10 @@
 #include "render/recorder.h"
 
 #include <algorithm>
-#include <chrono>
 #include <new>
 #include <utility>
 
+#include "base/profile.h"
 #include "render/record/recorder_state.h"
 
 namespace tessera::render {
@@ -149,9 +149,6 @@ void Recorder::finish() {
   device().wait(device().last_submitted());
 }
 
-uint64_t current_time() {
-  return std::chrono::duration_cast<std::chrono::nanoseconds>(std::chrono::steady_clock::now().time_since_epoch())
-      .count();
-}
+uint64_t current_time() { return profile::now(); }
 
 }  // namespace tessera::render

@@ -13,6 +13,7 @@ using kernels::MergeItem;
 using kernels::Packing;
 
 void Merger::merge(const LaneLoad& load, const FragmentLanes& lanes, Tile& tile) {
+  const profile::Timer timer(profile::Stage::merging);
   if (load.pipeline.samples == 1) return merge_single_sample(load, lanes, tile);
   for (const ColorTarget& target : load.pipeline.color_targets()) merge_multisample(load, target, lanes, tile);
 }

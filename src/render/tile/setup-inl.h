@@ -62,10 +62,7 @@ class GroupSetup {
   // Sets up the group that starts at primitive `first`. Returns a bit for each member that may cover a sample.
   uint32_t set_up(uint32_t first) {
     const uint32_t count = HWY_MIN(job_.segment.count - first, group_size);
-    // Another core wrote these vertices, in an order that no hardware prefetcher can guess.
-    for (uint32_t next = first + count; next < HWY_MIN(job_.segment.count, first + count + group_size); ++next) {
-      __builtin_prefetch(batch_.vertices + job_.segment.primitives[next].corners[1]);
-    }
+    job_.segment.prefetch_vertices(first + count);
     uint32_t live = 0;
     for (at_ = 0; at_ < count; at_ += lane_count) {
       const Lanes present = hn::FirstN(IntTag(), HWY_MIN(count - at_, lane_count));

@@ -43,6 +43,13 @@ void for_each_fragment(const LaneLoad& load, Visit visit) {
   }
 }
 
+void tally_lanes(const LaneLoad& load, uint32_t lane_count) {
+  uint32_t pixels = 0;
+  for (uint32_t index = load.begin; index < load.end; ++index) pixels += count_of(load.list.fragments[index].pixels);
+  profile::add(profile::Tally::shaded_pixels, pixels);
+  profile::add(profile::Tally::shaded_lanes, lane_count);
+}
+
 // The centre if the whole pixel is covered or none of it, and otherwise the first covered sample.
 uint32_t centroid_of(const Coverage& coverage, uint32_t samples, uint32_t pixel) {
   SamplePosition position = sample_position(1, 0);
@@ -59,6 +66,7 @@ uint32_t centroid_of(const Coverage& coverage, uint32_t samples, uint32_t pixel)
 bool ShaderStage::shade(const FragmentRun& run, FragmentList& list, Tile& tile, TestPlanes& planes) {
   const DrawItem& draw = *run.segment->batch->item.draw;
   const Pipeline& pipeline = *run.pipeline;
+  const profile::Timer timer(profile::Stage::shading, draw.fragment_kernels->cost());
   lanes_.resources = draw.resources;
   lanes_.vertices = run.segment->batch->vertices;
   lanes_.framebuffer_height = static_cast<float>(tile.framebuffer_height);
@@ -112,6 +120,7 @@ bool ShaderStage::shade_packed(LaneLoad load, Tile& tile, TestPlanes& planes) {
     const uint32_t lane_count = load.packing == Packing::pixels ? pack_pixels(load, tile) : pack_quads(load, tile);
     if (reads_depth) fill_depths(load);
     if (key.has_centroids) fill_centroids(load);
+    if (profile::is_on()) tally_lanes(load, lane_count);
     kernel.run(&lanes_, lane_count);
     if (pipeline.is_bet && !is_opaque(load, lane_count)) {
       batch.item.draw->fragment_kernels->has_lost_a_bet.store(true, std::memory_order_relaxed);

@@ -6,6 +6,7 @@
 
 #include "base/arithmetic.h"
 #include "base/check.h"
+#include "base/profile.h"
 
 namespace tessera::render {
 namespace {
@@ -150,6 +151,7 @@ void TileBuffer::for_each_block(Visit visit) const {
 }
 
 void TileBuffer::load() {
+  const profile::Timer timer(profile::Stage::tile_memory);
   texels_.with_room_for(size_t{spare_texel + block_pixels} * texel_bytes_);
   if (tracks_splits_) split_.fill(0);
   if (std::exchange(contents_, Contents::loaded) == Contents::cleared) return fill();
@@ -165,6 +167,7 @@ void TileBuffer::load() {
 }
 
 void TileBuffer::store() {
+  const profile::Timer timer(profile::Stage::tile_memory);
   const Rect whole = Rect::sized(0, 0, pixels_.width(), pixels_.height());
   for (uint32_t sample = 0; sample < (tracks_splits_ ? 1 : samples_); ++sample)
     copy_plane(sample, whole, Access::write);

@@ -48,6 +48,7 @@ TileTargets::TileTargets(const Framebuffer& framebuffer) : framebuffer(framebuff
 TileWorker::TileWorker() = default;
 
 void TileWorker::draw(const TileTargets& targets, uint32_t tile, std::span<const Bins* const> bins) {
+  const profile::Timer timer(profile::Stage::rasterising);
   collect_segments(tile, bins);
   // A query's count cannot be taken back.
   const bool may_bet = std::ranges::none_of(segments_, [](const Segment* segment) {
@@ -65,7 +66,9 @@ void TileWorker::draw(const TileTargets& targets, uint32_t tile, std::span<const
 // Returns false if a bet is lost. Nothing has reached the images then, and the tile can start again.
 bool TileWorker::draw_segments(const TileTargets& targets, uint32_t tile, bool may_bet) {
   begin(targets, tile);
-  for (const Segment* segment : segments_) {
+  for (size_t index = 0; index < segments_.size(); ++index) {
+    prefetch_after(index);
+    const Segment* segment = segments_[index];
     const PassItem& item = segment->batch->item;
     const Pipeline* pipeline = item.draw ? &choose_pipeline(*item.draw, may_bet) : nullptr;
     if (open_bet_ != Comparison::never && (!pipeline || pipeline->keeps_nearest_by != open_bet_) && !shade_listed())
@@ -93,6 +96,16 @@ void TileWorker::collect_segments(uint32_t tile, std::span<const Bins* const> bi
     if (!*latest) heads_.erase(latest);
   }
   std::ranges::reverse(segments_);
+}
+
+void TileWorker::prefetch_after(size_t index) const {
+  if (index + 1 < segments_.size()) segments_[index + 1]->prefetch_vertices(0);
+  if (index + 2 >= segments_.size()) return;
+  const Segment& later = *segments_[index + 2];
+  constexpr uint32_t per_line = 64 / sizeof(Primitive);
+  for (uint32_t at = 0; at < std::min(later.count, 8 * per_line); at += per_line)
+    __builtin_prefetch(later.primitives + at);
+  __builtin_prefetch(later.batch->item.draw);
 }
 
 void TileWorker::begin(const TileTargets& targets, uint32_t tile) {

@@ -33,6 +33,7 @@ class TileWorker {
  private:
   void collect_segments(uint32_t tile, std::span<const Bins* const> bins);
   bool draw_segments(const TileTargets& targets, uint32_t tile, bool may_bet);
+  void prefetch_after(size_t index) const;
   void begin(const TileTargets& targets, uint32_t tile);
   void clear(const ClearItem& clear);
   TestPlanes planes_for(const SampleTests& tests);

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "base/arithmetic.h"
+#include "base/profile.h"
 #include "base/task_pool.h"
 #include "format/block_codec.h"
 #include "ir/function.h"
@@ -138,6 +139,7 @@ void for_each_row(uint32_t height, uint32_t layers, size_t row_bytes,
   const uint32_t rows = height * layers;
   const auto rows_per_task = static_cast<uint32_t>(divide_rounding_up(bytes_per_task, row_bytes));
   const auto run_task = [&](uint32_t task) {
+    const profile::Timer timer(profile::Stage::transfers);
     const uint32_t end = std::min(rows, (task + 1) * rows_per_task);
     for (uint32_t row = task * rows_per_task; row < end; ++row) visit(row % height, row / height);
   };

@@ -75,7 +75,10 @@ Ref<Executable> make_variant(const Executable* program, const shader::Substitute
   const shader::LinkedProgram no_program;
   std::unique_ptr<const shader::LinkedProgram> linked =
       relink(program ? program->linked() : no_program, substitutes, adaptation, log);
-  return linked ? make_ref<Executable>(std::move(linked)) : nullptr;
+  if (!linked) return nullptr;
+  auto variant = make_ref<Executable>(std::move(linked));
+  variant->set_name(program ? program->name() : "fixed function and assembly programs");
+  return variant;
 }
 
 }  // namespace
