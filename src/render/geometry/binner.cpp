@@ -25,8 +25,6 @@ void Binner::for_each_tile(uint32_t first_tile, TileSpan span, Visit visit) cons
 }
 
 void Binner::reset(const TileGrid& grid) {
-  for (const uint32_t tile : counted_tiles_) tile_cursors_[tile] = 0;
-  counted_tiles_.clear();
   arena_.reset();
   grid_ = grid;
   bins_.reset(grid.count());
@@ -107,22 +105,25 @@ void Binner::sort_into_tiles(const Stretch& stretch, uint32_t group_count, size_
                     [&](uint32_t tile) { visit(tile, first, count); });
     }
   };
-  counted_tiles_.reserve(grid_.count());
+  uint32_t* const tiles = counted_tiles_.with_room_for(grid_.count());
+  size_t tile_count = 0;
   for_each_group_and_tile([&](uint32_t tile, uint32_t, uint32_t count) {
-    if (cursors[tile] == 0) counted_tiles_.push_back(tile);
+    tiles[tile_count] = tile;
+    tile_count += cursors[tile] == 0;
     cursors[tile] += count;
   });
   uint32_t start = 0;
-  for (const uint32_t tile : counted_tiles_) {
+  for (const uint32_t tile : std::span(tiles, tile_count)) {
     add_segment(tile, stretch.batch, primitives + start, cursors[tile]);
     start += std::exchange(cursors[tile], start);
   }
+  // The copies land all over memory that is not in the cache yet.
+  for (size_t entry = 0; entry < entries; entry += 64 / sizeof(Primitive)) __builtin_prefetch(primitives + entry, 1);
   for_each_group_and_tile([&](uint32_t tile, uint32_t first, uint32_t count) {
     stretch.survivors.copy(first, count, primitives + cursors[tile]);
     cursors[tile] += count;
   });
-  for (const uint32_t tile : counted_tiles_) cursors[tile] = 0;
-  counted_tiles_.clear();
+  for (const uint32_t tile : std::span(tiles, tile_count)) cursors[tile] = 0;
 }
 
 void Binner::add_segment(uint32_t tile, const Batch* batch, const Primitive* primitives, uint32_t count) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/arena.h"
+#include "base/scratch.h"
 #include "render/bins.h"
 
 namespace tessera::render {
@@ -70,7 +71,7 @@ class Binner {
   Bins bins_;
   Arena arena_;
   std::vector<uint32_t> tile_cursors_;  // All zero between batches.
-  std::vector<uint32_t> counted_tiles_;
+  Scratch<uint32_t> counted_tiles_;
   std::array<uint16_t, Survivors::capacity + 1> group_starts_;
 };
 
