@@ -23,6 +23,20 @@ void sort_and_merge(std::vector<uint32_t>& numbers) {
   numbers.erase(std::unique(numbers.begin(), numbers.end()), numbers.end());
 }
 
+void note_copied_depth(const Function& shader, ShaderSummary& summary) {
+  constexpr auto depth = static_cast<uint32_t>(SystemValue::frag_coord_z);
+  const auto is_depth = [&](ValueId id) {
+    return shader[id].op == Op::load_system_value && shader[id].immediate == depth;
+  };
+  bool has_other_use = false;
+  for (ValueId id = 0; id < shader.size(); ++id) {
+    if (std::ranges::none_of(shader.operands(id), is_depth)) continue;
+    const bool is_copy = shader[id].op == Op::store_output && shader[id].immediate == fragment_slot::depth;
+    (is_copy ? summary.copies_depth : has_other_use) = true;
+  }
+  if (!has_other_use) summary.system_values &= ~(1U << depth);
+}
+
 void renumber(Function& shader, Op op, std::span<const uint32_t> new_slots, Op when_dropped) {
   for (Instruction& instruction : shader.instructions) {
     if (instruction.op != op || instruction.immediate >= new_slots.size()) continue;
@@ -73,6 +87,8 @@ Float subtract_fused(Float minuend, Float product) {
   return factors ? fma(factors->first, -factors->second, minuend) : minuend - product;
 }
 
+UInt with_any_nan(UInt word) { return UInt(bits_of_number(bit_cast<Float>(word))); }
+
 ShaderSummary summarise(const Function& shader) {
   ShaderSummary summary;
   summary.operation_count = shader.size();
@@ -89,6 +105,7 @@ ShaderSummary summarise(const Function& shader) {
       default: break;
     }
   }
+  if (summary.reads(SystemValue::frag_coord_z)) note_copied_depth(shader, summary);
   sort_and_merge(summary.inputs);
   sort_and_merge(summary.outputs);
   sort_and_merge(summary.samplers);

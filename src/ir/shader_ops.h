@@ -77,6 +77,9 @@ class ShaderEnvironment {
 // runs on for the sake of derivatives, but keeps no loop alive.
 Mask splice(const Function& shader, ShaderEnvironment& environment);
 
+// An output's word, for a reader that takes it as a float and treats all NaNs alike. That saves canonicalising it.
+UInt with_any_nan(UInt word);
+
 struct ShaderSummary {
   std::vector<uint32_t> inputs;    // The slots that are read, in ascending order.
   std::vector<uint32_t> outputs;   // The slots that are stored, likewise.
@@ -87,6 +90,8 @@ struct ShaderSummary {
   bool uses_quads = false;  // Has quad operations, or lookups with an implicit level of detail.
   bool discards = false;
   bool has_loops = false;
+  // A fragment shader's depth is frag_coord_z unchanged. That use of it does not count in `system_values`.
+  bool copies_depth = false;
 
   bool reads(SystemValue which) const { return (system_values >> static_cast<uint32_t>(which) & 1) != 0; }
 };

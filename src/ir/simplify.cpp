@@ -136,14 +136,17 @@ class Simplifier {
     return computes_float(op) || op == Op::sint_to_float || op == Op::uint_to_float ? Simpler(id) : std::nullopt;
   }
 
+  // Whether arithmetic sees the value as minus its first operand.
+  bool negates(ValueId id) const { return is(id, Op::fneg) || constant_operand(id, Op::fmul) == real_bits(-1.0); }
+
   Simpler simplify_float() {
     switch (op_) {
       case Op::fadd:
-        if (is(b(), Op::fneg)) return emit(Op::fsub, {a(), inner(b())});
-        if (is(a(), Op::fneg)) return emit(Op::fsub, {b(), inner(a())});
+        if (negates(b())) return emit(Op::fsub, {a(), inner(b())});
+        if (negates(a())) return emit(Op::fsub, {b(), inner(a())});
         return bits(b()) == real_bits(-0.0) ? if_computed(a()) : std::nullopt;
       case Op::fsub:
-        if (is(b(), Op::fneg)) return emit(Op::fadd, {a(), inner(b())});
+        if (negates(b())) return emit(Op::fadd, {a(), inner(b())});
         return bits(b()) == real_bits(0.0) ? if_computed(a()) : std::nullopt;
       case Op::fmul:
         if (is(a(), Op::fneg) && is(b(), Op::fneg)) return emit(Op::fmul, {inner(a()), inner(b())});
@@ -153,6 +156,7 @@ class Simplifier {
         return emit(Op::fmul, {a(), emit(Op::fdiv, {constant(real_bits(1.0)), b()})});
       case Op::fma:
         if (bits(b()) == real_bits(1.0)) return emit(Op::fadd, {a(), c()});
+        if (bits(b()) == real_bits(-1.0)) return emit(Op::fsub, {c(), a()});
         if (bits(a()) == real_bits(1.0)) return emit(Op::fadd, {b(), c()});
         return bits(c()) == real_bits(-0.0) ? Simpler(emit(Op::fmul, {a(), b()})) : std::nullopt;
       case Op::fmin:

@@ -88,11 +88,14 @@ class FragmentEnvironment final : public StageEnvironment {
     const auto store_slot = [](uint32_t slot, Value value) {
       store_item(argument_address(offsetof(FragmentLanes, outputs) + slot * sizeof(LaneArray<uint32_t>)), value);
     };
+    const auto store_channel = [&](uint32_t slot, UInt word) {
+      store_slot(slot, key_.shows_nans ? word : with_any_nan(word));
+    };
     const uint32_t colors = layout_.color_outputs | uint32_t{layout_.writes_second_color} << max_color_outputs;
     for_each_bit(colors, [&](unsigned color) {
-      for (uint32_t slot = 4 * color; slot < 4 * color + 3; ++slot) store_slot(slot, outputs_[slot]);
+      for (uint32_t slot = 4 * color; slot < 4 * color + 3; ++slot) store_channel(slot, outputs_[slot]);
       const Float alpha = bit_cast<Float>(outputs_[4 * color + 3]);
-      store_slot(4 * color + 3, key_.is_smooth ? alpha * coverage() : alpha);
+      store_channel(4 * color + 3, bit_cast<UInt>(key_.is_smooth ? alpha * coverage() : alpha));
     });
     if (layout_.writes_depth) store_slot(fragment_slot::depth, outputs_[fragment_slot::depth]);
   }
@@ -160,7 +163,7 @@ class FragmentEnvironment final : public StageEnvironment {
   // In differences, so that a varying that is the same at every corner comes out exactly.
   Float interpolate(uint32_t word, const Weights& weights) const {
     const Float second = vertex_word(1, word);
-    if (key_.kind == PrimitiveKind::point) return second;
+    if (key_.kind == PrimitiveKind::point) return second + -0.0f;  // A vertex may hold any NaN; a sum has the one.
     const Float third = vertex_word(2, word);
     if (key_.kind == PrimitiveKind::line) return fma(weights.third, third - second, second);
     const Float first = vertex_word(0, word);

@@ -15,6 +15,7 @@ struct FragmentKey {
   Packing packing = Packing::quads;
   bool has_centroids = false;  // Otherwise centroid varyings are taken at the pixel's centre.
   bool is_smooth = false;      // A line or a point whose coverage scales its alpha.
+  bool shows_nans = false;     // Some target is not normalised, so it may keep the bits of a NaN.
 };
 
 // Interpolates the varyings and runs the fragment shader. Its arguments are FragmentLanes.

@@ -75,7 +75,10 @@ std::vector<UInt> empty_record(const VertexLayout& layout) { return std::vector<
 class VertexEnvironment final : public StageEnvironment {
  public:
   VertexEnvironment(const ProgramLayout& layout, const AttributeKeys& keys, std::span<const SamplerKey> samplers)
-      : StageEnvironment(samplers), outputs_(layout.vertex_stage_outputs()), record_(empty_record(outputs_)) {
+      : StageEnvironment(samplers),
+        layout_(layout),
+        outputs_(layout.vertex_stage_outputs()),
+        record_(empty_record(outputs_)) {
     ids_.vertex = load_item<UInt>(argument<Pointer>(offsetof(VertexArguments, vertex_ids)));
     ids_.instance = load_item<UInt>(argument<Pointer>(offsetof(VertexArguments, instance_ids)));
     ids_.base_instance = argument<UInt>(offsetof(VertexArguments, base_instance));
@@ -89,7 +92,11 @@ class VertexEnvironment final : public StageEnvironment {
   Value load_input(uint32_t slot, Int /*vertex*/) override { return attributes_[slot / 4][slot % 4]; }
 
   void store_output(uint32_t slot, UInt value) override {
-    if (const std::optional<uint32_t> word = outputs_.word_of(slot)) record_[*word] = value;
+    // Feedback, a geometry shader and flat varyings pass bits on. Clipping and interpolation only compute with them.
+    const bool passes_bits =
+        !vertex_kernel_projects(layout_) || layout_.varyings[slot].interpolation == Interpolation::flat;
+    if (const std::optional<uint32_t> word = outputs_.word_of(slot))
+      record_[*word] = passes_bits ? value : with_any_nan(value);
   }
 
   Value load_system_value(SystemValue which) override {
@@ -101,6 +108,7 @@ class VertexEnvironment final : public StageEnvironment {
   std::span<UInt> record() { return record_; }
 
  private:
+  const ProgramLayout& layout_;
   const VertexLayout& outputs_;
   std::vector<UInt> record_;
   VertexIds ids_;

@@ -99,7 +99,8 @@ class FragmentKernels final : public RefCounted {
   Ref<const SharedLayout> layout_;
   std::vector<kernels::SamplerKey> samplers_;
   // By primitive kind; then plain, with centroids, or smooth. The last two need opposite multisample states.
-  std::array<std::array<ByPacking, 3>, 3> kernels_;
+  using ByKind = std::array<std::array<ByPacking, 3>, 3>;
+  std::array<ByKind, 2> kernels_;  // By FragmentKey::shows_nans.
 };
 
 class MergeKernels final : public RefCounted {

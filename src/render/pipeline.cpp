@@ -155,11 +155,15 @@ void Pipeline::derive_tests(const FixedState& state) {
   const SampleTests tests = tests_for(state.depth_stencil, state.framebuffer);
   const bool may_lose_samples = may_discard || raster.alpha_to_coverage;
   const bool has_effects = tests.writes_depth || tests.writes_stencil || queries[Counter::samples_passed];
-  const bool tests_shader_depth = layout->writes_depth && tests.tests_depth;
+  // Copying the fragment's depth changes nothing, unless its samples would have had depths of their own.
+  const ir::ShaderSummary& shader = layout->fragment();
+  shader_sets_depth = layout->writes_depth && (!shader.copies_depth || is_multisampled);
+  shader_reads_depth = shader.reads(ir::SystemValue::frag_coord_z) || (shader.copies_depth && shader_sets_depth);
+  const bool tests_shader_depth = shader_sets_depth && tests.tests_depth;
   tests_late = tests_shader_depth || (may_lose_samples && has_effects);
   shader_cuts_coverage = tests_late || (may_lose_samples && samples > 1);
   has_centroids = is_multisampled && layout->has_centroid_varyings;
-  keeps_fragment_details = tests_late || has_centroids || layout->fragment().reads(ir::SystemValue::frag_coord_z);
+  keeps_fragment_details = tests_late || has_centroids || shader_reads_depth;
   if (!tests_late) {
     early = tests;
     return;
@@ -193,6 +197,7 @@ void Pipeline::derive_colors(const FixedState& state) {
     }
     const bool reads_destination = kernels::reads_destination(blend, attachment.format);
     occludes &= !reads_destination;
+    shows_nans |= !format_info(attachment.format).layout.is_normalized();
     targets[target_count++] = {
         .attachment = index,
         .output = output,

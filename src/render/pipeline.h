@@ -117,6 +117,9 @@ struct Pipeline {
   // Shading and colour
   bool shades = false;
   bool has_centroids = false;
+  bool shader_reads_depth = false;
+  bool shader_sets_depth = false;
+  bool shows_nans = false;  // See kernels::FragmentKey.
   bool keeps_fragment_details = false;
   bool may_discard;
   bool is_worth_a_bet = false;

@@ -72,6 +72,32 @@ TEST_P(DrawOrderTest, RandomDrawsGiveWhatOnePrimitiveAtATimeGives) {
   EXPECT_EQ(differences(together, draw_scene(true)), 0);
 }
 
+// Such a shader counts as not setting depth. Scaling by a uniform hides that from the driver.
+TEST_P(DrawOrderTest, CopyingTheFragmentsDepthGivesWhatSettingItDoes) {
+  const std::vector<ColoredVertex> triangles = random_triangles(1000);
+  glEnable(GL_DEPTH_TEST);
+  glEnable(GL_POLYGON_OFFSET_FILL);
+  glPolygonOffset(1, 100);
+  const auto draw_scene = [&](const std::string& depth) {
+    use_shading(
+        "uniform float one = 1.0; in vec4 colour; out vec4 result; void main() { result = colour; gl_FragDepth = " +
+        depth + "; }");
+    start_picture();
+    glDepthFunc(GL_LESS);
+    for (const GLenum mode : {GL_TRIANGLES, GL_LINES, GL_POINTS}) draw(mode, triangles);
+    // Shows wherever the stored depth is not exactly the fragment's.
+    use_shading("out vec4 result; void main() { result = vec4(0.5); }");
+    glColorMask(false, false, false, true);
+    glDepthFunc(GL_EQUAL);
+    draw(GL_TRIANGLES, triangles);
+    glColorMask(true, true, true, true);
+    return picture();
+  };
+  const std::vector<Rgba8> copied = draw_scene("gl_FragCoord.z");
+  EXPECT_GT(differences(copied, std::vector<Rgba8>(copied.size())), width * height / 2);
+  EXPECT_EQ(differences(copied, draw_scene("gl_FragCoord.z * one")), 0);
+}
+
 // Stencil, queries and late tests each take the rasteriser off its fastest path.
 TEST_P(DrawOrderTest, EveryPathOfTheRasteriserGivesTheSamePixels) {
   const std::vector<ColoredVertex> triangles = random_triangles(3000);

@@ -1,3 +1,5 @@
+#include <bit>
+
 #include "api/gl_test.h"
 
 namespace tessera::test {
@@ -39,6 +41,30 @@ TEST_F(GlslTest, AProductFusesWithItsSumButEqualProductsCancel) {
       float a = 4097.0 + float(x / 8), b = 4097.0 + float(x / 9), square = a * b;
       return int(x == 0 ? a * b - square : x == 1 ? square - a * b : x == 2 ? a * a - b * b : -square + b * a); })"),
               ElementsAre(1, -1, 0, 1, 1, 1, 1, 1));
+}
+
+TEST_F(GlslTest, AComputedNanHasTheSameBitsWhereverItIsSeen) {
+  make_target(GL_RGBA32F, 1, 1);
+  glUseProgram(make_program(R"(
+      uniform float zero;
+      out float smooth_nan;
+      flat out float flat_nan;
+      void main() {
+        gl_Position = vec4(vec2[](vec2(-0.25), vec2(4, 0), vec2(0, 4))[gl_VertexID], 0, 1);
+        smooth_nan = flat_nan = zero / zero;
+      })",
+                            R"(
+      uniform float zero;
+      in float smooth_nan;
+      flat in float flat_nan;
+      out vec4 color;
+      void main() { color = vec4(smooth_nan, flat_nan, zero / zero, uintBitsToFloat(0xffc01234u)); })"));
+  for (const GLenum mode : {GL_POINTS, GL_TRIANGLES}) {
+    glClear(GL_COLOR_BUFFER_BIT);
+    glDrawArrays(mode, 0, 3);
+    EXPECT_THAT((std::bit_cast<std::array<uint32_t, 4>>(read_float_pixel(0, 0))),
+                ElementsAre(0x7fc00000, 0x7fc00000, 0x7fc00000, 0xffc01234));
+  }
 }
 
 TEST_F(GlslTest, SwitchFallsThroughAndSharesItsVariables) {

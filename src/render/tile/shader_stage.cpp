@@ -111,14 +111,14 @@ bool ShaderStage::shade_packed(LaneLoad load, Tile& tile, TestPlanes& planes) {
       .is_smooth = batch.kind == ir::PrimitiveKind::line
                        ? pipeline.smooths_lines
                        : batch.kind == ir::PrimitiveKind::point && pipeline.smooths_points,
+      .shows_nans = pipeline.shows_nans,
   };
   const exec::Kernel& kernel = batch.item.draw->fragment_kernels->get(key);
-  const bool reads_depth = pipeline.layout->fragment().reads(ir::SystemValue::frag_coord_z);
 
   for (const uint32_t end = load.end; load.begin < end; load.begin = load.end) {
     load.end = end;
     const uint32_t lane_count = load.packing == Packing::pixels ? pack_pixels(load, tile) : pack_quads(load, tile);
-    if (reads_depth) fill_depths(load);
+    if (pipeline.shader_reads_depth) fill_depths(load);
     if (key.has_centroids) fill_centroids(load);
     if (profile::is_on()) tally_lanes(load, lane_count);
     kernel.run(&lanes_, lane_count);
@@ -241,7 +241,7 @@ void ShaderStage::cut_coverage(const LaneLoad& load, uint32_t lane_count, TestPl
     const bool is_back_facing = (load.segment.primitives[fragment.primitive].label & kernels::back_facing_bit) != 0;
     LateFragment late{fragment.block, is_back_facing, &load.list.details[index].plane, nullptr};
     BlockDepths depths;
-    if (pipeline.layout->writes_depth) {
+    if (pipeline.shader_sets_depth) {
       const uint32_t* given = &lanes_.outputs[ir::fragment_slot::depth][first_lane];
       std::memcpy(depths.data(), given, sizeof depths);
       if (lanes != whole_block)
