@@ -62,6 +62,7 @@ def openarena(renderer: str, trial: Trial) -> None:
     """A timed demo moves on by a fixed step for each frame, so both drivers stop at the same one."""
     settings = {"net_enabled": 0, "s_initsound": 0, "com_hunkMegs": 256, "cl_renderer": renderer, "timedemo": 1}
     settings |= {"r_fullscreen": 0, "r_mode": -1, "r_customwidth": WIDTH, "r_customheight": HEIGHT, "cg_draw2D": 0}
+    settings["con_notifytime"] = 0  # Messages fade by the wall clock.
     options = [word for name, value in settings.items() for word in ("+set", name, str(value))]
     script = ["+demo", "demo088-test1", "+wait", "60", "+screenshot", "frame", "+wait", "4", "+quit"]
     output = trial.run(["/usr/games/openarena", *options, *script], "GL_RENDERER:")

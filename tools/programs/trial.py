@@ -13,6 +13,9 @@ from tools import displays, drivers
 
 TIME_LIMIT_SECONDS = 300
 
+# By default llvmpipe filters 8-bit textures in 8 bits, and height maps and automatic exposure magnify its error.
+PRECISE_FILTERING = {"GALLIVM_PERF": "no_aos_sampling"}
+
 Command = Sequence[str | Path]
 
 
@@ -30,7 +33,8 @@ class Trial:
 
     def environment(self) -> dict[str, str]:
         base = {name: value for name, value in self.driver.environment().items() if not name.startswith("XDG_")}
-        return (self.display.environment(base) if self.display else base) | {"HOME": str(self.home)} | self.variables
+        base |= PRECISE_FILTERING | {"HOME": str(self.home)}
+        return (self.display.environment(base) if self.display else base) | self.variables
 
     def run(self, command: Command, renderer_pattern: str = "") -> str:
         """Runs a program to its end, and returns all that it printed."""
