@@ -16,19 +16,27 @@ namespace {
 
 const Framebuffer& draw_framebuffer(Context& context) { return *context.state<FramebufferState>().draw; }
 
-// With no channels if the first draw buffer has no image.
-TexelLayout first_drawn_layout(Context& context) {
+// Null if the first draw buffer has no image.
+const InternalFormat* first_drawn_format(Context& context) {
   const Framebuffer& framebuffer = draw_framebuffer(context);
   const StoredImage* image = framebuffer.color_attachment(framebuffer.draw_buffers[0]).image();
-  return image ? image->format->info().layout : TexelLayout{};
+  return image ? image->format : nullptr;
+}
+
+TexelLayout first_drawn_layout(Context& context) {
+  const InternalFormat* format = first_drawn_format(context);
+  return format ? format->info().layout : TexelLayout{};
 }
 
 // Floats of fewer than 16 bits have no sign.
 void put_signed_channels(Context& context, GLuint, OutputValues out) {
-  const TexelLayout layout = first_drawn_layout(context);
+  const InternalFormat* format = first_drawn_format(context);
+  if (!format) return out.put(false, false, false, false);
+  const TexelLayout& layout = format->info().layout;
   const bool is_signed = layout.encoding == Encoding::snorm || layout.encoding == Encoding::sint;
-  for (const Field channel : layout.channels) {
-    out.put(layout.encoding == Encoding::floating ? channel.bits >= 16 : is_signed && channel.bits != 0);
+  for (const kernels::Swizzle source : base_format_swizzles(format->base)) {
+    const uint32_t bits = layout.channels[static_cast<size_t>(source)].bits;
+    out.put(layout.encoding == Encoding::floating ? bits >= 16 : is_signed && bits != 0);
   }
 }
 

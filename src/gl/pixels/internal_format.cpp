@@ -1,5 +1,7 @@
 #include "gl/pixels/internal_format.h"
 
+#include <algorithm>
+
 #include "base/check.h"
 
 namespace tessera::gl {
@@ -193,31 +195,33 @@ constexpr InternalFormat formats[] = {
     {2, GL_LUMINANCE_ALPHA, Format::ra8, texture, compatibility_only},
     {3, GL_RGB, Format::rgb8, texture, compatibility_only},
     {4, GL_RGBA, Format::rgba8, texture, compatibility_only},
-};
 
-// We leave these uncompressed, which is both faster and exact (GL 4.6 core, 8.5).
-constexpr struct {
-  GLenum name;
-  GLenum uncompressed;
-} generic_compressed_formats[] = {
-    {GL_COMPRESSED_RED, GL_RED},
-    {GL_COMPRESSED_RG, GL_RG},
-    {GL_COMPRESSED_RGB, GL_RGB},
-    {GL_COMPRESSED_RGBA, GL_RGBA},
-    {GL_COMPRESSED_SRGB, GL_SRGB},
-    {GL_COMPRESSED_SRGB_ALPHA, GL_SRGB_ALPHA},
-    {GL_COMPRESSED_ALPHA, GL_ALPHA},
-    {GL_COMPRESSED_LUMINANCE, GL_LUMINANCE},
-    {GL_COMPRESSED_LUMINANCE_ALPHA, GL_LUMINANCE_ALPHA},
-    {GL_COMPRESSED_INTENSITY, GL_INTENSITY},
-    {GL_COMPRESSED_SLUMINANCE, GL_SLUMINANCE},
-    {GL_COMPRESSED_SLUMINANCE_ALPHA, GL_SLUMINANCE_ALPHA},
-
+    // We leave these uncompressed, which is both faster and exact (GL 4.6 core, 8.5).
+    {GL_COMPRESSED_RED, GL_RED, Format::r8, texture | generic_compressed},
+    {GL_COMPRESSED_RG, GL_RG, Format::rg8, texture | generic_compressed},
+    {GL_COMPRESSED_RGB, GL_RGB, Format::rgb8, texture | generic_compressed},
+    {GL_COMPRESSED_RGBA, GL_RGBA, Format::rgba8, texture | generic_compressed},
+    {GL_COMPRESSED_SRGB, GL_RGB, Format::srgb8, texture | generic_compressed},
+    {GL_COMPRESSED_SRGB_ALPHA, GL_RGBA, Format::srgb8_alpha8, texture | generic_compressed},
+    {GL_COMPRESSED_ALPHA, GL_ALPHA, Format::a8, texture | generic_compressed, compatibility_only},
+    {GL_COMPRESSED_LUMINANCE, GL_LUMINANCE, Format::r8, texture | generic_compressed, compatibility_only},
+    {GL_COMPRESSED_LUMINANCE_ALPHA, GL_LUMINANCE_ALPHA, Format::ra8, texture | generic_compressed, compatibility_only},
+    {GL_COMPRESSED_INTENSITY, GL_INTENSITY, Format::r8, texture | generic_compressed, compatibility_only},
+    {GL_COMPRESSED_SLUMINANCE, GL_LUMINANCE, Format::sr8, texture | generic_compressed, compatibility_only},
+    {GL_COMPRESSED_SLUMINANCE_ALPHA, GL_LUMINANCE_ALPHA, Format::sr8_alpha8, texture | generic_compressed,
+     compatibility_only},
 };
 
 Aspect aspect_of(Component component) {
   if (component == Component::depth) return Aspect::depth;
   return component == Component::stencil ? Aspect::stencil : Aspect::color;
+}
+
+// A compressed format reports the bits that a block has for a channel, though it decodes to more.
+uint32_t block_precision(Compression compression, size_t channel) {
+  if (compression == Compression::none || compression == Compression::rgtc) return UINT32_MAX;
+  const uint32_t alpha = compression == Compression::dxt1 ? 1 : compression == Compression::dxt3 ? 4 : 8;
+  return std::array{5u, 6u, 5u, alpha}[channel];
 }
 
 Component meaning_of_red(GLenum base) {
@@ -241,7 +245,8 @@ uint32_t InternalFormat::bits(Component component) const {
   const Aspect aspect = aspect_of(component);
   const size_t channel = component <= Component::alpha ? static_cast<size_t>(component) : 0;
   if (aspect == Aspect::color && channel == 0 && component != meaning_of_red(base)) return 0;
-  return format_info(aspect_format(aspect)).layout.channels[channel].bits;
+  const uint32_t stored = format_info(aspect_format(aspect)).layout.channels[channel].bits;
+  return std::min(stored, block_precision(info().compression, channel));
 }
 
 GLenum InternalFormat::component_type(Component component) const {
@@ -276,13 +281,6 @@ const InternalFormat* find_internal_format(Api api, GLenum name, InternalFormat:
     if (row.name == name && (row.apis & api_bit(api)) && row.is(trait)) return &row;
   }
   return nullptr;
-}
-
-const InternalFormat* find_texture_image_format(Api api, GLenum name) {
-  for (const auto& generic : generic_compressed_formats) {
-    if (generic.name == name) return find_internal_format(api, generic.uncompressed, texture);
-  }
-  return find_internal_format(api, name, texture);
 }
 
 const InternalFormat& internal_format_of(Format format) {

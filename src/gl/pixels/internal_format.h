@@ -30,6 +30,7 @@ struct InternalFormat {
     renderable = 1 << 2,
     buffer_texture = 1 << 3,
     general_purpose = 1 << 4,  // Listed in GL_COMPRESSED_TEXTURE_FORMATS.
+    generic_compressed = 1 << 5,
   };
 
   GLenum name;
@@ -39,6 +40,7 @@ struct InternalFormat {
   ApiSet apis = desktop_apis;
 
   bool is(Trait trait) const { return (traits & trait) != 0; }
+  GLenum reported_name() const { return is(generic_compressed) ? base : name; }
   const FormatInfo& info() const { return format_info(format); }
   bool is_compressed() const { return info().is_compressed(); }
   bool is_integer_color() const { return has(Aspect::color) && info().is_integer(); }
@@ -72,8 +74,6 @@ std::span<const InternalFormat> internal_formats();
 
 // Null unless `api` has a format of that name with the trait.
 const InternalFormat* find_internal_format(Api api, GLenum name, InternalFormat::Trait trait);
-// The same for glTexImage and glCopyTexImage, which also take the generic compressed formats.
-const InternalFormat* find_texture_image_format(Api api, GLenum name);
 // The format of an image that the window system made.
 const InternalFormat& internal_format_of(Format format);
 

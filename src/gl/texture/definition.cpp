@@ -181,7 +181,7 @@ void tex_image(Context& context, int dimensions, GLenum target, GLint level, GLe
   if (!texture) return;
   const std::optional<ClientFormat> client = parse_client_format(context, pixels.format, pixels.type);
   if (!client) return;
-  ImageSpec spec{find_texture_image_format(context.api(), internal_format), size};
+  ImageSpec spec{find_internal_format(context.api(), internal_format, InternalFormat::texture), size};
   if (!spec.format) {
     return context.raise(GL_INVALID_VALUE, "internalformat is {}, which is not a texture format",
                          EnumName{internal_format});
@@ -218,7 +218,7 @@ void copy_tex_image(Context& context, int dimensions, GLenum target, GLint level
   const TextureFace texture = find_bound_texture(
       context, target, [&](const ImageTarget& it) { return takes_pixels(it, dimensions) && !it.is_proxy(); });
   if (!texture) return;
-  ImageSpec spec{find_texture_image_format(context.api(), internal_format), source.size};
+  ImageSpec spec{find_internal_format(context.api(), internal_format, InternalFormat::texture), source.size};
   // A number of components does not serve as a format here.
   if (!spec.format || internal_format <= 4) {
     return context.raise(GL_INVALID_ENUM, "internalformat is {}, which is not a texture format",

@@ -51,7 +51,7 @@ void query_level_parameter(Context& context, TextureFace texture, GLint level, G
     case GL_TEXTURE_DEPTH: return out.put(spec.whole().size.depth);
     case GL_TEXTURE_SAMPLES: return out.put(spec.samples);
     case GL_TEXTURE_FIXED_SAMPLE_LOCATIONS: return out.put(spec.fixed_sample_locations);
-    case GL_TEXTURE_INTERNAL_FORMAT: return out.put(format ? format->name : GL_RGBA);
+    case GL_TEXTURE_INTERNAL_FORMAT: return out.put(format ? format->reported_name() : GL_RGBA);
     case GL_TEXTURE_SHARED_SIZE: return out.put(format && format->format == Format::rgb9_e5 ? shared_exponent_bits : 0);
     case GL_TEXTURE_COMPRESSED: return out.put(is_compressed);
     case GL_TEXTURE_COMPRESSED_IMAGE_SIZE:

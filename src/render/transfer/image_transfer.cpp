@@ -196,7 +196,6 @@ void generate_mipmap(Image& image, uint32_t level) {
   stretch({decoded_box(to), format.decoded}, {from, format.decoded},
           {shrink(from.width, to.width), shrink(from.height, to.height), shrink(from.layers, to.layers)},
           format.is_integer() ? Filter::nearest : Filter::linear, image.shape().is_volume);
-  if (format.is_compressed()) encode(to);
 }
 
 template <class Work>
@@ -244,6 +243,9 @@ void mix_images(Recorder& recorder, const ImageMix& mix) {
 void generate_mipmaps(Recorder& recorder, Image& image, uint32_t base_level, uint32_t last_level) {
   record(recorder, image, image, whole_level(image, base_level).extent().size(), [&image, base_level, last_level] {
     for (uint32_t level = base_level + 1; level <= last_level; ++level) generate_mipmap(image, level);
+    // Only now, so that each level is filtered from one that has lost nothing.
+    if (!image.decoded) return;
+    for (uint32_t level = base_level + 1; level <= last_level; ++level) encode(whole_level(image, level));
   });
 }
 
