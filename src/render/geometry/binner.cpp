@@ -108,8 +108,7 @@ void Binner::sort_into_tiles(const Stretch& stretch, uint32_t group_count, size_
   uint32_t* const tiles = counted_tiles_.with_room_for(grid_.count());
   size_t tile_count = 0;
   for_each_group_and_tile([&](uint32_t tile, uint32_t, uint32_t count) {
-    tiles[tile_count] = tile;
-    tile_count += cursors[tile] == 0;
+    if (cursors[tile] == 0) tiles[tile_count++] = tile;
     cursors[tile] += count;
   });
   uint32_t start = 0;
@@ -117,8 +116,6 @@ void Binner::sort_into_tiles(const Stretch& stretch, uint32_t group_count, size_
     add_segment(tile, stretch.batch, primitives + start, cursors[tile]);
     start += std::exchange(cursors[tile], start);
   }
-  // The copies land all over memory that is not in the cache yet.
-  for (size_t entry = 0; entry < entries; entry += 64 / sizeof(Primitive)) __builtin_prefetch(primitives + entry, 1);
   for_each_group_and_tile([&](uint32_t tile, uint32_t first, uint32_t count) {
     stretch.survivors.copy(first, count, primitives + cursors[tile]);
     cursors[tile] += count;
