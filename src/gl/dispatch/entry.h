@@ -1,7 +1,6 @@
 #pragma once
 
 // What the generated entry points are made of.
-#include <array>
 #include <cstdint>
 
 #include "gl/command_mode.h"
@@ -9,8 +8,8 @@
 
 namespace tessera::gl {
 
-// For each Api, the first version that has a command.
-using Gate = std::array<uint8_t, 3>;
+// The first version that has a command: a byte for each Api, the first lowest.
+using Gate = uint32_t;
 
 Context* current_context();
 void set_current_context(Context* context);

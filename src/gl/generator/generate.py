@@ -63,10 +63,10 @@ def extension_names(extensions: dict[str, list[str]]) -> list[str]:
 def entry_point(binding: Binding) -> str:
     command = binding.command
     parameters = ", ".join(f"[[maybe_unused]] {parameter.type} {parameter.name}" for parameter in command.parameters)
-    versions = ", ".join(str(command.since.get(api, NEVER)) for api in APIS)
+    gate = int.from_bytes((command.since.get(api, NEVER) for api in APIS), "little")
     arguments = ", ".join(filter(None, ["*context", binding.arguments]))
     return f"""{command.result} {command.name}({parameters}) noexcept {{
-  if (const auto [context, records] = enter("{command.name}", {{{versions}}}, {heeded_modes(command)}); context) {{
+  if (const auto [context, records] = enter("{command.name}", {gate:#08x}, {heeded_modes(command)}); context) {{
     try {{
       {recording(command)}
       return gl::{binding.function}({arguments});

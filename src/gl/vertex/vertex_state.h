@@ -64,7 +64,7 @@ class VertexArray : public Object, public ArraySet {
 
 // The value of an attribute whose array is disabled.
 struct CurrentAttribute {
-  AttributeValue bits = float_attribute(0);
+  alignas(sizeof(AttributeValue)) AttributeValue bits = float_attribute(0);
   ValueType type = ValueType::f32;  // Or i32 or u32.
 };
 

@@ -7,6 +7,7 @@
 #include "gl/draw/prepare_draw.h"
 #include "gl/legacy/immediate/immediate_state.h"
 #include "gl/legacy/lists/list_state.h"
+#include "gl/state_rows.h"
 #include "gl/vertex/decode_attribute.h"
 #include "render/draw_state.h"
 #include "render/recorder.h"
@@ -46,6 +47,16 @@ void end_varying_material(Context& context, ImmediateState& state) {
     context.state<VertexState>().current[legacy_attribute::material + index].bits = state.displaced[index];
   });
   context.mark_dirty(Dirty::fixed_function | Dirty::vertex_array);
+}
+
+[[gnu::noinline]] void set_attribute_generally(Context& context, uint32_t location, AttributeVector vector) {
+  const auto value = std::bit_cast<AttributeValue>(vector);
+  if (context.mode().compiles_list) return add_to_list(context, AttributeStep{location, value});
+  VertexBatch& batch = context.state<ImmediateState>().batch;
+  CurrentAttributes& current = context.state<VertexState>().current;
+  if (location == legacy_attribute::position && context.mode().in_primitive) return batch.add_vertex(value, current);
+  batch.note_change(location, current[location].bits, value);
+  update(context, current[location].bits, value, Dirty::vertex_array);
 }
 
 bool check_texture_unit(Context& context, GLenum unit) {
@@ -104,20 +115,22 @@ void end_primitive(Context& context) {
   if (state.batch.values().size() >= full_batch_values) flush_vertices(context);
 }
 
-void set_attribute(Context& context, uint32_t location, AttributeValue value) {
-  if (context.mode().compiles_list) [[unlikely]] {
-    return add_to_list(context, AttributeStep{location, value});
-  }
-  ImmediateState& state = context.state<ImmediateState>();
+void set_attribute(Context& context, uint32_t location, AttributeVector value) {
+  VertexBatch& batch = context.state<ImmediateState>().batch;
   CurrentAttributes& current = context.state<VertexState>().current;
-  if (location == legacy_attribute::position && context.mode().in_primitive)
-    return state.batch.add_vertex(value, current);
-  state.batch.note_change(location, current[location].bits, value);
-  current[location].bits = value;
+  if (context.mode().compiles_list || !context.mode().in_primitive)
+    return set_attribute_generally(context, location, value);
+  // The commonest cases, which call nothing.
+  if (location == legacy_attribute::position && batch.has_room()) {
+    return batch.append_vertex(std::bit_cast<AttributeValue>(value), current);
+  }
+  if (location == legacy_attribute::position || !batch.varies(location))
+    return set_attribute_generally(context, location, value);
+  current[location].bits = std::bit_cast<AttributeValue>(value);
   context.mark_dirty(Dirty::vertex_array);
 }
 
-void set_texture_coordinate(Context& context, GLenum unit, AttributeValue value) {
+void set_texture_coordinate(Context& context, GLenum unit, AttributeVector value) {
   if (check_texture_unit(context, unit))
     set_attribute(context, legacy_attribute::texture_coordinate + unit - GL_TEXTURE0, value);
 }
@@ -130,15 +143,15 @@ void set_packed_attribute(Context& context, uint32_t location, int components, G
 
 void set_packed_texture_coordinate(Context& context, GLenum unit, int components, GLenum type, const GLuint* value) {
   if (const auto unpacked = unpack_attribute(context, components, type, false, value))
-    set_texture_coordinate(context, unit, *unpacked);
+    set_texture_coordinate(context, unit, std::bit_cast<AttributeVector>(*unpacked));
 }
 
-void draw_rectangle(Context& context, AttributeValue corner, AttributeValue opposite) {
+void draw_rectangle(Context& context, AttributeVector corner, AttributeVector opposite) {
   if (context.mode().in_primitive && !context.mode().compiles_list) {
     return context.raise(GL_INVALID_OPERATION, "this command is not allowed between glBegin and glEnd");
   }
-  const auto vertex = [&](const AttributeValue& x, const AttributeValue& y) {
-    set_attribute(context, legacy_attribute::position, {x[0], y[1], corner[2], corner[3]});
+  const auto vertex = [&](AttributeVector x, AttributeVector y) {
+    set_attribute(context, legacy_attribute::position, AttributeVector{x[0], y[1], 0, 1});
   };
   begin_primitive(context, GL_QUADS);
   vertex(corner, corner);

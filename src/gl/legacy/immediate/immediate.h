@@ -5,6 +5,10 @@
 
 namespace tessera::gl {
 
+inline void set_attribute(Context& context, uint32_t location, const AttributeValue& value) {
+  set_attribute(context, location, std::bit_cast<AttributeVector>(value));
+}
+
 // Draws the vertices that are waiting in the batch, if any are. Every entry point does so before it runs, but for those
 // that add to the batch.
 void flush_vertices(Context& context);

@@ -14,17 +14,22 @@ namespace tessera::gl {
 
 namespace legacy_attribute = shader::legacy_attribute;
 
-// A frame may make millions of these calls, so each entry point has its conversion inline.
+// An AttributeValue that travels in one register. A frame may make millions of these calls, and a load that spans
+// several recent stores stalls for longer than all the rest of a call takes.
+using AttributeVector [[gnu::vector_size(sizeof(AttributeValue))]] = float;
+
+// For the same reason, `volatile` keeps the loads apart: the application has just stored these one by one.
 template <int count, bool normalizes = false, class T>
-AttributeValue to_attribute(const T* values) {
-  std::array<float, 4> result = {0, 0, 0, 1};
+AttributeVector to_attribute(const T* values) {
+  AttributeVector result = {0, 0, 0, 1};
   for (int i = 0; values && i < count; ++i) {
-    result[i] = static_cast<float>(values[i]);
+    auto value = static_cast<float>(static_cast<const volatile T*>(values)[i]);
     if constexpr (normalizes && std::is_integral_v<T>) {
-      result[i] = std::max(result[i] / static_cast<float>(std::numeric_limits<T>::max()), -1.0f);
+      value = std::max(value / static_cast<float>(std::numeric_limits<T>::max()), -1.0f);
     }
+    result[i] = value;
   }
-  return std::bit_cast<AttributeValue>(result);
+  return result;
 }
 
 // GL: Begin
@@ -49,10 +54,10 @@ void end_primitive(Context&);
 // GL: EdgeFlagv -> legacy_attribute::edge_flag, to_attribute<1>($0)
 // GL: TexCoord([1-4])[sifd] -> legacy_attribute::texture_coordinate, to_attribute<\1>($0...)
 // GL: TexCoord([1-4])[sifd]v -> legacy_attribute::texture_coordinate, to_attribute<\1>($0)
-void set_attribute(Context&, uint32_t location, AttributeValue value);
+void set_attribute(Context&, uint32_t location, AttributeVector value);
 // GL: MultiTexCoord([1-4])[sifd] -> $0, to_attribute<\1>($1...)
 // GL: MultiTexCoord([1-4])[sifd]v -> $0, to_attribute<\1>($1)
-void set_texture_coordinate(Context&, GLenum unit, AttributeValue value);
+void set_texture_coordinate(Context&, GLenum unit, AttributeVector value);
 
 // GL: VertexP([2-4])ui -> legacy_attribute::position, \1, $0, false, $1...
 // GL: VertexP([2-4])uiv -> legacy_attribute::position, \1, $0, false, $1
@@ -72,6 +77,6 @@ void set_packed_texture_coordinate(Context&, GLenum unit, int components, GLenum
 
 // GL: Rect[sifd] -> to_attribute<2>($0...), to_attribute<2>($2...)
 // GL: Rect[sifd]v -> to_attribute<2>($0), to_attribute<2>($1)
-void draw_rectangle(Context&, AttributeValue corner, AttributeValue opposite);
+void draw_rectangle(Context&, AttributeVector corner, AttributeVector opposite);
 
 }  // namespace tessera::gl

@@ -25,6 +25,7 @@ struct PrimitiveRun {
 class VertexBatch {
  public:
   uint32_t varying_locations() const { return varying_; }
+  bool varies(uint32_t location) const { return (varying_ >> location & 1) != 0; }
   uint32_t vertex_count() const { return vertex_count_; }
   uint32_t values_per_vertex() const { return width_; }
   std::span<const AttributeValue> values() const { return {values_.data(), size_t{vertex_count_} * width_}; }
@@ -32,19 +33,21 @@ class VertexBatch {
 
   // Call before the current value of an attribute changes from `before` to `after`.
   void note_change(uint32_t location, const AttributeValue& before, const AttributeValue& after) {
-    if (!(varying_ >> location & 1) && vertex_count_ != 0 && before != after) add_column(location, before);
+    if (!varies(location) && vertex_count_ != 0 && before != after) add_column(location, before);
   }
 
   void begin(const PrimitiveMode& mode) { open_ = {&mode, vertex_count_, 0}; }
   void add_vertex(const AttributeValue& position, const CurrentAttributes& current) {
-    const size_t start = size_t{vertex_count_} * width_;
-    if (start + width_ > values_.size()) [[unlikely]] {
-      grow();
-    }
-    AttributeValue* vertex = &values_[start];
+    if (!has_room()) grow();
+    append_vertex(position, current);
+  }
+  bool has_room() const { return size_t{vertex_count_ + 1} * width_ <= values_.size(); }
+  // Needs room.
+  void append_vertex(const AttributeValue& position, const CurrentAttributes& current) {
+    const uint32_t width = width_;
+    AttributeValue* vertex = &values_[size_t{vertex_count_++} * width];
     vertex[0] = position;
-    for (uint32_t column = 1; column < width_; ++column) vertex[column] = current[locations_[column]].bits;
-    ++vertex_count_;
+    for (uint32_t column = 1; column < width; ++column) vertex[column] = current[locations_[column]].bits;
   }
   void end();
 
