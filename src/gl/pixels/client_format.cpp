@@ -192,6 +192,11 @@ std::optional<ClientFormat> parse_client_format(Context& context, GLenum format_
   return std::nullopt;
 }
 
+bool is_integer_pixel_format(Context& context, GLenum name) {
+  const PixelFormat* format = find_row(pixel_formats, context.api(), name);
+  return format && format->contents == Contents::integer_color;
+}
+
 bool check_upload_format(Context& context, const ClientFormat& client, const InternalFormat& internal) {
   // Depth and depth-stencil go with each other; the aspect that only one side has is left out (GL 4.6 core, 8.5).
   if (client.has(Aspect::color) != internal.has(Aspect::color) ||

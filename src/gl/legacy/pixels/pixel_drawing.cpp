@@ -102,12 +102,12 @@ void draw_bitmap(Context& context, ClientPixels bits, const Extent& size, float 
 
 void draw_pixels(Context& context, const Extent& size, const PixelArguments& pixels) {
   if (!check_extent(context, size)) return;
-  const std::optional<ClientFormat> format = parse_client_format(context, pixels.format, pixels.type);
-  if (!format || !check_draw_framebuffer(context)) return;
-  if (format->is_integer_color) {
+  if (is_integer_pixel_format(context, pixels.format)) {
     return context.raise(GL_INVALID_OPERATION, "format is {}, but integer colours cannot be drawn",
                          EnumName{pixels.format});
   }
+  const std::optional<ClientFormat> format = parse_client_format(context, pixels.format, pixels.type);
+  if (!format || !check_draw_framebuffer(context)) return;
   const InternalFormat& staging =
       staging_format(context, pixels.format, pixels.type == GL_UNSIGNED_BYTE && pixels.format != GL_COLOR_INDEX);
   if (!check_can_receive(context, staging)) return;
