@@ -214,6 +214,7 @@ std::unique_ptr<const LinkedProgram> relink(const LinkedProgram& program, const 
   Modules stages;
   if (substitutes.vertex) stages.push_back(substitutes.vertex);
   for (const Ref<const Module>& own : program.modules) {
+    if (own->stage == Stage::geometry && adaptation.skips_geometry_stage) continue;
     if (!(own->stage == Stage::fragment ? substitutes.fragment : substitutes.vertex)) stages.push_back(own);
   }
   if (substitutes.fragment) stages.push_back(substitutes.fragment);

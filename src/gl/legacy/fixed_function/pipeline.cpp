@@ -135,6 +135,7 @@ LegacyPipeline::Key LegacyPipeline::make_key(Context& context, const Executable*
   const ir::PrimitiveKind rasterised = has_geometry_stage ? program->linked().code->geometry.output : primitives_;
   settings.adaptation = current_adaptation(context, settings.has_fixed_vertex_stage, rasterised);
   settings.adaptation.logs_vertices = stages.logs_vertices;
+  settings.adaptation.skips_geometry_stage = stages.skips_geometry_stage;
   settings.adaptation.pixel_source = stages.pixel_source;
   if (stages.pixel_source != shader::PixelSource::none) settings.adaptation.two_sided = false;
   if (has_own_vertex_stage && program->linked().writes_clip_distances) settings.adaptation.clip_planes = 0;

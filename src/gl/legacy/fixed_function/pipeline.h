@@ -22,7 +22,8 @@ struct SubstituteStage {
 struct PipelineOverride {
   SubstituteStage vertex;
   SubstituteStage fragment;
-  bool logs_vertices = false;  // For this and the next, see shader::Adaptation.
+  bool logs_vertices = false;  // For these three, see shader::Adaptation.
+  bool skips_geometry_stage = false;
   shader::PixelSource pixel_source = shader::PixelSource::none;
 };
 

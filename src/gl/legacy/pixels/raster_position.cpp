@@ -137,15 +137,11 @@ RasterPosition from_logged_vertex(std::span<const float> words) {
 
 // Draws a point into a log. The draw framebuffer has no part in that, and need not be complete.
 std::optional<RasterPosition> transform_by_pipeline(Context& context, const Vec4& vertex) {
-  const DriverDraw scope(context, {.logs_vertices = true});
+  const DriverDraw scope(context, {.logs_vertices = true, .skips_geometry_stage = true});
   context.state<RasterState>().rasterizer_discard = false;
   context.mark_dirty(Dirty::all);
   if (!flush_program_state(context)) return std::nullopt;
   const shader::LinkedProgram& program = context.state<ProgramState>().drawn().linked();
-  if (program.has_stage(shader::Stage::geometry) && program.code->geometry.input_vertices != 1) {
-    context.raise(GL_INVALID_OPERATION, "the raster position is a point, which the geometry shader does not take");
-    return std::nullopt;
-  }
   flush_texture_state(context);
   flush_raster_state(context, 1);
 
