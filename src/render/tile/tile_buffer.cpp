@@ -38,15 +38,18 @@ template <Access access, class InImage, class InTile>
 void copy_half_block(InImage* __restrict lower, InImage* __restrict upper, InTile* __restrict texels) {
   if constexpr (sizeof(InImage) == 4) {
     // The commonest size. Either way round, it swaps the second pair of texels with the third.
-    using Pairs = uint64_t __attribute__((vector_size(16), aligned(4), may_alias));
-    Pairs* const in_image[] = {reinterpret_cast<Pairs*>(lower), reinterpret_cast<Pairs*>(upper)};
-    Pairs* const in_tile[] = {reinterpret_cast<Pairs*>(texels), reinterpret_cast<Pairs*>(texels + 4)};
+    using Pairs = uint64_t __attribute__((vector_size(16)));
+    const std::array<void*, 2> in_image = {lower, upper};  // The rows of a narrow image are not aligned.
+    const std::array<void*, 2> in_tile = {texels, texels + 4};
     const auto& from = access == Access::read ? in_image : in_tile;
     const auto& to = access == Access::read ? in_tile : in_image;
-    const Pairs first = *from[0];
-    const Pairs second = *from[1];
-    *to[0] = Pairs{first[0], second[0]};
-    *to[1] = Pairs{first[1], second[1]};
+    Pairs first;
+    Pairs second;
+    std::memcpy(&first, from[0], sizeof first);
+    std::memcpy(&second, from[1], sizeof second);
+    const Pairs swapped[] = {{first[0], second[0]}, {first[1], second[1]}};
+    std::memcpy(to[0], &swapped[0], sizeof(Pairs));
+    std::memcpy(to[1], &swapped[1], sizeof(Pairs));
     return;
   }
   for (uint32_t pixel = 0; pixel < block_pixels / 2; ++pixel) {
