@@ -9,6 +9,11 @@
 
 namespace tessera::shader {
 
+// Whether it is one of the compatibility profile's colours, which pass between stages.
+constexpr bool is_color(BuiltIn built_in) {
+  return built_in >= BuiltIn::front_color && built_in <= BuiltIn::back_secondary_color;
+}
+
 // One component of an input or an output, within one vertex.
 struct InterfaceComponent {
   uint32_t variable = 0;

@@ -4,6 +4,7 @@
 #include "shader/glsl/array_sizing.h"
 #include "shader/glsl/builtin_variables.h"
 #include "shader/glsl/declarations.h"
+#include "shader/varyings.h"
 
 namespace tessera::shader::glsl {
 namespace {

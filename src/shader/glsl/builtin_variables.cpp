@@ -202,11 +202,6 @@ bool is_per_vertex(BuiltIn built_in) {
       variables, [&](const VariableInfo& info) { return info.built_in == built_in && (info.output_of & vertex) != 0; });
 }
 
-bool is_color(BuiltIn built_in) {
-  return built_in == BuiltIn::front_color || built_in == BuiltIn::front_secondary_color ||
-         built_in == BuiltIn::back_color || built_in == BuiltIn::back_secondary_color;
-}
-
 void check_built_in_length(const Location& location, BuiltIn built_in, uint32_t length) {
   const auto* info = std::ranges::find(variables, built_in, &VariableInfo::built_in);
   if (info != std::end(variables) && length > info->max_length) {

@@ -16,9 +16,6 @@ std::optional<Type> make_built_in_structure(std::string_view name, const Languag
 // Whether gl_PerVertex has the variable as a member.
 bool is_per_vertex(BuiltIn built_in);
 
-// Whether it is one of the colours that pass between stages.
-bool is_color(BuiltIn built_in);
-
 // Fails if an unsized built-in array may not be this long.
 void check_built_in_length(const Location& location, BuiltIn built_in, uint32_t length);
 

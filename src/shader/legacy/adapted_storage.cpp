@@ -12,10 +12,6 @@ namespace {
 using ir::Float;
 using ir::Mask;
 
-bool is_color(BuiltIn built_in) {
-  return built_in >= BuiltIn::front_color && built_in <= BuiltIn::back_secondary_color;
-}
-
 Mask passes(AlphaTest test, Float alpha, Float reference) {
   switch (test) {
     case AlphaTest::never: return false;
