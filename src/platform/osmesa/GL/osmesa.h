@@ -47,7 +47,6 @@ extern "C" {
 #define OSMESA_CONTEXT_MAJOR_VERSION 0x36
 #define OSMESA_CONTEXT_MINOR_VERSION 0x37
 
-/* NOLINTBEGIN(modernize-*, readability-identifier-naming): this is C, and its names are given. */
 typedef struct osmesa_context* OSMesaContext;
 typedef void (*OSMESAproc)(void);
 
@@ -86,7 +85,6 @@ GLAPI OSMESAproc GLAPIENTRY OSMesaGetProcAddress(const char* name);
 
 /* Tessera has no post-processing filters, and ignores requests for them. */
 GLAPI void GLAPIENTRY OSMesaPostprocess(OSMesaContext context, const char* filter, unsigned quality);
-/* NOLINTEND(modernize-*, readability-identifier-naming) */
 
 #ifdef __cplusplus
 }
