@@ -54,6 +54,18 @@ add_test(NAME wayland COMMAND wayland_tests)
 # The driver carries on without its compiler process, but a test that had to has failed.
 set_tests_properties(api api_interpreter api_jit PROPERTIES FAIL_REGULAR_EXPRESSION "tessera: [^\n]*tessera-jit")
 
+# x11/ tests GLX and EGL against X servers that it starts.
+find_package(OpenGL REQUIRED COMPONENTS GLX)
+find_package(X11 REQUIRED)
+file(GLOB sources CONFIGURE_DEPENDS x11/*.cpp)
+add_executable(x11_tests ${sources} api/gl_test.cpp)
+target_include_directories(x11_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(x11_tests PRIVATE TESSERA_MANIFEST="${TESSERA_MANIFEST}")
+target_link_libraries(x11_tests PRIVATE OpenGL::OpenGL OpenGL::EGL OpenGL::GLX X11::X11 X11::X11_xcb GTest::gmock
+                                        GTest::gtest_main)
+add_dependencies(x11_tests driver)
+add_test(NAME x11 COMMAND x11_tests)
+
 # programs/ tests the built commands and libraries from outside.
 find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
 file(GLOB scripts CONFIGURE_DEPENDS programs/*_test.py)
