@@ -104,6 +104,7 @@ def make_trees(context: moderngl.Context, places: np.ndarray) -> moderngl.Vertex
 def main(path: str) -> None:
     context = moderngl.create_context(standalone=True, backend="egl", require=330)
     print("Renderer:", context.info["GL_RENDERER"])
+    context.error  # Reading `info` asks for some limits of OpenGL 4.1 too. This clears the error that 3.3 gives.
 
     random = np.random.default_rng(3)
     heights = make_heights(random)

@@ -104,7 +104,11 @@ void Surface::flushed(gl::Context& context, bool draws_to_front) {
     const std::lock_guard lock(mutex_);
     if (!std::exchange(is_front_unshown_, draws_to_front) && !draws_to_front) return;
     is_front_in_use_ = true;
-    show(gl::recorder_of(context), *presenter_, *images_.front, {});
+    // Showing an unchanged buffer would cover what the program has drawn there through the window system.
+    render::Recorder& recorder = gl::recorder_of(context);
+    const render::Serial drawn = last_write(recorder, *images_.front);
+    if (std::exchange(front_shown_at_, drawn) == drawn) return;
+    show(recorder, *presenter_, *images_.front, {});
   }
   follow_window(&context);
 }
@@ -157,12 +161,20 @@ void Surface::set_swap_interval(int interval) {
 void Surface::load_native_contents(gl::Context* context) {
   if (context) gl::flush(*context);
   const std::lock_guard lock(mutex_);
-  if (presenter_ && is_front_in_use_) load_front(Commands(context).recorder, presenter_->read_native());
+  if (!presenter_ || !is_front_in_use_) return;
+  const Commands commands(context);
+  load_front(commands.recorder, presenter_->read_native());
+  front_shown_at_ = last_write(commands.recorder, *images_.front);
 }
 
 bool Surface::copy_to(gl::Context* context, Presenter& destination) {
   const std::lock_guard lock(mutex_);
   return show(Commands(context).recorder, destination, images_.back ? *images_.back : *images_.front, {});
+}
+
+render::Serial Surface::last_write(render::Recorder& recorder, const render::Image& image) {
+  recorder.flush();
+  return render::Device::conflicting_serial(image, render::Access::read);
 }
 
 Surface::Images Surface::make_images(Size size) const {
@@ -192,6 +204,7 @@ void Surface::resize(render::Recorder& recorder, Size size) {
   copy_overlap(recorder, resized.depth.get(), images_.depth.get());
   copy_overlap(recorder, resized.stencil.get(), images_.stencil.get());
   images_ = resized;
+  front_shown_at_ = 0;
   size_ = size;
   holds_last_frame_ = false;
 }

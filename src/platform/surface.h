@@ -10,6 +10,7 @@
 #include "platform/config.h"
 #include "platform/presenter.h"
 #include "platform/thread_claim.h"
+#include "render/resource.h"
 
 namespace tessera::render {
 class Recorder;
@@ -57,6 +58,10 @@ class Surface : public gl::Drawable {
   // Shows the colour buffer in some other drawable of the same size.
   bool copy_to(gl::Context* context, Presenter& destination);
 
+ protected:
+  // Changes whenever something is drawn into the image.
+  static render::Serial last_write(render::Recorder& recorder, const render::Image& image);
+
  private:
   struct Images {
     Ref<render::Image> front, back, depth, stencil;
@@ -80,6 +85,7 @@ class Surface : public gl::Drawable {
   // Few programs ever touch the front buffer of a double-buffered window, so swaps leave it out until one does.
   bool is_front_in_use_;
   bool is_front_unshown_ = false;
+  render::Serial front_shown_at_ = 0;
 };
 
 }  // namespace tessera::platform

@@ -13,6 +13,7 @@ class ThreadClaim {
     std::thread::id owner;
     return owner_.compare_exchange_strong(owner, std::this_thread::get_id()) || owner == std::this_thread::get_id();
   }
+  bool is_held() const { return owner_.load() != std::thread::id(); }
   bool is_held_elsewhere() const {
     const std::thread::id owner = owner_;
     return owner != std::thread::id() && owner != std::this_thread::get_id();

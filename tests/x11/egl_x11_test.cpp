@@ -65,7 +65,10 @@ TEST_F(EglX11Test, XlibDisplayShowsAWindow) {
 TEST_F(EglX11Test, XcbConnectionShowsAWindow) {
   start(eglGetPlatformDisplay(EGL_PLATFORM_XCB_EXT, XGetXCBConnection(display), nullptr));
   auto id = static_cast<xcb_window_t>(window);
-  bind(eglCreatePlatformWindowSurface(egl, config, &id, nullptr));
+  const auto create = reinterpret_cast<PFNEGLCREATEPLATFORMWINDOWSURFACEEXTPROC>(
+      eglGetProcAddress("eglCreatePlatformWindowSurfaceEXT"));
+  const EGLint attributes[] = {EGL_RENDER_BUFFER, EGL_BACK_BUFFER, EGL_NONE};
+  bind(create(egl, config, &id, attributes));
   expect_a_swap_to_show();
 }
 
@@ -86,7 +89,8 @@ TEST_F(EglX11Test, DefaultDisplayShowsAWindowAndSurvivesTheServer) {
 
 TEST_F(EglX11Test, OnlyDamageIsSentAndTheBufferKeepsItsFrameUntilAResize) {
   start_with_window();
-  const auto swap = reinterpret_cast<PFNEGLSWAPBUFFERSWITHDAMAGEKHRPROC>(eglGetProcAddress("eglSwapBuffersWithDamageKHR"));
+  const auto swap =
+      reinterpret_cast<PFNEGLSWAPBUFFERSWITHDAMAGEKHRPROC>(eglGetProcAddress("eglSwapBuffersWithDamageKHR"));
   EXPECT_EQ(query(EGL_BUFFER_AGE_EXT), 0);
   clear(red);
   EXPECT_TRUE(eglSwapBuffers(egl, surface));

@@ -157,8 +157,8 @@ TEST_F(GlxTest, ConfigsAreChosenByTheRules) {
 
 TEST_F(GlxTest, ContextAttributesChooseTheProfileOrRaiseAnError) {
   const GLXFBConfig config = choose({});
-  ASSERT_TRUE(glXMakeCurrent(display, None,
-                             create_context(config, {GLX_CONTEXT_MAJOR_VERSION_ARB, 3, GLX_CONTEXT_MINOR_VERSION_ARB, 3})));
+  ASSERT_TRUE(glXMakeCurrent(
+      display, None, create_context(config, {GLX_CONTEXT_MAJOR_VERSION_ARB, 3, GLX_CONTEXT_MINOR_VERSION_ARB, 3})));
   expect_tessera();
   EXPECT_EQ(get_integer(GL_CONTEXT_PROFILE_MASK), GL_CONTEXT_CORE_PROFILE_BIT);
   const auto error_for = [&](const Attributes& attributes) {
@@ -248,6 +248,7 @@ TEST_F(GlxTest, AContextBelongsToOneThreadButAWindowDoesNot) {
 TEST_F(GlxTest, AWindowThatHasGoneIsHarmlessAndCannotBeBound) {
   const Window window = open_window();
   const Window never_used = make_window(XVisualIDFromVisual(DefaultVisual(display, 0)), 1, 1);
+  glXSwapBuffers(display, window);
   XDestroyWindow(display, window);
   XDestroyWindow(display, never_used);
   clear(red);

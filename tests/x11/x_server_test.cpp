@@ -110,7 +110,9 @@ int XServerTest::take_error() const {
   return std::exchange(last_error, 0);
 }
 
-void expect_tessera() { EXPECT_THAT(reinterpret_cast<const char*>(glGetString(GL_RENDERER)), testing::StartsWith("Tessera")); }
+void expect_tessera() {
+  EXPECT_THAT(reinterpret_cast<const char*>(glGetString(GL_RENDERER)), testing::StartsWith("Tessera"));
+}
 
 void clear(const Rgba8& colour) {
   glClearColor(colour.r / 255.0f, colour.g / 255.0f, colour.b / 255.0f, colour.a / 255.0f);

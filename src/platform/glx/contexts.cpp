@@ -148,6 +148,7 @@ Bool make_context_current(Display* display, GLXDrawable draw, GLXDrawable read, 
   }
   if (!platform::make_current(binding)) fail(bad_access, "the context is current on another thread");
   display_in_use = handle ? display : nullptr;
+  sweep_contexts();
   return True;
 }
 

@@ -11,6 +11,7 @@ namespace {
 struct ContextEntry {
   Display* creator;
   Ref<GlxContext> context;
+  bool is_destroyed = false;
 };
 
 // Objects are taken out under the lock, and die outside it: destroying a context waits for its rendering.
@@ -26,14 +27,11 @@ Registry& registry() {
 }
 
 void forget_display(Display* display) {
-  std::vector<Ref<GlxContext>> contexts;
   std::unique_lock lock(registry().mutex);
   const auto forgotten = registry().displays.extract(display);
-  std::erase_if(registry().contexts, [&](const auto& entry) {
-    if (entry.second.creator == display) contexts.push_back(entry.second.context);
-    return entry.second.creator == display;
-  });
+  for (auto& [handle, entry] : registry().contexts) entry.is_destroyed |= entry.creator == display;
   lock.unlock();
+  sweep_contexts();
 }
 
 }  // namespace
@@ -137,9 +135,22 @@ Ref<GlxContext> get_context(GLXContext handle) {
 }
 
 void remove_context(GLXContext handle) {
-  const Ref<GlxContext> removed = get_context(handle);
+  get_context(handle);
+  std::unique_lock lock(registry().mutex);
+  if (const auto found = registry().contexts.find(handle); found != registry().contexts.end())
+    found->second.is_destroyed = true;
+  lock.unlock();
+  sweep_contexts();
+}
+
+void sweep_contexts() {
+  std::vector<Ref<GlxContext>> dying;
   const std::lock_guard lock(registry().mutex);
-  registry().contexts.erase(handle);
+  std::erase_if(registry().contexts, [&](const auto& entry) {
+    const bool dies = entry.second.is_destroyed && !entry.second.context->claim().is_held();
+    if (dies) dying.push_back(entry.second.context);
+    return dies;
+  });
 }
 
 }  // namespace tessera::platform::glx

@@ -137,6 +137,8 @@ class GlxDisplay {
 // Programs use a context on other connections to the same server, so all displays share one table of them.
 GLXContext add_context(Display* creator, Ref<GlxContext> context);
 Ref<GlxContext> get_context(GLXContext handle);
+// A context that is current keeps its handle until it is released, and then goes at the next sweep.
 void remove_context(GLXContext handle);
+void sweep_contexts();
 
 }  // namespace tessera::platform::glx

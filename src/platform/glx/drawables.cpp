@@ -68,7 +68,10 @@ GLXPbuffer create_pbuffer(Display* display, GLXFBConfig handle, const int* attri
 }
 
 void destroy_window(Display* display, GLXWindow window) {
-  GlxDisplay::of(display).remove_drawable(window, Kind::window, bad_glx_window);
+  GlxDisplay& state = GlxDisplay::of(display);
+  const Ref<GlxDrawable> drawable = state.find_drawable(window);
+  state.remove_drawable(window, Kind::window, bad_glx_window);
+  if (!drawable->follow_window(current_gl_context())) fail(bad_glx_window, "{:#x} went when its X window did", window);
 }
 
 void destroy_pixmap(Display* display, GLXPixmap pixmap) {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "render/device.h"
 #include "render/image.h"
 #include "render/recorder.h"
 #include "render/transfer.h"
@@ -48,8 +47,7 @@ void BufferSurface::copy_depth(render::Recorder& recorder) {
 }
 
 render::Serial BufferSurface::last_drawn(render::Recorder& recorder) {
-  recorder.flush();
-  return render::Device::conflicting_serial(*image(gl::DrawableBuffer::front), render::Access::read);
+  return last_write(recorder, *image(gl::DrawableBuffer::front));
 }
 
 TexelLayout BufferSurface::depth_layout() const { return format_info(config().depth_stencil.depth_format).layout; }
