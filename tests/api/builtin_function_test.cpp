@@ -27,6 +27,7 @@ constexpr Case cases[] = {
     {"inverse(mat4(2, 0, 1, 0, one, 3, 0, 0, 0, 1, 4, 2, 5, 0, 0, 1)) * vec4(24, 9, 13, 10)", {1, 2, 3, 4}},
     {"determinant(mat3(2, 0, one, 1, 3, 0, 0, 1, 4))", {25, 25, 25, 25}},
     {"any(bvec2(0, one)), all(bvec2(0, one)), equal(not(bvec2(one, 0)), lessThan(vec2(one), vec2(0)))", {1, 0, 1, 0}},
+    {"min(sqrt(-one), 2.0), min(2 * one, sqrt(-one)), max(sqrt(-one), one), max(1.0, sqrt(-one))", {2, 2, 1, 1}},
     {"isinf(uintBitsToFloat(0x7f800000u) * one), isnan(one), floatBitsToInt(one) >> 23, 0", {1, 0, 127, 0}},
 };
 

@@ -105,7 +105,9 @@ TEST_F(FixedFunctionTest, SpotLightsAttenuateAndCutOff) {
 
 TEST_F(FixedFunctionTest, SeparateHighlightsSurviveTexturing) {
   light_with({0, 0.96f, 0.28f, 0});  // The half vector is (0, 0.6, 0.8).
+  EXPECT_THAT(shade(), IsNear(Rgba8{71, 71, 71, 255}));
   glMaterialfv(GL_FRONT, GL_SPECULAR, Vec4{0, 1, 0, 1}.data());
+  EXPECT_THAT(shade(), IsNear(Rgba8{71, 255, 71, 255}));
   glMaterialf(GL_FRONT, GL_SHININESS, 3);
   enable_texture(GL_TEXTURE0, GL_RGBA, black);
   EXPECT_EQ(shade(), black);

@@ -87,6 +87,13 @@ TEST_F(UniformTest, ArraysIgnoreValuesPastTheirEnd) {
   for (const char* name : {"list[3]", "list[01]", "list[]", "list[-1]", "after[0]"}) EXPECT_EQ(location(name), -1);
 }
 
+TEST_F(UniformTest, ArraysEndWithTheirLastElementInUse) {
+  use_shader("uniform int trimmed[9], indexed[9], initialised[2] = int[2](1, 2);", "indexed[trimmed[3]]");
+  EXPECT_EQ(property("trimmed", GL_UNIFORM_SIZE), 4);
+  EXPECT_EQ(property("indexed", GL_UNIFORM_SIZE), 9);
+  EXPECT_EQ(property("initialised", GL_UNIFORM_SIZE), 2);
+}
+
 TEST_F(UniformTest, MatricesTranspose) {
   use_shader("uniform mat2x3 matrix;", "matrix[1], matrix[0].y");
   std::array<float, 6> values = {1, 2, 3, 4, 5, 6};

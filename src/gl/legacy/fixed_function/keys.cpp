@@ -22,7 +22,6 @@ using shader::CombineSource;
 using shader::CoordinateSource;
 using shader::Dimension;
 
-bool is_black(const Vec4& color) { return color[0] == 0 && color[1] == 0 && color[2] == 0; }
 bool attenuates(const Vec4& factors) { return factors[0] != 1 || factors[1] != 0 || factors[2] != 0; }
 
 void describe_lighting(const LightingState& state, shader::FixedVertexKey& key) {
@@ -38,7 +37,7 @@ void describe_lighting(const LightingState& state, shader::FixedVertexKey& key) 
   key.lights = state.enabled_lights;
   for_each_bit(key.lights, [&](unsigned index) {
     const Light& light = state.lights[index];
-    const bool is_positional = light.position[3] != 0;
+    const bool is_positional = light.is_positional();
     key.positional_lights |= is_positional << index;
     key.attenuated_lights |= (is_positional && attenuates(light.attenuation)) << index;
     key.spot_lights |= (light.spot_cutoff != no_spot_cutoff) << index;

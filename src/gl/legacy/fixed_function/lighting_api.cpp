@@ -39,7 +39,9 @@ bool is_attenuation(GLenum parameter) {
 void set_light_vector(Context& context, Light& light, GLenum parameter, InputValues values) {
   const Matrix& modelview = context.state<TransformState>().modelview.top();
   if (parameter == GL_POSITION) {
-    update(context, light.position, modelview * read_vector(values), Dirty::fixed_function);
+    const bool was_positional = light.is_positional();
+    update(context, light.position, modelview * read_vector(values), Dirty::uniforms);
+    if (light.is_positional() != was_positional) context.mark_dirty(Dirty::fixed_function);
   } else if (parameter == GL_SPOT_DIRECTION) {
     Vec4 direction = modelview * Vec4{values.as_float(0), values.as_float(1), values.as_float(2), 0};
     direction[3] = light.spot_direction[3];
@@ -137,13 +139,13 @@ void set_material(Context& context, Arity arity, GLenum face, GLenum parameter, 
     return;
   }
   const Vec4 color = read_color(values);
-  const Dirty dirty = parameter == GL_SPECULAR ? Dirty::fixed_function : Dirty::uniforms;
   for_each_bit(bits, [&](unsigned bit) {
     Vec4& stored = state.materials[bit / 4].colors[static_cast<MaterialColor>(bit % 4)];
     if (context.mode().in_primitive && LegacyPipeline::is_fixed_function(context, shader::Stage::vertex)) {
       vary_material(context, bit, std::bit_cast<AttributeValue>(stored), std::bit_cast<AttributeValue>(color));
     }
-    update(context, stored, color, dirty);
+    const bool changes_code = parameter == GL_SPECULAR && is_black(stored) != is_black(color);
+    update(context, stored, color, changes_code ? Dirty::fixed_function : Dirty::uniforms);
   });
 }
 

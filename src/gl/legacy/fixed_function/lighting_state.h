@@ -12,6 +12,8 @@ using shader::MaterialColor;
 inline constexpr float max_light_exponent = 128;  // Of shininess and of spot lights.
 inline constexpr float no_spot_cutoff = 180;
 
+inline bool is_black(const Vec4& color) { return color[0] == 0 && color[1] == 0 && color[2] == 0; }
+
 struct Light {
   Vec4 ambient = {0, 0, 0, 1};
   Vec4 diffuse = {0, 0, 0, 1};
@@ -20,6 +22,8 @@ struct Light {
   Vec4 spot_direction = {0, 0, -1, -1};  // With the cosine of the cutoff.
   Vec4 attenuation = {1, 0, 0, 0};       // With the spot exponent.
   float spot_cutoff = no_spot_cutoff;
+
+  bool is_positional() const { return position[3] != 0; }
 };
 
 struct Material {
