@@ -52,6 +52,10 @@ class Kernel : public RefCounted {
 // This takes a lock and hashes the key, so keep the result for as long as the state behind the key stands.
 Ref<Kernel> find_kernel(std::span<const std::byte> key, std::string_view name, FunctionRef<ir::Function()> build);
 
+// The same, with the function itself as the key. Programs often repeat a shader, and their kernels then warm up and are
+// compiled as one.
+Ref<Kernel> share_kernel(std::string_view name, ir::Function function);
+
 // The bytes of a struct that has no padding, for use as a key.
 template <class Key>
   requires std::has_unique_object_representations_v<Key>

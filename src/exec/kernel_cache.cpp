@@ -46,7 +46,7 @@ void KernelCache::insert(Entry entry) {
 }
 
 Ref<Kernel> find_kernel(std::span<const std::byte> key, std::string_view name, FunctionRef<ir::Function()> build) {
-  constexpr size_t budget = 128 << 20;
+  constexpr size_t budget = 32 << 20;
   static KernelCache* cache = [] {
     pthread_atfork(nullptr, nullptr, [] {
       if (!cache || !cache->is_at_rest()) cache = new KernelCache(budget);
@@ -54,6 +54,11 @@ Ref<Kernel> find_kernel(std::span<const std::byte> key, std::string_view name, F
     return new KernelCache(budget);
   }();
   return cache->find(key, name, build);
+}
+
+Ref<Kernel> share_kernel(std::string_view name, ir::Function function) {
+  const std::vector<uint8_t> key = ir::serialise(function);
+  return find_kernel(std::as_bytes(std::span(key)), name, [&] { return std::move(function); });
 }
 
 }  // namespace tessera::exec

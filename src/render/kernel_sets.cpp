@@ -47,13 +47,13 @@ GeometryKernels::GeometryKernels(Ref<const SharedLayout> layout, const kernels::
 
 const exec::Kernel& GeometryKernels::vertex() const {
   return vertex_.get([this] {
-    return make_ref<exec::Kernel>("vertex", kernels::build_vertex_kernel(*layout_, attributes_, samplers_));
+    return exec::share_kernel("vertex", kernels::build_vertex_kernel(*layout_, attributes_, samplers_));
   });
 }
 
 const exec::Kernel& GeometryKernels::geometry() const {
   return geometry_.get(
-      [this] { return make_ref<exec::Kernel>("geometry", kernels::build_geometry_kernel(*layout_, samplers_)); });
+      [this] { return exec::share_kernel("geometry", kernels::build_geometry_kernel(*layout_, samplers_)); });
 }
 
 const exec::Kernel& GeometryKernels::projection() const {
@@ -72,7 +72,7 @@ const exec::Kernel& FragmentKernels::get(const kernels::FragmentKey& key) const 
   return kernels[key.packing].get([&] {
     constexpr EnumArray<kernels::Packing, const char*> names = {"fragment_quads", "fragment_one_primitive",
                                                                 "fragment_pixels"};
-    return make_ref<exec::Kernel>(names[key.packing], kernels::build_fragment_kernel(*layout_, key, samplers_));
+    return exec::share_kernel(names[key.packing], kernels::build_fragment_kernel(*layout_, key, samplers_));
   });
 }
 
@@ -86,7 +86,7 @@ const exec::Kernel& MergeKernels::get(kernels::MergeItem item) const {
     constexpr EnumArray<kernels::MergeItem, const char*> names = {"merge_quads", "merge_pixels", "merge_samples"};
     kernels::MergeKey key = key_;
     key.item = item;
-    return make_ref<exec::Kernel>(names[item], kernels::build_merge_kernel(key));
+    return exec::share_kernel(names[item], kernels::build_merge_kernel(key));
   });
 }
 

@@ -57,12 +57,17 @@ Value apply_to_numbers(TokenKind operation, T left, T right) {
   }
 }
 
+// GLSL need not make a NaN of zero times infinity (4.7.1), so a filter's taps that have no weight are never sampled.
+bool cancels(Value factor, Value other) { return constant_bits(factor) == 0 && !constant_bits(other); }
+
 Value apply_to_scalars(TokenKind operation, Scalar scalar, Value left, Value right) {
   switch (scalar) {
     case Scalar::boolean: return apply_to_numbers(operation, Mask(left), Mask(right));
     case Scalar::int32: return apply_to_numbers(operation, ir::Int(left), ir::Int(right));
     case Scalar::uint32: return apply_to_numbers(operation, ir::UInt(left), ir::UInt(right));
-    default: return apply_to_numbers(operation, Float(left), Float(right));
+    default:
+      if (operation == star && (cancels(left, right) || cancels(right, left))) return Float(0);
+      return apply_to_numbers(operation, Float(left), Float(right));
   }
 }
 

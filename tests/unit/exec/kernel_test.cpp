@@ -97,6 +97,11 @@ TEST(KernelCacheTest, KeysAndNamesBothTellKernelsApart) {
   EXPECT_NE(find(1, "add"), find(1, "other"));
 }
 
+TEST(KernelCacheTest, EqualFunctionsShareAKernel) {
+  EXPECT_EQ(share_kernel("add", adding_kernel(1)), share_kernel("add", adding_kernel(1)));
+  EXPECT_NE(share_kernel("add", adding_kernel(1)), share_kernel("add", adding_kernel(2)));
+}
+
 TEST(KernelCacheTest, TheLeastRecentlyFoundLeavesButLivesWhileHeld) {
   KernelCache cache(Kernel("add", adding_kernel(1)).memory_size() * 5 / 2);
   std::vector<int32_t> built;
