@@ -87,7 +87,8 @@ class StageBuffers {
     llvm::Type* type = value.getType();
     llvm::AllocaInst* memory = find_buffer(type, stage, last_reader);
     llvm::Instruction* after_value = &**value.getInsertionPointAfterDef();
-    new llvm::StoreInst(&value, element(memory, type, after_value), after_value->getIterator());
+    // Unless it is volatile, LLVM may store a vector in halves, which a load of the whole must wait for.
+    new llvm::StoreInst(&value, element(memory, type, after_value), /*isVolatile=*/true, after_value->getIterator());
     for (auto& [block, first] : first_uses)
       first = new llvm::LoadInst(type, element(memory, type, first), "", first->getIterator());
     for (llvm::Use* use : later_uses) use->set(first_uses[place_of(*use)->getParent()]);

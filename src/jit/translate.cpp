@@ -47,7 +47,11 @@ class Translator {
   Value constant(const ir::Instruction& instruction);
   void write_arithmetic(ir::ValueId id);
   Value compute(ir::ValueId id, FunctionRef<Value(ir::ValueId operand)> form_of);
+  Values compute_parts(ir::ValueId id);
+  Value compute_packed(ir::ValueId id);
   bool has_cheap_quads(ir::ValueId id) const;
+  Forms uniform_arithmetic(ir::ValueId id);
+  Forms quad_arithmetic(ir::ValueId id);
   void write_quad_swizzle(ir::ValueId id);
   void write_variable_access(ir::ValueId id);
   void assign(ir::ValueId variable, ir::ValueId value, bool is_masked);
@@ -188,35 +192,42 @@ bool Translator::has_cheap_quads(ir::ValueId id) const {
          });
 }
 
-void Translator::write_arithmetic(ir::ValueId id) {
-  const auto packed = [&](ir::ValueId operand) { return batch_.packed(operand); };
-  Forms forms;
-  switch (analysis_.shape(id)) {
-    case Shape::uniform:
-      forms.scalar = has_scalar_form(function_[id].op, writer_.target())
-                         ? compute(id, [&](ir::ValueId operand) { return batch_.scalar(operand); })
-                         : writer_.extract(compute(id, packed), 0);
-      if (function_[id].op == Op::bitcast) forms.home = batch_.forms(function_.operand(id, 0)).home;
-      break;
-    case Shape::quad:
-      forms.packed = compute(id, packed);
-      if (!has_cheap_quads(id)) break;
-      forms.quads = make_values(batch_.quad_count(), [&](uint32_t quad) {
-        return compute(id, [&](ir::ValueId operand) { return batch_.quad(operand, quad); });
-      });
-      break;
-    case Shape::varying: break;
-  }
-  // A bitcast costs nothing in any form, so its parts need not go by way of the packed one.
-  const bool renames_parts =
-      function_[id].op == Op::bitcast && analysis_.shape(id) == Shape::quad &&
-      (!batch_.forms(function_.operand(id, 0)).parts.empty() || !batch_.forms(function_.operand(id, 0)).packed);
-  if (analysis_.shape(id) == Shape::varying || renames_parts) {
-    forms.parts = make_values(batch_.part_count(), [&](uint32_t part) {
-      return compute(id, [&](ir::ValueId operand) { return batch_.part(operand, part); });
+Values Translator::compute_parts(ir::ValueId id) {
+  return make_values(batch_.part_count(), [&](uint32_t part) {
+    return compute(id, [&](ir::ValueId operand) { return batch_.part(operand, part); });
+  });
+}
+
+Value Translator::compute_packed(ir::ValueId id) {
+  return compute(id, [&](ir::ValueId operand) { return batch_.packed(operand); });
+}
+
+Forms Translator::uniform_arithmetic(ir::ValueId id) {
+  const Op op = function_[id].op;
+  if (!has_scalar_form(op, writer_.target())) return {.scalar = writer_.extract(compute_packed(id), 0)};
+  return {.scalar = compute(id, [&](ir::ValueId operand) { return batch_.scalar(operand); }),
+          .home = op == Op::bitcast ? batch_.forms(function_.operand(id, 0)).home : nullptr};
+}
+
+Forms Translator::quad_arithmetic(ir::ValueId id) {
+  Forms forms{.packed = compute_packed(id)};
+  if (has_cheap_quads(id)) {
+    forms.quads = make_values(batch_.quad_count(), [&](uint32_t quad) {
+      return compute(id, [&](ir::ValueId operand) { return batch_.quad(operand, quad); });
     });
   }
-  batch_.define(id, std::move(forms));
+  // A bitcast costs nothing in any form, so its parts need not go by way of the packed one.
+  const Forms& source = batch_.forms(function_.operand(id, 0));
+  if (function_[id].op == Op::bitcast && (!source.parts.empty() || !source.packed)) forms.parts = compute_parts(id);
+  return forms;
+}
+
+void Translator::write_arithmetic(ir::ValueId id) {
+  switch (analysis_.shape(id)) {
+    case Shape::uniform: return batch_.define(id, uniform_arithmetic(id));
+    case Shape::quad: return batch_.define(id, quad_arithmetic(id));
+    case Shape::varying: return batch_.define(id, {.parts = compute_parts(id)});
+  }
 }
 
 void Translator::write_quad_swizzle(ir::ValueId id) {
