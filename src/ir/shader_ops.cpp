@@ -60,8 +60,9 @@ UInt load_uniform(uint32_t buffer, Int byte_offset) {
 }
 
 Words texture(const TextureRequest& request) {
-  TextureImmediate immediate{request.sampler,         0, request.op, request.target, request.kind, request.shadow,
-                             request.gather_component};
+  TextureImmediate immediate{
+      request.sampler,         0, request.op, request.target, request.kind, request.shadow, request.is_scalar,
+      request.gather_component};
   std::array<Value, max_operands> operands;
   size_t count = 0;
   for_each_value(request, [&](Value value, uint32_t bit) {

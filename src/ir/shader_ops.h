@@ -23,6 +23,7 @@ struct TextureRequest {
   TextureTarget target = TextureTarget::texture_2d;
   TexelKind kind = TexelKind::floating;
   bool shadow = false;
+  bool is_scalar = false;  // Only the first word is wanted, as by the shadow lookups of GLSL 1.30.
   uint8_t gather_component = 0;
   uint16_t sampler = 0;  // The slot.
 
@@ -42,7 +43,7 @@ UInt load_input(uint32_t slot, Int vertex);     // For the geometry stage.
 void store_output(uint32_t slot, Value value);  // Of any 32-bit type.
 UInt load_system_value(SystemValue which);
 UInt load_uniform(uint32_t buffer, Int byte_offset);
-// Red, green, blue and alpha; a shadow lookup's result is the first word; sizes go width first, layers last.
+// Red, green, blue and alpha; sizes go width first, layers last.
 Words texture(const TextureRequest& request);
 void discard();  // The active lanes.
 void emit_vertex();

@@ -116,6 +116,7 @@ class Splicer {
                            .target = immediate.target,
                            .kind = immediate.kind,
                            .shadow = immediate.shadow != 0,
+                           .is_scalar = immediate.is_scalar != 0,
                            .gather_component = immediate.gather_component,
                            .sampler = immediate.sampler};
     uint32_t index = 0;

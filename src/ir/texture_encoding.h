@@ -16,7 +16,8 @@ struct TextureImmediate {
   TextureTarget target;
   TexelKind kind;
   uint8_t shadow : 1;
-  uint8_t gather_component : 7;
+  uint8_t is_scalar : 1;
+  uint8_t gather_component : 6;
 
   static TextureImmediate from_bits(uint64_t bits) { return std::bit_cast<TextureImmediate>(bits); }
 };

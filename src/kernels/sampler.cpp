@@ -24,6 +24,12 @@ Words swizzle(const Words& channels, const Swizzles& swizzles, TexelKind kind) {
   return result;
 }
 
+// A scalar comparison gives its result even where the depth texture mode would put that in alpha alone.
+const Swizzles& swizzles_for(const TextureRequest& request, const SamplerKey& key) {
+  constexpr Swizzles alpha_alone{Swizzle::zero, Swizzle::zero, Swizzle::zero, Swizzle::red};
+  return request.is_scalar && key.swizzles == alpha_alone ? identity_swizzles : key.swizzles;
+}
+
 // ---- Sizes and fetches ----
 
 // Keeps indices in range, and remembers the lanes in which one was not.
@@ -274,7 +280,7 @@ Words sample(const SamplerKey& key, Pointer descriptor, const TextureRequest& re
     case TextureOp::sample:
     case TextureOp::bias:
     case TextureOp::lod:
-    case TextureOp::grad: return swizzle(Lookup(texture, request).run(), key.swizzles, request.kind);
+    case TextureOp::grad: return swizzle(Lookup(texture, request).run(), swizzles_for(request, key), request.kind);
     case TextureOp::gather:
     case TextureOp::query_lod: break;  // No version of GLSL that we accept has these.
   }

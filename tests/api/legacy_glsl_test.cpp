@@ -98,6 +98,17 @@ TEST_F(LegacyGlslTest, VaryingsPassThroughAGeometryShader) {
   EXPECT_EQ(draw_point(), (Vec4{0.25, 3, 4, 6}));
 }
 
+TEST_F(LegacyGlslTest, OnlyTheOldShadowLookupsFollowTheDepthMode) {
+  const float depth = 0.5;
+  glTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT, 1, 1, 0, GL_DEPTH_COMPONENT, GL_FLOAT, &depth);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
+  glTexParameteri(GL_TEXTURE_2D, GL_DEPTH_TEXTURE_MODE, GL_ALPHA);
+  glUseProgram(make_program({{GL_FRAGMENT_SHADER, R"(#version 130
+      uniform sampler2DShadow map;
+      void main() { gl_FragColor = vec4(shadow2D(map, vec3(0)).ra, texture(map, vec3(0)), texture(map, vec3(1))); })"}}));
+  EXPECT_EQ(draw_point(), (Vec4{0, 1, 1, 0}));
+}
+
 TEST_F(LegacyGlslTest, ColoursMustAgreeOnInterpolation) {
   const GLuint program = attach_shaders(
       {{GL_VERTEX_SHADER, "#version 130\nvoid main() { gl_Position = gl_BackColor = gl_Vertex; }"},

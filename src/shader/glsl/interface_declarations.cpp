@@ -74,9 +74,11 @@ Mode Declarations::global_mode(const WrittenQualifiers& qualifiers) const {
       qualifiers.forbid(layout, "an 'attribute', unlike an 'in',");
       return Mode::input;
     case StorageKeyword::varying:
-      if (unit_.stage == Stage::geometry) fail(location, "a geometry shader must say 'in' or 'out', not 'varying'");
+      if (unit_.stage == Stage::geometry && !unit_.language.has(compatibility_only)) {
+        fail(location, "a geometry shader must say 'in' or 'out', not 'varying'");
+      }
       qualifiers.forbid(interpolation, "a 'varying'");
-      return unit_.stage == Stage::vertex ? Mode::output : Mode::input;
+      return unit_.stage == Stage::fragment ? Mode::input : Mode::output;
     case StorageKeyword::in:
     case StorageKeyword::out:
       unit_.require(features::in_and_out, location);

@@ -251,6 +251,7 @@ ir::TextureRequest make_request(const BuiltInFunction& function, ArgumentReader 
     return request;
   }
   request.shadow = sampler.shadow;
+  request.is_scalar = sampler.shadow && function.result.is_scalar();
   set_position(request, sampler, arguments.take(function.parameters()[1].type.rows), row.form & projective);
   if (sampler.dimension == Dimension::multisample) request.sample = Int(arguments.take_one());
   if (row.op == TextureOp::lod || (row.op == TextureOp::fetch && has_levels(sampler))) {
