@@ -6,10 +6,12 @@ import statistics
 import subprocess
 import sys
 import tempfile
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from tools import displays, drivers, pictures
+from tools.memory_watch import MemoryWatch
 from tools.pictures import BENCH
 
 ROUND_MILLISECONDS = 400
@@ -17,27 +19,33 @@ FEWEST_FRAMES = 4
 MOST_FRAMES = 500
 GLMARK2_SECONDS_PER_SCENE = 1
 
-MUJOCO_SIZES = {"mujoco-84": "84x84", "mujoco-640": "640x480"}
-GLMARK2_OPTIONS: dict[str, list[str]] = {"glmark2": [], "glmark2-off": ["--off-screen"]}
-OTHER_SCENES = """\
-mujoco-84   84x84      MuJoCo at default quality
-mujoco-640  640x480    the same
-glmark2     800x600    the geometric mean of its scenes' frame times, in an X11 window
-glmark2-off 800x600    the same, off screen
-"""
+# Each has a size, a description, and a script with its arguments.
+PYTHON_SCENES = {
+    "mujoco-84": ("84x84", "MuJoCo at default quality", ["mujoco_scene.py"]),
+    "mujoco-640": ("640x480", "MuJoCo at default quality", ["mujoco_scene.py"]),
+    "vtk-surface": ("1280x720", "VTK: a million triangles, with 4x multisampling", ["vtk_scenes.py", "surface"]),
+    "vtk-volume": ("640x480", "VTK: a ray-cast volume of 128x128x128", ["vtk_scenes.py", "volume"]),
+}
+GLMARK2_SCENES: dict[str, tuple[str, str, list[str]]] = {
+    "glmark2": ("800x600", "each scene of glmark2 in an X11 window, and their geometric mean", []),
+    "glmark2-off": ("800x600", "the same, off screen", ["--off-screen"]),
+}
 
 
 @dataclass(frozen=True)
 class Result:
     driver: str
     milliseconds: float
-    picture: Path | None
+    mebibytes: float | None
+    picture: Path | None = None
+    parts: Sequence[tuple[str, float]] = ()  # Names and milliseconds.
 
 
 def scene_command(scene: str) -> list[str]:
-    if scene in MUJOCO_SIZES:
-        return [str(drivers.guest_python()), str(drivers.ROOT / "bench/mujoco_scene.py"), "--size", MUJOCO_SIZES[scene]]
-    return [str(BENCH), "run", scene]
+    if scene not in PYTHON_SCENES:
+        return [str(BENCH), "run", scene]
+    size, _, (script, *words) = PYTHON_SCENES[scene]
+    return [str(drivers.guest_python()), str(drivers.ROOT / "bench" / script), *words, "--size", size]
 
 
 class Runner:
@@ -57,6 +65,7 @@ class Runner:
             stderr=self.messages,
             text=True,
         )
+        self.memory = MemoryWatch(self.process.pid, driver) if arguments.memory else None
         self.renderer = self.read("renderer")
         driver.check_renderer(self.renderer)
         self.version = self.read("version")
@@ -73,6 +82,11 @@ class Runner:
     def time_round(self, frames: int) -> None:
         print(frames, file=self.process.stdin, flush=True)
         self.times.append(float(self.read("frame_ms")))
+
+    def result(self) -> Result:
+        mebibytes = self.memory.finish() if self.memory else None
+        self.finish()
+        return Result(f"{self.renderer}: {self.version}", statistics.median(self.times), mebibytes, self.picture)
 
     def finish(self) -> None:
         self.process.communicate()
@@ -91,34 +105,38 @@ def race(scene: str, arguments: argparse.Namespace, folder: Path) -> list[Result
     for _ in range(arguments.rounds):
         for runner in runners:
             runner.time_round(frames)
-    for runner in runners:
-        runner.finish()
-    return [Result(f"{each.renderer}: {each.version}", statistics.median(each.times), each.picture) for each in runners]
+    return [runner.result() for runner in runners]
 
 
-def run_glmark2(scene: str, driver: drivers.Driver) -> Result:
+def run_glmark2(scene: str, driver: drivers.Driver, arguments: argparse.Namespace) -> Result:
     """glmark2 keeps its own clock, and does not warm up, so compiling counts here."""
-    command = ["glmark2", *GLMARK2_OPTIONS[scene], "--benchmark", f":duration={GLMARK2_SECONDS_PER_SCENE}"]
+    command = ["glmark2", *GLMARK2_SCENES[scene][2], "--benchmark", f":duration={GLMARK2_SECONDS_PER_SCENE}"]
     with displays.x11() as display:
-        process = subprocess.run(command, env=display.environment(driver.environment()), capture_output=True, text=True)
-    sys.stderr.write(process.stderr)
-    times = [float(time) for time in re.findall(r"FrameTime: ([0-9.]+) ms", process.stdout)]
-    every_scene_ran = len(times) == len(re.findall(r"^\[", process.stdout, re.MULTILINE))
-    if process.returncode != 0 or drivers.COMPILER_WARNING in process.stderr or not every_scene_ran:
-        sys.exit(f"{process.stdout}{scene} on {driver.name} failed (exit status {process.returncode})")
-    renderer, version = re.findall(r"GL_(?:RENDERER|VERSION): *(.*)", process.stdout)
+        environment = display.environment(driver.environment())
+        process = subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+        memory = MemoryWatch(process.pid, driver) if arguments.memory else None
+        output, messages = process.communicate()
+    sys.stderr.write(messages)
+    lines = re.findall(r"^(\[.*): FPS.* FrameTime: ([0-9.]+) ms", output, re.MULTILINE)
+    parts = [(name, float(time)) for name, time in lines]
+    if process.returncode != 0 or drivers.COMPILER_WARNING in messages or len(parts) != output.count("\n["):
+        sys.exit(f"{output}{scene} on {driver.name} failed (exit status {process.returncode})")
+    renderer, version = re.findall(r"GL_(?:RENDERER|VERSION): *(.*)", output)
     driver.check_renderer(renderer)
-    return Result(f"{renderer}: {version}", statistics.geometric_mean(times), None)
+    mean = statistics.geometric_mean(time for _, time in parts)
+    return Result(f"{renderer}: {version}", mean, memory.finish() if memory else None, parts=parts)
 
 
 def measure(scene: str, arguments: argparse.Namespace, folder: Path) -> list[Result]:
-    if scene in GLMARK2_OPTIONS:
-        return [run_glmark2(scene, driver) for driver in (drivers.llvmpipe(), drivers.tessera())]
+    if scene in GLMARK2_SCENES:
+        return [run_glmark2(scene, driver, arguments) for driver in (drivers.llvmpipe(), drivers.tessera())]
     return race(scene, arguments, folder)
 
 
 def parse_arguments() -> argparse.Namespace:
-    listing = subprocess.run([BENCH, "list"], check=True, stdout=subprocess.PIPE, text=True).stdout + OTHER_SCENES
+    listing = subprocess.run([BENCH, "list"], check=True, stdout=subprocess.PIPE, text=True).stdout
+    for name, (size, description, _) in (PYTHON_SCENES | GLMARK2_SCENES).items():
+        listing += f"{name:<11} {size:<10} {description}\n"
     names = [line.split()[0] for line in listing.splitlines()]
     parser = argparse.ArgumentParser(
         prog="scripts/bench",
@@ -132,6 +150,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--frames", type=int, help=f"in a round (default: {ROUND_MILLISECONDS} ms of the slower driver)")
     add("--rounds", type=int, default=5, help="of which the median counts (default: %(default)s)")
     add("--warm-up", type=float, default=1.5, metavar="SECONDS", help="for each driver (default: %(default)s)")
+    add("--memory", action="store_true", help="add peak resident memory; watching it disturbs the times a little")
     add("--save", type=Path, metavar="FOLDER", help="keep the pictures here")
     arguments = parser.parse_args()
     if unknown := [scene for scene in arguments.scenes if scene not in names]:
@@ -139,6 +158,10 @@ def parse_arguments() -> argparse.Namespace:
     if arguments.rounds < 1 or (arguments.frames is not None and arguments.frames < 1):
         parser.error("--rounds and --frames must be at least 1")
     return arguments
+
+
+def time_columns(theirs: float, ours: float) -> str:
+    return f"{theirs:12.2f} {ours:12.2f} {theirs / ours:6.2f}x"
 
 
 def print_table(arguments: argparse.Namespace, folder: Path) -> bool:
@@ -149,12 +172,16 @@ def print_table(arguments: argparse.Namespace, folder: Path) -> bool:
         theirs, ours = measure(scene, arguments, folder)
         if not ratios:
             print(f"{theirs.driver}\n{ours.driver}\n")
-            print(f"{'scene':<11} {'llvmpipe ms':>12} {'Tessera ms':>12} {'ratio':>7}   pictures")
+            memory = f" {'llvmpipe MiB':>13} {'Tessera MiB':>12}" if arguments.memory else ""
+            print(f"{'scene':<11} {'llvmpipe ms':>12} {'Tessera ms':>12} {'ratio':>7}{memory}   pictures")
         ratios.append(theirs.milliseconds / ours.milliseconds)
         difference = pictures.compare(theirs.picture, ours.picture) if theirs.picture and ours.picture else None
         all_agree &= not difference or difference.is_small
-        times = f"{theirs.milliseconds:12.2f} {ours.milliseconds:12.2f}"
-        print(f"{scene:<11} {times} {ratios[-1]:6.2f}x   {difference or 'see scripts/programs'}", flush=True)
+        times = time_columns(theirs.milliseconds, ours.milliseconds)
+        memory = f" {theirs.mebibytes:13.0f} {ours.mebibytes:12.0f}" if arguments.memory else ""
+        print(f"{scene:<11} {times}{memory}   {difference or 'see scripts/programs'}", flush=True)
+        for (name, their_time), (_, our_time) in zip(theirs.parts, ours.parts, strict=True):
+            print(f"{'':<11} {time_columns(their_time, our_time)}   {name}", flush=True)
     print(f"{'geometric mean':<37} {statistics.geometric_mean(ratios):6.2f}x")
     return all_agree
 

@@ -197,7 +197,7 @@ TEST_P(MachineCodeTest, FusedMultiplyAddRoundsOnce) {
   std::vector<uint32_t> memory(3 * 64);
   for (uint32_t item = 0; item < 64; ++item) {
     memory[item] = std::bit_cast<uint32_t>(1 + 0x1p-12f);
-    memory[64 + item] = std::bit_cast<uint32_t>(1 + static_cast<float>(item / 2) * 0x1p-12f);
+    memory[64 + item] = std::bit_cast<uint32_t>(1 + static_cast<float>(item >> 1) * 0x1p-12f);
     memory[128 + item] = std::bit_cast<uint32_t>(item % 2 == 0 ? 0x1p-80f : -0x1p-80f);
   }
   EXPECT_TRUE(executors_agree(kernel, memory, 64, 0));
