@@ -31,7 +31,11 @@ SampleTests tests_for(const DepthStencilState& state, const Framebuffer& framebu
   tests.writes_depth = tests.tests_depth && state.writes_depth;
   tests.tests_stencil = state.tests_stencil && framebuffer.stencil.image;
   tests.writes_stencil = tests.tests_stencil && (changes_stencil(state.front) || changes_stencil(state.back));
-  tests.depth = rule_for(state.depth_comparison);
+  const Comparison comparison = state.depth_comparison;
+  tests.keeps_least = tests.writes_depth && (comparison == Comparison::less || comparison == Comparison::less_equal);
+  tests.keeps_greatest =
+      tests.writes_depth && (comparison == Comparison::greater || comparison == Comparison::greater_equal);
+  tests.depth = rule_for(comparison);
   tests.stencil = {{{state.front, rule_for(state.front.comparison)}, {state.back, rule_for(state.back.comparison)}}};
   return tests;
 }
@@ -207,11 +211,8 @@ void Pipeline::derive_colors(const FixedState& state) {
   }
   shades = target_count > 0 || tests_late || is_bet;
 
-  constexpr std::array orderings = {Comparison::less, Comparison::less_equal, Comparison::greater,
-                                    Comparison::greater_equal};
-  const Comparison comparison = state.depth_stencil.depth_comparison;
-  if (occludes && early.writes_depth && !early.tests_stencil && std::ranges::count(orderings, comparison) != 0) {
-    keeps_nearest_by = comparison;
+  if (occludes && !early.tests_stencil && (early.keeps_least || early.keeps_greatest)) {
+    keeps_nearest_by = state.depth_stencil.depth_comparison;
   }
 }
 

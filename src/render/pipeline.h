@@ -43,6 +43,8 @@ struct SampleTests {
   bool writes_depth = false;
   bool tests_stencil = false;
   bool writes_stencil = false;
+  bool keeps_least = false;  // All that the depth test leaves behind is the lesser depth, or the greater.
+  bool keeps_greatest = false;
   ComparisonRule depth;
   std::array<StencilRule, 2> stencil;  // Front, then back.
 };

@@ -57,7 +57,7 @@ template <size_t size>
 HWY_INLINE void copy_and_pad(const uint32_t* from, uint32_t count, uint32_t (&to)[size]) {
   for (uint32_t at = 0; at < size; at += lane_count) {
     const Ints words = hn::LoadU(IntTag(), reinterpret_cast<const int32_t*>(from) + HWY_MIN(at, count));
-    const Lanes counts = hn::Iota(IntTag(), static_cast<int32_t>(at)) < ints(static_cast<int32_t>(count));
+    const Lanes counts = hn::Iota(IntTag(), 0) < ints(static_cast<int32_t>(count - at));
     hn::StoreU(hn::IfThenElseZero(counts, words), IntTag(), reinterpret_cast<int32_t*>(to) + at);
   }
 }

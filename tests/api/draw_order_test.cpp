@@ -150,6 +150,26 @@ TEST_P(DrawOrderTest, AFirstDiscardCountsEvenWhereALaterDrawHidesIt) {
   EXPECT_EQ(pixels[5], red);
 }
 
+using DepthOnlyTest = SceneTest;
+
+TEST_F(DepthOnlyTest, ADepthOnlyPassLeavesTheDepthsOfAShadedOne) {
+  const std::vector<ColoredVertex> triangles = random_triangles(400);
+  glEnable(GL_DEPTH_TEST);
+  glClearDepth(0.5);
+  const auto depths = [&](bool shades) {
+    glColorMask(shades, shades, shades, shades);
+    glClear(GL_DEPTH_BUFFER_BIT);
+    draw(GL_TRIANGLES, triangles);
+    std::vector<uint32_t> values(size_t{width} * height);
+    glReadPixels(0, 0, width, height, GL_DEPTH_COMPONENT, GL_UNSIGNED_INT, values.data());
+    return values;
+  };
+  for (GLenum comparison = GL_LESS; comparison <= GL_ALWAYS; ++comparison) {
+    glDepthFunc(comparison);
+    EXPECT_TRUE(depths(false) == depths(true)) << comparison;
+  }
+}
+
 TEST_P(DrawOrderTest, QueriesCountSamplesThatAreHiddenLater) {
   glEnable(GL_DEPTH_TEST);
   const GLuint query = generate(glGenQueries);
@@ -177,6 +197,17 @@ TEST_F(ManyDrawsTest, ADrawThatOutgrowsTheMemoryBudgetKeepsItsOrder) {
                             "flat in int id; out vec4 c; void main() { c = vec4(id / 20000, 0, 0, 255) / 255.0; }"));
   glDrawArraysInstanced(GL_POINTS, 0, 1, instances);
   EXPECT_EQ(pixels_with_red(instances / 20000 - 1), 20000);
+}
+
+// Tiles of a very large image are stored in another way.
+TEST_F(ManyDrawsTest, ALargeTargetGetsThePixelsOfASmallOne) {
+  const std::vector<ColoredVertex> triangles = random_triangles(300);
+  draw(GL_TRIANGLES, triangles);
+  const std::vector<Rgba8> small = read_pixels(everything);
+  make_target(GL_RGBA8, 2100, 2100);
+  glViewport(0, 0, width, height);
+  draw(GL_TRIANGLES, triangles);
+  EXPECT_EQ(differences(small, read_pixels(everything)), 0);
 }
 
 TEST_F(ManyDrawsTest, EachDrawSeesItsBufferAsItWasAtTheCall) {

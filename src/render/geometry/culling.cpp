@@ -175,7 +175,7 @@ CullProgress cull_kind(const CullJob& job, uint32_t first, Survivors& survivors)
         records[corner] = records[corner] * ints(static_cast<int32_t>(mesh.stride)) + first_record;
       }
       candidates.labels = mesh.labels ? hn::LoadU(IntTag(), reinterpret_cast<const int32_t*>(mesh.labels) + first)
-                                      : hn::Iota(IntTag(), static_cast<int32_t>(mesh.first_label + first));
+                                      : hn::Iota(IntTag(), 0) + ints(static_cast<int32_t>(mesh.first_label + first));
       if constexpr (kind == PrimitiveKind::triangle) cull_triangles(job.pipeline, vertices, records, candidates);
       if constexpr (kind == PrimitiveKind::line) cull_lines(job.pipeline, vertices, records, candidates);
       if constexpr (kind == PrimitiveKind::point) cull_points(job.pipeline, vertices, records, candidates);

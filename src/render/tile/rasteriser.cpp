@@ -1,6 +1,7 @@
 #include "render/tile/rasteriser.h"
 
 #include <bit>
+#include <utility>
 
 #include "base/arithmetic.h"
 #include "base/simd.h"
@@ -10,122 +11,11 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-#include "render/tile/setup-inl.h"
+#include "render/tile/visits-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace tessera::render::HWY_NAMESPACE {
 namespace {
-
-// A block that one member of a group may touch. Listing these first, and testing them in one flat loop afterwards,
-// leaves no branch that depends on the size of a small primitive.
-struct Visit {
-  uint32_t bits;
-
-  uint32_t block() const { return bits & 0xff; }
-  uint32_t member() const { return bits >> 8 & 0xff; }
-  bool is_inside() const { return (bits & inside_bit) != 0; }  // Of every edge.
-  bool is_half() const { return (bits & half_bit) != 0; }
-  uint32_t half() const { return bits >> 18; }  // 0 for the lower.
-
-  static constexpr uint32_t inside_bit = 1 << 16;
-  static constexpr uint32_t half_bit = 1 << 17;
-};
-
-// Where a block is two vectors, a small primitive often needs only one of them.
-constexpr bool visits_halves = block_parts == 2;
-
-struct VisitList {
-  static constexpr uint32_t capacity = 1024;
-
-  uint32_t count = 0;
-  Visit visits[capacity + lane_count];
-};
-
-// For a primitive that spans at most two blocks each way.
-HWY_INLINE uint32_t list_nearby_blocks(const PrimitiveGroup& group, uint32_t member, Visit* visits) {
-  if constexpr (visits_halves) {
-    // Four halves up the left column of blocks, then four up the right, so that those of one block are neighbours.
-    constexpr int32_t upper = 1 << 18;
-    alignas(32) static constexpr int32_t steps[8] = {0, upper, 16, 16 + upper, 1, 1 + upper, 17, 17 + upper};
-    const Ints lane = hn::Iota(IntTag(), 0);
-    const Ints half = lane & ints(3);
-    const Ints outside = (ints(group.extra_columns[member]) - hn::ShiftRight<2>(lane)) |
-                         (half - ints(group.first_half[member])) | (ints(group.last_half[member]) - half);
-    const Ints listed = ints(static_cast<int32_t>(member << 8 | Visit::half_bit) + group.first_block[member]) +
-                        hn::Load(IntTag(), steps);
-    return hn::CompressStore(listed, outside > ints(-1), IntTag(), reinterpret_cast<int32_t*>(visits));
-  }
-  const auto first = static_cast<uint32_t>(group.first_block[member]);
-  const auto wide = static_cast<uint32_t>(group.extra_columns[member]);
-  const auto tall = static_cast<uint32_t>(group.extra_rows[member]);
-  const auto visit = [&](uint32_t offset) { return Visit{(first + offset) | member << 8}; };
-  visits[0] = visit(0);
-  visits[1] = visit(1);
-  visits[1 + wide] = visit(blocks_across);
-  visits[2 + wide] = visit(blocks_across + 1);
-  return (1 + wide) << tall;
-}
-
-// Tests 4x4 blocks at a time, each at the corners where an edge function is least and greatest.
-template <uint32_t edges>
-HWY_INLINE uint32_t list_touched_blocks(const PrimitiveGroup& group, uint32_t member, uint32_t samples, Visit* visits) {
-  Ints step_x[edges];
-  Ints step_y[edges];
-  Ints least[edges];
-  Ints greatest[edges];
-  for (uint32_t index = 0; index < edges; ++index) {
-    const PrimitiveGroup::Edge& edge = group.edges[index];
-    step_x[index] = ints(edge.step_x[member]);
-    step_y[index] = ints(edge.step_y[member]);
-    least[index] = greatest[index] = ints(edge.origin[0][member]);
-    for (uint32_t sample = 1; sample < samples; ++sample) {
-      least[index] = hn::Min(least[index], ints(edge.origin[sample][member]));
-      greatest[index] = hn::Max(greatest[index], ints(edge.origin[sample][member]));
-    }
-    const Ints across = ints(block_size - 1);
-    least[index] = least[index] + across * (hn::Min(step_x[index], ints(0)) + hn::Min(step_y[index], ints(0)));
-    greatest[index] = greatest[index] + across * (hn::Max(step_x[index], ints(0)) + hn::Max(step_y[index], ints(0)));
-  }
-
-  const int32_t first_column = group.first_block[member] % static_cast<int32_t>(blocks_across);
-  const int32_t first_row = group.first_block[member] / static_cast<int32_t>(blocks_across);
-  const int32_t last_column = first_column + group.extra_columns[member];
-  const int32_t last_row = first_row + group.extra_rows[member];
-  uint32_t count = 0;
-  for (int32_t row = first_row; row <= last_row; row += block_size) {
-    for (int32_t column = first_column; column <= last_column; column += block_size) {
-      for (uint32_t part = 0; part < block_parts; ++part) {
-        const Ints columns = ints(column) + hn::Load(IntTag(), block_offsets.x + part * lane_count);
-        const Ints rows = ints(row) + hn::Load(IntTag(), block_offsets.y + part * lane_count);
-        Ints crossed = ints(0);
-        Ints missed = (ints(last_column) - columns) | (ints(last_row) - rows);
-        for (uint32_t index = 0; index < edges; ++index) {
-          const Ints moved = hn::ShiftLeft<2>(step_x[index] * columns + step_y[index] * rows);
-          crossed = crossed | (moved + least[index]);
-          missed = missed | (moved + greatest[index]);
-        }
-        const Ints listed = (hn::ShiftLeft<4>(rows) + columns) | ints(static_cast<int32_t>(member << 8)) |
-                            hn::AndNot(hn::ShiftRight<31>(crossed), ints(Visit::inside_bit));
-        count += hn::CompressStore(listed, missed > ints(-1), IntTag(), reinterpret_cast<int32_t*>(visits + count));
-      }
-    }
-  }
-  return count;
-}
-
-// Lists the blocks of as many of the `live` members as there is room for, and returns the rest.
-template <uint32_t edges>
-uint32_t list_blocks(const PrimitiveGroup& group, uint32_t live, uint32_t samples, VisitList& list) {
-  uint32_t count = 0;
-  for (; live != 0 && count + tile_blocks <= VisitList::capacity; live &= live - 1) {
-    const auto member = static_cast<uint32_t>(std::countr_zero(live));
-    count += (group.extra_columns[member] | group.extra_rows[member]) <= 1
-                 ? list_nearby_blocks(group, member, list.visits + count)
-                 : list_touched_blocks<edges>(group, member, samples, list.visits + count);
-  }
-  list.count = count;
-  return live;
-}
 
 bool has_pattern(const Pipeline& pipeline, ir::PrimitiveKind kind) {
   if (kind == ir::PrimitiveKind::point) return pipeline.draws_round_points;
@@ -164,7 +54,7 @@ class BlockRasteriser {
   static void run(const RasterJob& job, const Rect& area, const PrimitiveGroup& group, uint32_t first,
                   const VisitList& list) {
     BlockRasteriser rasteriser(job, area, group, first);
-    for (Visit visit : std::span(list.visits, list.count)) rasteriser.visit_block(visit);
+    for (Visit visit : std::span(list.visits, list.count)) rasteriser.visit_blocks(visit);
     job.fragments.count = rasteriser.fragment_count_ + !rasteriser.latest_.passed.is_empty();
     job.planes.samples_passed += rasteriser.samples_passed_;
   }
@@ -194,38 +84,63 @@ class BlockRasteriser {
     Coverage inside{};  // Known only with a variable number of samples.
   };
 
-  HWY_INLINE void visit_block(Visit visit) {
-    Samples found;
-    if (visits_halves && visit.is_half()) {
-      found = test_block<edges, 1>(visit, visit.half());
-    } else {
-      found = visit.is_inside() ? test_block<0, block_parts>(visit, 0) : test_block<edges, block_parts>(visit, 0);
+  // A block of one primitive. What is the same along a row of blocks is in values here, so that it stays in registers.
+  struct Place {
+    uint32_t member;
+    uint32_t block;
+    PixelPositions corner;
+    DepthPlane plane;
+  };
+
+  HWY_INLINE void visit_blocks(Visit visit) {
+    Place place{visit.member(), visit.block(), corner_of(visit.block()), group_.plane(visit.member())};
+    if (visits_halves && visit.is_half()) return note(place, test_block<edges, 1>(place, visit.half()), true);
+    if (visit.inside_length() == 0) return note(place, test_block<edges, block_parts>(place, 0), false);
+    const uint32_t end = place.block + visit.inside_length();
+    if (!is_general && fixed_samples == 1 && !lists_fragments_) {  // What most of a shadow map is.
+      if (pipeline_.early.keeps_least) return write_depths<true>(place, end);
+      if (pipeline_.early.keeps_greatest) return write_depths<false>(place, end);
     }
+    for (; place.block < end; ++place.block) {
+      note(place, test_block<0, block_parts>(place, 0), false);
+      place.corner.x = place.corner.x + ints(block_size);
+    }
+  }
+
+  template <bool keeps_least>
+  HWY_INLINE void write_depths(Place place, uint32_t end) const {
+    for (; place.block < end; ++place.block) {
+      for (uint32_t part = 0; part < block_parts; ++part) {
+        const Floats depth = depth_at(place.plane, positions_in(place.corner, part));
+        tester_.template keep_nearer<keeps_least>(place.block * block_pixels + part * lane_count, depth);
+      }
+      place.corner.x = place.corner.x + ints(block_size);
+    }
+  }
+
+  // The two halves of a block make one fragment. An empty fragment is overwritten by the next.
+  HWY_INLINE void note(const Place& place, const Samples& found, bool is_half) {
     if (is_general) samples_passed_ += found.passed.count();
     if (!lists_fragments_) return;
-
-    // The two halves of a block make one fragment. An empty fragment is overwritten by the next.
-    const bool continues = visits_halves && static_cast<uint16_t>(visit.bits) == latest_visit_;
-    latest_visit_ = static_cast<uint16_t>(visit.bits);
+    const uint32_t visited = place.block | place.member << 8;
+    const bool continues = is_half && std::exchange(latest_half_, visited) == visited;
     fragment_count_ += !continues & !latest_.passed.is_empty();
     latest_ = {latest_.passed.kept_if(continues) | found.passed, latest_.inside.kept_if(continues) | found.inside};
     const PixelMask pixels = fixed_samples == 1 ? latest_.passed.of(0) : latest_.passed.in_any_sample();
-    list_.fragments[fragment_count_] = {first_ + visit.member(), static_cast<uint16_t>(visit.block()), pixels};
+    list_.fragments[fragment_count_] = {first_ + place.member, static_cast<uint16_t>(place.block), pixels};
     if (samples() > 1) list_.coverage[fragment_count_] = latest_.passed;
-    if (keeps_details_) list_.details[fragment_count_] = {group_.plane(visit.member()), latest_.inside};
+    if (keeps_details_) list_.details[fragment_count_] = {group_.plane(place.member), latest_.inside};
   }
 
   template <uint32_t tested_edges, uint32_t parts>
-  HWY_INLINE Samples test_block(Visit visit, uint32_t first_part) const {
+  HWY_INLINE Samples test_block(const Place& place, uint32_t first_part) const {
     Samples found;
-    const uint32_t member = visit.member();
-    const uint32_t block = visit.block();
-    const DepthPlane plane = group_.plane(member);
+    const auto& [member, block, corner, plane] = place;
     const uint32_t label = is_general ? primitives_[first_ + member].label : 0;
     const bool is_back_facing = (label & kernels::back_facing_bit) != 0;
     HWY_UNROLL(2)
     for (uint32_t part = 0; part < parts; ++part) {
-      const PixelPositions at = positions_in(block, first_part + part);
+      const PixelPositions at = positions_in(corner, first_part + part);
       Ints moved[max_edges];
       for (uint32_t edge = 0; edge != tested_edges; ++edge) {
         moved[edge] = ints(group_.edges[edge].step_x[member]) * at.x + ints(group_.edges[edge].step_y[member]) * at.y;
@@ -268,7 +183,7 @@ class BlockRasteriser {
   const bool keeps_details_;
   uint32_t fragment_count_;  // Without the latest.
   Samples latest_;
-  uint32_t latest_visit_ = ~0U;
+  uint32_t latest_half_ = ~0U;
   uint64_t samples_passed_ = 0;
 };
 
@@ -291,6 +206,7 @@ BlockFunction choose_block_rasteriser(const Pipeline& pipeline, ir::PrimitiveKin
     if (pipeline.samples == 1) return specialised_for<edges, 1>(test_kind);
     if (pipeline.samples == 4) return specialised_for<edges, 4>(test_kind);
   }
+  if (edges == 3 && pipeline.samples == 4 && !pipeline.has_centroids) return &BlockRasteriser<3, 4, TestKind::any>::run;
   return pipeline.samples == 1 ? &BlockRasteriser<edges, 1, TestKind::any>::run
                                : &BlockRasteriser<edges, 0, TestKind::any>::run;
 }
@@ -329,7 +245,7 @@ Coverage test_late_as(const Pipeline& pipeline, TestPlanes& planes, const LateFr
       const Floats given = hn::LoadU(FloatTag(), fragment.shader_depths->data() + part * lane_count);
       centre_depths[part] = hn::IfThenElseZero(given > floats(0), given);  // A NaN becomes zero.
     } else {
-      centre_depths[part] = depth_at(plane, positions_in(fragment.block, part));
+      centre_depths[part] = depth_at(plane, positions_in(corner_of(fragment.block), part));
     }
   }
 
@@ -357,7 +273,7 @@ Coverage test_late(const Pipeline& pipeline, TestPlanes& planes, const LateFragm
 
 void find_depths(const Pipeline& pipeline, const DepthPlane& plane, uint32_t block, BlockDepths& depths) {
   for (uint32_t part = 0; part < block_parts; ++part) {
-    hn::StoreU(clamp_depth(pipeline, depth_at(plane, positions_in(block, part))), FloatTag(),
+    hn::StoreU(clamp_depth(pipeline, depth_at(plane, positions_in(corner_of(block), part))), FloatTag(),
                depths.data() + part * lane_count);
   }
 }

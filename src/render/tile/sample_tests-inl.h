@@ -36,10 +36,16 @@ struct PixelPositions {
   Ints y;
 };
 
-HWY_INLINE PixelPositions positions_in(uint32_t block, uint32_t part) {
+HWY_INLINE PixelPositions corner_of(uint32_t block) {
   const Ints number = ints(static_cast<int32_t>(block));
-  return {hn::ShiftLeft<2>(number & ints(blocks_across - 1)) + hn::Load(IntTag(), block_offsets.x + part * lane_count),
-          hn::ShiftLeft<2>(hn::ShiftRight<4>(number)) + hn::Load(IntTag(), block_offsets.y + part * lane_count)};
+  return {hn::ShiftLeft<2>(number & ints(blocks_across - 1)), hn::ShiftLeft<2>(hn::ShiftRight<4>(number))};
+}
+
+HWY_INLINE PixelPositions positions_in(const PixelPositions& corner, uint32_t part) {
+  // Side by side in memory are a block's lower and upper halves, so with wide vectors x is the same in every part.
+  const uint32_t x_part = lane_count >= block_pixels / 2 ? 0 : part;
+  return {corner.x + hn::Load(IntTag(), block_offsets.x + x_part * lane_count),
+          corner.y + hn::Load(IntTag(), block_offsets.y + part * lane_count)};
 }
 
 HWY_INLINE Lanes lanes_of(PixelMask pixels, uint32_t part) {
@@ -138,6 +144,14 @@ class SampleTester {
       if (stencil_) return bits_of(test_depth(texel, covered, incoming, apply_stencil));
       return bits_of(test_depth(texel, covered, incoming, [](Lanes passed) HWY_ATTR { return passed; }));
     }
+  }
+
+  // The test of covered samples, when nobody asks which of them pass.
+  template <bool keeps_least>
+  HWY_INLINE void keep_nearer(uint32_t texel, Floats depth) const {
+    const Ints incoming = encode(depth, kind == TestKind::float_depth);
+    const Ints stored = hn::Load(IntTag(), depth_ + texel);
+    hn::Store(keeps_least ? hn::Min(incoming, stored) : hn::Max(incoming, stored), IntTag(), depth_ + texel);
   }
 
  private:

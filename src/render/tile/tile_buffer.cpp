@@ -1,5 +1,9 @@
 #include "render/tile/tile_buffer.h"
 
+#ifdef __x86_64__
+#include <emmintrin.h>
+#endif
+
 #include <algorithm>
 #include <cstring>
 #include <utility>
@@ -33,29 +37,45 @@ void copy_texel(InImage& in_image, InTile& in_tile) {
   }
 }
 
+// Two 32-bit texels at a time. Between two rows of four and two quads, the second pair and the third change places.
+using Pairs = uint64_t __attribute__((vector_size(16)));
+
+std::array<Pairs, 2> load_swapped(const void* first, const void* second) {
+  std::array<Pairs, 2> pairs;
+  std::memcpy(&pairs[0], first, sizeof(Pairs));  // The rows of a narrow image are not aligned.
+  std::memcpy(&pairs[1], second, sizeof(Pairs));
+  return {Pairs{pairs[0][0], pairs[1][0]}, Pairs{pairs[0][1], pairs[1][1]}};
+}
+
 // Moves two rows of a block: eight consecutive texels of the tile.
 template <Access access, class InImage, class InTile>
 void copy_half_block(InImage* __restrict lower, InImage* __restrict upper, InTile* __restrict texels) {
   if constexpr (sizeof(InImage) == 4) {
-    // The commonest size. Either way round, it swaps the second pair of texels with the third.
-    using Pairs = uint64_t __attribute__((vector_size(16)));
-    const std::array<void*, 2> in_image = {lower, upper};  // The rows of a narrow image are not aligned.
-    const std::array<void*, 2> in_tile = {texels, texels + 4};
-    const auto& from = access == Access::read ? in_image : in_tile;
-    const auto& to = access == Access::read ? in_tile : in_image;
-    Pairs first;
-    Pairs second;
-    std::memcpy(&first, from[0], sizeof first);
-    std::memcpy(&second, from[1], sizeof second);
-    const Pairs swapped[] = {{first[0], second[0]}, {first[1], second[1]}};
-    std::memcpy(to[0], &swapped[0], sizeof(Pairs));
-    std::memcpy(to[1], &swapped[1], sizeof(Pairs));
-    return;
-  }
-  for (uint32_t pixel = 0; pixel < block_pixels / 2; ++pixel) {
-    copy_texel<access>((y_in_block(pixel) == 0 ? lower : upper)[x_in_block(pixel)], texels[pixel]);
+    constexpr bool reads = access == Access::read;
+    const std::array<Pairs, 2> swapped = reads ? load_swapped(lower, upper) : load_swapped(texels, texels + 4);
+    std::memcpy(reads ? texels : lower, &swapped[0], sizeof(Pairs));
+    std::memcpy(reads ? texels + 4 : upper, &swapped[1], sizeof(Pairs));
+  } else {
+    for (uint32_t pixel = 0; pixel < block_pixels / 2; ++pixel) {
+      copy_texel<access>((y_in_block(pixel) == 0 ? lower : upper)[x_in_block(pixel)], texels[pixel]);
+    }
   }
 }
+
+#ifdef __x86_64__
+// Stores a whole tile of 32-bit texels past the caches. An ordinary store first reads the line that it overwrites.
+void stream_rows(std::byte* rows, size_t row_pitch, const uint32_t* tile) {
+  for (uint32_t y = 0; y < tile_size; ++y) {
+    auto* to = reinterpret_cast<__m128i*>(rows + y * row_pitch);
+    const uint32_t* texels = tile + texel_index(0, y & ~1U);
+    for (uint32_t block = 0; block < blocks_across; ++block, texels += block_pixels) {
+      const std::array<Pairs, 2> swapped = load_swapped(texels, texels + 4);
+      _mm_stream_si128(to + block, std::bit_cast<__m128i>(y % 2 == 0 ? swapped[0] : swapped[1]));
+    }
+  }
+  _mm_sfence();
+}
+#endif
 
 // `rows` is the tile's corner in the image, and `part` starts at a block's.
 template <Access access, class InImage, class InTile>
@@ -213,6 +233,14 @@ void TileBuffer::copy_plane(uint32_t sample, const Rect& part, Access access) {
   std::byte* rows = image_->texel(level_, layer_, pixels_.left, pixels_.bottom, sample);
   const size_t row_pitch = image_->level(level_).row_pitch;
   const uint32_t stored_bytes = format_info(image_->format()).bytes;
+#ifdef __x86_64__
+  // An image this large would be gone from the caches before anything read it.
+  constexpr size_t least_streamed_bytes = 12 << 20;
+  if (access == Access::write && stored_bytes == 4 && part == Rect::sized(0, 0, tile_size, tile_size) &&
+      size_t{image_->level(level_).sample_pitch} * (tracks_splits_ ? 1 : samples_) >= least_streamed_bytes) {
+    return stream_rows(rows, row_pitch, reinterpret_cast<const uint32_t*>(plane(sample)));
+  }
+#endif
   with_texel_type(stored_bytes, [&]<class Texel>(Texel) {
     if constexpr (sizeof(Texel) < sizeof(uint32_t)) {
       if (stored_bytes < texel_bytes_) return copy_rows<Texel, uint32_t>(access, rows, row_pitch, plane(sample), part);
