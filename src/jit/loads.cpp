@@ -1,6 +1,7 @@
 #include "jit/loads.h"
 
 #include <bit>
+#include <utility>
 
 #include "base/arithmetic.h"
 #include "jit/transpose.h"
@@ -8,6 +9,8 @@
 namespace tessera::jit {
 
 using ir::Op;
+
+constexpr uint32_t lanes_in_block = 16;
 
 void Loads::write(ir::ValueId id) {
   const Op op = function_[id].op;
@@ -100,6 +103,24 @@ void Loads::load_per_quad(ir::ValueId id) {
   }
 }
 
+// Sixteen lanes are mostly a block of 4x4 pixels, and a row of blocks is followed by the one above it. A rotated
+// texture crosses too many rows for the hardware to see a stream, so guess where the lanes will be six pixels higher.
+void Loads::prefetch_above(ir::ValueId id, const Values& offsets) {
+  constexpr uint32_t three_pixels_up = 10;
+  constexpr uint32_t bottom_and_top_rows = 0xcc33;
+  Writer& w = writer_;
+  const auto offset = [&](uint32_t lane) { return w.cast(LLVMSExt, offsets[lane], w.integer_type(64)); };
+  const Value above =
+      addressing_.address(id, w.binary(LLVMShl, w.binary(LLVMSub, offset(three_pixels_up), offset(0)), 1));
+  for_each_bit(bottom_and_top_rows, [&](unsigned lane) {
+    const Value for_reading = w.i32(0);
+    const Value into_first_cache = w.i32(3);
+    const Value as_data = w.i32(1);
+    w.intrinsic("prefetch", {LLVMTypeOf(above)},
+                {w.offset(above, offset(lane)), for_reading, into_first_cache, as_data});
+  });
+}
+
 void Loads::load_per_lane(ir::ValueId id) {
   const ir::Instruction& load = function_[id];
   const bool is_masked = !load.has(ir::Flags::all_lanes);
@@ -112,8 +133,12 @@ void Loads::load_per_lane(ir::ValueId id) {
     return batch_.define(
         id, {.parts = masked(addressing_.gather(writer_.scalar_type(load.type), kind_of(id), offsets, address_of))});
   }
+  const bool loads_texel_pairs = load.size() == 8 && load.has(ir::Flags::constant) && !is_masked;
+  Values block;
   for (uint32_t part = 0; part < batch_.part_count(); ++part) {
     Values addresses = addressing_.offsets_of_part(offsets, part);
+    block.insert(block.end(), addresses.begin(), addresses.end());
+    if (loads_texel_pairs && block.size() == lanes_in_block) prefetch_above(id, std::exchange(block, {}));
     for (Value& address : addresses) address = address_of(address);
     add_part_of_words(id, gather_words(load.size() / 4, addresses, kind_of(id)));
   }

@@ -23,6 +23,7 @@ class Loads {
 
   void load_uniform(ir::ValueId id);
   void load_per_quad(ir::ValueId id);
+  void prefetch_above(ir::ValueId id, const Values& offsets);
   void load_per_lane(ir::ValueId id);
   void load_quad(ir::ValueId id);
   void load_item(ir::ValueId id);
