@@ -101,7 +101,7 @@ class Axis {
 
   float steps_per_texel() const { return mixer_.is_fixed_point() ? 1 << TexelMixer::weight_bits : 1; }
   Float to_steps(Float texels) const { return mixer_.is_fixed_point() ? texels * steps_per_texel() : texels; }
-  Float scaled_position() const { return fma(to_steps(coordinate_), extent_, -0.5f * steps_per_texel()); }
+  Float scaled_position() const { return fma(coordinate_, to_steps(extent_), -0.5f * steps_per_texel()); }
 
   Position split(Float position) const {
     if (mixer_.is_fixed_point()) {
@@ -116,7 +116,7 @@ class Axis {
   Span linear_clamped_to_edge() const {
     Float start = -0.5f * steps_per_texel();
     if (offset_.has_value()) start += to_steps(to_float(offset_));
-    const Position position = split(clamp(fma(to_steps(unreduced_), extent_, start), 0.0f, to_steps(to_float(last_))));
+    const Position position = split(clamp(fma(unreduced_, to_steps(extent_), start), 0.0f, to_steps(to_float(last_))));
     return {.taps = {Tap{position.index}, Tap{min(position.index + 1, last_)}},
             .weight = position.weight,
             .is_apart = mixer_.is_always_finite() ? Mask(false) : position.index == last_};
