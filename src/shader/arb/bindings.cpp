@@ -65,8 +65,8 @@ class ParameterParser {
     const StateKind kind = choose({"env", "local"}, {program_environment, program_local});
     const auto [first, last] = parse_range(
         kind == program_local ? limits::max_local_parameters : limits::max_environment_parameters, "the parameter");
-    for (uint16_t index = first; index <= last; ++index) {
-      parameters_.emplace_back(StateValue{kind, index, static_cast<uint8_t>(stage_)});
+    for (uint32_t index = first; index <= last; ++index) {
+      parameters_.emplace_back(StateValue{kind, static_cast<uint16_t>(index), static_cast<uint8_t>(stage_)});
     }
   }
 
