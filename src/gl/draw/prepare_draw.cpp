@@ -90,8 +90,9 @@ bool prepare_draw(Context& context, const PrimitiveMode& mode) {
   if (context.mode().compiles_list) return true;
   if (!prepare_pipeline(context, mode)) return false;
   flush_vertex_state(context, used_locations(context));
-  // Only a shader can make vertices out of nothing.
-  return (array->fed_locations() & 1) || context.state<ProgramState>().program();
+  // Fixed function makes no vertices without positions.
+  return !context.is_compatibility_profile() || (array->fed_locations() & 1) ||
+         !LegacyPipeline::is_fixed_function(context, ir::Stage::vertex);
 }
 
 }  // namespace tessera::gl
