@@ -228,6 +228,7 @@ struct BufferAnswer {
 // A context that is current on another thread is that thread's alone.
 BufferAnswer with_surface(OSMesaContext handle, BufferAnswer (*ask)(BufferContext&, render::Recorder&)) {
   const Ref<BufferContext> context = find_context(handle);
+  // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): make_current overwrites the original.
   const Binding previous = current_binding();
   if (!context->surface) return {};
   if (!make_current({context, context->surface, context->surface})) fail("the context is current on another thread");
