@@ -56,7 +56,7 @@ class CommandTest(ProgramTest):
 
     def test_an_installed_tree_works_after_a_move(self):
         tree = self.install_and_move()
-        maps = "import ctypes; ctypes.CDLL('libEGL.so.1'); print(open('/proc/self/maps').read())"
+        maps = "import ctypes; ctypes.CDLL('libEGL.so.1').eglGetDisplay(0); print(open('/proc/self/maps').read())"
         loaded = self.output_of(tree / "bin/tessera", "run", sys.executable, "-c", maps)
         self.assertIn(str(tree / "lib/libtessera.so"), loaded)
         self.assertTrue((tree / "libexec/tessera/tessera-jit").exists())

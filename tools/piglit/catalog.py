@@ -58,7 +58,9 @@ def full_command(kind: str, options: dict[str, Any]) -> list[str]:
     elif kind == "gl_builtin":
         arguments[0] = str(PIGLIT / "tests" / arguments[0])
     if kind in ("shader", "gl"):
-        arguments += ["-auto", "-fbo"] if options["run_concurrent"] else ["-auto"]
+        # With -fbo, a test that asks for a multisample window skips on any driver.
+        needs_window = not options["run_concurrent"] or any(word.startswith("-samples=") for word in arguments)
+        arguments += ["-auto"] if needs_window else ["-auto", "-fbo"]
     return [str(PIGLIT / "bin" / program), *arguments]
 
 
