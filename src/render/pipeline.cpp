@@ -120,8 +120,10 @@ void Pipeline::derive_geometry(const FixedState& state) {
 void Pipeline::derive_samples(const Framebuffer& framebuffer) {
   samples = framebuffer.samples;
   is_multisampled = samples > 1 && raster.multisample;
-  raster.alpha_to_coverage &= is_multisampled && (layout->color_outputs & 1) != 0;
-  raster.alpha_to_one &= is_multisampled;
+  // Alpha decides nothing if draw buffer 0 holds integers (GL 4.6 core, 17.3.1).
+  const bool uses_alpha = is_multisampled && !format_info(framebuffer.colors[0].format).is_integer();
+  raster.alpha_to_coverage &= uses_alpha && (layout->color_outputs & 1) != 0;
+  raster.alpha_to_one &= uses_alpha;
   if (is_multisampled) {
     sample_mask = raster.sample_mask | ~0U << samples;
     for (uint32_t sample = 0; sample < samples; ++sample) {

@@ -22,6 +22,7 @@ class Buffer;
 class BufferStorage;
 class Command;
 class Device;
+class Image;
 struct BufferRange;
 struct Clear;
 struct ColorState;
@@ -91,6 +92,9 @@ class Recorder {
   // Returns the start of the whole buffer. Draws may use it while it is mapped, and see what is written there.
   std::byte* map_buffer(Buffer& buffer, MapMode mode);
   void unmap_buffer(Buffer& buffer);
+
+  // The caller is letting go of `image`, so recorded draws may be all that keep its memory in use. Bounds their total.
+  void note_dropped(const Image& image);
 
   // Records any other work, after every earlier draw that it conflicts with.
   void submit(std::unique_ptr<Command> command);

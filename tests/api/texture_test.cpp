@@ -1,6 +1,9 @@
 // Texture objects: targets, levels and completeness, parameters, and sampler objects.
+#include <unistd.h>
+
 #include <algorithm>
 #include <climits>
+#include <fstream>
 #include <ostream>
 
 #include "api/texture_helpers.h"
@@ -195,6 +198,26 @@ TEST_F(TextureTest, DeletionFallsBackToTheDefaultTexture) {
   draw_rect({8, 0, 8, 16});
   EXPECT_EQ(read_pixel(0, 0), red);
   EXPECT_EQ(read_pixel(8, 0), green);
+}
+
+size_t resident_bytes() {
+  size_t pages = 0;
+  std::ifstream("/proc/self/statm") >> pages >> pages;
+  return pages * getpagesize();
+}
+
+TEST_F(TextureTest, UnfinishedDrawsDoNotHoardDeletedTextures) {
+  constexpr size_t megabyte = 1 << 20;
+  const std::vector<Rgba8> texels(512 * 512, green);
+  draw_lookup("sampler2D", "texture(image, uv)");
+  const size_t before = resident_bytes();
+  for (int round = 0; round < 400; ++round) {
+    const GLuint name = make_texture(GL_TEXTURE_2D);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, 512, 512, 0, GL_RGBA, GL_UNSIGNED_BYTE, texels.data());
+    glDrawArrays(GL_POINTS, 0, 1);
+    glDeleteTextures(1, &name);
+  }
+  EXPECT_LT(resident_bytes(), before + 200 * megabyte);
 }
 
 TEST_F(TextureTest, LevelsMayArriveInAnyOrder) {

@@ -4,6 +4,7 @@
 #include "gl/texture/texture.h"
 #include "gl/texture/texture_api.h"
 #include "gl/texture/texture_state.h"
+#include "render/recorder.h"
 
 namespace tessera::gl {
 namespace {
@@ -30,6 +31,7 @@ void delete_textures(Context& context, GLsizei count, const GLuint* names) {
       if (binding == &texture) rebind(context, binding, {});
     }
     detach_from_bound_framebuffers(context, texture);
+    if (texture.view().image) context.recorder().note_dropped(*texture.view().image);
   });
 }
 

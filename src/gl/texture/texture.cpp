@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "render/recorder.h"
+
 namespace tessera::gl {
 namespace {
 
@@ -238,7 +240,12 @@ void Texture::stop_sharing(render::Recorder& recorder) {
 }
 
 void Texture::update_view(render::Recorder& recorder) {
-  view_.image = nullptr;
+  const Ref<render::Image> former = std::exchange(view_.image, nullptr);
+  derive_view(recorder);
+  if (former && former != view_.image) recorder.note_dropped(*former);
+}
+
+void Texture::derive_view(render::Recorder& recorder) {
   const uint32_t base = base_level();
   if (!is_cube_complete(base) || !image(0, base)->storage) return;
 

@@ -97,6 +97,7 @@ class Texture : public Object {
   uint32_t last_level() const;
   bool has_mipmaps_up_to(uint32_t last) const;
   void update_view(render::Recorder& recorder);
+  void derive_view(render::Recorder& recorder);
 
   render::TextureView view_;  // Has no image unless the base level is complete.
   GLenum sampled_base_format_ = GL_NONE;

@@ -117,6 +117,13 @@ void Recorder::write_timestamp(Ref<Query> query) {
 }
 
 // A command that does not conflict with the open pass goes ahead of it, rather than cutting it in two.
+void Recorder::note_dropped(const Image& image) {
+  const Image& sampled = image.decoded ? *image.decoded : image;
+  if (!state_->pass.conflicts_with(sampled, Access::write)) return;
+  const LevelLayout& largest = sampled.level(0);
+  state_->pass.hold_bytes(size_t{largest.layer_pitch} * largest.layers * sampled.shape().samples);
+}
+
 void Recorder::submit(std::unique_ptr<Command> command) {
   const auto conflicts = [&](const ResourceUse& use) { return state_->pass.conflicts_with(*use.resource, use.access); };
   if (std::ranges::any_of(command->uses, conflicts)) state_->pass.close();
