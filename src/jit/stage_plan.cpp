@@ -180,7 +180,7 @@ uint32_t choose_part_count(const ir::Function& function, const ir::Analysis& ana
   const uint32_t in_loops = instructions_in_loops(function, analysis);
   if (target.is_sse2 || size > 4000) return 1;
   if (in_loops == 0) return size <= 600 ? 2 : 1;
-  return size <= 1000 && in_loops <= 500 ? 4 : 2;
+  return size <= 1000 && in_loops <= 300 ? 4 : 2;
 }
 
 // Other stores must keep the order that the widest batch would give them.
