@@ -172,6 +172,7 @@ void PixelRectangle::draw(render::Image& image, shader::PixelSource source) cons
   if (!prepare_pipeline(context_, primitive_mode_of(render::Topology::triangle_strip))) return;
   bind_pixels(context_, image);
   context_.recorder().draw({.topology = render::Topology::triangle_strip, .count = 4});
+  context_.recorder().note_dropped(image);
 }
 
 }  // namespace tessera::gl
