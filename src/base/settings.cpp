@@ -20,7 +20,6 @@ namespace {
 constexpr std::array<std::string_view, 3> isa_names = {"baseline", "avx2", "avx512"};
 constexpr std::array<std::string_view, 3> executor_names = {"tiered", "interpreter", "jit"};
 constexpr std::array<std::string_view, 2> switch_names = {"0", "1"};
-constexpr uint32_t max_threads = 256;
 
 std::string_view read_variable(const char* name) {
   const char* value = std::getenv(name);

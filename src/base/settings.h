@@ -13,6 +13,8 @@ std::string_view isa_name(Isa isa);
 enum class Executor : uint8_t { tiered, interpreter, jit };
 std::string_view executor_name(Executor executor);
 
+constexpr uint32_t max_threads = 256;
+
 struct Settings {
   Executor executor = Executor::tiered;  // TESSERA_EXECUTOR
   Isa isa = Isa::baseline;               // The best that the CPU has, capped by TESSERA_ISA.

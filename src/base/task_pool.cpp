@@ -2,12 +2,14 @@
 
 #include <pthread.h>
 
+#include <array>
 #include <atomic>
 #include <condition_variable>
 #include <deque>
 #include <exception>
 #include <mutex>
 #include <new>
+#include <optional>
 #include <thread>
 #include <vector>
 
@@ -30,15 +32,39 @@ void relax() {
 #endif
 }
 
+thread_local uint32_t usual_slot = 0;  // The host's threads all have slot 0.
+
+// The indices that one slot starts on. Its thread takes them from the front, and others from the back.
+class alignas(64) Stretch {
+ public:
+  void set(uint32_t begin, uint32_t end) { bounds_ = Bounds{begin, end}; }
+
+  std::optional<uint32_t> take(bool from_front) {
+    for (Bounds bounds = bounds_; bounds.begin < bounds.end;) {
+      const Bounds rest{bounds.begin + from_front, bounds.end - !from_front};
+      if (bounds_.compare_exchange_weak(bounds, rest)) return from_front ? bounds.begin : rest.end;
+    }
+    return std::nullopt;
+  }
+
+ private:
+  struct alignas(8) Bounds {
+    uint32_t begin;
+    uint32_t end;
+  };
+  std::atomic<Bounds> bounds_{};
+};
+
 class Loop {
  public:
   explicit Loop(FunctionRef<bool(uint32_t)> run_task) : run_task_(run_task) {}
 
-  bool has_work() const { return !is_drained_ && next_slot_ < settings().threads; }
+  bool has_work() const { return !is_drained_ && members_ < settings().threads; }
 
   void work() noexcept {
-    const uint32_t slot = next_slot_++;
-    if (slot >= settings().threads) return;
+    if (members_++ >= settings().threads) return;
+    uint32_t slot = usual_slot;
+    while (is_taken_[slot].exchange(true)) slot = (slot + 1) % settings().threads;
     const FloatEnvironment environment;
     try {
       const bool is_timed = profile::is_on();
@@ -69,7 +95,8 @@ class Loop {
   }
 
   const FunctionRef<bool(uint32_t)> run_task_;
-  std::atomic<uint32_t> next_slot_{0};
+  std::atomic<uint32_t> members_{0};
+  std::array<std::atomic<bool>, max_threads> is_taken_{};
   std::atomic<bool> is_drained_{false};
   std::atomic<bool> failed_{false};
   std::exception_ptr failure_;
@@ -188,6 +215,7 @@ class Pool {
 
   static void* work_for_ever(void* argument) {
     Pool& pool = *static_cast<Pool*>(argument);
+    usual_slot = ++pool.numbered_workers_;
     pool.wait_until([] { return false; }, Deadline::max(), [&] { return pool.run_a_job() || pool.join_a_loop(); });
     return nullptr;
   }
@@ -208,6 +236,7 @@ class Pool {
   std::deque<Ref<BackgroundJob>> jobs_;
   bool started_ = false;
   uint32_t workers_ = 0;
+  std::atomic<uint32_t> numbered_workers_{0};
   std::atomic<uint32_t> unfinished_jobs_{0};
   std::atomic<uint32_t> changes_{0};
   std::atomic<uint32_t> sleepers_{0};
@@ -227,15 +256,26 @@ void parallel_tasks(FunctionRef<bool(uint32_t)> run_task, bool spread) {
   loop.rethrow_failure();
 }
 
-void parallel_for(uint32_t count, FunctionRef<void(uint32_t)> body, bool spread) {
+void parallel_for(uint32_t count, FunctionRef<void(uint32_t, uint32_t)> body, bool spread) {
   if (count == 0) return;
-  std::atomic<uint64_t> next = 0;
-  const auto run_task = [&](uint32_t /*slot*/) {
-    const uint64_t index = next++;
-    if (index < count) body(static_cast<uint32_t>(index));
-    return index + 1 < count;
+  spread &= count > 1;
+  std::vector<Stretch> stretches(spread ? settings().threads : 1);
+  const size_t parts = stretches.size();
+  for (size_t part = 0; part < parts; ++part) stretches[part].set(count * part / parts, count * (part + 1) / parts);
+  const auto run_task = [&](uint32_t slot) {
+    for (size_t turn = 0; turn < parts; ++turn) {
+      if (const std::optional<uint32_t> index = stretches[(slot + turn) % parts].take(turn == 0)) {
+        body(*index, slot);
+        return true;
+      }
+    }
+    return false;
   };
-  parallel_tasks(run_task, spread && count > 1);
+  parallel_tasks(run_task, spread);
+}
+
+void parallel_for(uint32_t count, FunctionRef<void(uint32_t)> body, bool spread) {
+  parallel_for(count, [&](uint32_t index, uint32_t /*slot*/) { body(index); }, spread);
 }
 
 bool run_in_background(Ref<BackgroundJob> job) { return Pool::instance().start(std::move(job)); }

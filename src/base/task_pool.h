@@ -9,14 +9,16 @@
 // The one pool of worker threads that serves the process. Workers start at the first work that can use them.
 namespace tessera {
 
-// Runs body(0) to body(count - 1), each inside a FloatEnvironment, and returns when all are done. The calling thread
-// takes part; indices are handed out in order. If bodies throw, the first exception is rethrown here.
-// With `spread` false nobody is woken: pass that for work of less than about 50 microseconds.
-void parallel_for(uint32_t count, FunctionRef<void(uint32_t)> body, bool spread = true);
-
-// The same for work that is not counted beforehand, or that keeps state for each thread. Each thread that takes part
-// gets a slot of its own, below settings().threads, and calls run_task(slot) until that returns false.
+// Calls run_task(slot), inside a FloatEnvironment, on this thread and on those that are free, each until it returns
+// false. A thread's slot is its own during the call, is below settings().threads, and tends to be the same each time.
+// If tasks throw, the first exception is rethrown here. With `spread` false nobody is woken: pass that for work of less
+// than about 50 microseconds.
 void parallel_tasks(FunctionRef<bool(uint32_t slot)> run_task, bool spread = true);
+
+// The same for the indices from 0 to count - 1. Each slot starts on a stretch of its own and then helps the others, so
+// loops over the same memory find it in the same core's cache.
+void parallel_for(uint32_t count, FunctionRef<void(uint32_t index, uint32_t slot)> body, bool spread = true);
+void parallel_for(uint32_t count, FunctionRef<void(uint32_t index)> body, bool spread = true);
 
 // Work that goes on while the thread that started it does something else.
 class BackgroundJob : public RefCounted {
