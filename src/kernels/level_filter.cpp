@@ -169,7 +169,7 @@ class LevelFilter {
   Sample nearest() const {
     Int offset = start_;
     Mask is_border = false;
-    for (uint32_t index = 0; index < texture_.shape.dimensions; ++index) {
+    for (uint32_t index = 0; index < axis_count(); ++index) {
       const Tap tap = axis(index).nearest();
       offset += tap.index * level_.pitch[index];
       is_border |= tap.is_border;
@@ -195,6 +195,7 @@ class LevelFilter {
     std::array<Tap, max_rows> starts;  // With byte offsets for indices.
   };
 
+  uint32_t axis_count() const { return texture_.key.has_one_row ? 1 : texture_.shape.dimensions; }
   Axis axis(uint32_t index) const { return Axis(texture_, mixer_, point_, level_, index); }
 
   Sample decode(const Words& stored, Mask is_border) const {
@@ -238,7 +239,7 @@ class LevelFilter {
   }
 
   Sample linear_within_layer() const {
-    const uint32_t dimensions = texture_.shape.dimensions;
+    const uint32_t dimensions = axis_count();
     std::array<Span, 3> spans;
     Rows rows{.starts = {Tap{start_}}};
     for (uint32_t index = 0; index < dimensions; ++index) {

@@ -21,6 +21,7 @@ struct SamplerKey {
   Comparison comparison = Comparison::never;
   bool seamless = false;
   bool anisotropic = false;
+  bool has_one_row = false;   // Every t finds the same row, as in a 2D texture that serves as a table.
   bool skips_layers = false;  // The first layer is not the image's first.
   Swizzles swizzles = identity_swizzles;
 

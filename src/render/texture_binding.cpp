@@ -42,6 +42,8 @@ void add_filtering(SamplerKey& key, const TextureView& view, const SamplerState&
     key.wraps[axis] = is_seamless || cannot_wrap ? Wrap::clamp_to_edge : sampler.wraps[axis];
   }
 
+  key.has_one_row = shape.dimensions == 2 && !shape.is_cube && view.image->level(view.first_level).height == 1 &&
+                    key.wraps[1] != Wrap::clamp_to_border && key.wraps[1] != Wrap::clamp;
   key.anisotropic = sampler.anisotropy > 1 && key.min_filter == Filter::linear && key.mip_filter != MipFilter::none &&
                     shape.dimensions == 2 && !shape.is_cube;
   key.compares = sampler.compares && format.aspect == Aspect::depth;

@@ -217,6 +217,16 @@ TEST_F(SamplerTest, FilteringAtTexelCentresGivesTheStoredCodes) {
   }
 }
 
+TEST_F(SamplerTest, ATextureOfOneRowNeedsNoSecondAxis) {
+  make_texture(Format::rgba32f, TextureTarget::array_2d, {9, 1, 3}, 3);
+  key_.has_one_row = true;
+  for (int turn = 0; turn < 12; ++turn) {
+    choose_random_state();
+    key_.wraps[1] = Wrap::repeat;
+    ASSERT_NO_FATAL_FAILURE(check_random_points(1e-5f));
+  }
+}
+
 TEST_F(SamplerTest, ComparesBeforeFiltering) {
   for (const Format format : {Format::depth16, Format::depth24, Format::depth32f}) {
     make_texture(format, TextureTarget::texture_2d, {5, 4, 1}, 1);
