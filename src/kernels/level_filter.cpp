@@ -57,6 +57,11 @@ class Axis {
     const bool is_normalized = texture.target != TextureTarget::rectangle;
     extent_ = is_normalized ? to_float(size_) : Float(1);
     unreduced_ = point.coordinates[axis];
+    // GL_CLAMP limits the position with the offset in it (GL 4.6 compatibility, 8.14.2).
+    if (wrap_ == Wrap::clamp && offset_.has_value()) {
+      unreduced_ += to_float(offset_) / extent_;
+      offset_ = {};
+    }
     coordinate_ = reduce(unreduced_, is_normalized);
   }
 

@@ -46,9 +46,8 @@ GeometryKernels::GeometryKernels(Ref<const SharedLayout> layout, const kernels::
     : layout_(std::move(layout)), attributes_(attributes), samplers_(samplers.begin(), samplers.end()) {}
 
 const exec::Kernel& GeometryKernels::vertex() const {
-  return vertex_.get([this] {
-    return exec::share_kernel("vertex", kernels::build_vertex_kernel(*layout_, attributes_, samplers_));
-  });
+  return vertex_.get(
+      [this] { return exec::share_kernel("vertex", kernels::build_vertex_kernel(*layout_, attributes_, samplers_)); });
 }
 
 const exec::Kernel& GeometryKernels::geometry() const {
