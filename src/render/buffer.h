@@ -21,6 +21,8 @@ class BufferStorage final : public Resource {
 
   // Nothing has been stored at or past this offset, so no recorded draw can be relying on those bytes.
   size_t defined_size = 0;
+  // Parts of it are replaced between draws, so it is worth working out which vertices each draw reads.
+  bool is_streamed = false;
   void note_write() override { defined_size = size(); }
 
  private:

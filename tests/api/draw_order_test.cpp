@@ -224,6 +224,23 @@ TEST_F(ManyDrawsTest, EachDrawSeesItsBufferAsItWasAtTheCall) {
   }
 }
 
+TEST_F(ManyDrawsTest, ARingOfVerticesIsRewrittenOnlyBehindTheDrawsThatReadIt) {
+  load(std::vector<ColoredVertex>(5000));
+  make_buffer(GL_ELEMENT_ARRAY_BUFFER, std::vector<uint16_t>{0, 1, 2, 3, 4, 5, 6});
+  for (int point = 0; point < 600; ++point) {
+    const int slot = point % 7;
+    const int row = point / 100;
+    const Vec4 position = at(static_cast<float>(point % 100) + 0.5f, static_cast<float>(row) + 0.5f);
+    glBufferSubData(GL_ARRAY_BUFFER, slot * GLintptr{sizeof(ColoredVertex)}, sizeof position, position.data());
+    if (point % 2 == 0) {
+      glDrawArrays(GL_POINTS, slot, 1);
+    } else {
+      glDrawElements(GL_POINTS, 1, GL_UNSIGNED_SHORT, reinterpret_cast<void*>(slot * sizeof(uint16_t)));
+    }
+  }
+  EXPECT_EQ(pixels_with_red(255), 600);
+}
+
 TEST_F(ManyDrawsTest, ClearsThatAreStillPendingShowThroughPartialClearsAndDraws) {
   glClearColor(0, 0, 1, 1);
   glClear(GL_COLOR_BUFFER_BIT);

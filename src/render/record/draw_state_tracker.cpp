@@ -18,8 +18,9 @@ alignas(16) constexpr std::array<std::byte, 32> zeros{};
 std::span<std::byte> bytes_of(const BufferRange& range, OpenPass& pass, Access access) {
   if (!range.buffer || range.offset >= range.buffer->size()) return {};
   BufferStorage& storage = range.buffer->storage();
-  pass.use(storage, access);
-  return {storage.data() + range.offset, std::min(range.size, storage.size() - range.offset)};
+  const size_t size = std::min(range.size, storage.size() - range.offset);
+  pass.use(storage, access, {range.offset, range.offset + size});
+  return {storage.data() + range.offset, size};
 }
 
 AttributeRate rate_of(const VertexAttribute& attribute) {
@@ -27,13 +28,13 @@ AttributeRate rate_of(const VertexAttribute& attribute) {
   return attribute.divisor == 1 ? AttributeRate::per_instance : AttributeRate::per_several_instances;
 }
 
-kernels::AttributeSource array_source(const VertexAttribute& attribute, OpenPass& pass) {
+kernels::AttributeSource array_source(const VertexAttribute& attribute, OpenPass& pass, ByteRange bytes) {
   BufferStorage& storage = attribute.buffer->storage();
   const size_t element_bytes = attribute.format.bytes();
   if (attribute.offset > storage.size() || storage.size() - attribute.offset < element_bytes) {
     return {zeros.data(), 0, 0, attribute.divisor};
   }
-  pass.use(storage, Access::read);
+  pass.use(storage, Access::read, bytes);
   const auto room = static_cast<uint32_t>(storage.size() - attribute.offset - element_bytes);
   return {storage.data() + attribute.offset, attribute.stride, attribute.stride == 0 ? 0 : room / attribute.stride,
           attribute.divisor, attribute.first_element};
@@ -98,16 +99,30 @@ void DrawStateTracker::capture_attributes(OpenPass& pass, Arena& arena) {
   const uint32_t locations = program->layout().attributes;
   auto* source = arena.allocate_array<kernels::AttributeSource>(std::popcount(locations));
   bindings_.attributes = source;
+  streamed_attributes_ = 0;
   for_each_bit(locations, [&](unsigned location) {
     const VertexAttribute& attribute = vertex_attributes[location];
     kernels::AttributeKey key;
     if (attribute.buffer) {
       key = {rate_of(attribute), attribute.format};
-      *source++ = array_source(attribute, pass);
+      const bool is_streamed = attribute.divisor == 0 && attribute.buffer->storage().is_streamed;
+      streamed_attributes_ |= uint32_t{is_streamed} << location;
+      *source++ = array_source(attribute, pass, is_streamed ? no_bytes : ByteRange{});
     } else {
       *source++ = {.data = reinterpret_cast<const std::byte*>(arena.copy(attribute.constant))};
     }
     if (std::exchange(attribute_keys_[location], key) != key) changed_ |= kernel_sets;
+  });
+}
+
+void DrawStateTracker::use_streamed_vertices(OpenPass& pass, uint32_t lowest, uint32_t highest) const {
+  for_each_bit(streamed_attributes_, [&](unsigned location) {
+    const VertexAttribute& attribute = vertex_attributes[location];
+    BufferStorage& storage = attribute.buffer->storage();
+    const ByteRange bytes{attribute.offset + size_t{lowest} * attribute.stride,
+                          attribute.offset + size_t{highest} * attribute.stride + attribute.format.bytes()};
+    // A fetch past the end reads the last element instead, wherever that is.
+    pass.use(storage, Access::read, bytes.end <= storage.size() ? bytes : ByteRange{});
   });
 }
 

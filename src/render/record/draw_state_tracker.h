@@ -36,6 +36,10 @@ class DrawStateTracker {
   void touch(uint32_t parts) { changed_ |= parts; }
   const DrawBindings& capture(OpenPass& pass);
 
+  // After a capture, each draw must say which vertices it reads from streamed buffers, if it has any.
+  bool has_streamed_attributes() const { return streamed_attributes_ != 0; }
+  void use_streamed_vertices(OpenPass& pass, uint32_t lowest, uint32_t highest) const;
+
   // Whoever changes one of these touches its part.
   FixedState fixed;
   Ref<ProgramKernels> program;
@@ -57,6 +61,7 @@ class DrawStateTracker {
   uint32_t changed_ = everything;
   uint64_t generation_ = 0;
   uint32_t buffer_renames_ = 0;
+  uint32_t streamed_attributes_ = 0;
   DrawBindings bindings_;
   kernels::AttributeKeys attribute_keys_{};
   std::array<kernels::SamplerKey, ir::max_sampler_slots> sampler_keys_{};

@@ -1,5 +1,6 @@
 #include "render/record/open_pass.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace tessera::render {
@@ -21,7 +22,7 @@ RenderPass& OpenPass::begin(const Framebuffer& framebuffer) {
   for (uint32_t index = 0; index < attachment_count; ++index) {
     if (Image* image = attachment_at(framebuffer, index).image.get()) {
       pass->use(image, Access::write);
-      entry_for(*image).usage = written;
+      entry_for(*image) = {image, written, {}};
     }
   }
   pass_ = std::move(pass);
@@ -48,8 +49,9 @@ void OpenPass::close() {
   if (!pass->items.empty()) device_->submit(std::move(pass));
 }
 
-void OpenPass::use(Resource& resource, Access access) {
+void OpenPass::use(Resource& resource, Access access, ByteRange bytes) {
   Entry& entry = entry_for(resource);
+  entry.bytes = {std::min(entry.bytes.begin, bytes.begin), std::max(entry.bytes.end, bytes.end)};
   const uint8_t usage = access == Access::write ? written : read;
   if ((entry.usage & usage) != 0) return;
   pass_->use(&resource, access);
@@ -69,9 +71,11 @@ void OpenPass::keep_alive(const RefCounted& object) {
   entry.usage = held;
 }
 
-bool OpenPass::conflicts_with(const Resource& resource, Access access) const {
+bool OpenPass::conflicts_with(const Resource& resource, Access access, ByteRange bytes) const {
   if (!pass_) return false;
-  return (entries_[slot_of(&resource)].usage & (access == Access::write ? read | written : written)) != 0;
+  const Entry& entry = entries_[slot_of(&resource)];
+  return (entry.usage & (access == Access::write ? read | written : written)) != 0 && bytes.begin < entry.bytes.end &&
+         entry.bytes.begin < bytes.end;
 }
 
 size_t OpenPass::slot_of(const RefCounted* object) const {

@@ -10,6 +10,12 @@
 
 namespace tessera::render {
 
+struct ByteRange {
+  size_t begin = 0;
+  size_t end = SIZE_MAX;
+};
+constexpr ByteRange no_bytes{SIZE_MAX, 0};
+
 // The pass that a recorder is adding to, and what its items use. A pass's items run overlapped, so one that conflicts
 // with an earlier one must start a new pass.
 class OpenPass {
@@ -29,19 +35,20 @@ class OpenPass {
   void hold_bytes(size_t size);
 
   // These note what the next item needs. A use that conflicts with another sets has_hazard().
-  void use(Resource& resource, Access access);
+  void use(Resource& resource, Access access, ByteRange bytes = {});
   void sample(Image& image);
   void keep_alive(const RefCounted& object);
   bool has_hazard() const { return has_hazard_; }
 
   // Whether an access from outside the pass has to come after it.
-  bool conflicts_with(const Resource& resource, Access access) const;
+  bool conflicts_with(const Resource& resource, Access access, ByteRange bytes = {}) const;
 
  private:
   enum Usage : uint8_t { held = 1, read = 2, written = 4 };
   struct Entry {
     const RefCounted* object = nullptr;
     uint8_t usage = 0;
+    ByteRange bytes = no_bytes;  // Holds all that are used.
   };
 
   RenderPass& begin(const Framebuffer& framebuffer);

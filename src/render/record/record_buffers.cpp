@@ -49,7 +49,10 @@ void Recorder::allocate_buffer(Buffer& buffer, size_t size, const void* contents
 
 void Recorder::write_buffer(Buffer& buffer, size_t offset, std::span<const std::byte> bytes) {
   BufferStorage& storage = buffer.storage();
-  if (offset >= storage.defined_size || !is_busy(storage, Access::write)) return store(storage, offset, bytes);
+  const bool is_in_open_pass = state_->pass.conflicts_with(storage, Access::write, {offset, offset + bytes.size()});
+  if (offset >= storage.defined_size || (!is_in_open_pass && !Device::is_busy(storage, Access::write))) {
+    return store(storage, offset, bytes);
+  }
 
   const bool is_whole = offset == 0 && bytes.size() >= storage.defined_size;
   const bool is_cheap_to_copy = storage.size() <= max_copied_for_rename && !is_busy(storage, Access::read);
@@ -64,7 +67,9 @@ void Recorder::write_buffer(Buffer& buffer, size_t offset, std::span<const std::
   store(*staging, 0, bytes);
   auto copy = std::make_unique<CopyBytes>(storage, offset, *staging, 0, bytes.size());
   copy->held_bytes = bytes.size();
-  submit(std::move(copy));
+  storage.is_streamed = true;
+  if (is_in_open_pass) state_->pass.close();
+  device().submit(std::move(copy));
 }
 
 void Recorder::read_buffer(const Buffer& buffer, size_t offset, std::span<std::byte> bytes) {

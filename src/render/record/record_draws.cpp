@@ -5,6 +5,7 @@
 
 #include "base/profile.h"
 #include "kernels/texel.h"
+#include "render/geometry/indices.h"
 #include "render/record/recorder_state.h"
 
 namespace tessera::render {
@@ -21,7 +22,10 @@ uint32_t drawable_count(const Draw& draw) {
 
 const DrawBindings& capture_draw_state(const Draw& draw, DrawStateTracker& tracker, OpenPass& pass) {
   const DrawBindings& bindings = tracker.capture(pass);
-  if (draw.index_size != 0 && draw.index_buffer) pass.use(draw.index_buffer->storage(), Access::read);
+  if (draw.index_size != 0 && draw.index_buffer) {
+    const ByteRange bytes{draw.index_offset, draw.index_offset + size_t{draw.count} * draw.index_size};
+    pass.use(draw.index_buffer->storage(), Access::read, bytes);
+  }
   return bindings;
 }
 
@@ -30,6 +34,15 @@ const std::byte* indices_of(const Draw& draw, uint32_t count, Arena& arena) {
   if (draw.index_buffer) return draw.index_buffer->storage().data() + draw.index_offset;
   const size_t size = size_t{count} * draw.index_size;
   return static_cast<std::byte*>(std::memcpy(arena.allocate(size), draw.client_indices, size));
+}
+
+// Reading the indices here costs the calling thread time, so a long draw is taken to use every vertex.
+IndexRange vertex_range_of(const DrawItem& draw, bool are_indices_pending) {
+  if (draw.index_size == 0) return {draw.base_vertex, draw.base_vertex + draw.count - 1};
+  std::array<uint32_t, 1024> ids;
+  if (draw.count > ids.size() || are_indices_pending) return {0, UINT32_MAX};
+  index_functions().read_consecutive(draw, 0, std::span(ids).first(draw.count));
+  return index_functions().range_of(std::span(ids).first(draw.count));
 }
 
 // How much of the framebuffer a draw covers is not known yet, so a fair share stands in for it.
@@ -95,6 +108,11 @@ void Recorder::draw(const Draw& draw) {
   item->topology = draw.topology;
   item->index_size = draw.index_size;
   item->restarts = draw.restarts && draw.index_size != 0;
+  if (tracker.has_streamed_attributes()) {
+    const auto [lowest, highest] =
+        vertex_range_of(*item, draw.index_buffer && is_busy(draw.index_buffer->storage(), Access::read));
+    tracker.use_streamed_vertices(pass, lowest, highest);
+  }
   profile::add(profile::Tally::draws, 1);
   pass.add({.draw = item}, cost_of(*item));
 }

@@ -31,14 +31,18 @@ void Merger::merge_single_sample(const LaneLoad& load, const FragmentLanes& lane
     }
     stretch = {end, stretch.end_lane, stretch.end_lane};
   };
-  for (uint32_t index = load.begin; index < load.end; ++index) {
-    const Fragment fragment = load.list.fragments[index];
-    const PixelMask written = pipeline.shader_cuts_coverage ? load.list.coverage[index].of(0) : fragment.pixels;
+  // Copies, which the stores of items cannot be suspected of changing.
+  const FragmentList& list = load.list;
+  const Packing packing = load.packing;
+  const bool was_cut = pipeline.shader_cuts_coverage;
+  for (uint32_t index = load.begin, end = load.end; index < end; ++index) {
+    const Fragment fragment = list.fragments[index];
+    const PixelMask written = was_cut ? list.coverage[index].of(0) : fragment.pixels;
     if (minds_overlaps) {
       if ((written_pixels_[fragment.block] & written) != 0) end_stretch(index);
       written_pixels_[fragment.block] |= written;
     }
-    stretch.end_lane += add_lane_items(fragment, written, load.packing, stretch.end_lane);
+    stretch.end_lane += add_lane_items(fragment, written, packing, stretch.end_lane);
   }
   end_stretch(load.end);
 }
@@ -92,14 +96,18 @@ inline uint32_t Merger::add_lane_items(const Fragment& fragment, PixelMask writt
     });
     return lane - first_lane;
   }
+  const auto store = [&](const std::array<uint32_t, 4>& items) {
+    std::memcpy(&lane_items_[first_lane / 4], &items, sizeof items);
+  };
+  if (written == whole_block) {
+    const uint32_t first = first_texel | 15 << 16;
+    store({first, first + 4, first + 8, first + 12});
+    return block_pixels;
+  }
   const uint32_t quads = quads_of(fragment.pixels);
   std::array<uint32_t, 4> items = quad_lists[quads].first_pixels;
-  if (written == whole_block) {
-    for (uint32_t& item : items) item += first_texel | 15 << 16;
-  } else {
-    for (uint32_t& item : items) item = (first_texel + item) | (written >> item & 15) << 16;
-  }
-  std::memcpy(&lane_items_[first_lane / 4], &items, sizeof items);
+  for (uint32_t& item : items) item = (first_texel + item) | (written >> item & 15) << 16;
+  store(items);
   return 4 * byte_bit_counts[quads];
 }
 

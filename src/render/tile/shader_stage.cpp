@@ -21,9 +21,10 @@ constexpr uint32_t least_blocks_for_one_primitive = 16;
 bool prefers_single_pixels(std::span<const Fragment> fragments) {
   uint32_t pixels = 0;
   uint32_t quads = 0;
-  for (const Fragment& fragment : fragments) {
-    pixels += count_of(fragment.pixels);
-    quads += byte_bit_counts[quads_of(fragment.pixels)];
+  const size_t step = 1 + fragments.size() / 16;  // A sample is enough: either choice gives the same pixels.
+  for (size_t index = 0; index < fragments.size(); index += step) {
+    pixels += count_of(fragments[index].pixels);
+    quads += byte_bit_counts[quads_of(fragments[index].pixels)];
   }
   return 2 * pixels <= 5 * quads;
 }
@@ -90,8 +91,8 @@ bool ShaderStage::shade(const FragmentRun& run, FragmentList& list, Tile& tile, 
         ++begin;
         continue;
       }
-      uint32_t end = begin + least_blocks_for_one_primitive;
-      while (end < run.end && list.fragments[end].primitive == primitive) ++end;
+      const auto rest = std::span(list.fragments).subspan(begin, run.end - begin);
+      const uint32_t end = begin + (std::ranges::upper_bound(rest, primitive, {}, &Fragment::primitive) - rest.begin());
       if (!shade_range(unshaded, begin, Packing::quads) || !shade_range(begin, end, Packing::one_primitive))
         return false;
       unshaded = begin = end;
@@ -172,7 +173,7 @@ uint32_t ShaderStage::pack_quads(LaneLoad& load, const Tile& tile) {
   uint32_t index = load.begin;
   for (const uint32_t end = load.end; index < end && count + 4 <= max_fragment_lanes / 4; ++index) {
     const Fragment fragment = load.list.fragments[index];
-    const uint32_t quads = quads_of(fragment.pixels);
+    const uint32_t quads = has_one_primitive && fragment.pixels == whole_block ? 15 : quads_of(fragment.pixels);
     const uint32_t position = position_of(tile, fragment.block);
     std::array<uint32_t, 4> positions = quad_lists[quads].positions;
     for (uint32_t& quad_position : positions) quad_position += position;
@@ -253,6 +254,12 @@ void ShaderStage::cut_coverage(const LaneLoad& load, uint32_t lane_count, TestPl
 }
 
 PixelMask ShaderStage::kept_pixels(PixelMask lanes, uint32_t first_lane) const {
+  if (lanes == whole_block) {
+    std::array<uint64_t, 2> flags;
+    std::memcpy(&flags, &lanes_.kept[first_lane], sizeof flags);
+    constexpr uint64_t to_top_byte = 0x0102'0408'1020'4080;  // Moves the low bit of byte i to bit 56 + i.
+    return static_cast<PixelMask>(flags[0] * to_top_byte >> 56 | flags[1] * to_top_byte >> 56 << 8);
+  }
   uint32_t kept = 0;
   for_each_bit(lanes, [&](unsigned pixel) { kept |= uint32_t{lanes_.kept[first_lane++]} << pixel; });
   return static_cast<PixelMask>(kept);

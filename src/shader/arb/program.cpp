@@ -16,7 +16,7 @@ uint32_t Program::texture_instruction_count() const {
   return std::ranges::count_if(instructions, is_texture_instruction);
 }
 
-// ARB_fragment_program, issue 24: a new phase begins where a lookup depends on the current one.
+// Indirections, as ARB_fragment_program counts them: a new phase begins where a lookup depends on the current one.
 uint32_t Program::texture_indirection_count() const {
   uint32_t count = 1;
   std::bitset<limits::max_temporaries> written;

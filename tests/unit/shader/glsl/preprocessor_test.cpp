@@ -11,7 +11,7 @@ using testing::HasSubstr;
 std::string preprocess(std::string_view source) {
   std::string log;
   try {
-    Preprocessor preprocessor(source, log);
+    Preprocessor preprocessor(source, Profile::core, log);
     std::string text;
     for (const Token& token : preprocessor.run()) {
       if (!token.is(TokenKind::end)) text.append(text.empty() ? "" : " ").append(token.text);
