@@ -164,8 +164,8 @@ class SamplerTest : public testing::Test {
     const LevelLayout& layout = levels_[level];
     const int size = static_cast<int>(std::array{layout.width, layout.height, layout.layers}[axis]);
     Wrap mode = key_.wraps[axis];
-    const double position =
-        (mode == Wrap::clamp ? std::clamp<double>(point[axis], 0, 1) : point[axis]) * size + offsets_[axis];
+    const double unclamped = double{point[axis]} * size + offsets_[axis];
+    const double position = mode == Wrap::clamp ? std::clamp<double>(unclamped, 0, size) : unclamped;
     if (mode == Wrap::clamp && filter == Filter::nearest) mode = Wrap::clamp_to_edge;
     const auto at = [&](double unwrapped) {
       index[axis] = wrap(static_cast<int>(std::floor(unwrapped)), size, mode);
