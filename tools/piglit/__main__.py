@@ -9,6 +9,7 @@ import zlib
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from dataclasses import replace
 
 from tools import displays, drivers
 from tools.piglit.catalog import PIGLIT, PLATFORMS, Test, load_tests
@@ -46,6 +47,11 @@ def parse_arguments() -> argparse.Namespace:
     if arguments.jobs < 1 or arguments.sample < 1:
         parser.error("--jobs and --sample must be at least 1")
     return arguments
+
+
+def without_window(test: Test) -> Test:
+    """Piglit aborts if a test uses a window on the surfaceless platform, so there it gets a framebuffer object."""
+    return replace(test, command=[*test.command, "-fbo"]) if test.command[-1] == "-auto" else test
 
 
 def is_selected(test: Test, arguments: argparse.Namespace) -> bool:
@@ -101,6 +107,8 @@ def main() -> int:
     tests = [test for test in load_tests(arguments.jobs) if is_selected(test, arguments)]
     if arguments.failed:
         tests = [test for test in tests if test.name in log.failures]
+    if arguments.platform == "surfaceless":
+        tests = [without_window(test) for test in tests]
     if not tests:
         sys.exit("no test is selected")
     if arguments.list:
