@@ -54,10 +54,11 @@ const Overload* find_overload(const Token& name, std::span<const Overload> overl
 
 [[noreturn]] void refuse_unknown_function(const Token& name, const Language& language, Stage stage) {
   if (const std::optional<Availability> availability = keyword_availability(name.text)) {
-    fail(name.location, "'{}' needs {}", name.text, describe(*availability));
+    fail(name.location, "'{}' needs {}", name.text, describe(*availability, language));
   }
-  for (const uint16_t version : known_versions()) {
-    if (version > language.version && !find_built_in_functions(name.text, {version}, stage).empty()) {
+  for (const uint16_t version : known_versions(language.is_es)) {
+    if (version > language.version &&
+        !find_built_in_functions(name.text, {version, {}, language.is_es}, stage).empty()) {
       fail(name.location, "the function '{}' needs #version {}", name.text, version);
     }
   }

@@ -17,7 +17,7 @@ struct Feature {
 void require(const Language& language, const Feature& feature, const Location& location);
 
 // What a shader must ask for to have something, as in "#version 140 or GL_ARB_draw_instanced".
-std::string describe(const Availability& availability);
+std::string describe(const Availability& availability, const Language& language);
 
 namespace features {
 

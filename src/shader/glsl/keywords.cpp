@@ -139,7 +139,7 @@ void mark_keywords(std::span<Token> tokens, const Language& language) {
       token.kind = group->kind;
     } else if (language.version >= group->reserved_since) {
       if (group->availability.since == never) fail(token.location, "'{}' is a reserved word", token.text);
-      fail(token.location, "'{}' needs {}", token.text, describe(group->availability));
+      fail(token.location, "'{}' needs {}", token.text, describe(group->availability, language));
     }
   }
 }

@@ -42,15 +42,15 @@ void Parser::refuse_next(std::string_view expected) const {
 // For a word that means nothing here, says where it would.
 void Parser::refuse_name(const Token& name, std::string_view expected) const {
   if (const std::optional<Availability> availability = keyword_availability(name.text)) {
-    fail(name.location, "'{}' needs {}", name.text, describe(*availability));
+    fail(name.location, "'{}' needs {}", name.text, describe(*availability, unit_.language));
   }
   if (!unit_.language.has(compatibility_only) &&
       make_built_in_variable(name.text, {unit_.language.version, Extension::arb_compatibility}, unit_.stage)) {
-    fail(name.location, "'{}' needs {}", name.text, describe(compatibility_only));
+    fail(name.location, "'{}' needs {}", name.text, describe(compatibility_only, unit_.language));
   }
-  for (const uint16_t version : known_versions()) {
+  for (const uint16_t version : known_versions(unit_.language.is_es)) {
     if (version <= unit_.language.version || make_built_in_variable(name.text, unit_.language, unit_.stage)) continue;
-    if (make_built_in_variable(name.text, {version}, unit_.stage))
+    if (make_built_in_variable(name.text, {version, {}, unit_.language.is_es}, unit_.stage))
       fail(name.location, "'{}' needs #version {}", name.text, version);
   }
   fail(name.location, "'{}' is not a declared {}", name.text, expected);

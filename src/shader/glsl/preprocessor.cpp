@@ -19,11 +19,19 @@ std::string spell(std::span<const Token> line) {
   return text;
 }
 
-std::string list_versions() {
+std::string list_versions(Profile offered) {
   std::string list;
-  for (const uint16_t version : known_versions()) list += fmt::format("{}{}", list.empty() ? "" : ", ", version);
+  for (const bool is_es : {false, true}) {
+    if (!is_es && offered == Profile::es) continue;
+    for (const uint16_t version : known_versions(is_es)) {
+      list += fmt::format("{}{}{}", list.empty() ? "" : ", ", version, is_es && version > 100 ? " es" : "");
+    }
+  }
   return list;
 }
+
+// These are older than the #extension directive, so shaders use them without asking.
+constexpr ExtensionSet on_by_default = Extension::arb_draw_buffers | Extension::arb_texture_rectangle;
 
 }  // namespace
 
@@ -128,20 +136,26 @@ void Preprocessor::set_version(const Token& name, Line line) {
   if (is_version_settled_) fail(name.location, "#version must come before everything but comments and white space");
   if (!line[0].is(number)) fail(line[0].location, "expected a version number, found {}", describe(line[0]));
   const uint64_t version = parse_number(line[0]).integer;
-  if (std::ranges::count(known_versions(), version) == 0 || line[1].is("es")) {
-    fail(line[0].location, "#version{} is not supported; the versions are {}", spell(line), list_versions());
+  const bool is_es = line[1].is("es") || version == 100;
+  if (std::ranges::count(known_versions(is_es), version) == 0 || (!is_es && offered_ == Profile::es)) {
+    fail(line[0].location, "#version{} is not supported; the versions are {}", spell(line), list_versions(offered_));
   }
-  language_.version = static_cast<uint16_t>(version);
-  const Token& profile = line[1];
-  if (profile.is(end_of_line)) return;
-  if (version < 150) fail(profile.location, "versions before 150 have no profiles, but found {}", describe(profile));
+  language_ = {.version = static_cast<uint16_t>(version), .is_es = is_es};
+  if (line[1].is(end_of_line)) return;
+  set_profile(line[1]);
+  expect_end(line[2]);
+}
+
+void Preprocessor::set_profile(const Token& profile) {
+  if (language_.version < 150) {
+    fail(profile.location, "versions before 150 have no profiles, but found {}", describe(profile));
+  }
   if (profile.is("compatibility")) {
     if (offered_ == Profile::core) fail(profile.location, "the compatibility profile needs a compatibility context");
     requested_ = Profile::compatibility;
-  } else if (!profile.is("core")) {
+  } else if (!profile.is("core") && !profile.is("es")) {
     fail(profile.location, "{} is not a profile", describe(profile));
   }
-  expect_end(line[2]);
 }
 
 void Preprocessor::settle_version() {
@@ -150,24 +164,27 @@ void Preprocessor::settle_version() {
   macros_.predefine("__LINE__", Macro::Kind::current_line);
   macros_.predefine("__FILE__", Macro::Kind::current_source);
   macros_.predefine("__VERSION__", language_.version);
-  if (language_.version >= 130) macros_.predefine("GL_FRAGMENT_PRECISION_HIGH", 1);
-  if (language_.version >= 150) macros_.predefine("GL_core_profile", 1);
+  if (language_.is_es) macros_.predefine("GL_ES", 1);
+  if (language_.has(since(130, 100))) macros_.predefine("GL_FRAGMENT_PRECISION_HIGH", 1);
+  if (language_.has(since(150, never))) macros_.predefine("GL_core_profile", 1);
   if (requested_ == Profile::compatibility) macros_.predefine("GL_compatibility_profile", 1);
   for (const ExtensionInfo& info : known_extensions()) {
-    if (!offers(info.extension)) continue;
+    if (!offers(info)) continue;
     macros_.predefine(info.name, 1);
-    switch_extension(info.extension, info.on_by_default);
+    switch_extension(info, on_by_default.intersects(info.extension));
   }
 }
 
-bool Preprocessor::offers(Extension extension) const {
-  return extension != Extension::arb_compatibility || offered_ == Profile::compatibility;
+bool Preprocessor::offers(const ExtensionInfo& info) const {
+  return info.is_offered_in(language_) &&
+         (info.extension != Extension::arb_compatibility || offered_ == Profile::compatibility);
 }
 
-void Preprocessor::switch_extension(Extension extension, bool on) {
+void Preprocessor::switch_extension(const ExtensionInfo& info, bool on) {
   // Before version 1.50 a shader cannot name a profile, and has its context's.
   const bool is_compatibility_shader = requested_ == Profile::compatibility || language_.version < 150;
-  language_.extensions.set(extension, on || (extension == Extension::arb_compatibility && is_compatibility_shader));
+  on |= info.extension == Extension::arb_compatibility && is_compatibility_shader;
+  language_.extensions.set(on ? info.implied | info.extension : info.extension, on);
 }
 
 void Preprocessor::set_extension(Line line) {
@@ -183,8 +200,8 @@ void Preprocessor::set_extension(Line line) {
   if (name.is("all") && is_wanted) fail(behavior.location, "all extensions can only be set to warn or disable");
   bool is_known = false;
   for (const ExtensionInfo& info : known_extensions()) {
-    if ((!name.is("all") && name.text != info.name) || !offers(info.extension)) continue;
-    switch_extension(info.extension, !behavior.is("disable"));
+    if ((!name.is("all") && name.text != info.name) || !offers(info)) continue;
+    switch_extension(info, !behavior.is("disable"));
     is_known = true;
   }
   if (is_known) return;
@@ -206,7 +223,7 @@ void Preprocessor::set_line(Line line) {
   const int64_t source = expression.at_end() ? line.front().location.source : expression.evaluate();
   expression.expect_end();
   // GLSL 3.30 made the number that of the next line, as in C++. Before, it was the directive's own.
-  lexer_.renumber(static_cast<uint32_t>(source), static_cast<uint32_t>(number) + (language_.version < 330));
+  lexer_.renumber(static_cast<uint32_t>(source), static_cast<uint32_t>(number) + !language_.has(since(330, 100)));
 }
 
 }  // namespace tessera::shader::glsl

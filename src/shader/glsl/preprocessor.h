@@ -15,7 +15,9 @@ class Preprocessor {
  public:
   // Warnings are added to `log`.
   Preprocessor(std::string_view source, Profile offered, std::string& log)
-      : lexer_(source), log_(log), offered_(offered) {}
+      : lexer_(source), log_(log), offered_(offered) {
+    if (offered == Profile::es) language_ = {.version = 100, .is_es = true};
+  }
 
   // The last token is `end`. Their text lives as long as the preprocessor.
   std::vector<Token> run();
@@ -44,8 +46,9 @@ class Preprocessor {
   void set_line(Line line);
   void set_pragma(Line line);
   void settle_version();
-  bool offers(Extension extension) const;
-  void switch_extension(Extension extension, bool on);
+  void set_profile(const Token& profile);
+  bool offers(const ExtensionInfo& info) const;
+  void switch_extension(const ExtensionInfo& info, bool on);
   bool is_skipping() const { return !conditionals_.empty() && !conditionals_.back().is_active; }
 
   Lexer lexer_;
