@@ -94,6 +94,12 @@ Image::Image(const ImageShape& shape) : shape_(shape), texel_bytes_(format_info(
 
 Image::~Image() = default;
 
+Image* Image::decoded_as(Format format) {
+  if (!decoded) return this;
+  return format == shape_.format || linear_twin(format) == linear_twin(shape_.format) ? decoded.get()
+                                                                                      : reinterpreted.get();
+}
+
 size_t Image::tile_number(uint32_t level, uint32_t layer, uint32_t column, uint32_t row) const {
   const size_t columns = divide_rounding_up(levels_[level].width, tile_size);
   const size_t rows = divide_rounding_up(levels_[level].height, tile_size);

@@ -82,6 +82,12 @@ class Image final : public Resource {
 
   // A compressed image is sampled through this copy, which the constructor makes and the transfers keep up to date.
   Ref<Image> decoded;
+  // A second copy, once a view takes the blocks for signed where the image has them unsigned, or the reverse.
+  Ref<Image> reinterpreted;
+  Format reinterpreted_format = Format::none;
+
+  // The image that holds the uncompressed texels for a view of this format. Null before its prepare_view.
+  Image* decoded_as(Format format);
 
  private:
   struct Tiles;

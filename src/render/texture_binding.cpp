@@ -62,7 +62,7 @@ TextureBinding bind_buffer(const TextureView& view) {
 }
 
 TextureBinding bind_image(const TextureView& view, const SamplerState& sampler) {
-  Image& image = view.image->decoded ? *view.image->decoded : *view.image;
+  Image& image = *view.image->decoded_as(view.format);
   const kernels::TargetInfo& shape = kernels::target_info(view.target);
   const uint32_t first_layer = view.target == TextureTarget::texture_3d ? 0 : view.first_layer;
   TextureBinding binding{

@@ -32,8 +32,10 @@ struct ImageBox {
   uint32_t width = 0;
   uint32_t height = 1;
   uint32_t layers = 1;
+  Format seen_as = Format::none;  // For a view: a format whose texels or blocks are as large as the image's own.
 
   Extent extent() const { return {width, height, layers}; }
+  Format format() const;
 };
 
 // Pixels outside any image, once the pixel-store modes have been applied.
@@ -72,6 +74,16 @@ void read_blocks(Recorder& recorder, const Pixels& to, const ImageBox& from);
 // bits, blocks and samples; a multisample source is resolved for a destination that is not.
 void copy_image(Recorder& recorder, const ImageBox& to, const ImageBox& from);
 
+// Between boxes that have equally many texels or blocks, of equally many bytes and samples.
+void copy_bits(Recorder& recorder, const ImageBox& to, const ImageBox& from);
+
+// Gives every sample in the box, which is not compressed, the value of one pixel in client memory. Null stands for
+// zero.
+void clear_image(Recorder& recorder, const ImageBox& box, const Pixels& texel);
+
+// Comes before any use of the image as another format.
+void prepare_view(Recorder& recorder, Image& image, Format format);
+
 struct BlitSide {
   Image* image = nullptr;
   uint32_t level = 0;
@@ -101,7 +113,8 @@ struct ImageMix {
 };
 void mix_images(Recorder& recorder, const ImageMix& mix);
 
-// Fills the levels after `base_level`, up to and including `last_level`, each by filtering the one before.
-void generate_mipmaps(Recorder& recorder, Image& image, uint32_t base_level, uint32_t last_level);
+// Fills the levels after that of `base`, up to and including `last_level`, each by filtering the one before. The box
+// has whole layers, and for a volume all of them.
+void generate_mipmaps(Recorder& recorder, const ImageBox& base, uint32_t last_level);
 
 }  // namespace tessera::render

@@ -200,8 +200,9 @@ void Texture::generate_mipmaps(render::Recorder& recorder) {
   const StoredImage first = *image(0, base);
   define_levels(first, base, last);
   update_view(recorder);
-  render::generate_mipmaps(recorder, *first.storage[first.format->info().aspect], first.level,
-                           first.level + last - base);
+  render::ImageBox texels = first.locate(first.format->info().aspect, {.size = first.size});
+  texels.layers *= info().faces();
+  render::generate_mipmaps(recorder, texels, first.level + last - base);
 }
 
 void Texture::set_view_parameters(render::Recorder& recorder, const ViewParameters& parameters) {

@@ -185,17 +185,28 @@ void run_mix(const ImageMix& mix) {
 
 // ---- Mipmaps ----
 
+// The same layers as `base` has, at another level.
+ImageBox at_level(const ImageBox& base, uint32_t level) {
+  ImageBox box = whole_level(*base.image, level);
+  box.seen_as = base.seen_as;
+  if (!base.image->shape().is_volume) {
+    box.layer = base.layer;
+    box.layers = base.layers;
+  }
+  return box;
+}
+
 // A linear filter at the centre of each new texel is a box filter wherever a size halves exactly.
-void generate_mipmap(Image& image, uint32_t level) {
-  const FormatInfo& format = format_info(image.format());
-  const ImageBox from = decoded_box(whole_level(image, level - 1));
-  const ImageBox to = whole_level(image, level);
+void generate_mipmap(const ImageBox& base, uint32_t level) {
+  const FormatInfo& format = format_info(base.format());
+  const ImageBox from = decoded_box(at_level(base, level - 1));
+  const ImageBox to = at_level(base, level);
   const auto shrink = [](double from_size, double to_size) {
     return Spacing{from_size / to_size / 2, from_size / to_size};
   };
   stretch({decoded_box(to), format.decoded}, {from, format.decoded},
           {shrink(from.width, to.width), shrink(from.height, to.height), shrink(from.layers, to.layers)},
-          format.is_integer() ? Filter::nearest : Filter::linear, image.shape().is_volume);
+          format.is_integer() ? Filter::nearest : Filter::linear, base.image->shape().is_volume);
 }
 
 template <class Work>
@@ -212,13 +223,13 @@ void record(Recorder& recorder, Image& to, Image& from, size_t cost, Work work) 
 void copy_image(Recorder& recorder, const ImageBox& to, const ImageBox& from) {
   if (to.extent().size() == 0) return;
   record(recorder, *to.image, *from.image, to.extent().size(), [to, from] {
-    const FormatInfo& format = format_info(to.image->format());
-    if (format.is_compressed() && format.format == from.image->format()) {
+    const FormatInfo& format = format_info(to.format());
+    if (format.is_compressed() && format.format == from.format()) {
       copy_bytes(rows_of(to), rows_of(from), block_bytes_of(to));
       return decode(to);
     }
     copy({decoded_box(to), linear_twin(format.decoded)},
-         {decoded_box(from), linear_twin(format_info(from.image->format()).decoded)});
+         {decoded_box(from), linear_twin(format_info(from.format()).decoded)});
     if (format.is_compressed()) encode(to);
   });
 }
@@ -240,12 +251,12 @@ void mix_images(Recorder& recorder, const ImageMix& mix) {
   record(recorder, *mix.to.image, *mix.from.image, mix.to.extent().size(), [mix] { run_mix(mix); });
 }
 
-void generate_mipmaps(Recorder& recorder, Image& image, uint32_t base_level, uint32_t last_level) {
-  record(recorder, image, image, whole_level(image, base_level).extent().size(), [&image, base_level, last_level] {
-    for (uint32_t level = base_level + 1; level <= last_level; ++level) generate_mipmap(image, level);
+void generate_mipmaps(Recorder& recorder, const ImageBox& base, uint32_t last_level) {
+  record(recorder, *base.image, *base.image, base.extent().size(), [base, last_level] {
+    for (uint32_t level = base.level + 1; level <= last_level; ++level) generate_mipmap(base, level);
     // Only now, so that each level is filtered from one that has lost nothing.
-    if (!image.decoded) return;
-    for (uint32_t level = base_level + 1; level <= last_level; ++level) encode(whole_level(image, level));
+    if (!base.image->decoded) return;
+    for (uint32_t level = base.level + 1; level <= last_level; ++level) encode(at_level(base, level));
   });
 }
 

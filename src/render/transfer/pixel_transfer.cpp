@@ -17,7 +17,8 @@ Rows rows_of(const Pixels& pixels) {
 }
 
 bool is_idle(const Recorder& recorder, const Image& image) {
-  return !recorder.is_busy(image, Access::write) && !(image.decoded && recorder.is_busy(*image.decoded, Access::write));
+  const auto is_busy = [&](const Image* part) { return part && recorder.is_busy(*part, Access::write); };
+  return !is_busy(&image) && !is_busy(image.decoded.get()) && !is_busy(image.reinterpreted.get());
 }
 
 // Has `write` fill the box from rows that hold `bytes`. Client memory is staged only if the image is in use.
@@ -78,7 +79,7 @@ kernels::ConversionKey conversion_for(Aspect aspect, const Pixels& to, const Tex
 }  // namespace
 
 void upload(Recorder& recorder, const ImageBox& to, const Pixels& from) {
-  const FormatInfo& format = format_info(to.image->format());
+  const FormatInfo& format = format_info(to.format());
   const kernels::ConversionKey conversion =
       conversion_for(format.aspect, {.layout = format.layout}, from.layout, format.aspect == Aspect::depth);
   const Extent bytes{to.width * from.layout.bytes, to.height, to.layers};
@@ -91,7 +92,7 @@ void upload(Recorder& recorder, const ImageBox& to, const Pixels& from) {
 }
 
 void read_back(Recorder& recorder, const Pixels& to, const ImageBox& from, bool clamps) {
-  const FormatInfo& format = format_info(from.image->format());
+  const FormatInfo& format = format_info(from.format());
   const kernels::ConversionKey conversion = conversion_for(format.aspect, to, format.layout, clamps);
   read_image(recorder, to, from, [from, conversion, seen_as = linear_twin(format.decoded)](const Rows& rows) {
     read_texels(rows, decoded_box(from), seen_as, conversion);

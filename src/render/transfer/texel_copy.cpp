@@ -34,7 +34,7 @@ ImageBox cover_blocks(ImageBox box, uint32_t block_width, uint32_t block_height)
 }
 
 void for_each_block_row(const ImageBox& touched, FunctionRef<void(const BlockRow&)> visit) {
-  const FormatInfo& format = format_info(touched.image->format());
+  const FormatInfo& format = format_info(touched.format());
   const ImageBox box = cover_blocks(touched, format.block_width, format.block_height);
   const Rows blocks = rows_of(box);
   const Rows texels = rows_of(decoded_box(box));
@@ -98,6 +98,8 @@ size_t row_effort(uint32_t width, const kernels::ConversionKey& conversion) {
 
 }  // namespace
 
+Format ImageBox::format() const { return seen_as != Format::none ? seen_as : image->format(); }
+
 Extent block_bytes_of(const ImageBox& box) {
   const FormatInfo& format = format_info(box.image->format());
   return {divide_rounding_up(box.width, format.block_width) * format.bytes,
@@ -118,7 +120,8 @@ ImageBox whole_level(Image& image, uint32_t level) {
 
 ImageBox decoded_box(const ImageBox& box) {
   ImageBox decoded = box;
-  if (box.image->decoded) decoded.image = box.image->decoded.get();
+  decoded.image = box.image->decoded_as(box.format());
+  decoded.seen_as = format_info(box.format()).decoded;
   return decoded;
 }
 
@@ -194,14 +197,16 @@ void split_samples(const ImageBox& touched) {
 }
 
 void decode(const ImageBox& box) {
-  for_each_block_row(box, [](const BlockRow& row) { decode_blocks(row); });
+  for (const Format format : {box.image->format(), box.image->reinterpreted_format}) {
+    ImageBox seen = box;
+    seen.seen_as = format;
+    if (format != Format::none) for_each_block_row(seen, [](const BlockRow& row) { decode_blocks(row); });
+  }
 }
 
 void encode(const ImageBox& box) {
-  for_each_block_row(box, [](const BlockRow& row) {
-    encode_blocks(row);
-    decode_blocks(row);
-  });
+  for_each_block_row(box, [](const BlockRow& row) { encode_blocks(row); });
+  decode(box);
 }
 
 }  // namespace tessera::render

@@ -25,6 +25,7 @@ std::unique_ptr<Command> make_transfer(size_t cost, Work work) {
 inline void use_image(Command& command, Image& image, Access access) {
   command.use(&image, access);
   if (image.decoded) command.use(image.decoded, access);
+  if (image.reinterpreted) command.use(image.reinterpreted, access);
 }
 
 }  // namespace tessera::render

@@ -1,0 +1,76 @@
+// Transfers that do not care what the bits of a texel mean.
+#include <algorithm>
+#include <cstring>
+
+#include "render/recorder.h"
+#include "render/transfer/texel_copy.h"
+#include "render/transfer/transfer_command.h"
+
+namespace tessera::render {
+namespace {
+
+void run_clear(const ImageBox& box, const PackedTexel& value) {
+  const size_t texel_bytes = format_info(box.format()).bytes;
+  const size_t row_bytes = box.width * texel_bytes;
+  prepare_to_write(box);
+  split_samples(box);
+  for (uint32_t sample = 0; sample < box.image->shape().samples; ++sample) {
+    const Rows rows = rows_of(box, sample);
+    for_each_row(box.height, box.layers, row_bytes, [&](uint32_t y, uint32_t layer) {
+      std::byte* const row = rows.row(y, layer);
+      std::memcpy(row, &value, texel_bytes);
+      for (size_t filled = texel_bytes; filled < row_bytes; filled *= 2) {
+        std::memcpy(row + filled, row, std::min(filled, row_bytes - filled));
+      }
+    });
+  }
+}
+
+void run_copy(const ImageBox& to, const ImageBox& from) {
+  // Before the destination, which may be the same image and drops the pending clears that it covers.
+  prepare_to_read(from);
+  split_samples(from);
+  prepare_to_write(to);
+  split_samples(to);
+  for (uint32_t sample = 0; sample < to.image->shape().samples; ++sample) {
+    copy_bytes(rows_of(to, sample), rows_of(from, sample), block_bytes_of(to));
+  }
+  if (to.image->decoded) decode(to);
+}
+
+}  // namespace
+
+void clear_image(Recorder& recorder, const ImageBox& box, const Pixels& texel) {
+  if (box.extent().size() == 0) return;
+  PackedTexel value{};
+  if (texel.start != 0) {
+    const FormatInfo& format = format_info(box.format());
+    convert_pixels(recorder, {.start = reinterpret_cast<uintptr_t>(&value), .layout = format.layout}, texel, {1, 1, 1},
+                   format.aspect, /*clamps=*/format.aspect == Aspect::depth);
+  }
+  auto command = make_transfer(box.extent().size(), [box, value] { run_clear(box, value); });
+  use_image(*command, *box.image, Access::write);
+  recorder.submit(std::move(command));
+}
+
+void copy_bits(Recorder& recorder, const ImageBox& to, const ImageBox& from) {
+  if (to.extent().size() == 0) return;
+  auto command = make_transfer(to.extent().size(), [to, from] { run_copy(to, from); });
+  use_image(*command, *to.image, Access::write);
+  // Copying samples one by one splits the source's blocks.
+  use_image(*command, *from.image, from.image->shape().samples > 1 ? Access::write : Access::read);
+  recorder.submit(std::move(command));
+}
+
+void prepare_view(Recorder& recorder, Image& image, Format format) {
+  if (!image.decoded || image.decoded_as(format)) return;
+  ImageShape shape = image.shape();
+  shape.format = format_info(format).decoded;
+  Ref<Image> copy = make_ref<Image>(shape);
+  recorder.wait_until_idle(image, Access::write);
+  image.reinterpreted = std::move(copy);
+  image.reinterpreted_format = format;
+  for (uint32_t level = 0; level < shape.levels; ++level) decode(whole_level(image, level));
+}
+
+}  // namespace tessera::render
