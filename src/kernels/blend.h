@@ -32,6 +32,26 @@ enum class BlendFactor : uint8_t {
 
 enum class BlendEquation : uint8_t { add, subtract, reverse_subtract, min, max };
 
+// KHR_blend_equation_advanced. Any but `none` takes the place of both rules.
+enum class AdvancedBlend : uint8_t {
+  none,
+  multiply,
+  screen,
+  overlay,
+  darken,
+  lighten,
+  color_dodge,
+  color_burn,
+  hard_light,
+  soft_light,
+  difference,
+  exclusion,
+  hsl_hue,
+  hsl_saturation,
+  hsl_color,
+  hsl_luminosity,
+};
+
 // A truth table, as in the low bits of GL's enums. Bit 0 is the result where source and destination are both set,
 // bit 1 where only the source is, bit 2 where only the destination is, and bit 3 where neither is.
 enum class LogicOp : uint8_t {
@@ -66,6 +86,7 @@ struct BlendState {
   bool blends = false;
   BlendRule color;
   BlendRule alpha;
+  AdvancedBlend advanced = AdvancedBlend::none;
   bool uses_logic_op = false;  // Takes the place of blending.
   LogicOp logic_op = LogicOp::copy;
   uint8_t write_mask = 0xf;  // Bit 0 is red.

@@ -35,6 +35,9 @@ UInt convert_integer(const VertexFormat& format, UInt value, uint32_t bits) {
 }
 
 UInt decode_component(const VertexFormat& format, const Words& words, uint32_t component) {
+  if (format.type == VertexType::ufloat10_11_11) {  // Halves, but for the sign and the last bits.
+    return bit_cast<UInt>(half_to_float((words[0] >> 11 * component & 0x7ff) << (4 + component / 2)));
+  }
   const uint32_t pitch = is_packed(format.type) ? 10 : format.bytes() / format.components * 8;
   const uint32_t bits = is_packed(format.type) && component == 3 ? 2 : pitch;
   const UInt at_top = words[component * pitch / 32] << (32 - bits - component * pitch % 32);

@@ -17,7 +17,8 @@ uint32_t VertexFormat::bytes() const {
     case VertexType::fixed16_16: return 4 * components;
     case VertexType::float64: return 8 * components;
     case VertexType::int2_10_10_10:
-    case VertexType::uint2_10_10_10: return 4;
+    case VertexType::uint2_10_10_10:
+    case VertexType::ufloat10_11_11: return 4;
   }
   unreachable();
 }

@@ -17,10 +17,11 @@ enum class VertexType : uint8_t {
   fixed16_16,
   int2_10_10_10,
   uint2_10_10_10,
+  ufloat10_11_11,
 };
 
-// What the shader sees of an integer type.
-enum class VertexConversion : uint8_t { to_float, normalized, integer };
+// What the shader sees of an integer type. With `wide`, it sees the 64 bits of each float64 as they are.
+enum class VertexConversion : uint8_t { to_float, normalized, integer, wide };
 
 struct VertexFormat {
   VertexType type = VertexType::float32;

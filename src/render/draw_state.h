@@ -20,6 +20,8 @@ namespace tessera::render {
 using kernels::max_point_size;
 using kernels::subpixel_bits;
 constexpr float max_line_width = 255;
+constexpr uint32_t viewport_count = 16;
+constexpr uint32_t stream_count = 4;
 
 enum class PolygonMode : uint8_t { fill, line, point };
 
@@ -49,11 +51,12 @@ struct RasterState {
   bool clamps_depth = false;
   uint8_t clip_distances = 0;  // A bit for each that is enabled.
 
-  // These four matter only in a multisample framebuffer.
+  // These five matter only in a multisample framebuffer.
   bool multisample = true;
   bool alpha_to_coverage = false;
   bool alpha_to_one = false;
-  uint32_t sample_mask = ~0u;  // The sample mask and the sample coverage value together.
+  uint32_t sample_mask = ~0u;    // The sample mask and the sample coverage value together.
+  float min_sample_shading = 0;  // The least share of the samples that are shaded by themselves.
 };
 
 struct Viewport {
@@ -66,6 +69,12 @@ struct Viewport {
   bool origin_upper_left = false;  // This and the next are glClipControl's. The renderer flips the winding to match.
   bool depth_zero_to_one = false;
   Rect scissor = Rect::everything();
+};
+
+struct PatchState {
+  uint32_t vertices = 3;
+  std::array<float, 4> outer_levels{1, 1, 1, 1};  // These two serve a program with no tessellation control stage.
+  std::array<float, 2> inner_levels{1, 1};
 };
 
 using kernels::Comparison;
@@ -87,6 +96,8 @@ struct DepthStencilState {
   bool tests_depth = false;
   bool writes_depth = true;
   Comparison depth_comparison = Comparison::less;
+  bool tests_depth_bounds = false;  // Of the depth that is stored, not of the fragment's.
+  std::array<float, 2> depth_bounds{0, 1};
   bool tests_stencil = false;
   StencilFace front;
   StencilFace back;
@@ -105,6 +116,7 @@ struct VertexAttribute {
   uint32_t first_element = 0;  // The one that lies at `offset`, when the buffer holds only part of an array.
   kernels::VertexFormat format;
   std::array<uint32_t, 4> constant{};
+  std::array<uint32_t, 4> upper_constant{};  // The third and fourth components of a 64-bit constant.
 };
 
 enum class Topology : uint8_t {
@@ -122,6 +134,7 @@ enum class Topology : uint8_t {
   quads,  // These three become triangles. Their provoking vertices follow the convention.
   quad_strip,
   polygon,
+  patches,
 };
 
 struct Draw {
@@ -130,6 +143,7 @@ struct Draw {
   uint32_t count = 0;
   uint32_t instance_count = 1;
   uint32_t base_instance = 0;
+  uint32_t draw_id = 0;  // Its place among the draws of one command.
 
   uint8_t index_size = 0;                // 1, 2 or 4 bytes; zero for no indices.
   const Buffer* index_buffer = nullptr;  // Indices past its end are not drawn.
@@ -140,10 +154,15 @@ struct Draw {
   uint32_t restart_index = 0;
 };
 
+struct Dispatch {
+  std::array<uint32_t, 3> group_count{};
+  std::array<uint32_t, 3> group_size{};
+};
+
 // One run of transform feedback, from its beginning to its end. It may be paused by unsetting it.
 struct FeedbackTarget final : Resource {
   std::array<BufferRange, ir::max_feedback_buffers> buffers;
-  uint64_t vertices_written = 0;  // Advanced as the draws execute.
+  std::array<uint64_t, stream_count> vertices_written{};  // Advanced as the draws execute.
 };
 
 // Takes the place of the rasteriser: what draws leave after clipping, culling and the polygon mode is appended here, in
@@ -159,7 +178,29 @@ struct PrimitiveLog final : Resource {
   std::vector<float> words;
 };
 
-enum class Counter : uint8_t { samples_passed, primitives_generated, primitives_written, count };
+enum class Counter : uint8_t {
+  samples_passed,
+  vertices_submitted,
+  primitives_submitted,
+  vertex_invocations,
+  control_patches,
+  evaluation_invocations,
+  geometry_invocations,
+  geometry_primitives,
+  clipping_inputs,
+  clipping_outputs,
+  fragment_invocations,
+  compute_invocations,
+  all_primitives_dropped,  // By transform feedback, for lack of room.
+  primitives_generated,    // These three are the first of one for each vertex stream.
+  primitives_written = primitives_generated + stream_count,
+  primitives_dropped = primitives_written + stream_count,
+  count = primitives_dropped + stream_count
+};
+
+constexpr Counter of_stream(Counter first, uint32_t stream) {
+  return static_cast<Counter>(static_cast<uint32_t>(first) + stream);
+}
 
 // Make a new one each time a query begins. `value` is final once the query is idle (Recorder::poll_idle).
 struct Query final : Resource {

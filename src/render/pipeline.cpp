@@ -86,7 +86,7 @@ Pipeline::Pipeline(const FixedState& state, const kernels::ProgramLayout& progra
 }
 
 void Pipeline::derive_geometry(const FixedState& state) {
-  const Viewport& view = state.viewport;
+  const Viewport& view = state.viewports[0];
   const float depth_span = view.far - view.near;
   projection.scale = {view.width / 2, view.height / (view.origin_upper_left ? -2.0f : 2.0f),
                       view.depth_zero_to_one ? depth_span : depth_span / 2};
@@ -154,8 +154,9 @@ void Pipeline::derive_lines_and_points() {
 void Pipeline::derive_tests(const FixedState& state) {
   depth_encoding = encoding_of(state.framebuffer.depth.format);
   if (raster.clamps_depth) {
-    min_depth = std::min(state.viewport.near, state.viewport.far) + 0.0f;  // Adding makes a negative zero positive.
-    max_depth = std::max(state.viewport.near, state.viewport.far) + 0.0f;
+    min_depth =
+        std::min(state.viewports[0].near, state.viewports[0].far) + 0.0f;  // Adding makes a negative zero positive.
+    max_depth = std::max(state.viewports[0].near, state.viewports[0].far) + 0.0f;
   }
 
   const SampleTests tests = tests_for(state.depth_stencil, state.framebuffer);

@@ -62,7 +62,7 @@ struct ColorTarget {
 struct FixedState {
   Framebuffer framebuffer;
   RasterState raster;
-  Viewport viewport;
+  std::array<Viewport, viewport_count> viewports;
   DepthStencilState depth_stencil;
   ColorState color;
   std::array<uint32_t, 32> polygon_stipple{};

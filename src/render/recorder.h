@@ -27,9 +27,11 @@ struct BufferRange;
 struct Clear;
 struct ColorState;
 struct DepthStencilState;
+struct Dispatch;
 struct Draw;
 struct FeedbackTarget;
 struct Framebuffer;
+struct PatchState;
 struct PrimitiveLog;
 struct Query;
 struct RasterState;
@@ -65,22 +67,32 @@ class Recorder {
   void set_framebuffer(const Framebuffer& framebuffer);
   void set_raster_state(const RasterState& state);
   void set_polygon_stipple(std::span<const uint32_t, 32> rows);  // From y = 0 up; bit 0 is x = 0.
-  void set_viewport(const Viewport& viewport);
+  void set_viewport(const Viewport& viewport, uint32_t index = 0);
+  void set_patch_state(const PatchState& state);
   void set_depth_stencil_state(const DepthStencilState& state);
   void set_color_state(const ColorState& state);
   void set_vertex_attribute(uint32_t location, const VertexAttribute& attribute);
+  // Draws and dispatches share the program and the slots below.
   void set_program(Ref<Program> program);
   // Uniform buffer 0. It is read at each draw that follows this call, up to and including the first that draws
   // anything, and again after a flush; so `values` stays alive while it is set. Call again when it has changed.
   void set_default_uniforms(std::span<const std::byte> values);
   void set_uniform_buffer(uint32_t slot, const BufferRange& range);  // From slot 1. Reads stay inside it.
   void set_texture(uint32_t slot, const TextureView& view, const kernels::SamplerState& sampler);
-  void set_feedback_target(Ref<FeedbackTarget> target);  // Null for none.
-  void set_primitive_log(Ref<PrimitiveLog> log);         // Null for none.
-  void set_query(Counter counter, Ref<Query> query);     // Draws add to it. Null for none.
+  void set_storage_buffer(uint32_t slot, const BufferRange& range);  // Atomic counters live in these too.
+  void set_image(uint32_t slot, const TextureView& view);            // Of one level. An empty view is an invalid unit.
+  void set_feedback_target(Ref<FeedbackTarget> target);              // Null for none.
+  void set_primitive_log(Ref<PrimitiveLog> log);                     // Null for none.
+  void set_query(Counter counter, Ref<Query> query);                 // Draws add to it. Null for none.
 
   void draw(const Draw& draw);
+  void dispatch(const Dispatch& dispatch);
   void clear(const Clear& clear);
+  // Later shaders see all that earlier ones stored, and overwrite nothing that those have yet to read. Every other kind
+  // of access is ordered without asking.
+  void memory_barrier();
+  // Later draws see all that earlier ones left in the framebuffer.
+  void texture_barrier();
   // Stores current_time() once everything before it has run.
   void write_timestamp(Ref<Query> query);
 

@@ -56,6 +56,9 @@ uint32_t decode_component(const VertexFormat& format, const void* element, int c
     case VertexType::fixed16_16: return bits_of(static_cast<float>(load<int32_t>(element, component)) / 65536);
     case VertexType::int2_10_10_10: return decode_packed<int32_t>(format, element, component);
     case VertexType::uint2_10_10_10: return decode_packed<uint32_t>(format, element, component);
+    case VertexType::ufloat10_11_11:  // Halves, but for the sign and the last bits.
+      return ir::semantics::half_to_float((load<uint32_t>(element, 0) >> 11 * component & 0x7ff)
+                                          << (4 + component / 2));
   }
   unreachable();
 }

@@ -15,7 +15,7 @@ const ir::FeedbackInterface& interface_of(const DrawItem& draw) { return draw.pi
 // Gives the capture its place, and cuts it to the primitives that there is room for in every buffer.
 void reserve_room(Capture& capture) {
   const FeedbackDestination& destination = *capture.draw->feedback;
-  capture.first_vertex = destination.target->vertices_written;
+  capture.first_vertex = destination.target->vertices_written[0];
   for (uint32_t buffer = 0; buffer < ir::max_feedback_buffers; ++buffer) {
     const uint32_t stride = interface_of(*capture.draw).strides[buffer];
     if (stride == 0) continue;
@@ -24,7 +24,7 @@ void reserve_room(Capture& capture) {
     capture.primitive_count =
         static_cast<uint32_t>(std::min<uint64_t>(capture.primitive_count, room / capture.corners));
   }
-  destination.target->vertices_written += uint64_t{capture.primitive_count} * capture.corners;
+  destination.target->vertices_written[0] += uint64_t{capture.primitive_count} * capture.corners;
   if (Query* query = capture.draw->pipeline->queries[Counter::primitives_written])
     query->value += capture.primitive_count;
 }

@@ -91,8 +91,8 @@ void DrawStateTracker::capture_pipeline(OpenPass& pass, Arena& arena) {
   }
   if (fixed.log) pass.use(*fixed.log, Access::write);
   bindings_.pipeline = derived;
-  bindings_.resources.depth_near = fixed.viewport.near;
-  bindings_.resources.depth_far = fixed.viewport.far;
+  bindings_.resources.depth_near = fixed.viewports[0].near;
+  bindings_.resources.depth_far = fixed.viewports[0].far;
 }
 
 void DrawStateTracker::capture_attributes(OpenPass& pass, Arena& arena) {

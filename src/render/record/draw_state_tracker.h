@@ -47,6 +47,9 @@ class DrawStateTracker {
   std::span<const std::byte> default_uniforms;
   std::array<BufferRange, ir::max_uniform_buffers> uniform_buffers;
   std::array<BoundTexture, ir::max_sampler_slots> bound_textures;
+  std::array<BufferRange, 128> storage_buffers;
+  std::array<TextureView, 128> images;
+  PatchState patch_state;
   Ref<FeedbackTarget> feedback_target;
 
  private:

@@ -51,8 +51,13 @@ void Recorder::set_polygon_stipple(std::span<const uint32_t, 32> rows) {
   state_->tracker.touch(Part::pipeline);
 }
 
-void Recorder::set_viewport(const Viewport& viewport) {
-  state_->tracker.fixed.viewport = viewport;
+void Recorder::set_viewport(const Viewport& viewport, uint32_t index) {
+  state_->tracker.fixed.viewports[index] = viewport;
+  state_->tracker.touch(Part::pipeline);
+}
+
+void Recorder::set_patch_state(const PatchState& state) {
+  state_->tracker.patch_state = state;
   state_->tracker.touch(Part::pipeline);
 }
 
@@ -96,6 +101,12 @@ void Recorder::set_texture(uint32_t slot, const TextureView& view, const kernels
   state_->tracker.touch(Part::textures);
 }
 
+void Recorder::set_storage_buffer(uint32_t slot, const BufferRange& range) {
+  state_->tracker.storage_buffers[slot] = range;
+}
+
+void Recorder::set_image(uint32_t slot, const TextureView& view) { state_->tracker.images[slot] = view; }
+
 void Recorder::set_feedback_target(Ref<FeedbackTarget> target) {
   state_->tracker.feedback_target = std::move(target);
   state_->tracker.touch(Part::feedback);
@@ -110,6 +121,10 @@ void Recorder::set_query(Counter counter, Ref<Query> query) {
   state_->tracker.fixed.queries[counter] = std::move(query);
   state_->tracker.touch(Part::pipeline);
 }
+
+void Recorder::memory_barrier() { state_->pass.close(); }
+
+void Recorder::texture_barrier() { state_->pass.close(); }
 
 void Recorder::write_timestamp(Ref<Query> query) {
   state_->pass.close();
