@@ -30,14 +30,13 @@ class ToolsTest(ProgramTest):
         expected = ["src/render/a.cpp:2: render/ may not use gl/", "src/render/a.cpp:3: only jit/ may use LLVM"]
         self.assertEqual(list(find_faults(self.folder)), expected)
 
-    def test_a_piglit_skip_is_a_failure_unless_it_names_something_beyond_3_3(self):
+    def test_a_piglit_skip_is_a_failure_unless_it_names_something_beyond_the_set(self):
         for reason, status in {
             "": Status.SKIP,
             "Failed to create any GL context": Status.SKIP,
             "Test requires GL_ARB_sync": Status.SKIP,
             "Test requires GL version 3.2": Status.SKIP,
-            "Test requires GL_ARB_gpu_shader5": Status.EXCLUDED,
-            "Test requires GL version 4": Status.EXCLUDED,
+            "Test requires GL_ARB_bindless_texture": Status.EXCLUDED,
         }.items():
             self.assertEqual(read_status("test", 0, f"{reason}\n{verdict('skip')}"), status, reason)
         self.assertEqual(read_status("spec@ext_framebuffer_multisample@clear 8", 0, verdict("skip")), Status.SKIP)
@@ -56,8 +55,8 @@ class ToolsTest(ProgramTest):
     def test_shader_tests_are_sorted_by_what_they_need(self):
         self.assertEqual(scope.scope_of_shader("core", 0, 150, ["GL_ARB_sync"]), scope.Scope.CORE)
         self.assertEqual(scope.scope_of_shader("core", 0, 130, []), scope.Scope.COMPATIBILITY)
-        self.assertEqual(scope.scope_of_shader("core", 0, 150, ["GL_ARB_gpu_shader5"]), scope.Scope.OTHER)
-        self.assertEqual(scope.scope_of_shader("gles3", 0, 300, []), scope.Scope.OTHER)
+        self.assertEqual(scope.scope_of_shader("core", 0, 150, ["GL_ARB_bindless_texture"]), scope.Scope.OTHER)
+        self.assertEqual(scope.scope_of_shader("gles3", 0, 300, []), scope.Scope.ES)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Runs piglit's tests for OpenGL 3.3, and compares the results with the known failures."""
+"""Runs piglit's tests, and compares the results with the known failures."""
 
 import argparse
 import os

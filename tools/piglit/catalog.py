@@ -68,15 +68,15 @@ def ask_program(command: list[str], probe: Path) -> Scope:
     """Starts a compiled test, with no driver, just far enough to learn which contexts it accepts."""
     environment = {"LD_PRELOAD": str(probe), "__EGL_VENDOR_LIBRARY_FILENAMES": os.devnull}
     output = subprocess.run(command, env=environment, capture_output=True, text=True, errors="replace").stdout
-    versions = re.search(r"^versions (\d+) (\d+)$", output, re.MULTILINE)
-    return scope.scope_of_versions(int(versions[1]), int(versions[2])) if versions else Scope.OTHER
+    versions = re.search(r"^versions (\d+) (\d+) (\d+)$", output, re.MULTILINE)
+    return scope.scope_of_versions(*map(int, versions.groups())) if versions else Scope.OTHER
 
 
 def find_scope(name: str, kind: str, options: dict[str, Any], command: list[str], probe: Path) -> Scope:
     if scope.needs_lack_of_feature(command) or not Path(command[0]).exists():
         return Scope.OTHER
     if scope.is_about_window_system(name):
-        return Scope.OTHER if re.search("gles", " ".join(command), re.IGNORECASE) else Scope.WINDOW_SYSTEM
+        return Scope.WINDOW_SYSTEM
     if kind == "asm_parser":
         return Scope.COMPATIBILITY
     if kind not in ("shader", "glsl_parser"):

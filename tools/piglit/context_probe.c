@@ -9,6 +9,6 @@ struct Versions {
 };
 
 void piglit_gl_test_run(int argc, char** argv, const struct Versions* versions) {
-  printf("versions %d %d\n", versions->core, versions->compatibility);
+  printf("versions %d %d %d\n", versions->es, versions->core, versions->compatibility);
   exit(0);
 }

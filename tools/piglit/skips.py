@@ -2,12 +2,12 @@
 
 import re
 
-from tools.piglit.scope import GL_VERSION, has_extension
+from tools.piglit.scope import has_extension
 
 EXTENSION_NAME = re.compile(
     r"\b(?:GL_)?((?:GLX_|EGL_)?(?:ARB|EXT|KHR|OES|NV|AMD|APPLE|ATI|IMG|INTEL|MESA|OML|SGI[SX]?)_\w+)"
 )
-# Piglit repeats multisample tests for every count that any GPU has. Tessera promises 8, and OpenGL 3.3 asks for 1.
+# Piglit repeats multisample tests for every count that any GPU has. Tessera promises 8, and OpenGL 4.6 asks for 4.
 TOO_MANY_SAMPLES = re.compile(r"(sample|msaa).*\b(16|32)\b")
 
 
@@ -19,8 +19,5 @@ def skipped_for_other_feature(test_name: str, output: str) -> bool:
             continue
         extensions = EXTENSION_NAME.findall(line)
         if extensions and not any(map(has_extension, extensions)):
-            return True
-        version = re.search(r"GL(?:SL)? version (\d(?:\.\d+)?)", line)
-        if version and float(version[1]) > GL_VERSION / 10:
             return True
     return False
