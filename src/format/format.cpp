@@ -25,6 +25,13 @@ constexpr FormatInfo compressed(Format format, Compression compression, uint8_t 
           .decoded = decoded};
 }
 
+constexpr FormatInfo astc(Format format, uint8_t block_width, uint8_t block_height, Format decoded) {
+  FormatInfo info = compressed(format, Compression::astc, 16, decoded);
+  info.block_width = block_width;
+  info.block_height = block_height;
+  return info;
+}
+
 // Uploads, sampling, blending and queries all read this table: a new format is a new row.
 constexpr FormatInfo rows[] = {
     color(Format::r8, unorm, "r", 8),
@@ -110,6 +117,7 @@ constexpr FormatInfo rows[] = {
     color(Format::ra32ui, Encoding::uint, "ra", 32),
     color(Format::ra32i, sint, "ra", 32),
     color(Format::sr8, srgb, "r", 8),
+    color(Format::srg8, srgb, "rg", 8),
     color(Format::sr8_alpha8, srgb, "ra", 8),
     color(Format::rgb32f_tight, floating, "rgb", 32),
     color(Format::rgb32ui_tight, Encoding::uint, "rgb", 32),
@@ -130,6 +138,50 @@ constexpr FormatInfo rows[] = {
     compressed(Format::dxt1_srgb_alpha, Compression::dxt1, 8, Format::srgb8_alpha8),
     compressed(Format::dxt3_srgb, Compression::dxt3, 16, Format::srgb8_alpha8),
     compressed(Format::dxt5_srgb, Compression::dxt5, 16, Format::srgb8_alpha8),
+    compressed(Format::latc2, Compression::rgtc, 16, Format::ra8),
+    compressed(Format::latc2_snorm, Compression::rgtc, 16, Format::ra8_snorm),
+    compressed(Format::bptc, Compression::bptc, 16, Format::rgba8),
+    compressed(Format::bptc_srgb, Compression::bptc, 16, Format::srgb8_alpha8),
+    compressed(Format::bptc_float, Compression::bptc_float, 16, Format::rgb16f),
+    compressed(Format::bptc_ufloat, Compression::bptc_float, 16, Format::rgb16f),
+    compressed(Format::etc2_rgb, Compression::etc2, 8, Format::rgb8),
+    compressed(Format::etc2_rgb_a1, Compression::etc2_a1, 8, Format::rgba8),
+    compressed(Format::etc2_rgba, Compression::etc2_eac, 16, Format::rgba8),
+    compressed(Format::etc2_srgb, Compression::etc2, 8, Format::srgb8),
+    compressed(Format::etc2_srgb_a1, Compression::etc2_a1, 8, Format::srgb8_alpha8),
+    compressed(Format::etc2_srgb_alpha, Compression::etc2_eac, 16, Format::srgb8_alpha8),
+    compressed(Format::eac_r11, Compression::eac, 8, Format::r16),
+    compressed(Format::eac_r11_snorm, Compression::eac, 8, Format::r16_snorm),
+    compressed(Format::eac_rg11, Compression::eac, 16, Format::rg16),
+    compressed(Format::eac_rg11_snorm, Compression::eac, 16, Format::rg16_snorm),
+    astc(Format::astc_4x4, 4, 4, Format::rgba8),
+    astc(Format::astc_5x4, 5, 4, Format::rgba8),
+    astc(Format::astc_5x5, 5, 5, Format::rgba8),
+    astc(Format::astc_6x5, 6, 5, Format::rgba8),
+    astc(Format::astc_6x6, 6, 6, Format::rgba8),
+    astc(Format::astc_8x5, 8, 5, Format::rgba8),
+    astc(Format::astc_8x6, 8, 6, Format::rgba8),
+    astc(Format::astc_8x8, 8, 8, Format::rgba8),
+    astc(Format::astc_10x5, 10, 5, Format::rgba8),
+    astc(Format::astc_10x6, 10, 6, Format::rgba8),
+    astc(Format::astc_10x8, 10, 8, Format::rgba8),
+    astc(Format::astc_10x10, 10, 10, Format::rgba8),
+    astc(Format::astc_12x10, 12, 10, Format::rgba8),
+    astc(Format::astc_12x12, 12, 12, Format::rgba8),
+    astc(Format::astc_4x4_srgb, 4, 4, Format::srgb8_alpha8),
+    astc(Format::astc_5x4_srgb, 5, 4, Format::srgb8_alpha8),
+    astc(Format::astc_5x5_srgb, 5, 5, Format::srgb8_alpha8),
+    astc(Format::astc_6x5_srgb, 6, 5, Format::srgb8_alpha8),
+    astc(Format::astc_6x6_srgb, 6, 6, Format::srgb8_alpha8),
+    astc(Format::astc_8x5_srgb, 8, 5, Format::srgb8_alpha8),
+    astc(Format::astc_8x6_srgb, 8, 6, Format::srgb8_alpha8),
+    astc(Format::astc_8x8_srgb, 8, 8, Format::srgb8_alpha8),
+    astc(Format::astc_10x5_srgb, 10, 5, Format::srgb8_alpha8),
+    astc(Format::astc_10x6_srgb, 10, 6, Format::srgb8_alpha8),
+    astc(Format::astc_10x8_srgb, 10, 8, Format::srgb8_alpha8),
+    astc(Format::astc_10x10_srgb, 10, 10, Format::srgb8_alpha8),
+    astc(Format::astc_12x10_srgb, 12, 10, Format::srgb8_alpha8),
+    astc(Format::astc_12x12_srgb, 12, 12, Format::srgb8_alpha8),
 };
 static_assert(std::size(rows) + 1 == Table().size(), "every format but `none` has a row");
 
@@ -150,7 +202,9 @@ Format linear_twin(Format format) {
   TexelLayout linear = info.layout;
   linear.encoding = unorm;
   for (const FormatInfo& twin : format_table) {
-    if (twin.layout == linear && twin.compression == info.compression) return twin.format;
+    const bool has_same_blocks = twin.compression == info.compression && twin.block_width == info.block_width &&
+                                 twin.block_height == info.block_height;
+    if (twin.layout == linear && has_same_blocks) return twin.format;
   }
   return format;
 }

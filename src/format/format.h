@@ -27,12 +27,21 @@ enum class Format : uint8_t {
   // With the one-channel formats, these hold alpha, luminance and intensity. A swizzle spreads red when sampling.
   a8, a16, a8_snorm, a16_snorm, a16f, a32f, a8ui, a8i, a16ui, a16i, a32ui, a32i,
   ra8, ra16, ra8_snorm, ra16_snorm, ra16f, ra32f, ra8ui, ra8i, ra16ui, ra16i, ra32ui, ra32i,
-  sr8, sr8_alpha8,
+  sr8, srg8, sr8_alpha8,
   rgb32f_tight, rgb32ui_tight, rgb32i_tight,  // Twelve bytes: for buffer textures only.
   depth16, depth24, depth32f, stencil8,
   rgtc1, rgtc1_snorm, rgtc2, rgtc2_snorm,
   dxt1_rgb, dxt1_rgba, dxt3, dxt5,
   dxt1_srgb, dxt1_srgb_alpha, dxt3_srgb, dxt5_srgb,
+  latc2, latc2_snorm,  // RGTC2's blocks, holding red and alpha.
+  bptc, bptc_srgb, bptc_float, bptc_ufloat,
+  etc2_rgb, etc2_rgb_a1, etc2_rgba, etc2_srgb, etc2_srgb_a1, etc2_srgb_alpha,  // ETC1 is a part of etc2_rgb.
+  eac_r11, eac_r11_snorm, eac_rg11, eac_rg11_snorm,
+  // Both runs are in the order of their GL enums.
+  astc_4x4, astc_5x4, astc_5x5, astc_6x5, astc_6x6, astc_8x5, astc_8x6, astc_8x8,
+  astc_10x5, astc_10x6, astc_10x8, astc_10x10, astc_12x10, astc_12x12,
+  astc_4x4_srgb, astc_5x4_srgb, astc_5x5_srgb, astc_6x5_srgb, astc_6x6_srgb, astc_8x5_srgb, astc_8x6_srgb,
+  astc_8x8_srgb, astc_10x5_srgb, astc_10x6_srgb, astc_10x8_srgb, astc_10x10_srgb, astc_12x10_srgb, astc_12x12_srgb,
   count
 };
 // clang-format on
@@ -40,7 +49,7 @@ enum class Format : uint8_t {
 // An image has one aspect. A depth-stencil texture is two images.
 enum class Aspect : uint8_t { color, depth, stencil };
 
-enum class Compression : uint8_t { none, rgtc, dxt1, dxt3, dxt5 };
+enum class Compression : uint8_t { none, rgtc, dxt1, dxt3, dxt5, bptc, bptc_float, etc2, etc2_a1, etc2_eac, eac, astc };
 
 struct FormatInfo {
   Format format = Format::none;

@@ -57,6 +57,12 @@ class Axis {
     const bool is_normalized = texture.target != TextureTarget::rectangle;
     extent_ = is_normalized ? to_float(size_) : Float(1);
     unreduced_ = point.coordinates[axis];
+    if (wrap_ == Wrap::mirror_clamp || wrap_ == Wrap::mirror_clamp_to_border) {
+      unreduced_ =
+          max(abs(offset_.has_value() ? unreduced_ + to_float(offset_) / extent_ : unreduced_), 0.5f / extent_);
+      offset_ = {};
+      wrap_ = wrap_ == Wrap::mirror_clamp ? Wrap::clamp : Wrap::clamp_to_border;
+    }
     // GL_CLAMP limits the position with the offset in it (GL 4.6 compatibility, 8.14.2).
     if (wrap_ == Wrap::clamp && offset_.has_value()) {
       unreduced_ += to_float(offset_) / extent_;
@@ -147,6 +153,8 @@ class Axis {
       case Wrap::mirror_clamp_to_edge: return {min(unmirrored, last_)};
       case Wrap::clamp_to_border:
       case Wrap::clamp: return {last_if_outside, last_if_outside != index};
+      case Wrap::mirror_clamp_to_border:
+      case Wrap::mirror_clamp: break;  // The constructor has turned them into the two above.
     }
     unreachable();
   }

@@ -14,8 +14,15 @@ enum class Wrap : uint8_t {
   clamp_to_edge,
   clamp_to_border,
   mirror_clamp_to_edge,
-  clamp,  // GL_CLAMP: the coordinate is clamped, so linear filtering mixes in half of the border.
+  clamp,                   // GL_CLAMP: the coordinate is clamped, so linear filtering mixes in half of the border.
+  mirror_clamp_to_border,  // These two are clamp_to_border and clamp, of the coordinate's absolute value.
+  mirror_clamp,
 };
+
+constexpr bool reaches_border(Wrap wrap) { return wrap == Wrap::clamp_to_border || wrap >= Wrap::clamp; }
+
+// How a filter combines the texels to which it gives weight.
+enum class Reduction : uint8_t { weighted_average, min, max };
 
 // Bit 0 passes what is less, bit 1 what is equal and bit 2 what is greater, as in the low bits of GL's enums.
 enum class Comparison : uint8_t { never, less, equal, less_equal, greater, not_equal, greater_equal, always };
@@ -27,6 +34,8 @@ constexpr Swizzles identity_swizzles{Swizzle::red, Swizzle::green, Swizzle::blue
 
 constexpr float max_lod_bias = 16;
 constexpr float max_anisotropy = 16;
+constexpr int32_t min_gather_offset = -32;
+constexpr int32_t max_gather_offset = 31;
 
 // The parameters of a sampler, with OpenGL's defaults.
 struct SamplerState {
@@ -37,6 +46,7 @@ struct SamplerState {
   bool compares = false;
   Comparison comparison = Comparison::less_equal;
   bool seamless = false;  // Cube maps filter across their faces.
+  Reduction reduction = Reduction::weighted_average;
   float min_lod = -1000;
   float max_lod = 1000;
   float lod_bias = 0;

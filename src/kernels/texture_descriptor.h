@@ -6,11 +6,12 @@
 
 #include "format/format.h"
 #include "format/level_layout.h"
+#include "ir/shader.h"
 #include "kernels/sampler_state.h"
 
 namespace tessera::kernels {
 
-// The part of a texture and its sampler that changes the code of a lookup. Has no padding.
+// The part of a texture and its sampler, or of an image unit, that changes the code of an access. Has no padding.
 struct SamplerKey {
   Format format = Format::none;  // Never compressed. None for an incomplete texture.
   Filter min_filter = Filter::nearest;
@@ -20,9 +21,11 @@ struct SamplerKey {
   bool compares = false;
   Comparison comparison = Comparison::never;
   bool seamless = false;
+  Reduction reduction = Reduction::weighted_average;
   bool anisotropic = false;
   bool has_one_row = false;   // Every t finds the same row, as in a 2D texture that serves as a table.
   bool skips_layers = false;  // The first layer is not the image's first.
+  ir::TextureTarget target = ir::TextureTarget::texture_2d;  // Only of an image unit, which any shader may name.
   Swizzles swizzles = identity_swizzles;
 
   bool operator==(const SamplerKey&) const = default;
@@ -47,6 +50,7 @@ struct TextureDescriptor {
   float anisotropy = 1;
   std::array<uint32_t, 4> border{};
   SplitMapLayout split_map;
+  int32_t level_count = 0;  // What textureQueryLevels gives.
 };
 
 }  // namespace tessera::kernels

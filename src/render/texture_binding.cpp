@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "kernels/texture.h"
+#include "render/transfer/texel_copy.h"
 
 namespace tessera::render {
 namespace {
@@ -43,7 +44,7 @@ void add_filtering(SamplerKey& key, const TextureView& view, const SamplerState&
   }
 
   key.has_one_row = shape.dimensions == 2 && !shape.is_cube && view.image->level(view.first_level).height == 1 &&
-                    key.wraps[1] != Wrap::clamp_to_border && key.wraps[1] != Wrap::clamp;
+                    !kernels::reaches_border(key.wraps[1]);
   key.anisotropic = sampler.anisotropy > 1 && key.min_filter == Filter::linear && key.mip_filter != MipFilter::none &&
                     shape.dimensions == 2 && !shape.is_cube;
   key.compares = sampler.compares && format.aspect == Aspect::depth;
@@ -78,7 +79,8 @@ TextureBinding bind_image(const TextureView& view, const SamplerState& sampler) 
                      .max_lod = to_fixed_lod(sampler.max_lod),
                      .anisotropy = clamp_parameter(sampler.anisotropy, 1, kernels::max_anisotropy),
                      .border = sampler.border,
-                     .split_map = image.split_map()},
+                     .split_map = image.split_map(),
+                     .level_count = static_cast<int32_t>(std::max(view.levels, view.level_count))},
       .image = &image};
   if (!shape.is_multisample) add_filtering(binding.key, view, sampler);
   return binding;
@@ -89,6 +91,20 @@ TextureBinding bind_image(const TextureView& view, const SamplerState& sampler) 
 TextureBinding bind_texture(const TextureView& view, const SamplerState& sampler) {
   if (view.target == TextureTarget::buffer) return view.buffer.buffer ? bind_buffer(view) : TextureBinding{};
   return view.image ? bind_image(view, sampler) : TextureBinding{};
+}
+
+TextureBinding bind_storage_image(const TextureView& view) {
+  TextureBinding binding = bind_texture(view, SamplerState{});
+  if (binding.key.format == Format::none) return binding;
+  binding.key = {.format = binding.key.format, .skips_layers = binding.key.skips_layers, .target = view.target};
+  return binding;
+}
+
+void prepare_for_stores(Image& image) {
+  for (uint32_t level = 0; level < image.shape().levels; ++level) {
+    prepare_to_write(whole_level(image, level), /*overwrites=*/false);
+    split_samples(whole_level(image, level));
+  }
 }
 
 }  // namespace tessera::render

@@ -19,6 +19,7 @@ struct TextureView {
   ir::TextureTarget target = ir::TextureTarget::texture_2d;
   uint32_t first_level = 0;  // Of the image: the base level.
   uint32_t levels = 1;       // From the base level to the last that may be used.
+  uint32_t level_count = 0;  // What textureQueryLevels gives, if that is more than `levels`.
   uint32_t first_layer = 0;  // Cube faces count as layers, and a 1D array is layers of height 1.
   uint32_t layers = 1;       // Ignored for a volume.
   // Applied to the texel, whose absent channels are 0, 0, 0 and 1. Depth, compared or not, and stencil are red.

@@ -87,7 +87,7 @@ TEST(BlockCodecTest, Dxt3AlwaysHasFourColours) {
 
 TEST(BlockCodecTest, TwoColoursSurviveEncoding) {
   for (const FormatInfo& info : format_table) {
-    if (!info.is_compressed()) continue;
+    if (!info.is_compressed() || info.compression > Compression::dxt5) continue;
     const uint8_t full = info.layout.encoding == Encoding::snorm ? 127 : 255;
     const uint8_t colors[2][4] = {{full, 0, 0, full}, {0, full, full, full}};
     Bytes texels;
