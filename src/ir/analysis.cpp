@@ -13,6 +13,7 @@ bool can_be_invariant(const Instruction& instruction) {
     case Op::data:
     case Op::result:
     case Op::offset_pointer:
+    case Op::storage_size:
     case Op::load_uniform: return true;
     case Op::load:
     case Op::load_record: return instruction.has(Flags::constant);
@@ -97,10 +98,10 @@ Shape Analysis::result_shape(const Function& function, ValueId id) const {
     case Op::load_quad:
     case Op::load_item:
     case Op::array:
-    case Op::load_input:
-    case Op::load_system_value:
-    case Op::texture: return Shape::varying;
-    default: return widest;
+    case Op::atomic: return Shape::varying;
+    case Op::load_uniform:
+    case Op::storage_size: return widest;
+    default: return function[id].op >= Op::load_input ? Shape::varying : widest;
   }
 }
 

@@ -185,6 +185,15 @@ void store_quad(Pointer base, Int offset, uint32_t element_size, const Words& wo
   store_words(Op::store_quad, base, offset, mask, {words.data(), (element_size + 3) / 4}, element_size, access);
 }
 
+UInt atomic(Pointer base, Int offset, const Atomic& operation, Mask mask, Sharing sharing) {
+  const UInt comparator = operation.comparator.has_value() ? operation.comparator : UInt(0);
+  return UInt(emit(Op::atomic, Type::i32, {base, offset, mask, operation.value, comparator},
+                   static_cast<uint64_t>(operation.op), sharing == Sharing::this_thread ? Flags::unshared : 0));
+}
+
+void memory_barrier() { emit(Op::fence, Type::none, {}); }
+void barrier() { emit(Op::barrier, Type::none, {}); }
+
 void begin_if(Mask condition) { emit(Op::begin_if, Type::none, {condition}); }
 void begin_else() { emit(Op::begin_else, Type::none, {}); }
 void end_if() { emit(Op::end, Type::none, {}); }

@@ -280,6 +280,11 @@ To bit_cast(Value value) {
 // Like bit_cast<Int>, and two instructions cheaper, for a value that is not a NaN or whose NaN bits do not matter.
 Int bits_of_number(Float value);
 
+// A 64-bit value of either type, to and from its two words.
+inline UInt low_word(Value wide) { return convert<UInt>(bit_cast<UInt64>(wide)); }
+inline UInt high_word(Value wide) { return convert<UInt>(bit_cast<UInt64>(wide) >> 32); }
+inline UInt64 join_words(UInt low, UInt high) { return convert<UInt64>(low) | convert<UInt64>(high) << 32; }
+
 // ---- Words seen as 16- and 8-bit fields ----
 
 inline UInt add_16x2(UInt a, UInt b) { return UInt(emit(Op::add_16x2, a, b)); }
@@ -364,6 +369,21 @@ void store_record(Pointer base, Int offset, std::span<const UInt> words, Mask ma
 Words load_quad(Pointer base, Int offset, uint32_t element_size, Access access = Access::plain);
 void store_quad(Pointer base, Int offset, uint32_t element_size, const Words& words, Mask mask = true,
                 Access access = Access::plain);
+
+// The operands of a read-modify-write. Floats are given as their bits.
+struct Atomic {
+  AtomicOp op = AtomicOp::add;
+  UInt value;
+  UInt comparator;  // Unset, except for the two kinds of compare_exchange.
+};
+enum class Sharing : uint8_t { all_threads, this_thread };
+// Returns what the word held. The address is a multiple of four.
+UInt atomic(Pointer base, Int offset, const Atomic& operation, Mask mask = true,
+            Sharing sharing = Sharing::all_threads);
+void memory_barrier();
+// Waits for all the items of this call of the kernel, so a call must hold whole patches or work groups. Shaders use it
+// too. Values and variables outlive it.
+void barrier();
 
 // ---- Private storage. Like a value, it may be used only inside the construct that declares it. ----
 

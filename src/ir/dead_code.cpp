@@ -5,7 +5,8 @@ namespace {
 
 bool is_root(Op op) {
   const OpClass op_class = info(op).op_class;
-  return op_class == OpClass::store || op_class == OpClass::shader_effect || op == Op::begin_loop;
+  return op_class == OpClass::store || op_class == OpClass::synchronisation || op_class == OpClass::shader_effect ||
+         op == Op::begin_loop;
 }
 
 }  // namespace

@@ -26,6 +26,8 @@ struct Flags {
   static constexpr uint8_t anywhere = 4;
   // On a bitcast: the operand is not a NaN, or which NaN it is cannot affect a result.
   static constexpr uint8_t never_nan = 8;
+  // On an atomic: no other thread uses the memory.
+  static constexpr uint8_t unshared = 16;
 };
 
 struct Instruction {

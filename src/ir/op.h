@@ -24,7 +24,7 @@ enum class Op : uint8_t {
   arguments,   // The kernel's argument pointer.
   data,        // A pointer to Function::data, plus the immediate.
   item_index,  // i32: the lane's item.
-  result,      // i32: word number `immediate` of a, which is a load_record, load_quad or texture.
+  result,      // i32: word number `immediate` of a, which is an instruction that gives several.
 
   // Integers of any width. Results wrap. The three bitwise operations also take masks.
   add,
@@ -135,6 +135,12 @@ enum class Op : uint8_t {
   load_item,
   store_item,      // Stores b in the active lanes.
   load_quad_item,  // Element item_index / 4 of an array that is padded to a multiple of 16 elements.
+  // Applies the AtomicOp `immediate` to the aligned word at a + b, lane by lane, in the active lanes of mask c. The
+  // operand and the comparator follow. Gives what the word held before, and zero in the other lanes.
+  atomic,
+  fence,  // Other threads see this one's earlier accesses before its later ones.
+  // No item of a call goes past a barrier until all have reached one or ended. See lower_barriers().
+  barrier,
 
   // Private storage, one copy for each lane. These instructions have the type of what they hold.
   variable,       // Declares a variable, and sets it to a in all lanes.
@@ -156,14 +162,43 @@ enum class Op : uint8_t {
 
   // Only in shaders: splice() replaces them. See shader_ops.h.
   load_input,         // The immediate is the slot; a, if present, is the vertex.
+  load_output,        // Likewise.
+  load_input_at,      // Slot `immediate` at the centroid, at sample a, or at the offset (a, b).
+  load_framebuffer,   // What the framebuffer holds for slot `immediate`.
   store_output,       // Stores a in slot `immediate`.
   load_system_value,  // The immediate is a SystemValue.
   load_uniform,       // The word at byte a of buffer `immediate`.
   texture,
+  read_image,
+  write_image,  // A store or an atomic.
+  read_memory,  // See MemoryImmediate.
+  write_memory,
+  memory_atomic,
+  storage_size,  // Of buffer `immediate`.
+  is_helper,
   discard,
-  emit_vertex,
+  emit_vertex,  // The immediate is the stream.
   end_primitive,
 
+  count
+};
+
+// All work on 32-bit words. The last four see them as floats; fmin and fmax prefer a number to a NaN.
+enum class AtomicOp : uint8_t {
+  add,
+  smin,
+  umin,
+  smax,
+  umax,
+  bit_and,
+  bit_or,
+  bit_xor,
+  exchange,
+  compare_exchange,        // Stores the operand if the word has the comparator's bits.
+  float_compare_exchange,  // Likewise, if the two are equal as floats.
+  fadd,
+  fmin,
+  fmax,
   count
 };
 
@@ -174,9 +209,11 @@ enum class OpClass : uint8_t {
   lane_query,  // Depends on which lanes are active.
   load,
   store,
+  synchronisation,
   storage,  // Variables and arrays.
   control,
-  shader_read,
+  shader_read,  // Gives the same result wherever it runs.
+  shader_load,  // Reads something that may change.
   shader_effect,
 };
 

@@ -39,6 +39,8 @@ uint32_t speculation_cost(const Instruction& instruction) {
     case OpClass::control: return instruction.op == Op::begin_block || instruction.op == Op::begin_loop ? unsafe : 0;
     case OpClass::lane_query:
     case OpClass::store:
+    case OpClass::synchronisation:
+    case OpClass::shader_load:
     case OpClass::shader_effect: return unsafe;
     default: return op_info.cost;
   }

@@ -1,10 +1,11 @@
 #include "ir/shader_ops.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "ir/emitter.h"
 #include "ir/passes.h"
-#include "ir/texture_encoding.h"
+#include "ir/shader_encoding.h"
 
 namespace tessera::ir {
 namespace {
@@ -18,31 +19,18 @@ std::optional<Factors> factors_of(Float product) {
   return Factors{Float(Value::from_id(factors[0])), Float(Value::from_id(factors[1]))};
 }
 
-void sort_and_merge(std::vector<uint32_t>& numbers) {
-  std::sort(numbers.begin(), numbers.end());
-  numbers.erase(std::unique(numbers.begin(), numbers.end()), numbers.end());
-}
-
-void note_copied_depth(const Function& shader, ShaderSummary& summary) {
-  constexpr auto depth = static_cast<uint32_t>(SystemValue::frag_coord_z);
-  const auto is_depth = [&](ValueId id) {
-    return shader[id].op == Op::load_system_value && shader[id].immediate == depth;
-  };
-  bool has_other_use = false;
-  for (ValueId id = 0; id < shader.size(); ++id) {
-    if (std::ranges::none_of(shader.operands(id), is_depth)) continue;
-    const bool is_copy = shader[id].op == Op::store_output && shader[id].immediate == fragment_slot::depth;
-    (is_copy ? summary.copies_depth : has_other_use) = true;
-  }
-  if (!has_other_use) summary.system_values &= ~(1U << depth);
-}
-
-void renumber(Function& shader, Op op, std::span<const uint32_t> new_slots, Op when_dropped) {
-  for (Instruction& instruction : shader.instructions) {
-    if (instruction.op != op || instruction.immediate >= new_slots.size()) continue;
-    instruction.immediate = new_slots[instruction.immediate];
-    if (instruction.immediate == dropped_slot) instruction = {.op = when_dropped, .type = instruction.type};
-  }
+// Emits a texture or image operation whose operands are the values of the request that are set.
+template <class Request, class Immediate>
+Words emit_request(Op op, Request request, Immediate immediate) {
+  std::array<Value, max_operands> operands;
+  size_t count = 0;
+  for_each_value(request, [&](Value value, uint32_t bit) {
+    if (!value.has_value()) return;
+    immediate.present |= bit;
+    operands[count++] = value;
+  });
+  const Instruction instruction{.op = op, .immediate = std::bit_cast<uint64_t>(immediate)};
+  return words_of(emit_checked(instruction, {operands.data(), count}), 4);
 }
 
 }  // namespace
@@ -50,6 +38,19 @@ void renumber(Function& shader, Op op, std::span<const uint32_t> new_slots, Op w
 UInt load_input(uint32_t slot) { return UInt(emit(Op::load_input, Type::i32, {}, slot)); }
 UInt load_input(uint32_t slot, Int vertex) { return UInt(emit(Op::load_input, Type::i32, {vertex}, slot)); }
 void store_output(uint32_t slot, Value value) { emit(Op::store_output, Type::none, {bit_cast<UInt>(value)}, slot); }
+
+UInt load_input_at(uint32_t slot, const InterpolationPoint& point) {
+  if (point.sample.has_value()) return UInt(emit(Op::load_input_at, Type::i32, {point.sample}, slot));
+  if (!point.offset[0].has_value()) return UInt(emit(Op::load_input_at, Type::i32, {}, slot));
+  return UInt(emit(Op::load_input_at, Type::i32, {point.offset[0], point.offset[1]}, slot));
+}
+
+UInt load_output(uint32_t slot, Int vertex) {
+  return UInt(vertex.has_value() ? emit(Op::load_output, Type::i32, {vertex}, slot)
+                                 : emit(Op::load_output, Type::i32, {}, slot));
+}
+
+UInt load_framebuffer(uint32_t slot) { return UInt(emit(Op::load_framebuffer, Type::i32, {}, slot)); }
 
 UInt load_system_value(SystemValue which) {
   return UInt(emit(Op::load_system_value, Type::i32, {}, static_cast<uint64_t>(which)));
@@ -60,23 +61,87 @@ UInt load_uniform(uint32_t buffer, Int byte_offset) {
 }
 
 Words texture(const TextureRequest& request) {
-  TextureImmediate immediate{
-      request.sampler,         0, request.op, request.target, request.kind, request.shadow, request.is_scalar,
-      request.gather_component};
-  std::array<Value, max_operands> operands;
-  size_t count = 0;
-  for_each_value(request, [&](Value value, uint32_t bit) {
-    if (!value.has_value()) return;
-    immediate.present |= bit;
-    operands[count++] = value;
-  });
-  const Instruction instruction{.op = Op::texture, .immediate = std::bit_cast<uint64_t>(immediate)};
-  return words_of(emit_checked(instruction, {operands.data(), count}), 4);
+  const TextureTarget target = request.target == TextureTarget::external ? TextureTarget::texture_2d : request.target;
+  return emit_request(Op::texture, request,
+                      TextureImmediate{request.sampler, 0, request.op, target, request.kind, request.shadow,
+                                       request.is_scalar, request.gather_component});
 }
 
+Words image(const ImageRequest& request) {
+  const bool writes = request.op == ImageOp::store || request.op == ImageOp::atomic;
+  return emit_request(writes ? Op::write_image : Op::read_image, request,
+                      ImageImmediate{request.image, 0, request.op, request.target, request.kind, request.atomic.op});
+}
+
+Words read_memory(Memory memory, Int byte_offset, uint32_t word_count) {
+  const MemoryImmediate immediate{memory, static_cast<uint8_t>(word_count)};
+  return words_of(emit(Op::read_memory, Type::none, {byte_offset}, immediate.bits()), word_count);
+}
+
+void write_memory(Memory memory, Int byte_offset, std::span<const UInt> words) {
+  const MemoryImmediate immediate{memory, static_cast<uint8_t>(words.size())};
+  std::array<Value, 5> operands{byte_offset};
+  std::ranges::copy(words, operands.begin() + 1);
+  emit_checked({.op = Op::write_memory, .immediate = immediate.bits()}, std::span(operands).first(1 + words.size()));
+}
+
+UInt memory_atomic(Memory memory, Int byte_offset, const Atomic& operation) {
+  const UInt comparator = operation.comparator.has_value() ? operation.comparator : UInt(0);
+  return UInt(emit(Op::memory_atomic, Type::i32, {byte_offset, operation.value, comparator},
+                   MemoryImmediate{memory, 1, operation.op}.bits()));
+}
+
+UInt storage_size(uint32_t buffer) { return UInt(emit(Op::storage_size, Type::i32, {}, buffer)); }
+
 void discard() { emit(Op::discard, Type::none, {}); }
-void emit_vertex() { emit(Op::emit_vertex, Type::none, {}); }
-void end_primitive() { emit(Op::end_primitive, Type::none, {}); }
+Mask is_helper() { return Mask(emit(Op::is_helper, Type::mask, {})); }
+void emit_vertex(uint32_t stream) { emit(Op::emit_vertex, Type::none, {}, stream); }
+void end_primitive(uint32_t stream) { emit(Op::end_primitive, Type::none, {}, stream); }
+
+Words with_constant(Int value, std::span<const uint32_t> candidates, FunctionRef<Words(uint32_t)> body) {
+  if (const std::optional<uint64_t> bits = constant_bits(value)) {
+    return std::ranges::find(candidates, *bits) != candidates.end() ? body(*bits) : Words{0, 0, 0, 0};
+  }
+  std::array<Variable<UInt>, 4> results;
+  for (Variable<UInt>& result : results) result = Variable<UInt>(0);
+  for (const uint32_t candidate : candidates) {
+    if_then(value == candidate, [&] {
+      const Words words = body(candidate);
+      for (size_t index = 0; index < words.size(); ++index) {
+        if (words[index].has_value()) results[index].set(words[index]);
+      }
+    });
+  }
+  return {results[0].get(), results[1].get(), results[2].get(), results[3].get()};
+}
+
+Words with_constant(Int value, uint32_t first, uint32_t count, FunctionRef<Words(uint32_t)> body) {
+  std::vector<uint32_t> candidates(count);
+  std::iota(candidates.begin(), candidates.end(), first);
+  return with_constant(value, candidates, body);
+}
+
+UInt subgroup_invocation() { return UInt(item_index()) % subgroup_size; }
+
+UInt ballot(Mask mask) {
+  const UInt own = select(mask & active_lanes(), UInt(1) << subgroup_invocation(), 0);
+  const UInt row = own | quad_swizzle(own, 1, 0, 3, 2);
+  const UInt top_row = quad_broadcast(row, 0);
+  return top_row | quad_broadcast(row, 2);
+}
+
+Mask vote_any(Mask mask) { return quad_any(mask & active_lanes()); }
+
+Value read_invocation(Value value, UInt invocation) {
+  Value result = quad_broadcast(value, 0);
+  for (uint32_t lane = 1; lane < subgroup_size; ++lane) {
+    const Value other = quad_broadcast(value, lane);
+    result = select(invocation == lane, other, result);
+  }
+  return result;
+}
+
+Value read_first_invocation(Value value) { return read_invocation(value, UInt(trailing_zeros(ballot(true)))); }
 
 Float add_fused(Float product, Float addend) {
   const std::optional<Factors> factors = factors_of(product);
@@ -89,36 +154,5 @@ Float subtract_fused(Float minuend, Float product) {
 }
 
 UInt with_any_nan(UInt word) { return UInt(bits_of_number(bit_cast<Float>(word))); }
-
-ShaderSummary summarise(const Function& shader) {
-  ShaderSummary summary;
-  summary.operation_count = shader.size();
-  for (const Instruction& instruction : shader.instructions) {
-    summary.uses_quads |= reads_quad(instruction);
-    switch (instruction.op) {
-      case Op::load_input: summary.inputs.push_back(instruction.immediate); break;
-      case Op::store_output: summary.outputs.push_back(instruction.immediate); break;
-      case Op::load_uniform: summary.uniform_buffers |= uint64_t{1} << instruction.immediate; break;
-      case Op::load_system_value: summary.system_values |= 1U << instruction.immediate; break;
-      case Op::discard: summary.discards = true; break;
-      case Op::begin_loop: summary.has_loops = true; break;
-      case Op::texture: summary.samplers.push_back(TextureImmediate::from_bits(instruction.immediate).sampler); break;
-      default: break;
-    }
-  }
-  if (summary.reads(SystemValue::frag_coord_z)) note_copied_depth(shader, summary);
-  sort_and_merge(summary.inputs);
-  sort_and_merge(summary.outputs);
-  sort_and_merge(summary.samplers);
-  return summary;
-}
-
-void renumber_inputs(Function& shader, std::span<const uint32_t> new_slots) {
-  renumber(shader, Op::load_input, new_slots, Op::constant);
-}
-
-void renumber_outputs(Function& shader, std::span<const uint32_t> new_slots) {
-  renumber(shader, Op::store_output, new_slots, Op::nop);
-}
 
 }  // namespace tessera::ir

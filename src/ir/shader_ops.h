@@ -2,7 +2,9 @@
 
 // The operations through which a shader reaches the pipeline. Front ends emit them, and a kernel replaces them when it
 // splices the shader in. A front end inlines every call, and stores each output once, at the top level and at the end
-// (or just before each emit_vertex).
+// (or just before each emit_vertex). Only the tessellation control stage stores them as it goes.
+//
+// Every resource is named by a constant slot: wrap a dynamically indexed access in with_constant().
 
 #include <array>
 #include <cstdint>
@@ -14,7 +16,7 @@
 
 namespace tessera::ir {
 
-enum class TextureOp : uint8_t { sample, bias, lod, grad, fetch, size, gather, query_lod };
+enum class TextureOp : uint8_t { sample, bias, lod, grad, fetch, size, gather, query_lod, levels, samples };
 enum class TexelKind : uint8_t { floating, sint, uint };
 
 // A value that the request does not use is left unset.
@@ -37,17 +39,74 @@ struct TextureRequest {
   Int sample;  // For a multisample fetch.
 };
 
+enum class ImageOp : uint8_t { load, store, atomic, size, samples };
+
+// A value that the request does not use is left unset.
+struct ImageRequest {
+  ImageOp op = ImageOp::load;
+  TextureTarget target = TextureTarget::texture_2d;
+  TexelKind kind = TexelKind::floating;
+  uint16_t image = 0;  // The slot.
+
+  std::array<Int, 3> coordinates{};  // As the shader gives them: the last is the layer, or 6 * layer + face.
+  Int sample;
+  Words texel{};  // For a store.
+  Atomic atomic;
+};
+
+// What a shader may write: a storage buffer, an atomic counter buffer, or its work group's shared memory.
+struct Memory {
+  static constexpr uint16_t shared = 0xffff;
+
+  uint16_t slot = shared;
+
+  bool is_shared() const { return slot == shared; }
+};
+
+// Where the interpolateAt functions read an input: at the sample or the offset if one is set, or else at the centroid.
+struct InterpolationPoint {
+  Int sample;                   // Not yet bounded.
+  std::array<Float, 2> offset;  // In pixels, from the centre.
+};
+
 // Slots, uniforms and system values are untyped words: bit_cast them, which is free.
 UInt load_input(uint32_t slot);
-UInt load_input(uint32_t slot, Int vertex);     // For the geometry stage.
-void store_output(uint32_t slot, Value value);  // Of any 32-bit type.
+UInt load_input(uint32_t slot, Int vertex);  // For the tessellation and geometry stages.
+UInt load_input_at(uint32_t slot, const InterpolationPoint& point);
+// Of any 32-bit type. The tessellation control stage stores a patch_slot, or a vertex_slot of its own vertex.
+void store_output(uint32_t slot, Value value);
+UInt load_output(uint32_t slot, Int vertex = {});  // For the tessellation control stage. A patch_slot has no vertex.
+UInt load_framebuffer(uint32_t slot);              // A fragment_slot: colour, depth or stencil.
 UInt load_system_value(SystemValue which);
 UInt load_uniform(uint32_t buffer, Int byte_offset);
 // Red, green, blue and alpha; sizes go width first, layers last.
 Words texture(const TextureRequest& request);
-void discard();  // The active lanes.
-void emit_vertex();
-void end_primitive();
+Words image(const ImageRequest& request);  // An atomic gives one word, and a store none.
+
+// One to four consecutive words: one wide access is faster than several. Offsets need no bounding.
+Words read_memory(Memory memory, Int byte_offset, uint32_t word_count = 1);
+void write_memory(Memory memory, Int byte_offset, std::span<const UInt> words);
+UInt memory_atomic(Memory memory, Int byte_offset, const Atomic& operation);
+UInt storage_size(uint32_t buffer);  // In bytes.
+
+// The active lanes become helpers. That serves for `demote` too.
+void discard();
+Mask is_helper();
+void emit_vertex(uint32_t stream = 0);
+void end_primitive(uint32_t stream = 0);
+
+// Runs `body` with the candidate that `value` equals in each lane, and gives its words, of which any may be left unset.
+// Lanes that match none get zeros. A constant value costs nothing, and a uniform one only branches.
+Words with_constant(Int value, std::span<const uint32_t> candidates, FunctionRef<Words(uint32_t)> body);
+Words with_constant(Int value, uint32_t first, uint32_t count, FunctionRef<Words(uint32_t)> body);
+
+// A subgroup is a quad. Only its active lanes take part.
+UInt subgroup_invocation();
+UInt ballot(Mask mask);  // A bit for each lane.
+Mask vote_any(Mask mask);
+inline Mask vote_all(Mask mask) { return !vote_any(!mask); }
+Value read_invocation(Value value, UInt invocation);  // Of any type.
+Value read_first_invocation(Value value);
 
 // product + addend. If `product` is the result of a multiplication, that is redone without rounding, as an fma. For
 // invariance, a front end may use this only where the source's own expression makes `product` a multiplication.
@@ -60,13 +119,24 @@ Float subtract_fused(Float minuend, Float product);
 class ShaderEnvironment {
  public:
   virtual Value load_input(uint32_t slot, Int vertex);  // `vertex` is unset, or not yet bounded.
-  // At the top level, except in a geometry shader, so the value may be kept.
+  virtual Value load_input_at(uint32_t slot, const InterpolationPoint& point);
+  // At the top level, so the value may be kept, except in the tessellation control and geometry stages.
   virtual void store_output(uint32_t slot, UInt value);
+  virtual Value load_output(uint32_t slot, Int vertex);  // `vertex` is as for load_input.
+  virtual Value load_framebuffer(uint32_t slot);
   virtual Value load_system_value(SystemValue which);
   virtual Value load_uniform(uint32_t buffer, Int byte_offset);  // The offset is not yet bounded.
   virtual Words texture(const TextureRequest& request);
-  virtual void emit_vertex();
-  virtual void end_primitive();
+  // Helper lanes are inactive in the hooks that write.
+  virtual Words image(const ImageRequest& request);
+  virtual Words read_memory(Memory memory, Int byte_offset, uint32_t word_count);  // No offset is bounded yet.
+  virtual void write_memory(Memory memory, Int byte_offset, std::span<const UInt> words);
+  virtual Value memory_atomic(Memory memory, Int byte_offset, const Atomic& operation);
+  virtual Value storage_size(uint32_t buffer);
+  // The lanes that run only for their neighbours' sake, or as padding. Asked at most once, at the top level.
+  virtual Mask starts_as_helper();
+  virtual void emit_vertex(uint32_t stream);
+  virtual void end_primitive(uint32_t stream);
   // Uniform, and asked at each turn of each loop: whether the shader has run out of time and must leave its loops.
   virtual Mask is_abandoned();
 
@@ -82,19 +152,31 @@ Mask splice(const Function& shader, ShaderEnvironment& environment);
 UInt with_any_nan(UInt word);
 
 struct ShaderSummary {
-  std::vector<uint32_t> inputs;    // The slots that are read, in ascending order.
-  std::vector<uint32_t> outputs;   // The slots that are stored, likewise.
-  std::vector<uint32_t> samplers;  // Likewise.
-  uint64_t uniform_buffers = 0;    // A bit for each that is read.
-  uint32_t system_values = 0;      // Likewise.
+  std::vector<uint32_t> inputs;              // The slots that are read, in ascending order.
+  std::vector<uint32_t> outputs;             // The slots that are stored, likewise.
+  std::vector<uint32_t> loaded_outputs;      // Those that load_output() reads, likewise.
+  std::vector<uint32_t> framebuffer_inputs;  // Those that load_framebuffer() reads, likewise.
+  std::vector<uint32_t> samplers;            // Those that are used, likewise, and so for the lists below.
+  std::vector<uint32_t> uniform_buffers;
+  std::vector<uint32_t> storage_buffers;
+  std::vector<uint32_t> written_storage_buffers;
+  std::vector<uint32_t> images;
+  std::vector<uint32_t> written_images;
+  uint64_t system_values = 0;  // A bit for each that is read.
   uint32_t operation_count = 0;
+  uint8_t streams = 0;      // A bit for each that gets vertices.
   bool uses_quads = false;  // Has quad operations, or lookups with an implicit level of detail.
   bool discards = false;
   bool has_loops = false;
+  bool has_barriers = false;
+  bool asks_if_helper = false;
+  bool interpolates_at_centroid = false;  // Through load_input_at().
+  bool interpolates_at_sample = false;    // Likewise.
   // A fragment shader's depth is frag_coord_z unchanged. That use of it does not count in `system_values`.
   bool copies_depth = false;
 
   bool reads(SystemValue which) const { return (system_values >> static_cast<uint32_t>(which) & 1) != 0; }
+  bool has_side_effects() const { return !written_storage_buffers.empty() || !written_images.empty(); }
 };
 ShaderSummary summarise(const Function& shader);
 
@@ -103,5 +185,14 @@ ShaderSummary summarise(const Function& shader);
 constexpr uint32_t dropped_slot = ~0U;
 void renumber_inputs(Function& shader, std::span<const uint32_t> new_slots);
 void renumber_outputs(Function& shader, std::span<const uint32_t> new_slots);
+
+// Adds these to the slots of a shader's resources, so that it can join the stages of other programs.
+struct ResourceOffsets {
+  uint32_t samplers = 0;
+  uint32_t images = 0;
+  uint32_t uniform_buffers = 0;
+  uint32_t storage_buffers = 0;
+};
+void offset_resources(Function& shader, const ResourceOffsets& offsets);
 
 }  // namespace tessera::ir

@@ -3,11 +3,20 @@
 
 #include "ir/emitter.h"
 #include "ir/passes.h"
+#include "ir/shader_encoding.h"
 #include "ir/shader_ops.h"
-#include "ir/texture_encoding.h"
 
 namespace tessera::ir {
 namespace {
+
+// Whether other invocations, or the program, may see what the instruction does.
+bool writes_memory(const Instruction& instruction) {
+  return instruction.op == Op::write_image || instruction.op == Op::write_memory || instruction.op == Op::memory_atomic;
+}
+
+bool tells_helpers_apart(const Instruction& instruction) {
+  return writes_memory(instruction) || instruction.op == Op::is_helper;
+}
 
 // The first instruction that a discarded lane may run, or no_value.
 ValueId find_first_after_discard(const Function& shader) {
@@ -50,6 +59,8 @@ class Splicer {
         first_after_discard_(find_first_after_discard(shader)),
         feeds_quads_(find_feeding_quads(shader)),
         needs_helpers_(std::ranges::any_of(shader.instructions, reads_quad)),
+        was_helper_(std::ranges::any_of(shader.instructions, tells_helpers_apart) ? environment.starts_as_helper()
+                                                                                  : Mask(false)),
         alive_(true) {}
 
   Mask run() {
@@ -63,26 +74,38 @@ class Splicer {
  private:
   Value operand(ValueId id, uint32_t index) const { return Value::from_id(values_[shader_.operand(id, index)]); }
 
+  Int vertex_of(ValueId id) const { return shader_[id].operand_count > 0 ? Int(operand(id, 0)) : Int(); }
+
+  bool may_have_helpers(ValueId id) const { return id >= first_after_discard_ || constant_bits(was_helper_) != 0; }
+  Mask helpers(ValueId id) const { return id >= first_after_discard_ ? was_helper_ | !alive_.get() : was_helper_; }
+
   Value translate(ValueId id) {
     const Instruction& instruction = shader_[id];
     switch (instruction.op) {
-      case Op::load_input: {
-        const Int vertex = instruction.operand_count > 0 ? Int(operand(id, 0)) : Int();
-        return bit_cast<UInt>(environment_.load_input(instruction.immediate, vertex));
-      }
+      case Op::load_input: return bit_cast<UInt>(environment_.load_input(instruction.immediate, vertex_of(id)));
+      case Op::load_output: return bit_cast<UInt>(environment_.load_output(instruction.immediate, vertex_of(id)));
+      case Op::load_input_at: return bit_cast<UInt>(environment_.load_input_at(instruction.immediate, point_of(id)));
+      case Op::load_framebuffer: return bit_cast<UInt>(environment_.load_framebuffer(instruction.immediate));
+      case Op::storage_size: return bit_cast<UInt>(environment_.storage_size(instruction.immediate));
+      case Op::read_image:
+      case Op::read_memory: tuples_[id] = access_memory(id); return {};
+      case Op::write_image: tuples_[id] = access_without_helpers(id); return {};
+      case Op::write_memory:
+      case Op::memory_atomic: return access_without_helpers(id)[0];
+      case Op::is_helper: return helpers(id);
       case Op::load_system_value:
         return bit_cast<UInt>(environment_.load_system_value(static_cast<SystemValue>(instruction.immediate)));
       case Op::load_uniform:
         return bit_cast<UInt>(environment_.load_uniform(instruction.immediate, Int(operand(id, 0))));
       case Op::store_output: environment_.store_output(instruction.immediate, UInt(operand(id, 0))); return {};
-      case Op::texture: texels_[id] = look_up(id); return {};
+      case Op::texture: tuples_[id] = look_up(id); return {};
       case Op::discard: alive_.set(false); return {};
-      case Op::emit_vertex: environment_.emit_vertex(); return {};
-      case Op::end_primitive: environment_.end_primitive(); return {};
+      case Op::emit_vertex: environment_.emit_vertex(instruction.immediate); return {};
+      case Op::end_primitive: environment_.end_primitive(instruction.immediate); return {};
       case Op::data: return emit(Op::data, Type::pointer, {}, instruction.immediate + data_offset_);
       case Op::begin_loop: return begin_guarded_loop(id);
       case Op::result:
-        if (const auto found = texels_.find(shader_.operand(id, 0)); found != texels_.end()) {
+        if (const auto found = tuples_.find(shader_.operand(id, 0)); found != tuples_.end()) {
           return bit_cast<UInt>(found->second[instruction.immediate]);
         }
         [[fallthrough]];
@@ -93,9 +116,9 @@ class Splicer {
   Value begin_guarded_loop(ValueId id) {
     const Label loop = begin_loop();
     leave(loop, environment_.is_abandoned());
-    if (id >= first_after_discard_) {
-      // A discarded lane stays for as long as a living neighbour in the loop may want its derivatives.
-      const Mask alive = alive_.get();
+    if (may_have_helpers(id)) {
+      // A helper stays for as long as a living neighbour in the loop may want its derivatives.
+      const Mask alive = !helpers(id);
       leave(loop, needs_helpers_ ? !quad_any(alive & active_lanes()) : !alive);
     }
     return loop.begin;
@@ -110,31 +133,79 @@ class Splicer {
     return texel;
   }
 
-  TextureRequest request_of(ValueId id) const {
-    const TextureImmediate immediate = TextureImmediate::from_bits(shader_[id].immediate);
-    TextureRequest request{.op = immediate.op,
-                           .target = immediate.target,
-                           .kind = immediate.kind,
-                           .shadow = immediate.shadow != 0,
-                           .is_scalar = immediate.is_scalar != 0,
-                           .gather_component = immediate.gather_component,
-                           .sampler = immediate.sampler};
+  InterpolationPoint point_of(ValueId id) const {
+    if (shader_[id].operand_count == 2) return {.offset = {Float(operand(id, 0)), Float(operand(id, 1))}};
+    return {.sample = vertex_of(id)};
+  }
+
+  Words access_without_helpers(ValueId id) {
+    if (!may_have_helpers(id)) return access_memory(id);
+    const Variable<UInt> result(0);
+    if_then(!helpers(id), [&] { result.set(bit_cast<UInt>(access_memory(id)[0])); });
+    return {result.get(), 0, 0, 0};
+  }
+
+  Words access_memory(ValueId id) {
+    const Op op = shader_[id].op;
+    if (op == Op::read_image || op == Op::write_image) {
+      const ImageRequest request = image_request_of(id);
+      const Words words = environment_.image(request);
+      return request.op == ImageOp::store ? Words{0, 0, 0, 0} : words;
+    }
+    const auto [memory, word_count, atomic_op] = MemoryImmediate::from_bits(shader_[id].immediate);
+    const Int offset(operand(id, 0));
+    if (op == Op::read_memory) return environment_.read_memory(memory, offset, word_count);
+    if (op == Op::memory_atomic) {
+      const Atomic operation{atomic_op, UInt(operand(id, 1)), UInt(operand(id, 2))};
+      return {bit_cast<UInt>(environment_.memory_atomic(memory, offset, operation))};
+    }
+    Words words;
+    for (uint32_t index = 0; index < word_count; ++index) words[index] = UInt(operand(id, 1 + index));
+    environment_.write_memory(memory, offset, std::span(words).first(word_count));
+    return {0};
+  }
+
+  template <class Request>
+  Request with_operands(ValueId id, uint32_t present, Request request) const {
     uint32_t index = 0;
     for_each_value(request, [&](Value& value, uint32_t bit) {
-      if ((immediate.present & bit) != 0) value = operand(id, index++);
+      if ((present & bit) != 0) value = operand(id, index++);
     });
     return request;
+  }
+
+  ImageRequest image_request_of(ValueId id) const {
+    const ImageImmediate immediate = ImageImmediate::from_bits(shader_[id].immediate);
+    return with_operands(id, immediate.present,
+                         ImageRequest{.op = immediate.op,
+                                      .target = immediate.target,
+                                      .kind = immediate.kind,
+                                      .image = immediate.image,
+                                      .atomic = {.op = immediate.atomic}});
+  }
+
+  TextureRequest request_of(ValueId id) const {
+    const TextureImmediate immediate = TextureImmediate::from_bits(shader_[id].immediate);
+    const TextureRequest request{.op = immediate.op,
+                                 .target = immediate.target,
+                                 .kind = immediate.kind,
+                                 .shadow = immediate.shadow != 0,
+                                 .is_scalar = immediate.is_scalar != 0,
+                                 .gather_component = immediate.gather_component,
+                                 .sampler = immediate.sampler};
+    return with_operands(id, immediate.present, request);
   }
 
   const Function& shader_;
   ShaderEnvironment& environment_;
   Emitter& emitter_;
   std::vector<ValueId> values_;
-  std::unordered_map<ValueId, Words> texels_;
+  std::unordered_map<ValueId, Words> tuples_;
   const uint32_t data_offset_;
   const ValueId first_after_discard_;
   const std::vector<bool> feeds_quads_;
   const bool needs_helpers_;
+  const Mask was_helper_;  // Only for shaders that could tell.
   const Variable<Mask> alive_;
   int32_t depth_ = 0;
 };
@@ -146,8 +217,17 @@ void ShaderEnvironment::store_output(uint32_t, UInt) {}
 Value ShaderEnvironment::load_system_value(SystemValue) { return UInt(0); }
 Value ShaderEnvironment::load_uniform(uint32_t, Int) { return UInt(0); }
 Words ShaderEnvironment::texture(const TextureRequest&) { return {0, 0, 0, 0}; }
-void ShaderEnvironment::emit_vertex() {}
-void ShaderEnvironment::end_primitive() {}
+Value ShaderEnvironment::load_input_at(uint32_t slot, const InterpolationPoint&) { return load_input(slot, {}); }
+Value ShaderEnvironment::load_output(uint32_t, Int) { return UInt(0); }
+Value ShaderEnvironment::load_framebuffer(uint32_t) { return UInt(0); }
+Words ShaderEnvironment::image(const ImageRequest&) { return {0, 0, 0, 0}; }
+Words ShaderEnvironment::read_memory(Memory, Int, uint32_t) { return {0, 0, 0, 0}; }
+void ShaderEnvironment::write_memory(Memory, Int, std::span<const UInt>) {}
+Value ShaderEnvironment::memory_atomic(Memory, Int, const Atomic&) { return UInt(0); }
+Value ShaderEnvironment::storage_size(uint32_t) { return UInt(0); }
+Mask ShaderEnvironment::starts_as_helper() { return false; }
+void ShaderEnvironment::emit_vertex(uint32_t) {}
+void ShaderEnvironment::end_primitive(uint32_t) {}
 Mask ShaderEnvironment::is_abandoned() { return false; }
 
 Mask splice(const Function& shader, ShaderEnvironment& environment) { return Splicer(shader, environment).run(); }

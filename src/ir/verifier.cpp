@@ -112,7 +112,7 @@ class TypeRules {
       case Op::constant: return type_ != Type::none;
       case Op::data: return instruction_.immediate <= function_.data.size();
       case Op::result:
-        if (operand(0).op == Op::texture) return instruction_.immediate < 4;
+        if (is_between(operand(0).op, Op::texture, Op::read_memory)) return instruction_.immediate < 4;
         return (operand(0).op == Op::load_record || operand(0).op == Op::load_quad) &&
                instruction_.immediate < (operand(0).size() + 3) / 4;
       case Op::quad_swizzle: return is(0, type_);
@@ -120,6 +120,15 @@ class TypeRules {
       case Op::any:
       case Op::begin_if: return is(0, Type::mask);
       case Op::exit: return (operand(0).op == Op::begin_block || operand(0).op == Op::begin_loop) && is(1, Type::mask);
+      case Op::atomic:
+        return is(0, Type::pointer) && is(1, Type::i32) && is(2, Type::mask) && are(3, Type::i32) &&
+               instruction_.immediate < static_cast<uint64_t>(AtomicOp::count);
+      case Op::read_image:
+      case Op::write_image:
+      case Op::read_memory:
+      case Op::write_memory:
+      case Op::memory_atomic:
+      case Op::load_output:
       case Op::load_input:
       case Op::load_uniform:
       case Op::store_output: return are(0, Type::i32);

@@ -142,7 +142,7 @@ class GeometryEnvironment final : public StageEnvironment {
     return StageEnvironment::load_system_value(which);
   }
 
-  void emit_vertex() override {
+  void emit_vertex(uint32_t /*stream*/) override {
     const UInt count = count_.get();
     if_then(count < interface_.max_vertices, [&] {
       const Int index(item_ * interface_.max_vertices + count);
@@ -156,7 +156,7 @@ class GeometryEnvironment final : public StageEnvironment {
     });
   }
 
-  void end_primitive() override { starts_strip_.set(1); }
+  void end_primitive(uint32_t /*stream*/) override { starts_strip_.set(1); }
 
   UInt emitted_count() const { return count_.get(); }
 

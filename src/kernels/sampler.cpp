@@ -282,6 +282,8 @@ Words sample(const SamplerKey& key, Pointer descriptor, const TextureRequest& re
     case TextureOp::lod:
     case TextureOp::grad: return swizzle(Lookup(texture, request).run(), swizzles_for(request, key), request.kind);
     case TextureOp::gather:
+    case TextureOp::levels:
+    case TextureOp::samples:
     case TextureOp::query_lod: break;  // No version of GLSL that we accept has these.
   }
   unreachable();

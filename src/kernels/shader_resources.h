@@ -12,10 +12,17 @@ struct UniformSource {
   uint32_t last_word;  // The offset of the last word that may be read.
 };
 
-// What any stage may read during a draw. The arguments of every kernel that runs a shader start with this.
+// A storage buffer or an atomic counter buffer. Four words at `data` can be read even if the size is zero.
+struct StorageSource {
+  std::byte* data;  // A multiple of four.
+  uint32_t size;    // Below 2^31.
+};
+
+// What any stage may use during a draw. The arguments of every kernel that runs a shader start with this.
 struct ShaderResources {
   const UniformSource* uniforms;
   const TextureDescriptor* const* textures;
+  const StorageSource* storage_buffers;
   float depth_near;
   float depth_far;
 };

@@ -7,6 +7,25 @@ namespace tessera::kernels {
 
 using namespace ir;
 
+namespace {
+
+// The range that is bound to a storage slot. An access that does not lie wholly inside reads zero or is dropped.
+struct StorageRange {
+  explicit StorageRange(uint32_t buffer) {
+    const Pointer source = argument<Pointer>(offsetof(ShaderResources, storage_buffers)) +
+                           static_cast<int32_t>(buffer * sizeof(StorageSource));
+    data = field<Pointer>(source, offsetof(StorageSource, data));
+    size = field<Int>(source, offsetof(StorageSource, size));
+  }
+
+  Mask holds(Int offset, size_t word_count) const { return UInt(offset) < UInt(max(size - (4 * word_count - 1), 0)); }
+
+  Pointer data;
+  Int size;
+};
+
+}  // namespace
+
 Value StageEnvironment::load_system_value(SystemValue which) {
   if (which == SystemValue::depth_range_near) return argument<Float>(offsetof(ShaderResources, depth_near));
   if (which == SystemValue::depth_range_far) return argument<Float>(offsetof(ShaderResources, depth_far));
@@ -27,5 +46,25 @@ Words StageEnvironment::texture(const TextureRequest& request) {
   const Pointer table = argument<Pointer>(offsetof(ShaderResources, textures));
   return sample(samplers_[request.sampler], field<Pointer>(table, request.sampler * sizeof(void*)), request);
 }
+
+Words StageEnvironment::read_memory(Memory memory, Int byte_offset, uint32_t word_count) {
+  const StorageRange range(memory.slot);
+  const Mask is_inside = range.holds(byte_offset, word_count);
+  Words words = load_record(range.data, select(is_inside, byte_offset, 0), word_count, Access::all_lanes);
+  for (UInt& word : words) word = select(is_inside, word, 0);
+  return words;
+}
+
+void StageEnvironment::write_memory(Memory memory, Int byte_offset, std::span<const UInt> words) {
+  const StorageRange range(memory.slot);
+  store_record(range.data, byte_offset, words, range.holds(byte_offset, words.size()));
+}
+
+Value StageEnvironment::memory_atomic(Memory memory, Int byte_offset, const Atomic& operation) {
+  const StorageRange range(memory.slot);
+  return atomic(range.data, byte_offset & ~3, operation, range.holds(byte_offset, 1));
+}
+
+Value StageEnvironment::storage_size(uint32_t buffer) { return StorageRange(buffer).size; }
 
 }  // namespace tessera::kernels

@@ -22,7 +22,7 @@ V argument(size_t offset) {
 // The address of an array or a structure inside the arguments.
 inline ir::Pointer argument_address(size_t offset) { return ir::arguments() + static_cast<int32_t>(offset); }
 
-// What all stages share: uniforms, textures and the depth range, from the ShaderResources in the arguments.
+// What all stages share: uniforms, textures, buffers and the depth range, from the ShaderResources in the arguments.
 class StageEnvironment : public ir::ShaderEnvironment {
  public:
   explicit StageEnvironment(std::span<const SamplerKey> samplers) : samplers_(samplers) {}
@@ -30,6 +30,10 @@ class StageEnvironment : public ir::ShaderEnvironment {
   ir::Value load_system_value(ir::SystemValue which) override;
   ir::Value load_uniform(uint32_t buffer, ir::Int byte_offset) override;
   ir::Words texture(const ir::TextureRequest& request) override;
+  ir::Words read_memory(ir::Memory memory, ir::Int byte_offset, uint32_t word_count) override;
+  void write_memory(ir::Memory memory, ir::Int byte_offset, std::span<const ir::UInt> words) override;
+  ir::Value memory_atomic(ir::Memory memory, ir::Int byte_offset, const ir::Atomic& operation) override;
+  ir::Value storage_size(uint32_t buffer) override;
 
  protected:
   ~StageEnvironment() = default;

@@ -14,7 +14,8 @@ using ir::Stage;
 inline constexpr std::array all_stages = {Stage::vertex, Stage::geometry, Stage::fragment};
 
 constexpr std::string_view stage_name(Stage stage) {
-  return EnumArray<Stage, std::string_view>{{"vertex", "geometry", "fragment"}}[stage];
+  return EnumArray<Stage, std::string_view>{
+      {"vertex", "tessellation control", "tessellation evaluation", "geometry", "fragment", "compute"}}[stage];
 }
 
 // A set of stages has one bit for each.

@@ -303,7 +303,7 @@ TEST(SpliceTest, DroppingAnOutputDropsWhatFedIt) {
   renumber_inputs(shader, std::array{20U, dropped_slot});
   optimise(shader);
   EXPECT_THAT(summarise(shader).inputs, ElementsAre(20));
-  EXPECT_EQ(summarise(shader).uniform_buffers, 0);
+  EXPECT_TRUE(summarise(shader).uniform_buffers.empty());
   EXPECT_THAT(run(kernel_of(shader), {1}), ElementsAre(21));
 }
 

@@ -22,6 +22,30 @@ struct TextureImmediate {
   static TextureImmediate from_bits(uint64_t bits) { return std::bit_cast<TextureImmediate>(bits); }
 };
 
+// The immediate of Op::read_image and Op::write_image.
+struct ImageImmediate {
+  uint16_t image;
+  uint16_t present;  // As for a texture.
+  ImageOp op;
+  TextureTarget target;
+  TexelKind kind;
+  AtomicOp atomic;
+
+  static ImageImmediate from_bits(uint64_t bits) { return std::bit_cast<ImageImmediate>(bits); }
+};
+
+// The immediate of the operations on a Memory. Their operands are the offset, and then the words or the Atomic's two.
+struct MemoryImmediate {
+  Memory memory;
+  uint8_t word_count;
+  AtomicOp atomic;
+
+  static MemoryImmediate from_bits(uint64_t bits) {
+    return std::bit_cast<MemoryImmediate>(static_cast<uint32_t>(bits));
+  }
+  uint64_t bits() const { return std::bit_cast<uint32_t>(*this); }
+};
+
 // Whether a lane's result depends on the other lanes of its quad.
 inline bool reads_quad(const Instruction& instruction) {
   if (instruction.op != Op::texture) return instruction.op == Op::quad_swizzle;
@@ -30,8 +54,8 @@ inline bool reads_quad(const Instruction& instruction) {
 }
 
 // Calls `visit` with each value of a request, set or not, and the bit that stands for it.
-template <class Request, class Visit>
-void for_each_value(Request& request, Visit visit) {
+template <class Visit>
+void for_each_value(TextureRequest& request, Visit visit) {
   uint32_t index = 0;
   const auto visit_next = [&](auto& value) { visit(value, 1U << index++); };
   for (auto& coordinate : request.coordinates) visit_next(coordinate);
@@ -41,6 +65,17 @@ void for_each_value(Request& request, Visit visit) {
   for (auto& gradient : request.gradient_y) visit_next(gradient);
   for (auto& offset : request.offsets) visit_next(offset);
   visit_next(request.sample);
+}
+
+template <class Visit>
+void for_each_value(ImageRequest& request, Visit visit) {
+  uint32_t index = 0;
+  const auto visit_next = [&](auto& value) { visit(value, 1U << index++); };
+  for (auto& coordinate : request.coordinates) visit_next(coordinate);
+  visit_next(request.sample);
+  for (auto& word : request.texel) visit_next(word);
+  visit_next(request.atomic.value);
+  visit_next(request.atomic.comparator);
 }
 
 }  // namespace tessera::ir

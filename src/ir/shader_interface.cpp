@@ -1,0 +1,123 @@
+// Finds and renames what a shader reads and writes.
+
+#include <algorithm>
+
+#include "ir/shader_encoding.h"
+#include "ir/shader_ops.h"
+
+namespace tessera::ir {
+namespace {
+
+void sort_and_merge(std::vector<uint32_t>& numbers) {
+  std::sort(numbers.begin(), numbers.end());
+  numbers.erase(std::unique(numbers.begin(), numbers.end()), numbers.end());
+}
+
+void note_copied_depth(const Function& shader, ShaderSummary& summary) {
+  constexpr auto depth = static_cast<uint32_t>(SystemValue::frag_coord_z);
+  const auto is_depth = [&](ValueId id) {
+    return shader[id].op == Op::load_system_value && shader[id].immediate == depth;
+  };
+  bool has_other_use = false;
+  for (ValueId id = 0; id < shader.size(); ++id) {
+    if (std::ranges::none_of(shader.operands(id), is_depth)) continue;
+    const bool is_copy = shader[id].op == Op::store_output && shader[id].immediate == fragment_slot::depth;
+    (is_copy ? summary.copies_depth : has_other_use) = true;
+  }
+  if (!has_other_use) summary.system_values &= ~(uint64_t{1} << depth);
+}
+
+void note_memory(const Instruction& instruction, ShaderSummary& summary) {
+  const Memory memory = MemoryImmediate::from_bits(instruction.immediate).memory;
+  if (memory.is_shared()) return;
+  summary.storage_buffers.push_back(memory.slot);
+  if (instruction.op != Op::read_memory) summary.written_storage_buffers.push_back(memory.slot);
+}
+
+void note(const Instruction& instruction, ShaderSummary& summary) {
+  const uint64_t immediate = instruction.immediate;
+  switch (instruction.op) {
+    case Op::load_input_at:
+      summary.interpolates_at_centroid |= instruction.operand_count == 0;
+      summary.interpolates_at_sample |= instruction.operand_count == 1;
+      [[fallthrough]];
+    case Op::load_input: summary.inputs.push_back(immediate); break;
+    case Op::store_output: summary.outputs.push_back(immediate); break;
+    case Op::load_output: summary.loaded_outputs.push_back(immediate); break;
+    case Op::load_framebuffer: summary.framebuffer_inputs.push_back(immediate); break;
+    case Op::load_uniform: summary.uniform_buffers.push_back(immediate); break;
+    case Op::load_system_value: summary.system_values |= uint64_t{1} << immediate; break;
+    case Op::texture: summary.samplers.push_back(TextureImmediate::from_bits(immediate).sampler); break;
+    case Op::write_image: summary.written_images.push_back(ImageImmediate::from_bits(immediate).image); [[fallthrough]];
+    case Op::read_image: summary.images.push_back(ImageImmediate::from_bits(immediate).image); break;
+    case Op::read_memory:
+    case Op::write_memory:
+    case Op::memory_atomic: note_memory(instruction, summary); break;
+    case Op::storage_size: summary.storage_buffers.push_back(immediate); break;
+    case Op::emit_vertex: summary.streams |= 1U << immediate; break;
+    case Op::discard: summary.discards = true; break;
+    case Op::is_helper: summary.asks_if_helper = true; break;
+    case Op::barrier: summary.has_barriers = true; break;
+    case Op::begin_loop: summary.has_loops = true; break;
+    default: break;
+  }
+}
+
+void renumber(Function& shader, Op op, std::span<const uint32_t> new_slots, Op when_dropped) {
+  for (Instruction& instruction : shader.instructions) {
+    if (instruction.op != op || instruction.immediate >= new_slots.size()) continue;
+    instruction.immediate = new_slots[instruction.immediate];
+    if (instruction.immediate == dropped_slot) instruction = {.op = when_dropped, .type = instruction.type};
+  }
+}
+
+}  // namespace
+
+ShaderSummary summarise(const Function& shader) {
+  ShaderSummary summary;
+  summary.operation_count = shader.size();
+  for (const Instruction& instruction : shader.instructions) {
+    summary.uses_quads |= reads_quad(instruction);
+    note(instruction, summary);
+  }
+  if (summary.reads(SystemValue::frag_coord_z)) note_copied_depth(shader, summary);
+  for (std::vector<uint32_t>* slots :
+       {&summary.inputs, &summary.outputs, &summary.loaded_outputs, &summary.framebuffer_inputs, &summary.samplers,
+        &summary.uniform_buffers, &summary.storage_buffers, &summary.written_storage_buffers, &summary.images,
+        &summary.written_images}) {
+    sort_and_merge(*slots);
+  }
+  return summary;
+}
+
+void renumber_inputs(Function& shader, std::span<const uint32_t> new_slots) {
+  renumber(shader, Op::load_input, new_slots, Op::constant);
+  renumber(shader, Op::load_input_at, new_slots, Op::constant);
+}
+
+void renumber_outputs(Function& shader, std::span<const uint32_t> new_slots) {
+  renumber(shader, Op::store_output, new_slots, Op::nop);
+  renumber(shader, Op::load_output, new_slots, Op::constant);
+}
+
+// Each of these operations has its slot in the low bits of its immediate.
+void offset_resources(Function& shader, const ResourceOffsets& offsets) {
+  for (Instruction& instruction : shader.instructions) {
+    uint64_t& immediate = instruction.immediate;
+    switch (instruction.op) {
+      case Op::texture: immediate += offsets.samplers; break;
+      case Op::read_image:
+      case Op::write_image: immediate += offsets.images; break;
+      case Op::load_uniform: immediate += offsets.uniform_buffers; break;
+      case Op::read_memory:
+      case Op::write_memory:
+      case Op::memory_atomic:
+        if (MemoryImmediate::from_bits(immediate).memory.is_shared()) break;
+        [[fallthrough]];
+      case Op::storage_size: immediate += offsets.storage_buffers; break;
+      default: break;
+    }
+  }
+}
+
+}  // namespace tessera::ir
