@@ -6,7 +6,13 @@ find_file(TESSERA_GL_XML gl.xml PATHS /usr/share/khronos-api REQUIRED DOC "The K
 file(GLOB_RECURSE generator_inputs CONFIGURE_DEPENDS *_api.h generator/*.py)
 
 set(generated_root ${CMAKE_CURRENT_BINARY_DIR}/include)
-set(generated registry.h enum_names.inc extension_names.inc command_names.inc entry_points.cpp)
+set(generated registry.h enum_names.inc extension_names.inc es_constants.inc command_names.inc entry_point.inc)
+foreach(input IN LISTS generator_inputs)
+  if(input MATCHES "/src/gl/([a-z_]+)/[a-z_0-9/]+_api.h$")
+    list(APPEND generated ${CMAKE_MATCH_1}_entry_points.cpp)
+  endif()
+endforeach()
+list(REMOVE_DUPLICATES generated)
 list(TRANSFORM generated PREPEND ${generated_root}/gl/generated/)
 add_custom_command(
   OUTPUT ${generated}

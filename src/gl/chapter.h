@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <span>
 
+#include "gl/api.h"
 #include "gl/values.h"
 
 namespace tessera::gl {
@@ -23,7 +24,8 @@ enum class Chapter : uint8_t {
   textures,
   framebuffers,
   pixels,
-  // These exist only in a compatibility context.
+  compute,
+  // These exist only in a context with fixed function.
   immediate,
   lists,
   attribute_stacks,
@@ -41,13 +43,14 @@ enum class Chapter : uint8_t {
   count
 };
 
-// A row of the state tables: something that glGet* returns. Limits are rows too.
+// A row of the state tables: something that glGet* returns. Limits are rows too. OpenGL ES sees only the rows
+// whose names it admits.
 struct StateVariable {
   GLenum name;
   void (*read)(Context& context, GLuint index, OutputValues out);
   // Zero for a row that serves glGetIntegerv; otherwise the row serves glGetIntegeri_v, with this many indices.
   uint32_t index_count = 0;
-  bool is_legacy = false;
+  ApiSet apis = every_api;
 };
 
 // Something that glEnable switches. glIsEnabled and glGet* read the same row.
@@ -57,14 +60,20 @@ struct Capability {
   void (*write)(Context& context, GLuint index, bool enabled);
   // Nonzero if glEnablei applies. glEnable then writes every index, and glIsEnabled reads the first.
   uint32_t index_count = 0;
-  bool is_legacy = false;
+  ApiSet apis = every_api;
 };
 
-// Hides a row from all but compatibility contexts. Chapters that only those have need not use it.
+// Hides a row from other APIs.
+template <class Row>
+constexpr Row only(ApiSet apis, Row row) {
+  row.apis = apis;
+  return row;
+}
+
+// Hides a row from the core profile. The chapters of fixed function need not use it.
 template <class Row>
 constexpr Row legacy(Row row) {
-  row.is_legacy = true;
-  return row;
+  return only(outside_core, row);
 }
 
 // The base of each chapter's state. A derived class has `static constexpr Chapter chapter`, and a line in

@@ -17,9 +17,9 @@ constexpr bool is_one_of(GLenum value, std::initializer_list<GLenum> choices) {
 [[gnu::cold]] bool reject_enum(Context& context, const char* argument, GLenum value,
                                std::initializer_list<GLenum> choices);
 
-// GL_INVALID_ENUM, with a message that lists the choices.
+// GL_INVALID_ENUM, with a message that lists the choices. OpenGL ES has only those that it admits.
 inline bool check_enum(Context& context, const char* argument, GLenum value, std::initializer_list<GLenum> choices) {
-  return is_one_of(value, choices) || reject_enum(context, argument, value, choices);
+  return (is_one_of(value, choices) && context.admits(value)) || reject_enum(context, argument, value, choices);
 }
 
 // GL_INVALID_VALUE.

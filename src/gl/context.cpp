@@ -63,7 +63,7 @@ Context::Context(const ContextConfig& config, Context* share)
   create<TextureState>(chapters_, config.api);
   create<FramebufferState>(chapters_);
   create<PixelState>(chapters_);
-  if (!is_compatibility_profile()) return;
+  if (!has_fixed_function()) return;
   create<TransformState>(chapters_);
   create<LightingState>(chapters_);
   create<TexturingState>(chapters_);

@@ -37,11 +37,13 @@ enum class Dirty : uint32_t {
   textures = 1 << 3,         // Units, sampler uniforms, or the parameters or storage of any texture or sampler.
   framebuffer = 1 << 4,      // The draw framebuffer: its binding, attachments, their storage, or the drawable.
   vertex_array = 1 << 5,     // Arrays and current attributes.
-  viewport = 1 << 6,         // Viewport, depth range and scissor.
+  viewport = 1 << 6,         // Viewports, depth ranges and scissors.
   raster = 1 << 7,
   depth_stencil = 1 << 8,
   blend = 1 << 9,
   fixed_function = 1 << 10,  // Legacy state that changes the code of a stage.
+  shader_buffers = 1 << 11,  // Bindings of storage blocks and atomic counters, or the storage of any buffer.
+  tessellation = 1 << 12,    // The default levels.
   all = ~0u,
 };
 constexpr Dirty operator|(Dirty a, Dirty b) { return Dirty{static_cast<uint32_t>(a) | static_cast<uint32_t>(b)}; }
@@ -55,9 +57,15 @@ class Context {
 
   const ContextConfig& config() const { return config_; }
   Api api() const { return config_.api; }
-  int version() const { return config_.version; }
+  int version() const { return version_of(api()); }
+  bool is_in(ApiSet apis) const { return (apis & api_bit_) != 0; }
   bool is_core_profile() const { return api() == Api::core; }
   bool is_compatibility_profile() const { return api() == Api::compatibility; }
+  bool is_es() const { return is_in(es_apis); }
+  bool is_es1() const { return is_in(es1_only); }
+  bool has_fixed_function() const { return is_in(fixed_function_apis); }
+  // False for a constant that the context's OpenGL ES lacks, so that one list of choices serves every API.
+  bool admits(GLenum value) const { return !is_es() || is_es_constant(api(), value); }
 
   template <class State>
   State& state() const {
@@ -100,6 +108,7 @@ class Context {
   void raise_formatted(GLenum error, fmt::string_view sentence, fmt::format_args arguments);
 
   ContextConfig config_;
+  ApiSet api_bit_ = api_bit(config_.api);
   const char* command_ = "";
   GLenum error_ = GL_NO_ERROR;
   Dirty dirty_ = Dirty::all;

@@ -1,14 +1,11 @@
 #pragma once
 
-#include <cstdint>
+#include "gl/api.h"
 
 namespace tessera::gl {
 
-enum class Api : uint8_t { core, compatibility, es, count };
-
 struct ContextConfig {
   Api api = Api::core;
-  int version = 33;  // 10 * major + minor. The least that the application accepts.
   bool debug = false;
   bool forward_compatible = false;
   bool robust_access = false;

@@ -5,7 +5,7 @@ namespace {
 
 struct NameSpaceWords {
   char noun[20];
-  char generator[20];
+  char generator[24];
 };
 
 constexpr EnumArray<NameSpace, NameSpaceWords> words = {{{
@@ -20,6 +20,8 @@ constexpr EnumArray<NameSpace, NameSpaceWords> words = {{{
     {"framebuffer", "glGenFramebuffers"},
     {"vertex array", "glGenVertexArrays"},
     {"query", "glGenQueries"},
+    {"transform feedback", "glGenTransformFeedbacks"},
+    {"program pipeline", "glGenProgramPipelines"},
 }}};
 
 }  // namespace
@@ -31,6 +33,10 @@ bool check_name_count(Context& context, GLsizei count) {
 void raise_unknown_name(Context& context, NameSpace name_space, GLuint name) {
   context.raise(GL_INVALID_OPERATION, "{} {} was deleted or never came from {}", words[name_space].noun, name,
                 words[name_space].generator);
+}
+
+void raise_missing_object(Context& context, NameSpace name_space, GLuint name) {
+  context.raise(GL_INVALID_OPERATION, "{} is not the name of an existing {} object", name, words[name_space].noun);
 }
 
 void generate_names(Context& context, NameSpace name_space, GLsizei count, GLuint* names) {

@@ -9,6 +9,7 @@ namespace tessera::gl {
 // Raises GL_INVALID_VALUE for a negative `count`.
 bool check_name_count(Context& context, GLsizei count);
 void raise_unknown_name(Context& context, NameSpace name_space, GLuint name);
+void raise_missing_object(Context& context, NameSpace name_space, GLuint name);
 
 // glGen*.
 void generate_names(Context& context, NameSpace name_space, GLsizei count, GLuint* names);
@@ -20,10 +21,25 @@ Ref<T> create_object(Context& context, Arguments&&... arguments) {
       context.names(T::name_space).create([&](GLuint name) -> Object* { return new T(name, arguments...); }));
 }
 
+// glCreateBuffers and its like.
+template <class T, class... Arguments>
+void create_objects(Context& context, GLsizei count, GLuint* names, const Arguments&... arguments) {
+  if (!check_name_count(context, count) || !names) return;
+  for (GLuint& name : std::span(names, count)) name = create_object<T>(context, arguments...)->name();
+}
+
 // glIs*, and any look-up that must not create. Raises nothing. Where a name space has two types, T is their base.
 template <class T>
 Ref<T> find_object(Context& context, GLuint name) {
   return static_ref_cast<T>(context.names(T::name_space).find(name));
+}
+
+// For direct state access. Raises GL_INVALID_OPERATION and gives null if the name has no object.
+template <class T>
+Ref<T> checked_object(Context& context, GLuint name) {
+  Ref<T> object = find_object<T>(context, name);
+  if (!object) raise_missing_object(context, T::name_space, name);
+  return object;
 }
 
 // Whether a command accepts a name that glGen* never returned. Only older object types outside the core profile do.

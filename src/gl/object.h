@@ -22,6 +22,8 @@ enum class NameSpace : uint8_t {
   framebuffer,
   vertex_array,
   query,
+  feedback,
+  program_pipeline,
   count
 };
 

@@ -20,6 +20,7 @@ auto with_type(ValueType type, const Visit& visit) {
     case ValueType::u8: return visit(uint8_t{});
     case ValueType::i16: return visit(int16_t{});
     case ValueType::u16: return visit(uint16_t{});
+    case ValueType::fixed:
     case ValueType::i32: return visit(int32_t{});
     case ValueType::u32: return visit(uint32_t{});
     case ValueType::i64: return visit(int64_t{});
@@ -55,21 +56,24 @@ T nearest(int64_t value) {
 
 }  // namespace
 
-double InputValues::at(size_t index) const {
+double InputValues::as_double(size_t index) const {
   if (!data_) return 0;
+  if (type_ == ValueType::fixed) return static_cast<double>(static_cast<const GLfixed*>(data_)[index]) / fixed_one;
   return with_type(type_, [&]<class T>(T) { return static_cast<double>(static_cast<const T*>(data_)[index]); });
 }
 
-float InputValues::as_float(size_t index) const { return static_cast<float>(at(index)); }
+float InputValues::as_float(size_t index) const { return static_cast<float>(as_double(index)); }
 
 GLint InputValues::as_int(size_t index) const {
-  return type_ == ValueType::u32 ? static_cast<GLint>(static_cast<GLuint>(at(index))) : nearest<GLint>(at(index));
+  if (type_ == ValueType::fixed) return nearest<GLint>(as_double(index) * fixed_one);
+  return type_ == ValueType::u32 ? static_cast<GLint>(static_cast<GLuint>(as_double(index)))
+                                 : nearest<GLint>(as_double(index));
 }
 
 float InputValues::as_normalized(size_t index) const {
   return with_type(type_, [&]<class T>(T) {
-    if (!is_integer<T>) return as_float(index);
-    return static_cast<float>(std::max(at(index) / static_cast<double>(std::numeric_limits<T>::max()), -1.0));
+    if (!is_integer<T> || type_ == ValueType::fixed) return as_float(index);
+    return static_cast<float>(std::max(as_double(index) / static_cast<double>(std::numeric_limits<T>::max()), -1.0));
   });
 }
 
@@ -81,20 +85,23 @@ void OutputValues::append(T value) {
 }
 
 void OutputValues::put_integer(int64_t value) {
+  if (type_ == ValueType::fixed) return put_real(static_cast<double>(value));
   with_type(type_, [&]<class T>(T) { append(nearest<T>(value)); });
 }
 
 void OutputValues::put_real(double value) {
+  if (type_ == ValueType::fixed) value *= fixed_one;
   with_type(type_, [&]<class T>(T) { append(nearest<T>(value)); });
 }
 
 void OutputValues::put_bits(uint32_t bits) {
-  if (type_ == ValueType::i32) return append(bits);
+  if (type_ == ValueType::i32 || type_ == ValueType::fixed) return append(bits);
   put_integer(bits);
 }
 
 void OutputValues::put_normalized(double value) {
-  if (type_ == ValueType::boolean || type_ == ValueType::f32 || type_ == ValueType::f64) return put_real(value);
+  using enum ValueType;
+  if (type_ == boolean || type_ == f32 || type_ == f64 || type_ == fixed) return put_real(value);
   put_real(std::clamp(value, -1.0, 1.0) * std::numeric_limits<GLint>::max());
 }
 

@@ -10,7 +10,18 @@ namespace tessera::gl {
 
 // These two classes let one function serve every typed variant of a command (glTexParameterfv, glTexParameteriv...).
 // They convert as GL 4.6 core, 2.2.1 and 2.2.2 say.
-enum class ValueType : uint8_t { boolean, i8, u8, i16, u16, i32, u32, i64, u64, f32, f64 };
+enum class ValueType : uint8_t { boolean, i8, u8, i16, u16, i32, u32, i64, u64, f32, f64, fixed };
+
+// Marks an array of GLfixed, which to C++ is one of GLint.
+template <class T>
+struct Fixed {
+  T* data;
+};
+template <class T>
+Fixed(T*) -> Fixed<T>;
+
+inline constexpr int fixed_one = 1 << 16;
+constexpr float from_fixed(GLfixed value) { return static_cast<float>(value) / fixed_one; }
 
 // An array of numbers that the application passed.
 class InputValues {
@@ -21,22 +32,26 @@ class InputValues {
   InputValues(const GLushort* data) : data_(data), type_(ValueType::u16) {}
   InputValues(const GLint* data) : data_(data), type_(ValueType::i32) {}
   InputValues(const GLuint* data) : data_(data), type_(ValueType::u32) {}
+  InputValues(const GLint64* data) : data_(data), type_(ValueType::i64) {}
+  InputValues(const GLuint64* data) : data_(data), type_(ValueType::u64) {}
   InputValues(const GLfloat* data) : data_(data), type_(ValueType::f32) {}
   InputValues(const GLdouble* data) : data_(data), type_(ValueType::f64) {}
+  template <class T>
+  InputValues(Fixed<T> values) : data_(values.data), type_(ValueType::fixed) {}
 
   const void* data() const { return data_; }
   ValueType type() const { return type_; }
 
+  double as_double(size_t index = 0) const;
   float as_float(size_t index = 0) const;
-  // Floats round to the nearest integer. A GLuint keeps its bits.
+  // Floats round to the nearest integer. A GLuint keeps its bits, and so does a GLfixed: OpenGL ES 1.1 passes enums
+  // unscaled.
   GLint as_int(size_t index = 0) const;
   GLenum as_enum(size_t index = 0) const { return static_cast<GLenum>(as_int(index)); }
   // For colours: the range of an integer type maps to [0, 1] or [-1, 1].
   float as_normalized(size_t index = 0) const;
 
  private:
-  double at(size_t index) const;
-
   const void* data_;
   ValueType type_;
 };
@@ -51,14 +66,14 @@ class OutputValues {
   OutputValues(GLuint64* data) : next_(data), type_(ValueType::u64) {}
   OutputValues(GLfloat* data) : next_(data), type_(ValueType::f32) {}
   OutputValues(GLdouble* data) : next_(data), type_(ValueType::f64) {}
+  OutputValues(Fixed<GLfixed> values) : next_(values.data), type_(ValueType::fixed) {}
 
   ValueType type() const { return type_; }
 
   // Booleans, enums, integers or floats. A value that does not fit becomes the nearest that does.
   template <class... T>
   void put(T... values) {
-    ((std::is_floating_point_v<T> ? put_real(static_cast<double>(values)) : put_integer(static_cast<int64_t>(values))),
-     ...);
+    (put_one(values), ...);
   }
   // A mask, or another 32-bit pattern that must come back whole through GLint and GLuint alike.
   void put_bits(uint32_t bits);
@@ -66,6 +81,16 @@ class OutputValues {
   void put_normalized(double value);
 
  private:
+  template <class T>
+  void put_one(T value) {
+    if constexpr (std::is_floating_point_v<T>) {
+      put_real(value);
+    } else if (std::is_same_v<T, GLenum> && type_ == ValueType::fixed) {
+      put_bits(static_cast<uint32_t>(value));  // Enums are not scaled (ES 1.1, 6.1.2).
+    } else {
+      put_integer(static_cast<int64_t>(value));
+    }
+  }
   void put_integer(int64_t value);
   void put_real(double value);
   template <class T>

@@ -7,13 +7,7 @@
 
 namespace tessera::gl {
 
-int highest_version(Api api) { return api == Api::es ? 0 : 33; }
-
-Context* create_context(const ContextConfig& config, Context* share) {
-  ContextConfig actual = config;
-  actual.version = highest_version(config.api);
-  return new Context(actual, share);
-}
+Context* create_context(const ContextConfig& config, Context* share) { return new Context(config, share); }
 
 void destroy_context(Context* context) { delete context; }
 

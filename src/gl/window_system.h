@@ -15,10 +15,7 @@ namespace tessera::gl {
 
 class Context;
 
-// The highest version of `api` that the driver implements, as 10 * major + minor; 0 if it has none.
-int highest_version(Api api);
-
-// The context has the highest version of its API, which must be at least the one asked for. `share` may be null.
+// `share` may be null.
 Context* create_context(const ContextConfig& config, Context* share);
 // The context must not be current on any thread.
 void destroy_context(Context* context);

@@ -16,15 +16,14 @@ struct ContextRequest {
   int major = 1;
   int minor = 0;
   Profile profile = Profile::core;  // Counts from OpenGL 3.2 on.
-  gl::ContextConfig flags;          // Its API and version are ignored.
+  gl::ContextConfig flags;          // Its API is ignored.
 };
 
 struct Refusal {
-  bool is_meaningless = false;  // No driver could answer the request.
   std::string reason;
 };
 
-// The context that answers the request, or why there is none.
-std::variant<gl::ContextConfig, Refusal> resolve_request(const ContextRequest& request);
+// The context that answers the request, or why there is none. `share` may be null.
+std::variant<gl::ContextConfig, Refusal> resolve_request(const ContextRequest& request, const gl::ContextConfig* share);
 
 }  // namespace tessera::platform

@@ -23,6 +23,8 @@ inline constexpr uint32_t max_stage_uniform_blocks = 14;
 inline constexpr uint32_t max_combined_uniform_blocks = 3 * max_stage_uniform_blocks;
 inline constexpr uint32_t max_uniform_buffer_bindings = 84;
 inline constexpr uint32_t max_uniform_block_size = 65536;
+inline constexpr uint32_t max_storage_buffer_bindings = 96;
+inline constexpr uint32_t max_atomic_counter_buffer_bindings = 16;
 inline constexpr uint32_t max_combined_stage_uniform_components =
     max_stage_uniform_components + max_stage_uniform_blocks * max_uniform_block_size / 4;
 

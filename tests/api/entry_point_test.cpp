@@ -56,7 +56,7 @@ void call_with_zeros(const std::string& name) {
 // The parameter says whether the profile is the compatibility one.
 class CommandWalk : public GlTest, public testing::WithParamInterface<bool> {
  protected:
-  CommandWalk() : GlTest({.compatibility = GetParam()}) {}
+  CommandWalk() : GlTest({.api = GetParam() ? Api::compatibility : Api::core}) {}
 
   void expect_implemented(const std::set<std::string>& commands) {
     for (const std::string& name : commands) {

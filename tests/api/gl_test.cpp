@@ -18,6 +18,8 @@ const int vendor_is_chosen = [] {
   return setenv("__EGL_VENDOR_LIBRARY_FILENAMES", (build_root / TESSERA_MANIFEST).c_str(), /*overwrite=*/1);
 }();
 
+thread_local const char* current_prelude = TestContext::Options{}.prelude;
+
 void require(bool worked, const std::string& what) {
   if (!worked) throw std::runtime_error(what + " failed with EGL error " + std::to_string(eglGetError()));
 }
@@ -81,21 +83,25 @@ testing::Matcher<Vec4> IsNear(Vec4 expected, float tolerance) {
   return testing::Pointwise(testing::FloatNear(tolerance), expected);
 }
 
-TestContext::TestContext(const Options& options) {
+TestContext::TestContext(const Options& options) : prelude_(options.prelude) {
   const EGLDisplay display = open_display();
   const EGLConfig config = choose_config(display, options.samples);
-  const EGLint profile =
-      options.compatibility ? EGL_CONTEXT_OPENGL_COMPATIBILITY_PROFILE_BIT : EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT;
-  const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION,
-                            3,
-                            EGL_CONTEXT_MINOR_VERSION,
-                            3,
-                            EGL_CONTEXT_OPENGL_PROFILE_MASK,
-                            profile,
-                            EGL_CONTEXT_OPENGL_DEBUG,
-                            EGL_TRUE,
-                            EGL_NONE};
-  context_ = eglCreateContext(display, config, options.share ? options.share->context_ : EGL_NO_CONTEXT, version);
+  std::vector<EGLint> attributes = {EGL_CONTEXT_MAJOR_VERSION, options.api == Api::es1 ? 1 : 3,
+                                    EGL_CONTEXT_OPENGL_DEBUG, EGL_TRUE};
+  if (options.api == Api::es || options.api == Api::es1) {
+    require(eglBindAPI(EGL_OPENGL_ES_API), "eglBindAPI");
+  } else {
+    const EGLint profile =
+        options.api == Api::core ? EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT : EGL_CONTEXT_OPENGL_COMPATIBILITY_PROFILE_BIT;
+    attributes.insert(attributes.end(), {EGL_CONTEXT_MINOR_VERSION, 3, EGL_CONTEXT_OPENGL_PROFILE_MASK, profile});
+  }
+  if (options.robust) {
+    attributes.insert(attributes.end(), {EGL_CONTEXT_OPENGL_ROBUST_ACCESS, EGL_TRUE,
+                                         EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY, EGL_LOSE_CONTEXT_ON_RESET});
+  }
+  attributes.push_back(EGL_NONE);
+  context_ =
+      eglCreateContext(display, config, options.share ? options.share->context_ : EGL_NO_CONTEXT, attributes.data());
   require(context_ != EGL_NO_CONTEXT, "eglCreateContext");
   if (options.width == 0) return;
   const EGLint size[] = {EGL_WIDTH, options.width, EGL_HEIGHT, options.height, EGL_NONE};
@@ -111,6 +117,7 @@ TestContext::~TestContext() {
 
 void TestContext::make_current() const {
   require(eglMakeCurrent(open_display(), surface_, surface_, context_), "eglMakeCurrent");
+  current_prelude = prelude_;
   const auto* renderer = reinterpret_cast<const char*>(glGetString(GL_RENDERER));
   if (!renderer || !std::string_view(renderer).starts_with("Tessera")) {
     throw std::runtime_error(std::string("the renderer is not Tessera but ") + (renderer ? renderer : "null"));
@@ -122,7 +129,7 @@ void TestContext::release() { eglMakeCurrent(open_display(), EGL_NO_SURFACE, EGL
 GlTest::GlTest(const TestContext::Options& options) : context_(options) {
   context_.make_current();
   glDebugMessageCallback(remember_message, &last_message_);
-  glBindVertexArray(generate(glGenVertexArrays));
+  if (options.api != Api::es1) glBindVertexArray(generate(glGenVertexArrays));
 }
 
 void GlTest::TearDown() {
@@ -142,6 +149,8 @@ void GlTest::draw_solid_rect(const Rect& rect, const Vec4& colour, float ndc_dep
   glUseProgram(previous);
 }
 
+void* proc_address(const char* name) { return reinterpret_cast<void*>(eglGetProcAddress(name)); }
+
 const std::string_view plain_vertex_shader = R"(
     layout(location = 0) in vec4 position;
     layout(location = 1) in vec2 corner;
@@ -153,7 +162,7 @@ const std::string_view plain_vertex_shader = R"(
 
 GLuint compile_shader(GLenum stage, std::string_view text) {
   const bool has_version = text.find("#version") != std::string_view::npos;
-  const std::string source = (has_version ? "" : "#version 330 core\n#line 1\n") + std::string(text);
+  const std::string source = (has_version ? "" : current_prelude + std::string("#line 1\n")) + std::string(text);
   const char* pointer = source.c_str();
   const GLuint shader = glCreateShader(stage);
   glShaderSource(shader, 1, &pointer, nullptr);

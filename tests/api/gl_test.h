@@ -44,7 +44,9 @@ struct ShaderSource {
   std::string_view text;
 };
 
-// A 3.3 debug context on Tessera, with a pbuffer of its own.
+enum class Api { core, compatibility, es, es1 };
+
+// A debug context on Tessera, with a pbuffer of its own.
 class TestContext {
  public:
   struct Options {
@@ -52,7 +54,10 @@ class TestContext {
     int height = 16;
     int samples = 0;
     const TestContext* share = nullptr;
-    bool compatibility = false;
+    Api api = Api::core;
+    bool robust = false;  // With robust access, and to be lost on a reset.
+    // What compile_shader puts before text with no #version line, while the context is current.
+    const char* prelude = "#version 330 core\n";
   };
 
   // The pbuffer is RGBA8 with 24 bits of depth and 8 of stencil. The new context is not current.
@@ -67,6 +72,7 @@ class TestContext {
  private:
   void* context_ = nullptr;
   void* surface_ = nullptr;
+  const char* prelude_;
 };
 
 // Starts each test in a new context with a vertex array bound, and fails it if it leaves a GL error unread.
@@ -91,10 +97,28 @@ class GlTest : public testing::Test {
   GLuint solid_program_ = 0;
 };
 
+class Gl46Test : public GlTest {
+ protected:
+  Gl46Test() : GlTest({.prelude = "#version 460 core\n"}) {}
+};
+
+// In OpenGL ES 3.2.
+class EsTest : public GlTest {
+ protected:
+  EsTest() : GlTest({.api = Api::es, .prelude = "#version 320 es\nprecision highp float; precision highp int;\n"}) {}
+};
+
+// For the commands that libOpenGL does not export: proc<PFNGLDEPTHBOUNDSEXTPROC>("glDepthBoundsEXT")(0, 1).
+void* proc_address(const char* name);
+template <class Pointer>
+Pointer proc(const char* name) {
+  return reinterpret_cast<Pointer>(proc_address(name));
+}
+
 // Passes attribute 0 to gl_Position, and attribute 1 to `out vec2 uv`.
 extern const std::string_view plain_vertex_shader;
 
-// Text with no #version line gets "#version 330 core", on the same line count. Check the status yourself.
+// Text with no #version line gets the prelude of the context, on the same line count. Check the status yourself.
 GLuint compile_shader(GLenum stage, std::string_view text);
 bool is_compiled(GLuint shader);
 std::string shader_log(GLuint shader);

@@ -12,7 +12,14 @@ namespace tessera::test {
 // Starts each test in a new compatibility context, with the default vertex array.
 class LegacyTest : public GlTest {
  protected:
-  LegacyTest() : GlTest({.width = target_size, .height = target_size, .compatibility = true}) { glBindVertexArray(0); }
+  LegacyTest() : GlTest({.width = target_size, .height = target_size, .api = Api::compatibility}) {
+    glBindVertexArray(0);
+  }
+};
+
+class Es1Test : public GlTest {
+ protected:
+  Es1Test() : GlTest({.api = Api::es1}) {}
 };
 
 }  // namespace tessera::test

@@ -20,7 +20,7 @@ class Buffer : public Object {
 
   explicit Buffer(GLuint name) : Object(GL_BUFFER, name) {}
 
-  // The same for the life of the buffer. A change of size marks Dirty::uniform_buffers and Dirty::textures.
+  // The same for the life of the buffer. A change of size marks as dirty all that keeps ranges of buffers.
   render::Buffer& storage() const { return *storage_; }
   size_t size() const { return storage_->size(); }
 

@@ -10,6 +10,7 @@
 namespace tessera::gl {
 
 inline constexpr uint32_t uniform_buffer_offset_alignment = 16;
+inline constexpr uint32_t storage_buffer_offset_alignment = 16;
 
 // The element array binding is not here: it belongs to the vertex array.
 enum class BufferTarget : uint8_t {
@@ -21,6 +22,12 @@ enum class BufferTarget : uint8_t {
   texture,
   feedback,
   uniform,
+  atomic_counter,
+  dispatch_indirect,
+  draw_indirect,
+  parameter,
+  query,
+  shader_storage,
   count
 };
 
@@ -30,6 +37,8 @@ struct BufferState : ChapterState {
 
   EnumArray<BufferTarget, Ref<Buffer>> bound;
   std::array<BufferBinding, shader::limits::max_uniform_buffer_bindings> uniform_bindings;
+  std::array<BufferBinding, shader::limits::max_storage_buffer_bindings> storage_bindings;
+  std::array<BufferBinding, shader::limits::max_atomic_counter_buffer_bindings> counter_bindings;
 };
 
 // The buffer that is bound to `target`. Raises an error and gives null if the target is bad or has none.

@@ -59,6 +59,8 @@ constexpr LabelledType labelled_types[] = {
     {GL_FRAMEBUFFER, NameSpace::framebuffer},
     {GL_VERTEX_ARRAY, NameSpace::vertex_array},
     {GL_QUERY, NameSpace::query},
+    {GL_TRANSFORM_FEEDBACK, NameSpace::feedback},
+    {GL_PROGRAM_PIPELINE, NameSpace::program_pipeline},
     {GL_DISPLAY_LIST, NameSpace::list},
 };
 

@@ -1,5 +1,7 @@
 #include "gl/dispatch/entry.h"
 
+#include <bit>
+#include <cstdint>
 #include <exception>
 #include <new>
 
@@ -11,14 +13,14 @@ namespace {
 
 thread_local Context* current = nullptr;
 
-bool is_open(const Context& context, Gate gate) {
-  return context.version() >= static_cast<uint8_t>(gate >> 8 * static_cast<int>(context.api()));
-}
-
-[[gnu::noinline]] Entry enter_with_care(Context& context, Gate gate, CommandMode heeded) noexcept {
+[[gnu::noinline]] Entry enter_with_care(Context& context, ApiSet apis, CommandMode heeded) noexcept {
   const CommandMode& mode = context.mode();
-  if (!is_open(context, gate)) {
+  if (!context.is_in(apis)) {
     context.raise(GL_INVALID_OPERATION, "this command is not part of the context's version, profile or extensions");
+    return {};
+  }
+  if (mode.is_lost && heeded.is_lost) {
+    context.raise(GL_CONTEXT_LOST, "the context has been lost");
     return {};
   }
   if (mode.compiles_list && heeded.compiles_list) return {&context, true};
@@ -39,15 +41,13 @@ bool is_open(const Context& context, Gate gate) {
 Context* current_context() { return current; }
 void set_current_context(Context* context) { current = context; }
 
-Entry enter(const char* command, Gate gate, CommandMode heeded) noexcept {
+Entry enter(const char* command, ApiSet apis, CommandMode heeded) noexcept {
   Context* context = current;
   if (!context) return {};
-  const CommandMode& mode = context->mode();
-  const bool is_in_heeded_mode = (mode.compiles_list & heeded.compiles_list) |
-                                 (mode.in_primitive & heeded.in_primitive) | (mode.has_batch & heeded.has_batch);
-  const bool is_plain = !is_in_heeded_mode && is_open(*context, gate);
+  const bool is_in_heeded_mode = (std::bit_cast<uint32_t>(context->mode()) & std::bit_cast<uint32_t>(heeded)) != 0;
+  const bool is_plain = !is_in_heeded_mode && context->is_in(apis);
   context->begin_command(command);
-  return is_plain ? Entry{context, false} : enter_with_care(*context, gate, heeded);
+  return is_plain ? Entry{context, false} : enter_with_care(*context, apis, heeded);
 }
 
 void report_exception(Context& context) noexcept {

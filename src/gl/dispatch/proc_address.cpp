@@ -26,6 +26,10 @@ asm(".pushsection .text.tessera_stubs, \"ax\", %progbits\n"
 extern "C" [[gnu::visibility("hidden")]] char tessera_stubs[];
 
 namespace tessera::gl {
+
+// `entry_point(folder, entry)`: the address of an implemented command.
+#include "gl/generated/entry_point.inc"
+
 namespace {
 
 constexpr size_t stub_size = 16;
@@ -33,6 +37,7 @@ constexpr size_t stub_count = 4096;
 
 struct Command {
   uint32_t name_offset;
+  uint16_t folder;  // For the generated entry_point().
   uint16_t entry;
 };
 constexpr uint16_t no_entry = 0xffff;
@@ -53,7 +58,7 @@ uint32_t name_hash(std::string_view name) {
 
 // The zero is the result of commands that have one.
 extern "C" [[gnu::used]] uint64_t tessera_missing_command(uint32_t number) noexcept {
-  if (Context* context = enter(command_name_pool + commands[number].name_offset, {}, {}).context) {
+  if (Context* context = enter(command_name_pool + commands[number].name_offset, every_api, {}).context) {
     context->raise(GL_INVALID_OPERATION, "Tessera does not implement this command");
   }
   return 0;
@@ -66,7 +71,7 @@ void* get_proc_address(const char* name) {
     if (number == empty_slot) return nullptr;
     const Command& command = commands[number];
     if (wanted != command_name_pool + command.name_offset) continue;
-    return command.entry == no_entry ? tessera_stubs + number * stub_size : entry_point(command.entry);
+    return command.entry == no_entry ? tessera_stubs + number * stub_size : entry_point(command.folder, command.entry);
   }
 }
 

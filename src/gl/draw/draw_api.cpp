@@ -44,7 +44,7 @@ bool prepare_indexed_draw(Context& context, GLenum mode, GLenum type, render::Dr
 
 void record(Context& context, const render::Draw& draw) {
   if (draw.count == 0 || draw.instance_count == 0) return;
-  if (context.is_compatibility_profile()) return draw_legacy_arrays(context, draw);
+  if (context.has_fixed_function()) return draw_legacy_arrays(context, draw);
   context.recorder().draw(draw);
 }
 

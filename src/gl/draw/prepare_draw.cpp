@@ -71,7 +71,7 @@ bool check_primitives_fit(Context& context, const PrimitiveMode& mode) {
 }  // namespace
 
 bool validate_pipeline(Context& context, const PrimitiveMode& mode) {
-  if (context.is_compatibility_profile()) {
+  if (context.has_fixed_function()) {
     context.state<LegacyPipeline>().set_primitives(context, mode.kind);
   }
   if (context.is_dirty(Dirty::all) && !flush_state(context)) return false;
@@ -91,7 +91,7 @@ bool prepare_draw(Context& context, const PrimitiveMode& mode) {
   if (!prepare_pipeline(context, mode)) return false;
   flush_vertex_state(context, used_locations(context));
   // Fixed function makes no vertices without positions.
-  return !context.is_compatibility_profile() || (array->fed_locations() & 1) ||
+  return !context.has_fixed_function() || (array->fed_locations() & 1) ||
          !LegacyPipeline::is_fixed_function(context, ir::Stage::vertex);
 }
 

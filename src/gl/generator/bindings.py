@@ -13,17 +13,19 @@ The pattern is a regular expression for whole command names, less "gl". What fol
 the context: `$0` is the command's first argument, `$1...` points at an array of its arguments from the second on, and
 `\1` is the pattern's first group. Without `->`, the arguments pass as they are.
 
-Aliases (glGenBuffersARB) follow their command. The C++ compiler checks every call.
+Aliases (glGenBuffersARB) follow their command. So does a command of an advertised extension that has no function of its
+own, if it differs from another only by its suffix (glBindFramebufferOES). The C++ compiler checks every call.
 """
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from registry import Command, Registry
 
 DECLARATION = re.compile(r"((?:^//.*\n)*)^\w[\w:*& ]*?\b(\w+)\(\s*(?:const )?Context&", re.MULTILINE)
+SUFFIX = re.compile(r"(ARB|EXT|KHR|OES|AMD|ANGLE|APPLE|ATI|MESA|NV)$")
 FAMILY = re.compile(r"^// GL: (\S+)(?: -> (.*))?$", re.MULTILINE)
 
 
@@ -33,6 +35,9 @@ class Binding:
     function: str
     # C++ expressions, in terms of the names that gl.xml gives the command's parameters.
     arguments: str
+    header: Path
+    # The command and its aliases.
+    names: list[str] = field(default_factory=list)
 
 
 def _arguments(command: Command, template: str | None) -> str:
@@ -43,11 +48,25 @@ def _arguments(command: Command, template: str | None) -> str:
     return re.sub(r"\$(\d+)", lambda m: names[int(m[1])], template)
 
 
-def _family(registry: Registry, function: str, pattern: str, template: str) -> Iterator[Binding]:
+def _family(registry: Registry, header: Path, function: str, pattern: str, template: str) -> Iterator[Binding]:
     expression = re.compile(f"gl(?:{pattern})")
     for command in registry.commands.values():
         if (match := expression.fullmatch(command.name)) and registry.canonical(command.name) is command:
-            yield Binding(command, function, _arguments(command, match.expand(template) if template else None))
+            yield Binding(command, function, _arguments(command, match.expand(template) if template else None), header)
+
+
+def _signature(command: Command) -> list[str]:
+    return [command.result, *(parameter.type for parameter in command.parameters)]
+
+
+def _add_aliases(registry: Registry, bindings: dict[str, Binding]) -> None:
+    for name, command in registry.commands.items():
+        binding = bindings.get(registry.canonical(name).name)
+        plain = registry.commands.get(SUFFIX.sub("", name))
+        if not binding and command.apis and plain and _signature(plain) == _signature(command):
+            binding = bindings.get(registry.canonical(plain.name).name)
+        if binding:
+            binding.names.append(name)
 
 
 def find_bindings(registry: Registry, headers: list[Path]) -> dict[str, Binding]:
@@ -55,13 +74,14 @@ def find_bindings(registry: Registry, headers: list[Path]) -> dict[str, Binding]
     bindings: dict[str, Binding] = {}
     for header in headers:
         for comment, function in DECLARATION.findall(header.read_text()):
-            families = [list(_family(registry, function, *line)) for line in FAMILY.findall(comment)]
+            families = [list(_family(registry, header, function, *line)) for line in FAMILY.findall(comment)]
             if not families and (name := by_plain_name.get(function.replace("_", ""))):
                 command = registry.canonical(name)
-                families = [[Binding(command, function, _arguments(command, None))]]
+                families = [[Binding(command, function, _arguments(command, None), header)]]
             if not families or not all(families):
                 raise SystemExit(f"{header}: the name or a pattern of {function} matches no command of gl.xml")
             for binding in (binding for family in families for binding in family):
                 if bindings.setdefault(binding.command.name, binding) is not binding:
                     raise SystemExit(f"{header}: {binding.command.name} is implemented twice")
+    _add_aliases(registry, bindings)
     return bindings

@@ -8,7 +8,7 @@ from registry import Command, Parameter
 # Commands that make vertices. They add themselves to a list, in a form that can be compiled into meshes.
 VERTEX = re.compile(
     r"gl(Begin|End|ArrayElement|Rect\w+|EdgeFlagv?|Index(ub|[sifd])v?|FogCoord[fd]v?"
-    r"|(Vertex|VertexAttribI?|Normal|Color|SecondaryColor|TexCoord|MultiTexCoord)P?[1-4]\w+)"
+    r"|(Vertex|VertexAttrib[IL]?|Normal|Color|SecondaryColor|TexCoord|MultiTexCoord)P?[1-4]\w+)"
 )
 # Commands that are recorded, and may join a batch of vertices when they run.
 BATCHED = re.compile(r"gl(CallLists?|Eval(Coord|Point)\w+)")
@@ -16,15 +16,23 @@ MATERIAL = re.compile(r"glMaterial\w+")
 # Commands that run at once, besides those that return something. Draws read their arrays then, and make vertices.
 UNLISTED = re.compile(
     r"gl(NewList|EndList|Gen[A-Z]\w+|Delete\w+|Get\w+|\w+Pointer(EXT)?|InterleavedArrays|ClientActiveTexture"
-    r"|(Enable|Disable)(ClientState|VertexAttribArray)|(Push|Pop)ClientAttrib|(Un)?[lL]ockArraysEXT"
-    r"|PrimitiveRestartIndex|BindVertex\w+|VertexAttrib(I?Format|Binding|Divisor)|VertexBindingDivisor"
+    r"|(Enable|Disable)(ClientState\w*|VertexArray\w+|VertexAttribArray)|(Push|Pop)ClientAttrib|(Un)?[lL]ockArraysEXT"
+    r"|PrimitiveRestartIndex|BindVertex\w+|VertexAttrib([IL]?Format|Binding|Divisor)|VertexBindingDivisor"
     r"|(Multi)?Draw(Arrays|Elements|RangeElements)\w*|PixelStore\w|TexBuffer\w*|TexStorage\w+|GenerateMipmap"
     r"|Tex\w+Multisample|EGLImage\w+|BindBuffer\w*|Buffer(Data|SubData|Storage)|CopyBufferSubData"
     r"|FlushMappedBufferRange|Invalidate\w+|Bind(Frame|Render)buffer\w*|Framebuffer\w+|Renderbuffer\w+|BlitFramebuffer"
     r"|(At|De)tachShader|Bind(Attrib|FragData)Location\w*|CompileShader|ShaderSource|(Link|Validate)Program"
-    r"|TransformFeedbackVaryings|Finish|Flush|DebugMessage\w+|(Push|Pop)DebugGroup|Object(Ptr)?Label)"
+    r"|TransformFeedbackVaryings|Finish|Flush|DebugMessage\w+|(Push|Pop)DebugGroup|Object(Ptr)?Label"
+    r"|Create\w+|\w*Named(Buffer|Framebuffer|Renderbuffer|CopyBuffer|String)\w*|Clear(Buffer|Tex)(Sub)?(Data|Image)"
+    r"|VertexArray\w+|TransformFeedbackBuffer\w+|\w+PointerEXT|\w*ClientAttribDefaultEXT|MemoryBarrier\w*"
+    r"|Bind(Textures|Samplers|ImageTextures|ProgramPipeline)|ValidateProgramPipeline|(Program|Shader)Binary"
+    r"|SpecializeShader|ReleaseShaderCompiler|MaxShaderCompilerThreads\w+|CompileShaderIncludeARB|LabelObjectEXT"
+    r"|Texture(Storage\w+|View|Buffer\w*|RenderbufferEXT)|MultiTex(Buffer|Renderbuffer)EXT|CopyImageSubData\w*"
+    r"|(Compressed|Copy)?TextureSubImage\dD|TextureParameter(I?u?i|f)v?|DispatchComputeIndirect|MultiModeDraw\w+)"
 )
-MAY_BE_PROXY = re.compile(r"gl(Compressed)?TexImage\dD")
+# Commands that still answer in a lost context (GL 4.6 core, 2.3.2).
+SURVIVES_LOSS = re.compile(r"gl(GetError|GetGraphicsResetStatus\w*|GetSynciv|GetQueryObjectu?i(64)?v)")
+MAY_BE_PROXY = re.compile(r"gl(Compressed)?(Tex|Texture|MultiTex)Image\dD(EXT)?")
 
 
 def is_recorded(command: Command) -> bool:
@@ -36,7 +44,8 @@ def is_recorded(command: Command) -> bool:
 def heeded_modes(command: Command) -> str:
     """The gl::CommandMode that has set each mode that the command's entry point must attend to."""
     joins_batch = VERTEX.fullmatch(command.name) or BATCHED.fullmatch(command.name)
-    heeded = (is_recorded(command), not joins_batch and not MATERIAL.fullmatch(command.name), not joins_batch)
+    outside_primitives = not joins_batch and not MATERIAL.fullmatch(command.name)
+    heeded = (is_recorded(command), outside_primitives, not joins_batch, not SURVIVES_LOSS.fullmatch(command.name))
     return "{" + ", ".join("true" if flag else "false" for flag in heeded) + "}"
 
 
@@ -48,6 +57,12 @@ def _kept_data(command: Command, pointer: Parameter) -> str:
         return "keep_bitmap(*context, 32, 32, mask)"
     if command.name == "glBitmap":
         return "keep_bitmap(*context, width, height, bitmap)"
+    if re.match("glMatrix(Load|Mult)", command.name):
+        length = "16"
+    if re.match("gl(Viewport|Scissor|DepthRange)Array", command.name):
+        length = "count * 2" if "Depth" in command.name else "count * 4"
+    if command.name == "glPatchParameterfv":
+        length = "(pname == GL_PATCH_DEFAULT_OUTER_LEVEL ? 4 : 2)"
     if pointer.name == "pixels":
         size = [name for name in ("width", "height", "depth") if name in names]
         return f"keep_image(*context, {{{', '.join(size)}}}, format, type, pixels)"

@@ -8,7 +8,6 @@ from bindings import Binding, find_bindings
 from display_lists import heeded_modes, recording
 from registry import APIS, Registry, read_extension_table, read_registry
 
-NEVER = 0xFF
 HASH_SLOTS = 8192
 
 
@@ -51,24 +50,36 @@ def extension_names(extensions: dict[str, list[str]]) -> list[str]:
         of_api = [offset for name, offset in zip(names, offsets) if api in extensions[name]]
         lists.append(f"{{{len(listed)}, {len(of_api)}}}")
         listed += of_api
-    joined = " ".join(name for name in names if "compatibility" in extensions[name])
+    strings = (" ".join([*(name for name in names if api in extensions[name]), ""]) for api in APIS)
     return [
         pool,
         array("uint16_t extension_offsets", listed),
         array("ExtensionList extension_lists", lists),
-        f'constexpr char compatibility_extension_string[] = "{joined} ";',
+        *(f'constexpr char {api}_extension_string[] = "{string}";' for api, string in zip(APIS[1:], [*strings][1:])),
     ]
 
 
-def entry_point(binding: Binding) -> str:
+def es_constants(registry: Registry) -> list[str]:
+    lines = []
+    for api in ("es", "es1"):
+        names = registry.constants_of[api] & registry.constants.keys()
+        values = {int(registry.constants[name].rstrip("ul"), 0) for name in names}
+        bits = sum(1 << value for value in values if 0 <= value <= 0xFFFF)
+        words = (hex(bits >> start & (1 << 64) - 1) for start in range(0, 0x10000, 64))
+        lines.append(array(f"uint64_t {api}_constants", words))
+    return lines
+
+
+def entry_point(registry: Registry, binding: Binding) -> str:
     command = binding.command
     parameters = ", ".join(f"[[maybe_unused]] {parameter.type} {parameter.name}" for parameter in command.parameters)
-    gate = int.from_bytes((command.since.get(api, NEVER) for api in APIS), "little")
+    apis = {api for name in binding.names for api in registry.commands[name].apis}
+    gate = sum(1 << APIS.index(api) for api in apis)
     arguments = ", ".join(filter(None, ["*context", binding.arguments]))
     return f"""{command.result} {command.name}({parameters}) noexcept {{
-  if (const auto [context, records] = enter("{command.name}", {gate:#08x}, {heeded_modes(command)}); context) {{
+  if (const auto [context, records] = enter("{command.name}", {gate:#x}, {heeded_modes(command)}); context) {{
     try {{
-      {recording(command)}
+      {recording(command) if "compatibility" in apis else ""}
       return gl::{binding.function}({arguments});
     }} catch (...) {{
       report_exception(*context);
@@ -78,19 +89,32 @@ def entry_point(binding: Binding) -> str:
 }}"""
 
 
-def entry_points(bindings: dict[str, Binding], includes: list[str]) -> list[str]:
+def entry_points(registry: Registry, layer: Path, folder: str, bindings: list[Binding]) -> list[str]:
+    """A source file for one folder's commands, so that a change to its headers compiles nothing of the others."""
+    headers = sorted({str(binding.header.relative_to(layer.parent)) for binding in bindings})
     return [
         "#include <array>",
-        *(f'#include "{path}"' for path in ["gl/dispatch/entry.h", "gl/legacy/lists/recording.h", *includes]),
+        *(f'#include "{path}"' for path in ["gl/dispatch/entry.h", "gl/legacy/lists/recording.h", *headers]),
         "namespace tessera::gl {",
         "namespace {",
-        *(entry_point(binding) for binding in bindings.values()),
+        *(entry_point(registry, binding) for binding in bindings),
         "}",
-        "void* entry_point(unsigned index) {",
-        "switch (index) {",
-        *(f"case {index}: return reinterpret_cast<void*>(&{name});" for index, name in enumerate(bindings)),
+        f"void* {folder}_entry_point(unsigned entry) {{",
+        "switch (entry) {",
+        *(f"case {at}: return reinterpret_cast<void*>(&{item.command.name});" for at, item in enumerate(bindings)),
         "default: return nullptr;",
         "}}}",
+    ]
+
+
+def entry_point_switch(folders: list[str]) -> list[str]:
+    return [
+        *(f"void* {folder}_entry_point(unsigned entry);" for folder in folders),
+        "static void* entry_point(unsigned folder, unsigned entry) {",
+        "switch (folder) {",
+        *(f"case {index}: return {folder}_entry_point(entry);" for index, folder in enumerate(folders)),
+        "default: return nullptr;",
+        "}}",
     ]
 
 
@@ -102,11 +126,16 @@ def name_hash(name: str) -> int:
     return value
 
 
-def command_names(registry: Registry, bindings: dict[str, Binding]) -> list[str]:
+def command_names(registry: Registry, folders: dict[str, list[Binding]]) -> list[str]:
     names = list(registry.commands)
     pool, offsets = string_pool("command_name_pool", names)
-    entries = {name: index for index, name in enumerate(bindings)}
-    rows = (f"{{{at}, {entries.get(registry.canonical(name).name, 'no_entry')}}}" for name, at in zip(names, offsets))
+    places = {
+        name: f"{folder}, {entry}"
+        for folder, bindings in enumerate(folders.values())
+        for entry, binding in enumerate(bindings)
+        for name in binding.names
+    }
+    rows = (f"{{{at}, {places.get(name, '0, no_entry')}}}" for name, at in zip(names, offsets))
     slots: list[int | None] = [None] * HASH_SLOTS
     for index, name in enumerate(names):
         slot = name_hash(name) % HASH_SLOTS
@@ -134,15 +163,20 @@ def main() -> None:
     extensions = read_extension_table(options.layer / "extensions.txt")
     registry = read_registry(options.registry, extensions)
     headers = sorted(options.layer.rglob("*_api.h"))
-    bindings = find_bindings(registry, headers)
-    includes = [str(header.relative_to(options.layer.parent)) for header in headers]
+    folders: dict[str, list[Binding]] = {header.relative_to(options.layer).parts[0]: [] for header in headers}
+    for binding in find_bindings(registry, headers).values():
+        folders[binding.header.relative_to(options.layer).parts[0]].append(binding)
 
     options.output.mkdir(parents=True, exist_ok=True)
     write_if_changed(options.output / "registry.h", types_header(registry))
     write_if_changed(options.output / "enum_names.inc", enum_names(registry))
     write_if_changed(options.output / "extension_names.inc", extension_names(extensions))
-    write_if_changed(options.output / "command_names.inc", command_names(registry, bindings))
-    write_if_changed(options.output / "entry_points.cpp", entry_points(bindings, includes))
+    write_if_changed(options.output / "es_constants.inc", es_constants(registry))
+    write_if_changed(options.output / "command_names.inc", command_names(registry, folders))
+    write_if_changed(options.output / "entry_point.inc", entry_point_switch(list(folders)))
+    for folder, bindings in folders.items():
+        source = entry_points(registry, options.layer, folder, bindings)
+        write_if_changed(options.output / f"{folder}_entry_points.cpp", source)
 
 
 if __name__ == "__main__":

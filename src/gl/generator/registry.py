@@ -7,7 +7,9 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 # In the order of gl::Api.
-APIS = ("core", "compatibility", "es")
+APIS = ("core", "compatibility", "es", "es1")
+# What gl.xml calls each.
+REGISTRY_APIS = {"core": "gl", "compatibility": "gl", "es": "gles2", "es1": "gles1"}
 
 
 @dataclass
@@ -24,8 +26,8 @@ class Command:
     result: str
     parameters: list[Parameter]
     alias_of: str | None
-    # The first version of each API that has the command, as 10 * major + minor; 0 if an extension brings it.
-    since: dict[str, int] = field(default_factory=dict)
+    # The APIs that have the command under this very name, in themselves or through an advertised extension.
+    apis: set[str] = field(default_factory=set)
 
 
 @dataclass
@@ -36,6 +38,8 @@ class Registry:
     # The constants that name a value, as opposed to a bit or a count, in the same order.
     enumerants: list[str]
     commands: dict[str, Command]
+    # For each API, the names of its constants and those of its advertised extensions.
+    constants_of: dict[str, set[str]] = field(default_factory=dict)
 
     def canonical(self, name: str) -> Command:
         """The command that `name` is an alias of, or else the command itself."""
@@ -46,7 +50,9 @@ class Registry:
 def read_extension_table(path: Path) -> dict[str, list[str]]:
     """Maps each advertised extension to the APIs that have it."""
     rows = (line.partition("#")[0].split() for line in path.read_text().splitlines())
-    table = {row[0]: row[1:] for row in rows if row}
+    table: dict[str, list[str]] = {}
+    for row in filter(None, rows):
+        table.setdefault(row[0], []).extend(row[1:])
     for name, apis in table.items():
         if not apis or not set(apis) <= set(APIS):
             raise SystemExit(f"{path}: {name} must be followed by some of {', '.join(APIS)}")
@@ -75,7 +81,7 @@ def _read_command(element: Element) -> Command:
 
 def _applies(block: Element, api: str) -> bool:
     """Whether a <feature>, <require> or <remove> speaks of `api`."""
-    return block.get("api") in (None, "gles2" if api == "es" else "gl") and block.get("profile") in (None, api)
+    return block.get("api") in (None, REGISTRY_APIS[api]) and block.get("profile") in (None, "common", api)
 
 
 def _names(parent: Element, tag: str, kind: str, api: str) -> list[str]:
@@ -83,19 +89,24 @@ def _names(parent: Element, tag: str, kind: str, api: str) -> list[str]:
     return [item.attrib["name"] for block in blocks for item in block.iterfind(kind)]
 
 
-def _record_versions(registry: Registry, root: Element, extensions: dict[str, list[str]]) -> None:
-    for api in APIS:
-        for feature in root.iterfind("feature"):
-            if _applies(feature, api):
-                version = int(feature.attrib["number"].replace(".", ""))
-                for name in _names(feature, "require", "command", api):
-                    registry.canonical(name).since.setdefault(api, version)
-                for name in _names(feature, "remove", "command", api):
-                    registry.canonical(name).since.pop(api, None)
+def _offered(root: Element, extensions: dict[str, list[str]], kind: str, api: str) -> set[str]:
+    """The names of the commands or constants that `api` and its advertised extensions have."""
+    names: set[str] = set()
+    for feature in root.iterfind("feature"):
+        if _applies(feature, api):
+            names.update(_names(feature, "require", kind, api))
+            names.difference_update(_names(feature, "remove", kind, api))
     for extension in root.iterfind("extensions/extension"):
-        for api in extensions.get(extension.attrib["name"], []):
-            for name in _names(extension, "require", "command", api):
-                registry.canonical(name).since[api] = 0
+        if api in extensions.get(extension.attrib["name"], []):
+            names.update(_names(extension, "require", kind, api))
+    return names
+
+
+def _record_apis(registry: Registry, root: Element, extensions: dict[str, list[str]]) -> None:
+    for api in APIS:
+        for name in _offered(root, extensions, "command", api):
+            registry.commands[name].apis.add(api)
+        registry.constants_of[api] = _offered(root, extensions, "enum", api)
 
 
 def read_registry(path: Path, extensions: dict[str, list[str]]) -> Registry:
@@ -122,5 +133,5 @@ def read_registry(path: Path, extensions: dict[str, list[str]]) -> Registry:
         enumerants=[name for name in dict.fromkeys(preferred) if name in constants and name not in bits],
         commands={command.name: command for command in commands},
     )
-    _record_versions(registry, root, extensions)
+    _record_apis(registry, root, extensions)
     return registry

@@ -13,12 +13,6 @@ namespace tessera::gl {
 
 inline constexpr Aspect all_aspects[] = {Aspect::color, Aspect::depth, Aspect::stencil};
 
-// The APIs in which a row of a table exists: one bit for each Api.
-using ApiSet = uint8_t;
-constexpr ApiSet api_bit(Api api) { return 1 << static_cast<unsigned>(api); }
-inline constexpr ApiSet compatibility_only = api_bit(Api::compatibility);
-inline constexpr ApiSet desktop_apis = api_bit(Api::core) | api_bit(Api::compatibility);
-
 // What a query can ask about the size or type of.
 enum class Component : uint8_t { red, green, blue, alpha, luminance, intensity, depth, stencil };
 

@@ -72,9 +72,8 @@ void ProgramState::use(Context& context, Object* program, Executable* executable
 }
 
 bool ProgramState::flush(Context& context) {
-  Executable* drawn = context.is_compatibility_profile()
-                          ? context.state<LegacyPipeline>().prepare(context, executable_.get())
-                          : executable_.get();
+  Executable* drawn = context.has_fixed_function() ? context.state<LegacyPipeline>().prepare(context, executable_.get())
+                                                   : executable_.get();
   if (!drawn) return false;
   if (executable_ && context.is_dirty(Dirty::program | Dirty::textures)) {
     const std::string conflict = drawn->find_sampler_conflict();

@@ -31,7 +31,7 @@ std::optional<const void*> find_pointer(Context& context, GLenum name) {
   const DebugState& debug = context.state<DebugState>();
   if (name == GL_DEBUG_CALLBACK_FUNCTION) return reinterpret_cast<const void*>(debug.callback);
   if (name == GL_DEBUG_CALLBACK_USER_PARAM) return debug.callback_argument;
-  if (!context.is_compatibility_profile()) return std::nullopt;
+  if (!context.has_fixed_function()) return std::nullopt;
   if (name == GL_SELECTION_BUFFER_POINTER) return context.state<SelectionState>().hit_records.data;
   if (name == GL_FEEDBACK_BUFFER_POINTER) return context.state<SelectionState>().feedback.data;
   return find_array_pointer(context, name);

@@ -1,6 +1,8 @@
 #include "gl/state/implementation_api.h"
 
 #include <algorithm>
+#include <string>
+#include <string_view>
 
 #include "base/settings.h"
 #include "gl/checks.h"
@@ -31,9 +33,71 @@ GLbitfield context_flags(const ContextConfig& config) {
          (config.no_error ? GL_CONTEXT_FLAG_NO_ERROR_BIT : 0);
 }
 
+struct ApiStrings {
+  const char* version;
+  const char* language_version;
+  const char* extensions;  // The core profile has no such string.
+};
+
+ApiStrings strings_of(Api api) {
+  switch (api) {
+    case Api::core: return {"4.6 (Core Profile) Tessera " TESSERA_VERSION, "4.60", nullptr};
+    case Api::compatibility:
+      return {"4.6 (Compatibility Profile) Tessera " TESSERA_VERSION, "4.60", compatibility_extension_string};
+    case Api::es: return {"OpenGL ES 3.2 Tessera " TESSERA_VERSION, "OpenGL ES GLSL ES 3.20", es_extension_string};
+    default: return {"OpenGL ES-CM 1.1 Tessera " TESSERA_VERSION, nullptr, es1_extension_string};
+  }
+}
+
+// What a #version line may say. The empty one stands for GLSL 1.10 with no such line (GL 4.6 core, 22.2).
+constexpr char language_versions[][18] = {
+    "460",
+    "450",
+    "440",
+    "430",
+    "420",
+    "410",
+    "400",
+    "330",
+    "150",
+    "140",
+    "130",
+    "120",
+    "110",
+    "",
+    "320 es",
+    "310 es",
+    "300 es",
+    "100",
+    "460 core",
+    "450 core",
+    "440 core",
+    "430 core",
+    "420 core",
+    "410 core",
+    "400 core",
+    "330 core",
+    "150 core",
+    "460 compatibility",
+    "450 compatibility",
+    "440 compatibility",
+    "430 compatibility",
+    "420 compatibility",
+    "410 compatibility",
+    "400 compatibility",
+    "330 compatibility",
+    "150 compatibility",
+};
+
+size_t language_version_count(const Context& context) {
+  if (context.is_compatibility_profile()) return std::size(language_versions);
+  return std::ranges::count_if(language_versions,
+                               [](std::string_view version) { return !version.ends_with("compatibility"); });
+}
+
 struct Hint {
   GLenum name;
-  bool is_legacy = false;
+  ApiSet apis = every_api;
 };
 
 constexpr Hint hint_targets[] = {
@@ -41,10 +105,10 @@ constexpr Hint hint_targets[] = {
     {GL_POLYGON_SMOOTH_HINT},
     {GL_TEXTURE_COMPRESSION_HINT},
     {GL_FRAGMENT_SHADER_DERIVATIVE_HINT},
-    {GL_PERSPECTIVE_CORRECTION_HINT, true},
-    {GL_POINT_SMOOTH_HINT, true},
-    {GL_FOG_HINT, true},
-    {GL_GENERATE_MIPMAP_HINT, true},
+    {GL_PERSPECTIVE_CORRECTION_HINT, outside_core},
+    {GL_POINT_SMOOTH_HINT, outside_core},
+    {GL_FOG_HINT, outside_core},
+    {GL_GENERATE_MIPMAP_HINT, outside_core},
 };
 static_assert(std::size(hint_targets) == std::tuple_size_v<decltype(ImplementationState::hints)>);
 
@@ -53,7 +117,7 @@ constexpr StateVariable hint_row() {
   return {.name = hint_targets[index].name,
           .read = [](Context& context, GLuint,
                      OutputValues out) { out.put(context.state<ImplementationState>().hints[index]); },
-          .is_legacy = hint_targets[index].is_legacy};
+          .apis = hint_targets[index].apis};
 }
 
 constexpr StateVariable implementation_variables[] = {
@@ -69,6 +133,14 @@ constexpr StateVariable implementation_variables[] = {
        out.put(context.config().flush_on_release ? GL_CONTEXT_RELEASE_BEHAVIOR_FLUSH : GL_NONE);
      }},
     {GL_NUM_EXTENSIONS, [](Context& context, GLuint, OutputValues out) { out.put(extensions_of(context).count); }},
+    {GL_NUM_SHADING_LANGUAGE_VERSIONS,
+     [](Context& context, GLuint, OutputValues out) { out.put(language_version_count(context)); }},
+    {GL_RESET_NOTIFICATION_STRATEGY,
+     [](Context& context, GLuint, OutputValues out) {
+       out.put(context.config().lose_context_on_reset ? GL_LOSE_CONTEXT_ON_RESET : GL_NO_RESET_NOTIFICATION);
+     }},
+    {GL_CONTEXT_ROBUST_ACCESS,
+     [](Context& context, GLuint, OutputValues out) { out.put(context.config().robust_access); }},
     constant_row<INT64_MAX>(GL_MAX_SERVER_WAIT_TIMEOUT),
     hint_row<0>(),
     hint_row<1>(),
@@ -100,7 +172,7 @@ void ImplementationState::push_attributes(Context&, SavedAttributes& saved) {
 void hint(Context& context, GLenum target, GLenum mode) {
   if (!check_enum(context, "mode", mode, {GL_FASTEST, GL_NICEST, GL_DONT_CARE})) return;
   const Hint* found = std::ranges::find(hint_targets, target, &Hint::name);
-  if (found == std::end(hint_targets) || (found->is_legacy && !context.is_compatibility_profile())) {
+  if (found == std::end(hint_targets) || !context.is_in(found->apis) || !context.admits(target)) {
     return context.raise(GL_INVALID_ENUM, "target {} is not a hint", EnumName{target});
   }
   context.state<ImplementationState>().hints[found - hint_targets] = mode;
@@ -110,15 +182,14 @@ const GLubyte* get_string(Context& context, GLenum name) {
   if (name == GL_PROGRAM_ERROR_STRING_ARB && context.is_compatibility_profile()) {
     return as_gl_string(context.state<AssemblyState>().error.c_str());
   }
-  switch (name) {
+  const ApiStrings strings = strings_of(context.api());
+  switch (context.admits(name) ? name : GL_NONE) {
     case GL_VENDOR: return as_gl_string("Tessera");
     case GL_RENDERER: return as_gl_string(renderer_name());
-    case GL_VERSION:
-      return as_gl_string(context.is_core_profile() ? "3.3 (Core Profile) Tessera " TESSERA_VERSION
-                                                    : "3.3 (Compatibility Profile) Tessera " TESSERA_VERSION);
-    case GL_SHADING_LANGUAGE_VERSION: return as_gl_string("3.30");
+    case GL_VERSION: return as_gl_string(strings.version);
+    case GL_SHADING_LANGUAGE_VERSION: return as_gl_string(strings.language_version);
     case GL_EXTENSIONS:
-      if (context.is_compatibility_profile()) return as_gl_string(compatibility_extension_string);
+      if (strings.extensions) return as_gl_string(strings.extensions);
       context.raise(GL_INVALID_ENUM, "the core profile lists GL_EXTENSIONS only through glGetStringi");
       break;
     default: context.raise(GL_INVALID_ENUM, "name {} is not a string of the context", EnumName{name});
@@ -127,8 +198,14 @@ const GLubyte* get_string(Context& context, GLenum name) {
 }
 
 const GLubyte* get_stringi(Context& context, GLenum name, GLuint index) {
-  const ExtensionList& list = extensions_of(context);
-  if (!check_enum(context, "name", name, {GL_EXTENSIONS}) || !check_index(context, "index", index, list.count))
+  if (name == GL_SHADING_LANGUAGE_VERSION && !context.is_es()) {
+    if (!check_index(context, "index", index, language_version_count(context))) return nullptr;
+    return as_gl_string(language_versions[index]);
+  }
+  // No extension of SPIR-V is listed, so each index is too large for that name.
+  const ExtensionList list = name == GL_EXTENSIONS ? extensions_of(context) : ExtensionList{};
+  if (!check_enum(context, "name", name, {GL_EXTENSIONS, GL_SPIR_V_EXTENSIONS}) ||
+      !check_index(context, "index", index, list.count))
     return nullptr;
   return as_gl_string(extension_name_pool + extension_offsets[list.first + index]);
 }

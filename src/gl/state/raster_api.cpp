@@ -56,7 +56,7 @@ void point_size(Context& context, GLfloat size) {
 }
 
 void point_parameter(Context& context, Arity arity, GLenum name, InputValues values) {
-  if (context.is_compatibility_profile() && set_legacy_point_parameter(context, name, values, arity)) return;
+  if (context.has_fixed_function() && set_legacy_point_parameter(context, name, values, arity)) return;
   if (!check_enum(context, "pname", name, {GL_POINT_FADE_THRESHOLD_SIZE, GL_POINT_SPRITE_COORD_ORIGIN})) return;
   if (name == GL_POINT_FADE_THRESHOLD_SIZE) {
     const float size = values.as_float();

@@ -192,7 +192,7 @@ void RasterState::push_attributes(Context&, SavedAttributes& saved) {
 void flush_raster_state(Context& context, uint32_t samples) {
   if (context.is_dirty(Dirty::raster | Dirty::framebuffer)) {
     render::RasterState state = to_raster_state(raster(context), samples);
-    if (context.is_compatibility_profile()) context.state<LegacyPipeline>().adapt_points(context, state);
+    if (context.has_fixed_function()) context.state<LegacyPipeline>().adapt_points(context, state);
     context.recorder().set_raster_state(state);
     if (raster(context).polygon_stipple) context.recorder().set_polygon_stipple(raster(context).polygon_stipple_rows);
   }

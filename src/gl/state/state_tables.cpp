@@ -11,7 +11,7 @@ const Row* find_row(const Context& context, std::span<const Row> (ChapterState::
   for (const std::unique_ptr<ChapterState>& chapter : context.chapters()) {
     if (!chapter) continue;
     for (const Row& row : (*chapter.*table)()) {
-      if (matches(row) && (!row.is_legacy || context.is_compatibility_profile())) return &row;
+      if (matches(row) && context.is_in(row.apis)) return context.admits(row.name) ? &row : nullptr;
     }
   }
   return nullptr;

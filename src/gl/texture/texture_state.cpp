@@ -95,7 +95,7 @@ constexpr Capability enable_row(GLenum name) {
     uint16_t& targets = state.enabled_targets[state.active_unit];
     update(context, targets, enabled ? targets | target_bit(target) : targets & ~target_bit(target), Dirty::textures);
   };
-  return legacy(Capability{name, read, write});
+  return only(fixed_function_apis, Capability{name, read, write});
 }
 
 constexpr Capability texture_capabilities[] = {
@@ -207,8 +207,7 @@ void flush_texture_state(Context& context) {
     const Texture& texture = state.bound(unit, target);
     SamplerParameters sampling = effective_sampler(context, unit, texture);
     sampling.seamless = state.seamless_cube_maps;
-    if (context.is_compatibility_profile())
-      sampling.lod_bias += context.state<TexturingState>().environments[unit].lod_bias;
+    if (context.has_fixed_function()) sampling.lod_bias += context.state<TexturingState>().environments[unit].lod_bias;
     set_texture(context.recorder(), slot, texture, sampling);
   }
 }

@@ -91,7 +91,7 @@ VertexBinding* checked_binding(Context& context, GLuint binding) {
 void set_current(Context& context, GLuint index, const CurrentAttribute& value) {
   CurrentAttribute& current = context.state<VertexState>().current[index];
   current.type = value.type;
-  if (context.is_compatibility_profile()) return set_attribute(context, index, value.bits);
+  if (context.has_fixed_function()) return set_attribute(context, index, value.bits);
   current.bits = value.bits;
   context.mark_dirty(Dirty::vertex_array);
 }

@@ -38,6 +38,7 @@ constexpr StateVariable vertex_variables[] = {
 
 constexpr Capability vertex_capabilities[] = {
     flag_row<&VertexState::primitive_restart, Dirty::none>(GL_PRIMITIVE_RESTART),
+    flag_row<&VertexState::restarts_at_fixed_index, Dirty::none>(GL_PRIMITIVE_RESTART_FIXED_INDEX),
 };
 
 render::VertexAttribute source_of(const VertexState& state, uint32_t location) {

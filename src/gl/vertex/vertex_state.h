@@ -79,6 +79,7 @@ struct VertexState : ChapterState {
   Ref<VertexArray> array = default_array;
   std::array<CurrentAttribute, attribute_location_count> current;
   bool primitive_restart = false;
+  bool restarts_at_fixed_index = false;  // Takes precedence, with the largest index of the type.
   GLuint restart_index = 0;
 
   // The locations for which the recorder is known to have the arrays and current values that are set here.

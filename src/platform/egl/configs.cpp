@@ -22,6 +22,8 @@ struct Offer : Config {
   NativeVisual visual;
 };
 
+constexpr EGLint client_apis = EGL_OPENGL_BIT | EGL_OPENGL_ES_BIT | EGL_OPENGL_ES2_BIT | EGL_OPENGL_ES3_BIT;
+
 // Table 3.4.
 constexpr ConfigAttribute<Offer> config_attributes[] = {
     {EGL_BUFFER_SIZE, Match::at_least, 0, [](const Offer& c) { return c.colour.bits(); }},
@@ -43,14 +45,14 @@ constexpr ConfigAttribute<Offer> config_attributes[] = {
     {EGL_BIND_TO_TEXTURE_RGBA, Match::exact, EGL_DONT_CARE, always<EGL_FALSE>},
     {EGL_COLOR_BUFFER_TYPE, Match::exact, EGL_RGB_BUFFER, always<EGL_RGB_BUFFER>},
     {EGL_CONFIG_CAVEAT, Match::exact, EGL_DONT_CARE, always<EGL_NONE>},
-    {EGL_CONFORMANT, Match::mask, 0, always<EGL_OPENGL_BIT>},
+    {EGL_CONFORMANT, Match::mask, 0, always<client_apis>},
     {EGL_LEVEL, Match::exact, 0, always<0>},
     {EGL_MAX_SWAP_INTERVAL, Match::exact, EGL_DONT_CARE, always<1>},
     {EGL_MIN_SWAP_INTERVAL, Match::exact, EGL_DONT_CARE, always<0>},
     {EGL_NATIVE_RENDERABLE, Match::exact, EGL_DONT_CARE, always<EGL_FALSE>},
     {EGL_NATIVE_VISUAL_TYPE, Match::exact, EGL_DONT_CARE, [](const Offer& c) { return c.visual.type; }},
     {EGL_NATIVE_VISUAL_ID, Match::ignored, 0, [](const Offer& c) { return c.visual.id; }},
-    {EGL_RENDERABLE_TYPE, Match::mask, EGL_OPENGL_ES_BIT, always<EGL_OPENGL_BIT>},
+    {EGL_RENDERABLE_TYPE, Match::mask, EGL_OPENGL_ES_BIT, always<client_apis>},
     {EGL_SURFACE_TYPE, Match::mask, EGL_WINDOW_BIT, [](const Offer& c) { return c.types; }},
     {EGL_TRANSPARENT_TYPE, Match::exact, EGL_NONE, always<EGL_NONE>},
     // These count only for configs with transparency.

@@ -17,11 +17,17 @@ void parse_context_flags(EGLint bits, gl::ContextConfig& flags) {
   flags.robust_access |= (bits & EGL_CONTEXT_OPENGL_ROBUST_ACCESS_BIT_KHR) != 0;
 }
 
+bool is_only_for_desktop(EGLint name, EGLint value) {
+  return name == EGL_CONTEXT_OPENGL_PROFILE_MASK || name == EGL_CONTEXT_OPENGL_FORWARD_COMPATIBLE ||
+         (name == EGL_CONTEXT_FLAGS_KHR && (value & EGL_CONTEXT_OPENGL_FORWARD_COMPATIBLE_BIT_KHR));
+}
+
 ContextRequest parse_context_attributes(const EGLint* list) {
   ContextRequest request{.is_es = loader().getCurrentApi() == EGL_OPENGL_ES_API};
   gl::ContextConfig& flags = request.flags;
   EGLint profile = EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT;
   for_each_attribute(list, [&](EGLint name, EGLint value) {
+    if (request.is_es && is_only_for_desktop(name, value)) fail_attribute(name);
     switch (name) {
       case EGL_CONTEXT_MAJOR_VERSION: request.major = value; break;
       case EGL_CONTEXT_MINOR_VERSION: request.minor = value; break;
@@ -29,7 +35,10 @@ ContextRequest parse_context_attributes(const EGLint* list) {
       case EGL_CONTEXT_FLAGS_KHR: parse_context_flags(value, flags); break;
       case EGL_CONTEXT_OPENGL_DEBUG: flags.debug = parse_choice(name, value); break;
       case EGL_CONTEXT_OPENGL_FORWARD_COMPATIBLE: flags.forward_compatible = parse_choice(name, value); break;
+      case EGL_CONTEXT_OPENGL_NO_ERROR_KHR: flags.no_error = parse_choice(name, value); break;
+      case EGL_CONTEXT_OPENGL_ROBUST_ACCESS_EXT:
       case EGL_CONTEXT_OPENGL_ROBUST_ACCESS: flags.robust_access = parse_choice(name, value); break;
+      case EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_EXT:
       case EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY:
         flags.lose_context_on_reset = parse_choice(name, value, EGL_NO_RESET_NOTIFICATION, EGL_LOSE_CONTEXT_ON_RESET);
         break;
@@ -71,8 +80,9 @@ EGLint render_buffer(std::optional<Buffering> buffering) {
 EGLint context_attribute(const Context& context, EGLint attribute) {
   switch (attribute) {
     case EGL_CONFIG_ID: return context.config() ? context.config()->id : 0;
-    case EGL_CONTEXT_CLIENT_TYPE: return context.attributes().api == gl::Api::es ? EGL_OPENGL_ES_API : EGL_OPENGL_API;
-    case EGL_CONTEXT_CLIENT_VERSION: return context.attributes().version / 10;
+    case EGL_CONTEXT_CLIENT_TYPE:
+      return gl::api_bit(context.attributes().api) & gl::es_apis ? EGL_OPENGL_ES_API : EGL_OPENGL_API;
+    case EGL_CONTEXT_CLIENT_VERSION: return gl::version_of(context.attributes().api) / 10;
     case EGL_RENDER_BUFFER: return render_buffer(context.buffering);
     default: fail_attribute(attribute);
   }
@@ -92,10 +102,7 @@ EGLContext create_context(EGLDisplay display_handle, EGLConfig config_handle, EG
   const Ref<EglContext> share = share_handle == EGL_NO_CONTEXT ? nullptr : display.contexts.get(share_handle);
   note_object(display.label);
   const ContextRequest request = parse_context_attributes(attributes);
-  if (request.is_es && config) {
-    fail(EGL_BAD_CONFIG, "the config does not support OpenGL ES; call eglBindAPI(EGL_OPENGL_API) for OpenGL");
-  }
-  const auto resolved = resolve_request(request);
+  const auto resolved = resolve_request(request, share ? &share->attributes() : nullptr);
   if (const auto* refusal = std::get_if<Refusal>(&resolved)) fail(EGL_BAD_MATCH, "{}", refusal->reason);
   return display.contexts.add(make_ref<EglContext>(std::get<gl::ContextConfig>(resolved), config, share.get()));
 }

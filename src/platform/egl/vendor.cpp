@@ -149,9 +149,7 @@ EGLDisplay open_display(EGLenum platform, void* native_display, const EGLAttrib*
   return display;
 }
 
-EGLBoolean supports_api(EGLenum api) {
-  return api == EGL_OPENGL_API || (api == EGL_OPENGL_ES_API && gl::highest_version(gl::Api::es) > 0);
-}
+EGLBoolean supports_api(EGLenum api) { return api == EGL_OPENGL_API || api == EGL_OPENGL_ES_API; }
 
 }  // namespace
 

@@ -14,16 +14,27 @@ void check_render_type(int type) {
 }
 
 void parse_context_flags(int bits, gl::ContextConfig& flags) {
-  constexpr int known = GLX_CONTEXT_DEBUG_BIT_ARB | GLX_CONTEXT_FORWARD_COMPATIBLE_BIT_ARB;
+  constexpr int known =
+      GLX_CONTEXT_DEBUG_BIT_ARB | GLX_CONTEXT_FORWARD_COMPATIBLE_BIT_ARB | GLX_CONTEXT_ROBUST_ACCESS_BIT_ARB;
   if (bits & ~known) fail(bad_value, "GLX_CONTEXT_FLAGS_ARB is {:#x}, which has an unknown bit", bits);
   flags.debug = (bits & GLX_CONTEXT_DEBUG_BIT_ARB) != 0;
+  flags.robust_access = (bits & GLX_CONTEXT_ROBUST_ACCESS_BIT_ARB) != 0;
   flags.forward_compatible = (bits & GLX_CONTEXT_FORWARD_COMPATIBLE_BIT_ARB) != 0;
 }
 
-Profile parse_profile(int mask) {
-  if (mask == GLX_CONTEXT_CORE_PROFILE_BIT_ARB) return Profile::core;
-  if (mask == GLX_CONTEXT_COMPATIBILITY_PROFILE_BIT_ARB) return Profile::compatibility;
-  fail(bad_profile, "the profile mask {:#x} must name exactly one of the core and compatibility profiles", mask);
+void parse_profile(int mask, ContextRequest& request) {
+  request.is_es = mask == GLX_CONTEXT_ES_PROFILE_BIT_EXT;
+  request.profile = mask == GLX_CONTEXT_COMPATIBILITY_PROFILE_BIT_ARB ? Profile::compatibility : Profile::core;
+  if (!request.is_es && request.profile == Profile::core && mask != GLX_CONTEXT_CORE_PROFILE_BIT_ARB) {
+    fail(bad_profile, "the profile mask {:#x} must name exactly one of the core, compatibility and ES profiles", mask);
+  }
+}
+
+bool parse_reset_strategy(int value) {
+  if (value != GLX_NO_RESET_NOTIFICATION_ARB && value != GLX_LOSE_CONTEXT_ON_RESET_ARB) {
+    fail(bad_value, "{:#x} is not a reset notification strategy", value);
+  }
+  return value == GLX_LOSE_CONTEXT_ON_RESET_ARB;
 }
 
 ContextRequest parse_context_attributes(const int* list, int& screen) {
@@ -32,7 +43,11 @@ ContextRequest parse_context_attributes(const int* list, int& screen) {
     switch (name) {
       case GLX_CONTEXT_MAJOR_VERSION_ARB: request.major = value; break;
       case GLX_CONTEXT_MINOR_VERSION_ARB: request.minor = value; break;
-      case GLX_CONTEXT_PROFILE_MASK_ARB: request.profile = parse_profile(value); break;
+      case GLX_CONTEXT_PROFILE_MASK_ARB: parse_profile(value, request); break;
+      case GLX_CONTEXT_OPENGL_NO_ERROR_ARB: request.flags.no_error = value != 0; break;
+      case GLX_CONTEXT_RESET_NOTIFICATION_STRATEGY_ARB:
+        request.flags.lose_context_on_reset = parse_reset_strategy(value);
+        break;
       case GLX_CONTEXT_FLAGS_ARB: parse_context_flags(value, request.flags); break;
       case GLX_RENDER_TYPE: check_render_type(value); break;
       case GLX_SCREEN: screen = value; break;
@@ -53,10 +68,8 @@ GLXContext create(Display* display, const FbConfig* config, int screen, GLXConte
                   const ContextRequest& request) {
   const Ref<GlxContext> share = share_handle ? get_context(share_handle) : nullptr;
   if (share && share->screen != screen) fail(bad_match, "the context to share with is on another screen");
-  const auto resolved = resolve_request(request);
-  if (const auto* refusal = std::get_if<Refusal>(&resolved)) {
-    fail(refusal->is_meaningless ? bad_match : bad_config, "{}", refusal->reason);
-  }
+  const auto resolved = resolve_request(request, share ? &share->attributes() : nullptr);
+  if (const auto* refusal = std::get_if<Refusal>(&resolved)) fail(bad_match, "{}", refusal->reason);
   return add_context(display, make_ref<GlxContext>(std::get<gl::ContextConfig>(resolved), config, screen, share.get()));
 }
 

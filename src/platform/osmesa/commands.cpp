@@ -114,7 +114,7 @@ Request read_attributes(const int* attributes) {
 OSMesaContext create_context(const Request& request, OSMesaContext share) {
   if (request.format == OSMESA_COLOR_INDEX) fail("Tessera has no colour-index mode");
   if (!is_format(request.format)) fail("{:#x} is not a format", request.format);
-  std::variant<gl::ContextConfig, Refusal> answer = resolve_request(request.context);
+  std::variant<gl::ContextConfig, Refusal> answer = resolve_request(request.context, nullptr);
   if (const auto* refusal = std::get_if<Refusal>(&answer)) fail("{}", refusal->reason);
   auto& attributes = std::get<gl::ContextConfig>(answer);
   // Unlike in EGL and GLX, the profile counts at every version.
