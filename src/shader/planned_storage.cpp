@@ -96,8 +96,7 @@ uint32_t PlannedStorage::located_slot(InterfaceComponent place) const {
   return location * slots_per_location + place.component % rows;
 }
 
-void PlannedStorage::load_uniform(uint32_t variable, std::span<const AccessStep> path,
-                                  std::vector<ir::Value>& components) {
+void PlannedStorage::load(uint32_t variable, std::span<const AccessStep> path, std::vector<ir::Value>& components) {
   plan_.uniforms.load(stage(), variable, path, components);
   const InterfaceVariable& uniform = plan_.module.variables[variable];
   if (uniform.qualifiers.built_in == BuiltIn::state_uniform) load_state_uniform(uniform, path, *this, components);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/check.h"
 #include "ir/builder.h"
 #include "shader/stage_lowering.h"
 
@@ -12,7 +13,13 @@ class PlannedStorage : public StageStorage {
 
   ir::Value load_input(uint32_t variable, uint32_t component) final;
   void store_output(uint32_t variable, uint32_t component, ir::Value value) final;
-  void load_uniform(uint32_t variable, std::span<const AccessStep> path, std::vector<ir::Value>& components) final;
+  void load(uint32_t variable, AccessPath path, std::vector<ir::Value>& components) final;
+  ir::Value interpolate(uint32_t, uint32_t, const ir::InterpolationPoint&) final { unreachable(); }
+  void store(uint32_t, AccessPath, std::span<const ir::Value>) final { unreachable(); }
+  ir::Value atomic(uint32_t, AccessPath, const ir::Atomic&) final { unreachable(); }
+  ir::Value counter_atomic(ir::Value, const ir::Atomic&) final { unreachable(); }
+  ir::Value load_counter(ir::Value) final { unreachable(); }
+  ir::Value runtime_length(uint32_t, AccessPath) final { unreachable(); }
   ir::Value load_built_in(BuiltIn built_in, uint32_t component) final;
   void store_built_in(BuiltIn built_in, uint32_t component, ir::Value value) override;
   ir::Value load_attribute(uint32_t location, uint32_t component) final;

@@ -17,6 +17,7 @@ constexpr ir::TextureTarget texture_target(BasicType sampler) {
     case Dimension::rectangle: return rectangle;
     case Dimension::buffer: return buffer;
     case Dimension::multisample: return sampler.layered ? multisample_array_2d : multisample_2d;
+    case Dimension::external: return external;
   }
   unreachable();
 }

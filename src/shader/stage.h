@@ -11,7 +11,8 @@ namespace tessera::shader {
 using ir::Stage;
 
 // In pipeline order.
-inline constexpr std::array all_stages = {Stage::vertex, Stage::geometry, Stage::fragment};
+inline constexpr std::array all_stages = {Stage::vertex,   Stage::tess_control, Stage::tess_evaluation,
+                                          Stage::geometry, Stage::fragment,     Stage::compute};
 
 constexpr std::string_view stage_name(Stage stage) {
   return EnumArray<Stage, std::string_view>{

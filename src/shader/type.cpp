@@ -1,7 +1,6 @@
 #include "shader/type.h"
 
 #include <algorithm>
-#include <array>
 
 #include "base/check.h"
 
@@ -14,12 +13,14 @@ struct ScalarSpelling {
   std::string_view name;
   std::string_view prefix;
 };
-constexpr std::array<ScalarSpelling, 5> scalar_spellings = {
-    {{"bool", "b"}, {"int", "i"}, {"uint", "u"}, {"float", ""}, {"double", "d"}}};
-constexpr std::array<std::string_view, 7> dimension_names = {"1D", "2D", "3D", "Cube", "2DRect", "Buffer", "2DMS"};
+constexpr ScalarSpelling scalar_spellings[] = {{"bool", "b"},   {"int", "i"},       {"uint", "u"},      {"float", ""},
+                                               {"double", "d"}, {"int64_t", "i64"}, {"uint64_t", "u64"}};
+constexpr std::string_view dimension_names[] = {"1D", "2D", "3D", "Cube", "2DRect", "Buffer", "2DMS", "ExternalOES"};
 
 std::string basic_type_name(BasicType type) {
   if (type.is_void()) return "void";
+  if (type.is_atomic_counter()) return "atomic_uint";
+  if (type.is_subroutine()) return "subroutine";
   const ScalarSpelling& spelling = scalar_spellings[static_cast<size_t>(type.scalar)];
   if (type.is_scalar()) return std::string(spelling.name);
   std::string name(spelling.prefix);
@@ -39,11 +40,12 @@ std::string basic_type_name(BasicType type) {
 
 Type::Type(TypeKind kind, Ref<const Compound> compound) : BasicType{kind}, compound_(std::move(compound)) {}
 
-Type Type::array_of(Type element, uint32_t length) {
+Type Type::array_of(Type element, uint32_t length, uint32_t stride) {
   const auto compound = make_ref<Compound>();
   compound->component_count = saturate(uint64_t{element.component_count()} * length);
   compound->element = std::move(element);
   compound->length = length;
+  compound->stride = stride;
   return {TypeKind::array, compound};
 }
 
@@ -63,6 +65,17 @@ Type Type::structure(std::string name, std::vector<Member> members) {
 
 Type Type::block(std::string name, std::vector<Member> members) {
   return record(TypeKind::block, std::move(name), std::move(members));
+}
+
+Type Type::subroutine(std::string name) {
+  const auto compound = make_ref<Compound>();
+  compound->component_count = 1;
+  compound->name = std::move(name);
+  return {TypeKind::subroutine, compound};
+}
+
+uint32_t Type::element_count() const {
+  return is_array() ? saturate(uint64_t{length()} * element().element_count()) : 1;
 }
 
 std::optional<uint32_t> Type::find_member(std::string_view name) const {
@@ -99,19 +112,20 @@ bool Type::operator==(const Type& other) const {
   return compound_ == other.compound_;
 }
 
-bool Type::matches(const Type& other) const {
+bool Type::matches(const Type& other, bool by_name) const {
   if (basic() != other.basic()) return false;
   if (compound_ == other.compound_) return true;
-  if (is_array()) return length() == other.length() && element().matches(other.element());
-  return record_name() == other.record_name() &&
-         std::ranges::equal(members(), other.members(), [](const Member& a, const Member& b) {
-           return a.name == b.name && a.type.matches(b.type);
+  if (is_array()) return length() == other.length() && element().matches(other.element(), by_name);
+  return (!by_name || record_name() == other.record_name()) &&
+         std::ranges::equal(members(), other.members(), [&](const Member& a, const Member& b) {
+           return (!by_name || a.name == b.name) && a.type.matches(b.type, by_name);
          });
 }
 
 std::string type_name(const Type& type) {
   const Type& innermost = type.without_arrays();
-  std::string name = innermost.is_record() ? innermost.record_name() : basic_type_name(innermost.basic());
+  std::string name =
+      innermost.is_record() || innermost.is_subroutine() ? innermost.record_name() : basic_type_name(innermost.basic());
   for (const Type* array = &type; array->is_array(); array = &array->element()) {
     name += array->is_unsized_array() ? "[]" : "[" + std::to_string(array->length()) + "]";
   }

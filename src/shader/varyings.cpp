@@ -20,8 +20,8 @@ std::string_view qualifier_mismatch(const Module& producer, const Qualifiers& ou
 void check_pair(const Module& producer, const InterfaceVariable& output, const Module& consumer,
                 const InterfaceVariable& input, LinkLog& log) {
   const Type& input_type = per_vertex_type(consumer, input);
-  const bool is_per_vertex = &input_type != &input.type;
-  const bool sizes_may_differ = output.can_grow_to(input_type) || (!is_per_vertex && input.can_grow_to(output.type));
+  const bool is_arrayed = &input_type != &input.type;
+  const bool sizes_may_differ = output.can_grow_to(input_type) || (!is_arrayed && input.can_grow_to(output.type));
   if (!output.type.matches(input_type) && !sizes_may_differ) {
     if (input.is_block()) {
       return log.error("block '{}' is declared differently in the {} and {} shaders", input.interface_name(),
@@ -67,6 +67,16 @@ void check_color(const Module& producer, const InterfaceVariable& input, LinkLog
 }
 
 }  // namespace
+
+bool has_vertex_index(Stage stage, const InterfaceVariable& variable) {
+  const bool has_vertices = variable.storage == Storage::input
+                                ? stage > Stage::vertex && stage < Stage::fragment
+                                : variable.storage == Storage::output && stage == Stage::tess_control;
+  const BuiltIn built_in = variable.qualifiers.built_in;
+  const bool is_of_patch = variable.qualifiers.patch || built_in == BuiltIn::tess_level_outer ||
+                           built_in == BuiltIn::tess_level_inner || built_in == BuiltIn::bounding_box;
+  return has_vertices && variable.type.is_array() && !is_of_patch;
+}
 
 const Type& per_vertex_type(const Module& module, const InterfaceVariable& variable) {
   const bool is_arrayed = module.stage == Stage::geometry && variable.storage == Storage::input;

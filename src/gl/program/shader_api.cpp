@@ -8,7 +8,9 @@
 namespace tessera::gl {
 namespace {
 
-constexpr EnumArray<shader::Stage, GLenum> shader_types = {{GL_VERTEX_SHADER, GL_GEOMETRY_SHADER, GL_FRAGMENT_SHADER}};
+constexpr EnumArray<shader::Stage, GLenum> shader_types = {{GL_VERTEX_SHADER, GL_TESS_CONTROL_SHADER,
+                                                            GL_TESS_EVALUATION_SHADER, GL_GEOMETRY_SHADER,
+                                                            GL_FRAGMENT_SHADER, GL_COMPUTE_SHADER}};
 
 }  // namespace
 

@@ -19,6 +19,8 @@ ir::Type lane_type(Scalar scalar) {
     case Scalar::uint32: return ir::Type::i32;
     case Scalar::float32: return ir::Type::f32;
     case Scalar::float64: return ir::Type::f64;
+    case Scalar::int64:
+    case Scalar::uint64: return ir::Type::i64;
   }
   unreachable();
 }

@@ -24,7 +24,7 @@ InterfaceVariable to_interface(const Variable& variable) {
           .qualifiers = variable.qualifiers,
           .used = storage == Storage::output ? variable.is_written : variable.is_used,
           .implicitly_sized = variable.is_implicitly_sized,
-          .initializer = variable.value};
+          .initializer = {variable.value.begin(), variable.value.end()}};
 }
 
 // One compiled shader or, with a linkage, all those of a stage.

@@ -58,7 +58,7 @@ Values Place::read_uniform() const {
   for (const PathStep& step : path_)
     path.push_back({step.index, step.dynamic_index.has_value() ? &step.dynamic_index : nullptr});
   Values values;
-  storage_->load_uniform(uniform_, path, values);
+  storage_->load(uniform_, path, values);
   if (swizzle_size_ == 0) return values;
   Values chosen(swizzle_size_);
   for (uint32_t i = 0; i < swizzle_size_; ++i) chosen[i] = values[swizzle_[i]];
