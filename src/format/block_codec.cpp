@@ -1,194 +1,20 @@
 #include "format/block_codec.h"
 
 #include <algorithm>
-#include <cstdlib>
 #include <cstring>
 
-// The block formats of ARB_texture_compression_rgtc and EXT_texture_compression_s3tc. Each is one or two 64-bit words,
-// which hold two end points and then, for each texel, an index into a palette made from them.
+#include "base/check.h"
+#include "format/codecs/astc.h"
+#include "format/codecs/block.h"
+
 namespace tessera {
 namespace {
 
-constexpr uint32_t block_side = 4;
-constexpr uint32_t block_texels = block_side * block_side;
-constexpr uint32_t alpha = 3;
-
-using Texel = std::array<uint8_t, 4>;
-using Block = std::array<Texel, block_texels>;  // Row by row.
-using BlockWords = std::array<uint64_t, 2>;
-
-// The index below `count` at which `distance` is least.
-template <class Distance>
-uint64_t closest(uint32_t count, const Distance& distance) {
-  uint32_t best = 0;
-  for (uint32_t index = 1; index < count; ++index) {
-    if (distance(index) < distance(best)) best = index;
-  }
-  return best;
-}
-
-// The value `step` of `steps` along the way from `from` to `to`, rounded.
-int interpolate(int from, int to, int step, int steps) {
-  const int sum = from * (steps - step) + to * step;
-  return (sum + (sum < 0 ? -steps : steps) / 2) / steps;
-}
-
-// ---- One channel: two 8-bit end points and 3-bit indices ----
-
-int channel_value(uint8_t byte, bool is_signed) {
-  return is_signed ? std::max<int>(static_cast<int8_t>(byte), -127) : byte;
-}
-
-std::array<int, 8> channel_palette(uint64_t word, bool is_signed) {
-  const int first = channel_value(static_cast<uint8_t>(word), is_signed);
-  const int second = channel_value(static_cast<uint8_t>(word >> 8), is_signed);
-  std::array<int, 8> palette{first, second, 0, 0, 0, 0, is_signed ? -127 : 0, is_signed ? 127 : 255};
-  if (first > second) {
-    for (int step = 1; step < 7; ++step) palette[step + 1] = interpolate(first, second, step, 7);
-  } else {
-    for (int step = 1; step < 5; ++step) palette[step + 1] = interpolate(first, second, step, 5);
-  }
-  return palette;
-}
-
-void decode_channel(uint64_t word, bool is_signed, uint32_t channel, Block& block) {
-  const std::array<int, 8> palette = channel_palette(word, is_signed);
-  for (uint32_t texel = 0; texel < block_texels; ++texel) {
-    block[texel][channel] = static_cast<uint8_t>(palette[word >> (16 + 3 * texel) & 7]);
-  }
-}
-
-uint64_t encode_channel(const Block& block, bool is_signed, uint32_t channel) {
-  std::array<int, block_texels> values;
-  for (uint32_t texel = 0; texel < block_texels; ++texel)
-    values[texel] = channel_value(block[texel][channel], is_signed);
-  const auto [lowest, highest] = std::minmax_element(values.begin(), values.end());
-  uint64_t word = static_cast<uint8_t>(*highest) | static_cast<uint8_t>(*lowest) << 8;
-  const std::array<int, 8> palette = channel_palette(word, is_signed);
-  for (uint32_t texel = 0; texel < block_texels; ++texel) {
-    word |= closest(8, [&](uint32_t index) { return std::abs(palette[index] - values[texel]); }) << (16 + 3 * texel);
-  }
-  return word;
-}
-
-// ---- Alpha of four bits, with no palette ----
-
-void decode_explicit_alpha(uint64_t word, Block& block) {
-  for (uint32_t texel = 0; texel < block_texels; ++texel) block[texel][alpha] = (word >> 4 * texel & 0xf) * 17;
-}
-
-uint64_t encode_explicit_alpha(const Block& block) {
-  uint64_t word = 0;
-  for (uint32_t texel = 0; texel < block_texels; ++texel)
-    word |= uint64_t{(block[texel][alpha] + 8u) / 17} << 4 * texel;
-  return word;
-}
-
-// ---- Colour: two 16-bit end points and 2-bit indices ----
-
-constexpr TexelLayout end_point_layout = TexelLayout::packed(Encoding::unorm, "bgr", {5, 6, 5});
-
-Texel expand_end_point(uint16_t end_point) {
-  Texel texel{0, 0, 0, 255};
-  for (uint32_t channel = 0; channel < 3; ++channel) {
-    const auto [shift, bits] = end_point_layout.channels[channel];
-    const int largest = (1 << bits) - 1;
-    texel[channel] = static_cast<uint8_t>(interpolate(0, 255, end_point >> shift & largest, largest));
-  }
-  return texel;
-}
-
-uint16_t make_end_point(const Texel& texel) {
-  uint16_t end_point = 0;
-  for (uint32_t channel = 0; channel < 3; ++channel) {
-    const auto [shift, bits] = end_point_layout.channels[channel];
-    end_point |= interpolate(0, (1 << bits) - 1, texel[channel], 255) << shift;
-  }
-  return end_point;
-}
-
-// In DXT1, end points that do not descend trade one colour of the palette for transparent black.
-bool has_three_colors(uint64_t word, Compression compression) {
-  return compression == Compression::dxt1 && static_cast<uint16_t>(word) <= static_cast<uint16_t>(word >> 16);
-}
-
-std::array<Texel, 4> color_palette(uint64_t word, Compression compression) {
-  const Texel first = expand_end_point(static_cast<uint16_t>(word));
-  const Texel second = expand_end_point(static_cast<uint16_t>(word >> 16));
-  const auto between = [&](int step, int steps) {
-    Texel texel;
-    for (uint32_t channel = 0; channel < 4; ++channel) {
-      texel[channel] = static_cast<uint8_t>(interpolate(first[channel], second[channel], step, steps));
-    }
-    return texel;
-  };
-  if (has_three_colors(word, compression)) return {first, second, between(1, 2), Texel{}};
-  return {first, second, between(1, 3), between(2, 3)};
-}
-
-void decode_color(uint64_t word, Compression compression, Block& block) {
-  const std::array<Texel, 4> palette = color_palette(word, compression);
-  for (uint32_t texel = 0; texel < block_texels; ++texel) block[texel] = palette[word >> (32 + 2 * texel) & 3];
-}
-
-int color_distance(const Texel& a, const Texel& b) {
-  int sum = 0;
-  for (uint32_t channel = 0; channel < 3; ++channel) sum += (a[channel] - b[channel]) * (a[channel] - b[channel]);
-  return sum;
-}
-
-uint64_t encode_color(const Block& block, const FormatInfo& format) {
-  const bool has_cutout = format.compression == Compression::dxt1 && format.layout.has(alpha);
-  const auto is_transparent = [&](const Texel& texel) { return has_cutout && texel[alpha] < 128; };
-  const auto farthest_from = [&](const Texel& origin) {
-    return block[closest(block_texels, [&](uint32_t index) {
-      return is_transparent(block[index]) ? 1 : -color_distance(origin, block[index]);
-    })];
-  };
-  // Two hops find a pair of colours that are about as far apart as any.
-  const Texel one_end = farthest_from(block[0]);
-  const auto [low, high] = std::minmax({make_end_point(one_end), make_end_point(farthest_from(one_end))});
-  uint64_t word =
-      std::any_of(block.begin(), block.end(), is_transparent) ? low | uint64_t{high} << 16 : high | uint64_t{low} << 16;
-
-  const std::array<Texel, 4> palette = color_palette(word, format.compression);
-  const uint32_t colors = has_three_colors(word, format.compression) ? 3 : 4;
-  for (uint32_t texel = 0; texel < block_texels; ++texel) {
-    const auto distance = [&](uint32_t index) { return color_distance(palette[index], block[texel]); };
-    word |= (is_transparent(block[texel]) ? 3 : closest(colors, distance)) << (32 + 2 * texel);
-  }
-  return word;
-}
-
-// ---- Whole blocks ----
-
-Block decode(const FormatInfo& format, const BlockWords& words) {
-  Block block{};
-  if (format.compression == Compression::rgtc) {
-    for (uint32_t channel = 0; channel < format.layout.bytes; ++channel) {
-      decode_channel(words[channel], format.layout.encoding == Encoding::snorm, channel, block);
-    }
-    return block;
-  }
-  decode_color(words[format.compression == Compression::dxt1 ? 0 : 1], format.compression, block);
-  if (format.compression == Compression::dxt3) decode_explicit_alpha(words[0], block);
-  if (format.compression == Compression::dxt5) decode_channel(words[0], false, alpha, block);
-  return block;
-}
-
-BlockWords encode(const FormatInfo& format, const Block& block) {
-  const bool is_signed = format.layout.encoding == Encoding::snorm;
-  switch (format.compression) {
-    case Compression::rgtc: return {encode_channel(block, is_signed, 0), encode_channel(block, is_signed, 1)};
-    case Compression::dxt3: return {encode_explicit_alpha(block), encode_color(block, format)};
-    case Compression::dxt5: return {encode_channel(block, false, alpha), encode_color(block, format)};
-    default: return {encode_color(block, format)};
-  }
-}
+using namespace codecs;
 
 // With the size of a texel known, each copy is one move.
-template <size_t texel_bytes>
-void store_block(const BlockRow& row, uint32_t left, const Block& block) {
+template <size_t texel_bytes, class Texels>
+void store_block(const BlockRow& row, uint32_t left, const Texels& block) {
   const uint32_t width = std::min(block_side, row.width - left);
   for (uint32_t y = 0; y < row.height; ++y) {
     std::byte* const texels = row.texels + y * row.texel_row_pitch + left * texel_bytes;
@@ -197,8 +23,9 @@ void store_block(const BlockRow& row, uint32_t left, const Block& block) {
 }
 
 // Past the edge, the last texels repeat, so that they bring no colour of their own into the palette.
-Block load_block(const BlockRow& row, uint32_t left, size_t texel_bytes) {
-  Block block{};
+template <class Texels>
+Texels load_block(const BlockRow& row, uint32_t left, size_t texel_bytes) {
+  Texels block{};
   for (uint32_t texel = 0; texel < block_texels; ++texel) {
     const uint32_t x = std::min(left + texel % block_side, row.width - 1);
     const uint32_t y = std::min(texel / block_side, row.height - 1);
@@ -207,13 +34,13 @@ Block load_block(const BlockRow& row, uint32_t left, size_t texel_bytes) {
   return block;
 }
 
-}  // namespace
-
-void decode_blocks(const BlockRow& row) {
+template <class Texels, Texels (*decode)(const FormatInfo&, const BlockWords&)>
+void decode_row(const BlockRow& row) {
+  constexpr size_t four_channels = sizeof(Texels) / block_texels;
   const FormatInfo& format = format_info(row.format);
-  const auto store = format.layout.bytes == 4   ? store_block<4>
-                     : format.layout.bytes == 2 ? store_block<2>
-                                                : store_block<1>;
+  const auto store = format.layout.bytes == four_channels       ? store_block<four_channels, Texels>
+                     : format.layout.bytes == four_channels / 2 ? store_block<four_channels / 2, Texels>
+                                                                : store_block<four_channels / 4, Texels>;
   for (uint32_t left = 0; left < row.width; left += block_side) {
     BlockWords words{};
     std::memcpy(&words, row.blocks + left / block_side * format.bytes, format.bytes);
@@ -221,12 +48,42 @@ void decode_blocks(const BlockRow& row) {
   }
 }
 
-void encode_blocks(const BlockRow& row) {
+template <class Texels, BlockWords (*encode)(const FormatInfo&, const Texels&)>
+void encode_row(const BlockRow& row) {
   const FormatInfo& format = format_info(row.format);
   for (uint32_t left = 0; left < row.width; left += block_side) {
-    const BlockWords words = encode(format, load_block(row, left, format.layout.bytes));
+    const BlockWords words = encode(format, load_block<Texels>(row, left, format.layout.bytes));
     std::memcpy(row.blocks + left / block_side * format.bytes, &words, format.bytes);
   }
 }
+
+struct Codec {
+  void (*decode)(const BlockRow&);
+  void (*encode)(const BlockRow&);
+};
+
+Codec codec_of(Format format) {
+  using enum Compression;
+  switch (format_info(format).compression) {
+    case rgtc:
+    case dxt1:
+    case dxt3:
+    case dxt5: return {decode_row<Block, decode_s3tc>, encode_row<Block, encode_s3tc>};
+    case bptc: return {decode_row<Block, decode_bptc>, encode_row<Block, encode_bptc>};
+    case bptc_float: return {decode_row<WideBlock, decode_bptc_float>, encode_row<WideBlock, encode_bptc_float>};
+    case etc2:
+    case etc2_a1:
+    case etc2_eac: return {decode_row<Block, decode_etc2>, encode_row<Block, encode_etc2>};
+    case eac: return {decode_row<WideBlock, decode_eac>, encode_row<WideBlock, encode_eac>};
+    case astc: return {decode_astc, encode_astc};
+    case none: break;
+  }
+  unreachable();
+}
+
+}  // namespace
+
+void decode_blocks(const BlockRow& row) { codec_of(row.format).decode(row); }
+void encode_blocks(const BlockRow& row) { codec_of(row.format).encode(row); }
 
 }  // namespace tessera

@@ -19,7 +19,7 @@ struct BlockRow {
 
 void decode_blocks(const BlockRow& row);
 
-// Quick rather than best. A block of one or two colours that the format can hold comes back exactly.
+// Quick rather than best. Each block gets one line of colours, between two that it has.
 void encode_blocks(const BlockRow& row);
 
 }  // namespace tessera

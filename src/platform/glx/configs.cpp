@@ -3,9 +3,9 @@
 #include <cstdlib>
 #include <tuple>
 
+#include "base/shared_library.h"
 #include "platform/config_criteria.h"
 #include "platform/glx/commands.h"
-#include "platform/shared_library.h"
 
 namespace tessera::platform::glx {
 namespace {

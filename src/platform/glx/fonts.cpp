@@ -2,9 +2,9 @@
 #include <algorithm>
 #include <vector>
 
+#include "base/shared_library.h"
 #include "gl/window_system.h"
 #include "platform/glx/commands.h"
-#include "platform/shared_library.h"
 
 // Calls a GL command of this driver, as a program would.
 #define TESSERA_GL(name) reinterpret_cast<decltype(&::name)>(gl::get_proc_address(#name))

@@ -4,7 +4,7 @@
 
 #include <memory>
 
-#include "platform/shared_library.h"
+#include "base/shared_library.h"
 
 namespace tessera::platform::wayland {
 

@@ -6,7 +6,7 @@
 #include <cstdlib>
 #include <memory>
 
-#include "platform/shared_library.h"
+#include "base/shared_library.h"
 
 namespace tessera::platform::x11 {
 

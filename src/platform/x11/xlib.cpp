@@ -3,7 +3,7 @@
 #include <map>
 #include <mutex>
 
-#include "platform/shared_library.h"
+#include "base/shared_library.h"
 
 // Last, as they define macros with common names.
 #include <X11/Xlib-xcb.h>

@@ -57,6 +57,8 @@ TEST(FormatTest, LinearTwinsKeepChannelsAndCompression) {
   EXPECT_EQ(linear_twin(Format::srgb8), Format::rgb8);
   EXPECT_EQ(linear_twin(Format::srgb8_alpha8), Format::rgba8);
   EXPECT_EQ(linear_twin(Format::dxt5_srgb), Format::dxt5);
+  EXPECT_EQ(linear_twin(Format::astc_10x6_srgb), Format::astc_10x6);
+  EXPECT_EQ(linear_twin(Format::etc2_srgb_a1), Format::etc2_rgb_a1);
   EXPECT_EQ(linear_twin(Format::rg16f), Format::rg16f);
 }
 
@@ -85,24 +87,104 @@ TEST(BlockCodecTest, Dxt3AlwaysHasFourColours) {
               ElementsAre(0, 0, 255, 0, 255, 0, 0, 17, 85, 0, 170, 136, 170, 0, 85, 255));
 }
 
+// The numbers in decoded texels of 16-bit channels.
+std::vector<uint16_t> wide(const Bytes& bytes, size_t count) {
+  std::vector<uint16_t> channels(count);
+  std::memcpy(channels.data(), bytes.data(), 2 * count);
+  return channels;
+}
+
+TEST(BlockCodecTest, Etc2HalvesAddModifiersToTheirBases) {
+  // Bases 0x88 and 0x44 side by side, with tables 0 and 1. Only texel (1, 0) has index 3.
+  EXPECT_THAT(first(decode(Format::etc2_rgb, {0x84, 0x84, 0x84, 0x04, 0, 0x10, 0, 0x10}), 12),
+              ElementsAre(138, 138, 138, 255, 128, 128, 128, 255, 73, 73, 73, 255));
+}
+
+TEST(BlockCodecTest, Etc2PlanesAreGradients) {
+  // Blue overflows. The origin is black, and the colour four texels across is red.
+  EXPECT_THAT(first(decode(Format::etc2_rgb, {0, 0, 0x04, 0x7f, 0, 0, 0, 0}), 12),
+              ElementsAre(0, 0, 0, 255, 64, 0, 0, 255, 128, 0, 0, 255));
+}
+
+TEST(BlockCodecTest, EacRepeatsItsTopBits) {
+  // Base 100 with a multiplier of 2: index 0 gives 804 - 3 * 16, and index 7 gives 804 + 14 * 16.
+  EXPECT_THAT(wide(decode(Format::eac_r11, {100, 0x20, 0, 0x0e, 0, 0, 0, 0}), 2),
+              ElementsAre(756 << 5 | 756 >> 6, 1028 << 5 | 1028 >> 6));
+  EXPECT_THAT(wide(decode(Format::eac_r11_snorm, {0x80, 0x20, 0, 0, 0, 0, 0, 0}), 1), ElementsAre(0x8001));
+}
+
+TEST(BlockCodecTest, ReservedBptcModesAreBlack) {
+  EXPECT_EQ(decode(Format::bptc, Bytes(16, 0)), Bytes(64, 0));
+  EXPECT_EQ(decode(Format::bptc_ufloat, Bytes(16, 0xff)), Bytes(128, 0));
+}
+
+TEST(BlockCodecTest, AstcDecodesOneColourAndMarksErrors) {
+  const Bytes one_colour = {0xfc, 0xfd, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff,
+                            0x11, 0x11, 0x22, 0x22, 0x33, 0x33, 0xff, 0xff};
+  EXPECT_THAT(first(decode(Format::astc_6x5, one_colour), 4), ElementsAre(0x11, 0x22, 0x33, 0xff));
+  EXPECT_THAT(first(decode(Format::astc_4x4_srgb, Bytes(16, 0)), 4), ElementsAre(255, 0, 255, 255));
+}
+
+// The bits of 1 in a channel.
+uint16_t one_in(const TexelLayout& layout) {
+  if (layout.encoding == Encoding::floating) return 0x3c00;
+  return 0xffff >> (16 - layout.channels[0].bits + (layout.encoding == Encoding::snorm));
+}
+
 TEST(BlockCodecTest, TwoColoursSurviveEncoding) {
   for (const FormatInfo& info : format_table) {
-    if (!info.is_compressed() || info.compression > Compression::dxt5) continue;
-    const uint8_t full = info.layout.encoding == Encoding::snorm ? 127 : 255;
-    const uint8_t colors[2][4] = {{full, 0, 0, full}, {0, full, full, full}};
-    Bytes texels;
-    for (uint32_t texel = 0; texel < 16; ++texel) {
-      const uint8_t* const color = colors[texel % 3 == 0];
-      texels.insert(texels.end(), color, color + info.layout.bytes);
+    if (!info.is_compressed() || info.block_width != 4) continue;
+    // These have no code for the values below.
+    if (info.format == Format::bptc_float ||
+        (info.compression == Compression::eac && info.layout.encoding == Encoding::snorm))
+      continue;
+    const uint16_t one = one_in(info.layout);
+    const uint16_t padding = info.layout.encoding == Encoding::floating ? 0 : one;
+    const uint16_t colors[2][4] = {{one, 0, 0, padding}, {0, one, one, padding}};
+    const size_t channel_bytes = info.layout.channels[0].bits / 8;
+    Bytes texels(size_t{16} * info.layout.bytes);
+    for (size_t at = 0; at < texels.size(); at += channel_bytes) {
+      std::memcpy(&texels[at], &colors[at / info.layout.bytes % 3 == 0][at % info.layout.bytes / channel_bytes],
+                  channel_bytes);
     }
     EXPECT_EQ(decode(info.format, encode(info.format, texels)), texels) << static_cast<int>(info.format);
   }
 }
 
-TEST(BlockCodecTest, Dxt1KeepsACutout) {
+TEST(BlockCodecTest, GradientsStayCloseThroughEncoding) {
+  Bytes texels;
+  for (uint8_t texel = 0; texel < 16; ++texel) {
+    for (const int start : {40, 90, 160, 200}) texels.push_back(static_cast<uint8_t>(start + 2 * texel));
+  }
+  for (const Format format : {Format::dxt5, Format::bptc, Format::etc2_rgba, Format::astc_4x4}) {
+    const Bytes result = decode(format, encode(format, texels));
+    for (size_t at = 0; at < texels.size(); ++at) ASSERT_NEAR(result[at], texels[at], 8) << static_cast<int>(format);
+  }
+}
+
+TEST(BlockCodecTest, SignedChannelsStayCloseThroughEncoding) {
+  Bytes texels(32);
+  for (size_t texel = 0; texel < 16; ++texel) texels[2 * texel + 1] = static_cast<uint8_t>(texel - 8);
+  const Bytes result = decode(Format::eac_r11_snorm, encode(Format::eac_r11_snorm, texels));
+  for (size_t texel = 0; texel < 16; ++texel) {
+    EXPECT_NEAR(static_cast<int16_t>(wide(result, 16)[texel]), static_cast<int16_t>(wide(texels, 16)[texel]), 400);
+  }
+}
+
+TEST(BlockCodecTest, ABlockOfOneHalfFloatIsExact) {
+  for (const Format format : {Format::bptc_float, Format::bptc_ufloat}) {
+    const uint16_t color[4] = {0x3c00, 0x7bff, static_cast<uint16_t>(format == Format::bptc_float ? 0xb555 : 0x0123)};
+    Bytes texels(128);
+    for (size_t texel = 0; texel < 16; ++texel) std::memcpy(&texels[8 * texel], color, 8);
+    EXPECT_EQ(decode(format, encode(format, texels)), texels);
+  }
+}
+
+TEST(BlockCodecTest, CutoutsSurviveEncoding) {
   Bytes texels(64, 255);
   std::memset(&texels[20], 0, 4);
-  EXPECT_EQ(decode(Format::dxt1_rgba, encode(Format::dxt1_rgba, texels)), texels);
+  for (const Format format : {Format::dxt1_rgba, Format::etc2_rgb_a1})
+    EXPECT_EQ(decode(format, encode(format, texels)), texels);
 }
 
 TEST(BlockCodecTest, APartialBlockTouchesOnlyItsTexels) {

@@ -2,9 +2,9 @@
 
 #include <dlfcn.h>
 
-namespace tessera::platform {
+namespace tessera {
 
-// A window system's library, which is loaded only by programs that use that system, and then stays. Derive from this,
+// A library that is loaded only by the programs that need it, and then stays. Derive from this,
 // and declare each symbol with TESSERA_IMPORT.
 class SharedLibrary {
  public:
@@ -32,7 +32,7 @@ const Library& library() {
   return instance;
 }
 
-}  // namespace tessera::platform
+}  // namespace tessera
 
 // A member that points to the function or variable of the same name.
 #define TESSERA_IMPORT(name) decltype(&::name) name = reinterpret_cast<decltype(&::name)>(find(#name))

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cstdint>
+
+#include "format/codecs/block.h"
+
+// What the two kinds of BPTC block share (ARB_texture_compression_bptc).
+namespace tessera::codecs {
+
+// Goes through the fields of a block from its lowest bit up.
+class BitCursor {
+ public:
+  explicit BitCursor(const BlockWords& words = {}) : bits_(Bits{words[1]} << 64 | words[0]) {}
+
+  uint32_t read(uint32_t count) {
+    const uint32_t value = static_cast<uint32_t>(bits_) & ((1u << count) - 1);
+    bits_ >>= count;
+    return value;
+  }
+
+  // Once all 128 bits are written, words() has them.
+  void write(uint32_t value, uint32_t count) {
+    if (count != 0) bits_ = bits_ >> count | Bits{value} << (128 - count);
+  }
+  BlockWords words() const { return {static_cast<uint64_t>(bits_), static_cast<uint64_t>(bits_ >> 64)}; }
+
+ private:
+  using Bits = __uint128_t;
+  Bits bits_;
+};
+
+// Divides a block's texels into subsets, each with end points of its own.
+class Partition {
+ public:
+  explicit Partition(uint32_t subset_count = 1, uint32_t number = 0);
+
+  uint32_t subset(uint32_t texel) const { return subsets_ >> 2 * texel & 3; }
+  // The index of one texel of each subset lacks its top bit, which is zero.
+  bool is_anchor(uint32_t texel) const { return (anchors_ >> texel & 1) != 0; }
+
+ private:
+  uint32_t subsets_ = 0;
+  uint32_t anchors_ = 1;
+};
+
+// For each texel, how far it lies from one end point to the other.
+struct Indices {
+  uint32_t bits = 0;
+  std::array<uint8_t, block_texels> values{};
+
+  int32_t interpolate(int32_t from, int32_t to, uint32_t texel) const {
+    return interpolate_by(from, to, values[texel]);
+  }
+  int32_t interpolate_by(int32_t from, int32_t to, uint32_t index) const {
+    static constexpr uint8_t weights[3][16] = {
+        {0, 21, 43, 64}, {0, 9, 18, 27, 37, 46, 55, 64}, {0, 4, 9, 13, 17, 21, 26, 30, 34, 38, 43, 47, 51, 55, 60, 64}};
+    const int32_t weight = weights[bits - 2][index];
+    return (from * (64 - weight) + to * weight + 32) >> 6;
+  }
+};
+Indices read_indices(BitCursor& cursor, uint32_t bits, const Partition& partition);
+
+// ---- For the encoders, which make blocks of one subset ----
+
+using EndPoint = std::array<int32_t, 4>;
+using EndPoints = std::array<EndPoint, 2>;
+
+struct Fit {
+  Indices indices;
+  bool swaps_ends = false;  // The anchor needs the end points in the other order, which the indices assume.
+};
+// Finds the best indices for the channels from `first` up to `end`.
+Fit fit_indices(const std::array<EndPoint, block_texels>& texels, const EndPoints& ends, uint32_t bits, uint32_t first,
+                uint32_t end);
+void write_indices(BitCursor& cursor, const Indices& indices);
+
+}  // namespace tessera::codecs
