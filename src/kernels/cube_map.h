@@ -7,6 +7,8 @@
 // The geometry of cube maps (GL 3.3 core, 3.8.10).
 namespace tessera::kernels {
 
+constexpr int32_t cube_faces = 6;
+
 using Direction = std::array<ir::Float, 3>;
 
 struct FacePoint {

@@ -39,7 +39,7 @@ struct Interpolator {
 class FragmentEnvironment final : public StageEnvironment {
  public:
   FragmentEnvironment(const ProgramLayout& layout, const FragmentKey& key, std::span<const SamplerKey> samplers)
-      : StageEnvironment(samplers), layout_(layout), key_(key) {
+      : StageEnvironment(samplers, layout.program->sampler_count), layout_(layout), key_(key) {
     for (size_t corner = 0; corner < 3; ++corner) {
       corners_[corner] = Int(primitive_word(offsetof(FragmentLanes, corners) + corner * sizeof(LaneArray<uint32_t>)));
     }

@@ -75,7 +75,7 @@ std::vector<UInt> empty_record(const VertexLayout& layout) { return std::vector<
 class VertexEnvironment final : public StageEnvironment {
  public:
   VertexEnvironment(const ProgramLayout& layout, const AttributeKeys& keys, std::span<const SamplerKey> samplers)
-      : StageEnvironment(samplers),
+      : StageEnvironment(samplers, layout.program->sampler_count),
         layout_(layout),
         outputs_(layout.vertex_stage_outputs()),
         record_(empty_record(outputs_)) {
@@ -118,7 +118,9 @@ class VertexEnvironment final : public StageEnvironment {
 class GeometryEnvironment final : public StageEnvironment {
  public:
   GeometryEnvironment(const ProgramLayout& layout, std::span<const SamplerKey> samplers)
-      : StageEnvironment(samplers), layout_(layout), interface_(layout.program->geometry) {
+      : StageEnvironment(samplers, layout.program->sampler_count),
+        layout_(layout),
+        interface_(layout.program->geometry) {
     for (const UInt word : empty_record(layout.raster_inputs)) record_.emplace_back(word);
   }
 

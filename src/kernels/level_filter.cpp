@@ -79,8 +79,8 @@ class Axis {
     return wrap_ == Wrap::clamp ? Tap{clamp(index, 0, last_)} : wrap(index);
   }
 
-  Span linear() const {
-    if (wrap_ == Wrap::clamp_to_edge) return linear_clamped_to_edge();
+  // The two taps as the specification has them.
+  Span exact_span() const {
     const Position position = unwrapped_position();
     const Int index = add_offset(position.index);
     Span span{{wrap(index), wrap(index + 1)}, position.weight};
@@ -88,12 +88,19 @@ class Axis {
     if (wrap_ == Wrap::repeat) {
       span.is_apart = first.index == last_;
       second.index = select(span.is_apart, 0, first.index + 1);
-    } else if (wrap_ != Wrap::clamp_to_border && wrap_ != Wrap::clamp) {
+    } else if (!reaches_border(wrap_)) {
       span.is_apart = second.index != first.index + 1;
-    } else if (is_contiguous_) {
-      // The border replaces whatever lies just before or after a row, so a pair may overhang it.
-      first.index = clamp(index, -1, last_);
     }
+    return span;
+  }
+
+  // Two taps that give the same mean, and that follow each other in memory wherever they can.
+  Span linear() const {
+    if (wrap_ == Wrap::clamp_to_edge) return linear_clamped_to_edge();
+    Span span = exact_span();
+    // The border replaces whatever lies just before or after a row, so a pair may overhang it.
+    if (reaches_border(wrap_) && is_contiguous_)
+      span.taps[0].index = clamp(add_offset(unwrapped_position().index), -1, last_);
     return span;
   }
 
@@ -196,9 +203,30 @@ class LevelFilter {
     const SampleVariable result(within_face);
     const Position x = axis(0).unwrapped_position();
     const Position y = axis(1).unwrapped_position();
-    const Int last = level_.size[0] - 1;
-    if_then(max(UInt(x.index), UInt(y.index)) >= UInt(last), [&] { result.set(linear_across_faces(x, y, last)); });
+    if_then(max(UInt(x.index), UInt(y.index)) >= UInt(level_.size[0] - 1), [&] {
+      const std::array<Sample, 4> texels = gather_across_faces(x.index, y.index);
+      const Sample lower = mixer_.mix(texels[0], texels[1], x.weight);
+      const Sample upper = mixer_.mix(texels[2], texels[3], x.weight);
+      result.set(mixer_.mix(lower, upper, y.weight));
+    });
     return result.get();
+  }
+
+  std::array<Sample, 4> gather() const {
+    if (texture_.key.seamless) {
+      const Int x = axis(0).unwrapped_position().index;
+      return gather_across_faces(x, axis(1).unwrapped_position().index);
+    }
+    const Span columns = axis(0).exact_span();
+    const Rows rows = extend(Rows{.starts = {Tap{start_}}}, axis(1).exact_span(), level_.pitch[1]);
+    std::array<Sample, 4> texels;
+    for (uint32_t index = 0; index < 4; ++index) {
+      const Tap& row = rows.starts[index / 2];
+      const Tap& column = columns.taps[index % 2];
+      texels[index] =
+          decode(texture_.load_texel(row.index + column.index * level_.pitch[0]), row.is_border | column.is_border);
+    }
+    return texels;
   }
 
  private:
@@ -285,21 +313,21 @@ class LevelFilter {
     for (uint32_t tap = 0; tap < 4; ++tap) samples[tap] = select_sample(is_corner[tap], of_three, samples[tap]);
   }
 
-  Sample linear_across_faces(const Position& x, const Position& y, Int last) const {
+  std::array<Sample, 4> gather_across_faces(Int x, Int y) const {
+    const Int last = level_.size[0] - 1;
     std::array<Sample, 4> samples;
     std::array<Mask, 4> is_corner;
     for (uint32_t tap = 0; tap < 4; ++tap) {
-      const FaceTexel wanted{point_.face, clamp(x.index, -1, last) + tap % 2, clamp(y.index, -1, last) + tap / 2};
+      const FaceTexel wanted{point_.face, clamp(x, -1, last) + tap % 2, clamp(y, -1, last) + tap / 2};
       const FaceTexel found = fold_onto_cube(wanted, last);
       const Int offset =
           start_ + (found.face - point_.face) * level_.pitch[2] + found.y * level_.pitch[1] + found.x * level_.pitch[0];
       samples[tap] = mixer_.decode(texture_.load_texel(offset));
       is_corner[tap] = min(UInt(wanted.x), UInt(wanted.y)) > UInt(last);
     }
-    fill_corner(samples, is_corner);
-    const Sample lower = mixer_.mix(samples[0], samples[1], x.weight);
-    const Sample upper = mixer_.mix(samples[2], samples[3], x.weight);
-    return mixer_.mix(lower, upper, y.weight);
+    // Integers have no mean, so some texel of the cube has to do.
+    if (!texture_.layout.is_integer()) fill_corner(samples, is_corner);
+    return samples;
   }
 
   const Texture& texture_;
@@ -315,6 +343,11 @@ Sample filter_level(const Texture& texture, const TexelMixer& mixer, const Textu
                     Filter filter) {
   const LevelFilter level_filter(texture, mixer, point, level);
   return filter == Filter::linear ? level_filter.linear() : level_filter.nearest();
+}
+
+std::array<Sample, 4> gather_level(const Texture& texture, const TexelMixer& mixer, const TexturePoint& point,
+                                   Int level) {
+  return LevelFilter(texture, mixer, point, level).gather();
 }
 
 }  // namespace tessera::kernels

@@ -19,4 +19,8 @@ struct TexturePoint {
 Sample filter_level(const Texture& texture, const TexelMixer& mixer, const TexturePoint& point, ir::Int level,
                     Filter filter);
 
+// The texels that a linear filter would mix in a level of two dimensions, row by row.
+std::array<Sample, 4> gather_level(const Texture& texture, const TexelMixer& mixer, const TexturePoint& point,
+                                   ir::Int level);
+
 }  // namespace tessera::kernels

@@ -5,6 +5,7 @@
 #include "base/check.h"
 #include "kernels/cube_map.h"
 #include "kernels/level_filter.h"
+#include "kernels/texel_fetch.h"
 
 namespace tessera::kernels {
 
@@ -12,7 +13,6 @@ using namespace ir;
 
 namespace {
 
-constexpr int32_t cube_faces = 6;
 static_assert(lod_fraction_bits == TexelMixer::weight_bits, "the fraction of a level of detail is used as a weight");
 
 UInt one_of(TexelKind kind) { return kind == TexelKind::floating ? std::bit_cast<uint32_t>(1.0f) : 1; }
@@ -30,85 +30,24 @@ const Swizzles& swizzles_for(const TextureRequest& request, const SamplerKey& ke
   return request.is_scalar && key.swizzles == alpha_alone ? identity_swizzles : key.swizzles;
 }
 
-// ---- Sizes and fetches ----
-
-// Keeps indices in range, and remembers the lanes in which one was not.
-class Bounds {
- public:
-  Int limit(Int index, Int last) {
-    const Int limited = Int(min(UInt(index), UInt(last)));
-    holds_ &= limited == index;
-    return limited;
+TexelName fetched_texel(const TextureRequest& request) {
+  TexelName name{.level = Int(request.lod), .sample = request.sample};
+  for (uint32_t axis = 0; axis < 3; ++axis) {
+    const Int index(request.coordinates[axis]);
+    const bool is_moved = axis < target_info(request.target).dimensions && request.offsets[axis].has_value();
+    name.indices[axis] = is_moved ? index + request.offsets[axis] : index;
   }
-  Mask holds() const { return holds_; }
-
- private:
-  Mask holds_ = true;
-};
-
-Int explicit_level(const Texture& texture, const TextureRequest& request, Bounds& bounds) {
-  if (!request.lod.has_value() || constant_bits(request.lod) == uint64_t{0}) return 0;
-  return bounds.limit(Int(request.lod), texture.last_level());
+  return name;
 }
 
-Words query_size(const Texture& texture, const TextureRequest& request) {
-  if (request.target == TextureTarget::buffer) return {UInt(texture.length()), 0, 0, 0};
-  Bounds bounds;
-  const Level level = texture.level(explicit_level(texture, request, bounds));
-  Words size{0, 0, 0, 0};
-  for (uint32_t axis = 0; axis < texture.shape.dimensions; ++axis) size[axis] = UInt(level.size[axis]);
-  if (texture.shape.is_array) size[texture.shape.dimensions] = UInt(texture.length());
-  return size;
-}
-
-// Which plane holds a sample: plane 0, unless the samples of its block differ.
-Int sample_plane(const Texture& texture, Int sample, const TexelIndex& index, Int layer) {
-  const auto map = [&](size_t member) { return texture.field<Int>(offsetof(TextureDescriptor, split_map) + member); };
-  const Int first_layer = texture.field<Int>(offsetof(TextureDescriptor, first_layer));
-  const Int offset = (first_layer + (layer.has_value() ? layer : 0)) * map(offsetof(SplitMapLayout, layer_pitch)) +
-                     (index[1] >> 2) * map(offsetof(SplitMapLayout, row_pitch)) + (index[0] >> 2);
-  const Int start = map(offsetof(SplitMapLayout, offset));
-  const Int is_split = load<Int>(texture.texels() + start, offset, Access::constant_all_lanes) & 0xff;
-  return select((is_split == 0) & (start != 0), 0, sample);
-}
-
-Int image_texel_offset(const Texture& texture, const TextureRequest& request, Bounds& bounds) {
-  const TargetInfo& shape = texture.shape;
-  const Level level = texture.level(explicit_level(texture, request, bounds));
-  const Int layer =
-      shape.is_array ? bounds.limit(Int(request.coordinates[shape.dimensions]), texture.length() - 1) : Int();
-  Int offset = texture.layer_offset(level, layer);
-  TexelIndex index;
-  for (uint32_t axis = 0; axis < shape.dimensions; ++axis) {
-    const Int shift = request.offsets[axis].has_value() ? request.offsets[axis] : 0;
-    index[axis] = bounds.limit(Int(request.coordinates[axis]) + shift, level.size[axis] - 1);
-    offset += index[axis] * level.pitch[axis];
-  }
-  if (!shape.is_multisample) return offset;
-  const Int sample = bounds.limit(request.sample, texture.field<Int>(offsetof(TextureDescriptor, last_sample)));
-  return offset + sample_plane(texture, sample, index, layer) * level.sample_pitch;
-}
-
-// Outside the texture, the texel is one whose bits are all zero.
-Words fetch(const Texture& texture, const TextureRequest& request) {
-  Bounds bounds;
-  const Int offset = request.target == TextureTarget::buffer
-                         ? bounds.limit(Int(request.coordinates[0]), texture.length() - 1) * texture.layout.bytes
-                         : image_texel_offset(texture, request, bounds);
-  Words stored = texture.load_texel(offset);
-  for (UInt& word : stored) word = select(bounds.holds(), word, 0);
-  return unpack_texel(texture.layout, stored);
-}
-
-// ---- Filtered lookups ----
-
+// A lookup that takes floating-point coordinates.
 class Lookup {
  public:
   Lookup(const Texture& texture, const TextureRequest& request)
       : texture_(texture),
         key_(texture.key),
         request_(request),
-        mixer_(key_, request.shadow && key_.compares ? request.reference : Float()) {
+        mixer_(key_, request.shadow && key_.compares ? request.reference : Float(), request.op == TextureOp::gather) {
     for (uint32_t axis = 0; axis < texture.shape.coordinate_count(); ++axis) {
       coordinates_[axis] = Float(request.coordinates[axis]);
     }
@@ -121,7 +60,32 @@ class Lookup {
     return filter(point, lod_of(squared_footprint()));
   }
 
+  // One channel of each texel that a linear filter would mix in the base level (GL 4.6 core, 11.1.3.5).
+  Words gather() const {
+    const std::array<Sample, 4> texels = gather_level(texture_, mixer_, find_point(), 0);
+    const auto wanted = [&](const Sample& texel) {
+      const Words channels = mixer_.channels(texel);
+      return request_.shadow ? channels[0] : swizzle(channels, key_.swizzles, request_.kind)[request_.gather_component];
+    };
+    return {wanted(texels[2]), wanted(texels[3]), wanted(texels[1]), wanted(texels[0])};
+  }
+
+  // The level that would be used, and the level of detail before it is clamped (GLSL 4.60, 8.9.1).
+  Words query_lod() const {
+    const Int lod = key_.anisotropic ? plan_probes().lod : lod_of(squared_footprint());
+    Int level = key_.mip_filter == MipFilter::none ? 0 : clamp_to_levels(lod);
+    if (key_.mip_filter == MipFilter::nearest) level = nearest_level(level) << lod_fraction_bits;
+    return as_words({to_float(level) * (1.0f / lod_one), to_float(lod) * (1.0f / lod_one), 0, 0});
+  }
+
  private:
+  // Anisotropic filtering averages these, along the longer side of the footprint (EXT_texture_filter_anisotropic).
+  struct Probes {
+    Float count;
+    Int lod;
+    std::array<Float, 2> line;  // The change in the coordinates from one end to the other.
+  };
+
   TexturePoint find_point() const {
     const TargetInfo& shape = texture_.shape;
     TexturePoint point{.coordinates = coordinates_};
@@ -202,18 +166,24 @@ class Lookup {
     return result.get();
   }
 
+  Int min_lod() const { return texture_.field<Int>(offsetof(TextureDescriptor, min_lod)); }
+  Int max_lod() const { return texture_.field<Int>(offsetof(TextureDescriptor, max_lod)); }
+
+  Int clamp_to_levels(Int lod) const {
+    const Int coarsest = texture_.last_level() << lod_fraction_bits;
+    return clamp(lod, clamp(min_lod(), 0, coarsest), clamp(max_lod(), 0, coarsest));
+  }
+
+  static Int nearest_level(Int lod) { return (lod + (lod_one / 2 - 1)) >> lod_fraction_bits; }
+
   // `lod` is biased, but not yet clamped. With one level and one filter nothing uses it, and its code is dropped.
   Words filter(const TexturePoint& point, Int lod) const {
-    const Int min_lod = texture_.field<Int>(offsetof(TextureDescriptor, min_lod));
-    const Int max_lod = texture_.field<Int>(offsetof(TextureDescriptor, max_lod));
-    const Mask is_minified = clamp(lod, min_lod, max_lod) > 0;
+    const Mask is_minified = clamp(lod, min_lod(), max_lod()) > 0;
     if (key_.mip_filter == MipFilter::none) return mixer_.channels(filter_first_level(point, 0, is_minified));
 
-    const Int coarsest = texture_.last_level() << lod_fraction_bits;
-    const Int clamped = clamp(lod, clamp(min_lod, 0, coarsest), clamp(max_lod, 0, coarsest));
+    const Int clamped = clamp_to_levels(lod);
     if (key_.mip_filter == MipFilter::nearest) {
-      const Int level = (clamped + (lod_one / 2 - 1)) >> lod_fraction_bits;
-      return mixer_.channels(filter_first_level(point, level, is_minified));
+      return mixer_.channels(filter_first_level(point, nearest_level(clamped), is_minified));
     }
 
     const Int level = clamped >> lod_fraction_bits;
@@ -233,8 +203,7 @@ class Lookup {
     return {quad_broadcast(change[0], screen_axis), quad_broadcast(change[1], screen_axis)};
   }
 
-  // Averages probes along the longer side of the footprint (EXT_texture_filter_anisotropic).
-  Words filter_anisotropically(const TexturePoint& centre) const {
+  Probes plan_probes() const {
     const Direction along_x = gradient(0);
     const Direction along_y = gradient(1);
     const Float x_squared = squared_length(along_x);
@@ -243,23 +212,27 @@ class Lookup {
     // Probes less than a texel apart add nothing, and neither does a second for a footprint that is almost round.
     constexpr float tolerance = 0.125f;
     const Float ratio = sqrt(longer_squared / max(min(x_squared, y_squared), 1.0f));
-    const Float probes =
+    const Float count =
         ceil(clamp(ratio - tolerance, 1.0f, texture_.field<Float>(offsetof(TextureDescriptor, anisotropy))));
-    const Int lod = lod_of(longer_squared / (probes * probes));
+    const auto longer = [&](uint32_t axis) { return select(x_squared > y_squared, along_x[axis], along_y[axis]); };
+    return {count, lod_of(longer_squared / (count * count)), {longer(0), longer(1)}};
+  }
 
+  Words filter_anisotropically(const TexturePoint& centre) const {
+    const Probes probes = plan_probes();
     std::array<Variable<Float>, 4> sums;
     for (Variable<Float>& sum : sums) sum = Variable<Float>(0);
-    for_range(0, to_int_in_range(probes), [&](Int probe) {
-      const Float distance = (to_float(probe) + 0.5f) / probes - 0.5f;
+    for_range(0, to_int_in_range(probes.count), [&](Int probe) {
+      const Float distance = (to_float(probe) + 0.5f) / probes.count - 0.5f;
       TexturePoint point = centre;
       for (uint32_t axis = 0; axis < 2; ++axis) {
-        const Float longer = select(x_squared > y_squared, along_x[axis], along_y[axis]);
-        point.coordinates[axis] = fma(longer, distance, centre.coordinates[axis]);
+        point.coordinates[axis] = fma(probes.line[axis], distance, centre.coordinates[axis]);
       }
-      const Color color = as_color(filter(point, lod));
+      const Color color = as_color(filter(point, probes.lod));
       for (uint32_t channel = 0; channel < 4; ++channel) sums[channel].set(sums[channel].get() + color[channel]);
     });
-    return as_words({sums[0].get() / probes, sums[1].get() / probes, sums[2].get() / probes, sums[3].get() / probes});
+    const auto mean = [&](uint32_t channel) { return sums[channel].get() / probes.count; };
+    return as_words({mean(0), mean(1), mean(2), mean(3)});
   }
 
   const Texture& texture_;
@@ -269,22 +242,30 @@ class Lookup {
   Direction coordinates_;
 };
 
+// The texel of an incomplete texture is (0, 0, 0, 1), and its sizes are zero.
+Words sample_incomplete(const TextureRequest& request) {
+  const UInt one = one_of(request.kind);
+  if (request.op != TextureOp::gather) return {0, 0, 0, request.op == TextureOp::size ? 0 : one};
+  const UInt channel = request.gather_component == 3 ? one : 0;
+  return {channel, channel, channel, channel};
+}
+
 }  // namespace
 
 Words sample(const SamplerKey& key, Pointer descriptor, const TextureRequest& request) {
-  if (key.format == Format::none) return {0, 0, 0, request.op == TextureOp::size ? 0 : one_of(request.kind)};
+  if (key.format == Format::none) return sample_incomplete(request);
   const Texture texture(key, descriptor, request.target);
   switch (request.op) {
-    case TextureOp::size: return query_size(texture, request);
-    case TextureOp::fetch: return swizzle(fetch(texture, request), key.swizzles, request.kind);
+    case TextureOp::size: return query_size(texture, Int(request.lod));
+    case TextureOp::levels: return {texture.field<UInt>(offsetof(TextureDescriptor, level_count)), 0, 0, 0};
+    case TextureOp::samples: return query_samples(texture);
+    case TextureOp::fetch: return swizzle(fetch_texel(texture, fetched_texel(request)), key.swizzles, request.kind);
     case TextureOp::sample:
     case TextureOp::bias:
     case TextureOp::lod:
     case TextureOp::grad: return swizzle(Lookup(texture, request).run(), swizzles_for(request, key), request.kind);
-    case TextureOp::gather:
-    case TextureOp::levels:
-    case TextureOp::samples:
-    case TextureOp::query_lod: break;  // No version of GLSL that we accept has these.
+    case TextureOp::gather: return Lookup(texture, request).gather();
+    case TextureOp::query_lod: return Lookup(texture, request).query_lod();
   }
   unreachable();
 }

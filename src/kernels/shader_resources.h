@@ -21,7 +21,7 @@ struct StorageSource {
 // What any stage may use during a draw. The arguments of every kernel that runs a shader start with this.
 struct ShaderResources {
   const UniformSource* uniforms;
-  const TextureDescriptor* const* textures;
+  const TextureDescriptor* const* textures;  // Of the samplers, and then of the images.
   const StorageSource* storage_buffers;
   float depth_near;
   float depth_far;

@@ -1,5 +1,6 @@
 #include "kernels/stage_environment.h"
 
+#include "kernels/image_access.h"
 #include "kernels/sampler.h"
 #include "kernels/shader_resources.h"
 
@@ -24,6 +25,10 @@ struct StorageRange {
   Int size;
 };
 
+Pointer descriptor_at(uint32_t index) {
+  return field<Pointer>(argument<Pointer>(offsetof(ShaderResources, textures)), index * sizeof(void*));
+}
+
 }  // namespace
 
 Value StageEnvironment::load_system_value(SystemValue which) {
@@ -43,8 +48,12 @@ Value StageEnvironment::load_uniform(uint32_t buffer, Int byte_offset) {
 }
 
 Words StageEnvironment::texture(const TextureRequest& request) {
-  const Pointer table = argument<Pointer>(offsetof(ShaderResources, textures));
-  return sample(samplers_[request.sampler], field<Pointer>(table, request.sampler * sizeof(void*)), request);
+  return sample(keys_[request.sampler], descriptor_at(request.sampler), request);
+}
+
+Words StageEnvironment::image(const ImageRequest& request) {
+  const uint32_t index = first_image_ + request.image;
+  return access_image(keys_[index], descriptor_at(index), request);
 }
 
 Words StageEnvironment::read_memory(Memory memory, Int byte_offset, uint32_t word_count) {

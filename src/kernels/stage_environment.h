@@ -25,11 +25,14 @@ inline ir::Pointer argument_address(size_t offset) { return ir::arguments() + st
 // What all stages share: uniforms, textures, buffers and the depth range, from the ShaderResources in the arguments.
 class StageEnvironment : public ir::ShaderEnvironment {
  public:
-  explicit StageEnvironment(std::span<const SamplerKey> samplers) : samplers_(samplers) {}
+  // The keys of the program's images follow those of its samplers.
+  explicit StageEnvironment(std::span<const SamplerKey> keys, uint32_t sampler_count = 0)
+      : keys_(keys), first_image_(sampler_count) {}
 
   ir::Value load_system_value(ir::SystemValue which) override;
   ir::Value load_uniform(uint32_t buffer, ir::Int byte_offset) override;
   ir::Words texture(const ir::TextureRequest& request) override;
+  ir::Words image(const ir::ImageRequest& request) override;
   ir::Words read_memory(ir::Memory memory, ir::Int byte_offset, uint32_t word_count) override;
   void write_memory(ir::Memory memory, ir::Int byte_offset, std::span<const ir::UInt> words) override;
   ir::Value memory_atomic(ir::Memory memory, ir::Int byte_offset, const ir::Atomic& operation) override;
@@ -39,7 +42,8 @@ class StageEnvironment : public ir::ShaderEnvironment {
   ~StageEnvironment() = default;
 
  private:
-  std::span<const SamplerKey> samplers_;  // By slot.
+  std::span<const SamplerKey> keys_;
+  uint32_t first_image_;
 };
 
 }  // namespace tessera::kernels

@@ -34,7 +34,8 @@ UInt decode_srgb_part(UInt texel, uint32_t part) {
 // What decode_srgb_part takes: three colour bytes, and alpha or padding.
 bool is_srgb8x4(const TexelLayout& layout) { return layout.encoding == Encoding::srgb && layout.bytes == 4; }
 
-bool mixes_texels(const SamplerKey& key) {
+bool averages_texels(const SamplerKey& key) {
+  if (key.reduction != Reduction::weighted_average) return false;
   return key.min_filter == Filter::linear || key.mag_filter == Filter::linear || key.mip_filter == MipFilter::linear;
 }
 
@@ -75,11 +76,12 @@ void SampleVariable::set(const Sample& sample) const {
   }
 }
 
-TexelMixer::TexelMixer(const SamplerKey& key, Float reference)
+TexelMixer::TexelMixer(const SamplerKey& key, Float reference, bool is_exact)
     : layout_(format_info(key.format).layout),
       comparison_(key.comparison),
+      reduction_(key.reduction),
       reference_(reference),
-      is_fixed_point_((is_unorm8(layout_) || is_srgb8x4(layout_)) && mixes_texels(key)) {}
+      is_fixed_point_((is_unorm8(layout_) || is_srgb8x4(layout_)) && averages_texels(key) && !is_exact) {}
 
 Value TexelMixer::weight_from_bits(Int fixed) const {
   constexpr int32_t one = 1 << weight_bits;
@@ -112,6 +114,14 @@ Sample TexelMixer::decode(const Words& stored) const {
   return sample;
 }
 
+// Rounding leaves a trace of weight on the neighbour of a texel whose centre was meant, so weights count as they would
+// in fixed point.
+Float TexelMixer::reduce(Float from, Float to, Float weight) const {
+  constexpr float least = 0.5f / (1 << weight_bits);
+  const Float of_both = reduction_ == Reduction::min ? min(from, to) : max(from, to);
+  return select(weight < least, from, select(weight > 1 - least, to, of_both));
+}
+
 // from + (to - from) * weight, which keeps a flat colour exact.
 Sample TexelMixer::mix(const Sample& from, const Sample& to, Value weight) const {
   Sample mean;
@@ -120,6 +130,8 @@ Sample TexelMixer::mix(const Sample& from, const Sample& to, Value weight) const
     if (is_fixed_point_) {
       const UInt start(from[part]);
       mean[part] = add_16x2(start, mul_high_round_16x2(sub_16x2(UInt(to[part]), start), UInt(weight)));
+    } else if (reduction_ != Reduction::weighted_average) {
+      mean[part] = reduce(Float(from[part]), Float(to[part]), Float(weight));
     } else {
       const Float start(from[part]);
       mean[part] = fma(Float(to[part]) - start, Float(weight), start);

@@ -29,8 +29,8 @@ class TexelMixer {
  public:
   static constexpr int32_t weight_bits = 8;
 
-  // `reference` is set if texels are to be compared with it.
-  TexelMixer(const SamplerKey& key, ir::Float reference);
+  // `reference` is set if texels are to be compared with it. `is_exact` rules out fixed point.
+  TexelMixer(const SamplerKey& key, ir::Float reference, bool is_exact);
 
   bool is_fixed_point() const { return is_fixed_point_; }
   // Whether any bits at all, given a weight of zero, leave a mean as it is.
@@ -40,15 +40,18 @@ class TexelMixer {
   ir::Value weight_from_bits(ir::Int fixed) const;
 
   Sample decode(const ir::Words& stored) const;
+  // The weighted mean, or else the least or greatest of the samples that have weight.
   Sample mix(const Sample& from, const Sample& to, ir::Value weight) const;
   Sample zero() const;
   ir::Words channels(const Sample& sample) const;
 
  private:
   ir::Float compare(const ir::Words& stored) const;
+  ir::Float reduce(ir::Float from, ir::Float to, ir::Float weight) const;
 
   const TexelLayout& layout_;
   Comparison comparison_;
+  Reduction reduction_;
   ir::Float reference_;
   bool is_fixed_point_;
 };

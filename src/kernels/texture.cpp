@@ -11,7 +11,7 @@ const TargetInfo& target_info(TextureTarget target) {
     using enum TextureTarget;
     EnumArray<TextureTarget, TargetInfo> table{};
     table[texture_1d] = table[buffer] = {.dimensions = 1};
-    table[texture_2d] = table[rectangle] = {.dimensions = 2};
+    table[texture_2d] = table[rectangle] = table[external] = {.dimensions = 2};
     table[texture_3d] = {.dimensions = 3};
     table[cube] = {.dimensions = 2, .is_cube = true};
     table[array_1d] = {.dimensions = 1, .is_array = true};
@@ -51,8 +51,8 @@ Int Texture::layer_offset(const Level& level, Int layer) const {
 
 // Small texels are loaded as whole words, which every instruction set gathers best. Storage has slack for that.
 Words Texture::load_texel(Int offset) const {
-  if (layout.bytes <= 4) return {load<UInt>(texels(), offset, Access::constant_all_lanes), 0, 0, 0};
-  return load_record(texels(), offset, layout.word_count(), Access::constant_all_lanes);
+  if (layout.bytes <= 4) return {load<UInt>(texels(), offset, access_), 0, 0, 0};
+  return load_record(texels(), offset, layout.word_count(), access_);
 }
 
 std::array<Words, 2> Texture::load_texel_pair(Int offset) const {
@@ -61,7 +61,7 @@ std::array<Words, 2> Texture::load_texel_pair(Int offset) const {
     const Words both = load_texel(offset);
     return {both, Words{both[0] >> 8 * layout.bytes, 0, 0, 0}};
   }
-  const Words both = load_record(texels(), offset, 2 * layout.word_count(), Access::constant_all_lanes);
+  const Words both = load_record(texels(), offset, 2 * layout.word_count(), access_);
   if (layout.bytes == 4) return {Words{both[0], 0, 0, 0}, Words{both[1], 0, 0, 0}};
   return {Words{both[0], both[1], 0, 0}, Words{both[2], both[3], 0, 0}};
 }

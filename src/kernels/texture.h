@@ -30,12 +30,15 @@ struct Level {
 // A complete texture as a kernel sees it: what its key says now, and what its descriptor will say.
 class Texture {
  public:
-  Texture(const SamplerKey& key, ir::Pointer descriptor, ir::TextureTarget target)
+  // `access` is what loads of texels may promise.
+  Texture(const SamplerKey& key, ir::Pointer descriptor, ir::TextureTarget target,
+          ir::Access access = ir::Access::constant_all_lanes)
       : key(key),
         layout(format_info(key.format).layout),
         target(target),
         shape(target_info(target)),
-        descriptor_(descriptor) {}
+        descriptor_(descriptor),
+        access_(access) {}
 
   // A member of the descriptor, by its offset.
   template <class V>
@@ -63,6 +66,7 @@ class Texture {
 
  private:
   ir::Pointer descriptor_;
+  ir::Access access_;
 };
 
 }  // namespace tessera::kernels

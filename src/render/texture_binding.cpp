@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "kernels/cube_map.h"
 #include "kernels/texture.h"
 #include "render/transfer/texel_copy.h"
 
@@ -33,20 +34,20 @@ void add_filtering(SamplerKey& key, const TextureView& view, const SamplerState&
   } else {
     key.min_filter = sampler.min_filter;
     key.mag_filter = sampler.mag_filter;
+    key.reduction = sampler.reduction;
   }
 
-  const bool is_seamless = shape.is_cube && sampler.seamless;
-  key.seamless = is_seamless && (key.min_filter == Filter::linear || key.mag_filter == Filter::linear);
+  key.seamless = shape.is_cube && sampler.seamless;
   for (uint32_t axis = 0; axis < shape.dimensions; ++axis) {
     // A sampler object may ask a rectangle texture to repeat, which it cannot.
     const bool cannot_wrap = view.target == TextureTarget::rectangle && sampler.wraps[axis] < Wrap::clamp_to_edge;
-    key.wraps[axis] = is_seamless || cannot_wrap ? Wrap::clamp_to_edge : sampler.wraps[axis];
+    key.wraps[axis] = key.seamless || cannot_wrap ? Wrap::clamp_to_edge : sampler.wraps[axis];
   }
 
   key.has_one_row = shape.dimensions == 2 && !shape.is_cube && view.image->level(view.first_level).height == 1 &&
                     !kernels::reaches_border(key.wraps[1]);
   key.anisotropic = sampler.anisotropy > 1 && key.min_filter == Filter::linear && key.mip_filter != MipFilter::none &&
-                    shape.dimensions == 2 && !shape.is_cube;
+                    shape.dimensions == 2 && !shape.is_cube && key.reduction == kernels::Reduction::weighted_average;
   key.compares = sampler.compares && format.aspect == Aspect::depth;
   if (key.compares) key.comparison = sampler.comparison;
 }
@@ -72,7 +73,7 @@ TextureBinding bind_image(const TextureView& view, const SamplerState& sampler) 
                      .levels = &image.level(view.first_level),
                      .last_level = static_cast<int32_t>(view.levels - 1),
                      .first_layer = static_cast<int32_t>(first_layer),
-                     .length = static_cast<int32_t>(shape.is_cube ? view.layers / 6 : view.layers),
+                     .length = static_cast<int32_t>(shape.is_cube ? view.layers / kernels::cube_faces : view.layers),
                      .last_sample = static_cast<int32_t>(image.shape().samples - 1),
                      .lod_bias = to_fixed_lod(sampler.lod_bias),
                      .min_lod = to_fixed_lod(sampler.min_lod),
@@ -93,7 +94,9 @@ TextureBinding bind_texture(const TextureView& view, const SamplerState& sampler
   return view.image ? bind_image(view, sampler) : TextureBinding{};
 }
 
-TextureBinding bind_storage_image(const TextureView& view) {
+TextureBinding bind_storage_image(TextureView view) {
+  // Shaders name the faces of cube maps as they do layers.
+  if (kernels::target_info(view.target).is_cube) view.target = TextureTarget::array_2d;
   TextureBinding binding = bind_texture(view, SamplerState{});
   if (binding.key.format == Format::none) return binding;
   binding.key = {.format = binding.key.format, .skips_layers = binding.key.skips_layers, .target = view.target};

@@ -20,7 +20,7 @@ TextureBinding bind_texture(const TextureView& view, const kernels::SamplerState
 
 // For an image unit. The view has one level and the unit's format, and no swizzles. One layer or slice of a layered
 // texture has the target of a texture that is only that layer. An empty view loads zeros and ignores stores.
-TextureBinding bind_storage_image(const TextureView& view);
+TextureBinding bind_storage_image(TextureView view);
 
 // Takes the place of prepare_to_read where a shader may store into the image. It makes every sample plane valid.
 void prepare_for_stores(Image& image);

@@ -83,6 +83,7 @@ class SamplerTest : public testing::Test {
       };
       request.coordinates = {operand(point[0]), operand(point[1]), operand(point[2])};
       request.lod = operand(key_.compares ? 0 : point[3]);
+      request.gather_component = 1;
       request.offsets = {offsets_[0], offsets_[1], offsets_[2]};
       return sample(key_, descriptor, request);
     };
@@ -105,6 +106,18 @@ class SamplerTest : public testing::Test {
     const auto in_level = [&](double level) { return filtered(point, static_cast<int>(level), filter, {}, 0); };
     if (key_.mip_filter != MipFilter::linear) return in_level(std::ceil(clamped + 0.5) - 1);
     return mix(in_level(std::floor(clamped)), in_level(std::ceil(clamped)), clamped - std::floor(clamped));
+  }
+
+  // The green of four texels, or the outcomes of comparing them.
+  Floats gathered(const Floats& point) const {
+    const auto at = [&](int right, int up) {
+      const auto index = [&](int axis, int size, int step) {
+        return wrap(static_cast<int>(std::floor(double{point[axis]} * size - 0.5)) + offsets_[axis] + step, size,
+                    key_.wraps[axis]);
+      };
+      return tap(point, 0, {index(0, levels_[0].width, right), index(1, levels_[0].height, up)})[key_.compares ? 0 : 1];
+    };
+    return {at(0, 1), at(1, 1), at(1, 0), at(0, 0)};
   }
 
   void check_random_points(float tolerance) {
@@ -252,6 +265,46 @@ TEST_F(SamplerTest, TheLevelOfDetailFollowsTheQuadAndTheBias) {
   EXPECT_THAT(first_lane(2, 2, 0.25f), Pointwise(FloatNear(1e-6f), mix(texel(1, {}), texel(2, {}), 0.25)));
   descriptor_.max_lod = 3 * lod_one;
   EXPECT_EQ(first_lane(1000, 0, 0), texel(3, {}));
+}
+
+TEST_F(SamplerTest, GathersTheTexelsOfALinearFilter) {
+  for (const Format format : {Format::rg8, Format::srgb8_alpha8, Format::rgba32f, Format::depth24}) {
+    make_texture(format, TextureTarget::array_2d, {5, 4, 2}, 2);
+    key_.compares = format == Format::depth24;
+    key_.comparison = Comparison::less_equal;
+    for (int turn = 0; turn < 20; ++turn) {
+      choose_random_state();
+      std::ranges::replace(key_.wraps, Wrap::clamp, Wrap::clamp_to_edge);
+      std::vector<Floats> points(32);
+      for (Floats& point : points) point = {uniform(-1.5f, 2.5f), uniform(-1.5f, 2.5f), uniform(0, 1), uniform(0, 1)};
+      const std::vector<Floats> results = run(TextureOp::gather, points);
+      for (size_t item = 0; item < points.size(); ++item) ASSERT_EQ(results[item], gathered(points[item]));
+    }
+  }
+}
+
+TEST_F(SamplerTest, ReductionsTakeOnlyTexelsThatHaveWeight) {
+  make_texture(Format::rgba8, TextureTarget::texture_2d, {3, 3, 1}, 1);
+  key_.min_filter = key_.mag_filter = Filter::linear;
+  for (const Reduction reduction : {Reduction::min, Reduction::max}) {
+    key_.reduction = reduction;
+    const std::vector<Floats> results = run(TextureOp::lod, {{0.4f, 0.5f}, {5 / 6.0f, 1 / 6.0f}});
+    const auto [least, greatest] = std::minmax({texel(0, {0, 1})[2], texel(0, {1, 1})[2]});
+    EXPECT_EQ(results[0][2], reduction == Reduction::min ? least : greatest);
+    EXPECT_EQ(results[1], texel(0, {2, 0}));
+  }
+}
+
+TEST_F(SamplerTest, TheQueriedLevelIsClampedAndTheLevelOfDetailIsNot) {
+  make_texture(Format::r8, TextureTarget::texture_2d, {16, 16, 1}, 3);
+  key_.mip_filter = MipFilter::linear;
+  descriptor_.lod_bias = lod_one / 4;
+  const auto query = [&](float step) { return run(TextureOp::query_lod, {{}, {step / 16}, {}, {}})[0]; };
+  EXPECT_THAT(query(2), ElementsAre(1.25f, 1.25f, 0, 0));
+  EXPECT_THAT(query(8), ElementsAre(2, 3.25f, 0, 0));
+  EXPECT_THAT(query(0.5f), ElementsAre(0, -0.75f, 0, 0));
+  key_.mip_filter = MipFilter::nearest;
+  EXPECT_THAT(query(2), ElementsAre(1, 1.25f, 0, 0));
 }
 
 TEST_F(SamplerTest, CubeFacesAreOrientedAsTheSpecificationSays) {
