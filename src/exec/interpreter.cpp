@@ -36,6 +36,7 @@ uint64_t Interpreter::run(const void* arguments, uint32_t count, std::byte* scra
     const uint32_t lanes = std::min(count - machine.first_item, ir::max_lanes);
     machine.chunk_count = divide_rounding_up(lanes, chunk_lanes);
     machine.active = ~LaneSet{0} >> (ir::max_lanes - lanes);
+    machine.stopwatch = {};
     work += run_steps(body, prologue + bytecode_->steps.size(), machine);
     machine.first_item += lanes;
   }

@@ -1,7 +1,6 @@
 #include "exec/kernel.h"
 
 #include <fmt/core.h>
-#include <pthread.h>
 #include <unistd.h>
 
 #include <chrono>
@@ -9,9 +8,10 @@
 #include <cstdlib>
 
 #include "base/log.h"
-#include "base/memory_block.h"
 #include "exec/compile_queue.h"
 #include "exec/interpreter.h"
+#include "exec/phase_runner.h"
+#include "exec/thread_memory.h"
 #include "ir/function.h"
 
 namespace tessera::exec {
@@ -34,25 +34,6 @@ bool has_process_earned_compiler(Nanoseconds just_spent) {
   static std::atomic<Nanoseconds> total{0};
   return total.load(std::memory_order_relaxed) >= compiler_start_time ||
          total.fetch_add(just_spent, std::memory_order_relaxed) + just_spent >= compiler_start_time;
-}
-
-// Not a thread_local, which would be destroyed before the host's exit handlers, and those may still draw.
-std::byte* thread_scratch(size_t size) {
-  static const pthread_key_t key = [] {
-    pthread_key_t created{};
-    if (pthread_key_create(&created, [](void* block) { delete static_cast<MemoryBlock*>(block); }) != 0) {
-      throw std::bad_alloc();
-    }
-    return created;
-  }();
-  auto* block = static_cast<MemoryBlock*>(pthread_getspecific(key));
-  if (!block) {
-    auto fresh = std::make_unique<MemoryBlock>();
-    if (pthread_setspecific(key, fresh.get()) != 0) throw std::bad_alloc();
-    block = fresh.release();
-  }
-  if (block->size() < size) *block = MemoryBlock(size);
-  return block->data();
 }
 
 void write_file(const std::string& path, const void* bytes, size_t size) {
@@ -109,7 +90,7 @@ void Kernel::Tiers::compile_or_abort() {
 }
 
 void Kernel::Tiers::interpret(const void* arguments, uint32_t count) {
-  std::byte* const scratch = thread_scratch(interpreter.scratch_size());
+  std::byte* const scratch = thread_memory(ThreadMemory::scratch, interpreter.scratch_size());
   const auto start = std::chrono::steady_clock::now();
   interpreter.run(arguments, count, scratch);
   if (settings().executor != Executor::tiered || job->is_finished.load(std::memory_order_relaxed)) return;
@@ -120,22 +101,29 @@ void Kernel::Tiers::interpret(const void* arguments, uint32_t count) {
 
 Kernel::Kernel(std::string_view name, ir::Function function) {
   ir::optimise(function);
-  tiers_ = std::make_unique<Tiers>(name, function);
+  if (ir::has_barriers(function)) {
+    phases_ = std::make_unique<PhaseRunner>(name, function);
+  } else {
+    tiers_ = std::make_unique<Tiers>(name, function);
+  }
 }
 
 Kernel::~Kernel() = default;
 
-bool Kernel::is_compiled() const { return tiers_->machine_code() != nullptr; }
+bool Kernel::is_compiled() const { return phases_ ? phases_->is_compiled() : tiers_->machine_code() != nullptr; }
 
 // The bytecode and the machine code each take about as much as the serial form, or twice that.
-size_t Kernel::memory_size() const { return 4 * tiers_->job->request.bytes.size() + sysconf(_SC_PAGESIZE); }
+size_t Kernel::memory_size() const {
+  return phases_ ? phases_->memory_size() : 4 * tiers_->job->request.bytes.size() + sysconf(_SC_PAGESIZE);
+}
 
 void Kernel::run_with_scratch(const void* arguments, uint32_t count) const {
+  if (phases_) return phases_->run(arguments, count);
   if (settings().executor == Executor::jit) tiers_->compile_or_abort();
   const MachineCode* code = tiers_->machine_code();
   if (!code) return tiers_->interpret(arguments, count);
   if (code->scratch_size() == 0) entry_.store(code->entry(), std::memory_order_release);
-  code->run(arguments, count, thread_scratch(code->scratch_size()));
+  code->run(arguments, count, thread_memory(ThreadMemory::scratch, code->scratch_size()));
 }
 
 }  // namespace tessera::exec

@@ -17,6 +17,8 @@ class Function;
 
 namespace tessera::exec {
 
+class PhaseRunner;
+
 // A function that is ready to run. It starts in the interpreter and moves to machine code once it proves hot; both
 // give the same bits.
 class Kernel : public RefCounted {
@@ -45,6 +47,7 @@ class Kernel : public RefCounted {
 
   mutable std::atomic<Entry> entry_{nullptr};  // Set once there is machine code that needs no scratch memory.
   std::unique_ptr<Tiers> tiers_;
+  std::unique_ptr<const PhaseRunner> phases_;  // Instead, if the function has barriers.
 };
 
 // The process's kernel for `name` and `key`, which `build` makes if there is none. Kernels with different names never

@@ -25,7 +25,8 @@ uint32_t find_prologue_size(const Function& function) {
   return std::ranges::find_if_not(function.instructions, can_be_invariant) - function.instructions.begin();
 }
 
-Analysis::Analysis(const Function& function) : facts_(function.size()), prologue_size_(find_prologue_size(function)) {
+Analysis::Analysis(const Function& function, Span span)
+    : facts_(function.size()), prologue_size_(find_prologue_size(function)), span_(span) {
   find_constructs(function);
   while (propagate(function)) {
   }
@@ -87,7 +88,9 @@ Shape Analysis::result_shape(const Function& function, ValueId id) const {
   for (const ValueId operand : function.operands(id)) widest = std::max(widest, shape(operand));
 
   switch (function[id].op) {
-    case Op::any: return Shape::uniform;
+    case Op::any: return span_ == Span::batch ? Shape::uniform : Shape::varying;
+    case Op::load:
+    case Op::load_record: return span_ == Span::batch || function[id].has(Flags::constant) ? widest : Shape::varying;
     case Op::load_quad_item: return Shape::quad;
     case Op::quad_swizzle: {
       const bool is_broadcast = function[id].immediate == (function[id].immediate & 3) * 0b01'01'01'01;

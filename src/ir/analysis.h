@@ -10,11 +10,14 @@ namespace tessera::ir {
 // Which lanes, active or not, are sure to hold the same value: all of a batch, or the four of each quad.
 enum class Shape : uint8_t { uniform, quad, varying };
 
+// The lanes that "uniform" speaks of. Two batches of one call may get different answers from any() and from memory.
+enum class Span : uint8_t { batch, call };
+
 // What both executors need to know about a function. They must follow it exactly, because it decides what inactive
 // lanes hold, and quad operations can see those.
 class Analysis {
  public:
-  explicit Analysis(const Function& function);
+  explicit Analysis(const Function& function, Span span = Span::batch);
 
   // Of a value or a variable. Arrays are varying.
   Shape shape(ValueId id) const { return facts_[id].shape; }
@@ -51,6 +54,7 @@ class Analysis {
 
   std::vector<Facts> facts_;
   uint32_t prologue_size_ = 0;
+  Span span_;
 };
 
 }  // namespace tessera::ir

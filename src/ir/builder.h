@@ -332,6 +332,7 @@ enum class Access : uint8_t {
   constant = 1,            // The memory does not change while the kernel runs.
   constant_all_lanes = 3,  // Both. For texels.
   invariant = 7,           // Both, and even if the branches around it are not taken. For arguments and uniforms.
+  clustered = 34,  // all_lanes, 32 bytes can be read at each address, and neighbouring lanes tend to read neighbours.
 };
 
 Value load(Type type, Pointer base, Int offset, Access access);
@@ -384,6 +385,7 @@ void memory_barrier();
 // Waits for all the items of this call of the kernel, so a call must hold whole patches or work groups. Shaders use it
 // too. Values and variables outlive it.
 void barrier();
+Mask is_overdue(Pointer time_limit);  // Uniform. For each turn of a loop that may be endless: see time_limit.h.
 
 // ---- Private storage. Like a value, it may be used only inside the construct that declares it. ----
 

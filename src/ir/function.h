@@ -16,6 +16,8 @@ constexpr ValueId no_value = ~ValueId{0};
 // Executors run a kernel's items in batches. The number of lanes in a batch is a multiple of 4 that divides this.
 constexpr uint32_t max_lanes = 64;
 
+constexpr uint32_t cluster_bytes = 32;
+
 struct Flags {
   // On a load: the memory does not change while the kernel runs. Other loads are never merged or moved, and another
   // thread may change what a uniform one reads.
@@ -28,6 +30,8 @@ struct Flags {
   static constexpr uint8_t never_nan = 8;
   // On an atomic: no other thread uses the memory.
   static constexpr uint8_t unshared = 16;
+  // On a load: neighbouring lanes tend to read neighbouring words, and cluster_bytes can be read at each address.
+  static constexpr uint8_t clustered = 32;
 };
 
 struct Instruction {

@@ -139,8 +139,9 @@ enum class Op : uint8_t {
   // operand and the comparator follow. Gives what the word held before, and zero in the other lanes.
   atomic,
   fence,  // Other threads see this one's earlier accesses before its later ones.
-  // No item of a call goes past a barrier until all have reached one or ended. See lower_barriers().
+  // No item of a call goes past a barrier until all have reached one or ended. See phases.h.
   barrier,
+  is_overdue,  // A uniform mask: whether the TimeLimit at a has passed. Asking often enough is what makes it pass.
 
   // Private storage, one copy for each lane. These instructions have the type of what they hold.
   variable,       // Declares a variable, and sets it to a in all lanes.

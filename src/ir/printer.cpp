@@ -18,11 +18,9 @@ std::string constant_text(const Instruction& constant) {
 }
 
 std::string attribute_text(const Instruction& instruction) {
-  static constexpr std::pair<uint8_t, std::string_view> flag_names[] = {{Flags::constant, " constant"},
-                                                                        {Flags::all_lanes, " all_lanes"},
-                                                                        {Flags::anywhere, " anywhere"},
-                                                                        {Flags::never_nan, " never_nan"},
-                                                                        {Flags::unshared, " unshared"}};
+  static constexpr std::pair<uint8_t, std::string_view> flag_names[] = {
+      {Flags::constant, " constant"},   {Flags::all_lanes, " all_lanes"}, {Flags::anywhere, " anywhere"},
+      {Flags::never_nan, " never_nan"}, {Flags::unshared, " unshared"},   {Flags::clustered, " clustered"}};
   const OpClass op_class = info(instruction.op).op_class;
   std::string text;
   if (op_class == OpClass::load || op_class == OpClass::store) {

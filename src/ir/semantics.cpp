@@ -23,4 +23,22 @@ uint64_t evaluate(const Operation& operation, uint64_t a, uint64_t b, uint64_t c
                                            : evaluate_from<uint32_t>(operation, a, b, c);
 }
 
+uint32_t evaluate(AtomicOp op, uint32_t old, uint32_t operand, uint32_t comparator) {
+  const auto as_floats = [](Op arithmetic, uint32_t a, uint32_t b) {
+    return evaluate({arithmetic, is_comparison(arithmetic) ? Type::mask : Type::f32, Type::f32}, a, b, 0);
+  };
+  const auto replaces_if_less = [&](uint32_t a, uint32_t b) {
+    return as_floats(Op::fless, a, b) != 0 || as_floats(Op::fnot_equal, old, old) != 0 ? operand : old;
+  };
+  switch (op) {
+    case AtomicOp::exchange: return operand;
+    case AtomicOp::compare_exchange: return old == comparator ? operand : old;
+    case AtomicOp::float_compare_exchange: return as_floats(Op::fequal, old, comparator) != 0 ? operand : old;
+    case AtomicOp::fadd: return as_floats(Op::fadd, old, operand);
+    case AtomicOp::fmin: return replaces_if_less(operand, old);
+    case AtomicOp::fmax: return replaces_if_less(old, operand);
+    default: return semantics::integer_result(arithmetic_of(op), 32, old, operand);
+  }
+}
+
 }  // namespace tessera::ir

@@ -25,6 +25,21 @@ struct Operation {
 // Any arithmetic operation. NaN results are canonical.
 uint64_t evaluate(const Operation& operation, uint64_t a, uint64_t b, uint64_t c);
 
+// What an atomic leaves in a word that held `old`.
+uint32_t evaluate(AtomicOp op, uint32_t old, uint32_t operand, uint32_t comparator);
+
+// The arithmetic of an atomic that is associative and exact, or nop.
+constexpr Op arithmetic_of(AtomicOp op) {
+  constexpr Op ops[] = {Op::add, Op::smin, Op::umin, Op::smax, Op::umax, Op::bit_and, Op::bit_or, Op::bit_xor};
+  return op <= AtomicOp::bit_xor ? ops[static_cast<size_t>(op)] : Op::nop;
+}
+
+// The operand with which such an atomic changes nothing.
+constexpr uint32_t identity_of(AtomicOp op) {
+  constexpr uint32_t identities[] = {0, 0x7fffffff, ~0U, 0x80000000, 0, ~0U, 0, 0};
+  return identities[static_cast<size_t>(op)];
+}
+
 constexpr bool is_between(Op op, Op first, Op last) { return op >= first && op <= last; }
 
 constexpr bool is_comparison(Op op) {

@@ -117,6 +117,7 @@ class TypeRules {
                instruction_.immediate < (operand(0).size() + 3) / 4;
       case Op::quad_swizzle: return is(0, type_);
       case Op::offset_pointer: return is(0, Type::pointer) && (is(1, Type::i32) || is(1, Type::i64));
+      case Op::is_overdue: return is(0, Type::pointer);
       case Op::any:
       case Op::begin_if: return is(0, Type::mask);
       case Op::exit: return (operand(0).op == Op::begin_block || operand(0).op == Op::begin_loop) && is(1, Type::mask);

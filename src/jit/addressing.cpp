@@ -74,6 +74,15 @@ Values Addressing::gather(Type element, Load kind, const Spilled& offsets, Funct
   });
 }
 
+Value Addressing::run_address(ir::ValueId access, Value offsets, uint32_t first_lane) {
+  return address(access, writer_.extract(offsets, first_lane));
+}
+
+Value Addressing::distances_in_runs(Value offsets) {
+  const auto first_of_run = [&](uint32_t lane) { return lane - lane % run_length(); };
+  return writer_.binary(LLVMSub, offsets, writer_.shuffle(offsets, offsets, writer_.target().width, first_of_run));
+}
+
 Values Addressing::load_parts(Value address, ir::Type type, Load kind) {
   return make_values(batch_.part_count(), [&](uint32_t part) {
     return writer_.load(writer_.vector_type(type), writer_.offset(address, part * part_bytes(type)), kind);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 
 #include "jit/batch.h"
@@ -38,6 +39,11 @@ class Addressing {
   Value offset_of(const Spilled& offsets, Value lane) { return lane_of(offsets, writer_.integer_type(32), lane); }
   Values offsets_of_part(const Spilled& offsets, uint32_t part);
   Values gather(Type element, Load kind, const Spilled& offsets, FunctionRef<Value(Value offset)> address_of);
+
+  // A run is up to eight neighbouring lanes. In compute shaders it is mostly part of one row of a work group.
+  uint32_t run_length() const { return std::min(writer_.target().width, ir::cluster_bytes / 4); }
+  Value run_address(ir::ValueId access, Value offsets, uint32_t first_lane);
+  Value distances_in_runs(Value offsets);  // From the offset of each run's first lane.
 
   // A dense array with an element for each lane.
   int64_t part_bytes(ir::Type type) const { return int64_t{writer_.target().width} * ir::byte_size(type); }

@@ -121,25 +121,73 @@ void Loads::prefetch_above(ir::ValueId id, const Values& offsets) {
   });
 }
 
+// Gives each lane the word at its distance, in bytes, into the window of its run.
+Value Loads::pick_words(Value windows, Value distances) {
+  Writer& w = writer_;
+  const uint32_t width = w.target().width;
+  if (!w.target().is_x86) {
+    const Type bytes = LLVMVectorType(w.integer_type(8), 16);
+    const Value indices = w.binary(LLVMAdd, w.binary(LLVMMul, distances, 0x01010101), 0x03020100);
+    const Value picked =
+        w.intrinsic("aarch64.neon.tbl1", {bytes}, {w.bit_cast(windows, bytes), w.bit_cast(indices, bytes)});
+    return w.bit_cast(picked, LLVMTypeOf(windows));
+  }
+  const Value first_of_run = w.binary(LLVMAnd, w.ramp(0, 1), ~uint64_t{addressing_.run_length() - 1});
+  const Value indices = w.binary(LLVMOr, w.binary(LLVMLShr, distances, 2), first_of_run);
+  return w.intrinsic(width == 16 ? "x86.avx512.permvar.si.512" : "x86.avx2.permd", {}, {windows, indices});
+}
+
+// If each run reads within one window of memory, as when its lanes read a row or all the same word, a load and a
+// permutation take the place of a gather.
+void Loads::load_clustered(ir::ValueId id) {
+  Writer& w = writer_;
+  const uint32_t run = addressing_.run_length();
+  const Values offsets = batch_.parts(function_.operand(id, 1));
+  const Values distances =
+      make_values(offsets.size(), [&](uint32_t part) { return addressing_.distances_in_runs(offsets[part]); });
+  Value all_bits = distances[0];
+  for (size_t part = 1; part < distances.size(); ++part) all_bits = w.binary(LLVMOr, all_bits, distances[part]);
+  const Value is_outside = w.to_mask(w.is_not_zero(w.binary(LLVMAnd, all_bits, ~uint64_t{4 * (run - 1)})));
+
+  const Values result = batch_.new_locals(function_[id].type);
+  const auto load_windows = [&] {
+    batch_.write(result, make_values(offsets.size(), [&](uint32_t part) {
+                   const Values windows = make_values(w.target().width / run, [&](uint32_t index) {
+                     return w.load(LLVMVectorType(w.integer_type(32), run),
+                                   addressing_.run_address(id, offsets[part], index * run));
+                   });
+                   return w.bit_cast(pick_words(w.join(windows), distances[part]), w.vector_type(function_[id].type));
+                 }));
+  };
+  w.if_else(w.invert(w.any({&is_outside, 1})), Odds::likely, load_windows, [&] { batch_.write(result, gather(id)); });
+  addressing_.forget_lane_offsets();
+  batch_.define(id, {.parts = batch_.read(result)});
+}
+
+Values Loads::gather(ir::ValueId id) {
+  const Spilled offsets = addressing_.lane_offsets(id, !function_[id].has(ir::Flags::all_lanes));
+  return addressing_.gather(writer_.scalar_type(function_[id].type), kind_of(id), offsets,
+                            [&](Value offset) { return addressing_.address(id, offset); });
+}
+
 void Loads::load_per_lane(ir::ValueId id) {
   const ir::Instruction& load = function_[id];
   const bool is_masked = !load.has(ir::Flags::all_lanes);
-  const Spilled offsets = addressing_.lane_offsets(id, is_masked);
-  const auto address_of = [&](Value offset) { return addressing_.address(id, offset); };
   const auto masked = [&](const Values& parts) {
     return is_masked ? batch_.where_active(parts, Values(parts.size(), Writer::zero_like(parts[0]))) : parts;
   };
   if (load.op == Op::load) {
-    return batch_.define(
-        id, {.parts = masked(addressing_.gather(writer_.scalar_type(load.type), kind_of(id), offsets, address_of))});
+    const bool has_windows = load.has(ir::Flags::clustered) && load.size() == 4 && !writer_.target().is_sse2;
+    return has_windows ? load_clustered(id) : batch_.define(id, {.parts = masked(gather(id))});
   }
+  const Spilled offsets = addressing_.lane_offsets(id, is_masked);
   const bool loads_texel_pairs = load.size() == 8 && load.has(ir::Flags::constant) && !is_masked;
   Values block;
   for (uint32_t part = 0; part < batch_.part_count(); ++part) {
     Values addresses = addressing_.offsets_of_part(offsets, part);
     block.insert(block.end(), addresses.begin(), addresses.end());
     if (loads_texel_pairs && block.size() == lanes_in_block) prefetch_above(id, std::exchange(block, {}));
-    for (Value& address : addresses) address = address_of(address);
+    for (Value& address : addresses) address = addressing_.address(id, address);
     add_part_of_words(id, gather_words(load.size() / 4, addresses, kind_of(id)));
   }
   for (Forms& word : words_[id]) word.parts = masked(word.parts);

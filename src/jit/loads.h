@@ -24,6 +24,9 @@ class Loads {
   void load_uniform(ir::ValueId id);
   void load_per_quad(ir::ValueId id);
   void prefetch_above(ir::ValueId id, const Values& offsets);
+  Value pick_words(Value windows, Value distances);
+  void load_clustered(ir::ValueId id);
+  Values gather(ir::ValueId id);
   void load_per_lane(ir::ValueId id);
   void load_quad(ir::ValueId id);
   void load_item(ir::ValueId id);

@@ -186,7 +186,9 @@ uint32_t choose_part_count(const ir::Function& function, const ir::Analysis& ana
 // Other stores must keep the order that the widest batch would give them.
 bool stores_only_items(const ir::Function& function) {
   return std::ranges::all_of(function.instructions, [](const ir::Instruction& instruction) {
-    return instruction.op == Op::store_item || ir::info(instruction.op).op_class != ir::OpClass::store;
+    const ir::OpClass op_class = ir::info(instruction.op).op_class;
+    return instruction.op == Op::store_item ||
+           (op_class != ir::OpClass::store && op_class != ir::OpClass::synchronisation);
   });
 }
 

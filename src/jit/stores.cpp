@@ -1,5 +1,6 @@
 #include "jit/stores.h"
 
+#include <algorithm>
 #include <bit>
 
 #include "jit/transpose.h"
@@ -11,7 +12,52 @@ using ir::Op;
 void Stores::write(ir::ValueId id) {
   if (function_[id].op == Op::store_item) return store_item(id);
   if (function_[id].op == Op::store_quad) return store_quad(id);
+  const auto is_uniform = [&](ir::ValueId operand) { return batch_.is_uniform(operand); };
+  if (is_uniform(function_.operand(id, 1)) && std::ranges::all_of(function_.operands(id).subspan(3), is_uniform)) {
+    return store_uniform(id);
+  }
+  if (function_[id].size() == 4) return store_runs_if_dense(id);
   store_per_lane(id);
+}
+
+void Stores::store_uniform(ir::ValueId id) {
+  writer_.if_then(writer_.any(storing_lanes(id)), [&] {
+    Value address = addressing_.address(id, batch_.scalar(function_.operand(id, 1)));
+    for (const ir::ValueId value : function_.operands(id).subspan(3)) {
+      writer_.store(address, batch_.scalar(value));
+      address = writer_.offset(address, int64_t{4});
+    }
+  });
+}
+
+// Words mostly go to an array, in the order of the lanes. Only with mask registers is part of a run worth storing.
+void Stores::store_runs_if_dense(ir::ValueId id) {
+  Writer& w = writer_;
+  const uint32_t run = addressing_.run_length();
+  const bool stores_partly = w.target().has_mask_registers;
+  const Values lanes = storing_lanes(id);
+  const Values offsets = batch_.parts(function_.operand(id, 1));
+  const Values strays = make_values(offsets.size(), [&](uint32_t part) {
+    const Value dense = w.binary(LLVMAnd, w.ramp(0, 4), 4 * run - 1);
+    const Value strays = w.to_mask(w.compare(LLVMIntNE, addressing_.distances_in_runs(offsets[part]), dense));
+    return stores_partly ? w.binary(LLVMAnd, strays, lanes[part]) : w.binary(LLVMOr, strays, w.invert(lanes[part]));
+  });
+  const auto store_runs = [&] {
+    for (uint32_t lane = 0; lane < batch_.lane_count(); lane += run) {
+      const uint32_t part = lane / w.target().width;
+      const uint32_t first = lane % w.target().width;
+      const Value address = addressing_.run_address(id, offsets[part], first);
+      const Value words = w.slice(batch_.part(function_.operand(id, 3), part), first, run);
+      if (stores_partly) {
+        w.intrinsic("masked.store", {LLVMTypeOf(words), LLVMTypeOf(address)},
+                    {words, address, w.i32(1), w.slice(lanes[part], first, run)});
+      } else {
+        w.store(address, words);
+      }
+    }
+  };
+  w.if_else(w.invert(w.any(strays)), Odds::likely, store_runs, [&] { store_per_lane(id); });
+  addressing_.forget_lane_offsets();
 }
 
 Values Stores::storing_lanes(ir::ValueId id) {

@@ -18,6 +18,8 @@ class Stores {
   std::vector<Values> rows_of_parts(ir::ValueId id);
   Values in_lane_order(const std::vector<Values>& rows_of_parts);
 
+  void store_uniform(ir::ValueId id);
+  void store_runs_if_dense(ir::ValueId id);
   void store_per_lane(ir::ValueId id);
   void store_quad(ir::ValueId id);
   void store_item(ir::ValueId id);

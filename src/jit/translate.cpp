@@ -6,10 +6,12 @@
 
 #include "base/check.h"
 #include "jit/arithmetic.h"
+#include "jit/atomics.h"
 #include "jit/control_flow.h"
 #include "jit/loads.h"
 #include "jit/private_arrays.h"
 #include "jit/stage_plan.h"
+#include "jit/stopwatch.h"
 #include "jit/stores.h"
 
 namespace tessera::jit {
@@ -65,6 +67,8 @@ class Translator {
   Addressing addressing_{writer_, batch_};
   Loads loads_{writer_, batch_, addressing_};
   Stores stores_{writer_, batch_, addressing_};
+  Atomics atomics_{writer_, batch_, addressing_};
+  Stopwatch stopwatch_{writer_};
   PrivateArrays arrays_{writer_, batch_, addressing_};
   Value data_ = nullptr;
 };
@@ -108,6 +112,7 @@ void Translator::write_group(Value first_item, Value items_left) {
 
 void Translator::write_batch(Value first_item, ir::ValueId start, ir::ValueId end) {
   batch_.start(first_item);
+  stopwatch_.restart();
   addressing_.forget_lane_offsets();
   for (ir::ValueId id = start; id < end; ++id) write(id);
 }
@@ -152,6 +157,9 @@ void Translator::write_other(ir::ValueId id) {
     case Op::quad_swizzle: return write_quad_swizzle(id);
     case Op::active: return batch_.define(id, {.parts = batch_.active()});
     case Op::any: return batch_.define(id, {.scalar = w.any(batch_.both(batch_.active(), batch_.parts(operand(0))))});
+    case Op::atomic: return atomics_.write(id);
+    case Op::fence: return w.fence();
+    case Op::is_overdue: return batch_.define(id, {.scalar = stopwatch_.is_overdue(batch_.scalar(operand(0)))});
     case Op::variable:
     case Op::read:
     case Op::write:

@@ -1,5 +1,8 @@
 #include "jit/writer.h"
 
+#include <sys/syscall.h>
+
+#include <ctime>
 #include <string>
 
 #include "base/check.h"
@@ -207,6 +210,34 @@ void Writer::store_pinned(Value pointer, Value value) {
   const Value stored = LLVMBuildStore(builder_, value, pointer);
   LLVMSetAlignment(stored, 1);
   LLVMSetVolatile(stored, 1);
+}
+
+Value Writer::atomic(LLVMAtomicRMWBinOp op, Value pointer, Value operand) {
+  return LLVMBuildAtomicRMW(builder_, op, pointer, operand, LLVMAtomicOrderingSequentiallyConsistent, 0);
+}
+
+Value Writer::compare_exchange(Value pointer, Value expected, Value desired) {
+  constexpr LLVMAtomicOrdering order = LLVMAtomicOrderingSequentiallyConsistent;
+  return LLVMBuildExtractValue(builder_, LLVMBuildAtomicCmpXchg(builder_, pointer, expected, desired, order, order, 0),
+                               0, "");
+}
+
+// A system call needs no import and, unlike a function call, leaves every vector register alone.
+Value Writer::thread_nanoseconds() {
+  const std::string_view code = target_.is_x86 ? "syscall" : "svc 0";
+  const std::string_view registers =
+      target_.is_x86 ? "={rax},{rax},{rdi},{rsi},~{rcx},~{r11},~{memory}" : "={x0},{x8},{x0},{x1},~{memory}";
+  const Type word = integer_type(64);
+  const Value time = local(LLVMArrayType2(word, 2));
+  Type parameters[] = {word, word, LLVMTypeOf(time)};
+  Value operands[] = {i64(SYS_clock_gettime), i64(CLOCK_THREAD_CPUTIME_ID), time};
+  const Type signature = LLVMFunctionType(word, parameters, 3, 0);
+  const Value call = LLVMGetInlineAsm(signature, code.data(), code.size(), registers.data(), registers.size(), 1, 0,
+                                      LLVMInlineAsmDialectATT, 0);
+  LLVMBuildCall2(builder_, signature, call, operands, 3, "");
+  const Value seconds = load(word, time);
+  return binary(LLVMAdd, binary(LLVMMul, seconds, 1'000'000'000),
+                load(word, offset(time, offsetof(timespec, tv_nsec))));
 }
 
 void Writer::move_to(Block block) {

@@ -121,6 +121,13 @@ class Writer {
   void store(Value pointer, Value value);
   void store_pinned(Value pointer, Value value);
 
+  // ---- What other threads and the system see. Words are aligned. ----
+
+  Value atomic(LLVMAtomicRMWBinOp op, Value pointer, Value operand);     // Gives what the word held.
+  Value compare_exchange(Value pointer, Value expected, Value desired);  // Likewise.
+  void fence() { LLVMBuildFence(builder_, LLVMAtomicOrderingSequentiallyConsistent, 0, ""); }
+  Value thread_nanoseconds();  // Of CPU time.
+
   // ---- Control ----
 
   Block new_block() { return LLVMAppendBasicBlockInContext(context_, function_, ""); }
@@ -131,6 +138,9 @@ class Writer {
   void branch(Value condition, Block if_true, Block if_false, Odds odds = Odds::unknown);
   void leave_unless(Value condition, Block destination);
   void if_else(Value condition, Odds odds, FunctionRef<void()> then_arm, FunctionRef<void()> else_arm);
+  void if_then(Value condition, FunctionRef<void()> then_arm) {
+    if_else(condition, Odds::unknown, then_arm, [] {});
+  }
   void repeat(uint64_t times, FunctionRef<void(Value index)> body);    // At least once.
   void for_each_bit(Value bits, FunctionRef<void(Value index)> body);  // Lowest first.
   // A loop over the batches of a group, of which there is at least one. See stage_buffers.h.

@@ -12,7 +12,7 @@ struct UniformSource {
   uint32_t last_word;  // The offset of the last word that may be read.
 };
 
-// A storage buffer or an atomic counter buffer. Four words at `data` can be read even if the size is zero.
+// A storage buffer or an atomic counter buffer. 32 bytes past its end can be read, even if its size is zero.
 struct StorageSource {
   std::byte* data;  // A multiple of four.
   uint32_t size;    // Below 2^31.

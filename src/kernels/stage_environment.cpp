@@ -59,7 +59,7 @@ Words StageEnvironment::image(const ImageRequest& request) {
 Words StageEnvironment::read_memory(Memory memory, Int byte_offset, uint32_t word_count) {
   const StorageRange range(memory.slot);
   const Mask is_inside = range.holds(byte_offset, word_count);
-  Words words = load_record(range.data, select(is_inside, byte_offset, 0), word_count, Access::all_lanes);
+  Words words = load_record(range.data, select(is_inside, byte_offset, 0), word_count, Access::clustered);
   for (UInt& word : words) word = select(is_inside, word, 0);
   return words;
 }

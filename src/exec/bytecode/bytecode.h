@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/settings.h"
+#include "exec/stopwatch.h"
 #include "ir/function.h"
 
 namespace tessera::exec {
@@ -47,6 +48,7 @@ struct Machine {
   uint32_t first_item = 0;
   uint32_t chunk_count = 0;
   LaneSet active = 0;
+  Stopwatch stopwatch;
 
   uint32_t chunks_of(Register result) const { return result.is_uniform() ? 1 : chunk_count; }
   uint32_t lanes_of(Register result) const { return chunks_of(result) * chunk_lanes; }
@@ -102,6 +104,7 @@ Bytecode translate(const ir::Function& kernel, Isa isa);
 // The handler for a step that is complete but for that.
 Handler find_lane_handler(const Step& step, Isa isa);  // Arithmetic, variables, and what works across lanes.
 Handler find_memory_handler(const Step& step);         // Memory and arrays.
+Handler find_synchronising_handler(ir::Op op);         // What other threads can see.
 Handler find_control_handler(ir::Op op, bool ends_loop);
 
 }  // namespace tessera::exec

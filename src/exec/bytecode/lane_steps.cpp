@@ -55,6 +55,46 @@ Handler find_word_arithmetic(Op op, std::index_sequence<index...>) {
   return handlers[static_cast<size_t>(op) - static_cast<size_t>(first_arithmetic)];
 }
 
+// Arithmetic with a 64-bit operand or result.
+template <Op op, class To, class From>
+const Step* wide_arithmetic(const Step& step, Machine& machine) {
+  using First = std::conditional_t<op == Op::select, uint32_t, From>;
+  const uint32_t source_width = op == Op::sign_extend ? ir::bit_width(step.source) : 8 * sizeof(From);
+  const To result_bits = ir::low_bits<To>(ir::bit_width(step.type));
+  for (size_t chunk = 0, count = machine.chunks_of(step.out); chunk < count; ++chunk) {
+    To* HWY_RESTRICT const out = machine.chunk<To>(step.out, chunk);
+    const First* const a = machine.chunk<First>(step.in[0], chunk);
+    const From* const b = machine.chunk<From>(step.in[1], chunk);
+    const From* const c = machine.chunk<From>(step.in[2], chunk);
+    for (uint32_t lane = 0; lane < chunk_lanes; ++lane) {
+      out[lane] = ir::semantics::result<To, From>(op, source_width, a[lane], b[lane], c[lane], 0) & result_bits;
+    }
+  }
+  return step.next();
+}
+
+template <class To, class From, Op... ops>
+Handler find_wide_among(Op op) {
+  Handler found = nullptr;
+  ((found = op == ops ? wide_arithmetic<ops, To, From> : found), ...);
+  return found;
+}
+
+// Null for the rare ones.
+Handler find_wide_arithmetic(const Step& step) {
+  using enum Op;
+  if (ir::bit_width(step.source) < 64) {
+    return find_wide_among<uint64_t, uint32_t, zero_extend, sign_extend, sint_to_float, resize_float>(step.op);
+  }
+  if (ir::bit_width(step.type) < 64) {
+    return find_wide_among<uint32_t, uint64_t, equal, not_equal, sless, uless, sless_equal, uless_equal, fequal,
+                           fnot_equal, fless, fless_equal, narrow, resize_float>(step.op);
+  }
+  return find_wide_among<uint64_t, uint64_t, add, sub, mul, bit_and, bit_or, bit_xor, shl, sshr, ushr, fadd, fsub, fmul,
+                         fdiv, Op::fma, Op::fmin, Op::fmax, Op::sqrt, Op::floor, fneg, Op::fabs, canonicalise,
+                         Op::select>(step.op);
+}
+
 LaneSet find_lanes(const uint32_t* mask, uint32_t chunk_count) {
   LaneSet lanes = 0;
   for (uint32_t chunk = 0; chunk < chunk_count; ++chunk) {
@@ -138,7 +178,7 @@ struct Steps {
     return step.next();
   }
 
-  // Arithmetic on the rarer types, a lane at a time.
+  // Arithmetic on the rarer types and operations, a lane at a time.
   static const Step* any_arithmetic(const Step& step, Machine& machine) {
     const ir::Operation operation{step.op, step.type, step.source, step.immediate};
     const uint32_t operand_count = ir::info(step.op).operand_count;
@@ -183,6 +223,8 @@ bool is_word_arithmetic(const Step& step) {
 }
 
 Handler find_handler(const Step& step) {
+  const bool is_wide = ir::bit_width(step.type) == 64 || ir::bit_width(step.source) == 64;
+  if (const Handler wide = is_wide ? find_wide_arithmetic(step) : nullptr) return wide;
   if (ir::bit_width(step.type) == 64) return Steps<uint64_t>::find(step);
   if (is_word_arithmetic(step)) return find_word_arithmetic(step.op, std::make_index_sequence<arithmetic_count>());
   return Steps<uint32_t>::find(step);

@@ -142,12 +142,13 @@ class Translator {
       case OpClass::load:
       case OpClass::store: complete_access(id, step); break;
       case OpClass::storage: complete_storage(id, step); break;
+      case OpClass::synchronisation: step.run = find_synchronising_handler(step.op); break;
       default:
         if (step.op == Op::data) {
           step.op = Op::constant;
           step.immediate = reinterpret_cast<uintptr_t>(bytecode_.data.data() + step.immediate);
         }
-        step.run = find_lane_handler(step, isa_);
+        step.run = step.op == Op::is_overdue ? find_synchronising_handler(step.op) : find_lane_handler(step, isa_);
     }
     bytecode_.steps.push_back(step);
   }
