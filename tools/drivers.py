@@ -1,4 +1,4 @@
-"""The drivers that the tools run programs on: this checkout's Tessera, and Mesa's llvmpipe from conda-forge."""
+"""The drivers that the tools run programs on: this checkout's Tessera, and Mesa's llvmpipe."""
 
 import json
 import os
@@ -68,6 +68,14 @@ def llvmpipe() -> Driver:
     # library that is already loaded.
     preload = f"{libraries / 'libstdc++.so.6'} {libraries / 'libGLX_mesa.so.0'}"
     return Driver("llvmpipe", manifest, "mesa", preload=preload)
+
+
+def debian_llvmpipe() -> Driver:
+    """The peer for OpenGL ES, which conda-forge's Mesa lacks."""
+    manifest = Path("/usr/share/glvnd/egl_vendor.d/50_mesa.json")
+    if not manifest.exists():
+        sys.exit(f"{manifest} is missing: install Debian's libegl-mesa0 and libgl1-mesa-dri")
+    return Driver("llvmpipe", manifest, "mesa")
 
 
 def guest_python() -> Path:

@@ -1,5 +1,6 @@
 """The rules inside the project's own checks, which would otherwise pass in silence if they broke."""
 
+import os
 import sys
 import unittest
 
@@ -7,10 +8,23 @@ from support import ROOT, ProgramTest
 
 sys.path.insert(0, str(ROOT))
 from tools.check_layers import find_faults  # noqa: E402
+from tools.cts.execute import Glcts  # noqa: E402
+from tools.cts.packages import PACKAGES  # noqa: E402
 from tools.piglit import scope  # noqa: E402
-from tools.piglit.catalog import Test as PiglitTest  # noqa: E402
-from tools.piglit.execute import Result, Status, read_status  # noqa: E402
-from tools.piglit.report import is_surprise  # noqa: E402
+from tools.piglit.execute import read_status  # noqa: E402
+from tools.suite.report import is_surprise  # noqa: E402
+from tools.suite.result import Result, Status  # noqa: E402
+
+# Stands in for glcts. Each case's name says how it ends.
+FAKE_GLCTS = """#!/bin/sh
+while read -r case; do
+  [ "$case" = Unknown ] && continue
+  printf "\\nTest case '%s'..\\n" "$case"
+  [ "$case" = Crash ] && kill -SEGV $$
+  [ "$case" = Hang ] && exec sleep 60
+  echo "  $case (because)"
+done <cases
+"""
 
 
 def verdict(word):
@@ -48,9 +62,25 @@ class ToolsTest(ProgramTest):
         self.assertEqual(read_status("test", 0, ""), Status.FAIL)
 
     def test_the_known_failures_excuse_no_crash_and_no_pass(self):
-        test = PiglitTest("listed", [], scope.Scope.CORE)
-        surprises = [status for status in Status if is_surprise(Result(test, status, ""), {"listed"})]
+        surprises = [status for status in Status if is_surprise(Result("listed", "core", status), {"listed"})]
         self.assertEqual(surprises, [Status.PASS, Status.CRASH, Status.TIMEOUT, Status.EXCLUDED])
+
+    def test_the_cts_runner_goes_on_after_crashes_and_hangs(self):
+        program = self.folder / "glcts"
+        program.write_text(FAKE_GLCTS)
+        program.chmod(0o755)
+        expected = {
+            "Pass": Status.PASS,
+            "Crash": Status.CRASH,
+            "Fail": Status.FAIL,
+            "Unknown": Status.FAIL,
+            "Hang": Status.TIMEOUT,
+            "QualityWarning": Status.PASS,
+            "NotSupported": Status.EXCLUDED,
+            "InternalError": Status.FAIL,
+        }
+        results = Glcts(program, dict(os.environ), timeout=2).run(PACKAGES[0], list(expected))
+        self.assertEqual({result.name: result.status for result in results}, expected)
 
     def test_shader_tests_are_sorted_by_what_they_need(self):
         self.assertEqual(scope.scope_of_shader("core", 0, 150, ["GL_ARB_sync"]), scope.Scope.CORE)

@@ -1,34 +1,13 @@
 """Runs one test, in a process of its own."""
 
-import enum
 import re
 import subprocess
 import tempfile
-from dataclasses import dataclass
 
 from tools.drivers import COMPILER_WARNING
 from tools.piglit.catalog import Test
 from tools.piglit.skips import skipped_for_other_feature
-
-
-class Status(enum.Enum):
-    PASS = "pass"
-    FAIL = "fail"
-    SKIP = "skip"  # Of a required feature, and so a failure.
-    CRASH = "crash"
-    TIMEOUT = "timeout"
-    EXCLUDED = "excluded"  # It turned out to need something beyond the set, and is not counted.
-
-
-@dataclass(frozen=True)
-class Result:
-    test: Test
-    status: Status
-    output: str
-
-    @property
-    def failed(self) -> bool:
-        return self.status not in (Status.PASS, Status.EXCLUDED)
+from tools.suite.result import Result, Status
 
 
 def read_status(test_name: str, exit_code: int, output: str) -> Status:
@@ -43,6 +22,10 @@ def read_status(test_name: str, exit_code: int, output: str) -> Status:
 
 
 def run_test(test: Test, environment: dict[str, str], timeout: float) -> Result:
+    return Result(test.name, test.scope.value, *run_process(test, environment, timeout), test.command)
+
+
+def run_process(test: Test, environment: dict[str, str], timeout: float) -> tuple[Status, str]:
     with tempfile.TemporaryDirectory(prefix="piglit-") as folder:
         try:
             process = subprocess.run(
@@ -55,6 +38,6 @@ def run_test(test: Test, environment: dict[str, str], timeout: float) -> Result:
                 timeout=timeout,
             )
         except subprocess.TimeoutExpired as expired:
-            return Result(test, Status.TIMEOUT, (expired.output or b"").decode(errors="replace"))
+            return Status.TIMEOUT, (expired.output or b"").decode(errors="replace")
     output = process.stdout.decode(errors="replace")
-    return Result(test, read_status(test.name, process.returncode, output), output)
+    return read_status(test.name, process.returncode, output), output

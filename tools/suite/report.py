@@ -6,35 +6,33 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from tools.drivers import ROOT
-from tools.piglit.execute import Result, Status
+from tools.suite.result import Result, Status
 
-KNOWN_FAILURES = ROOT / "tests/piglit/known_failures.txt"
 MOST_OUTPUT_KEPT = 4000
 
 
-def read_known_failures() -> set[str]:
+def read_known_failures(path: Path) -> set[str]:
     """Blank lines separate groups. Each has its reason in # lines, then one test name a line."""
     names: set[str] = set()
-    for group in KNOWN_FAILURES.read_text().strip().split("\n\n"):
+    for group in path.read_text().strip().split("\n\n"):
         lines = group.strip().splitlines()
         if not lines[0].startswith("#"):
-            sys.exit(f"{KNOWN_FAILURES}: the group that starts with '{lines[0]}' gives no reason")
+            sys.exit(f"{path}: the group that starts with '{lines[0]}' gives no reason")
         names.update(line.strip() for line in lines if not line.startswith("#"))
     return names
 
 
 def is_surprise(result: Result, known_failures: set[str]) -> bool:
     """A crash or a time-out is never acceptable, and a listed test that passes has to leave the list."""
-    return result.status in (Status.CRASH, Status.TIMEOUT) or result.failed != (result.test.name in known_failures)
+    return result.status in (Status.CRASH, Status.TIMEOUT) or result.failed != (result.name in known_failures)
 
 
 def describe(result: Result, verbose: bool) -> str:
     if not result.failed:
-        return f"{result.status.value}, but listed as a known failure: {result.test.name}"
-    heading = f"{result.status.value}: {result.test.name}"
+        return f"{result.status.value}, but listed as a known failure: {result.name}"
+    heading = f"{result.status.value}: {result.name}"
     if verbose:
-        return f"{heading}\n$ {shlex.join(result.test.command)}\n{result.output[:MOST_OUTPUT_KEPT]}"
+        return f"{heading}\n$ {shlex.join(result.command)}\n{result.output[:MOST_OUTPUT_KEPT]}"
     clues = [line.strip() for line in result.output.splitlines() if line.strip() and not line.startswith("PIGLIT")]
     return f"{heading}\n    {' | '.join(clues[:2])[:200]}" if clues else heading
 
@@ -57,8 +55,8 @@ class FailureLog:
         for result in results:
             if result.failed:
                 output = result.output[:MOST_OUTPUT_KEPT]
-                self.failures[result.test.name] = {"status": result.status.value, "output": output}
+                self.failures[result.name] = {"status": result.status.value, "output": output}
             else:
-                self.failures.pop(result.test.name, None)
+                self.failures.pop(result.name, None)
         self.path.parent.mkdir(parents=True, exist_ok=True)
         self.path.write_text(json.dumps(self.failures, indent=1, sort_keys=True))

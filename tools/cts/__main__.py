@@ -1,0 +1,47 @@
+"""Runs the must-pass lists of the Khronos CTS, and compares the results with the known failures."""
+
+import argparse
+import os
+import sys
+from pathlib import Path
+
+from tools.cts.execute import Glcts
+from tools.cts.packages import PACKAGES, Package
+from tools.suite.run import Run, add_options
+
+# Enough that starting a process costs little, and few enough that all cores stay busy to the end.
+MOST_CASES_IN_A_BATCH = 200
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="scripts/cts", description=__doc__)
+    parser.add_argument("glcts", type=Path, metavar="GLCTS", help="the CTS's program, built for surfaceless EGL")
+    add_options(parser)
+    arguments = parser.parse_intermixed_args()
+    if not arguments.glcts.is_file() or not os.access(arguments.glcts, os.X_OK):
+        parser.error(f"{arguments.glcts} is not a program")
+    return arguments
+
+
+def batches(selection: dict[Package, list[str]], jobs: int) -> list[tuple[Package, list[str]]]:
+    size = min(MOST_CASES_IN_A_BATCH, sum(map(len, selection.values())) // jobs + 1)
+    return [
+        (package, cases[first:first + size])
+        for package, cases in selection.items()
+        for first in range(0, len(cases), size)
+    ]
+
+
+def main() -> int:
+    arguments = parse_arguments()
+    run = Run("cts", arguments)
+    glcts = Glcts(arguments.glcts.absolute(), run.driver.environment(), arguments.timeout)
+    selection = {package: list(filter(run.selects, package.read_cases(glcts.program))) for package in PACKAGES}
+    run.check_selection([case for cases in selection.values() for case in cases])
+    # The tests of EGL have no context of their own to ask.
+    run.check_renderer(glcts.renderer(PACKAGES[0] if selection[PACKAGES[0]] else PACKAGES[1]))
+    return run.run(batches(selection, arguments.jobs), lambda batch: glcts.run(*batch))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,1 @@
+"""What the runners of piglit and of the Khronos CTS share: options, results, known failures and reports."""
