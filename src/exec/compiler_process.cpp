@@ -17,24 +17,10 @@
 #include <vector>
 
 #include "base/blocked_signals.h"
+#include "base/installation.h"
 
 namespace tessera::exec {
 namespace {
-
-// The file that an address of the process was mapped from. dladdr() would give a path that may be relative to a
-// working directory that the host has since left.
-std::string file_mapped_at(const void* address) {
-  const std::unique_ptr<FILE, int (*)(FILE*)> maps(fopen("/proc/self/maps", "re"), &fclose);
-  for (char line[PATH_MAX + 128]; maps && fgets(line, sizeof line, maps.get());) {
-    uintptr_t start = 0;
-    uintptr_t end = 0;
-    const bool is_range = sscanf(line, "%zx-%zx", &start, &end) == 2;
-    const char* path = strchr(line, '/');
-    if (is_range && path && reinterpret_cast<uintptr_t>(address) - start < end - start)
-      return {path, strcspn(path, "\n")};
-  }
-  return "";
-}
 
 struct Launch {
   const char* program;
@@ -68,11 +54,7 @@ void spawn_through_go_between(Launch& launch) {
 
 }  // namespace
 
-std::string installed_compiler_path() {
-  std::string path = file_mapped_at(reinterpret_cast<const void*>(&installed_compiler_path));
-  for (int level = 0; level < 2; ++level) path.resize(std::min(path.size(), path.rfind('/')));
-  return path + "/libexec/tessera/tessera-jit";
-}
+std::string installed_compiler_path() { return installed_path("libexec/tessera/tessera-jit"); }
 
 // Returns an errno value.
 int CompilerProcess::start() {

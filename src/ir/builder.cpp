@@ -20,7 +20,9 @@ static_assert(static_cast<uint8_t>(Access::constant) == Flags::constant &&
 
 // A mistake in code that builds IR stops here, while the culprit is still on the stack.
 void check_use(Op op, const char* fault) {
-  if (fault) report_broken_invariant(fmt::format("{}: {}", info(op).name, fault).c_str(), __FILE__, __LINE__);
+  if (!fault) return;
+  if (thread_emitter->throws_on_misuse()) throw Misuse{fault};
+  report_broken_invariant(fmt::format("{}: {}", info(op).name, fault).c_str(), __FILE__, __LINE__);
 }
 
 Value emit_access(Op op, Type type, std::initializer_list<Value> operands, uint32_t size, Access access) {
@@ -82,6 +84,8 @@ Builder::~Builder() {
 uint32_t Builder::size() const { return emitter_->function().size(); }
 
 Function Builder::finish() { return emitter_->finish(); }
+
+void Builder::throw_on_misuse() { emitter_->set_throws_on_misuse(); }
 
 Type Value::type() const {
   const Function& function = current_emitter().function();

@@ -26,6 +26,11 @@ namespace tessera::ir {
 class Function;
 class Emitter;
 
+// An operand of the wrong type, or one that is used outside its construct.
+struct Misuse {
+  const char* cause;
+};
+
 // Becomes the thread's current builder for as long as it lives. Builders nest.
 class Builder {
  public:
@@ -36,6 +41,8 @@ class Builder {
 
   uint32_t size() const;  // Instructions so far, for callers that keep to a budget.
   Function finish();      // Needs ir/function.h. Nothing may be emitted afterwards.
+  // A Misuse is normally a broken invariant. For code whose types come from an application, this throws it instead.
+  void throw_on_misuse();
 
  private:
   Emitter* emitter_;

@@ -41,6 +41,9 @@ class Emitter {
   void set_counts_whole_quads(bool counts) { counts_whole_quads_ = counts; }
   bool counts_whole_quads() const { return counts_whole_quads_; }
 
+  void set_throws_on_misuse() { throws_on_misuse_ = true; }
+  bool throws_on_misuse() const { return throws_on_misuse_; }
+
   // Drops dead code, and moves invariant values to the front.
   Function finish();
 
@@ -72,6 +75,7 @@ class Emitter {
   std::vector<ValueId> table_;  // Mergeable instructions, hashed by content with linear probing.
   uint32_t table_load_ = 0;
   bool counts_whole_quads_ = false;
+  bool throws_on_misuse_ = false;
 };
 
 // The emitter of the thread's current Builder.

@@ -1,0 +1,36 @@
+#include "base/installation.h"
+
+#include <algorithm>
+#include <climits>
+#include <cstdint>
+#include <cstdio>
+#include <cstring>
+#include <memory>
+
+namespace tessera {
+namespace {
+
+// The file that an address of the process was mapped from. dladdr() would give a path that may be relative to a
+// working directory that the host has since left.
+std::string file_mapped_at(const void* address) {
+  const std::unique_ptr<FILE, int (*)(FILE*)> maps(fopen("/proc/self/maps", "re"), &fclose);
+  for (char line[PATH_MAX + 128]; maps && fgets(line, sizeof line, maps.get());) {
+    uintptr_t start = 0;
+    uintptr_t end = 0;
+    const bool is_range = sscanf(line, "%zx-%zx", &start, &end) == 2;
+    const char* path = strchr(line, '/');
+    if (is_range && path && reinterpret_cast<uintptr_t>(address) - start < end - start)
+      return {path, strcspn(path, "\n")};
+  }
+  return "";
+}
+
+}  // namespace
+
+std::string installed_path(std::string_view relative_path) {
+  std::string path = file_mapped_at(reinterpret_cast<const void*>(&installed_path));
+  for (int level = 0; level < 2; ++level) path.resize(std::min(path.size(), path.rfind('/')));
+  return path.append("/").append(relative_path);
+}
+
+}  // namespace tessera
