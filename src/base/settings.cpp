@@ -79,6 +79,7 @@ Settings read_settings() {
       .executor = read_choice<Executor>("TESSERA_EXECUTOR", executor_names).value_or(Executor::tiered),
       .isa = std::min(best_isa(), read_choice<Isa>("TESSERA_ISA", isa_names).value_or(Isa::avx512)),
       .threads = read_count("TESSERA_THREADS", max_threads).value_or(usable_cores()),
+      .shader_timeout = read_count("TESSERA_SHADER_TIMEOUT", 1'000'000).value_or(Settings{}.shader_timeout),
       .debug = read_choice<bool>("TESSERA_DEBUG", switch_names).value_or(false),
       .stats = read_choice<bool>("TESSERA_STATS", switch_names).value_or(false),
       .perf_map = read_choice<bool>("TESSERA_PERF_MAP", switch_names).value_or(false),

@@ -19,6 +19,7 @@ struct Settings {
   Executor executor = Executor::tiered;  // TESSERA_EXECUTOR
   Isa isa = Isa::baseline;               // The best that the CPU has, capped by TESSERA_ISA.
   uint32_t threads = 1;                  // TESSERA_THREADS. Counts the calling thread, which helps when it waits.
+  uint32_t shader_timeout = 10;          // TESSERA_SHADER_TIMEOUT. In seconds of CPU time, for one invocation.
   bool debug = false;                    // TESSERA_DEBUG
   bool stats = false;                    // TESSERA_STATS. Prints a profile at exit.
   bool perf_map = false;                 // TESSERA_PERF_MAP. Names compiled kernels in /tmp/perf-PID.map.

@@ -3,6 +3,10 @@
 #include <cstddef>
 #include <cstdint>
 
+namespace tessera::ir {
+struct TimeLimit;
+}
+
 namespace tessera::kernels {
 
 struct TextureDescriptor;
@@ -23,6 +27,7 @@ struct ShaderResources {
   const UniformSource* uniforms;
   const TextureDescriptor* const* textures;  // Of the samplers, and then of the images.
   const StorageSource* storage_buffers;
+  ir::TimeLimit* time_limit;
   float depth_near;
   float depth_far;
 };

@@ -76,4 +76,6 @@ Value StageEnvironment::memory_atomic(Memory memory, Int byte_offset, const Atom
 
 Value StageEnvironment::storage_size(uint32_t buffer) { return StorageRange(buffer).size; }
 
+Mask StageEnvironment::is_abandoned() { return is_overdue(argument<Pointer>(offsetof(ShaderResources, time_limit))); }
+
 }  // namespace tessera::kernels

@@ -37,6 +37,7 @@ class StageEnvironment : public ir::ShaderEnvironment {
   void write_memory(ir::Memory memory, ir::Int byte_offset, std::span<const ir::UInt> words) override;
   ir::Value memory_atomic(ir::Memory memory, ir::Int byte_offset, const ir::Atomic& operation) override;
   ir::Value storage_size(uint32_t buffer) override;
+  ir::Mask is_abandoned() override;
 
  protected:
   ~StageEnvironment() = default;

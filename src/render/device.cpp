@@ -4,6 +4,7 @@
 #include <new>
 
 #include "base/float_environment.h"
+#include "base/settings.h"
 #include "render/command.h"
 
 namespace tessera::render {
@@ -23,7 +24,7 @@ Resource::~Resource() {
   if (Device* device = device_.load()) device->release();
 }
 
-Device::Device() = default;
+Device::Device() : time_limit{.seconds = settings().shader_timeout} {}
 Device::~Device() = default;
 
 // A surface passes from one share group to another when contexts take turns with it.

@@ -8,6 +8,7 @@
 #include <mutex>
 
 #include "base/task_pool.h"
+#include "ir/time_limit.h"
 #include "render/resource.h"
 
 namespace tessera::render {
@@ -44,6 +45,8 @@ class Device final : public BackgroundJob {
 
   // Counts the times that a buffer of this device got new storage, so that every recorder can follow.
   std::atomic<uint32_t> buffer_renames{0};
+  // Once it has passed, a shader has been cut short, and the share group is lost.
+  ir::TimeLimit time_limit;
 
  private:
   void run() noexcept override;

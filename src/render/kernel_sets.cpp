@@ -5,6 +5,7 @@
 
 #include "base/arithmetic.h"
 #include "ir/function.h"
+#include "render/compute.h"
 
 namespace tessera::render {
 namespace {
@@ -93,6 +94,8 @@ Ref<Program> Program::create(Ref<const ir::Program> linked) { return make_ref<Pr
 
 ProgramKernels::ProgramKernels(Ref<const ir::Program> linked) : layout_(make_ref<SharedLayout>(std::move(linked))) {}
 
+ProgramKernels::~ProgramKernels() = default;
+
 Ref<GeometryKernels> ProgramKernels::find_geometry(const kernels::AttributeKeys& attributes,
                                                    std::span<const SamplerKey> samplers) {
   SetKey key;
@@ -106,6 +109,14 @@ Ref<FragmentKernels> ProgramKernels::find_fragment(std::span<const SamplerKey> s
   SetKey key;
   key.add_samplers(layout_->fragment(), samplers);
   return fragment_.find(key.bytes(), [&] { return make_ref<FragmentKernels>(layout_, samplers); });
+}
+
+Ref<ComputeKernel> ProgramKernels::find_compute(std::span<const SamplerKey> samplers,
+                                                const std::array<uint32_t, 3>& group_size) {
+  SetKey key;
+  key.add(group_size);
+  for (const SamplerKey& sampler : samplers) key.add(sampler);
+  return compute_.find(key.bytes(), [&] { return make_ref<ComputeKernel>(layout_, samplers, group_size); });
 }
 
 }  // namespace tessera::render

@@ -118,9 +118,12 @@ class MergeKernels final : public RefCounted {
   EnumArray<kernels::MergeItem, LazyKernel> kernels_;
 };
 
+class ComputeKernel;
+
 class ProgramKernels final : public Program {
  public:
   explicit ProgramKernels(Ref<const ir::Program> linked);
+  ~ProgramKernels() override;
 
   void set_name(std::string_view name) override { layout_->cost = profile::cost_of_program(name); }
   const kernels::ProgramLayout& layout() const { return *layout_; }
@@ -129,11 +132,14 @@ class ProgramKernels final : public Program {
   Ref<GeometryKernels> find_geometry(const kernels::AttributeKeys& attributes,
                                      std::span<const kernels::SamplerKey> samplers);
   Ref<FragmentKernels> find_fragment(std::span<const kernels::SamplerKey> samplers);
+  Ref<ComputeKernel> find_compute(std::span<const kernels::SamplerKey> samplers,
+                                  const std::array<uint32_t, 3>& group_size);
 
  private:
   Ref<SharedLayout> layout_;
   KernelSetCache<GeometryKernels> geometry_;
   KernelSetCache<FragmentKernels> fragment_;
+  KernelSetCache<ComputeKernel> compute_;
 };
 
 }  // namespace tessera::render

@@ -91,6 +91,7 @@ void DrawStateTracker::capture_pipeline(OpenPass& pass, Arena& arena) {
   }
   if (fixed.log) pass.use(*fixed.log, Access::write);
   bindings_.pipeline = derived;
+  bindings_.resources.time_limit = &pass.device().time_limit;
   bindings_.resources.depth_near = fixed.viewports[0].near;
   bindings_.resources.depth_far = fixed.viewports[0].far;
 }
