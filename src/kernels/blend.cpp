@@ -56,6 +56,9 @@ BlendState normalize(const BlendState& state, Format format) {
     result.uses_logic_op = true;
     result.logic_op = state.logic_op;
   } else if (state.blends && !state.uses_logic_op && !layout.is_integer()) {
+    if (state.advanced != AdvancedBlend::none) {
+      return {.blends = true, .advanced = state.advanced, .write_mask = result.write_mask};
+    }
     if (written & color_channels) result.color = normalize_rule(state.color, false, layout);
     if (written & alpha_channel) result.alpha = normalize_rule(state.alpha, true, layout);
     result.blends = result.color != BlendRule{} || result.alpha != BlendRule{};
@@ -65,7 +68,7 @@ BlendState normalize(const BlendState& state, Format format) {
 
 bool reads_destination(const BlendState& state, Format format) {
   const BlendState normal = normalize(state, format);
-  if (normal.write_mask != all_channels) return true;
+  if (normal.write_mask != all_channels || normal.advanced != AdvancedBlend::none) return true;
   if (normal.uses_logic_op) return depends_on_destination(normal.logic_op);
   return normal.color.destination_factor != zero || normal.alpha.destination_factor != zero ||
          uses_factor(normal, destination_color, one_minus_destination_alpha) ||

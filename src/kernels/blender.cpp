@@ -1,6 +1,7 @@
 #include "kernels/blender.h"
 
 #include "base/check.h"
+#include "kernels/advanced_blend.h"
 
 namespace tessera::kernels {
 
@@ -20,6 +21,10 @@ class Blender {
       : state_(state), layout_(layout), inputs_(inputs), destination_(unpack_color(layout, inputs.stored)) {}
 
   Words blend() const {
+    if (state_.advanced != AdvancedBlend::none) {
+      const Color color = {source(0), source(1), source(2), source(alpha)};
+      return pack_color(layout_, blend_advanced(state_.advanced, color, destination_));
+    }
     if (layout_.encoding == Encoding::unorm) {
       return join_fields(layout_, [&](uint32_t channel) { return blend_unorm(channel); });
     }

@@ -2,6 +2,7 @@
 
 #include "base/arithmetic.h"
 #include "ir/function.h"
+#include "kernels/interpolation.h"
 #include "kernels/program_layout.h"
 #include "kernels/stage_environment.h"
 
@@ -10,76 +11,66 @@ namespace {
 
 using namespace ir;
 
-struct Point {
-  Float x;
-  Float y;
+Point half_pixel() { return {0.5f, 0.5f}; }
 
-  Point operator-(const Point& other) const { return {x - other.x, y - other.y}; }
-};
-
-Float cross(Point a, Point b) { return fma(a.x, b.y, -(a.y * b.x)); }
-Float dot(Point a, Point b) { return fma(a.x, b.x, a.y * b.y); }
-
-// Kahan's determinant, which takes the rounding error of one product back. A sliver's area must not cancel to zero.
-Float exact_cross(Point a, Point b) { return cross(a, b) + fma(-a.y, b.x, a.y * b.x); }
-
-// How much the second and third corners count at one point. The first has what they leave.
-struct Weights {
-  Float second;
-  Float third;
-};
-
-struct Interpolator {
-  Weights linear;
-  Weights perspective;
-  Float inverse_w;
-};
-
-// Interpolation works straight from the vertices, so a primitive that is never shaded costs no set-up.
 class FragmentEnvironment final : public StageEnvironment {
  public:
   FragmentEnvironment(const ProgramLayout& layout, const FragmentKey& key, std::span<const SamplerKey> samplers)
-      : StageEnvironment(samplers, layout.program->sampler_count), layout_(layout), key_(key) {
-    for (size_t corner = 0; corner < 3; ++corner) {
-      corners_[corner] = Int(primitive_word(offsetof(FragmentLanes, corners) + corner * sizeof(LaneArray<uint32_t>)));
-    }
-    label_ = primitive_word(offsetof(FragmentLanes, labels));
-    pixel_ = pixel_corner();
-    centre_ = {pixel_.x + 0.5f, pixel_.y + 0.5f};
-    at_centre_ = interpolator_at(centre_);
-    at_centroid_ = key.has_centroids ? interpolator_at(centroid()) : at_centre_;
+      : StageEnvironment(samplers, layout.program->sampler_count),
+        layout_(layout),
+        key_(key),
+        primitive_(key.kind, key.packing) {
+    shaded_ = primitive_.place_in_pixel(shaded_place());
+    at_shaded_ = primitive_.interpolator_at(shaded_);
+    at_centroid_ = key.has_centroids ? primitive_.interpolator_at(centroid()) : at_shaded_;
     depth_ = load_item<Float>(argument_address(offsetof(FragmentLanes, depths)));
     outputs_.fill(0);
     for (uint32_t alpha = 3; alpha < fragment_slot::depth; alpha += 4) outputs_[alpha] = bit_cast<UInt>(Float(1));
   }
 
   Value load_input(uint32_t slot, Int /*vertex*/) override {
-    if (slot == vertex_slot::primitive_id && layout_.reads_primitive_id) {
-      return label_ & argument<UInt>(offsetof(FragmentLanes, id_bits));
+    return input(slot, layout_.varyings[slot].centroid ? at_centroid_ : at_shaded_);
+  }
+
+  Value load_input_at(uint32_t slot, const InterpolationPoint& point) override {
+    if (point.sample.has_value()) {
+      const Int offset = (point.sample & (max_samples - 1)) * sizeof(PlaceInPixel);
+      const Words place =
+          load_record(argument_address(offsetof(FragmentLanes, sample_places)), offset, 2, Access::invariant);
+      return input_in_pixel(slot, {bit_cast<Float>(place[0]), bit_cast<Float>(place[1])});
     }
-    const std::optional<uint32_t> word = layout_.raster_inputs.word_of(slot);
-    if (!word) return UInt(0);
-    const Varying& varying = layout_.varyings[slot];
-    if (varying.interpolation == Interpolation::flat) return vertex_word(0, *word);
-    const Interpolator& at = varying.centroid ? at_centroid_ : at_centre_;
-    return interpolate(*word, varying.interpolation == Interpolation::linear ? at.linear : at.perspective);
+    if (!point.offset[0].has_value()) return input(slot, at_centroid_);
+    return input_in_pixel(slot, half_pixel() + Point{point.offset[0], point.offset[1]});
+  }
+
+  Value load_framebuffer(uint32_t slot) override {
+    if (slot >= fragment_slot::second_color) return UInt(0);
+    return load_item<UInt>(
+        argument_address(offsetof(FragmentLanes, stored_colors) + slot * sizeof(LaneArray<uint32_t>)));
+  }
+
+  Mask starts_as_helper() override {
+    if (key_.packing == Packing::pixels || !minds_helpers(layout_.fragment())) return false;
+    return load_item<UInt8>(argument_address(offsetof(FragmentLanes, is_helper))) != 0;
   }
 
   void store_output(uint32_t slot, UInt value) override { outputs_[slot] = value; }
 
   Value load_system_value(SystemValue which) override {
-    const FragmentInterface& interface = layout_.program->fragment;
-    const float centre = interface.pixel_center_integer ? 0.0f : 0.5f;
     switch (which) {
-      case SystemValue::frag_coord_x: return pixel_.x + centre;
-      case SystemValue::frag_coord_y:
-        if (!interface.origin_upper_left) return pixel_.y + centre;
-        return (argument<Float>(offsetof(FragmentLanes, framebuffer_height)) + (centre - 1)) - pixel_.y;
+      case SystemValue::frag_coord_x: return frag_coord().x;
+      case SystemValue::frag_coord_y: return frag_coord().y;
       case SystemValue::frag_coord_z: return depth_;
-      case SystemValue::frag_coord_w: return at_centre_.inverse_w;
-      case SystemValue::front_facing: return (label_ >> 31) ^ 1;
+      case SystemValue::frag_coord_w: return at_shaded_.inverse_w;
+      case SystemValue::front_facing: return (primitive_.label() >> 31) ^ 1;
       case SystemValue::point_coord_x: return point_coordinate().x;
       case SystemValue::point_coord_y: return point_coordinate().y;
+      case SystemValue::sample_id: return argument<UInt>(offsetof(FragmentLanes, sample_id));
+      case SystemValue::sample_count: return argument<UInt>(offsetof(FragmentLanes, sample_count));
+      case SystemValue::sample_position_x: return shaded_place().x;
+      case SystemValue::sample_position_y: return shaded_place().y;
+      case SystemValue::sample_mask_in:
+        return convert<UInt>(load_item<UInt8>(argument_address(offsetof(FragmentLanes, sample_masks))));
       default: return StageEnvironment::load_system_value(which);
     }
   }
@@ -97,125 +88,82 @@ class FragmentEnvironment final : public StageEnvironment {
       const Float alpha = bit_cast<Float>(outputs_[4 * color + 3]);
       store_channel(4 * color + 3, bit_cast<UInt>(key_.is_smooth ? alpha * coverage() : alpha));
     });
-    if (layout_.writes_depth) store_slot(fragment_slot::depth, outputs_[fragment_slot::depth]);
+    for (const uint32_t slot : layout_.fragment().outputs) {
+      if (slot >= fragment_slot::depth) store_slot(slot, outputs_[slot]);
+    }
   }
 
  private:
-  UInt primitive_word(size_t array) const {
-    if (key_.packing == Packing::one_primitive) return argument<UInt>(array);
-    if (key_.packing == Packing::quads) return load_quad_item<UInt>(argument_address(array));
-    return load_item<UInt>(argument_address(array));
+  static Point shaded_place() {
+    constexpr size_t place = offsetof(FragmentLanes, shaded_place);
+    return {argument<Float>(place), argument<Float>(place + sizeof(float))};
   }
 
-  Point pixel_corner() const {
-    const Pointer positions = argument_address(offsetof(FragmentLanes, positions));
-    const Int lane = item_index();
-    const Int position = key_.packing == Packing::pixels
-                             ? load_item<Int>(positions)
-                             : load_quad_item<Int>(positions) + ((lane & 1) | (lane & 2) << 15);
-    return {to_float(position & 0xffff), to_float(position >> 16)};
-  }
-
-  Point centroid() const {
+  WindowPlace centroid() const {
     const Int sixteenths = load_item<Int>(argument_address(offsetof(FragmentLanes, centroids)));
-    return {fma(to_float(sixteenths & 0xff), 1.0f / 16, pixel_.x), fma(to_float(sixteenths >> 8), 1.0f / 16, pixel_.y)};
+    return in_pixel({to_float(sixteenths & 0xff) * (1.0f / 16), to_float(sixteenths >> 8) * (1.0f / 16)});
   }
 
-  // Words load four at a time, and loads of the same four merge.
-  Float vertex_word(size_t corner, uint32_t word) const {
-    const Pointer group = argument<Pointer>(offsetof(FragmentLanes, vertices)) + word / 4 * 16;
-    return bit_cast<Float>(load_record(group, corners_[corner], 4, Access::invariant)[word % 4]);
-  }
-  Point vertex_position(size_t corner) const { return {vertex_word(corner, 0), vertex_word(corner, 1)}; }
-  Float vertex_inverse_w(size_t corner) const { return vertex_word(corner, 3); }
-
-  Interpolator interpolator_at(Point point) const {
-    if (key_.kind == PrimitiveKind::triangle) return triangle_interpolator(point);
-    if (key_.kind == PrimitiveKind::line) return line_interpolator(point);
-    return {.inverse_w = vertex_inverse_w(1)};
+  WindowPlace in_pixel(const Point& from_corner) const {
+    return primitive_.place_in_pixel({0.0f, 0.0f}).moved(from_corner);
   }
 
-  // Each corner counts by the area of the triangle between the point and the other two (GL 4.6 core, 14.6.1).
-  Interpolator triangle_interpolator(Point point) const {
-    const Point origin = vertex_position(0);
-    const Point to_second = vertex_position(1) - origin;
-    const Point to_third = vertex_position(2) - origin;
-    const Float area = exact_cross(to_second, to_third);
-    const Weights areas = {cross(point - origin, to_third), cross(to_second, point - origin)};
-    const Weights over_w = {areas.second * vertex_inverse_w(1), areas.third * vertex_inverse_w(2)};
-    const Float sum = fma(area - areas.second - areas.third, vertex_inverse_w(0), over_w.second + over_w.third);
-    const Float per_area = 1.0f / area;
-    const Float per_sum = 1.0f / sum;
-    return {.linear = {areas.second * per_area, areas.third * per_area},
-            .perspective = {over_w.second * per_sum, over_w.third * per_sum},
-            .inverse_w = sum / area};
+  Value input_in_pixel(uint32_t slot, const Point& from_corner) const {
+    return input(slot, primitive_.interpolator_at(in_pixel(from_corner)));
   }
 
-  // The point is projected onto the line (GL 4.6 core, 14.5.1).
-  Interpolator line_interpolator(Point point) const {
-    const Point along = vertex_position(2) - vertex_position(1);
-    const Float t = dot(point - vertex_position(1), along) / dot(along, along);
-    const Float inverse_w = fma(t, vertex_inverse_w(2) - vertex_inverse_w(1), vertex_inverse_w(1));
-    return {
-        .linear = {.third = t}, .perspective = {.third = t * vertex_inverse_w(2) / inverse_w}, .inverse_w = inverse_w};
+  Value input(uint32_t slot, const Interpolator& at) const {
+    if (slot == vertex_slot::primitive_id && layout_.reads_primitive_id) {
+      return primitive_.label() & argument<UInt>(offsetof(FragmentLanes, id_bits));
+    }
+    const std::optional<uint32_t> word = layout_.raster_inputs.word_of(slot);
+    if (!word) return UInt(0);
+    const Interpolation interpolation = layout_.varyings[slot].interpolation;
+    if (interpolation == Interpolation::flat) return primitive_.vertex_word(0, *word);
+    return primitive_.interpolate(*word, interpolation == Interpolation::linear ? at.linear : at.perspective);
   }
 
-  // In differences, so that a varying that is the same at every corner comes out exactly.
-  Float interpolate(uint32_t word, const Weights& weights) const {
-    const Float second = vertex_word(1, word);
-    if (key_.kind == PrimitiveKind::point) return second + -0.0f;  // A vertex may hold any NaN; a sum has the one.
-    const Float third = vertex_word(2, word);
-    if (key_.kind == PrimitiveKind::line) return fma(weights.third, third - second, second);
-    const Float first = vertex_word(0, word);
-    return fma(weights.third, third - first, fma(weights.second, second - first, first));
+  Point frag_coord() const {
+    const FragmentInterface& interface = layout_.program->fragment;
+    const float shift = interface.pixel_center_integer ? 0.5f : 0.0f;
+    if (!interface.origin_upper_left) return shaded_.relative_to({shift, shift});
+    const Point below = shaded_.relative_to({shift, argument<Float>(offsetof(FragmentLanes, framebuffer_height))});
+    return {below.x, -shift - below.y};
   }
 
   Float point_size() const {
     const Float size = argument<Float>(offsetof(FragmentLanes, point_size));
     const std::optional<uint32_t> word = layout_.raster_inputs.word_of(vertex_slot::point_size);
-    return word ? select(size > 0.0f, size, clamp(vertex_word(1, *word), min_point_size, max_point_size)) : size;
+    if (!word) return size;
+    return select(size > 0.0f, size, clamp(primitive_.vertex_word(1, *word), min_point_size, max_point_size));
   }
 
   Point point_coordinate() const {
     if (key_.kind != PrimitiveKind::point) return {0.0f, 0.0f};
     const Float size = point_size();
-    const Point offset = centre_ - vertex_position(1);
+    const Point offset = shaded_.relative_to(primitive_.vertex_position(1));
     return {offset.x / size + 0.5f,
             fma(offset.y / size, argument<Float>(offsetof(FragmentLanes, point_upwards)), 0.5f)};
   }
 
-  // Falls from one to zero across the pixels that straddle the primitive's outline.
-  Float coverage() const { return key_.kind == PrimitiveKind::point ? point_coverage() : line_coverage(); }
-
-  Float point_coverage() const {
-    const Point offset = centre_ - vertex_position(1);
-    return clamp(fma(point_size(), 0.5f, 0.5f) - sqrt(dot(offset, offset)), 0.0f, 1.0f);
-  }
-
-  Float line_coverage() const {
-    const Point along = vertex_position(2) - vertex_position(1);
-    const Point offset = centre_ - vertex_position(1);
-    const Float length = sqrt(dot(along, along));
-    const Float from_start = dot(offset, along) / length;
-    const Float inside_ends = min(from_start, length - from_start);
-    const Float inside_sides =
-        argument<Float>(offsetof(FragmentLanes, line_width)) * 0.5f - abs(cross(along, offset)) / length;
-    return clamp(inside_ends + 0.5f, 0.0f, 1.0f) * clamp(inside_sides + 0.5f, 0.0f, 1.0f);
+  Float coverage() const {
+    if (key_.kind == PrimitiveKind::point) return primitive_.point_coverage(shaded_, point_size());
+    return primitive_.line_coverage(shaded_, argument<Float>(offsetof(FragmentLanes, line_width)));
   }
 
   const ProgramLayout& layout_;
   const FragmentKey& key_;
-  std::array<Int, 3> corners_;
-  UInt label_;
-  Point pixel_;
-  Point centre_;
+  LanePrimitive primitive_;
+  WindowPlace shaded_;
   Float depth_;
-  Interpolator at_centre_;
+  Interpolator at_shaded_;
   Interpolator at_centroid_;
   std::array<UInt, fragment_slot::count> outputs_;
 };
 
 }  // namespace
+
+bool minds_helpers(const ShaderSummary& shader) { return shader.has_side_effects() || shader.asks_if_helper; }
 
 Function build_fragment_kernel(const ProgramLayout& layout, const FragmentKey& key,
                                std::span<const SamplerKey> samplers) {

@@ -30,7 +30,10 @@ constexpr uint32_t stipple_phase_shift = 19;
 constexpr float min_point_size = 1;
 constexpr float max_point_size = 255;
 
-// The arguments of a fragment kernel. An item is a pixel.
+constexpr uint32_t max_samples = 8;
+using PlaceInPixel = std::array<float, 2>;  // From its lower left corner.
+
+// The arguments of a fragment kernel. An item is a pixel, or one sample of it.
 struct alignas(64) FragmentLanes {
   ShaderResources resources;
   const std::byte* vertices;
@@ -39,6 +42,10 @@ struct alignas(64) FragmentLanes {
   float point_upwards;  // 1 if gl_PointCoord's y grows with the window's, else -1.
   float line_width;
   uint32_t id_bits;  // Of a label.
+  uint32_t sample_count;
+  uint32_t sample_id;
+  PlaceInPixel shaded_place;  // The centre, or the sample that is shaded.
+  std::array<PlaceInPixel, max_samples> sample_places;
 
   // These have an element for each quad, unless pixels are packed singly. With one primitive, only the first element
   // of `corners` and `labels` counts.
@@ -50,6 +57,9 @@ struct alignas(64) FragmentLanes {
   // These have an element for each pixel, and are filled only for kernels that read them.
   LaneArray<float> depths;
   LaneArray<uint32_t> centroids;  // x | y << 8, in sixteenths of a pixel from its corner.
+  LaneArray<uint8_t> sample_masks;
+  LaneArray<uint8_t> is_helper;
+  std::array<LaneArray<uint32_t>, 4 * ir::max_color_outputs> stored_colors;
 
   // Results. `kept` is written if the shader can discard.
   LaneArray<uint8_t> kept;
@@ -74,6 +84,13 @@ struct MergeArguments {
   const uint8_t* kept;
   std::byte* texels;
   const float* blend_constant;
+};
+
+// The arguments of a fetch kernel, which unpacks one texel of the tile for each lane.
+struct FetchArguments {
+  const uint32_t* items;
+  const std::byte* texels;
+  uint32_t* colors;  // As in MergeArguments.
 };
 
 }  // namespace tessera::kernels

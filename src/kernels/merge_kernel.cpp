@@ -62,4 +62,17 @@ Function build_merge_kernel(const MergeKey& key) {
   return builder.finish();
 }
 
+Function build_fetch_kernel(Format format) {
+  Builder builder;
+  const FormatInfo& info = format_info(format);
+  const Int offset = load_item<Int>(argument<Pointer>(offsetof(FetchArguments, items))) * info.bytes;
+  const Words stored = load_texel(argument<Pointer>(offsetof(FetchArguments, texels)), offset, info.bytes);
+  const Words channels = unpack_texel(info.layout, stored);
+  for (uint32_t channel = 0; channel < 4; ++channel) {
+    store_item(argument<Pointer>(offsetof(FetchArguments, colors)) + channel * sizeof(LaneArray<uint32_t>),
+               channels[channel]);
+  }
+  return builder.finish();
+}
+
 }  // namespace tessera::kernels

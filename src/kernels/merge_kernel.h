@@ -20,4 +20,7 @@ struct MergeKey {
 // kernel, it serves every program, and a program's kernel serves every format and blend mode.
 ir::Function build_merge_kernel(const MergeKey& key);
 
+// For shaders that read the framebuffer. Its arguments are FetchArguments.
+ir::Function build_fetch_kernel(Format format);
+
 }  // namespace tessera::kernels

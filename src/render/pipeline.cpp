@@ -1,6 +1,7 @@
 #include "render/pipeline.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "kernels/program_layout.h"
@@ -25,6 +26,15 @@ bool changes_stencil(const StencilFace& face) {
          (face.on_fail != StencilOp::keep || face.on_depth_fail != StencilOp::keep || face.on_pass != StencilOp::keep);
 }
 
+void add_depth_bounds(SampleTests& tests, const std::array<float, 2>& bounds, const DepthEncoding& encoding) {
+  if (!tests.tests_depth) tests.depth = rule_for(Comparison::always);
+  tests.tests_depth = tests.tests_depth_bounds = true;
+  tests.keeps_least = tests.keeps_greatest = false;
+  std::ranges::transform(bounds, tests.depth_bounds.begin(), [&](float bound) {
+    return encoding.is_float ? std::bit_cast<int32_t>(bound + 0.0f) : std::lround(double{bound} * encoding.scale);
+  });
+}
+
 SampleTests tests_for(const DepthStencilState& state, const Framebuffer& framebuffer) {
   SampleTests tests;
   tests.tests_depth = state.tests_depth && framebuffer.depth.image;
@@ -37,6 +47,9 @@ SampleTests tests_for(const DepthStencilState& state, const Framebuffer& framebu
       tests.writes_depth && (comparison == Comparison::greater || comparison == Comparison::greater_equal);
   tests.depth = rule_for(comparison);
   tests.stencil = {{{state.front, rule_for(state.front.comparison)}, {state.back, rule_for(state.back.comparison)}}};
+  if (state.tests_depth_bounds && framebuffer.depth.image) {
+    add_depth_bounds(tests, state.depth_bounds, encoding_of(framebuffer.depth.format));
+  }
   return tests;
 }
 
@@ -48,8 +61,8 @@ bool overwrites_where_opaque(const kernels::BlendState& state, Format format) {
            (rule.source_factor == one || rule.source_factor == source_alpha) &&
            (rule.destination_factor == zero || rule.destination_factor == one_minus_source_alpha);
   };
-  return state.blends && !state.uses_logic_op && format_info(format).layout.is_unsigned_normalized() &&
-         overwrites(state.color) && overwrites(state.alpha);
+  return state.blends && state.advanced == kernels::AdvancedBlend::none && !state.uses_logic_op &&
+         format_info(format).layout.is_unsigned_normalized() && overwrites(state.color) && overwrites(state.alpha);
 }
 
 }  // namespace
@@ -81,6 +94,7 @@ Pipeline::Pipeline(const FixedState& state, const kernels::ProgramLayout& progra
   derive_samples(state.framebuffer);
   derive_lines_and_points();
   if (raster.stipples_polygons) polygon_stipple = state.polygon_stipple;
+  derive_shading(state.framebuffer);
   derive_tests(state);
   derive_colors(state);
 }
@@ -151,6 +165,33 @@ void Pipeline::derive_lines_and_points() {
   }
 }
 
+void Pipeline::derive_shading(const Framebuffer& framebuffer) {
+  const ir::ShaderSummary& shader = layout->fragment();
+  const ir::FragmentInterface& interface = layout->program->fragment;
+  const auto writes = [&](uint32_t slot) { return std::ranges::binary_search(shader.outputs, slot); };
+  for (const uint32_t slot : shader.framebuffer_inputs) {
+    if (slot >= ir::fragment_slot::second_color) continue;
+    fetched_colors |= 1U << slot / 4;
+    fetched_formats[slot / 4] = framebuffer.colors[slot / 4].image ? framebuffer.colors[slot / 4].format : Format::none;
+  }
+  const bool asks_for_samples = interface.per_sample || raster.min_sample_shading * static_cast<float>(samples) > 1;
+  shades_samples = (is_multisampled && asks_for_samples) || (samples > 1 && fetched_colors != 0);
+  const bool shades_pixels_of_samples = is_multisampled && !shades_samples;
+  has_centroids = shades_pixels_of_samples && (layout->has_centroid_varyings || shader.interpolates_at_centroid);
+  shader_reads_coverage = shader.reads(ir::SystemValue::sample_mask_in);
+  const bool reads_samples = shades_pixels_of_samples && shader_reads_coverage;
+  needs_inside_samples = has_centroids || (reads_samples && !interface.post_depth_coverage);
+  has_effects =
+      shader.has_side_effects() || (queries[Counter::fragment_invocations] && layout->has_stage(ir::Stage::fragment));
+  may_be_hidden = !has_effects && !(reads_samples && interface.post_depth_coverage);
+
+  // Copying the fragment's depth changes nothing, unless its samples would have had depths of their own.
+  shader_sets_depth = layout->writes_depth && (!shader.copies_depth || is_multisampled) && !interface.early_tests;
+  shader_reads_depth = shader.reads(ir::SystemValue::frag_coord_z) || (shader.copies_depth && shader_sets_depth);
+  shader_sets_stencil = writes(ir::fragment_slot::stencil) && !interface.early_tests;
+  shader_sets_coverage = writes(ir::fragment_slot::sample_mask) && is_multisampled;
+}
+
 void Pipeline::derive_tests(const FixedState& state) {
   depth_encoding = encoding_of(state.framebuffer.depth.format);
   if (raster.clamps_depth) {
@@ -160,31 +201,31 @@ void Pipeline::derive_tests(const FixedState& state) {
   }
 
   const SampleTests tests = tests_for(state.depth_stencil, state.framebuffer);
-  const bool may_lose_samples = may_discard || raster.alpha_to_coverage;
-  const bool has_effects = tests.writes_depth || tests.writes_stencil || queries[Counter::samples_passed];
-  // Copying the fragment's depth changes nothing, unless its samples would have had depths of their own.
-  const ir::ShaderSummary& shader = layout->fragment();
-  shader_sets_depth = layout->writes_depth && (!shader.copies_depth || is_multisampled);
-  shader_reads_depth = shader.reads(ir::SystemValue::frag_coord_z) || (shader.copies_depth && shader_sets_depth);
-  const bool tests_shader_depth = shader_sets_depth && tests.tests_depth;
-  tests_late = tests_shader_depth || (may_lose_samples && has_effects);
+  const bool may_lose_samples = may_discard || raster.alpha_to_coverage || shader_sets_coverage;
+  const bool tests_leave_traces = tests.writes_depth || tests.writes_stencil || queries[Counter::samples_passed];
+  // A shader with side effects runs even for the fragments that fail (GL 4.6 core, 15.2.4).
+  const bool needs_every_fragment =
+      (shader_sets_depth && tests.tests_depth) ||
+      (layout->fragment().has_side_effects() && (tests.tests_depth || tests.tests_stencil));
+  tests_late =
+      !layout->program->fragment.early_tests && (needs_every_fragment || (shader_sets_stencil && tests.tests_stencil) ||
+                                                 (may_lose_samples && tests_leave_traces));
   shader_cuts_coverage = tests_late || (may_lose_samples && samples > 1);
-  has_centroids = is_multisampled && layout->has_centroid_varyings;
-  keeps_fragment_details = tests_late || has_centroids || shader_reads_depth;
+  keeps_fragment_details = tests_late || needs_inside_samples || shader_reads_depth;
   if (!tests_late) {
     early = tests;
     return;
   }
   late = tests;
   // A sample that fails now fails later too, unless the draw's own writes can turn the test in its favour.
-  early.tests_depth = tests.tests_depth && !tests_shader_depth && !tests.writes_stencil &&
+  early.tests_depth = tests.tests_depth && !needs_every_fragment && !tests.writes_stencil &&
                       state.depth_stencil.depth_comparison != Comparison::not_equal;
   early.depth = tests.depth;
 }
 
 void Pipeline::derive_colors(const FixedState& state) {
   is_worth_a_bet = may_discard && late.writes_depth;
-  occludes = !may_discard && !shader_cuts_coverage;
+  occludes = !may_discard && !shader_cuts_coverage && fetched_colors == 0;
   for (uint32_t index = 0; index < ir::max_color_outputs; ++index) {
     const Attachment& attachment = state.framebuffer.colors[index];
     if (!attachment.image) continue;
@@ -212,7 +253,8 @@ void Pipeline::derive_colors(const FixedState& state) {
         .key = {.format = attachment.format, .blend = blend, .reads_kept = may_discard && !shader_cuts_coverage},
     };
   }
-  shades = target_count > 0 || tests_late || is_bet;
+  shades = target_count > 0 || tests_late || is_bet || has_effects;
+  is_worth_a_bet &= may_be_hidden && !layout->program->fragment.early_tests;
 
   if (occludes && !early.tests_stencil && (early.keeps_least || early.keeps_greatest)) {
     keeps_nearest_by = state.depth_stencil.depth_comparison;

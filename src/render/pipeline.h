@@ -18,6 +18,8 @@ namespace tessera::render {
 
 class MergeKernels;
 
+static_assert(max_samples == kernels::max_samples);
+
 // A comparison of two integers below 2^30, without a branch: it holds if a - b + bias, wrapping, is less than limit.
 struct ComparisonRule {
   int32_t bias = 0;
@@ -45,7 +47,9 @@ struct SampleTests {
   bool writes_stencil = false;
   bool keeps_least = false;  // All that the depth test leaves behind is the lesser depth, or the greater.
   bool keeps_greatest = false;
+  bool tests_depth_bounds = false;  // Implies `tests_depth`.
   ComparisonRule depth;
+  std::array<int32_t, 2> depth_bounds{};
   std::array<StencilRule, 2> stencil;  // Front, then back.
 };
 
@@ -118,9 +122,18 @@ struct Pipeline {
 
   // Shading and colour
   bool shades = false;
+  bool has_effects = false;  // Every fragment that reaches the shader must run it, and only once.
+  bool shades_samples = false;
   bool has_centroids = false;
+  bool shader_reads_coverage = false;
+  bool needs_inside_samples = false;  // See FragmentDetails.
+  bool may_be_hidden = true;          // By later opaque fragments, before it is shaded.
   bool shader_reads_depth = false;
   bool shader_sets_depth = false;
+  bool shader_sets_stencil = false;
+  bool shader_sets_coverage = false;
+  uint32_t fetched_colors = 0;  // A bit for each draw buffer that the shader reads.
+  std::array<Format, ir::max_color_outputs> fetched_formats{};
   bool shows_nans = false;  // See kernels::FragmentKey.
   bool keeps_fragment_details = false;
   bool may_discard;
@@ -131,7 +144,7 @@ struct Pipeline {
   Comparison keeps_nearest_by = Comparison::never;
   const Pipeline* opaque_twin = nullptr;  // This pipeline's betting twin, if a bet can be made.
   bool occludes = false;                  // The colours that were there before do not show through what this draws.
-  bool shader_cuts_coverage = false;      // By discard or alpha, in a way that must be known before merging.
+  bool shader_cuts_coverage = false;      // By discard, alpha or a mask, in a way that must be known before merging.
   uint32_t target_count = 0;
   std::array<ColorTarget, ir::max_color_outputs> targets;
   std::array<float, 4> blend_constant{};
@@ -140,6 +153,7 @@ struct Pipeline {
   void derive_geometry(const FixedState& state);
   void derive_samples(const Framebuffer& framebuffer);
   void derive_lines_and_points();
+  void derive_shading(const Framebuffer& framebuffer);
   void derive_tests(const FixedState& state);
   void derive_colors(const FixedState& state);
 };

@@ -36,7 +36,7 @@ struct DepthPlane {
 
 struct FragmentDetails {
   DepthPlane plane;
-  Coverage inside;  // The primitive's samples, hidden or not, for centroids.
+  Coverage inside;  // The primitive's samples, hidden or not, for centroids and gl_SampleMaskIn.
 };
 
 // What has been rasterised and not yet shaded, in order.

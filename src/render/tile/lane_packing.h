@@ -3,6 +3,8 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <optional>
+#include <span>
 
 #include "kernels/fragment_lanes.h"
 #include "render/tile/fragments.h"
@@ -62,6 +64,20 @@ struct LaneLoad {
   uint32_t begin;
   uint32_t end;
   kernels::Packing packing;
+  std::optional<uint32_t> sample;  // The only one that the fragments cover, if the pipeline shades samples.
+
+  std::span<const Fragment> fragments() const { return std::span(list.fragments).subspan(begin, end - begin); }
+
+  // Calls visit(index, lanes, first_lane) for each fragment.
+  template <class Visit>
+  void for_each_fragment(Visit visit) const {
+    uint32_t first_lane = 0;
+    for (uint32_t index = begin; index < end; ++index) {
+      const PixelMask lanes = lane_pixels(list.fragments[index].pixels, packing);
+      visit(index, lanes, first_lane);
+      first_lane += count_of(lanes);
+    }
+  }
 };
 
 }  // namespace tessera::render

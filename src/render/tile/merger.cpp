@@ -14,7 +14,7 @@ using kernels::Packing;
 
 void Merger::merge(const LaneLoad& load, const FragmentLanes& lanes, Tile& tile) {
   const profile::Timer timer(profile::Stage::merging);
-  if (load.pipeline.samples == 1) return merge_single_sample(load, lanes, tile);
+  if (load.pipeline.samples == 1 || load.sample) return merge_single_sample(load, lanes, tile);
   for (const ColorTarget& target : load.pipeline.color_targets()) merge_multisample(load, target, lanes, tile);
 }
 
@@ -35,14 +35,15 @@ void Merger::merge_single_sample(const LaneLoad& load, const FragmentLanes& lane
   const FragmentList& list = load.list;
   const Packing packing = load.packing;
   const bool was_cut = pipeline.shader_cuts_coverage;
+  const uint32_t sample = load.sample.value_or(0);
   for (uint32_t index = load.begin, end = load.end; index < end; ++index) {
     const Fragment fragment = list.fragments[index];
-    const PixelMask written = was_cut ? list.coverage[index].of(0) : fragment.pixels;
+    const PixelMask written = was_cut ? list.coverage[index].of(sample) : fragment.pixels;
     if (minds_overlaps) {
       if ((written_pixels_[fragment.block] & written) != 0) end_stretch(index);
       written_pixels_[fragment.block] |= written;
     }
-    stretch.end_lane += add_lane_items(fragment, written, packing, stretch.end_lane);
+    stretch.end_lane += add_lane_items(fragment, sample, written, packing, stretch.end_lane);
   }
   end_stretch(load.end);
 }
@@ -80,15 +81,15 @@ void Merger::merge_multisample(const LaneLoad& load, const ColorTarget& target, 
       buffer.split(fragment.block, partial.in_any_sample());
       add_sample_items(fragment, partial, load, stretch.end_lane);
     }
-    stretch.end_lane += add_lane_items(fragment, whole, load.packing, stretch.end_lane);
+    stretch.end_lane += add_lane_items(fragment, 0, whole, load.packing, stretch.end_lane);
   }
   end_stretch(load.end);
 }
 
-// Gives each of the fragment's lanes its place in plane 0, and returns their number.
-inline uint32_t Merger::add_lane_items(const Fragment& fragment, PixelMask written, Packing packing,
+// Gives each of the fragment's lanes its place in one sample's plane, and returns their number.
+inline uint32_t Merger::add_lane_items(const Fragment& fragment, uint32_t sample, PixelMask written, Packing packing,
                                        uint32_t first_lane) {
-  const uint32_t first_texel = fragment.block * block_pixels;
+  const uint32_t first_texel = sample * plane_pitch + fragment.block * block_pixels;
   if (packing == Packing::pixels) {
     uint32_t lane = first_lane;
     for_each_bit(fragment.pixels, [&](unsigned pixel) {

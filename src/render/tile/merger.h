@@ -28,7 +28,8 @@ class Merger {
   void merge_single_sample(const LaneLoad& load, const kernels::FragmentLanes& lanes, Tile& tile);
   void merge_multisample(const LaneLoad& load, const ColorTarget& target, const kernels::FragmentLanes& lanes,
                          Tile& tile);
-  uint32_t add_lane_items(const Fragment& fragment, PixelMask written, kernels::Packing packing, uint32_t first_lane);
+  uint32_t add_lane_items(const Fragment& fragment, uint32_t sample, PixelMask written, kernels::Packing packing,
+                          uint32_t first_lane);
   void add_sample_items(const Fragment& fragment, const Coverage& written, const LaneLoad& load, uint32_t first_lane);
   void run(const LaneLoad& load, const ColorTarget& target, const kernels::FragmentLanes& lanes, Tile& tile,
            const Stretch& stretch, bool has_lane_items);

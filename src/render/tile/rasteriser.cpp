@@ -201,12 +201,13 @@ BlockFunction choose_block_rasteriser(const Pipeline& pipeline, ir::PrimitiveKin
   const TestKind test_kind = test_kind_for(pipeline.early, pipeline.depth_encoding);
   const bool cuts_blocks = (area.left | area.bottom | area.right | area.top) % block_size != 0;
   const bool counts = pipeline.queries[Counter::samples_passed] && !pipeline.tests_late;
-  if (test_kind != TestKind::any && !cuts_blocks && !counts && pipeline.sample_mask == ~0U && !pipeline.has_centroids &&
-      !has_pattern(pipeline, kind)) {
+  if (test_kind != TestKind::any && !cuts_blocks && !counts && pipeline.sample_mask == ~0U &&
+      !pipeline.needs_inside_samples && !has_pattern(pipeline, kind)) {
     if (pipeline.samples == 1) return specialised_for<edges, 1>(test_kind);
     if (pipeline.samples == 4) return specialised_for<edges, 4>(test_kind);
   }
-  if (edges == 3 && pipeline.samples == 4 && !pipeline.has_centroids) return &BlockRasteriser<3, 4, TestKind::any>::run;
+  if (edges == 3 && pipeline.samples == 4 && !pipeline.needs_inside_samples)
+    return &BlockRasteriser<3, 4, TestKind::any>::run;
   return pipeline.samples == 1 ? &BlockRasteriser<edges, 1, TestKind::any>::run
                                : &BlockRasteriser<edges, 0, TestKind::any>::run;
 }
@@ -242,7 +243,7 @@ Coverage test_late_as(const Pipeline& pipeline, TestPlanes& planes, const LateFr
   Floats centre_depths[block_parts];
   for (uint32_t part = 0; part < block_parts; ++part) {
     if (fragment.shader_depths) {
-      const Floats given = hn::LoadU(FloatTag(), fragment.shader_depths->data() + part * lane_count);
+      const Floats given = hn::LoadU(FloatTag(), fragment.shader_depths + part * lane_count);
       centre_depths[part] = hn::IfThenElseZero(given > floats(0), given);  // A NaN becomes zero.
     } else {
       centre_depths[part] = depth_at(plane, positions_in(corner_of(fragment.block), part));
@@ -251,13 +252,16 @@ Coverage test_late_as(const Pipeline& pipeline, TestPlanes& planes, const LateFr
 
   Coverage passed{};
   for (uint32_t sample = 0; sample < pipeline.samples; ++sample) {
+    if (coverage.of(sample) == 0) continue;
     const bool steps = pipeline.samples > 1 && !fragment.shader_depths;
     const Floats step = steps ? depth_step(pipeline, sample, floats(plane.slope_x), floats(plane.slope_y)) : floats(0);
     uint32_t pixels = 0;
     for (uint32_t part = 0; part < block_parts; ++part) {
       const uint32_t texel = sample * plane_pitch + fragment.block * block_pixels + part * lane_count;
       const Lanes covered = lanes_of(coverage.of(sample), part);
-      pixels |= tester.test(texel, covered, centre_depths[part] + step, fragment.is_back_facing) << part * lane_count;
+      const int32_t* references = fragment.shader_references ? fragment.shader_references + part * lane_count : nullptr;
+      pixels |= tester.test(texel, covered, centre_depths[part] + step, fragment.is_back_facing, references)
+                << part * lane_count;
     }
     passed.add(sample, pixels);
   }
@@ -271,10 +275,12 @@ Coverage test_late(const Pipeline& pipeline, TestPlanes& planes, const LateFragm
                                                                                          coverage);
 }
 
-void find_depths(const Pipeline& pipeline, const DepthPlane& plane, uint32_t block, BlockDepths& depths) {
+void find_depths(const Pipeline& pipeline, const DepthPlane& plane, uint32_t block, std::optional<uint32_t> sample,
+                 BlockDepths& depths) {
   for (uint32_t part = 0; part < block_parts; ++part) {
-    hn::StoreU(clamp_depth(pipeline, depth_at(plane, positions_in(corner_of(block), part))), FloatTag(),
-               depths.data() + part * lane_count);
+    Floats depth = depth_at(plane, positions_in(corner_of(block), part));
+    if (sample) depth = depth + depth_step(pipeline, *sample, floats(plane.slope_x), floats(plane.slope_y));
+    hn::StoreU(clamp_depth(pipeline, depth), FloatTag(), depths.data() + part * lane_count);
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 
 #include "render/tile/fragments.h"
 
@@ -32,7 +33,9 @@ struct LateFragment {
   uint32_t block;
   bool is_back_facing;
   const DepthPlane* plane;
-  const BlockDepths* shader_depths;  // Null unless the shader gave them.
+  // For each pixel of the block. Null unless the shader gave them.
+  const float* shader_depths;
+  const int32_t* shader_references;
 };
 
 struct RasterFunctions {
@@ -41,8 +44,9 @@ struct RasterFunctions {
   uint32_t (*rasterise)(const RasterJob& job, uint32_t first);
   // Returns the samples that pass.
   Coverage (*test_late)(const Pipeline& pipeline, TestPlanes& planes, const LateFragment& fragment, Coverage coverage);
-  // At the pixels' centres.
-  void (*find_depths)(const Pipeline& pipeline, const DepthPlane& plane, uint32_t block, BlockDepths& depths);
+  // At one sample of each pixel, or at its centre.
+  void (*find_depths)(const Pipeline& pipeline, const DepthPlane& plane, uint32_t block, std::optional<uint32_t> sample,
+                      BlockDepths& depths);
 };
 
 const RasterFunctions& raster_functions();

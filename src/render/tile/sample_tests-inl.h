@@ -88,11 +88,12 @@ HWY_INLINE Ints apply(StencilOp op, Ints stored, Ints reference) {
   unreachable();
 }
 
-HWY_INLINE Lanes test_stencil(const StencilRule& rule, bool writes, int32_t* values, Lanes covered,
-                              Lanes passes_depth) {
+// `references` is null unless the shader gave them.
+HWY_INLINE Lanes test_stencil(const StencilRule& rule, bool writes, int32_t* values, const int32_t* references,
+                              Lanes covered, Lanes passes_depth) {
   const StencilFace& face = rule.face;
   const Ints stored = hn::Load(IntTag(), values);
-  const Ints reference = ints(face.reference);
+  const Ints reference = references ? hn::LoadU(IntTag(), references) : ints(face.reference);
   const Lanes passes =
       holds(rule.comparison, (reference & ints(face.compare_mask)) - (stored & ints(face.compare_mask)));
   if (writes) {
@@ -109,7 +110,7 @@ HWY_INLINE Lanes test_stencil(const StencilRule& rule, bool writes, int32_t* val
 enum class TestKind : uint8_t { none, fixed_depth, float_depth, any };
 
 constexpr TestKind test_kind_for(const SampleTests& tests, const DepthEncoding& encoding) {
-  if (tests.tests_stencil) return TestKind::any;
+  if (tests.tests_stencil || tests.tests_depth_bounds) return TestKind::any;
   return !tests.tests_depth ? TestKind::none : encoding.is_float ? TestKind::float_depth : TestKind::fixed_depth;
 }
 
@@ -128,16 +129,19 @@ class SampleTester {
         stencil_(planes.stencil) {}
 
   // Tests and updates the samples from `texel` on, and returns a bit for each that passes.
-  HWY_INLINE uint32_t test(uint32_t texel, Lanes covered, Floats depth, bool is_back_facing) const {
+  HWY_INLINE uint32_t test(uint32_t texel, Lanes covered, Floats depth, bool is_back_facing,
+                           const int32_t* references = nullptr) const {
     if constexpr (kind == TestKind::none) {
       return bits_of(covered);
     } else if constexpr (kind != TestKind::any) {
       return bits_of(test_depth(texel, covered, encode(depth, kind == TestKind::float_depth),
                                 [](Lanes passed) HWY_ATTR { return passed; }));
     } else {
+      if (tests_.tests_depth_bounds) covered = hn::And(covered, is_within_bounds(texel));
       const auto apply_stencil = [&](Lanes passed) HWY_ATTR {
         const StencilRule& rule = tests_.stencil[is_back_facing];
-        return hn::And(passed, test_stencil(rule, tests_.writes_stencil, stencil_ + texel, covered, passed));
+        return hn::And(passed,
+                       test_stencil(rule, tests_.writes_stencil, stencil_ + texel, references, covered, passed));
       };
       if (!depth_) return bits_of(stencil_ ? apply_stencil(covered) : covered);
       const Ints incoming = encode(depth, encoding_.is_float);
@@ -158,6 +162,11 @@ class SampleTester {
   HWY_INLINE Ints encode(Floats depth, bool is_float) const {
     const Floats clamped = hn::Min(hn::Max(depth, floats(min_depth_)), floats(max_depth_));
     return is_float ? hn::BitCast(IntTag(), clamped) : round_in_range(clamped * floats(encoding_.scale));
+  }
+
+  HWY_INLINE Lanes is_within_bounds(uint32_t texel) const {
+    const Ints stored = hn::Load(IntTag(), depth_ + texel);
+    return ((stored - ints(tests_.depth_bounds[0])) | (ints(tests_.depth_bounds[1]) - stored)) > ints(-1);
   }
 
   // `narrow` has a say between the comparison and the write.

@@ -5,6 +5,8 @@
 
 #include "render/kernel_sets.h"
 #include "render/pipeline.h"
+#include "render/tile/lane_inputs.h"
+#include "render/tile/lane_results.h"
 
 namespace tessera::render {
 namespace {
@@ -33,33 +35,16 @@ uint32_t position_of(const Tile& tile, uint32_t block) {
   return (tile.x + x_of_block(block)) | (tile.y + y_of_block(block)) << 16;
 }
 
-// Calls visit(index, lanes, first_lane) for each fragment of the load.
-template <class Visit>
-void for_each_fragment(const LaneLoad& load, Visit visit) {
-  uint32_t first_lane = 0;
-  for (uint32_t index = load.begin; index < load.end; ++index) {
-    const PixelMask lanes = lane_pixels(load.list.fragments[index].pixels, load.packing);
-    visit(index, lanes, first_lane);
-    first_lane += count_of(lanes);
-  }
-}
-
-void tally_lanes(const LaneLoad& load, uint32_t lane_count) {
+uint32_t pixels_in(const LaneLoad& load) {
   uint32_t pixels = 0;
   for (uint32_t index = load.begin; index < load.end; ++index) pixels += count_of(load.list.fragments[index].pixels);
-  profile::add(profile::Tally::shaded_pixels, pixels);
-  profile::add(profile::Tally::shaded_lanes, lane_count);
+  return pixels;
 }
 
-// The centre if the whole pixel is covered or none of it, and otherwise the first covered sample.
-uint32_t centroid_of(const Coverage& coverage, uint32_t samples, uint32_t pixel) {
-  SamplePosition position = sample_position(1, 0);
-  if ((coverage.in_all_samples(samples) >> pixel & 1) == 0) {
-    for (uint32_t sample = samples; sample-- > 0;) {
-      if ((coverage.of(sample) >> pixel & 1) != 0) position = sample_position(samples, sample);
-    }
-  }
-  return position.x | position.y << 8;
+kernels::PlaceInPixel place_of(const Pipeline& pipeline, uint32_t sample) {
+  constexpr float per_subpixel = 1.0f / kernels::subpixels;
+  return {0.5f + static_cast<float>(pipeline.sample_x[sample]) * per_subpixel,
+          0.5f + static_cast<float>(pipeline.sample_y[sample]) * per_subpixel};
 }
 
 }  // namespace
@@ -76,11 +61,58 @@ bool ShaderStage::shade(const FragmentRun& run, FragmentList& list, Tile& tile, 
   lanes_.line_width = pipeline.raster.line_width;
   lanes_.id_bits = pipeline.id_bits;
 
+  lanes_.sample_count = pipeline.samples;
+  lanes_.sample_id = 0;
+  lanes_.shaded_place = {0.5f, 0.5f};
+  if (pipeline.layout->fragment().interpolates_at_sample) {
+    for (uint32_t sample = 0; sample < max_samples; ++sample) lanes_.sample_places[sample] = place_of(pipeline, sample);
+  }
+
+  const LaneLoad all{pipeline, *run.segment, list, run.begin, run.end};
+  return pipeline.shades_samples ? shade_by_sample(all, tile, planes) : choose_packing(all, tile, planes);
+}
+
+// One sample's results do not depend on another's, so each has a turn of its own, as if it were a pixel.
+bool ShaderStage::shade_by_sample(const LaneLoad& all, Tile& tile, TestPlanes& planes) {
+  const Pipeline& pipeline = all.pipeline;
+  uint32_t colors = 0;
+  for (const ColorTarget& target : pipeline.color_targets()) colors |= 1U << target.attachment;
+  for_each_bit(pipeline.fetched_colors,
+               [&](unsigned color) { colors |= uint32_t{pipeline.fetched_formats[color] != Format::none} << color; });
+  for_each_bit(colors, [&](unsigned color) {
+    TileBuffer& buffer = tile.buffers[color];
+    buffer.texels(Access::read);
+    for (const Fragment& fragment : all.fragments()) buffer.split(fragment.block, fragment.pixels);
+  });
+
+  for (uint32_t sample = 0; sample < pipeline.samples; ++sample) {
+    uint32_t count = 0;
+    for (uint32_t index = all.begin; index < all.end; ++index) {
+      const Fragment& fragment = all.list.fragments[index];
+      const PixelMask pixels = all.list.coverage[index].of(sample);
+      if (pixels == 0) continue;
+      one_sample_.fragments[count] = {fragment.primitive, fragment.block, pixels};
+      one_sample_.coverage[count] = {};
+      one_sample_.coverage[count].add(sample, pixels);
+      if (pipeline.keeps_fragment_details) one_sample_.details[count] = all.list.details[index];
+      ++count;
+    }
+    lanes_.sample_id = pipeline.is_multisampled ? sample : 0;
+    lanes_.shaded_place = place_of(pipeline, sample);
+    if (!choose_packing({pipeline, all.segment, one_sample_, 0, count, Packing::quads, sample}, tile, planes))
+      return false;
+  }
+  return true;
+}
+
+bool ShaderStage::choose_packing(const LaneLoad& run, Tile& tile, TestPlanes& planes) {
+  const Pipeline& pipeline = run.pipeline;
+  FragmentList& list = run.list;
   const auto shade_range = [&](uint32_t begin, uint32_t end, Packing packing) {
-    return shade_packed({pipeline, *run.segment, list, begin, end, packing}, tile, planes);
+    return shade_packed({pipeline, run.segment, list, begin, end, packing, run.sample}, tile, planes);
   };
   const ir::ShaderSummary& shader = pipeline.layout->fragment();
-  if (!shader.uses_quads && prefers_single_pixels(std::span(list.fragments).subspan(run.begin, run.end - run.begin))) {
+  if (!shader.uses_quads && prefers_single_pixels(run.fragments())) {
     return shade_range(run.begin, run.end, Packing::pixels);
   }
   uint32_t unshaded = run.begin;
@@ -118,16 +150,21 @@ bool ShaderStage::shade_packed(LaneLoad load, Tile& tile, TestPlanes& planes) {
 
   for (const uint32_t end = load.end; load.begin < end; load.begin = load.end) {
     load.end = end;
+    if (pipeline.fetched_colors != 0) fetcher_.end_before_overlap(load);
     const uint32_t lane_count = load.packing == Packing::pixels ? pack_pixels(load, tile) : pack_quads(load, tile);
-    if (pipeline.shader_reads_depth) fill_depths(load);
-    if (key.has_centroids) fill_centroids(load);
-    if (profile::is_on()) tally_lanes(load, lane_count);
+    fill_lane_inputs(load, lanes_);
+    if (pipeline.fetched_colors != 0) fetcher_.fetch(load, lane_count, tile, lanes_);
+    if (Query* query = pipeline.queries[Counter::fragment_invocations]) query->value += pixels_in(load);
+    if (profile::is_on()) {
+      profile::add(profile::Tally::shaded_pixels, pixels_in(load));
+      profile::add(profile::Tally::shaded_lanes, lane_count);
+    }
     kernel.run(&lanes_, lane_count);
-    if (pipeline.is_bet && !is_opaque(load, lane_count)) {
+    if (pipeline.is_bet && !is_opaque(load, lanes_, lane_count)) {
       batch.item.draw->fragment_kernels->has_lost_a_bet.store(true, std::memory_order_relaxed);
       return false;
     }
-    if (pipeline.shader_cuts_coverage) cut_coverage(load, lane_count, planes);
+    if (pipeline.shader_cuts_coverage) cut_coverage(load, lanes_, lane_count, planes);
     if (pipeline.raster.alpha_to_one) {
       for_each_bit(pipeline.layout->color_outputs | 1U << ir::max_color_outputs, [&](unsigned color) {
         std::fill_n(lanes_.outputs[4 * color + 3].begin(), lane_count, std::bit_cast<uint32_t>(1.0f));
@@ -136,26 +173,6 @@ bool ShaderStage::shade_packed(LaneLoad load, Tile& tile, TestPlanes& planes) {
     merger_.merge(load, lanes_, tile);
   }
   return true;
-}
-
-bool ShaderStage::discarded_any(uint32_t lane_count) const {
-  return std::memchr(lanes_.kept.data(), 0, lane_count) != nullptr;
-}
-
-bool ShaderStage::is_opaque(const LaneLoad& load, uint32_t lane_count) {
-  uint8_t* __restrict kept = lanes_.kept.data();
-  if (!load.pipeline.layout->fragment().discards) std::fill_n(kept, lane_count, 1);
-  for_each_bit(load.pipeline.opaque_outputs, [&](unsigned output) {
-    const uint32_t* alphas = lanes_.outputs[4 * output + 3].data();
-    for (size_t lane = 0, end = lane_count; lane < end; ++lane) kept[lane] &= std::bit_cast<float>(alphas[lane]) >= 1;
-  });
-  if (!discarded_any(lane_count)) return true;
-  // The other lanes of a quad lie outside the primitive, where a shader may well do what it never does inside.
-  PixelMask lost = 0;
-  for_each_fragment(load, [&](uint32_t index, PixelMask lanes, uint32_t first_lane) {
-    lost |= load.list.fragments[index].pixels & ~kept_pixels(lanes, first_lane);
-  });
-  return lost == 0;
 }
 
 // This and pack_pixels() end the load where the lanes are full, and return how many they used.
@@ -207,74 +224,6 @@ uint32_t ShaderStage::pack_pixels(LaneLoad& load, const Tile& tile) {
 // Lanes past the end load vertices too, and what an earlier load left there may lie outside this batch's memory.
 void ShaderStage::pad_corners(uint32_t count) {
   for (auto& corners : lanes_.corners) std::fill_n(&corners[count], kernels::lane_padding, 0);
-}
-
-void ShaderStage::fill_depths(const LaneLoad& load) {
-  for_each_fragment(load, [&](uint32_t index, PixelMask lanes, uint32_t lane) {
-    BlockDepths depths;
-    raster_functions().find_depths(load.pipeline, load.list.details[index].plane, load.list.fragments[index].block,
-                                   depths);
-    if (lanes == whole_block) return static_cast<void>(std::ranges::copy(depths, &lanes_.depths[lane]));
-    for_each_bit(lanes, [&](unsigned pixel) { lanes_.depths[lane++] = depths[pixel]; });
-  });
-}
-
-void ShaderStage::fill_centroids(const LaneLoad& load) {
-  for_each_fragment(load, [&](uint32_t index, PixelMask lanes, uint32_t lane) {
-    for_each_bit(lanes, [&](unsigned pixel) {
-      lanes_.centroids[lane++] = centroid_of(load.list.details[index].inside, load.pipeline.samples, pixel);
-    });
-  });
-}
-
-// Leaves in the list's coverage the samples that survive discard, alpha to coverage and the late tests.
-void ShaderStage::cut_coverage(const LaneLoad& load, uint32_t lane_count, TestPlanes& planes) {
-  const Pipeline& pipeline = load.pipeline;
-  const bool has_discarded = pipeline.may_discard && discarded_any(lane_count);
-  for_each_fragment(load, [&](uint32_t index, PixelMask lanes, uint32_t first_lane) {
-    const Fragment& fragment = load.list.fragments[index];
-    Coverage& coverage = load.list.coverage[index];
-    if (pipeline.samples == 1) coverage = Coverage::in_first_sample(fragment.pixels);
-    if (has_discarded) coverage = coverage & Coverage::in_every_sample(kept_pixels(lanes, first_lane));
-    if (pipeline.raster.alpha_to_coverage) coverage = coverage & coverage_from_alpha(pipeline, lanes, first_lane);
-    if (!pipeline.tests_late || coverage.is_empty()) return;
-
-    const bool is_back_facing = (load.segment.primitives[fragment.primitive].label & kernels::back_facing_bit) != 0;
-    LateFragment late{fragment.block, is_back_facing, &load.list.details[index].plane, nullptr};
-    BlockDepths depths;
-    if (pipeline.shader_sets_depth) {
-      const uint32_t* given = &lanes_.outputs[ir::fragment_slot::depth][first_lane];
-      std::memcpy(depths.data(), given, sizeof depths);
-      if (lanes != whole_block)
-        for_each_bit(lanes, [&](unsigned pixel) { depths[pixel] = std::bit_cast<float>(*given++); });
-      late.shader_depths = &depths;
-    }
-    coverage = raster_functions().test_late(pipeline, planes, late, coverage);
-  });
-}
-
-PixelMask ShaderStage::kept_pixels(PixelMask lanes, uint32_t first_lane) const {
-  if (lanes == whole_block) {
-    std::array<uint64_t, 2> flags;
-    std::memcpy(&flags, &lanes_.kept[first_lane], sizeof flags);
-    constexpr uint64_t to_top_byte = 0x0102'0408'1020'4080;  // Moves the low bit of byte i to bit 56 + i.
-    return static_cast<PixelMask>(flags[0] * to_top_byte >> 56 | flags[1] * to_top_byte >> 56 << 8);
-  }
-  uint32_t kept = 0;
-  for_each_bit(lanes, [&](unsigned pixel) { kept |= uint32_t{lanes_.kept[first_lane++]} << pixel; });
-  return static_cast<PixelMask>(kept);
-}
-
-// Each sample has a threshold of its own, spread evenly between zero and one.
-Coverage ShaderStage::coverage_from_alpha(const Pipeline& pipeline, PixelMask lanes, uint32_t first_lane) const {
-  Coverage coverage{};
-  for_each_bit(lanes, [&](unsigned pixel) {
-    const float share = std::bit_cast<float>(lanes_.outputs[3][first_lane++]) * static_cast<float>(pipeline.samples);
-    for (uint32_t sample = 0; sample < pipeline.samples; ++sample) {
-      if (share > static_cast<float>(sample) + 0.5f) coverage.add(sample, 1U << pixel);
-    }
-  });
-  return coverage;
 }
 
 }  // namespace tessera::render

@@ -50,10 +50,10 @@ TileWorker::TileWorker() = default;
 void TileWorker::draw(const TileTargets& targets, uint32_t tile, std::span<const Bins* const> bins) {
   const profile::Timer timer(profile::Stage::rasterising);
   collect_segments(tile, bins);
-  // A query's count cannot be taken back.
+  // Neither a query's count nor a shader's side effects can be taken back.
   const bool may_bet = std::ranges::none_of(segments_, [](const Segment* segment) {
     const DrawItem* draw = segment->batch->item.draw;
-    return draw && draw->pipeline->queries[Counter::samples_passed];
+    return draw && (draw->pipeline->queries[Counter::samples_passed] || draw->pipeline->has_effects);
   });
   if (!draw_segments(targets, tile, may_bet)) draw_segments(targets, tile, false);
   for_each_bit(targets.attachments, [&](unsigned index) { tile_.buffers[index].end(); });
@@ -183,7 +183,7 @@ void TileWorker::remove_hidden() {
     const bool occludes = pipeline.occludes;
     const bool keeps_details = pipeline.keeps_fragment_details;
     hides_any |= occludes;
-    if (!hides_any) continue;
+    if (!hides_any || !pipeline.may_be_hidden) continue;
     uint32_t kept = run->end;
     for (uint32_t index = run->end; index-- > run->begin;) {
       if (keeps_details) list_.details[kept - 1] = list_.details[index];

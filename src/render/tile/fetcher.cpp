@@ -1,0 +1,46 @@
+#include "render/tile/fetcher.h"
+
+#include <algorithm>
+
+#include "ir/function.h"
+#include "kernels/merge_kernel.h"
+#include "render/pipeline.h"
+
+namespace tessera::render {
+
+void Fetcher::end_before_overlap(LaneLoad& load) {
+  const uint32_t last = std::min(load.end, load.begin + kernels::max_fragment_lanes);
+  for (load.end = load.begin; load.end < last; ++load.end) {
+    const Fragment& fragment = load.list.fragments[load.end];
+    if ((covered_[fragment.block] & fragment.pixels) != 0) break;
+    covered_[fragment.block] |= fragment.pixels;
+  }
+  for (const Fragment& fragment : load.fragments()) covered_[fragment.block] = 0;
+}
+
+void Fetcher::fetch(const LaneLoad& load, uint32_t lane_count, Tile& tile, kernels::FragmentLanes& lanes) {
+  const uint32_t plane = load.sample.value_or(0) * plane_pitch;
+  load.for_each_fragment([&](uint32_t index, PixelMask pixels, uint32_t lane) {
+    const uint32_t first_texel = plane + load.list.fragments[index].block * block_pixels;
+    for_each_bit(pixels, [&](unsigned pixel) { items_[lane++] = first_texel + pixel; });
+  });
+  for_each_bit(load.pipeline.fetched_colors, [&](unsigned color) {
+    const auto channels = std::span(lanes.stored_colors).subspan(4 * color, 4);
+    const Format format = load.pipeline.fetched_formats[color];
+    if (format == Format::none) {
+      for (auto& channel : channels) std::fill_n(channel.begin(), lane_count, 0);
+      return;
+    }
+    const kernels::FetchArguments arguments{items_.data(), tile.buffers[color].texels(Access::read),
+                                            channels[0].data()};
+    kernel_for(color, format).run(&arguments, lane_count);
+  });
+}
+
+const exec::Kernel& Fetcher::kernel_for(uint32_t color, Format format) {
+  Unpacker& unpacker = unpackers_[color];
+  if (unpacker.format != format) unpacker = {format, exec::share_kernel("fetch", kernels::build_fetch_kernel(format))};
+  return *unpacker.kernel;
+}
+
+}  // namespace tessera::render
