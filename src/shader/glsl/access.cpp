@@ -1,6 +1,5 @@
 // Expressions that name a value or a part of one.
 #include <algorithm>
-#include <bit>
 
 #include "shader/glsl/array_sizing.h"
 #include "shader/glsl/builtin_variables.h"
@@ -17,18 +16,19 @@ constexpr std::string_view swizzle_sets[] = {"xyzw", "rgba", "stpq"};
 // An unsized array is a variable or a member of a block, and grows to hold the indices that it is given.
 void note_needed_length(Node array, uint32_t length) {
   Variable& variable = *array->variable;
+  if (variable.mode == Mode::buffer) return;
   const bool is_member = array->kind == ExpressionKind::part;
   const BuiltIn built_in = is_member ? array->operands.front()->type.members()[array->value].qualifiers.built_in
                                      : variable.qualifiers.built_in;
   check_built_in_length(array->location, built_in, length);
-  checked_array(array->location, array->type.element(), length);
+  check_variable_size(array->location, checked_array(array->location, array->type.element(), length));
   uint32_t& needed = is_member ? variable.needed_member_lengths[array->value] : variable.needed_length;
   needed = std::max(needed, length);
 }
 
 }  // namespace
 
-Node Expressions::literal(const Location& location, BasicType type, uint32_t bits) {
+Node Expressions::literal(const Location& location, BasicType type, uint64_t bits) {
   Expression& node = make(ExpressionKind::literal, location, type);
   node.value = bits;
   return &node;
@@ -36,21 +36,23 @@ Node Expressions::literal(const Location& location, BasicType type, uint32_t bit
 
 Node Expressions::number(const Token& token) {
   const Number number = parse_number(token);
-  if (number.kind == Number::Kind::real) {
-    // The suffix came with version 1.20, but shaders without a #version often have it.
-    return literal(token.location, float_type, std::bit_cast<uint32_t>(number.real));
+  const BasicType type = scalar_type(number.scalar);
+  if (type.is_wide()) {
+    unit_.require(type.is_floating() ? features::doubles : features::wide_integers, token.location);
+    return literal(token.location, type, number.bits);
   }
-  if (number.has_suffix) unit_.require(features::unsigned_integers, token.location);
-  if (number.integer > UINT32_MAX && unit_.has(features::strict_integer_range)) {
+  if (number.has_suffix) unit_.require(type.is_floating() ? features::float_suffix : features::unsigned_integers, token.location);
+  if (number.bits > UINT32_MAX && unit_.has(features::strict_integer_range)) {
     fail(token.location, "the integer {} does not fit in 32 bits", token.text);
   }
-  return literal(token.location, number.has_suffix ? uint_type : int_type, static_cast<uint32_t>(number.integer));
+  return literal(token.location, type, static_cast<uint32_t>(number.bits));
 }
 
 Node Expressions::variable(const Location& location, Variable& variable) {
   Expression& node = make(ExpressionKind::variable, location, variable.type);
   node.is_constant = variable.is_constant;
   node.variable = &variable;
+  node.memory = variable.qualifiers.memory;
   variable.is_used = true;
   return &node;
 }
@@ -59,6 +61,7 @@ Expression& Expressions::make_access(ExpressionKind kind, const Location& locati
   const Node base = operands.front();
   Expression& node = make(kind, location, std::move(type), std::move(operands));
   node.variable = base->variable;
+  node.memory = base->memory;
   if (kind != ExpressionKind::dynamic_part) node.cost = base->cost;
   return node;
 }
@@ -66,6 +69,7 @@ Expression& Expressions::make_access(ExpressionKind kind, const Location& locati
 Node Expressions::member(const Location& location, Node record, uint32_t member) {
   Expression& node = make_access(ExpressionKind::part, location, record->type.members()[member].type, {record});
   node.value = member;
+  node.memory |= record->type.members()[member].qualifiers.memory;
   return &node;
 }
 
@@ -96,12 +100,13 @@ Node Expressions::index(const Location& location, Node base, Node index) {
   const Type& type = base->type;
   if (!type.is_array() && !type.is_vector() && !type.is_matrix())
     fail(location, "{} cannot be indexed", type_name(type));
-  if (!index->type.is_scalar() || !index->type.is_integer()) {
+  if (!index->type.is_scalar() || !index->type.is_integer() || index->type.is_wide()) {
     fail(index->location, "an index must be an integer, not {}", type_name(index->type));
   }
+  check_readable(index);
   if (!index->is_constant) return dynamic_index(location, base, index, part_type(type));
   const int64_t position = constant_integer(index, "an index");
-  if (position < 0 || position >= (type.is_unsized_array() ? max_components : part_count(type))) {
+  if (position < 0 || position >= (type.is_unsized_array() ? INT32_MAX : part_count(type))) {
     fail(index->location, "the index {} is out of bounds for {}", position, type_name(type));
   }
   if (type.is_unsized_array()) note_needed_length(base, static_cast<uint32_t>(position) + 1);
@@ -110,14 +115,29 @@ Node Expressions::index(const Location& location, Node base, Node index) {
   return &node;
 }
 
+void Expressions::check_dynamic_index(const Location& location, Node base, const Type& part) const {
+  const Mode mode = base->variable ? base->variable->mode : Mode::local;
+  if (base->type.is_unsized_array() && mode != Mode::buffer) {
+    // A tessellation control shader's layout may come from another shader, and still it must write its own vertex.
+    const bool is_patch = base->kind == ExpressionKind::variable && unit_.stage == Stage::tess_control &&
+                          base->variable->has_vertex_index(unit_.stage);
+    if (!is_patch) fail(location, "the index of an unsized array must be a constant expression");
+  }
+  const Type& innermost = part.without_arrays();
+  if (innermost.is_sampler() && !unit_.has(features::unrolled_sampler_index)) {
+    unit_.require(features::dynamic_sampler_index, location);
+  }
+  if (innermost.is_image()) unit_.require(features::dynamic_image_index, location);
+  if (innermost.is_block() && mode == Mode::uniform) unit_.require(features::dynamic_uniform_block_index, location);
+  if (innermost.is_block() && mode == Mode::buffer) unit_.require(features::dynamic_storage_block_index, location);
+  if (mode == Mode::output && unit_.stage == Stage::fragment && base->type.is_array() && !base->variable->is_built_in()) {
+    unit_.require(features::dynamic_output_index, location);
+  }
+}
+
 Node Expressions::dynamic_index(const Location& location, Node base, Node index, Type part) {
-  if (base->type.is_unsized_array())
-    fail(index->location, "the index of an unsized array must be a constant expression");
-  if (part.without_arrays().is_opaque()) unit_.require(features::dynamic_sampler_index, index->location);
+  check_dynamic_index(index->location, base, part);
   if (Variable* variable = base->variable) {
-    if (variable->mode == Mode::uniform && part.without_arrays().is_block()) {
-      fail(index->location, "the index of an array of uniform blocks must be a constant expression");
-    }
     variable->longest_dynamic_range = std::max(variable->longest_dynamic_range, part_count(base->type));
   }
   return &make_access(ExpressionKind::dynamic_part, location, std::move(part), {base, index});
@@ -127,7 +147,12 @@ Node Expressions::length(const Location& location, Node base) {
   const Type& type = base->type;
   if (!type.is_array() && !type.is_vector() && !type.is_matrix()) fail(location, "{} has no length()", type_name(type));
   unit_.require(type.is_array() ? features::array_values : features::vector_length, location);
-  if (type.is_unsized_array()) fail(location, "an unsized array has no length() yet");
+  if (type.is_unsized_array()) {
+    const bool counts_vertices = base->kind == ExpressionKind::variable && base->variable->has_vertex_index(unit_.stage);
+    if (counts_vertices) fail(location, "length() needs the layout that gives the number of vertices first");
+    if (base->variable->mode != Mode::buffer) unit_.require(features::linked_length, location);
+    return &make(ExpressionKind::length, location, int_type, {base});
+  }
   const Node count = literal(location, int_type, part_count(type));
   if (base->cost != Expression::unbounded_cost) return count;
   return sequence(location, {base, count});

@@ -15,13 +15,14 @@ using Values = std::vector<ir::Value>;
 struct Operand {
   const Type& type;
   std::span<const ir::Value> values;
-  bool is_product = false;  // It is written as one, so a sum may fuse with it (GLSL 4.60, 4.7.1).
+  bool is_product = false;  // It is written as one and is not precise, so a sum may fuse with it (GLSL 4.60, 4.7.1).
 };
 
-// The kind of each component of a type. A sampler is an integer.
+// The kind of each component of a type. What is opaque is an integer.
 std::vector<Scalar> component_scalars(const Type& type);
 
-ir::Value make_constant(Scalar scalar, uint32_t bits);
+ir::Type lane_type(Scalar scalar);
+ir::Value make_constant(Scalar scalar, uint64_t bits);
 Values make_zeros(const Type& type);
 ir::Value convert_scalar(ir::Value value, Scalar from, Scalar to);
 ir::Value select_value(ir::Mask condition, ir::Value if_true, ir::Value if_false);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "shader/limits.h"
+
 namespace tessera::shader::glsl {
 namespace {
 
@@ -17,10 +19,16 @@ Type sized_for(const Type& type, uint32_t needed_length, const Location& locatio
 
 Type checked_array(const Location& location, Type element, uint32_t length) {
   Type array = Type::array_of(std::move(element), length);
-  if (array.component_count() > max_components || length > max_components) {
-    fail(location, "this array is larger than the limit of {} components", max_components);
+  if (array.component_count() > max_buffer_components || array.element_count() > max_buffer_components || length > max_buffer_components) {
+    fail(location, "this array is larger than the limit of {} components", max_buffer_components);
   }
   return array;
+}
+
+void check_variable_size(const Location& location, const Type& type) {
+  if (type.component_count() > max_components) {
+    fail(location, "{} is larger than the limit of {} components", type_name(type), max_components);
+  }
 }
 
 Type with_innermost(const Location& location, const Type& arrays, Type innermost) {
@@ -55,6 +63,7 @@ std::optional<Type> reconcile(const Type& first, const Type& second) {
 
 Type sized_by_use(const Variable& variable) {
   Type type = variable.type;
+  if (variable.mode == Mode::buffer) return type;
   if (variable.is_block()) {
     std::vector<Member> members = type.without_arrays().members();
     for (size_t i = 0; i < members.size(); ++i) {
@@ -63,16 +72,23 @@ Type sized_by_use(const Variable& variable) {
     }
     type = with_innermost(variable.location, type, Type::block(variable.linked_name(), std::move(members)));
   }
-  return sized_for(type, variable.needed_length, variable.location, variable.linked_name());
+  type = sized_for(type, variable.needed_length, variable.location, variable.linked_name());
+  check_variable_size(variable.location, type);
+  return type;
 }
 
-void size_for_primitive(Variable& input, InputPrimitive primitive) {
-  const uint32_t count = vertex_count(primitive);
-  if (input.type.is_unsized_array()) input.type = checked_array(input.location, input.type.element(), count);
-  if (input.type.length() != count || input.needed_length > count) {
-    fail(input.location, "'{}' has {} elements, but the input primitive has {} vertices", input.name,
-         std::max(input.type.length(), input.needed_length), count);
+bool size_for_stage(Variable& variable, Stage stage, const StageLayout& layout) {
+  std::optional<uint32_t> count = variable.mode == Mode::output ? layout.patch_vertices : limits::max_patch_vertices;
+  if (stage == Stage::geometry) {
+    count = layout.input_primitive ? std::optional(vertex_count(*layout.input_primitive)) : std::nullopt;
   }
+  if (!count) return false;
+  if (variable.type.is_unsized_array()) variable.type = checked_array(variable.location, variable.type.element(), *count);
+  if (variable.type.length() != count || variable.needed_length > count) {
+    fail(variable.location, "'{}' has {} elements, but needs one for each of {} vertices", variable.name,
+         std::max(variable.type.length(), variable.needed_length), *count);
+  }
+  return true;
 }
 
 }  // namespace tessera::shader::glsl

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "shader/glsl/array_sizing.h"
+#include "shader/glsl/builtin_constants.h"
 #include "shader/glsl/builtin_variables.h"
 #include "shader/glsl/declarations.h"
 #include "shader/varyings.h"
@@ -20,20 +21,32 @@ void redeclare_color(Variable& earlier, const Variable& later, Stage stage) {
   earlier.qualifiers.sampling = later.qualifiers.sampling;
 }
 
+// The specifications show these declarations, so shaders copy them.
+bool is_restated(const Variable& earlier, const Variable& later) {
+  constexpr BuiltIn restatable[] = {BuiltIn::layer, BuiltIn::viewport_index, BuiltIn::frag_stencil_ref,
+                                    BuiltIn::sample_mask, BuiltIn::sample_mask_in};
+  return std::ranges::count(restatable, earlier.qualifiers.built_in) > 0 && earlier.mode == later.mode &&
+         sized_like(later.type, earlier.type) == earlier.type;
+}
+
 }  // namespace
 
 const Symbol* Declarations::find_built_in(std::string_view name) {
   const std::string key(name);
   if (const auto found = built_ins_.find(key); found != built_ins_.end()) return &found->second;
   if (std::optional<Type> structure = make_built_in_structure(name, unit_.language)) {
-    return &(built_ins_[key] = {.kind = Symbol::Kind::structure, .structure = *std::move(structure)});
+    return &(built_ins_[key] = {.kind = Symbol::Kind::type, .type = *std::move(structure)});
   }
   std::optional<Variable> variable = make_built_in_variable(name, unit_.language, unit_.stage);
+  if (name == "gl_WorkGroupSize" && unit_.layout.local_size) {
+    variable = make_constant_variable(name, Scalar::uint32, *unit_.layout.local_size);
+  }
   if (!variable) return nullptr;
   // A redeclared gl_PerVertex has only the members that it lists.
-  if (unit_.layout.per_vertex_outputs && is_per_vertex(variable->qualifiers.built_in)) return nullptr;
+  const bool has_loose_members = !unit_.layout.per_vertex_outputs && unit_.stage != Stage::tess_control;
+  if (!has_loose_members && is_per_vertex(variable->qualifiers.built_in)) return nullptr;
   if (const Type& innermost = variable->type.without_arrays(); innermost.is_structure()) {
-    variable->type = with_innermost({}, variable->type, find_built_in(innermost.record_name())->structure);
+    variable->type = with_innermost({}, variable->type, find_built_in(innermost.record_name())->type);
   }
   return &(built_ins_[key] = {.variable = &add_variable(*std::move(variable))});
 }
@@ -61,11 +74,20 @@ void Declarations::redeclare_built_in(const Variable& variable) {
   } else if (is_color(built_in)) {
     unit_.require(features::color_interpolation, location);
     redeclare_color(*earlier, variable, unit_.stage);
-  } else if (!resize_array(*earlier, variable)) {
+  } else if (built_in == BuiltIn::last_frag_data) {
+    if (earlier->type != variable.type || variable.mode != Mode::global || earlier->is_used) {
+      fail(location, "'{}' can be given only a precision and a layout, before it is used", variable.name);
+    }
+  } else if (!is_restated(*earlier, variable) && !resize_array(*earlier, variable)) {
     fail(location, "'{}' cannot be redeclared like this", variable.name);
   }
   earlier->is_redeclared = true;
+  earlier->is_precise |= variable.is_precise;
   earlier->qualifiers.invariant |= variable.qualifiers.invariant;
+  if (variable.qualifiers.xfb_offset) {
+    earlier->qualifiers.xfb_offset = variable.qualifiers.xfb_offset;
+    earlier->qualifiers.xfb_buffer = variable.qualifiers.xfb_buffer;
+  }
 }
 
 Member Declarations::redeclare_per_vertex_member(const Member& member, const Location& location) const {
@@ -84,14 +106,17 @@ Member Declarations::redeclare_per_vertex_member(const Member& member, const Loc
 void Declarations::redeclare_per_vertex(Variable block) {
   const Location location = block.location;
   const bool is_input = block.mode == Mode::input;
-  if (block.mode == Mode::uniform || (is_input && unit_.stage != Stage::geometry)) {
+  const bool is_array = is_input || unit_.stage == Stage::tess_control;
+  const std::string name = !is_array ? "" : is_input ? "gl_in" : "gl_out";
+  if ((!is_input && block.mode != Mode::output) || unit_.stage == Stage::fragment) {
     fail(location, "a {} shader has no such gl_PerVertex to redeclare", stage_name(unit_.stage));
   }
-  if (is_input && (block.name != "gl_in" || !block.type.is_array() || block.type.element().is_array()))
-    fail(location, "the input gl_PerVertex must be called gl_in[]");
-  if (!is_input && !block.name.empty()) fail(location, "the output gl_PerVertex cannot have an instance name");
+  if (block.name != name || block.type.is_array() != is_array || (is_array && block.type.element().is_array())) {
+    if (is_array) fail(location, "this gl_PerVertex must be called {}[]", name);
+    fail(location, "the output gl_PerVertex cannot have an instance name");
+  }
   const auto is_part_of_block = [&](const Variable* variable) {
-    return is_input ? variable->name == "gl_in" : is_per_vertex(variable->qualifiers.built_in);
+    return is_array ? variable->name == name : is_per_vertex(variable->qualifiers.built_in);
   };
   if (std::ranges::any_of(unit_.globals, is_part_of_block)) {
     fail(location, "gl_PerVertex must be redeclared once, before any other mention of its members");
@@ -101,16 +126,21 @@ void Declarations::redeclare_per_vertex(Variable block) {
   for (const Member& member : block.type.without_arrays().members())
     members.push_back(redeclare_per_vertex_member(member, location));
   const Type type = Type::block("gl_PerVertex", std::move(members));
-  if (is_input) {
+  (is_input ? unit_.layout.per_vertex_inputs : unit_.layout.per_vertex_outputs) = type;
+  if (is_array) {
     block.type = Type::array_of(type, block.type.length());
-    unit_.layout.per_vertex_inputs = type;
-    built_ins_["gl_in"] = {.variable = &add_variable(std::move(block))};
+    built_ins_[name] = {.variable = &add_variable(std::move(block))};
     return;
   }
-  unit_.layout.per_vertex_outputs = type;
+  // Each member becomes a variable, so it needs its own share of the block's xfb_offset.
+  std::optional<uint32_t> next_offset = block.qualifiers.xfb_offset;
   for (const Member& member : type.members()) {
-    built_ins_[member.name] = {
-        .variable = &add_variable({member.name, member.type, location, Mode::output, member.qualifiers})};
+    Variable variable = {member.name, member.type, location, Mode::output, member.qualifiers};
+    variable.is_precise = block.is_precise;
+    std::optional<uint32_t>& offset = variable.qualifiers.xfb_offset;
+    if (!offset) offset = next_offset;
+    if (next_offset) next_offset = *offset + 4 * member.type.component_count();
+    built_ins_[member.name] = {.variable = &add_variable(std::move(variable))};
   }
 }
 

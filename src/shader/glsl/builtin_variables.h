@@ -7,7 +7,8 @@
 
 namespace tessera::shader::glsl {
 
-// The built-in variable or constant of this name, if the dialect and stage have one.
+// The built-in variable or constant of this name, if the dialect and stage have one. A tessellation control shader
+// gets the members of gl_PerVertex too, though it can reach them only through gl_out.
 std::optional<Variable> make_built_in_variable(std::string_view name, const Language& language, Stage stage);
 
 // The built-in structure type of this name, if there is one.

@@ -2,17 +2,15 @@
 #include <algorithm>
 
 #include "shader/glsl/array_sizing.h"
+#include "shader/glsl/conversions.h"
 #include "shader/glsl/expressions.h"
 #include "shader/glsl/keywords.h"
-#include "shader/limits.h"
 
 namespace tessera::shader::glsl {
 namespace {
 
 using Node = Expressions::Node;
 using Nodes = Expressions::Nodes;
-
-constexpr uint8_t arithmetic_call_cost = 6;
 
 struct Parameter {
   Type type;
@@ -26,31 +24,75 @@ Parameter parameter_of(const Function* function, size_t i) {
 }
 Parameter parameter_of(const BuiltInFunction& function, size_t i) {
   const BuiltInParameter& parameter = function.parameters()[i];
-  return {parameter.type, parameter.is_output ? Mode::out_parameter : Mode::in_parameter};
+  return {parameter.full_type(), parameter.is_output ? Mode::out_parameter : Mode::in_parameter};
 }
 
 std::string describe_call(const Token& name, const Nodes& arguments) {
   return spell_call(name.text, arguments.size(), [&](size_t i) { return arguments[i]->type; });
 }
 
-// The one overload whose parameters all pass `fits(from, to)`, if there is one.
-template <class Overload, class Fits>
-const Overload* find_overload(const Token& name, std::span<const Overload> overloads, const Nodes& arguments,
-                              Fits fits) {
-  const Overload* found = nullptr;
-  for (const Overload& overload : overloads) {
-    bool matches = parameter_count(overload) == arguments.size();
-    for (size_t i = 0; matches && i < arguments.size(); ++i) {
-      const Parameter parameter = parameter_of(overload, i);
-      matches = (parameter.mode == Mode::out_parameter || fits(arguments[i]->type, parameter.type)) &&
-                (parameter.mode == Mode::in_parameter || fits(parameter.type, arguments[i]->type));
-    }
-    if (!matches) continue;
-    if (found) fail(name.location, "the call {} fits more than one overload", describe_call(name, arguments));
-    found = &overload;
+// Chooses among the overloads of one name for one call.
+template <class Overload>
+class OverloadSet {
+ public:
+  OverloadSet(std::span<const Overload> overloads, const Nodes& arguments) : overloads_(overloads), arguments_(arguments) {}
+
+  const Overload* find_exact() const {
+    const auto is_same = [](const Type& from, const Type& to) { return from == to; };
+    const auto found = std::ranges::find_if(overloads_, [&](const Overload& overload) { return fits(overload, is_same); });
+    return found == overloads_.end() ? nullptr : &*found;
   }
-  return found;
-}
+
+  // Fails if several fit, and none is better than all the others.
+  const Overload* find_converting(const Token& name, const Language& language) const {
+    const auto converts = [&](const Type& from, const Type& to) { return can_convert(language, from, to); };
+    std::vector<const Overload*> fitting;
+    const Overload* best = nullptr;
+    for (const Overload& overload : overloads_) {
+      if (!fits(overload, converts)) continue;
+      fitting.push_back(&overload);
+      if (!best || beats(overload, *best)) best = &overload;
+    }
+    const bool may_rank = language.has(features::ranked_overloads.availability);
+    for (const Overload* other : fitting) {
+      if (other != best && !(may_rank && beats(*best, *other))) {
+        fail(name.location, "the call {} fits more than one overload", describe_call(name, arguments_));
+      }
+    }
+    return best;
+  }
+
+ private:
+  template <class Passes>
+  bool fits(const Overload& overload, Passes passes) const {
+    bool matches = parameter_count(overload) == arguments_.size();
+    for (size_t i = 0; matches && i < arguments_.size(); ++i) {
+      const Parameter parameter = parameter_of(overload, i);
+      matches = (parameter.mode == Mode::out_parameter || passes(arguments_[i]->type, parameter.type)) &&
+                (parameter.mode == Mode::in_parameter || passes(parameter.type, arguments_[i]->type));
+    }
+    return matches;
+  }
+
+  Conversion conversion(const Overload& overload, size_t i) const {
+    const Parameter parameter = parameter_of(overload, i);
+    const Scalar argument = arguments_[i]->type.scalar;
+    return parameter.mode == Mode::out_parameter ? Conversion{parameter.type.scalar, argument}
+                                                 : Conversion{argument, parameter.type.scalar};
+  }
+
+  bool beats(const Overload& first, const Overload& second) const {
+    bool is_better_somewhere = false;
+    for (size_t i = 0; i < arguments_.size(); ++i) {
+      if (is_better(conversion(second, i), conversion(first, i))) return false;
+      is_better_somewhere |= is_better(conversion(first, i), conversion(second, i));
+    }
+    return is_better_somewhere;
+  }
+
+  std::span<const Overload> overloads_;
+  const Nodes& arguments_;
+};
 
 [[noreturn]] void refuse_unknown_function(const Token& name, const Language& language, Stage stage) {
   if (const std::optional<Availability> availability = keyword_availability(name.text)) {
@@ -73,6 +115,7 @@ void Expressions::check_numeric_construction(const Location& location, const Typ
     if (!argument->type.is_numeric()) {
       fail(argument->location, "{} cannot be made from {}", type_name(type), type_name(argument->type));
     }
+    check_readable(argument);
     if (given >= type.component_count()) fail(argument->location, "too many arguments to make a {}", type_name(type));
     given += argument->type.component_count();
     if (type.is_matrix() && argument->type.is_matrix()) {
@@ -108,74 +151,49 @@ Node Expressions::construction(const Location& location, Type type, Nodes argume
 
 Node Expressions::call(const Token& name, std::span<Function* const> overloads, Nodes arguments) {
   for (const Node argument : arguments) check_whole(argument);
-  const auto is_same = [](const Type& from, const Type& to) { return from == to; };
-  const auto converts = [this](const Type& from, const Type& to) { return can_convert(from, to); };
-  if (const auto* found = find_overload(name, overloads, arguments, is_same)) {
-    return user_call(name.location, **found, std::move(arguments));
-  }
+  const OverloadSet<Function*> declared(overloads, arguments);
+  if (const auto* found = declared.find_exact()) return &user_call(name.location, **found, std::move(arguments));
   std::vector<BuiltInFunction> built_ins;
   if (overloads.empty() || !unit_.has(features::functions_hide_built_ins)) {
     built_ins = find_built_in_functions(name.text, unit_.language, unit_.stage);
   }
-  const BuiltInFunction* built_in = find_overload<BuiltInFunction>(name, built_ins, arguments, is_same);
+  const OverloadSet<BuiltInFunction> provided(built_ins, arguments);
+  const BuiltInFunction* built_in = provided.find_exact();
   if (!built_in) {
-    if (const auto* found = find_overload(name, overloads, arguments, converts)) {
-      return user_call(name.location, **found, std::move(arguments));
+    if (const auto* found = declared.find_converting(name, unit_.language)) {
+      return &user_call(name.location, **found, std::move(arguments));
     }
-    built_in = find_overload<BuiltInFunction>(name, built_ins, arguments, converts);
+    built_in = provided.find_converting(name, unit_.language);
   }
   if (built_in) return built_in_call(name, *built_in, std::move(arguments));
-
-  if (unit_.stage == Stage::geometry && arguments.empty()) {
-    if (name.is("EmitVertex")) return &make_effect(ExpressionKind::emit_vertex, name.location, void_type, {});
-    if (name.is("EndPrimitive")) return &make_effect(ExpressionKind::end_primitive, name.location, void_type, {});
-  }
   if (overloads.empty() && built_ins.empty()) refuse_unknown_function(name, unit_.language, unit_.stage);
   fail(name.location, "no overload fits the call {}", describe_call(name, arguments));
 }
 
-Node Expressions::user_call(const Location& location, const Function& function, Nodes arguments) {
+Node Expressions::subroutine_call(const Location& location, Node uniform, const Function& signature, Nodes arguments) {
+  const Token name = {.text = signature.name, .location = location};
+  const std::array overloads = {&signature};
+  if (!OverloadSet<const Function*>(overloads, arguments).find_converting(name, unit_.language)) {
+    fail(location, "the call {} does not fit {}", describe_call(name, arguments), signature.signature());
+  }
+  Expression& node = user_call(location, signature, std::move(arguments));
+  node.operands.push_back(uniform);
+  return &node;
+}
+
+Expression& Expressions::user_call(const Location& location, const Function& function, Nodes arguments) {
   for (size_t i = 0; i < arguments.size(); ++i) {
     const Variable& parameter = *function.parameters[i];
-    if (parameter.mode == Mode::in_parameter) {
-      arguments[i] = convert(arguments[i], parameter.type, "this argument");
-    } else {
-      mark_written(arguments[i]);
+    if (parameter.mode != Mode::out_parameter) arguments[i] = convert(arguments[i], parameter.type, "this argument");
+    if (parameter.mode != Mode::in_parameter) mark_written(arguments[i]);
+    const auto dropped = arguments[i]->memory & ~parameter.qualifiers.memory & ~memory_qualifier::is_restrict;
+    if (parameter.type.without_arrays().is_image() && dropped != 0) {
+      fail(arguments[i]->location, "the parameter lacks a memory qualifier that this image has");
     }
   }
   Expression& node = make_effect(ExpressionKind::call, location, function.result, std::move(arguments));
   node.function = &function;
-  return &node;
-}
-
-void Expressions::check_texel_offset(Node offset) {
-  if (!offset->is_constant) fail(offset->location, "a texel offset must be a constant expression");
-  for (const uint32_t bits : constant_bits(offset)) {
-    const auto value = static_cast<int32_t>(bits);
-    if (value < limits::min_texel_offset || value > limits::max_texel_offset) {
-      fail(offset->location, "the texel offset {} is outside the limits of {} to {}", value, limits::min_texel_offset,
-           limits::max_texel_offset);
-    }
-  }
-}
-
-Node Expressions::built_in_call(const Token& name, const BuiltInFunction& function, Nodes arguments) {
-  bool is_cheap = true;
-  for (size_t i = 0; i < arguments.size(); ++i) {
-    const BuiltInParameter& parameter = function.parameters()[i];
-    if (parameter.is_output) {
-      mark_written(arguments[i]);
-    } else {
-      arguments[i] = convert(arguments[i], parameter.type, "this argument");
-    }
-    if (parameter.is_texel_offset) check_texel_offset(arguments[i]);
-    is_cheap &= !parameter.is_output && !parameter.type.is_opaque();
-  }
-  Expression& node = make(ExpressionKind::built_in_call, name.location, function.result, std::move(arguments));
-  node.built_in = &unit_.built_in_functions.emplace_back(function);
-  node.is_constant &= function.is_constant && unit_.has(features::constant_built_in_calls);
-  node.add_cost(is_cheap ? arithmetic_call_cost : Expression::unbounded_cost);
-  return &node;
+  return node;
 }
 
 }  // namespace tessera::shader::glsl

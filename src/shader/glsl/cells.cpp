@@ -25,24 +25,26 @@ ir::Int address(uint32_t component, DynamicSteps steps) {
   return ir::Int(sum);
 }
 
-Value select_among(uint32_t component, DynamicSteps steps, FunctionRef<Value(uint32_t)> read) {
-  if (steps.empty()) return read(component);
-  const DynamicStep& step = steps.front();
-  Value chosen = select_among(component, steps.subspan(1), read);
-  for (uint32_t i = 1; i < step.count; ++i) {
-    const Value candidate = select_among(component + i * step.stride, steps.subspan(1), read);
-    chosen = select_value(step.index == i, candidate, chosen);
-  }
-  return chosen;
+// Memory whose components differ in type holds integers as wide as the widest.
+ir::Type element_type(const Values& values) {
+  const ir::Type first = values.front().type();
+  if (first != ir::Type::mask && std::ranges::all_of(values, [&](Value value) { return value.type() == first; })) return first;
+  return std::ranges::any_of(values, [](Value value) { return bit_width(value.type()) == 64; }) ? ir::Type::i64 : ir::Type::i32;
 }
 
-Value to_word(Value value) {
-  return value.type() == ir::Type::mask ? convert_scalar(value, Scalar::boolean, Scalar::uint32)
-                                        : ir::bit_cast<UInt>(value);
+ir::Type integer_like(ir::Type type) { return bit_width(type) == 64 ? ir::Type::i64 : ir::Type::i32; }
+
+Value to_element(Value value, ir::Type element) {
+  if (value.type() == element) return value;
+  if (is_float(value.type())) value = emit(ir::Op::bitcast, integer_like(value.type()), {value});
+  return ir::convert(value, false, element, false);
 }
 
-Value from_word(Value word, Scalar scalar) {
-  return scalar == Scalar::float32 ? ir::bit_cast<ir::Float>(word) : convert_scalar(word, Scalar::uint32, scalar);
+Value from_element(Value element, Scalar scalar) {
+  const ir::Type type = lane_type(scalar);
+  if (element.type() == type) return element;
+  if (!is_float(type)) return ir::convert(element, false, type, false);
+  return emit(ir::Op::bitcast, type, {ir::convert(element, false, integer_like(type), false)});
 }
 
 // Never written, so the values stand for the variable.
@@ -60,9 +62,9 @@ class ValueCells final : public Cells {
 
 class ConstantCells final : public Cells {
  public:
-  explicit ConstantCells(std::span<const uint32_t> bits) : bits_(bits) {}
+  explicit ConstantCells(std::span<const uint64_t> bits) : bits_(bits) {}
   explicit ConstantCells(const Values& constants) {
-    for (const Value value : constants) own_bits_.push_back(static_cast<uint32_t>(*ir::constant_bits(value)));
+    for (const Value value : constants) own_bits_.push_back(*ir::constant_bits(value));
     bits_ = own_bits_;
   }
 
@@ -72,14 +74,23 @@ class ConstantCells final : public Cells {
     if (choices <= max_selected_range) {
       return select_among(component, steps, [&](uint32_t i) { return glsl::make_constant(scalar, bits_[i]); });
     }
-    if (!table_.has_value()) table_ = ir::constant_table(bits_.data(), static_cast<uint32_t>(bits_.size_bytes()));
-    return from_word(ir::load<UInt>(table_, address(component, steps) * 4, ir::Access::invariant), scalar);
+    const ir::Int index = address(component, steps);
+    if (is_wide(scalar)) return from_element(ir::load<ir::UInt64>(table<uint64_t>(wide_table_), index * 8, ir::Access::invariant), scalar);
+    return from_element(ir::load<UInt>(table<uint32_t>(narrow_table_), index * 4, ir::Access::invariant), scalar);
   }
 
  private:
-  std::vector<uint32_t> own_bits_;
-  std::span<const uint32_t> bits_;
-  ir::Pointer table_;
+  template <class Entry>
+  ir::Pointer table(ir::Pointer& made) const {
+    if (made.has_value()) return made;
+    const std::vector<Entry> entries(bits_.begin(), bits_.end());
+    return made = ir::constant_table(entries.data(), static_cast<uint32_t>(entries.size() * sizeof(Entry)));
+  }
+
+  std::vector<uint64_t> own_bits_;
+  std::span<const uint64_t> bits_;
+  ir::Pointer narrow_table_;
+  ir::Pointer wide_table_;
 };
 
 class VariableCells final : public Cells {
@@ -107,33 +118,41 @@ class VariableCells final : public Cells {
   std::vector<ir::Variable<>> variables_;
 };
 
-// An array of floats if that is all it holds, and otherwise of words.
 class ArrayCells final : public Cells {
  public:
   explicit ArrayCells(const Values& initial)
-      : holds_floats_(std::ranges::all_of(initial, [](Value value) { return value.type() == ir::Type::f32; })),
-        array_(holds_floats_ ? ir::Type::f32 : ir::Type::i32, static_cast<uint32_t>(initial.size())) {
+      : element_type_(element_type(initial)), array_(element_type_, static_cast<uint32_t>(initial.size())) {
     for (uint32_t i = 0; i < initial.size(); ++i) {
       if (ir::constant_bits(initial[i]) != 0U) write(i, {}, initial[i]);
     }
   }
 
   Value read(uint32_t component, DynamicSteps steps, Scalar scalar) override {
-    const Value element = array_.get(address(component, steps));
-    return holds_floats_ ? element : from_word(element, scalar);
+    return from_element(array_.get(address(component, steps)), scalar);
   }
 
   void write(uint32_t component, DynamicSteps steps, Value value) override {
     const ir::Int index = address(component, steps);
-    array_.set(index, holds_floats_ ? value : to_word(value));
+    array_.set(index, to_element(value, element_type_));
   }
 
  private:
-  bool holds_floats_;
+  ir::Type element_type_;
   ir::Array array_;
 };
 
 }  // namespace
+
+Value select_among(uint32_t component, DynamicSteps steps, FunctionRef<Value(uint32_t)> read) {
+  if (steps.empty()) return read(component);
+  const DynamicStep& step = steps.front();
+  Value chosen = select_among(component, steps.subspan(1), read);
+  for (uint32_t i = 1; i < step.count; ++i) {
+    const Value candidate = select_among(component + i * step.stride, steps.subspan(1), read);
+    chosen = select_value(step.index == i, candidate, chosen);
+  }
+  return chosen;
+}
 
 std::shared_ptr<Cells> Cells::make(Values initial, Use use) {
   if (!needs_memory(use.longest_dynamic_range, initial.size())) {
@@ -146,7 +165,7 @@ std::shared_ptr<Cells> Cells::make(Values initial, Use use) {
   return std::make_shared<ArrayCells>(initial);
 }
 
-std::shared_ptr<Cells> Cells::make_constant(std::span<const uint32_t> bits) {
+std::shared_ptr<Cells> Cells::make_constant(std::span<const uint64_t> bits) {
   return std::make_shared<ConstantCells>(bits);
 }
 

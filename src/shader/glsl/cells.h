@@ -15,6 +15,9 @@ struct DynamicStep {
 };
 using DynamicSteps = std::span<const DynamicStep>;
 
+// The component that the steps lead to, as a chain of selects among all that they can reach.
+ir::Value select_among(uint32_t component, DynamicSteps steps, FunctionRef<ir::Value(uint32_t)> read);
+
 // Holds the components of one variable in IR, in the cheapest way that suits its use.
 class Cells {
  public:
@@ -25,7 +28,7 @@ class Cells {
 
   static std::shared_ptr<Cells> make(Values initial, Use use);
   // `bits` must outlive the cells.
-  static std::shared_ptr<Cells> make_constant(std::span<const uint32_t> bits);
+  static std::shared_ptr<Cells> make_constant(std::span<const uint64_t> bits);
   virtual ~Cells() = default;
 
   virtual ir::Value read(uint32_t component, DynamicSteps steps, Scalar scalar) = 0;

@@ -14,10 +14,18 @@
 namespace tessera::shader::glsl {
 namespace {
 
+Storage storage_of(Mode mode) {
+  switch (mode) {
+    case Mode::input: return Storage::input;
+    case Mode::output: return Storage::output;
+    case Mode::buffer: return Storage::buffer;
+    case Mode::shared: return Storage::shared;
+    default: return Storage::uniform;
+  }
+}
+
 InterfaceVariable to_interface(const Variable& variable) {
-  const Storage storage = variable.mode == Mode::input    ? Storage::input
-                          : variable.mode == Mode::output ? Storage::output
-                                                          : Storage::uniform;
+  const Storage storage = storage_of(variable.mode);
   return {.name = variable.name,
           .type = variable.type,
           .storage = storage,
@@ -32,6 +40,7 @@ class GlslModule final : public Module {
  public:
   explicit GlslModule(std::vector<std::shared_ptr<const Unit>> units) : units_(std::move(units)) {
     stage = units_.front()->stage;
+    is_es = units_.front()->language.is_es;
     for (const auto& unit : units_) version = std::max(version, unit->language.version);
   }
 
@@ -63,6 +72,7 @@ class GlslModule final : public Module {
     for (const auto& unit : units_) units.push_back(unit.get());
     linkage_.emplace(units);
     layout = linkage_->layout;
+    subroutines = linkage_->subroutines;
     for (const Variable& variable : linkage_->globals) {
       if (variable.mode != Mode::global) variables.push_back(to_interface(variable));
     }
@@ -78,15 +88,40 @@ class GlslModule final : public Module {
   std::optional<Linkage> linkage_;
 };
 
+void check_stage_is_offered(const Unit& unit) {
+  const Location start = {0, 1, 1};
+  if (unit.stage == Stage::geometry) unit.require({"a geometry shader", features::geometry}, start);
+  if (unit.stage == Stage::compute) unit.require({"a compute shader", features::compute}, start);
+  if (unit.stage == Stage::tess_control || unit.stage == Stage::tess_evaluation) {
+    unit.require({"a tessellation shader", features::tessellation}, start);
+  }
+}
+
+// What only the whole of a fragment shader shows.
+void check_fragment_outputs(const Unit& unit) {
+  check_exclusive_outputs(unit.globals, unit.stage);
+  if (!unit.language.is_es) return;
+  if (unit.layout.all_outputs_invariant && unit.language.version > 100) {
+    fail({0, 1, 1}, "a fragment shader cannot say '#pragma STDGL invariant(all)'");
+  }
+  const auto is_declared_output = [](const Variable* variable) { return variable->mode == Mode::output && !variable->is_built_in(); };
+  if (std::ranges::count_if(unit.globals, is_declared_output) < 2 || unit.language.has(Extension::ext_blend_func_extended)) return;
+  for (const Variable* variable : unit.globals) {
+    if (is_declared_output(variable) && !variable->qualifiers.location) {
+      fail(variable->location, "'{}' needs a location, as it is not the only output", variable->name);
+    }
+  }
+}
+
 void read_unit(std::string_view source, Profile profile, Unit& unit, std::string& log) {
   Preprocessor preprocessor(source, profile, log);
   std::vector<Token> tokens = preprocessor.run();
   unit.language = preprocessor.language();
-
+  check_stage_is_offered(unit);
   unit.layout.all_outputs_invariant = preprocessor.makes_all_invariant();
   mark_keywords(tokens, unit.language);
   Parser(tokens, unit).parse();
-  if (unit.stage == Stage::fragment) check_exclusive_outputs(unit.globals, unit.stage);
+  if (unit.stage == Stage::fragment) check_fragment_outputs(unit);
 }
 
 }  // namespace

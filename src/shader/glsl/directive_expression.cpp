@@ -41,8 +41,8 @@ int64_t apply(const Token& operation, int64_t left, int64_t right) {
 
 }  // namespace
 
-DirectiveExpression::DirectiveExpression(MacroTable& macros, std::span<const Token> line)
-    : macros_(macros), reader_(line), expander_(macros, reader_) {
+DirectiveExpression::DirectiveExpression(MacroTable& macros, std::span<const Token> line, bool is_strict)
+    : macros_(macros), reader_(line), expander_(macros, reader_), is_strict_(is_strict) {
   advance();
 }
 
@@ -69,15 +69,17 @@ int64_t DirectiveExpression::unary(bool live) {
   if (first.is("defined")) return is_defined();
   advance();
   switch (first.kind) {
-    case word: return 0;  // Not a macro.
+    case word:
+      if (live && is_strict_) fail(first.location, "'{}' is not a macro, which GLSL ES does not take as 0", first.text);
+      return 0;
     case plus: return unary(live);
     case minus: return apply(first, 0, unary(live));
     case tilde: return ~unary(live);
     case bang: return unary(live) == 0;
     case number: {
       const Number literal = parse_number(first);
-      if (literal.kind == Number::Kind::real) fail(first.location, "directives take integers, not {}", first.text);
-      return static_cast<int64_t>(literal.integer);
+      if (is_floating(literal.scalar)) fail(first.location, "directives take integers, not {}", first.text);
+      return static_cast<int64_t>(literal.bits);
     }
     case left_paren: {
       const int64_t value = binary(1, live);

@@ -10,7 +10,8 @@ namespace tessera::shader::glsl {
 // Evaluates the integer expressions in the rest of an #if, #elif or #line.
 class DirectiveExpression {
  public:
-  DirectiveExpression(MacroTable& macros, std::span<const Token> line);
+  // A strict one refuses names that are not macros.
+  DirectiveExpression(MacroTable& macros, std::span<const Token> line, bool is_strict);
 
   int64_t evaluate() { return binary(1, true); }
   bool at_end() const { return token_.is(TokenKind::end_of_line); }
@@ -26,6 +27,7 @@ class DirectiveExpression {
   MacroTable& macros_;
   TokenReader reader_;
   MacroExpander expander_;
+  bool is_strict_;
   Token token_;
   uint32_t depth_ = 0;
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "shader/glsl/conversions.h"
 #include "shader/glsl/lowering.h"
 
 namespace tessera::shader::glsl {
@@ -17,7 +18,7 @@ uint32_t part_count(const Type& type) {
 }
 
 bool contains_opaque(const Type& type) {
-  return type.contains([](const Type& part) { return part.is_opaque(); });
+  return type.contains([](const Type& part) { return part.is_opaque() || part.is_subroutine(); });
 }
 
 bool contains_unsized_array(const Type& type) {
@@ -41,21 +42,17 @@ Expression& Expressions::make_effect(ExpressionKind kind, const Location& locati
   return node;
 }
 
-bool Expressions::can_convert(const Type& from, const Type& to) const {
-  return from == to || (unit_.has(features::implicit_conversion) && from.is_integer() && to.is_floating() &&
-                        from.rows == to.rows && from.columns == to.columns);
-}
-
 // Gives a value another kind of component, if that happens implicitly; otherwise leaves it alone.
 Expressions::Node Expressions::convert_scalars(Node value, Scalar scalar) {
   const BasicType type = matrix_type(scalar, value->type.columns, value->type.rows);
-  if (value->type == type || !can_convert(value->type, type)) return value;
+  if (value->type == type || !can_convert(unit_.language, value->type, type)) return value;
   return &make(ExpressionKind::construction, value->location, type, {value});
 }
 
 Expressions::Node Expressions::convert(Node value, const Type& type, std::string_view purpose) {
   check_whole(value);
-  if (!can_convert(value->type, type)) {
+  check_readable(value);
+  if (!can_convert(unit_.language, value->type, type)) {
     fail(value->location, "{} has type {}, where {} is needed", purpose, type_name(value->type), type_name(type));
   }
   return type.is_numeric() ? convert_scalars(value, type.scalar) : value;
@@ -63,17 +60,18 @@ Expressions::Node Expressions::convert(Node value, const Type& type, std::string
 
 Expressions::Node Expressions::condition(Node value) const {
   if (value->type != bool_type) fail(value->location, "a condition must be a bool, not {}", type_name(value->type));
+  check_readable(value);
   return value;
 }
 
-std::vector<uint32_t> Expressions::constant_bits(Node value) { return evaluate_constant(*value, constant_work_); }
+std::vector<uint64_t> Expressions::constant_bits(Node value) { return evaluate_constant(*value, constant_work_); }
 
 int64_t Expressions::constant_integer(Node value, std::string_view purpose) {
-  if (!value->type.is_scalar() || !value->type.is_integer()) {
+  if (!value->type.is_scalar() || !value->type.is_integer() || value->type.is_wide()) {
     fail(value->location, "{} must be an integer, not {}", purpose, type_name(value->type));
   }
   if (!value->is_constant) fail(value->location, "{} must be a constant expression", purpose);
-  const uint32_t bits = constant_bits(value).front();
+  const auto bits = static_cast<uint32_t>(constant_bits(value).front());
   return value->type == int_type ? int64_t{static_cast<int32_t>(bits)} : int64_t{bits};
 }
 
@@ -87,8 +85,24 @@ void Expressions::check_whole(Node value) const {
 void Expressions::check_copyable(Node value, std::string_view action) const {
   check_whole(value);
   if (value->type.is_numeric()) return;
-  if (contains_opaque(value->type)) fail(value->location, "samplers cannot be {}", action);
-  if (value->type.is_array()) unit_.require(features::array_values, value->location);
+  if (contains_opaque(value->type)) fail(value->location, "{} cannot be {}", type_name(value->type), action);
+  unit_.require_array_values(value->type, value->location);
+}
+
+void Expressions::check_readable(Node value) const {
+  if ((value->memory & memory_qualifier::writeonly) != 0 && value->variable->mode == Mode::buffer) {
+    fail(value->location, "this buffer variable cannot be read, because it is writeonly");
+  }
+}
+
+// GLSL 4.60, 4.3.6.
+void Expressions::check_own_vertex(Node target) const {
+  Node element = target;
+  while (!element->operands.empty() && !element->operands.front()->operands.empty()) element = element->operands.front();
+  const Node index = element->kind == ExpressionKind::dynamic_part ? element->operands.back() : nullptr;
+  if (!index || index->kind != ExpressionKind::variable || index->variable->qualifiers.built_in != BuiltIn::invocation_id) {
+    fail(target->location, "'{}' can be written only at the index gl_InvocationID", target->variable->name);
+  }
 }
 
 void Expressions::mark_written(Node target) const {
@@ -98,6 +112,8 @@ void Expressions::mark_written(Node target) const {
     const char* kind = variable->is_const ? "const" : variable->mode == Mode::input ? "an input" : "a uniform";
     fail(target->location, "'{}' cannot be changed, because it is {}", variable->linked_name(), kind);
   }
+  if ((target->memory & memory_qualifier::readonly) != 0) fail(target->location, "this cannot be changed, because it is readonly");
+  if (variable->has_vertex_index(unit_.stage)) check_own_vertex(target);
   for (Node node = target; node->kind != ExpressionKind::variable; node = node->operands.front()) {
     if (node->kind != ExpressionKind::swizzle) continue;
     const auto chosen = std::span(node->swizzle).first(node->type.rows);

@@ -16,7 +16,7 @@ class Expressions {
   explicit Expressions(Unit& unit) : unit_(unit) {}
 
   // access.cpp
-  Node literal(const Location& location, BasicType type, uint32_t bits);
+  Node literal(const Location& location, BasicType type, uint64_t bits);
   Node number(const Token& token);
   Node variable(const Location& location, Variable& variable);
   Node member(const Location& location, Node record, uint32_t member);
@@ -35,12 +35,14 @@ class Expressions {
   // calls.cpp
   Node construction(const Location& location, Type type, Nodes arguments);
   Node call(const Token& name, std::span<Function* const> overloads, Nodes arguments);
+  // `uniform` is a subroutine uniform, or an element of one, and `signature` is that of its type.
+  Node subroutine_call(const Location& location, Node uniform, const Function& signature, Nodes arguments);
 
   // expressions.cpp
   // Fails, naming `purpose` ("the initializer"), unless `value` has the type or converts to it implicitly.
   Node convert(Node value, const Type& type, std::string_view purpose);
   Node condition(Node value) const;
-  std::vector<uint32_t> constant_bits(Node value);
+  std::vector<uint64_t> constant_bits(Node value);
   int64_t constant_integer(Node value, std::string_view purpose);
   // Checks that a value can be copied: that it is neither void, a block nor an unsized array.
   void check_whole(Node value) const;
@@ -49,19 +51,24 @@ class Expressions {
   Expression& make(ExpressionKind kind, const Location& location, Type type, Nodes operands = {});
   Expression& make_access(ExpressionKind kind, const Location& location, Type type, Nodes operands);
   Expression& make_effect(ExpressionKind kind, const Location& location, Type type, Nodes operands);
-  bool can_convert(const Type& from, const Type& to) const;
   Node convert_scalars(Node value, Scalar scalar);
   void check_copyable(Node value, std::string_view action) const;
+  void check_readable(Node value) const;
+  void check_own_vertex(Node target) const;
   void mark_written(Node target) const;
 
   Node swizzle(const Token& name, Node base);
+  void check_dynamic_index(const Location& location, Node base, const Type& part) const;
   Node dynamic_index(const Location& location, Node base, Node index, Type part);
 
   Type binary_type(const Token& token, TokenKind operation, Node& left, Node& right);
 
   void check_numeric_construction(const Location& location, const Type& type, const Nodes& arguments) const;
-  void check_texel_offset(Node offset);
-  Node user_call(const Location& location, const Function& function, Nodes arguments);
+  Expression& user_call(const Location& location, const Function& function, Nodes arguments);
+
+  // builtin_calls.cpp
+  const Placement& placement() const { return unit_.placement; }
+  Node built_in_argument(const Token& name, const BuiltInParameter& parameter, Node argument);
   Node built_in_call(const Token& name, const BuiltInFunction& function, Nodes arguments);
 
   Unit& unit_;
@@ -73,7 +80,7 @@ Type part_type(const Type& type);
 // How many of those it has: 0 for an unsized array.
 uint32_t part_count(const Type& type);
 
-bool contains_opaque(const Type& type);
+bool contains_opaque(const Type& type);  // Subroutines count too.
 bool contains_unsized_array(const Type& type);
 
 }  // namespace tessera::shader::glsl

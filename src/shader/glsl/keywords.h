@@ -1,8 +1,8 @@
 #pragma once
 
 #include <optional>
-#include <span>
 #include <string_view>
+#include <vector>
 
 #include "shader/glsl/language.h"
 #include "shader/glsl/token.h"
@@ -12,7 +12,7 @@ namespace tessera::shader::glsl {
 
 // Turns the words that this dialect keeps for itself into keywords and type keywords. Fails on a reserved word or a
 // stray character.
-void mark_keywords(std::span<Token> tokens, const Language& language);
+void mark_keywords(std::vector<Token>& tokens, const Language& language);
 
 // The type that a `type_keyword` names.
 BasicType keyword_type(std::string_view keyword);

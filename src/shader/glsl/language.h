@@ -119,6 +119,7 @@ class ExtensionSet {
   constexpr bool intersects(ExtensionSet other) const {
     return ((words_[0] & other.words_[0]) | (words_[1] & other.words_[1])) != 0;
   }
+  constexpr bool is_empty() const { return !intersects(*this); }
   constexpr void set(ExtensionSet other, bool on) {
     for (size_t i = 0; i < words_.size(); ++i)
       words_[i] = on ? words_[i] | other.words_[i] : words_[i] & ~other.words_[i];

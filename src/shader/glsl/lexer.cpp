@@ -1,7 +1,10 @@
 #include "shader/glsl/lexer.h"
 
+#include <algorithm>
+#include <bit>
 #include <charconv>
 #include <limits>
+#include <span>
 
 namespace tessera::shader::glsl {
 namespace {
@@ -53,28 +56,49 @@ size_t match_punctuator(std::string_view text, Token& token) {
   return 1;
 }
 
-Number parse_real(const Token& token) {
-  Number number{.kind = Number::Kind::real, .has_suffix = lower_case(token.text.back()) == 'f'};
-  const std::string_view digits = token.text.substr(0, token.text.size() - number.has_suffix);
-  const auto [stop, error] = std::from_chars(digits.begin(), digits.end(), number.real);
-  if (stop != digits.end()) fail(token.location, "'{}' is not a valid number", token.text);
-  if (error == std::errc::result_out_of_range) {
-    const bool is_tiny = digits.find('-') != std::string_view::npos || digits.starts_with("0.") || digits[0] == '.';
-    number.real = is_tiny ? 0 : std::numeric_limits<float>::infinity();
+struct Suffix {
+  std::string_view text;
+  Scalar scalar;
+};
+
+// Each comes before its own endings, and the last is empty.
+constexpr Suffix real_suffixes[] = {{"lf", Scalar::float64}, {"LF", Scalar::float64}, {"f", Scalar::float32},
+                                    {"F", Scalar::float32},  {"", Scalar::float32}};
+constexpr Suffix integer_suffixes[] = {{"ul", Scalar::uint64}, {"UL", Scalar::uint64}, {"l", Scalar::int64},
+                                       {"L", Scalar::int64},   {"u", Scalar::uint32},  {"U", Scalar::uint32},
+                                       {"", Scalar::int32}};
+
+// For a number that is out of range, whether it is too near zero and not too large.
+bool is_tiny(std::string_view digits) {
+  const size_t exponent_start = std::min(digits.find_first_of("eE"), digits.size());
+  const std::string_view mantissa = digits.substr(0, exponent_start);
+  std::string_view exponent_digits = digits.substr(std::min(exponent_start + 1, digits.size()));
+  if (exponent_digits.starts_with('+')) exponent_digits.remove_prefix(1);
+  int32_t exponent = 0;
+  if (std::from_chars(exponent_digits.begin(), exponent_digits.end(), exponent).ec == std::errc::result_out_of_range) {
+    return exponent_digits.front() == '-';
   }
-  return number;
+  const auto point = static_cast<int64_t>(std::min(mantissa.find('.'), mantissa.size()));
+  return point - static_cast<int64_t>(mantissa.find_first_not_of("0.")) + exponent < 0;
 }
 
-Number parse_integer(const Token& token) {
-  Number number{.has_suffix = lower_case(token.text.back()) == 'u'};
-  if (number.has_suffix) number.kind = Number::Kind::unsigned_integer;
-  std::string_view digits = token.text.substr(0, token.text.size() - number.has_suffix);
+template <class Real, class Bits>
+Bits parse_real(const Token& token, std::string_view digits) {
+  Real value = 0;
+  const auto [stop, error] = std::from_chars(digits.begin(), digits.end(), value);
+  if (stop != digits.end()) fail(token.location, "'{}' is not a valid number", token.text);
+  if (error == std::errc::result_out_of_range) value = is_tiny(digits) ? 0 : std::numeric_limits<Real>::infinity();
+  return std::bit_cast<Bits>(value);
+}
+
+uint64_t parse_integer(const Token& token, std::string_view digits) {
   const int base = is_hexadecimal(digits) ? 16 : digits.front() == '0' ? 8 : 10;
   if (base == 16) digits.remove_prefix(2);
-  const auto [stop, error] = std::from_chars(digits.begin(), digits.end(), number.integer, base);
+  uint64_t value = 0;
+  const auto [stop, error] = std::from_chars(digits.begin(), digits.end(), value, base);
   if (error == std::errc::result_out_of_range) fail(token.location, "the integer {} is too large", token.text);
   if (error != std::errc{} || stop != digits.end()) fail(token.location, "'{}' is not a valid number", token.text);
-  return number;
+  return value;
 }
 
 }  // namespace
@@ -189,7 +213,14 @@ size_t Lexer::end_of_number() const {
 
 Number parse_number(const Token& token) {
   const bool is_real = !is_hexadecimal(token.text) && token.text.find_first_of(".eE") != std::string_view::npos;
-  return is_real ? parse_real(token) : parse_integer(token);
+  const std::span<const Suffix> suffixes = is_real ? std::span<const Suffix>(real_suffixes) : integer_suffixes;
+  const Suffix& suffix =
+      *std::ranges::find_if(suffixes, [&](const Suffix& candidate) { return token.text.ends_with(candidate.text); });
+  const std::string_view digits = token.text.substr(0, token.text.size() - suffix.text.size());
+  const uint64_t bits = !is_real                           ? parse_integer(token, digits)
+                        : suffix.scalar == Scalar::float64 ? parse_real<double, uint64_t>(token, digits)
+                                                           : parse_real<float, uint32_t>(token, digits);
+  return {suffix.scalar, !suffix.text.empty(), bits};
 }
 
 }  // namespace tessera::shader::glsl

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "shader/glsl/token.h"
+#include "shader/type.h"
 
 namespace tessera::shader::glsl {
 
@@ -39,11 +40,9 @@ class Lexer {
 };
 
 struct Number {
-  enum class Kind : uint8_t { signed_integer, unsigned_integer, real };
-  Kind kind = Kind::signed_integer;
+  Scalar scalar = Scalar::int32;
   bool has_suffix = false;
-  uint64_t integer = 0;
-  float real = 0;
+  uint64_t bits = 0;  // An integer's may be too many for its type.
 };
 
 Number parse_number(const Token& token);

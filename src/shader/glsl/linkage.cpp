@@ -1,10 +1,12 @@
 #include "shader/glsl/linkage.h"
 
 #include <algorithm>
+#include <bitset>
 #include <map>
 
 #include "shader/glsl/array_sizing.h"
 #include "shader/glsl/builtin_variables.h"
+#include "shader/limits.h"
 
 namespace tessera::shader::glsl {
 namespace {
@@ -18,17 +20,26 @@ void merge_setting(std::optional<T>& merged, const std::optional<T>& other, cons
   if (other) merged = other;
 }
 
-StageLayout merge_layouts(Units units) {
-  StageLayout layout;
-  for (const Unit* unit : units) {
-    merge_setting(layout.input_primitive, unit->layout.input_primitive, {}, "the input primitive");
-    merge_setting(layout.output_primitive, unit->layout.output_primitive, {}, "the output primitive");
-    merge_setting(layout.max_vertices, unit->layout.max_vertices, {}, "max_vertices");
-    layout.all_outputs_invariant |= unit->layout.all_outputs_invariant;
-    if (unit->layout.per_vertex_inputs) layout.per_vertex_inputs = unit->layout.per_vertex_inputs;
-    if (unit->layout.per_vertex_outputs) layout.per_vertex_outputs = unit->layout.per_vertex_outputs;
+void merge_layout(StageLayout& merged, const StageLayout& other) {
+  merge_setting(merged.input_primitive, other.input_primitive, {}, "the input primitive");
+  merge_setting(merged.output_primitive, other.output_primitive, {}, "the output primitive");
+  merge_setting(merged.max_vertices, other.max_vertices, {}, "max_vertices");
+  merge_setting(merged.invocations, other.invocations, {}, "the number of invocations");
+  merge_setting(merged.patch_vertices, other.patch_vertices, {}, "the number of vertices");
+  merge_setting(merged.domain, other.domain, {}, "the primitive mode");
+  merge_setting(merged.spacing, other.spacing, {}, "the spacing");
+  merge_setting(merged.clockwise, other.clockwise, {}, "the vertex order");
+  merge_setting(merged.local_size, other.local_size, {}, "the local size");
+  for (size_t i = 0; i < merged.xfb_strides.size(); ++i) merge_setting(merged.xfb_strides[i], other.xfb_strides[i], {}, "xfb_stride");
+  for (const auto flag : {&StageLayout::point_mode, &StageLayout::variable_local_size, &StageLayout::has_xfb_qualifiers,
+                          &StageLayout::early_fragment_tests, &StageLayout::post_depth_coverage, &StageLayout::all_outputs_invariant}) {
+    merged.*flag |= other.*flag;
   }
-  return layout;
+  merged.emitted_streams |= other.emitted_streams;
+  merged.advanced_blends |= other.advanced_blends;
+  if (other.per_vertex_inputs) merged.per_vertex_inputs = other.per_vertex_inputs;
+  if (other.per_vertex_outputs) merged.per_vertex_outputs = other.per_vertex_outputs;
+  if (merged.local_size && merged.variable_local_size) fail({}, "the local size is both fixed and variable");
 }
 
 // ---- Variables ----
@@ -36,14 +47,14 @@ StageLayout merge_layouts(Units units) {
 void merge_qualifiers(Variable& merged, const Variable& other) {
   const std::string subject = fmt::format("the qualifiers of '{}'", other.linked_name());
   Qualifiers expected = other.qualifiers;
-  for (const auto setting : {&Qualifiers::location, &Qualifiers::index, &Qualifiers::binding}) {
+  for (const auto setting : {&Qualifiers::location, &Qualifiers::index, &Qualifiers::binding, &Qualifiers::xfb_offset}) {
     merge_setting(merged.qualifiers.*setting, expected.*setting, other.location, subject);
     expected.*setting = merged.qualifiers.*setting;
   }
   // A shader may use a built-in variable without repeating that it is invariant.
   if (other.is_built_in()) expected.invariant = merged.qualifiers.invariant |= expected.invariant;
   const bool names_agree =
-      merged.mode == Mode::uniform ? merged.name.empty() == other.name.empty() : merged.name == other.name;
+      merged.mode >= Mode::uniform ? merged.name.empty() == other.name.empty() : merged.name == other.name;
   if (merged.mode != other.mode || merged.is_const != other.is_const || merged.qualifiers != expected || !names_agree) {
     fail(other.location, "the shaders disagree on {}", subject);
   }
@@ -72,6 +83,7 @@ void merge_variable(Variable& merged, const Variable& other) {
   merged.type = *type;
   merge_qualifiers(merged, other);
   merge_initializers(merged, other);
+  merged.is_precise |= other.is_precise;
   merged.is_used |= other.is_used;
   merged.is_written |= other.is_written;
   merged.longest_dynamic_range = std::max(merged.longest_dynamic_range, other.longest_dynamic_range);
@@ -118,28 +130,63 @@ void check_per_vertex_blocks(const StageLayout& merged, const Unit& unit) {
   };
   for (const Variable* variable : unit.globals) {
     if ((variable->name == "gl_in" && !is_alike(unit.layout.per_vertex_inputs, merged.per_vertex_inputs)) ||
-        (is_per_vertex(variable->qualifiers.built_in) &&
+        ((variable->name == "gl_out" || is_per_vertex(variable->qualifiers.built_in)) &&
          !is_alike(unit.layout.per_vertex_outputs, merged.per_vertex_outputs))) {
       fail(variable->location, "all shaders that use gl_PerVertex must redeclare it alike");
     }
   }
 }
 
+void check_distance_count(const std::vector<Variable>& globals, Mode mode) {
+  uint32_t count = 0;
+  const auto add = [&](const Qualifiers& qualifiers, const Type& type) {
+    if (qualifiers.built_in == BuiltIn::clip_distance || qualifiers.built_in == BuiltIn::cull_distance) count += type.length();
+  };
+  for (const Variable& variable : globals) {
+    if (variable.mode != mode) continue;
+    add(variable.qualifiers, variable.type);
+    if (!variable.is_block()) continue;
+    const std::vector<Member>& members = variable.type.without_arrays().members();
+    for (size_t i = 0; i < members.size(); ++i) {
+      // A member that nothing indexes has one element, which is not a distance.
+      if (variable.needed_member_lengths[i] > 0 || members[i].type.component_count() > 1) add(members[i].qualifiers, members[i].type);
+    }
+  }
+  if (count > limits::max_combined_clip_and_cull_distances) {
+    fail({}, "gl_ClipDistance and gl_CullDistance have more than the limit of {} elements together", limits::max_combined_clip_and_cull_distances);
+  }
+}
+
 void finish_globals(Linkage& linkage) {
   std::vector<const Variable*> globals;
   for (Variable& variable : linkage.globals) {
-    const bool is_per_input_vertex = variable.mode == Mode::input && variable.qualifiers.built_in == BuiltIn::none;
-    if (is_per_input_vertex && linkage.layout.input_primitive)
-      size_for_primitive(variable, *linkage.layout.input_primitive);
+    if (variable.has_vertex_index(linkage.stage)) size_for_stage(variable, linkage.stage, linkage.layout);
     variable.is_implicitly_sized = variable.type.is_unsized_array();
     variable.type = sized_by_use(variable);
     if (variable.qualifiers.built_in == BuiltIn::frag_coord) {
-      linkage.layout.origin_upper_left = variable.layout[LayoutKind::origin_upper_left].has_value();
-      linkage.layout.pixel_center_integer = variable.layout[LayoutKind::pixel_center_integer].has_value();
+      linkage.layout.origin_upper_left = variable.layout.origin_upper_left;
+      linkage.layout.pixel_center_integer = variable.layout.pixel_center_integer;
     }
     globals.push_back(&variable);
   }
   check_exclusive_outputs(globals, linkage.stage);
+  check_distance_count(linkage.globals, Mode::input);
+  check_distance_count(linkage.globals, Mode::output);
+}
+
+// For outputs of which a shader may write only one family, the head of the family.
+std::optional<BuiltIn> choice_of(BuiltIn output, Stage stage) {
+  switch (output) {
+    case BuiltIn::none: return stage == Stage::fragment ? std::optional(output) : std::nullopt;
+    case BuiltIn::frag_color:
+    case BuiltIn::secondary_frag_color: return BuiltIn::frag_color;
+    case BuiltIn::frag_data:
+    case BuiltIn::secondary_frag_data: return BuiltIn::frag_data;
+    case BuiltIn::clip_distance:
+    case BuiltIn::cull_distance: return BuiltIn::clip_distance;
+    case BuiltIn::clip_vertex: return output;
+    default: return std::nullopt;
+  }
 }
 
 // ---- Functions ----
@@ -164,7 +211,7 @@ void resolve_functions(Linkage& linkage, Units units) {
   }
   for (const Unit* unit : units) {
     for (const Function& function : unit->functions) {
-      const auto found = function.body ? definitions.end() : definitions.find(function.signature());
+      const auto found = function.body || function.is_subroutine_type ? definitions.end() : definitions.find(function.signature());
       if (found == definitions.end()) continue;
       if (!is_declared_alike(function, *found->second))
         fail(function.location, "the shaders disagree on {}", found->first);
@@ -173,6 +220,50 @@ void resolve_functions(Linkage& linkage, Units units) {
   }
   if (!definitions.contains("main()")) fail({}, "there is no main()");
   linkage.main = definitions["main()"];
+}
+
+void number_subroutines(Linkage& linkage, std::span<const Function* const> functions) {
+  if (functions.size() > limits::max_subroutines) fail({}, "there are more than the limit of {} subroutines", limits::max_subroutines);
+  std::bitset<limits::max_subroutines> is_taken;
+  for (const Function* function : functions) {
+    if (!function->subroutine_index) continue;
+    if (is_taken[*function->subroutine_index]) fail(function->location, "another subroutine has the index {}", *function->subroutine_index);
+    is_taken.set(*function->subroutine_index);
+  }
+  uint32_t next = 0;
+  for (const Function* function : functions) {
+    while (!function->subroutine_index && is_taken[next]) ++next;
+    const uint32_t index = function->subroutine_index.value_or(next);
+    is_taken.set(index);
+    linkage.subroutine_indices[function] = index;
+    linkage.subroutines.push_back({function->name, index, function->subroutine_types});
+  }
+}
+
+void resolve_subroutines(Linkage& linkage, Units units) {
+  std::vector<const Function*> subroutines;
+  std::unordered_map<std::string_view, uint32_t> definition_counts;
+  for (const Unit* unit : units) {
+    for (const Function& function : unit->functions) {
+      if (function.body) ++definition_counts[function.name];
+      if (!function.subroutine_types.empty()) subroutines.push_back(&function);
+      if (!function.is_subroutine_type) continue;
+      const Function& dispatcher = linkage.dispatchers.try_emplace(function.name, function).first->second;
+      if (!is_declared_alike(function, dispatcher)) fail(function.location, "the shaders disagree on {}", function.signature());
+      linkage.definition_of[&function] = &dispatcher;
+    }
+  }
+  for (const Function* function : subroutines) {
+    if (definition_counts[function->name] > 1) fail(function->location, "the subroutine '{}' cannot be overloaded", function->name);
+    for (const std::string& type : function->subroutine_types) linkage.dispatchers.at(type).callees.push_back(function);
+  }
+  number_subroutines(linkage, subroutines);
+  for (const Variable& variable : linkage.globals) {
+    const Type& type = variable.type.without_arrays();
+    if (type.is_subroutine() && variable.is_used && linkage.dispatchers.at(type.record_name()).callees.empty()) {
+      fail(variable.location, "no function has the subroutine type of '{}'", variable.name);
+    }
+  }
 }
 
 // Walks the call graph depth first, with a stack of its own.
@@ -205,7 +296,8 @@ void check_for_recursion(const Linkage& linkage, Units units) {
 
 }  // namespace
 
-Linkage::Linkage(Units units) : stage(units.front()->stage), layout(merge_layouts(units)) {
+Linkage::Linkage(Units units) : stage(units.front()->stage) {
+  for (const Unit* unit : units) merge_layout(layout, unit->layout);
   merge_globals(*this, units);
   if (units.size() > 1) {
     check_member_names(globals);
@@ -213,7 +305,9 @@ Linkage::Linkage(Units units) : stage(units.front()->stage), layout(merge_layout
   }
   finish_globals(*this);
   resolve_functions(*this, units);
+  resolve_subroutines(*this, units);
   check_for_recursion(*this, units);
+  precise = find_precise_expressions(*this, units);
   for (const Unit* unit : units) {
     initializers.insert(initializers.end(), unit->global_initializers.begin(), unit->global_initializers.end());
   }
@@ -229,12 +323,9 @@ void check_exclusive_outputs(std::span<const Variable* const> globals, Stage sta
   const Variable* first = nullptr;
   for (const Variable* output : globals) {
     if (output->mode != Mode::output || !output->is_written) continue;
-    const BuiltIn built_in = output->qualifiers.built_in;
-    const bool is_choice = stage == Stage::fragment
-                               ? built_in != BuiltIn::frag_depth
-                               : built_in == BuiltIn::clip_vertex || built_in == BuiltIn::clip_distance;
-    if (!is_choice) continue;
-    if (first && first->qualifiers.built_in != built_in) {
+    const std::optional<BuiltIn> choice = choice_of(output->qualifiers.built_in, stage);
+    if (!choice) continue;
+    if (first && choice_of(first->qualifiers.built_in, stage) != choice) {
       fail(output->location, "a shader cannot write both '{}' and '{}'", first->name, output->name);
     }
     first = output;

@@ -2,6 +2,7 @@
 
 #include <span>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "shader/glsl/tree.h"
@@ -21,11 +22,19 @@ struct Linkage {
   std::vector<Variable> globals;                            // Each declaration of one, merged. Every array is sized.
   std::unordered_map<const Variable*, uint32_t> global_of;  // For the units' own globals.
   std::unordered_map<const Function*, const Function*> definition_of;  // Lacks those that no shader defines.
+  // Stands as the definition of each subroutine type. Its callees are the functions that a uniform may choose.
+  std::unordered_map<std::string_view, Function> dispatchers;
+  std::vector<Subroutine> subroutines;
+  std::unordered_map<const Function*, uint32_t> subroutine_indices;
+  std::unordered_set<const Expression*> precise;  // All that a precise variable's value is computed from.
   std::vector<const Statement*> initializers;
   const Function* main = nullptr;
 };
 
 // Fails if the globals are outputs that a shader must choose between, and more than one is written.
 void check_exclusive_outputs(std::span<const Variable* const> globals, Stage stage);
+
+// precise.cpp
+std::unordered_set<const Expression*> find_precise_expressions(const Linkage& linkage, std::span<const Unit* const> units);
 
 }  // namespace tessera::shader::glsl

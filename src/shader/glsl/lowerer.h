@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <unordered_map>
 #include <vector>
 
@@ -30,6 +31,11 @@ class Lowerer {
     const Place* result = nullptr;
   };
 
+  struct Argument {
+    Values values;               // What the parameter starts with.
+    std::optional<Place> place;  // Of an output, or of an input that cannot change and so has no `values`.
+  };
+
   // lowering.cpp
   Place make_global(const Variable& variable, uint32_t interface_index);
   void store_outputs();
@@ -40,7 +46,6 @@ class Lowerer {
   void spend(size_t work, const Location& location);
 
   // lower_expressions.cpp
-
   Place locate(const Expression& expression, uint32_t dynamic_range = 0);
   Values evaluate_access(const Expression& expression);
   Values evaluate_binary_chain(const Expression& expression);
@@ -48,10 +53,18 @@ class Lowerer {
   Values evaluate_conditional(const Expression& expression);
   Values evaluate_assignment(const Expression& expression);
   Values evaluate_construction(const Expression& expression);
-  Place pass_input(const Expression& argument, const Variable& parameter);
-  Values evaluate_call(const Expression& call);
-  Values evaluate_built_in_call(const Expression& call);
+  bool may_fuse(const Expression& operation) const { return !linkage_ || !linkage_->precise.contains(&operation); }
   ir::Mask test(const Expression& condition) { return ir::Mask(evaluate(condition).front()); }
+
+  // lower_calls.cpp
+  Argument evaluate_argument(const Expression& argument, const Variable& parameter);
+  Values invoke(const Function& function, const Expression& call, std::span<const Argument> arguments);
+  Values evaluate_call(const Expression& call);
+  // Stores what a function left in an output parameter, converting it as the argument needs.
+  static void write_back(const Place& place, const Type& argument, const Type& parameter, Values values);
+
+  // builtin_calls.cpp
+  Values evaluate_built_in_call(const Expression& call);
 
   // lower_statements.cpp
   Values run_function(const Function& function);

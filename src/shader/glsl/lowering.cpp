@@ -6,19 +6,30 @@
 #include "shader/glsl/lowerer.h"
 
 namespace tessera::shader::glsl {
+namespace {
+
+// Whether each access goes to the linker's storage, with no copy in between.
+bool is_in_storage(const Variable& variable, Stage stage) {
+  if (variable.mode == Mode::input) return stage == Stage::tess_control || stage == Stage::tess_evaluation;
+  if (variable.mode == Mode::output) return stage == Stage::tess_control;
+  return variable.mode != Mode::global;
+}
+
+}  // namespace
+
 void lower_stage(const Linkage& linkage, ir::Builder& builder, StageStorage& storage) {
   size_t work = 0;
   Lowerer(builder, work, linkage, storage).run_stage();
 }
 
-std::vector<uint32_t> evaluate_constant(const Expression& expression, size_t& work) {
+std::vector<uint64_t> evaluate_constant(const Expression& expression, size_t& work) {
   if (expression.kind == ExpressionKind::literal) return {expression.value};
   ir::Builder builder;
-  std::vector<uint32_t> bits;
+  std::vector<uint64_t> bits;
   for (const ir::Value value : Lowerer(builder, work).evaluate(expression)) {
     const std::optional<uint64_t> folded = ir::constant_bits(value);
     TESSERA_CHECK(folded.has_value());
-    bits.push_back(static_cast<uint32_t>(*folded));
+    bits.push_back(*folded);
   }
   return bits;
 }
@@ -26,7 +37,7 @@ std::vector<uint32_t> evaluate_constant(const Expression& expression, size_t& wo
 void Lowerer::run_stage() {
   uint32_t interface_index = 0;
   for (const Variable& variable : linkage_->globals) {
-    if (variable.mode == Mode::output && variable.is_written) outputs_.emplace_back(globals_.size(), interface_index);
+    if (variable.mode == Mode::output && variable.is_written && !is_in_storage(variable, linkage_->stage)) outputs_.emplace_back(globals_.size(), interface_index);
     globals_.push_back(make_global(variable, interface_index));
     interface_index += variable.mode != Mode::global;
   }
@@ -36,18 +47,19 @@ void Lowerer::run_stage() {
 }
 
 Place Lowerer::make_global(const Variable& variable, uint32_t interface_index) {
-  if (variable.mode == Mode::uniform) return {variable.type, *storage_, interface_index};
+  if (is_in_storage(variable, linkage_->stage)) return {variable.type, *storage_, interface_index};
   if (!variable.is_used && !variable.is_written) return {variable.type, nullptr};
   if (!variable.is_written && !variable.value.empty()) return {variable.type, Cells::make_constant(variable.value)};
 
+  spend(variable.type.component_count(), variable.location);
   const std::vector<Scalar> scalars = component_scalars(variable.type);
   Values initial(scalars.size());
   for (uint32_t i = 0; i < initial.size(); ++i) {
-    initial[i] = variable.mode == Mode::input
+    initial[i] = variable.mode == Mode::input || variable.is_fetched
                      ? storage_->load_input(interface_index, i)
                      : make_constant(scalars[i], variable.value.empty() ? 0 : variable.value[i]);
   }
-  return allocate(variable, variable.type, std::move(initial));
+  return {variable.type, *storage_, interface_index, Cells::make(std::move(initial), {variable.is_written, variable.longest_dynamic_range})};
 }
 
 void Lowerer::store_outputs() {

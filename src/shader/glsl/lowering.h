@@ -15,6 +15,6 @@ void lower_stage(const Linkage& linkage, ir::Builder& builder, StageStorage& sto
 
 // The bits of each component of a constant expression. It is lowered like any other, and the IR builder folds it.
 // `work` is a running total for the shader, which is limited like a stage's size.
-std::vector<uint32_t> evaluate_constant(const Expression& expression, size_t& work);
+std::vector<uint64_t> evaluate_constant(const Expression& expression, size_t& work);
 
 }  // namespace tessera::shader::glsl

@@ -1,6 +1,4 @@
 // The types of operators (GLSL 3.30, 5.8 and 5.9).
-#include <bit>
-
 #include "shader/glsl/expressions.h"
 
 namespace tessera::shader::glsl {
@@ -62,6 +60,7 @@ Node Expressions::unary(const Token& operation, Node operand) {
                         : operation.is(tilde) ? type.is_integer()
                                               : is_arithmetic(type);
   if (!is_valid) fail(operation.location, "'{}' cannot be applied to {}", operation.text, type_name(type));
+  check_readable(operand);
   Expression& node = make(ExpressionKind::unary, operation.location, type, {operand});
   node.operation = operation.kind;
   return &node;
@@ -71,8 +70,8 @@ Node Expressions::increment(const Token& operation, Node target, bool yields_old
   const Type& type = target->type;
   if (!is_arithmetic(type)) fail(operation.location, "'{}' cannot be applied to {}", operation.text, type_name(type));
   mark_written(target);
-  const Node one =
-      literal(operation.location, scalar_type(type.scalar), type.is_floating() ? std::bit_cast<uint32_t>(1.0f) : 1);
+  check_readable(target);
+  const Node one = construction(operation.location, scalar_type(type.scalar), {literal(operation.location, int_type, 1)});
   const ExpressionKind kind = yields_old_value ? ExpressionKind::post_assignment : ExpressionKind::assignment;
   Expression& node = make_effect(kind, operation.location, type, {target, one});
   node.operation = operation.is(TokenKind::increment) ? plus : minus;
@@ -83,13 +82,18 @@ Node Expressions::increment(const Token& operation, Node target, bool yields_old
 Type Expressions::binary_type(const Token& token, TokenKind operation, Node& left, Node& right) {
   const Type& left_type = left->type;
   const Type& right_type = right->type;
+  check_readable(left);
+  check_readable(right);
   bool is_valid = true;
   if (takes_only_integers(operation)) {
     unit_.require(features::integer_operators, token.location);
     is_valid = left_type.is_integer() && right_type.is_integer();
-  } else if (left_type.is_numeric() && right_type.is_numeric()) {
+  }
+  if (left_type.is_numeric() && right_type.is_numeric()) {
+    if (operation != shift_left && operation != shift_right) {
     left = convert_scalars(left, right_type.scalar);
     right = convert_scalars(right, left_type.scalar);
+    }
   } else if (operation == equal || operation == not_equal) {
     check_copyable(left, "compared");
     if (left_type.contains([](const Type& part) { return part.is_array(); }))
@@ -124,6 +128,8 @@ Node Expressions::assignment(const Token& operation, Node target, Node value) {
 }
 
 Node Expressions::conditional(const Location& location, Node test, Node if_true, Node if_false) {
+  check_readable(if_true);
+  check_readable(if_false);
   if (if_true->type.is_numeric() && if_false->type.is_numeric()) {
     if_true = convert_scalars(if_true, if_false->type.scalar);
     if_false = convert_scalars(if_false, if_true->type.scalar);
@@ -141,7 +147,9 @@ Node Expressions::sequence(const Location& location, Nodes operands) {
     if (!operand->type.is_void()) check_whole(operand);
   }
   Type type = operands.back()->type;
-  return &make(ExpressionKind::sequence, location, std::move(type), std::move(operands));
+  Expression& node = make(ExpressionKind::sequence, location, std::move(type), std::move(operands));
+  node.is_constant &= unit_.has(features::constant_sequences);
+  return &node;
 }
 
 }  // namespace tessera::shader::glsl

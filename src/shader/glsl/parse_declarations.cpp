@@ -10,7 +10,7 @@ using enum TokenKind;
 bool Parser::is_type(const Token& token) {
   if (!token.is(word)) return token.is(type_keyword);
   const Symbol* symbol = declarations_.find(token.text);
-  return symbol && symbol->kind == Symbol::Kind::structure;
+  return symbol && symbol->kind == Symbol::Kind::type;
 }
 
 bool Parser::starts_declaration() {
@@ -32,8 +32,8 @@ void Parser::parse_declaration(Statements& statements) {
   parse_qualifiers(declarator.qualifiers);
   if (!declarator.qualifiers.is_empty() && parse_declaration_without_type(declarator.qualifiers)) return;
   const Type type = declarator.type = parse_type();
-  check_precision(declarator);
-  if (accept(semicolon)) return declarator.qualifiers.forbid(QualifierKind::layout, "a declaration without a name");
+  declarator.name.location = peek().location;
+  if (accept(semicolon)) return declarations_.declare_nothing(declarator);
   if (peek().is(word) && peek_after().is(left_paren)) {
     declarator.name = take();
     return parse_function(declarator);
@@ -50,10 +50,9 @@ bool Parser::parse_declaration_without_type(const WrittenQualifiers& qualifiers)
     declarations_.declare_defaults(qualifiers);
   } else if (peek().is(word) && peek_after().is(left_brace)) {
     parse_block(qualifiers);
-  } else if (qualifiers.has(QualifierKind::invariant) && peek().is(word) && !is_type(peek())) {
-    qualifiers.allow_only({QualifierKind::invariant}, "a redeclaration");
+  } else if ((qualifiers.has(QualifierKind::invariant) || qualifiers.has(QualifierKind::precise)) && peek().is(word) && !is_type(peek())) {
     do {
-      declarations_.declare_invariant(expect(word, "a variable's name"));
+      declarations_.requalify(expect(word, "a variable's name"), qualifiers);
     } while (accept(comma));
     expect(semicolon, "';'");
   } else {
@@ -100,15 +99,12 @@ Parser::Node Parser::parse_initializer(const Type& type) {
   return expressions_.construction(location, type, std::move(values));
 }
 
-// Precision means nothing in desktop GLSL.
 void Parser::parse_default_precision() {
-  if (!accept_keyword("lowp") && !accept_keyword("mediump") && !accept_keyword("highp"))
-    refuse_next("lowp, mediump or highp");
-  const Location& location = peek().location;
-  const Type type = parse_type();
-  if (type != float_type && type != int_type && !type.is_opaque()) {
-    fail(location, "only float, int and samplers have a default precision, not {}", type_name(type));
-  }
+  WrittenQualifiers qualifiers;
+  parse_qualifiers(qualifiers);
+  if (!qualifiers.has(QualifierKind::precision)) refuse_next("lowp, mediump or highp");
+  qualifiers.allow_only({QualifierKind::precision}, "a default precision");
+  declarations_.declare_precision(qualifiers.location, parse_type(), qualifiers.precision);
   expect(semicolon, "';'");
 }
 
@@ -117,7 +113,9 @@ void Parser::parse_qualifiers(WrittenQualifiers& qualifiers) {
   while (WrittenQualifiers::is_qualifier(peek())) {
     const Token& qualifier = take();
     qualifiers.add(qualifier, unit_.language);
+    unit_.says_precise |= qualifier.is_keyword("precise");
     if (qualifier.is_keyword("layout")) parse_layout(qualifiers);
+    if (qualifier.is_keyword("subroutine") && accept(left_paren)) parse_subroutine_types(qualifiers);
   }
 }
 
@@ -125,15 +123,26 @@ void Parser::parse_layout(WrittenQualifiers& qualifiers) {
   expect(left_paren, "'('");
   do {
     const Token& name = take();
-    std::optional<uint32_t> value;
-    if (accept(assign)) {
-      const Node literal = expressions_.number(expect(number, "an integer that is not negative"));
-      const int64_t integer = expressions_.constant_integer(literal, "a layout's value");
-      if (integer < 0 || integer > INT32_MAX) fail(literal->location, "this layout's value is too large");
-      value = static_cast<uint32_t>(integer);
-    }
-    qualifiers.add_layout(name, value, unit_.language);
+    qualifiers.add_layout(name, accept(assign) ? std::optional(parse_layout_value()) : std::nullopt, unit_.language);
   } while (accept(comma));
+  expect(right_paren, "',' or ')'");
+}
+
+uint32_t Parser::parse_layout_value() {
+  const Token* first = next_;
+  const Node value = parse_conditional();
+  const int64_t integer = expressions_.constant_integer(value, "a layout's value");
+  if (integer < 0 || integer > INT32_MAX) fail(first->location, "a layout's value cannot be {}", integer);
+  if (next_ != first + 1 || !first->is(number)) unit_.require(features::computed_layouts, first->location);
+  return static_cast<uint32_t>(integer);
+}
+
+void Parser::parse_subroutine_types(WrittenQualifiers& qualifiers) {
+  const Token* first = next_;
+  do {
+    expect(word, "a subroutine type");
+  } while (accept(comma));
+  qualifiers.subroutine_types = {first, next_};
   expect(right_paren, "',' or ')'");
 }
 
@@ -143,7 +152,7 @@ Type Parser::parse_type() {
   if (accept_keyword("struct")) {
     type = parse_structure();
   } else if (is_type(first)) {
-    type = take().is(word) ? declarations_.find(first.text)->structure : Type(keyword_type(first.text));
+    type = take().is(word) ? declarations_.find(first.text)->type : Type(keyword_type(first.text));
   } else if (first.is(word)) {
     refuse_name(first, "type");
   } else {
@@ -213,6 +222,7 @@ void Parser::parse_function(const Declarator& head) {
   const std::vector<Declarator> parameters = parse_parameters();
   const bool is_definition = !accept(semicolon);
   if (is_definition && (function_ || !peek().is(left_brace))) refuse_next(function_ ? "';'" : "';' or '{'");
+  if (function_) head.qualifiers.forbid(QualifierKind::subroutine, "a declaration inside a function");
   if (function_) unit_.require(features::local_prototypes, head.name.location);
   Function& function = declarations_.declare_function(head, parameters, is_definition);
   if (!is_definition) return;
@@ -220,7 +230,8 @@ void Parser::parse_function(const Declarator& head) {
   function_ = &function;
   declarations_.scopes().open();
   declarations_.declare_parameters(function, parameters);
-  function.body = parse_compound();
+  unit_.placement = {.in_main = function.name == "main"};
+  function.body = unit_.has(features::parameter_scope) ? parse_substatement() : parse_compound();
   declarations_.scopes().close();
   function_ = nullptr;
   if (!function.result.is_void() && function.return_count == 0) {

@@ -57,6 +57,8 @@ Parser::Node Parser::parse_suffixes(Node operand) {
       expect(right_bracket, "']'");
     } else if (accept(increment) || accept(decrement)) {
       operand = expressions_.increment(suffix, operand, /*yields_old_value=*/true);
+    } else if (suffix.is(left_paren) && operand->type.is_subroutine()) {
+      operand = parse_subroutine_call(operand);
     } else if (!accept(dot)) {
       return operand;
     } else if (const Token& name = expect(word, "a member's name"); name.is("length") && accept(left_paren)) {
@@ -103,12 +105,21 @@ Parser::Node Parser::parse_construction() {
 Parser::Node Parser::parse_call() {
   const Token& name = take();
   const std::span<Function* const> overloads = declarations_.overloads(name.text);
-  if (declarations_.find(name.text) && !unit_.has(features::separate_function_names)) {
-    fail(name.location, "'{}' is not a function here", name.text);
+  if (const Symbol* symbol = declarations_.find(name.text)) {
+    if (symbol->variable && symbol->variable->type.is_subroutine()) return expressions_.variable(name.location, *symbol->variable);
+    if (!unit_.has(features::separate_function_names)) fail(name.location, "'{}' is not a function here", name.text);
   }
   Expressions::Nodes arguments = parse_arguments();
   if (name.is("ftransform") && overloads.empty() && arguments.empty()) return fixed_transform(name.location);
-  const Node call = expressions_.call(name, overloads, std::move(arguments));
+  return note_call(expressions_.call(name, overloads, std::move(arguments)));
+}
+
+Parser::Node Parser::parse_subroutine_call(Node uniform) {
+  const Function& signature = declarations_.subroutine_signature(uniform->type);
+  return note_call(expressions_.subroutine_call(uniform->location, uniform, signature, parse_arguments()));
+}
+
+Parser::Node Parser::note_call(Node call) {
   if (call->function && function_) function_->callees.push_back(call->function);
   return call;
 }

@@ -1,4 +1,5 @@
 #include <set>
+#include <utility>
 
 #include "shader/glsl/parser.h"
 
@@ -15,16 +16,10 @@ void Parser::parse_statement(Statements& statements) {
   const Token& first = peek();
   if (first.is(left_brace)) {
     statements.push_back(parse_substatement());
-  } else if (first.is_keyword("if")) {
-    statements.push_back(parse_if());
-  } else if (accept_keyword("for")) {
-    statements.push_back(parse_for());
-  } else if (accept_keyword("while")) {
-    statements.push_back(parse_while());
-  } else if (accept_keyword("do")) {
-    statements.push_back(parse_do());
-  } else if (accept_keyword("switch")) {
-    statements.push_back(parse_switch());
+  } else if (!first.is(keyword)) {
+    parse_simple_statement(statements);
+  } else if (const Statement* control = parse_control_statement()) {
+    statements.push_back(control);
   } else if (first.is_keyword("return")) {
     statements.push_back(parse_return());
   } else if (first.is_keyword("break") || first.is_keyword("continue") || first.is_keyword("discard")) {
@@ -34,6 +29,19 @@ void Parser::parse_statement(Statements& statements) {
   } else {
     parse_simple_statement(statements);
   }
+}
+
+// Returns null if no selection or loop starts here.
+const Statement* Parser::parse_control_statement() {
+  const bool was_in_control_flow = std::exchange(unit_.placement.in_control_flow, true);
+  const Statement* statement = peek().is_keyword("if")    ? parse_if()
+                               : accept_keyword("for")    ? parse_for()
+                               : accept_keyword("while")  ? parse_while()
+                               : accept_keyword("do")     ? parse_do()
+                               : accept_keyword("switch") ? parse_switch()
+                                                          : nullptr;
+  unit_.placement.in_control_flow = was_in_control_flow;
+  return statement;
 }
 
 void Parser::parse_simple_statement(Statements& statements) {
@@ -135,7 +143,7 @@ const Statement* Parser::parse_loop_body(bool opens_scope) {
 
 const Statement* Parser::parse_switch() {
   const Node selector = parse_parenthesized();
-  if (!selector->type.is_scalar() || !selector->type.is_integer()) {
+  if (!selector->type.is_scalar() || !selector->type.is_integer() || selector->type.is_wide()) {
     fail(selector->location, "a switch needs an integer, not {}", type_name(selector->type));
   }
   Statement& statement = make_statement(StatementKind::switch_statement, selector);
@@ -170,7 +178,11 @@ const Statement* Parser::parse_case_label(const Type& selector) {
       make_statement(peek().is_keyword("case") ? StatementKind::case_label : StatementKind::default_label);
   take();
   if (label.kind == StatementKind::case_label) {
-    const Node value = expressions_.convert(parse_expression(), selector, "this label");
+    // Either side may convert to a uint, which keeps its bits.
+    Node value = parse_expression();
+    if (value->type != uint_type || !unit_.has(features::unsigned_conversion)) {
+      value = expressions_.convert(value, selector, "this label");
+    }
     label.value = static_cast<uint32_t>(expressions_.constant_integer(value, "a label"));
   }
   expect(colon, "':'");
@@ -203,8 +215,10 @@ const Statement* Parser::parse_return() {
     const Node value = parse_expression();
     statement.expression = expressions_.convert(value, result, "the returned value");
     if (statement.expression != value) unit_.require(features::return_conversion, value->location);
+    function_->returned_values.push_back(statement.expression);
   }
   expect(semicolon, "';'");
+  unit_.placement.after_return = true;
   ++function_->return_count;
   return &statement;
 }

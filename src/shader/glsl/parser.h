@@ -42,6 +42,8 @@ class Parser {
   void parse_default_precision();
   void parse_qualifiers(WrittenQualifiers& qualifiers);
   void parse_layout(WrittenQualifiers& qualifiers);
+  uint32_t parse_layout_value();
+  void parse_subroutine_types(WrittenQualifiers& qualifiers);
   Type parse_type();
   Type parse_array_lengths(const Type& element);
   Type parse_structure();
@@ -54,6 +56,7 @@ class Parser {
   // parse_statements.cpp
   Statement& make_statement(StatementKind kind, Node expression = nullptr);
   void parse_statement(Statements& statements);
+  const Statement* parse_control_statement();
   const Statement* parse_compound();
   const Statement* parse_substatement();
   const Statement* parse_if();
@@ -80,6 +83,8 @@ class Parser {
   Node parse_name();
   Node parse_construction();
   Node parse_call();
+  Node parse_subroutine_call(Node uniform);
+  Node note_call(Node call);
   Node fixed_transform(const Location& location);
   Expressions::Nodes parse_arguments();
 

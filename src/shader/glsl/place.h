@@ -14,8 +14,9 @@ namespace tessera::shader::glsl {
 class Place {
  public:
   Place(Type type, std::shared_ptr<Cells> cells) : type_(std::move(type)), cells_(std::move(cells)) {}
-  Place(Type type, StageStorage& storage, uint32_t uniform)
-      : type_(std::move(type)), storage_(&storage), uniform_(uniform) {}
+  // An interface variable. With cells, it is an input that they hold a copy of.
+  Place(Type type, StageStorage& storage, uint32_t variable, std::shared_ptr<Cells> cells = nullptr)
+      : type_(std::move(type)), cells_(std::move(cells)), storage_(&storage), variable_(variable) {}
 
   // Each narrows the place. A computed index that is out of range means the last part.
   void choose_part(uint32_t part);
@@ -24,6 +25,10 @@ class Place {
 
   Values read() const;
   void write(std::span<const ir::Value> values) const;
+  ir::Value length() const;  // Of an array.
+  // On a scalar in a buffer or a shared variable. Gives its old value.
+  ir::Value atomic(const ir::Atomic& operation) const;
+  Values interpolate(const ir::InterpolationPoint& point) const;  // Of a fragment shader's input.
 
  private:
   struct PathStep {
@@ -31,7 +36,12 @@ class Place {
     ir::Value dynamic_index;
   };
 
-  Values read_uniform() const;
+  std::vector<AccessStep> path() const;
+  // To one component of the swizzle.
+  std::vector<AccessStep> path_to(uint32_t i) const;
+  Values load() const;
+  void store(std::span<const ir::Value> values) const;
+  uint32_t size() const { return swizzle_size_ > 0 ? swizzle_size_ : type_.component_count(); }
   uint32_t component(uint32_t i) const { return first_component_ + (swizzle_size_ > 0 ? swizzle_[i] : i); }
 
   Type type_;  // Before the swizzle.
@@ -42,9 +52,9 @@ class Place {
   uint32_t first_component_ = 0;
   std::vector<DynamicStep> dynamic_steps_;
 
-  // A uniform has no cells: the linker loads what the path leads to.
+  // Without cells, the linker loads and stores what the path leads to.
   StageStorage* storage_ = nullptr;
-  uint32_t uniform_ = 0;
+  uint32_t variable_ = 0;
   std::vector<PathStep> path_;
 };
 

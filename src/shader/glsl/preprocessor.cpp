@@ -44,6 +44,7 @@ std::vector<Token> Preprocessor::run() {
     open_braces_ += tokens.back().is(left_brace) - tokens.back().is(right_brace);
   } while (!tokens.back().is(end));
   if (!conditionals_.empty()) fail(conditionals_.back().location, "this conditional has no #endif");
+  language_.extensions = extensions_in_use_;
   return tokens;
 }
 
@@ -57,6 +58,8 @@ Token Preprocessor::next_text_token() {
     at_line_start_ = token.is(end_of_line);
     if (at_line_start_ || (is_skipping() && !token.is(end))) continue;
     settle_version();
+    has_text_ = true;
+    extensions_in_use_.set(language_.extensions, true);
     return token;
   }
 }
@@ -107,7 +110,7 @@ bool Preprocessor::condition_holds(const Token& name, Line line) {
     expect_end(line[1]);
     return (macros_.find(line[0].text) != nullptr) == name.is("ifdef");
   }
-  DirectiveExpression expression(macros_, line);
+  DirectiveExpression expression(macros_, line, language_.is_es);
   const bool holds = expression.evaluate() != 0;
   expression.expect_end();
   return holds;
@@ -135,7 +138,7 @@ void Preprocessor::obey(const Token& name, Line line) {
 void Preprocessor::set_version(const Token& name, Line line) {
   if (is_version_settled_) fail(name.location, "#version must come before everything but comments and white space");
   if (!line[0].is(number)) fail(line[0].location, "expected a version number, found {}", describe(line[0]));
-  const uint64_t version = parse_number(line[0]).integer;
+  const uint64_t version = parse_number(line[0]).bits;
   const bool is_es = line[1].is("es") || version == 100;
   if (std::ranges::count(known_versions(is_es), version) == 0 || (!is_es && offered_ == Profile::es)) {
     fail(line[0].location, "#version{} is not supported; the versions are {}", spell(line), list_versions(offered_));
@@ -197,6 +200,7 @@ void Preprocessor::set_extension(Line line) {
   if (!is_wanted && !behavior.is("warn") && !behavior.is("disable")) {
     fail(behavior.location, "expected require, enable, warn or disable, found {}", describe(behavior));
   }
+  if (language_.is_es && has_text_) fail(name.location, "in GLSL ES, #extension must come before all declarations");
   if (name.is("all") && is_wanted) fail(behavior.location, "all extensions can only be set to warn or disable");
   bool is_known = false;
   for (const ExtensionInfo& info : known_extensions()) {
@@ -218,7 +222,7 @@ void Preprocessor::set_pragma(Line line) {
 }
 
 void Preprocessor::set_line(Line line) {
-  DirectiveExpression expression(macros_, line);
+  DirectiveExpression expression(macros_, line, /*is_strict=*/true);
   const int64_t number = expression.evaluate();
   const int64_t source = expression.at_end() ? line.front().location.source : expression.evaluate();
   expression.expect_end();

@@ -57,10 +57,12 @@ class Preprocessor {
   Profile requested_ = Profile::core;  // By #version.
   MacroTable macros_;
   Language language_;
+  ExtensionSet extensions_in_use_;  // Those that were on for any text.
   std::vector<Conditional> conditionals_;
   int open_braces_ = 0;
   size_t tokens_read_ = 0;
   bool makes_all_invariant_ = false;
+  bool has_text_ = false;
   bool at_line_start_ = true;
   bool is_version_settled_ = false;
 };

@@ -1,5 +1,7 @@
 #include "shader/glsl/scopes.h"
 
+#include <algorithm>
+
 namespace tessera::shader::glsl {
 
 void Scopes::close() {
@@ -12,6 +14,7 @@ void Scopes::close() {
     }
   }
   starts_.pop_back();
+  while (!precisions_.empty() && precisions_.back().depth > starts_.size()) precisions_.pop_back();
 }
 
 void Scopes::add(std::string_view name, Symbol symbol) {
@@ -29,6 +32,16 @@ const Symbol* Scopes::find_in_innermost(std::string_view name) const {
   const auto found = visible_.find(name);
   if (found == visible_.end() || (!is_global() && found->second < starts_.back())) return nullptr;
   return &entries_[found->second].symbol;
+}
+
+void Scopes::set_default_precision(BasicType type, Precision precision) {
+  std::erase_if(precisions_, [&](const DefaultPrecision& old) { return old.type == type && old.depth == starts_.size(); });
+  precisions_.push_back({type, precision, starts_.size()});
+}
+
+Precision Scopes::default_precision(BasicType type) const {
+  const auto found = std::ranges::find(precisions_.rbegin(), precisions_.rend(), type, &DefaultPrecision::type);
+  return found == precisions_.rend() ? Precision::unspecified : found->precision;
 }
 
 }  // namespace tessera::shader::glsl

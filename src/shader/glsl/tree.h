@@ -16,7 +16,16 @@ namespace tessera::shader::glsl {
 
 struct Function;
 
-enum class Mode : uint8_t { local, in_parameter, out_parameter, inout_parameter, global, input, output, uniform };
+enum class Mode : uint8_t { local, in_parameter, out_parameter, inout_parameter, global, input, output, uniform, buffer, shared };
+
+// What a redeclaration of gl_FragCoord or gl_FragDepth says.
+struct PixelLayout {
+  bool origin_upper_left = false;
+  bool pixel_center_integer = false;
+  std::optional<uint32_t> depth;
+
+  bool operator==(const PixelLayout&) const = default;
+};
 
 // A variable, or a whole interface block.
 struct Variable {
@@ -25,15 +34,17 @@ struct Variable {
   Location location;
   Mode mode = Mode::local;
   Qualifiers qualifiers;
-  Layout layout;
+  PixelLayout layout;
   bool is_const = false;
   bool is_constant = false;  // A const variable with a constant initializer, which is `value`.
+  bool is_precise = false;  // For a block, whether any member is.
+  bool is_fetched = false;  // A fragment output that starts as the framebuffer's colour.
   bool is_redeclared = false;
   bool has_initializer = false;
   bool is_implicitly_sized = false;
   // A global, or a variable that later labels of a switch can see: it exists before its initializer is assigned to it.
   bool is_declared_ahead = false;
-  std::vector<uint32_t> value;  // The bits of each component of a global's constant initializer, or a constant's.
+  std::vector<uint64_t> value;  // The bits of each component of a global's constant initializer, or a constant's.
 
   // What the shader does with it.
   bool is_used = false;
@@ -46,6 +57,8 @@ struct Variable {
   // The name that shaders are matched by.
   const std::string& linked_name() const { return is_block() ? type.without_arrays().record_name() : name; }
   bool is_built_in() const { return linked_name().starts_with("gl_"); }
+  // Whether it is an array with an element for each vertex of a primitive or a patch.
+  bool has_vertex_index(Stage stage) const;
 };
 
 enum class ExpressionKind : uint8_t {
@@ -54,6 +67,7 @@ enum class ExpressionKind : uint8_t {
   part,  // The member, element, column or component number `value`.
   dynamic_part,
   swizzle,
+  length,  // Of an array whose length is not known until the link, or until the draw.
   unary,
   binary,
   conditional,
@@ -61,10 +75,8 @@ enum class ExpressionKind : uint8_t {
   assignment,       // With an `operation`, a compound one.
   post_assignment,  // A compound assignment that yields the old value.
   construction,     // Conversions too.
-  call,
+  call,  // Through a subroutine uniform, that is the last operand, and `function` is its type.
   built_in_call,
-  emit_vertex,
-  end_primitive,
 };
 
 struct Expression {
@@ -76,7 +88,8 @@ struct Expression {
   bool is_constant = false;
   uint8_t cost = 0;  // A rough count of operations.
   std::array<uint8_t, 4> swizzle = {};
-  uint32_t value = 0;
+  uint8_t memory = 0;  // The memory qualifiers of the variable and the member that it is a part of.
+  uint64_t value = 0;
   Location location;
   Type type;
   std::vector<const Expression*> operands;
@@ -120,13 +133,26 @@ struct Function {
   std::vector<Variable*> parameters;
   const Statement* body = nullptr;  // None for a prototype, which another shader may define.
   std::vector<const Function*> callees;
+  std::vector<const Expression*> returned_values;
   uint32_t return_count = 0;
+  Precision precision = Precision::unspecified;
+  bool is_precise = false;
+  bool is_subroutine_type = false;
+  std::vector<std::string> subroutine_types;  // Those whose uniforms may choose it.
+  std::optional<uint32_t> subroutine_index;
 
   std::string signature() const;
 };
 
 // As in "f(int, vec2)".
 std::string spell_call(std::string_view name, size_t count, FunctionRef<Type(size_t)> type_at);
+
+// Where the parser is. Some calls are allowed only where every invocation is sure to reach them.
+struct Placement {
+  bool in_main = false;
+  bool in_control_flow = false;
+  bool after_return = false;
+};
 
 // One shader.
 struct Unit {
@@ -135,6 +161,9 @@ struct Unit {
   StageLayout layout;
   std::vector<Variable*> globals;  // With the built-in variables that it names.
   std::vector<const Statement*> global_initializers;
+  bool says_precise = false;
+  bool has_precise_members = false;  // In any structure.
+  Placement placement;
 
   std::deque<Variable> variables;
   std::deque<Function> functions;
@@ -144,6 +173,8 @@ struct Unit {
 
   bool has(const Feature& feature) const { return language.has(feature.availability); }
   void require(const Feature& feature, const Location& location) const { glsl::require(language, feature, location); }
+  // For a value that is copied as a whole. GLSL 1.10, unlike ES 1.00, does not look inside structures.
+  void require_array_values(const Type& type, const Location& location) const;
 };
 
 }  // namespace tessera::shader::glsl
