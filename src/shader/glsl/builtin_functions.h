@@ -9,22 +9,36 @@
 #include "shader/stage.h"
 #include "shader/type.h"
 
-namespace tessera::ir {
-class Value;
-}
-namespace tessera::shader {
-class StageStorage;
-}
-
-// Every built-in function that only computes or samples. EmitVertex, EndPrimitive and ftransform touch built-in
-// variables, and are not here.
+// The names and signatures of the built-in functions, apart from ftransform. shader/builtins/ has their arithmetic.
 namespace tessera::shader::glsl {
+
+// What a function asks of an argument, beyond its type.
+enum class Demand : uint8_t {
+  none,
+  memory,       // In a storage buffer, or shared.
+  interpolant,  // An input.
+  readable_image,
+  writable_image,
+  atomic_image,
+  // Constant expressions, each within its limits.
+  texel_offset,
+  gather_offset,
+  gather_offsets,  // An array of four.
+  gather_component,
+  stream,
+};
 
 struct BuiltInParameter {
   BasicType type;
+  Demand demand = Demand::none;
   bool is_output = false;
-  bool is_texel_offset = false;  // Must be a constant expression within the limits on texel offsets.
+
+  Type full_type() const { return demand == Demand::gather_offsets ? Type::array_of(type, 4) : type; }
+  // The function gets the argument's place rather than its value, so the argument is not converted.
+  bool is_place() const { return demand == Demand::memory || demand == Demand::interpolant; }
 };
+
+enum class Family : uint8_t { arithmetic, texture, image, pipeline };
 
 // One overload of a built-in function.
 struct BuiltInFunction {
@@ -32,23 +46,15 @@ struct BuiltInFunction {
   std::array<BuiltInParameter, 6> parameter_storage;
   uint8_t parameter_count = 0;
   bool is_constant = false;  // A call with constant arguments is a constant expression.
-  bool is_texture = false;
-  uint16_t row = 0;  // In the table of texture functions, or in that of the others.
+  Family family = Family::arithmetic;
+  uint16_t row = 0;  // In its family's table.
 
   std::span<const BuiltInParameter> parameters() const { return {parameter_storage.data(), parameter_count}; }
   void add_parameter(const BuiltInParameter& parameter) { parameter_storage[parameter_count++] = parameter; }
 };
+using Overloads = std::vector<BuiltInFunction>;
 
 // All the overloads that the name has in this dialect and stage, each once. Empty if it is no built-in function there.
-std::vector<BuiltInFunction> find_built_in_functions(std::string_view name, const Language& language, Stage stage);
-
-// Emits a call. `arguments` holds the components of the input parameters, one after another and already converted to
-// their types. Returns the components of the result, followed by those of the output parameters. Only a constant
-// expression goes without `storage`.
-std::vector<ir::Value> emit_built_in_function(const BuiltInFunction& function, std::span<const ir::Value> arguments,
-                                              const StageStorage* storage);
-
-// Of floats. Matrix products use it too, so that every way of writing a transform rounds alike.
-ir::Value emit_dot(std::span<const ir::Value> a, std::span<const ir::Value> b);
+Overloads find_built_in_functions(std::string_view name, const Language& language, Stage stage);
 
 }  // namespace tessera::shader::glsl

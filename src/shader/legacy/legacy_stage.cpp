@@ -3,7 +3,7 @@
 #include <numbers>
 
 #include "ir/maths.h"
-#include "shader/glsl/builtin_functions.h"
+#include "shader/builtins/linear_algebra.h"
 #include "shader/legacy/attributes.h"
 #include "shader/sampler_target.h"
 
@@ -49,7 +49,7 @@ void store_vector(StageStorage& storage, BuiltIn built_in, const Vector4& value,
 Float dot(const Vector4& a, const Vector4& b, uint32_t size) {
   const std::array<ir::Value, 4> left = {a[0], a[1], a[2], a[3]};
   const std::array<ir::Value, 4> right = {b[0], b[1], b[2], b[3]};
-  return Float(glsl::emit_dot(std::span(left).first(size), std::span(right).first(size)));
+  return Float(builtins::dot_product(std::span(left).first(size), std::span(right).first(size)));
 }
 
 Vector4 transform(StageStorage& storage, StateKind matrix_kind, const Vector4& vector, uint32_t matrix) {
