@@ -9,6 +9,7 @@ namespace tessera::shader {
 enum class Packing : uint8_t {
   tight,     // The default uniform block: bytes, with no padding. Samplers take no room.
   std140,    // Uniform blocks, whichever layout they ask for (GL 3.3 core, 2.11.4).
+  std430,    // Storage blocks that ask for it.
   samplers,  // Counts samplers, and nothing else.
 };
 

@@ -41,7 +41,8 @@ Node Expressions::number(const Token& token) {
     unit_.require(type.is_floating() ? features::doubles : features::wide_integers, token.location);
     return literal(token.location, type, number.bits);
   }
-  if (number.has_suffix) unit_.require(type.is_floating() ? features::float_suffix : features::unsigned_integers, token.location);
+  if (number.has_suffix)
+    unit_.require(type.is_floating() ? features::float_suffix : features::unsigned_integers, token.location);
   if (number.bits > UINT32_MAX && unit_.has(features::strict_integer_range)) {
     fail(token.location, "the integer {} does not fit in 32 bits", token.text);
   }
@@ -130,7 +131,8 @@ void Expressions::check_dynamic_index(const Location& location, Node base, const
   if (innermost.is_image()) unit_.require(features::dynamic_image_index, location);
   if (innermost.is_block() && mode == Mode::uniform) unit_.require(features::dynamic_uniform_block_index, location);
   if (innermost.is_block() && mode == Mode::buffer) unit_.require(features::dynamic_storage_block_index, location);
-  if (mode == Mode::output && unit_.stage == Stage::fragment && base->type.is_array() && !base->variable->is_built_in()) {
+  if (mode == Mode::output && unit_.stage == Stage::fragment && base->type.is_array() &&
+      !base->variable->is_built_in()) {
     unit_.require(features::dynamic_output_index, location);
   }
 }
@@ -148,7 +150,8 @@ Node Expressions::length(const Location& location, Node base) {
   if (!type.is_array() && !type.is_vector() && !type.is_matrix()) fail(location, "{} has no length()", type_name(type));
   unit_.require(type.is_array() ? features::array_values : features::vector_length, location);
   if (type.is_unsized_array()) {
-    const bool counts_vertices = base->kind == ExpressionKind::variable && base->variable->has_vertex_index(unit_.stage);
+    const bool counts_vertices =
+        base->kind == ExpressionKind::variable && base->variable->has_vertex_index(unit_.stage);
     if (counts_vertices) fail(location, "length() needs the layout that gives the number of vertices first");
     if (base->variable->mode != Mode::buffer) unit_.require(features::linked_length, location);
     return &make(ExpressionKind::length, location, int_type, {base});

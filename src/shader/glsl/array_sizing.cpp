@@ -19,7 +19,8 @@ Type sized_for(const Type& type, uint32_t needed_length, const Location& locatio
 
 Type checked_array(const Location& location, Type element, uint32_t length) {
   Type array = Type::array_of(std::move(element), length);
-  if (array.component_count() > max_buffer_components || array.element_count() > max_buffer_components || length > max_buffer_components) {
+  if (array.component_count() > max_buffer_components || array.element_count() > max_buffer_components ||
+      length > max_buffer_components) {
     fail(location, "this array is larger than the limit of {} components", max_buffer_components);
   }
   return array;
@@ -83,7 +84,8 @@ bool size_for_stage(Variable& variable, Stage stage, const StageLayout& layout) 
     count = layout.input_primitive ? std::optional(vertex_count(*layout.input_primitive)) : std::nullopt;
   }
   if (!count) return false;
-  if (variable.type.is_unsized_array()) variable.type = checked_array(variable.location, variable.type.element(), *count);
+  if (variable.type.is_unsized_array())
+    variable.type = checked_array(variable.location, variable.type.element(), *count);
   if (variable.type.length() != count || variable.needed_length > count) {
     fail(variable.location, "'{}' has {} elements, but needs one for each of {} vertices", variable.name,
          std::max(variable.type.length(), variable.needed_length), *count);

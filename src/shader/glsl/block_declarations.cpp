@@ -35,11 +35,13 @@ void check_offsets(const Variable& block, std::span<const Declarator> declarator
     const Member& member = members[i];
     const Location& location = declarators[i].name.location;
     const MemoryLayout inner = packing.of_member(member);
-    if (std::max({member.qualifiers.offset.value_or(0), member.qualifiers.align.value_or(0), end}) > limits::max_storage_block_size) {
+    if (std::max({member.qualifiers.offset.value_or(0), member.qualifiers.align.value_or(0), end}) >
+        limits::max_storage_block_size) {
       fail(location, "'{}' lies past the limit of {} bytes", member.name, limits::max_storage_block_size);
     }
     if (const std::optional<uint32_t>& offset = member.qualifiers.offset) {
-      if (*offset < end) fail(location, "the offset of '{}' must be at least {}, after the member before", member.name, end);
+      if (*offset < end)
+        fail(location, "the offset of '{}' must be at least {}, after the member before", member.name, end);
       if (*offset % inner.alignment(member.type) != 0) {
         fail(location, "the offset of '{}' must be a multiple of {}", member.name, inner.alignment(member.type));
       }
@@ -89,11 +91,13 @@ Variable Declarations::make_block(const Token& name, const Declarator& instance)
   if (is_uniform) unit_.require(features::uniform_blocks, location);
   if (is_uniform) qualifiers.forbid(memory, "a uniform block");
   qualifiers.allow_only({layout, storage, memory}, "a block");
-  qualifiers.allow_layouts({LayoutKind::packing, LayoutKind::row_major, LayoutKind::binding, LayoutKind::align}, "this block");
+  qualifiers.allow_layouts({LayoutKind::packing, LayoutKind::row_major, LayoutKind::binding, LayoutKind::align},
+                           "this block");
   const std::optional<uint32_t>& packing = qualifiers.layout[LayoutKind::packing];
   block.qualifiers.packing =
       packing ? static_cast<BlockPacking>(*packing) : (is_uniform ? uniform_defaults_ : buffer_defaults_).packing;
-  if (is_uniform && block.qualifiers.packing == BlockPacking::std430) fail(location, "only a buffer block can be std430");
+  if (is_uniform && block.qualifiers.packing == BlockPacking::std430)
+    fail(location, "only a buffer block can be std430");
   block.qualifiers.binding = qualifiers.layout[LayoutKind::binding];
   check_alignment(block, qualifiers);
   return block;
@@ -118,7 +122,8 @@ Qualifiers Declarations::qualify_buffer_member(const Declarator& member, const V
           .align = inherited(LayoutKind::align)};
 }
 
-Member Declarations::make_block_member(const Declarator& member, const Variable& block, const WrittenQualifiers& outer) {
+Member Declarations::make_block_member(const Declarator& member, const Variable& block,
+                                       const WrittenQualifiers& outer) {
   const auto& [qualifiers, type, name] = member;
   if (qualifiers.storage != outer.storage) qualifiers.forbid(storage, "a member of this block");
   Member checked = {std::string(name.text), type};
@@ -140,7 +145,8 @@ void Declarations::check_block_lengths(const Variable& block) const {
   if (type.is_array() && (type.element().is_unsized_array() || (is_in_buffer(block.mode) && type.is_unsized_array()))) {
     fail(block.location, "this array of blocks needs a length");
   }
-  if (type.is_unsized_array() && !block.has_vertex_index(unit_.stage)) unit_.require(features::implicit_sizes, block.location);
+  if (type.is_unsized_array() && !block.has_vertex_index(unit_.stage))
+    unit_.require(features::implicit_sizes, block.location);
   if (type.is_array() && type.element().is_array() && unit_.language.is_es && !block.has_vertex_index(unit_.stage)) {
     fail(block.location, "GLSL ES has no arrays of arrays of blocks");
   }
@@ -162,7 +168,8 @@ void Declarations::declare_block(const Token& name, std::span<const Declarator> 
   check_members(members, block.mode == Mode::buffer ? max_buffer_components : max_components);
   if (!is_in_buffer(block.mode)) {
     // An xfb_offset on the block must suit every member.
-    for (const Declarator& member : members) block.qualifiers = qualify_interface(block.mode, member.type, qualifiers, nullptr);
+    for (const Declarator& member : members)
+      block.qualifiers = qualify_interface(block.mode, member.type, qualifiers, nullptr);
   }
   std::vector<Member> checked;
   for (const Declarator& member : members) {
@@ -173,7 +180,8 @@ void Declarations::declare_block(const Token& name, std::span<const Declarator> 
   block.type = with_innermost(name.location, instance.type, Type::block(std::string(name.text), std::move(checked)));
   block.needed_member_lengths.resize(members.size());
   check_block_lengths(block);
-  check_binding(block, block.mode == Mode::buffer ? limits::max_storage_buffer_bindings : limits::max_uniform_buffer_bindings);
+  check_binding(block,
+                block.mode == Mode::buffer ? limits::max_storage_buffer_bindings : limits::max_uniform_buffer_bindings);
   if (has_standard_packing(block)) check_offsets(block, members);
   check_member_locations(block, unit_.stage);
   if (name.is("gl_PerVertex")) return redeclare_per_vertex(std::move(block));

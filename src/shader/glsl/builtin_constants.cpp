@@ -60,7 +60,8 @@ constexpr ConstantInfo constants[] = {
     {"gl_MaxImageSamples", max_samples, desktop_images},
     {"gl_MaxCombinedImageUniforms", max_combined_image_uniforms, images},
     {"gl_MaxCombinedImageUnitsAndFragmentOutputs", max_combined_shader_output_resources, desktop_images},
-    {"gl_MaxCombinedShaderOutputResources", max_combined_shader_output_resources, since(430, 310, arb_es3_1_compatibility)},
+    {"gl_MaxCombinedShaderOutputResources", max_combined_shader_output_resources,
+     since(430, 310, arb_es3_1_compatibility)},
     {"gl_MaxCombinedAtomicCounters", max_combined_atomic_counters, atomic_counters},
     {"gl_MaxCombinedAtomicCounterBuffers", max_combined_atomic_counter_buffers, atomic_counters},
     {"gl_MaxAtomicCounterBindings", max_atomic_counter_buffer_bindings, atomic_counters},
@@ -112,7 +113,8 @@ std::optional<uint32_t> find_limit(std::string_view name, const Language& langua
   for (const StageInfo& stage : stages) {
     if (!name.starts_with(stage.prefix)) continue;
     for (const ResourceInfo& resource : resources) {
-      if (name.substr(stage.prefix.size()) != resource.suffix || (resource.stages & stage_bit(stage.stage)) == 0) continue;
+      if (name.substr(stage.prefix.size()) != resource.suffix || (resource.stages & stage_bit(stage.stage)) == 0)
+        continue;
       // The extensions for counters, images and compute each list their constants whether or not the others exist.
       const bool is_listed = stage.stage == Stage::compute ? language.has(stage.availability)
                              : resource.stages == every_stage && !language.is_es

@@ -23,8 +23,7 @@ void redeclare_color(Variable& earlier, const Variable& later, Stage stage) {
 
 // The specifications show these declarations, so shaders copy them.
 bool is_restated(const Variable& earlier, const Variable& later) {
-  constexpr BuiltIn restatable[] = {BuiltIn::layer, BuiltIn::viewport_index, BuiltIn::frag_stencil_ref,
-                                    BuiltIn::sample_mask, BuiltIn::sample_mask_in};
+  constexpr BuiltIn restatable[] = {BuiltIn::frag_stencil_ref, BuiltIn::sample_mask, BuiltIn::sample_mask_in};
   return std::ranges::count(restatable, earlier.qualifiers.built_in) > 0 && earlier.mode == later.mode &&
          sized_like(later.type, earlier.type) == earlier.type;
 }
@@ -123,8 +122,12 @@ void Declarations::redeclare_per_vertex(Variable block) {
   }
 
   std::vector<Member> members;
-  for (const Member& member : block.type.without_arrays().members())
+  for (const Member& member : block.type.without_arrays().members()) {
+    // The extensions that let earlier stages write these two put them in the block, but they take no part in matching.
+    const bool is_routing = (member.name == "gl_Layer" || member.name == "gl_ViewportIndex") && member.type == int_type;
+    if (is_routing && !is_array && unit_.stage != Stage::geometry && find_built_in(member.name)) continue;
     members.push_back(redeclare_per_vertex_member(member, location));
+  }
   const Type type = Type::block("gl_PerVertex", std::move(members));
   (is_input ? unit_.layout.per_vertex_inputs : unit_.layout.per_vertex_outputs) = type;
   if (is_array) {

@@ -33,7 +33,7 @@ struct BuiltInParameter {
   Demand demand = Demand::none;
   bool is_output = false;
 
-  Type full_type() const { return demand == Demand::gather_offsets ? Type::array_of(type, 4) : type; }
+  Type full_type() const { return demand == Demand::gather_offsets ? Type::array_of(type, 4) : Type(type); }
   // The function gets the argument's place rather than its value, so the argument is not converted.
   bool is_place() const { return demand == Demand::memory || demand == Demand::interpolant; }
 };

@@ -65,21 +65,41 @@ constexpr VariableInfo variables[] = {
 
     {"gl_Position", BuiltIn::position, 0, shaping, vec4},
     {"gl_PointSize", BuiltIn::point_size, 0, vertex, float_type},
-    {"gl_PointSize", BuiltIn::point_size, 0, control | evaluation, float_type, since(110, never, oes_tessellation_point_size)},
+    {"gl_PointSize", BuiltIn::point_size, 0, control | evaluation, float_type,
+     since(110, never, oes_tessellation_point_size)},
     {"gl_PointSize", BuiltIn::point_size, 0, geometry, float_type, since(110, never, oes_geometry_point_size)},
-    {"gl_ClipDistance", BuiltIn::clip_distance, fragment, shaping, float_type, clip_distances, Shape::unsized_array, max_clip_distances},
-    {"gl_CullDistance", BuiltIn::cull_distance, fragment, shaping, float_type, cull_distances, Shape::unsized_array, max_cull_distances},
+    {"gl_ClipDistance", BuiltIn::clip_distance, fragment, shaping, float_type, clip_distances, Shape::unsized_array,
+     max_clip_distances},
+    {"gl_CullDistance", BuiltIn::cull_distance, fragment, shaping, float_type, cull_distances, Shape::unsized_array,
+     max_cull_distances},
     {"gl_ClipVertex", BuiltIn::clip_vertex, 0, shaping, vec4, fixed_function},
     {"gl_PrimitiveIDIn", BuiltIn::primitive_id_in, geometry, 0, int_type},
     {"gl_PrimitiveID", BuiltIn::primitive_id_in, control | evaluation, 0, int_type},
-    {"gl_PrimitiveID", BuiltIn::primitive_id, fragment, geometry, int_type, since(150, 320, ext_gpu_shader4 | oes_geometry_shader)},
+    {"gl_PrimitiveID", BuiltIn::primitive_id, fragment, geometry, int_type,
+     since(150, 320, ext_gpu_shader4 | oes_geometry_shader)},
     {"gl_Layer", BuiltIn::layer, 0, geometry, int_type},
-    {"gl_Layer", BuiltIn::layer, fragment, 0, int_type, since(430, 320, arb_fragment_layer_viewport | oes_geometry_shader)},
+    {"gl_Layer", BuiltIn::layer, fragment, 0, int_type,
+     since(430, 320, arb_fragment_layer_viewport | oes_geometry_shader)},
     {"gl_Layer", BuiltIn::layer, 0, vertex | evaluation, int_type, {never, arb_shader_viewport_layer_array}},
     {"gl_Layer", BuiltIn::layer, 0, vertex, int_type, {never, amd_vertex_shader_layer}},
-    {"gl_ViewportIndex", BuiltIn::viewport_index, 0, geometry, int_type, {410, arb_viewport_array | oes_viewport_array}},
-    {"gl_ViewportIndex", BuiltIn::viewport_index, fragment, 0, int_type, {430, arb_fragment_layer_viewport | oes_viewport_array}},
-    {"gl_ViewportIndex", BuiltIn::viewport_index, 0, vertex | evaluation, int_type, {never, arb_shader_viewport_layer_array}},
+    {"gl_ViewportIndex",
+     BuiltIn::viewport_index,
+     0,
+     geometry,
+     int_type,
+     {410, arb_viewport_array | oes_viewport_array}},
+    {"gl_ViewportIndex",
+     BuiltIn::viewport_index,
+     fragment,
+     0,
+     int_type,
+     {430, arb_fragment_layer_viewport | oes_viewport_array}},
+    {"gl_ViewportIndex",
+     BuiltIn::viewport_index,
+     0,
+     vertex | evaluation,
+     int_type,
+     {never, arb_shader_viewport_layer_array}},
     {"gl_ViewportIndex", BuiltIn::viewport_index, 0, vertex, int_type, {never, amd_vertex_shader_viewport_index}},
 
     {"gl_InvocationID", BuiltIn::invocation_id, control, 0, int_type},
@@ -89,27 +109,64 @@ constexpr VariableInfo variables[] = {
     {"gl_TessLevelOuter", BuiltIn::tess_level_outer, evaluation, control, float_type, {}, Shape::sized_array, 4},
     {"gl_TessLevelInner", BuiltIn::tess_level_inner, evaluation, control, float_type, {}, Shape::sized_array, 2},
     {"gl_BoundingBox", BuiltIn::bounding_box, 0, control, vec4, since(never, 320), Shape::sized_array, 2},
-    {"gl_BoundingBoxEXT", BuiltIn::bounding_box, 0, control, vec4, {never, oes_primitive_bounding_box}, Shape::sized_array, 2},
-    {"gl_BoundingBoxOES", BuiltIn::bounding_box, 0, control, vec4, {never, oes_primitive_bounding_box}, Shape::sized_array, 2},
-    {"gl_BoundingBoxARB", BuiltIn::bounding_box, 0, control, vec4, {never, arb_es3_2_compatibility}, Shape::sized_array, 2},
+    {"gl_BoundingBoxEXT",
+     BuiltIn::bounding_box,
+     0,
+     control,
+     vec4,
+     {never, oes_primitive_bounding_box},
+     Shape::sized_array,
+     2},
+    {"gl_BoundingBoxOES",
+     BuiltIn::bounding_box,
+     0,
+     control,
+     vec4,
+     {never, oes_primitive_bounding_box},
+     Shape::sized_array,
+     2},
+    {"gl_BoundingBoxARB",
+     BuiltIn::bounding_box,
+     0,
+     control,
+     vec4,
+     {never, arb_es3_2_compatibility},
+     Shape::sized_array,
+     2},
 
     {"gl_FragCoord", BuiltIn::frag_coord, fragment, 0, vec4},
     {"gl_FrontFacing", BuiltIn::front_facing, fragment, 0, bool_type},
     {"gl_PointCoord", BuiltIn::point_coord, fragment, 0, vec2},
     {"gl_SampleID", BuiltIn::sample_id, fragment, 0, int_type, samples},
     {"gl_SamplePosition", BuiltIn::sample_position, fragment, 0, vec2, samples},
-    {"gl_SampleMaskIn", BuiltIn::sample_mask_in, fragment, 0, int_type, since(400, 320, arb_gpu_shader5 | oes_sample_variables), Shape::sized_array, 1},
+    {"gl_SampleMaskIn", BuiltIn::sample_mask_in, fragment, 0, int_type,
+     since(400, 320, arb_gpu_shader5 | oes_sample_variables), Shape::sized_array, 1},
     {"gl_SampleMask", BuiltIn::sample_mask, 0, fragment, int_type, samples, Shape::sized_array, 1},
-    {"gl_HelperInvocation", BuiltIn::helper_invocation, fragment, 0, bool_type, since(450, 310, arb_es3_1_compatibility)},
+    {"gl_HelperInvocation", BuiltIn::helper_invocation, fragment, 0, bool_type,
+     since(450, 310, arb_es3_1_compatibility)},
     {"gl_FragColor", BuiltIn::frag_color, 0, fragment, vec4, deprecated},
     {"gl_FragData", BuiltIn::frag_data, 0, fragment, vec4, deprecated, Shape::sized_array, max_draw_buffers},
-    {"gl_LastFragData", BuiltIn::last_frag_data, fragment, 0, vec4, {never, framebuffer_fetch}, Shape::sized_array, max_draw_buffers},
+    {"gl_LastFragData",
+     BuiltIn::last_frag_data,
+     fragment,
+     0,
+     vec4,
+     {never, framebuffer_fetch},
+     Shape::sized_array,
+     max_draw_buffers},
     {"gl_SecondaryFragColorEXT", BuiltIn::secondary_frag_color, 0, fragment, vec4, {never, ext_blend_func_extended}},
-    {"gl_SecondaryFragDataEXT", BuiltIn::secondary_frag_data, 0, fragment, vec4, {never, ext_blend_func_extended}, Shape::sized_array, max_dual_source_draw_buffers},
+    {"gl_SecondaryFragDataEXT",
+     BuiltIn::secondary_frag_data,
+     0,
+     fragment,
+     vec4,
+     {never, ext_blend_func_extended},
+     Shape::sized_array,
+     max_dual_source_draw_buffers},
     {"gl_FragDepth", BuiltIn::frag_depth, 0, fragment, float_type, since(110, 300)},
     {"gl_FragDepthEXT", BuiltIn::frag_depth, 0, fragment, float_type, {never, ext_frag_depth}},
     {"gl_FragStencilRefARB", BuiltIn::frag_stencil_ref, 0, fragment, int_type, {never, arb_shader_stencil_export}},
-    {"gl_FragStencilRefAMD", BuiltIn::frag_stencil_ref, 0, fragment, int_type, {never, arb_shader_stencil_export}},
+    {"gl_FragStencilRefAMD", BuiltIn::frag_stencil_ref, 0, fragment, int_type, {never, amd_shader_stencil_export}},
 
     {"gl_NumWorkGroups", BuiltIn::num_work_groups, compute, 0, uvec3},
     {"gl_WorkGroupID", BuiltIn::work_group_id, compute, 0, uvec3},
@@ -130,7 +187,8 @@ constexpr VariableInfo variables[] = {
     {"gl_BackColor", BuiltIn::back_color, 0, shaping, vec4, compatibility_only},
     {"gl_FrontSecondaryColor", BuiltIn::front_secondary_color, 0, shaping, vec4, compatibility_only},
     {"gl_BackSecondaryColor", BuiltIn::back_secondary_color, 0, shaping, vec4, compatibility_only},
-    {"gl_TexCoord", BuiltIn::texture_coordinate, fragment, shaping, vec4, compatibility_only, Shape::unsized_array, max_texture_coordinates},
+    {"gl_TexCoord", BuiltIn::texture_coordinate, fragment, shaping, vec4, compatibility_only, Shape::unsized_array,
+     max_texture_coordinates},
     {"gl_FogFragCoord", BuiltIn::fog_coordinate, fragment, shaping, float_type, compatibility_only},
     {"gl_Color", BuiltIn::front_color, fragment, 0, vec4, compatibility_only},
     {"gl_SecondaryColor", BuiltIn::front_secondary_color, fragment, 0, vec4, compatibility_only},
@@ -181,7 +239,8 @@ bool is_for_old_outputs(BuiltIn built_in) {
 Variable make_vertex_array(std::string_view name, Mode mode, const Language& language, Stage stage) {
   std::vector<Member> members;
   for (const VariableInfo& info : variables) {
-    if ((info.output_of & stage_bit(stage)) == 0 || !is_per_vertex(info.built_in) || !language.has(info.availability)) continue;
+    if ((info.output_of & stage_bit(stage)) == 0 || !is_per_vertex(info.built_in) || !language.has(info.availability))
+      continue;
     members.push_back({std::string(info.name), type_of(info), qualifiers_of(info)});
   }
   Variable array{.name = std::string(name), .mode = mode};
@@ -191,7 +250,8 @@ Variable make_vertex_array(std::string_view name, Mode mode, const Language& lan
 }
 
 Variable make_uniform(std::string_view name, Type type, BuiltIn built_in) {
-  return {.name = std::string(name), .type = std::move(type), .mode = Mode::uniform, .qualifiers = {.built_in = built_in}};
+  return {
+      .name = std::string(name), .type = std::move(type), .mode = Mode::uniform, .qualifiers = {.built_in = built_in}};
 }
 
 std::optional<Variable> make_fixed_function_input(std::string_view name, Stage stage) {
@@ -242,8 +302,10 @@ std::optional<Type> make_built_in_structure(std::string_view name, const Languag
 }
 
 bool is_per_vertex(BuiltIn built_in) {
-  return std::ranges::any_of(
-      variables, [&](const VariableInfo& info) { return info.built_in == built_in && (info.output_of & shaping) == shaping; }) ||
+  return std::ranges::any_of(variables,
+                             [&](const VariableInfo& info) {
+                               return info.built_in == built_in && (info.output_of & shaping) == shaping;
+                             }) ||
          built_in == BuiltIn::point_size;
 }
 

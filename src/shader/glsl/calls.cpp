@@ -35,11 +35,13 @@ std::string describe_call(const Token& name, const Nodes& arguments) {
 template <class Overload>
 class OverloadSet {
  public:
-  OverloadSet(std::span<const Overload> overloads, const Nodes& arguments) : overloads_(overloads), arguments_(arguments) {}
+  OverloadSet(std::span<const Overload> overloads, const Nodes& arguments)
+      : overloads_(overloads), arguments_(arguments) {}
 
   const Overload* find_exact() const {
     const auto is_same = [](const Type& from, const Type& to) { return from == to; };
-    const auto found = std::ranges::find_if(overloads_, [&](const Overload& overload) { return fits(overload, is_same); });
+    const auto found =
+        std::ranges::find_if(overloads_, [&](const Overload& overload) { return fits(overload, is_same); });
     return found == overloads_.end() ? nullptr : &*found;
   }
 
@@ -138,6 +140,7 @@ Node Expressions::construction(const Location& location, Type type, Nodes argume
   }
   const auto count = static_cast<uint32_t>(arguments.size());
   if (type.is_array()) {
+    unit_.require(features::array_values, location);
     const Type element = sized_like(type.element(), arguments.front()->type);
     type = checked_array(location, element, type.is_unsized_array() ? count : type.length());
   }
@@ -186,10 +189,12 @@ Expression& Expressions::user_call(const Location& location, const Function& fun
     const Variable& parameter = *function.parameters[i];
     if (parameter.mode != Mode::out_parameter) arguments[i] = convert(arguments[i], parameter.type, "this argument");
     if (parameter.mode != Mode::in_parameter) mark_written(arguments[i]);
-    const auto dropped = arguments[i]->memory & ~parameter.qualifiers.memory & ~memory_qualifier::is_restrict;
-    if (parameter.type.without_arrays().is_image() && dropped != 0) {
+    const auto dropped =
+        parameter.type.without_arrays().is_image() ? arguments[i]->memory & ~parameter.qualifiers.memory : 0;
+    if ((dropped & ~memory_qualifier::is_restrict) != 0) {
       fail(arguments[i]->location, "the parameter lacks a memory qualifier that this image has");
     }
+    if (dropped != 0) unit_.require(features::dropped_restrict, arguments[i]->location);
   }
   Expression& node = make_effect(ExpressionKind::call, location, function.result, std::move(arguments));
   node.function = &function;

@@ -28,8 +28,10 @@ ir::Int address(uint32_t component, DynamicSteps steps) {
 // Memory whose components differ in type holds integers as wide as the widest.
 ir::Type element_type(const Values& values) {
   const ir::Type first = values.front().type();
-  if (first != ir::Type::mask && std::ranges::all_of(values, [&](Value value) { return value.type() == first; })) return first;
-  return std::ranges::any_of(values, [](Value value) { return bit_width(value.type()) == 64; }) ? ir::Type::i64 : ir::Type::i32;
+  if (first != ir::Type::mask && std::ranges::all_of(values, [&](Value value) { return value.type() == first; }))
+    return first;
+  return std::ranges::any_of(values, [](Value value) { return bit_width(value.type()) == 64; }) ? ir::Type::i64
+                                                                                                : ir::Type::i32;
 }
 
 ir::Type integer_like(ir::Type type) { return bit_width(type) == 64 ? ir::Type::i64 : ir::Type::i32; }
@@ -75,7 +77,8 @@ class ConstantCells final : public Cells {
       return select_among(component, steps, [&](uint32_t i) { return glsl::make_constant(scalar, bits_[i]); });
     }
     const ir::Int index = address(component, steps);
-    if (is_wide(scalar)) return from_element(ir::load<ir::UInt64>(table<uint64_t>(wide_table_), index * 8, ir::Access::invariant), scalar);
+    if (is_wide(scalar))
+      return from_element(ir::load<ir::UInt64>(table<uint64_t>(wide_table_), index * 8, ir::Access::invariant), scalar);
     return from_element(ir::load<UInt>(table<uint32_t>(narrow_table_), index * 4, ir::Access::invariant), scalar);
   }
 

@@ -14,6 +14,8 @@
 namespace tessera::shader::glsl {
 namespace {
 
+constexpr Location start_of_shader = {0, 1, 1};
+
 Storage storage_of(Mode mode) {
   switch (mode) {
     case Mode::input: return Storage::input;
@@ -89,23 +91,33 @@ class GlslModule final : public Module {
 };
 
 void check_stage_is_offered(const Unit& unit) {
-  const Location start = {0, 1, 1};
-  if (unit.stage == Stage::geometry) unit.require({"a geometry shader", features::geometry}, start);
-  if (unit.stage == Stage::compute) unit.require({"a compute shader", features::compute}, start);
+  // Desktop geometry shaders often lack a #version.
+  if (unit.stage == Stage::geometry && unit.language.is_es)
+    unit.require({"a geometry shader", features::geometry}, start_of_shader);
+  if (unit.stage == Stage::compute) unit.require({"a compute shader", features::compute}, start_of_shader);
   if (unit.stage == Stage::tess_control || unit.stage == Stage::tess_evaluation) {
-    unit.require({"a tessellation shader", features::tessellation}, start);
+    unit.require({"a tessellation shader", features::tessellation}, start_of_shader);
   }
 }
 
 // What only the whole of a fragment shader shows.
 void check_fragment_outputs(const Unit& unit) {
   check_exclusive_outputs(unit.globals, unit.stage);
+  for (const Variable* variable : unit.globals) {
+    if (variable->qualifiers.built_in != BuiltIn::last_frag_data || variable->is_redeclared) continue;
+    unit.require({"gl_LastFragData without layout(noncoherent)", {never, Extension::ext_shader_framebuffer_fetch}},
+                 start_of_shader);
+  }
   if (!unit.language.is_es) return;
   if (unit.layout.all_outputs_invariant && unit.language.version > 100) {
-    fail({0, 1, 1}, "a fragment shader cannot say '#pragma STDGL invariant(all)'");
+    fail(start_of_shader, "a fragment shader cannot say '#pragma STDGL invariant(all)'");
   }
-  const auto is_declared_output = [](const Variable* variable) { return variable->mode == Mode::output && !variable->is_built_in(); };
-  if (std::ranges::count_if(unit.globals, is_declared_output) < 2 || unit.language.has(Extension::ext_blend_func_extended)) return;
+  const auto is_declared_output = [](const Variable* variable) {
+    return variable->mode == Mode::output && !variable->is_built_in();
+  };
+  if (std::ranges::count_if(unit.globals, is_declared_output) < 2 ||
+      unit.language.has(Extension::ext_blend_func_extended))
+    return;
   for (const Variable* variable : unit.globals) {
     if (is_declared_output(variable) && !variable->qualifiers.location) {
       fail(variable->location, "'{}' needs a location, as it is not the only output", variable->name);

@@ -28,7 +28,9 @@ bool can_convert(const Language& language, const Type& from, const Type& to) {
 }
 
 bool is_better(Conversion first, Conversion second) {
-  const auto is_promotion = [](Conversion conversion) { return conversion.from == float32 && conversion.to == float64; };
+  const auto is_promotion = [](Conversion conversion) {
+    return conversion.from == float32 && conversion.to == float64;
+  };
   if (second.from == second.to) return false;
   if (first.from == first.to) return true;
   if (is_promotion(first) || is_promotion(second)) return !is_promotion(second);

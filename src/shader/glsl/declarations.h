@@ -81,7 +81,8 @@ class Declarations {
   void qualify_input_or_output(Variable& variable, const WrittenQualifiers& qualifiers);
   // For a variable, a block or a member. `type` is that of one vertex's value.
   Qualifiers qualify_interface(Mode mode, const Type& type, const WrittenQualifiers& written, const Variable* block);
-  void qualify_capture(Qualifiers& qualifiers, const Type& type, const WrittenQualifiers& written, const Variable* block);
+  void qualify_capture(Qualifiers& qualifiers, const Type& type, const WrittenQualifiers& written,
+                       const Variable* block);
   void check_interface_type(Mode mode, const Type& type, const WrittenQualifiers& qualifiers) const;
   void check_fetch(const WrittenQualifiers& qualifiers) const;
   bool can_be_invariant(Mode mode) const;
@@ -94,7 +95,8 @@ class Declarations {
   // block_declarations.cpp
   Variable make_block(const Token& name, const Declarator& instance);
   Member make_block_member(const Declarator& member, const Variable& block, const WrittenQualifiers& outer);
-  Qualifiers qualify_buffer_member(const Declarator& member, const Variable& block, const WrittenQualifiers& outer) const;
+  Qualifiers qualify_buffer_member(const Declarator& member, const Variable& block,
+                                   const WrittenQualifiers& outer) const;
   void check_block_lengths(const Variable& block) const;
 
   // stage_layouts.cpp
@@ -124,7 +126,7 @@ class Declarations {
   BlockDefaults buffer_defaults_;
   uint32_t default_stream_ = 0;
   uint32_t default_xfb_buffer_ = 0;
-  std::map<uint32_t, uint32_t> next_counter_offsets_;                // By binding.
+  std::map<uint32_t, uint32_t> next_counter_offsets_;                 // By binding.
   std::map<std::pair<uint32_t, uint32_t>, uint32_t> counter_ranges_;  // From a binding and an offset to the end.
 };
 
@@ -136,7 +138,8 @@ void check_sized(const Type& type, const Location& location, std::string_view su
 void check_binding(const Variable& variable, uint32_t limit);
 
 // Fails if a layout's value is outside the limits.
-void check_range(const WrittenQualifiers& qualifiers, LayoutKind kind, std::string_view name, uint32_t lowest, uint32_t highest);
+void check_range(const WrittenQualifiers& qualifiers, LayoutKind kind, std::string_view name, uint32_t lowest,
+                 uint32_t highest);
 // Those that an output of this stage may have, for transform feedback.
 LayoutKinds capture_layouts(Stage stage);
 

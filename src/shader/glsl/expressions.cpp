@@ -98,9 +98,11 @@ void Expressions::check_readable(Node value) const {
 // GLSL 4.60, 4.3.6.
 void Expressions::check_own_vertex(Node target) const {
   Node element = target;
-  while (!element->operands.empty() && !element->operands.front()->operands.empty()) element = element->operands.front();
+  while (!element->operands.empty() && !element->operands.front()->operands.empty())
+    element = element->operands.front();
   const Node index = element->kind == ExpressionKind::dynamic_part ? element->operands.back() : nullptr;
-  if (!index || index->kind != ExpressionKind::variable || index->variable->qualifiers.built_in != BuiltIn::invocation_id) {
+  if (!index || index->kind != ExpressionKind::variable ||
+      index->variable->qualifiers.built_in != BuiltIn::invocation_id) {
     fail(target->location, "'{}' can be written only at the index gl_InvocationID", target->variable->name);
   }
 }
@@ -112,7 +114,8 @@ void Expressions::mark_written(Node target) const {
     const char* kind = variable->is_const ? "const" : variable->mode == Mode::input ? "an input" : "a uniform";
     fail(target->location, "'{}' cannot be changed, because it is {}", variable->linked_name(), kind);
   }
-  if ((target->memory & memory_qualifier::readonly) != 0) fail(target->location, "this cannot be changed, because it is readonly");
+  if ((target->memory & memory_qualifier::readonly) != 0)
+    fail(target->location, "this cannot be changed, because it is readonly");
   if (variable->has_vertex_index(unit_.stage)) check_own_vertex(target);
   for (Node node = target; node->kind != ExpressionKind::variable; node = node->operands.front()) {
     if (node->kind != ExpressionKind::swizzle) continue;

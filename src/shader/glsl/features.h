@@ -52,22 +52,25 @@ constexpr Feature doubles{"a double", since(400, never, arb_gpu_shader_fp64)};
 constexpr Feature wide_integers{"a 64-bit integer", {never, arb_gpu_shader_int64 | amd_gpu_shader_int64}};
 constexpr Feature ranked_overloads{
     "choosing the best of several overloads",
-    since(400, never, unsigned_conversion.availability.extensions | arb_gpu_shader_fp64 | wide_integers.availability.extensions)};
+    since(400, never,
+          unsigned_conversion.availability.extensions | arb_gpu_shader_fp64 | wide_integers.availability.extensions)};
 // The suffix came with GLSL 1.20, but shaders without a #version often have it.
 constexpr Feature float_suffix{"the suffix 'f'", since(110, 300)};
 constexpr Feature unsigned_integers{"an unsigned integer", version3};
 constexpr Feature integer_operators{"this operator", version3};
 constexpr Feature strict_integer_range{"refusing integers of more than 32 bits", since(130, 300)};
-constexpr Feature array_types{"a length after a type's name", since(120, 300)};
+constexpr Feature array_types{"a length after a type's name", since(120, 100)};
 constexpr Feature array_values{"using an array as a whole", since(120, 300)};
 constexpr Feature array_outputs{"an array as an output parameter", since(120, 100)};
 constexpr Feature arrays_of_arrays{"an array of arrays", since(430, 310, arb_arrays_of_arrays)};
 constexpr Feature implicit_sizes{"an array without a length", desktop_only};
-constexpr Feature linked_length{"length() of an array without a length", since(430, never, arb_shader_storage_buffer_object)};
+constexpr Feature linked_length{"length() of an array without a length",
+                                since(430, never, arb_shader_storage_buffer_object)};
 constexpr Feature matrix_from_matrix{"making a matrix from a matrix", since(120, 100)};
 constexpr Feature vector_length{"length() of a vector or matrix", pack420_or_es31};
 constexpr Feature scalar_swizzle{"swizzling a scalar", pack420};
-constexpr Feature return_conversion{"converting a returned value", since(420, never, arb_shading_language_420pack | ext_shader_implicit_conversions)};
+constexpr Feature return_conversion{"converting a returned value",
+                                    since(420, never, arb_shading_language_420pack | ext_shader_implicit_conversions)};
 constexpr Feature constant_built_in_calls{"a call in a constant expression", since(120, 100)};
 constexpr Feature constant_sequences{"a sequence in a constant expression", before(430, 300)};
 
@@ -90,6 +93,8 @@ constexpr Feature several_layouts{"a second layout qualifier", since(420, 310, a
 constexpr Feature repeated_primitives{
     "naming a primitive twice in a layout",
     since(400, 310, arb_shading_language_420pack | arb_enhanced_layouts | arb_tessellation_shader)};
+constexpr Feature repeated_layouts{"giving a layout qualifier a second value",
+                                   since(420, 300, arb_shading_language_420pack | arb_enhanced_layouts)};
 constexpr Feature computed_layouts{"an expression as a layout's value", enhanced_layouts};
 constexpr Feature separate_function_names{"a function and a variable of one name", {.removed = 120}};
 constexpr Feature functions_hide_built_ins{"hiding every overload of a built-in function", {.removed = 120}};
@@ -117,19 +122,20 @@ constexpr Feature nested_varyings{"an input or output that nests arrays and stru
 constexpr Feature uniform_blocks{"a uniform block", since(140, 300, arb_uniform_buffer_object)};
 constexpr Feature interface_blocks{"an input or output block", since(150, 320, oes_shader_io_blocks)};
 constexpr Feature block_instance_names{"a block's instance name", since(150, 300, arb_shader_storage_buffer_object)};
-constexpr Feature attribute_locations{
-    "a location on a vertex input or a fragment output",
-    since(330, 300, arb_explicit_attrib_location | ext_separate_shader_objects)};
+constexpr Feature attribute_locations{"a location on a vertex input or a fragment output",
+                                      since(330, 300, arb_explicit_attrib_location | ext_separate_shader_objects)};
 constexpr Feature varying_locations{"a location on a variable that passes between stages",
                                     since(410, 310, arb_separate_shader_objects | ext_separate_shader_objects)};
 constexpr Feature member_locations{"a location on a block's member", since(440, 310, arb_enhanced_layouts)};
 constexpr Feature member_offsets{"an offset on a block's member", enhanced_layouts};
 constexpr Feature uniform_locations{"a location or index on a uniform or a subroutine",
                                     since(430, 310, arb_explicit_uniform_location)};
+constexpr Feature dropped_restrict{"passing a 'restrict' image to a parameter that is not", since(420, 310)};
 constexpr Feature unformatted_images{"an image without a format", desktop_only};
 constexpr Feature unformatted_loads{"an image without a format that is not 'writeonly'",
                                     {never, ext_shader_image_load_formatted}};
-constexpr Feature read_write_formats{"an image of this format that is neither 'readonly' nor 'writeonly'", desktop_only};
+constexpr Feature read_write_formats{"an image of this format that is neither 'readonly' nor 'writeonly'",
+                                     desktop_only};
 
 // Built-in variables.
 constexpr Feature color_interpolation{"redeclaring a built-in colour", {130, ext_gpu_shader4}};

@@ -157,7 +157,8 @@ void Declarations::make_subroutine(Function& function, const WrittenQualifiers& 
     if (!fits_subroutine_type(function, *type->second)) {
       fail(name.location, "{} does not fit the subroutine type {}", function.signature(), type->second->signature());
     }
-    if (std::ranges::count(function.subroutine_types, name.text) == 0) function.subroutine_types.emplace_back(name.text);
+    if (std::ranges::count(function.subroutine_types, name.text) == 0)
+      function.subroutine_types.emplace_back(name.text);
   }
 }
 

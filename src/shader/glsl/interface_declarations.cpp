@@ -33,7 +33,8 @@ void check_component(const Type& type, const WrittenQualifiers& written, bool ha
   if (!first) return;
   const Type& element = type.without_arrays();
   if (!has_location) fail(written.location, "a component needs a location too");
-  if (!element.is_scalar() && !element.is_vector()) fail(written.location, "{} cannot have a component", type_name(type));
+  if (!element.is_scalar() && !element.is_vector())
+    fail(written.location, "{} cannot have a component", type_name(type));
   const uint32_t width = element.is_wide() ? 2 : 1;
   if (*first % width != 0 || *first + element.rows * width > 4) {
     fail(written.location, "{} does not fit in a location from component {}", type_name(element), *first);
@@ -77,13 +78,15 @@ Mode Declarations::global_mode(const WrittenQualifiers& qualifiers) const {
       if (!unit_.has(features::qualified_varyings)) qualifiers.forbid(interpolation, "a 'varying'");
       return stage == Stage::fragment ? Mode::input : Mode::output;
     case StorageKeyword::inout:
-      if (stage != Stage::fragment || !unit_.has(features::fetched_outputs)) fail(location, "only a parameter can be 'inout'");
+      if (stage != Stage::fragment || !unit_.has(features::fetched_outputs))
+        fail(location, "only a parameter can be 'inout'");
       break;
     case StorageKeyword::in:
     case StorageKeyword::out: break;
   }
   if (!qualifiers.is_varying_out()) unit_.require(features::in_and_out, location);
-  if (qualifiers.is_varying_out() && stage != Stage::fragment) fail(location, "only a fragment shader has 'varying out'");
+  if (qualifiers.is_varying_out() && stage != Stage::fragment)
+    fail(location, "only a fragment shader has 'varying out'");
   if (stage == Stage::compute) fail(location, "a compute shader cannot declare inputs or outputs");
   return qualifiers.storage == StorageKeyword::in ? Mode::input : Mode::output;
 }
@@ -135,7 +138,9 @@ Qualifiers Declarations::qualify_interface(Mode mode, const Type& type, const Wr
     written.forbid(sampling, subject);
   }
   if (written.has(LayoutKind::location)) {
-    unit_.require(block ? features::member_locations : is_at_an_end ? features::attribute_locations : features::varying_locations,
+    unit_.require(block          ? features::member_locations
+                  : is_at_an_end ? features::attribute_locations
+                                 : features::varying_locations,
                   written.location);
   }
   Qualifiers qualifiers{.interpolation = written.interpolation,
@@ -157,7 +162,8 @@ void Declarations::qualify_capture(Qualifiers& qualifiers, const Type& type, con
   qualifiers.stream = written.layout[LayoutKind::stream].value_or(block ? block->qualifiers.stream : default_stream_);
   qualifiers.xfb_buffer =
       written.layout[LayoutKind::xfb_buffer].value_or(block ? block->qualifiers.xfb_buffer : default_xfb_buffer_);
-  if (block && (qualifiers.stream != block->qualifiers.stream || qualifiers.xfb_buffer != block->qualifiers.xfb_buffer)) {
+  if (block &&
+      (qualifiers.stream != block->qualifiers.stream || qualifiers.xfb_buffer != block->qualifiers.xfb_buffer)) {
     fail(written.location, "a member must have the stream and the xfb_buffer of its block");
   }
   declare_stride(qualifiers.xfb_buffer, written);
@@ -165,7 +171,8 @@ void Declarations::qualify_capture(Qualifiers& qualifiers, const Type& type, con
   if (!qualifiers.xfb_offset) return;
   check_sized(type, written.location, "an output with an xfb_offset");
   const uint32_t alignment = contains_wide(type) ? 8 : 4;
-  if (*qualifiers.xfb_offset % alignment != 0) fail(written.location, "this xfb_offset must be a multiple of {}", alignment);
+  if (*qualifiers.xfb_offset % alignment != 0)
+    fail(written.location, "this xfb_offset must be a multiple of {}", alignment);
 }
 
 void Declarations::check_interface_type(Mode mode, const Type& type, const WrittenQualifiers& qualifiers) const {

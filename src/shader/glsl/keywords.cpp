@@ -30,7 +30,8 @@ constexpr ExtensionSet with_layout =
     arb_tessellation_shader | arb_post_depth_coverage | khr_blend_equation_advanced |
     ext_shader_framebuffer_fetch_non_coherent;
 constexpr Availability texture_buffers = since(140, 320, ext_gpu_shader4 | oes_texture_buffer);
-constexpr Availability memory_qualifiers = since(420, 310, arb_shader_image_load_store | arb_shader_storage_buffer_object);
+constexpr Availability memory_qualifiers =
+    since(420, 310, arb_shader_image_load_store | arb_shader_storage_buffer_object);
 
 constexpr WordGroup groups[] = {
     {keyword, everywhere, nowhere,
@@ -103,7 +104,10 @@ constexpr WordGroup groups[] = {
     {keyword, nowhere, since(130, 100), "superp"},
     {keyword, nowhere, in_version3, "common partition active filter"},
     {keyword, nowhere, since(420, 300), "resource"},
-    {keyword, nowhere, {.since = 130, .removed = 420}, "image1DShadow image2DShadow image1DArrayShadow image2DArrayShadow"},
+    {keyword,
+     nowhere,
+     {.since = 130, .removed = 420},
+     "image1DShadow image2DShadow image1DArrayShadow image2DArrayShadow"},
     // Reserved, but also names of layouts, where the parser takes any word.
     {keyword, before(420, 300), nowhere, "packed"},
     {keyword, {.since = 130, .removed = 420}, nowhere, "row_major"},
@@ -179,9 +183,9 @@ Scalar take_scalar(std::string_view& text) {
 }
 
 constexpr std::pair<std::string_view, BasicType> simple_types[] = {
-    {"float", float_type},   {"int", int_type},       {"uint", uint_type},       {"bool", bool_type},
-    {"void", void_type},     {"double", double_type}, {"int64_t", int64_type},   {"uint64_t", uint64_type},
-    {"atomic_uint", atomic_counter_type}};
+    {"float", float_type},   {"int", int_type},         {"uint", uint_type},
+    {"bool", bool_type},     {"void", void_type},       {"double", double_type},
+    {"int64_t", int64_type}, {"uint64_t", uint64_type}, {"atomic_uint", atomic_counter_type}};
 
 void mark_keyword(Token& token, const Language& language) {
   if (token.is(TokenKind::stray)) fail(token.location, "GLSL allows {} only in comments", describe(token));

@@ -14,7 +14,7 @@ constexpr ExtensionSet es31_pack = khr_blend_equation_advanced | oes_geometry_sh
 constexpr ExtensionInfo extensions[] = {
     {"GL_AMD_conservative_depth", arb_conservative_depth, 110, never},
     {"GL_AMD_gpu_shader_int64", amd_gpu_shader_int64, 110, never},
-    {"GL_AMD_shader_stencil_export", arb_shader_stencil_export, 110, never},
+    {"GL_AMD_shader_stencil_export", amd_shader_stencil_export, 110, never},
     {"GL_AMD_shader_trinary_minmax", amd_shader_trinary_minmax, 110, never},
     {"GL_AMD_texture_texture4", amd_texture_texture4, 110, never},
     {"GL_AMD_vertex_shader_layer", amd_vertex_shader_layer, 110, never},

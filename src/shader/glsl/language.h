@@ -10,6 +10,7 @@ namespace tessera::shader::glsl {
 // Extensions that differ only in their vendor's prefix are one.
 enum class Extension : uint8_t {
   amd_gpu_shader_int64,
+  amd_shader_stencil_export,
   amd_shader_trinary_minmax,
   amd_texture_texture4,
   amd_vertex_shader_layer,

@@ -62,8 +62,11 @@ struct Suffix {
 };
 
 // Each comes before its own endings, and the last is empty.
-constexpr Suffix real_suffixes[] = {{"lf", Scalar::float64}, {"LF", Scalar::float64}, {"f", Scalar::float32},
-                                    {"F", Scalar::float32},  {"", Scalar::float32}};
+constexpr Suffix real_suffixes[] = {{"lf", Scalar::float64},
+                                    {"LF", Scalar::float64},
+                                    {"f", Scalar::float32},
+                                    {"F", Scalar::float32},
+                                    {"", Scalar::float32}};
 constexpr Suffix integer_suffixes[] = {{"ul", Scalar::uint64}, {"UL", Scalar::uint64}, {"l", Scalar::int64},
                                        {"L", Scalar::int64},   {"u", Scalar::uint32},  {"U", Scalar::uint32},
                                        {"", Scalar::int32}};

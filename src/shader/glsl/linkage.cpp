@@ -30,9 +30,11 @@ void merge_layout(StageLayout& merged, const StageLayout& other) {
   merge_setting(merged.spacing, other.spacing, {}, "the spacing");
   merge_setting(merged.clockwise, other.clockwise, {}, "the vertex order");
   merge_setting(merged.local_size, other.local_size, {}, "the local size");
-  for (size_t i = 0; i < merged.xfb_strides.size(); ++i) merge_setting(merged.xfb_strides[i], other.xfb_strides[i], {}, "xfb_stride");
-  for (const auto flag : {&StageLayout::point_mode, &StageLayout::variable_local_size, &StageLayout::has_xfb_qualifiers,
-                          &StageLayout::early_fragment_tests, &StageLayout::post_depth_coverage, &StageLayout::all_outputs_invariant}) {
+  for (size_t i = 0; i < merged.xfb_strides.size(); ++i)
+    merge_setting(merged.xfb_strides[i], other.xfb_strides[i], {}, "xfb_stride");
+  for (const auto flag :
+       {&StageLayout::point_mode, &StageLayout::variable_local_size, &StageLayout::has_xfb_qualifiers,
+        &StageLayout::early_fragment_tests, &StageLayout::post_depth_coverage, &StageLayout::all_outputs_invariant}) {
     merged.*flag |= other.*flag;
   }
   merged.emitted_streams |= other.emitted_streams;
@@ -47,7 +49,8 @@ void merge_layout(StageLayout& merged, const StageLayout& other) {
 void merge_qualifiers(Variable& merged, const Variable& other) {
   const std::string subject = fmt::format("the qualifiers of '{}'", other.linked_name());
   Qualifiers expected = other.qualifiers;
-  for (const auto setting : {&Qualifiers::location, &Qualifiers::index, &Qualifiers::binding, &Qualifiers::xfb_offset}) {
+  for (const auto setting :
+       {&Qualifiers::location, &Qualifiers::index, &Qualifiers::binding, &Qualifiers::xfb_offset}) {
     merge_setting(merged.qualifiers.*setting, expected.*setting, other.location, subject);
     expected.*setting = merged.qualifiers.*setting;
   }
@@ -140,7 +143,8 @@ void check_per_vertex_blocks(const StageLayout& merged, const Unit& unit) {
 void check_distance_count(const std::vector<Variable>& globals, Mode mode) {
   uint32_t count = 0;
   const auto add = [&](const Qualifiers& qualifiers, const Type& type) {
-    if (qualifiers.built_in == BuiltIn::clip_distance || qualifiers.built_in == BuiltIn::cull_distance) count += type.length();
+    if (qualifiers.built_in == BuiltIn::clip_distance || qualifiers.built_in == BuiltIn::cull_distance)
+      count += type.length();
   };
   for (const Variable& variable : globals) {
     if (variable.mode != mode) continue;
@@ -149,11 +153,13 @@ void check_distance_count(const std::vector<Variable>& globals, Mode mode) {
     const std::vector<Member>& members = variable.type.without_arrays().members();
     for (size_t i = 0; i < members.size(); ++i) {
       // A member that nothing indexes has one element, which is not a distance.
-      if (variable.needed_member_lengths[i] > 0 || members[i].type.component_count() > 1) add(members[i].qualifiers, members[i].type);
+      if (variable.needed_member_lengths[i] > 0 || members[i].type.component_count() > 1)
+        add(members[i].qualifiers, members[i].type);
     }
   }
   if (count > limits::max_combined_clip_and_cull_distances) {
-    fail({}, "gl_ClipDistance and gl_CullDistance have more than the limit of {} elements together", limits::max_combined_clip_and_cull_distances);
+    fail({}, "gl_ClipDistance and gl_CullDistance have more than the limit of {} elements together",
+         limits::max_combined_clip_and_cull_distances);
   }
 }
 
@@ -211,7 +217,8 @@ void resolve_functions(Linkage& linkage, Units units) {
   }
   for (const Unit* unit : units) {
     for (const Function& function : unit->functions) {
-      const auto found = function.body || function.is_subroutine_type ? definitions.end() : definitions.find(function.signature());
+      const auto found =
+          function.body || function.is_subroutine_type ? definitions.end() : definitions.find(function.signature());
       if (found == definitions.end()) continue;
       if (!is_declared_alike(function, *found->second))
         fail(function.location, "the shaders disagree on {}", found->first);
@@ -223,11 +230,13 @@ void resolve_functions(Linkage& linkage, Units units) {
 }
 
 void number_subroutines(Linkage& linkage, std::span<const Function* const> functions) {
-  if (functions.size() > limits::max_subroutines) fail({}, "there are more than the limit of {} subroutines", limits::max_subroutines);
+  if (functions.size() > limits::max_subroutines)
+    fail({}, "there are more than the limit of {} subroutines", limits::max_subroutines);
   std::bitset<limits::max_subroutines> is_taken;
   for (const Function* function : functions) {
     if (!function->subroutine_index) continue;
-    if (is_taken[*function->subroutine_index]) fail(function->location, "another subroutine has the index {}", *function->subroutine_index);
+    if (is_taken[*function->subroutine_index])
+      fail(function->location, "another subroutine has the index {}", *function->subroutine_index);
     is_taken.set(*function->subroutine_index);
   }
   uint32_t next = 0;
@@ -249,12 +258,14 @@ void resolve_subroutines(Linkage& linkage, Units units) {
       if (!function.subroutine_types.empty()) subroutines.push_back(&function);
       if (!function.is_subroutine_type) continue;
       const Function& dispatcher = linkage.dispatchers.try_emplace(function.name, function).first->second;
-      if (!is_declared_alike(function, dispatcher)) fail(function.location, "the shaders disagree on {}", function.signature());
+      if (!is_declared_alike(function, dispatcher))
+        fail(function.location, "the shaders disagree on {}", function.signature());
       linkage.definition_of[&function] = &dispatcher;
     }
   }
   for (const Function* function : subroutines) {
-    if (definition_counts[function->name] > 1) fail(function->location, "the subroutine '{}' cannot be overloaded", function->name);
+    if (definition_counts[function->name] > 1)
+      fail(function->location, "the subroutine '{}' cannot be overloaded", function->name);
     for (const std::string& type : function->subroutine_types) linkage.dispatchers.at(type).callees.push_back(function);
   }
   number_subroutines(linkage, subroutines);

@@ -35,6 +35,7 @@ struct Linkage {
 void check_exclusive_outputs(std::span<const Variable* const> globals, Stage stage);
 
 // precise.cpp
-std::unordered_set<const Expression*> find_precise_expressions(const Linkage& linkage, std::span<const Unit* const> units);
+std::unordered_set<const Expression*> find_precise_expressions(const Linkage& linkage,
+                                                               std::span<const Unit* const> units);
 
 }  // namespace tessera::shader::glsl

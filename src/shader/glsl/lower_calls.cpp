@@ -26,9 +26,10 @@ Values Lowerer::invoke(const Function& function, const Expression& call, std::sp
     const Argument& argument = arguments[i];
     const bool is_fixed = argument.values.empty();
     // What can change on neither side needs no copy, which for a large array would cost more than the call.
-    places_.insert_or_assign(&parameter, is_fixed && !parameter.is_written
-                                             ? *argument.place
-                                             : allocate(parameter, parameter.type, is_fixed ? argument.place->read() : argument.values));
+    places_.insert_or_assign(
+        &parameter, is_fixed && !parameter.is_written
+                        ? *argument.place
+                        : allocate(parameter, parameter.type, is_fixed ? argument.place->read() : argument.values));
   }
   Values result = run_function(function);
   for (size_t i = 0; i < arguments.size(); ++i) {

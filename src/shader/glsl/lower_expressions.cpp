@@ -83,7 +83,8 @@ Values Lowerer::evaluate_binary(const Expression& expression, const Values& left
   const bool may_skip = operation == TokenKind::logical_and || operation == TokenKind::logical_or;
   if (!may_skip || right.is_constant || right.cost <= max_speculated_cost) {
     const bool fuses = may_fuse(expression);
-    return apply_binary(operation, as_operand(*expression.operands[0], left, fuses), as_operand(right, evaluate(right), fuses));
+    return apply_binary(operation, as_operand(*expression.operands[0], left, fuses),
+                        as_operand(right, evaluate(right), fuses));
   }
   const ir::Mask first(left.front());
   const ir::Variable<ir::Mask> result(first);
@@ -121,7 +122,8 @@ Values Lowerer::evaluate_assignment(const Expression& expression) {
   Values old_values;
   if (expression.operation != TokenKind::assign) {
     old_values = target.read();
-    values = apply_binary(expression.operation, {expression.type, old_values}, as_operand(source, values, may_fuse(expression)));
+    values = apply_binary(expression.operation, {expression.type, old_values},
+                          as_operand(source, values, may_fuse(expression)));
   }
   target.write(values);
   return std::move(expression.kind == ExpressionKind::post_assignment ? old_values : values);

@@ -37,7 +37,8 @@ std::vector<uint64_t> evaluate_constant(const Expression& expression, size_t& wo
 void Lowerer::run_stage() {
   uint32_t interface_index = 0;
   for (const Variable& variable : linkage_->globals) {
-    if (variable.mode == Mode::output && variable.is_written && !is_in_storage(variable, linkage_->stage)) outputs_.emplace_back(globals_.size(), interface_index);
+    if (variable.mode == Mode::output && variable.is_written && !is_in_storage(variable, linkage_->stage))
+      outputs_.emplace_back(globals_.size(), interface_index);
     globals_.push_back(make_global(variable, interface_index));
     interface_index += variable.mode != Mode::global;
   }
@@ -59,7 +60,8 @@ Place Lowerer::make_global(const Variable& variable, uint32_t interface_index) {
                      ? storage_->load_input(interface_index, i)
                      : make_constant(scalars[i], variable.value.empty() ? 0 : variable.value[i]);
   }
-  return {variable.type, *storage_, interface_index, Cells::make(std::move(initial), {variable.is_written, variable.longest_dynamic_range})};
+  return {variable.type, *storage_, interface_index,
+          Cells::make(std::move(initial), {variable.is_written, variable.longest_dynamic_range})};
 }
 
 void Lowerer::store_outputs() {

@@ -71,7 +71,8 @@ Node Expressions::increment(const Token& operation, Node target, bool yields_old
   if (!is_arithmetic(type)) fail(operation.location, "'{}' cannot be applied to {}", operation.text, type_name(type));
   mark_written(target);
   check_readable(target);
-  const Node one = construction(operation.location, scalar_type(type.scalar), {literal(operation.location, int_type, 1)});
+  const Node one =
+      construction(operation.location, scalar_type(type.scalar), {literal(operation.location, int_type, 1)});
   const ExpressionKind kind = yields_old_value ? ExpressionKind::post_assignment : ExpressionKind::assignment;
   Expression& node = make_effect(kind, operation.location, type, {target, one});
   node.operation = operation.is(TokenKind::increment) ? plus : minus;
@@ -91,8 +92,8 @@ Type Expressions::binary_type(const Token& token, TokenKind operation, Node& lef
   }
   if (left_type.is_numeric() && right_type.is_numeric()) {
     if (operation != shift_left && operation != shift_right) {
-    left = convert_scalars(left, right_type.scalar);
-    right = convert_scalars(right, left_type.scalar);
+      left = convert_scalars(left, right_type.scalar);
+      right = convert_scalars(right, left_type.scalar);
     }
   } else if (operation == equal || operation == not_equal) {
     check_copyable(left, "compared");

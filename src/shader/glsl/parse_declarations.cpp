@@ -50,7 +50,8 @@ bool Parser::parse_declaration_without_type(const WrittenQualifiers& qualifiers)
     declarations_.declare_defaults(qualifiers);
   } else if (peek().is(word) && peek_after().is(left_brace)) {
     parse_block(qualifiers);
-  } else if ((qualifiers.has(QualifierKind::invariant) || qualifiers.has(QualifierKind::precise)) && peek().is(word) && !is_type(peek())) {
+  } else if ((qualifiers.has(QualifierKind::invariant) || qualifiers.has(QualifierKind::precise)) && peek().is(word) &&
+             !is_type(peek())) {
     do {
       declarations_.requalify(expect(word, "a variable's name"), qualifiers);
     } while (accept(comma));
@@ -171,7 +172,8 @@ Type Parser::parse_array_lengths(const Type& element) {
   int64_t length = 0;
   if (!peek().is(right_bracket)) {
     const Node value = parse_conditional();
-    if (value->kind == ExpressionKind::sequence) fail(location, "an array's length cannot be a sequence");
+    if (value->kind == ExpressionKind::sequence && !unit_.language.is_es)
+      fail(location, "an array's length cannot be a sequence");
     length = expressions_.constant_integer(value, "an array's length");
     if (length <= 0) fail(location, "an array's length must be positive, not {}", length);
   }

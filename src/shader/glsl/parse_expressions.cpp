@@ -106,7 +106,8 @@ Parser::Node Parser::parse_call() {
   const Token& name = take();
   const std::span<Function* const> overloads = declarations_.overloads(name.text);
   if (const Symbol* symbol = declarations_.find(name.text)) {
-    if (symbol->variable && symbol->variable->type.is_subroutine()) return expressions_.variable(name.location, *symbol->variable);
+    if (symbol->variable && symbol->variable->type.is_subroutine())
+      return expressions_.variable(name.location, *symbol->variable);
     if (!unit_.has(features::separate_function_names)) fail(name.location, "'{}' is not a function here", name.text);
   }
   Expressions::Nodes arguments = parse_arguments();

@@ -56,7 +56,8 @@ Values Place::read() const {
 
 std::vector<AccessStep> Place::path() const {
   std::vector<AccessStep> steps;
-  for (const PathStep& step : path_) steps.push_back({step.index, step.dynamic_index.has_value() ? &step.dynamic_index : nullptr});
+  for (const PathStep& step : path_)
+    steps.push_back({step.index, step.dynamic_index.has_value() ? &step.dynamic_index : nullptr});
   return steps;
 }
 
@@ -91,7 +92,9 @@ ir::Value Place::length() const {
   return type_.is_unsized_array() ? storage_->runtime_length(variable_, path()) : ir::Int(type_.length());
 }
 
-ir::Value Place::atomic(const ir::Atomic& operation) const { return storage_->atomic(variable_, path_to(0), operation); }
+ir::Value Place::atomic(const ir::Atomic& operation) const {
+  return storage_->atomic(variable_, path_to(0), operation);
+}
 
 Values Place::interpolate(const ir::InterpolationPoint& point) const {
   const auto read_at = [&](uint32_t chosen) { return storage_->interpolate(variable_, chosen, point); };

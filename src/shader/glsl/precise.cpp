@@ -22,14 +22,16 @@ class DataFlow {
       if (expression.kind == ExpressionKind::call) add_call(expression);
     }
     for (const Statement& statement : unit.statements) {
-      if (statement.variable && statement.expression) values_.emplace(holder(*statement.variable), statement.expression);
+      if (statement.variable && statement.expression)
+        values_.emplace(holder(*statement.variable), statement.expression);
     }
     for (const Function& function : unit.functions) {
       for (const Expression* value : function.returned_values) values_.emplace(&function, value);
       if (function.is_precise) reach(&function);
     }
     for (const Variable& variable : unit.variables) {
-      const bool has_structure = unit.has_precise_members && variable.type.contains([](const Type& part) { return part.is_structure(); });
+      const bool has_structure =
+          unit.has_precise_members && variable.type.contains([](const Type& part) { return part.is_structure(); });
       if (variable.is_precise || has_structure) reach(holder(variable));
     }
   }
@@ -95,7 +97,8 @@ class DataFlow {
 
 }  // namespace
 
-std::unordered_set<const Expression*> find_precise_expressions(const Linkage& linkage, std::span<const Unit* const> units) {
+std::unordered_set<const Expression*> find_precise_expressions(const Linkage& linkage,
+                                                               std::span<const Unit* const> units) {
   if (std::ranges::none_of(units, &Unit::says_precise)) return {};
   DataFlow flow(linkage);
   for (const Unit* unit : units) flow.add(*unit);

@@ -66,7 +66,8 @@ struct LayoutInfo {
 
 // What a location may qualify is the declaration's to check.
 constexpr Availability anywhere;
-constexpr Availability indices = since(330, never, arb_explicit_attrib_location | ext_blend_func_extended);
+constexpr Availability indices =
+    since(330, never, arb_explicit_attrib_location | arb_explicit_uniform_location | ext_blend_func_extended);
 constexpr Availability bindings =
     since(420, 310, arb_shading_language_420pack | arb_shader_atomic_counters | arb_shader_storage_buffer_object);
 constexpr Availability offsets = since(420, 310, arb_shader_atomic_counters | arb_enhanced_layouts);
@@ -105,7 +106,8 @@ constexpr LayoutInfo layouts[] = {
     {"triangles_adjacency", LayoutKind::primitive, Primitive::triangles_adjacency, geometry},
     {"line_strip", LayoutKind::primitive, Primitive::line_strip, geometry},
     {"triangle_strip", LayoutKind::primitive, Primitive::triangle_strip, geometry},
-    {"triangles", LayoutKind::primitive, Primitive::triangles, since(150, 320, oes_geometry_shader | oes_tessellation_shader)},
+    {"triangles", LayoutKind::primitive, Primitive::triangles,
+     since(150, 320, oes_geometry_shader | oes_tessellation_shader)},
     {"quads", LayoutKind::primitive, Primitive::quads, tessellation},
     {"isolines", LayoutKind::primitive, Primitive::isolines, tessellation},
     {"max_vertices", LayoutKind::max_vertices, geometry},
@@ -239,9 +241,11 @@ void WrittenQualifiers::add(const Token& keyword, const Language& language) {
 void WrittenQualifiers::check_order(const Token& keyword, QualifierKind kind, const Language& language) {
   if (kind == QualifierKind::memory) return;  // They have no place in the old order.
   // Shaders put layouts on either side of the interpolation qualifier, and the specifications disagree.
-  const bool is_layout_in_time =
-      kind == QualifierKind::layout && (last_ < QualifierKind::sampling || last_ == QualifierKind::subroutine) && !language.is_es;
-  if (last_ > kind && !is_layout_in_time) require(language, features::any_qualifier_order, keyword.location);
+  const bool is_layout_in_time = kind == QualifierKind::layout &&
+                                 (last_ < QualifierKind::sampling || last_ == QualifierKind::subroutine) &&
+                                 !language.is_es;
+  const bool is_free = is_layout_in_time || (kind == QualifierKind::interpolation && language.has(ext_gpu_shader4));
+  if (last_ > kind && !is_free) require(language, features::any_qualifier_order, keyword.location);
   last_ = kind;
 }
 
@@ -252,10 +256,13 @@ void WrittenQualifiers::add_layout(const Token& name, std::optional<uint32_t> va
     fail(name.location, "the layout qualifier '{}' {} value", info.name, value ? "takes no" : "needs a");
   }
   std::optional<uint32_t>& setting = layout[info.kind];
-  const bool may_repeat = info.kind != LayoutKind::primitive || language.has(features::repeated_primitives.availability);
+  const bool may_repeat =
+      info.kind != LayoutKind::primitive || language.has(features::repeated_primitives.availability);
   if (setting && exclusive_layouts.contains(info.kind) && (setting != info.value || !may_repeat)) {
     fail(name.location, "'{}' conflicts with an earlier qualifier in this layout", info.name);
   }
+  if (setting && (info.kind == LayoutKind::location || info.kind == LayoutKind::stream))
+    require(language, features::repeated_layouts, name.location);
   if (info.kind == LayoutKind::blend_support) value = setting.value_or(0) | *info.value;
   setting = value ? value : info.value;
 }
@@ -272,7 +279,8 @@ void WrittenQualifiers::allow_layouts(LayoutKinds kinds, std::string_view subjec
   for (const LayoutInfo& info : layouts) {
     if (!has(info.kind) || kinds.contains(info.kind)) continue;
     const uint32_t written = *layout[info.kind];
-    if (!info.value || written == info.value || (info.kind == LayoutKind::blend_support && (written & *info.value) != 0)) {
+    if (!info.value || written == info.value ||
+        (info.kind == LayoutKind::blend_support && (written & *info.value) != 0)) {
       fail(location, "{} cannot have the layout qualifier '{}'", subject, info.name);
     }
   }

@@ -35,7 +35,8 @@ const Symbol* Scopes::find_in_innermost(std::string_view name) const {
 }
 
 void Scopes::set_default_precision(BasicType type, Precision precision) {
-  std::erase_if(precisions_, [&](const DefaultPrecision& old) { return old.type == type && old.depth == starts_.size(); });
+  std::erase_if(precisions_,
+                [&](const DefaultPrecision& old) { return old.type == type && old.depth == starts_.size(); });
   precisions_.push_back({type, precision, starts_.size()});
 }
 

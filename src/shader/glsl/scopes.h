@@ -14,7 +14,7 @@ struct Symbol {
   Kind kind = Kind::variable;
   Variable* variable = nullptr;
   std::optional<uint32_t> member;  // Of `variable`, when that is a block without an instance name.
-  Type type;  // A structure or a subroutine type.
+  Type type;                       // A structure or a subroutine type.
 };
 
 // What each name means at the parser's place. Functions are all global, and not kept here.

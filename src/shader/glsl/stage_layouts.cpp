@@ -10,14 +10,16 @@ using enum LayoutKind;
 
 // Takes a layout's value, if it has one, unless an earlier layout gave another.
 template <class T, class Value>
-void set_once(std::optional<T>& setting, const std::optional<Value>& value, const Location& location, std::string_view subject) {
+void set_once(std::optional<T>& setting, const std::optional<Value>& value, const Location& location,
+              std::string_view subject) {
   if (!value) return;
   if (setting && setting != static_cast<T>(*value)) fail(location, "an earlier layout gave another {}", subject);
   setting = static_cast<T>(*value);
 }
 
 template <class T>
-std::optional<T> read_primitive(const WrittenQualifiers& qualifiers, std::initializer_list<std::pair<Primitive, T>> choices) {
+std::optional<T> read_primitive(const WrittenQualifiers& qualifiers,
+                                std::initializer_list<std::pair<Primitive, T>> choices) {
   if (!qualifiers.has(primitive)) return std::nullopt;
   for (const auto& [written, meaning] : choices) {
     if (qualifiers.layout[primitive] == static_cast<uint32_t>(written)) return meaning;
@@ -62,7 +64,8 @@ void declare_tessellation(StageLayout& stage, const WrittenQualifiers& qualifier
 
 }  // namespace
 
-void check_range(const WrittenQualifiers& qualifiers, LayoutKind kind, std::string_view name, uint32_t lowest, uint32_t highest) {
+void check_range(const WrittenQualifiers& qualifiers, LayoutKind kind, std::string_view name, uint32_t lowest,
+                 uint32_t highest) {
   const uint32_t value = qualifiers.layout[kind].value_or(lowest);
   if (value < lowest || value > highest) {
     fail(qualifiers.location, "{} is {}, outside the limits of {} to {}", name, value, lowest, highest);
@@ -71,7 +74,8 @@ void check_range(const WrittenQualifiers& qualifiers, LayoutKind kind, std::stri
 
 void Declarations::declare_defaults(const WrittenQualifiers& qualifiers) {
   const Location& location = qualifiers.location;
-  if (!scopes_.is_global() || !qualifiers.has(QualifierKind::layout)) fail(location, "these qualifiers declare nothing");
+  if (!scopes_.is_global() || !qualifiers.has(QualifierKind::layout))
+    fail(location, "these qualifiers declare nothing");
   qualifiers.allow_only({QualifierKind::layout, QualifierKind::storage}, "a default layout");
   if (qualifiers.storage == StorageKeyword::uniform || qualifiers.storage == StorageKeyword::buffer) {
     BlockDefaults& defaults = qualifiers.storage == StorageKeyword::uniform ? uniform_defaults_ : buffer_defaults_;
@@ -151,9 +155,11 @@ void Declarations::declare_stride(uint32_t buffer, const WrittenQualifiers& qual
   check_range(qualifiers, stream, "the stream", 0, limits::max_vertex_streams - 1);
   check_range(qualifiers, xfb_buffer, "xfb_buffer", 0, limits::max_feedback_buffers - 1);
   check_range(qualifiers, xfb_stride, "xfb_stride", 0, 4 * limits::max_feedback_interleaved_components);
-  if (qualifiers.layout[xfb_stride].value_or(0) % 4 != 0) fail(qualifiers.location, "xfb_stride must be a multiple of 4");
+  if (qualifiers.layout[xfb_stride].value_or(0) % 4 != 0)
+    fail(qualifiers.location, "xfb_stride must be a multiple of 4");
   set_once(unit_.layout.xfb_strides[buffer], qualifiers.layout[xfb_stride], qualifiers.location, "xfb_stride");
-  unit_.layout.has_xfb_qualifiers |= qualifiers.has(xfb_buffer) || qualifiers.has(xfb_offset) || qualifiers.has(xfb_stride);
+  unit_.layout.has_xfb_qualifiers |=
+      qualifiers.has(xfb_buffer) || qualifiers.has(xfb_offset) || qualifiers.has(xfb_stride);
 }
 
 void Declarations::size_by_vertices(Variable& variable) {

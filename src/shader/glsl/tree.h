@@ -16,7 +16,18 @@ namespace tessera::shader::glsl {
 
 struct Function;
 
-enum class Mode : uint8_t { local, in_parameter, out_parameter, inout_parameter, global, input, output, uniform, buffer, shared };
+enum class Mode : uint8_t {
+  local,
+  in_parameter,
+  out_parameter,
+  inout_parameter,
+  global,
+  input,
+  output,
+  uniform,
+  buffer,
+  shared
+};
 
 // What a redeclaration of gl_FragCoord or gl_FragDepth says.
 struct PixelLayout {
@@ -37,8 +48,8 @@ struct Variable {
   PixelLayout layout;
   bool is_const = false;
   bool is_constant = false;  // A const variable with a constant initializer, which is `value`.
-  bool is_precise = false;  // For a block, whether any member is.
-  bool is_fetched = false;  // A fragment output that starts as the framebuffer's colour.
+  bool is_precise = false;   // For a block, whether any member is.
+  bool is_fetched = false;   // A fragment output that starts as the framebuffer's colour.
   bool is_redeclared = false;
   bool has_initializer = false;
   bool is_implicitly_sized = false;
@@ -75,7 +86,7 @@ enum class ExpressionKind : uint8_t {
   assignment,       // With an `operation`, a compound one.
   post_assignment,  // A compound assignment that yields the old value.
   construction,     // Conversions too.
-  call,  // Through a subroutine uniform, that is the last operand, and `function` is its type.
+  call,             // Through a subroutine uniform, that is the last operand, and `function` is its type.
   built_in_call,
 };
 

@@ -52,7 +52,8 @@ void Declarations::qualify_uniform(Variable& variable, const WrittenQualifiers& 
   qualifiers.allow_layouts(allowed, subject);
   if (const std::optional<uint32_t>& first = variable.qualifiers.location) {
     unit_.require(features::uniform_locations, qualifiers.location);
-    const uint32_t limit = type.is_subroutine() ? limits::max_subroutine_uniform_locations : limits::max_uniform_locations;
+    const uint32_t limit =
+        type.is_subroutine() ? limits::max_subroutine_uniform_locations : limits::max_uniform_locations;
     if (*first + location_count(variable.type) > limit) {
       fail(variable.location, "the locations of '{}' must be below {}", variable.name, limit);
     }
@@ -73,7 +74,8 @@ void Declarations::qualify_image(Variable& variable, const WrittenQualifiers& qu
     return;
   }
   if (format_scalar(format) != type.scalar) fail(location, "this format does not suit the type {}", type_name(type));
-  if (!is_single_word(format) && (qualifiers.memory & (memory_qualifier::readonly | memory_qualifier::writeonly)) == 0) {
+  if (!is_single_word(format) &&
+      (qualifiers.memory & (memory_qualifier::readonly | memory_qualifier::writeonly)) == 0) {
     unit_.require(features::read_write_formats, location);
   }
 }
@@ -83,7 +85,8 @@ void Declarations::qualify_counter(Variable& variable, const WrittenQualifiers& 
   const Location& location = qualifiers.location;
   qualifiers.allow_layouts({LayoutKind::binding, LayoutKind::offset}, "an atomic counter");
   if (!variable.qualifiers.binding) fail(location, "an atomic counter needs a binding");
-  check_range(qualifiers, LayoutKind::binding, "a counter's binding", 0, limits::max_atomic_counter_buffer_bindings - 1);
+  check_range(qualifiers, LayoutKind::binding, "a counter's binding", 0,
+              limits::max_atomic_counter_buffer_bindings - 1);
   check_sized(variable.type, location, "an atomic counter");
   const uint32_t binding = *variable.qualifiers.binding;
   uint32_t& next_offset = next_counter_offsets_[binding];
@@ -98,7 +101,8 @@ void Declarations::qualify_counter(Variable& variable, const WrittenQualifiers& 
   if (variable.name.empty()) return;
   if (auto below = counter_ranges_.lower_bound({binding, next_offset}); below != counter_ranges_.begin()) {
     --below;
-    if (below->first.first == binding && below->second > offset) fail(location, "'{}' overlaps another counter", variable.name);
+    if (below->first.first == binding && below->second > offset)
+      fail(location, "'{}' overlaps another counter", variable.name);
   }
   counter_ranges_[{binding, offset}] = next_offset;
 }

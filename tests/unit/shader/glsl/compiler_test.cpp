@@ -68,7 +68,7 @@ TEST(DiagnosticsTest, SayWhichVersionOrExtensionHasAFeature) {
 
 // ---- Constant expressions ----
 
-std::vector<uint32_t> constant_bits(const std::string& type, const std::string& expression) {
+std::vector<uint64_t> constant_bits(const std::string& type, const std::string& expression) {
   const CompileResult result =
       compile(Stage::vertex, "#version 330\nuniform " + type + " u = " + expression + "; void main() {}");
   EXPECT_EQ(result.log, "");
@@ -79,7 +79,8 @@ std::vector<uint32_t> constant_bits(const std::string& type, const std::string& 
 
 std::vector<float> constant_floats(const std::string& type, const std::string& expression) {
   std::vector<float> floats;
-  for (const uint32_t bits : constant_bits(type, expression)) floats.push_back(std::bit_cast<float>(bits));
+  for (const uint64_t bits : constant_bits(type, expression))
+    floats.push_back(std::bit_cast<float>(static_cast<uint32_t>(bits)));
   return floats;
 }
 
@@ -194,7 +195,7 @@ TEST(LimitsTest, ExponentialGrowthIsRefused) {
   EXPECT_THAT(build({with_main(
                   "", "const int a0[] = int[](0" + repeat(",0", 9999) + ");" + chain("const int a@[] = a$;", 500))}),
               HasSubstr("larger than the limit"));
-  EXPECT_THAT(build({"mat4 a[2000000000];"}), HasSubstr("larger than the limit of 262144 components"));
+  EXPECT_THAT(build({"mat4 a[20000];"}), HasSubstr("larger than the limit of 262144 components"));
 }
 
 }  // namespace

@@ -82,7 +82,7 @@ TEST(PreprocessorTest, UnknownExtensionsWarnUnlessRequired) {
 TEST(PreprocessorTest, ErrorsNameTheirCause) {
   EXPECT_EQ(preprocess("\n  #error no  luck"), "0:2(4): error: #error no luck\n");
   EXPECT_THAT(preprocess("a\n#version 330"), HasSubstr("#version must come before"));
-  EXPECT_THAT(preprocess("#version 300 es"), HasSubstr("#version 300 es is not supported; the versions are 110,"));
+  EXPECT_THAT(preprocess("#version 330 es"), HasSubstr("#version 330 es is not supported; the versions are 110,"));
   EXPECT_THAT(preprocess("#ifdef A\n"), HasSubstr("0:1(2): error: this conditional has no #endif"));
   EXPECT_THAT(preprocess("a /* b\n"), HasSubstr("0:1(3): error: this comment is never closed"));
   EXPECT_THAT(preprocess("#define A 1\n#define A 2"), HasSubstr("A is already defined"));
