@@ -61,7 +61,7 @@ Context::Context(const ContextConfig& config, Context* share)
   create<QueryState>(chapters_);
   create<ProgramState>(chapters_);
   create<TextureState>(chapters_, config.api);
-  create<FramebufferState>(chapters_);
+  create<FramebufferState>(chapters_, config.api);
   create<PixelState>(chapters_);
   if (!has_fixed_function()) return;
   create<TransformState>(chapters_);

@@ -5,6 +5,7 @@
 #include "gl/framebuffer/framebuffer.h"
 #include "gl/framebuffer/framebuffer_api.h"
 #include "gl/framebuffer/framebuffer_state.h"
+#include "gl/framebuffer/implicit_samples.h"
 #include "gl/names.h"
 #include "gl/pixels/image_checks.h"
 #include "gl/texture/lookup.h"
@@ -48,24 +49,26 @@ struct Destination {
   explicit operator bool() const { return points != 0; }
 };
 
-Destination find_destination(Context& context, Framebuffer* framebuffer, GLenum attachment) {
+Destination find_destination(Context& context, const FramebufferChoice& choice, GLenum attachment) {
+  Framebuffer* framebuffer = find_framebuffer(context, choice);
   if (!framebuffer) return {};
   if (framebuffer->is_default()) {
     context.raise(GL_INVALID_OPERATION,
-                  "the default framebuffer is bound to target, and nothing can be attached to it");
+                  "nothing can be attached to the default framebuffer");
     return {};
   }
   return {framebuffer, parse_attachment(context, attachment)};
 }
 
 void attach(Context& context, const Destination& destination, const Attachment& attachment) {
+  resolve_implicit_samples(context);
   for_each_bit(destination.points, [&](unsigned point) { destination.framebuffer->attachments[point] = attachment; });
   context.mark_dirty(Dirty::framebuffer);
 }
 
 bool check_layer(Context& context, const TargetInfo& target, GLint layer) {
   const Extent largest = target.max_level_size(0);
-  const GLsizei count = target.dimensions == 2 ? largest.height : largest.depth;
+  const GLsizei count = target.is_cube_map() ? cube_faces : target.dimensions == 2 ? largest.height : largest.depth;
   return (layer >= 0 && layer < count) ||
          context.reject(GL_INVALID_VALUE, "layer is {}, but must be from 0 to {} for {}", layer, count - 1,
                         EnumName{target.name});
@@ -81,23 +84,26 @@ void attach_texture(Context& context, const Destination& destination, GLuint nam
   if (!attachment.texture) {
     return context.raise(unknown_name_error, "texture is {}, which is not the name of a texture object", name);
   }
-  if (attachment.texture->target() == TextureTarget::buffer) {
-    return context.raise(GL_INVALID_OPERATION, "texture {} is a buffer texture, which cannot be attached", name);
+  const TargetInfo& target = attachment.texture->info();
+  if (target.name == GL_TEXTURE_BUFFER || target.name == GL_TEXTURE_EXTERNAL_OES) {
+    return context.raise(GL_INVALID_OPERATION, "texture {} is a {}, which cannot be attached", name, EnumName{target.name});
   }
-  if (choose_layers(attachment) && check_level(context, attachment.texture->info(), level)) {
-    attach(context, destination, attachment);
+  if (!choose_layers(attachment) || !check_level(context, target, level)) return;
+  const uint32_t levels = attachment.texture->view_range().levels;
+  if (context.is_es() && levels != 0 && attachment.level >= levels) {
+    return context.raise(GL_INVALID_VALUE, "level is {}, but immutable texture {} has only {}", level, name, levels);
   }
+  attach(context, destination, attachment);
 }
 
 // The attachment that a query names. Null after an error.
 const Attachment* find_queried_attachment(Context& context, const Framebuffer& framebuffer, GLenum name) {
   const auto& attachments = framebuffer.attachments;
   if (framebuffer.is_default()) {
-    if (!check_enum(
-            context, "attachment", name,
-            {GL_FRONT_LEFT, GL_FRONT_RIGHT, GL_BACK_LEFT, GL_BACK_RIGHT, GL_FRONT, GL_BACK, GL_DEPTH, GL_STENCIL})) {
-      return nullptr;
-    }
+    const bool is_valid = context.is_es() ? check_enum(context, "attachment", name, {GL_BACK, GL_DEPTH, GL_STENCIL})
+        : check_enum(context, "attachment", name,
+            {GL_FRONT_LEFT, GL_FRONT_RIGHT, GL_BACK_LEFT, GL_BACK_RIGHT, GL_FRONT, GL_BACK, GL_DEPTH, GL_STENCIL});
+    if (!is_valid) return nullptr;
     if (name == GL_DEPTH || name == GL_STENCIL) return &attachments[name == GL_DEPTH ? depth_point : stencil_point];
     return &framebuffer.color_attachment(name);
   }
@@ -127,6 +133,7 @@ std::optional<GLint> texture_parameter(const Attachment& attachment, GLenum pnam
   switch (pname) {
     case GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LEVEL: return attachment.level;
     case GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LAYER: return attachment.layer;
+    case GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_SAMPLES_EXT: return attachment.implicit_samples;
     case GL_FRAMEBUFFER_ATTACHMENT_LAYERED: return attachment.is_layered;
     case GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_CUBE_MAP_FACE:
       return attachment.texture && attachment.texture->info().is_cube_map() && !attachment.is_layered
@@ -137,7 +144,7 @@ std::optional<GLint> texture_parameter(const Attachment& attachment, GLenum pnam
 }
 
 std::optional<GLint> format_parameter(Api api, const Attachment& attachment, GLenum attachment_name, GLenum pname) {
-  const InternalFormat* format = attachment.image() ? attachment.image()->format : nullptr;
+  const InternalFormat* format = attachment.image().format;
   if (const auto component = queried_component(api, size_queries, pname)) return format ? format->bits(*component) : 0;
   if (pname == GL_FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE) return component_type(format, attachment_name);
   if (pname == GL_FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING)
@@ -172,30 +179,31 @@ void query_attachment(Context& context, const Framebuffer& framebuffer, GLenum n
 
 }  // namespace
 
-void framebuffer_renderbuffer(Context& context, GLenum target, GLenum attachment, GLenum renderbuffer_target,
+void framebuffer_renderbuffer(Context& context, const FramebufferChoice& choice, GLenum attachment, GLenum renderbuffer_target,
                               GLuint name) {
-  const Destination destination = find_destination(context, find_bound_framebuffer(context, target), attachment);
+  const Destination destination = find_destination(context, choice, attachment);
   if (!destination) return;
+  if ((name != 0 || context.is_es()) && !check_enum(context, "renderbuffertarget", renderbuffer_target, {GL_RENDERBUFFER})) return;
   if (name == 0) return attach(context, destination, {});
-  if (!check_enum(context, "renderbuffertarget", renderbuffer_target, {GL_RENDERBUFFER})) return;
-  // The reference page of glIsRenderbuffer counts this command as a first binding, and we follow it. The
-  // specification would refuse a generated name that has not been bound.
-  if (Ref<Renderbuffer> renderbuffer = find_or_create_object<Renderbuffer>(context, name, UnusedName::rejected)) {
-    attach(context, destination, {.renderbuffer = std::move(renderbuffer)});
-  }
+  // The reference page of glIsRenderbuffer counts this command as a first binding, and we follow it where it applies.
+  // The specification would refuse a generated name that has not been bound.
+  Ref<Renderbuffer> renderbuffer = context.is_es() || choice.framebuffer ? checked_object<Renderbuffer>(context, name)
+      : find_or_create_object<Renderbuffer>(context, name, UnusedName::rejected);
+  if (renderbuffer) attach(context, destination, {.renderbuffer = std::move(renderbuffer)});
 }
 
-void framebuffer_texture(Context& context, GLenum target, GLenum attachment, GLuint name, GLint level) {
-  const Destination destination = find_destination(context, find_bound_framebuffer(context, target), attachment);
+void framebuffer_texture(Context& context, const FramebufferChoice& choice, GLenum attachment, GLuint name, GLint level) {
+  const Destination destination = find_destination(context, choice, attachment);
   attach_texture(context, destination, name, level, GL_INVALID_VALUE, [](Attachment& chosen) {
     chosen.is_layered = chosen.texture->info().is_layered();
     return true;
   });
 }
 
-void framebuffer_texture_image(Context& context, int dimensions, GLenum target, GLenum attachment,
-                               GLenum texture_target, GLuint name, GLint level, GLint layer) {
-  const Destination destination = find_destination(context, find_bound_framebuffer(context, target), attachment);
+void framebuffer_texture_image(Context& context, int dimensions, const FramebufferChoice& choice, GLenum attachment,
+                               GLenum texture_target, GLuint name, GLint level, GLint layer, GLsizei samples) {
+  if (!check_index(context, "samples", samples, render::max_samples + 1)) return;
+  const Destination destination = find_destination(context, choice, attachment);
   attach_texture(context, destination, name, level, GL_INVALID_OPERATION, [&](Attachment& chosen) {
     const std::optional<ImageTarget> image = parse_target(context, texture_target);
     if (!image || image->is_proxy()) {
@@ -203,7 +211,7 @@ void framebuffer_texture_image(Context& context, int dimensions, GLenum target, 
                             EnumName{texture_target});
     }
     if (!image->names_one_image() || image->info().dimensions != dimensions || image->info().is_array()) {
-      return context.reject(GL_INVALID_OPERATION, "textarget is {}, which is not one {}D image",
+      return context.reject(context.is_es() ? GL_INVALID_ENUM : GL_INVALID_OPERATION, "textarget is {}, which is not one {}D image",
                             EnumName{texture_target}, dimensions);
     }
     if (image->target != chosen.texture->target()) {
@@ -211,35 +219,36 @@ void framebuffer_texture_image(Context& context, int dimensions, GLenum target, 
                             name, EnumName{chosen.texture->info().name});
     }
     chosen.face = image->face;
+    if (!image->info().is_multisample) chosen.implicit_samples = supported_sample_count(samples);
     chosen.layer = layer;
     return check_layer(context, image->info(), layer);
   });
 }
 
-void framebuffer_texture_layer(Context& context, GLenum target, GLenum attachment, GLuint name, GLint level,
+void framebuffer_texture_layer(Context& context, const FramebufferChoice& choice, GLenum attachment, GLuint name, GLint level,
                                GLint layer) {
-  const Destination destination = find_destination(context, find_bound_framebuffer(context, target), attachment);
+  const Destination destination = find_destination(context, choice, attachment);
   attach_texture(context, destination, name, level, GL_INVALID_OPERATION, [&](Attachment& chosen) {
     const TargetInfo& info = chosen.texture->info();
-    if (!info.is_layered() || info.is_cube_map()) {
-      return context.reject(GL_INVALID_OPERATION, "texture {} is a {}, but must be an array or a 3D texture", name,
+    if (!info.is_layered() || (info.is_cube_map() && context.is_es())) {
+      return context.reject(GL_INVALID_OPERATION, "texture {} is a {}, which has no layers", name,
                             EnumName{info.name});
     }
-    chosen.layer = layer;
+    (info.is_cube_map() ? chosen.face : chosen.layer) = layer;
     return check_layer(context, info, layer);
   });
 }
 
-void get_attachment_parameter(Context& context, GLenum target, GLenum attachment, GLenum pname, OutputValues out) {
-  if (const Framebuffer* framebuffer = find_bound_framebuffer(context, target)) {
+void get_attachment_parameter(Context& context, const FramebufferChoice& choice, GLenum attachment, GLenum pname, OutputValues out) {
+  if (const Framebuffer* framebuffer = find_framebuffer(context, choice)) {
     query_attachment(context, *framebuffer, attachment, pname, out);
   }
 }
 
 // Invalidation only permits a driver to lose pixels. Tiles are drawn in place, so there is no load or store to save.
-void invalidate_framebuffer(Context& context, GLenum target, GLsizei count, const GLenum* attachments,
+void invalidate_framebuffer(Context& context, const FramebufferChoice& choice, GLsizei count, const GLenum* attachments,
                             const Extent& size) {
-  const Framebuffer* framebuffer = find_bound_framebuffer(context, target);
+  const Framebuffer* framebuffer = find_framebuffer(context, choice);
   if (!framebuffer || !check_not_negative(context, "numAttachments", count) || !check_extent(context, size)) return;
   for (const GLenum name : std::span(attachments, count)) {
     const bool is_valid =

@@ -9,6 +9,7 @@
 #include "gl/legacy/selection/selection_state.h"
 #include "gl/query/query_state.h"
 #include "gl/state/fragment_state.h"
+#include "gl/state_rows.h"
 #include "render/recorder.h"
 
 namespace tessera::gl {
@@ -54,7 +55,7 @@ class MaskedClear {
     if (std::ranges::none_of(framebuffer.attachments, &Attachment::is_layered)) return;
     const FramebufferStatus status = framebuffer.status();
     for (uint32_t point = 0; point < point_count; ++point) {
-      const uint32_t layers = framebuffer.attachments[point].layer_count();
+      const uint32_t layers = status.images[point].layers();
       if (layers <= status.layers) continue;
       render::Framebuffer alone = framebuffer.target(status, masks_.framebuffer_srgb, 1 << point);
       alone.layers = layers;
@@ -67,6 +68,24 @@ class MaskedClear {
   Context& context_;
   const FragmentState& masks_;
   render::Clear clear_;
+};
+
+// Makes a framebuffer the draw framebuffer for the length of one command.
+class ScopedDrawBinding {
+ public:
+  ScopedDrawBinding(Context& context, Framebuffer& framebuffer) : context_(context), former_(context.state<FramebufferState>().draw) {
+    bind(&framebuffer);
+  }
+  ScopedDrawBinding(const ScopedDrawBinding&) = delete;
+  ~ScopedDrawBinding() { bind(former_); }
+
+ private:
+  void bind(const Ref<Framebuffer>& framebuffer) {
+    update(context_, context_.state<FramebufferState>().draw, framebuffer, Dirty::framebuffer);
+  }
+
+  Context& context_;
+  Ref<Framebuffer> former_;
 };
 
 bool check_draw_buffer(Context& context, GLenum buffer, GLint draw_buffer) {
@@ -113,8 +132,11 @@ void clear(Context& context, GLbitfield mask) {
   clear.record(accumulation != 0);
 }
 
-void clear_buffer(Context& context, GLenum buffer, GLint draw_buffer, InputValues values) {
+void clear_buffer(Context& context, const FramebufferChoice& choice, GLenum buffer, GLint draw_buffer, InputValues values) {
+  Framebuffer* framebuffer = find_framebuffer(context, choice);
+  if (!framebuffer) return;
   if (!check_buffer_takes(context, buffer, values.type()) || !check_draw_buffer(context, buffer, draw_buffer)) return;
+  const ScopedDrawBinding binding(context, *framebuffer);
   MaskedClear clear(context);
   if (buffer == GL_COLOR) clear.add_color(draw_buffer, values.data());
   if (buffer == GL_DEPTH) clear.add_depth(values.as_float());
@@ -122,10 +144,12 @@ void clear_buffer(Context& context, GLenum buffer, GLint draw_buffer, InputValue
   clear.record();
 }
 
-void clear_depth_stencil(Context& context, GLenum buffer, GLint draw_buffer, GLfloat depth, GLint stencil) {
-  if (!check_enum(context, "buffer", buffer, {GL_DEPTH_STENCIL}) || !check_draw_buffer(context, buffer, draw_buffer)) {
+void clear_depth_stencil(Context& context, const FramebufferChoice& choice, GLenum buffer, GLint draw_buffer, GLfloat depth, GLint stencil) {
+  Framebuffer* framebuffer = find_framebuffer(context, choice);
+  if (!framebuffer || !check_enum(context, "buffer", buffer, {GL_DEPTH_STENCIL}) || !check_draw_buffer(context, buffer, draw_buffer)) {
     return;
   }
+  const ScopedDrawBinding binding(context, *framebuffer);
   MaskedClear clear(context);
   clear.add_depth(depth);
   clear.add_stencil(stencil);

@@ -10,39 +10,50 @@ Attachment attach_surface_image(render::Image* image) {
   if (!image) return {};
   const render::ImageShape& shape = image->shape();
   auto renderbuffer = make_ref<Renderbuffer>(0);
-  renderbuffer->image.format = &internal_format_of(shape.format);
-  renderbuffer->image.size = {static_cast<GLsizei>(shape.width), static_cast<GLsizei>(shape.height), 1};
-  renderbuffer->image.samples = shape.samples > 1 ? shape.samples : 0;
-  renderbuffer->image.storage = ImageStorage(*image);
+  renderbuffer->set_image({{.format = &internal_format_of(shape.format),
+                            .size = {static_cast<GLsizei>(shape.width), static_cast<GLsizei>(shape.height), 1},
+                            .samples = shape.samples > 1 ? shape.samples : 0},
+                           ImageStorage(*image)});
   return {.renderbuffer = std::move(renderbuffer)};
 }
 
-// Why an attachment is not complete (GL 4.6 core, 9.4.1), or null if it is.
-const char* attachment_fault(const Attachment& attachment, Aspect aspect) {
-  const StoredImage* image = attachment.image();
-  if (!image || image->size.is_empty()) return "an attached image has no size";
-  if (attachment.layer >= image->layers()) return "an attached layer is past the last of its texture";
-  if (attachment.is_layered && !attachment.texture->is_cube_complete(attachment.level)) {
-    return "the faces of an attached cube map differ in size or format";
-  }
-  if (!image->format->has(aspect) || !image->format->is(InternalFormat::renderable)) {
+// OpenGL ES renders only to the levels that could be sampled (ES 3.2, 9.4.1).
+bool is_level_usable_in_es(const Attachment& attachment) {
+  const Texture& texture = *attachment.texture;
+  return attachment.level == texture.base_level() || texture.usable_level(attachment.level);
+}
+
+// Why an attachment with this image is not complete (GL 4.6 core, 9.4.1), or null if it is.
+const char* attachment_fault(Api api, const Attachment& attachment, const StoredImage& image, Aspect aspect) {
+  if (!image && attachment.is_layered) return "a layered attachment has no image, or cube faces that differ";
+  if (!image || image.size.is_empty()) return "an attached image has no size";
+  if (attachment.layer >= image.layers()) return "an attached layer is past the last of its texture";
+  if (!image.format->has(aspect) || !image.format->is_renderable_in(api)) {
     return "the format of an attached image cannot be rendered to at its attachment point";
+  }
+  if (api == Api::es && attachment.texture && !is_level_usable_in_es(attachment)) {
+    return "an attached level is neither the base level nor one of a complete set of mipmaps";
   }
   return nullptr;
 }
 
-// The rules between attachments (GL 4.6 core, 9.4.2). `first` is at an earlier point than `other`.
-FramebufferStatus compare_attachments(const Attachment& first, const Attachment& other, Aspect other_aspect) {
-  if (first.image()->samples != other.image()->samples) {
+struct Disagreement {
+  GLenum code = GL_FRAMEBUFFER_COMPLETE;
+  const char* reason = "";
+};
+
+// The rules between attachments (GL 4.6 core, 9.4.2). `first` is an earlier point than `other`.
+Disagreement compare_points(const Framebuffer& framebuffer, const FramebufferStatus& status, uint32_t first, uint32_t other) {
+  const Attachment& a = framebuffer.attachments[first];
+  const Attachment& b = framebuffer.attachments[other];
+  if (std::max(status.images[other].samples, b.implicit_samples) != status.samples) {
     return {GL_FRAMEBUFFER_INCOMPLETE_MULTISAMPLE, "the attached images differ in their number of samples"};
   }
-  if (first.image()->fixed_sample_locations != other.image()->fixed_sample_locations) {
+  if (status.images[first].fixed_sample_locations != status.images[other].fixed_sample_locations) {
     return {GL_FRAMEBUFFER_INCOMPLETE_MULTISAMPLE, "only some attached images have fixed sample locations"};
   }
-  if (first.is_layered != other.is_layered) {
-    return {GL_FRAMEBUFFER_INCOMPLETE_LAYER_TARGETS, "only some attachments are layered"};
-  }
-  if (other.is_layered && other_aspect == Aspect::color && first.texture->target() != other.texture->target()) {
+  if (a.is_layered != b.is_layered) return {GL_FRAMEBUFFER_INCOMPLETE_LAYER_TARGETS, "only some attachments are layered"};
+  if (b.is_layered && aspect_at(other) == Aspect::color && a.texture->target() != b.texture->target()) {
     return {GL_FRAMEBUFFER_INCOMPLETE_LAYER_TARGETS, "the layered colour attachments have different texture targets"};
   }
   return {};
@@ -50,24 +61,21 @@ FramebufferStatus compare_attachments(const Attachment& first, const Attachment&
 
 }  // namespace
 
-const StoredImage* Attachment::image() const {
-  if (texture) return texture->image(face, level);
-  return renderbuffer && renderbuffer->image.format ? &renderbuffer->image : nullptr;
+StoredImage Attachment::image() const {
+  if (texture) return is_layered ? texture->level(level) : texture->image(face, level);
+  return renderbuffer ? renderbuffer->image() : StoredImage{};
 }
 
-render::Attachment Attachment::target(Aspect aspect, bool applies_srgb) const {
-  const StoredImage* stored = image();
-  if (!stored) return {};
-  const Format format = stored->format->aspect_format(aspect);
-  return {.image = stored->storage[aspect],
-          .level = stored->level,
-          .first_layer = stored->first_layer + layer,
+render::Attachment target_of(const StoredImage& image, Aspect aspect, bool applies_srgb) {
+  if (!image) return {};
+  const Format format = image.format->aspect_format(aspect);
+  return {.image = image.storage[aspect],
+          .level = image.level,
+          .first_layer = image.first_layer,
           .format = applies_srgb ? format : linear_twin(format)};
 }
 
-uint32_t Attachment::layer_count() const { return is_layered ? image()->layers() * texture->info().faces() : 1; }
-
-Framebuffer::Framebuffer(GLuint name) : Object(GL_FRAMEBUFFER, name) {
+Framebuffer::Framebuffer(GLuint name, Api api) : Object(GL_FRAMEBUFFER, name), api_(api) {
   if (!is_default()) draw_buffers[0] = read_buffer = GL_COLOR_ATTACHMENT0;
 }
 
@@ -80,7 +88,7 @@ void Framebuffer::set_drawable(Drawable* drawable) {
   attachments[depth_point] = attach(DrawableBuffer::depth);
   attachments[stencil_point] = attach(DrawableBuffer::stencil);
   if (drawable && !std::exchange(has_had_drawable_, true)) {
-    draw_buffers[0] = read_buffer = attachments[back_point].object() ? GL_BACK : GL_FRONT;
+    draw_buffers[0] = read_buffer = attachments[back_point].object() || (api_bit(api_) & es_apis) ? GL_BACK : GL_FRONT;
   }
 }
 
@@ -88,35 +96,52 @@ void Framebuffer::set_drawable(Drawable* drawable) {
 // in older contexts too.
 FramebufferStatus Framebuffer::status() const {
   FramebufferStatus status{.width = UINT32_MAX, .height = UINT32_MAX, .layers = UINT32_MAX};
-  const Attachment* first = nullptr;
+  uint32_t first = no_point;
   for (uint32_t point = 0; point < point_count; ++point) {
     const Attachment& attachment = attachments[point];
     if (!attachment.object()) continue;
-    if (const char* fault = attachment_fault(attachment, aspect_at(point))) {
+    StoredImage& image = status.images[point] = attachment.image();
+    if (const char* fault = attachment_fault(api_, attachment, image, aspect_at(point))) {
       return {GL_FRAMEBUFFER_INCOMPLETE_ATTACHMENT, fault};
     }
-    if (attachment.image()->format->base == GL_INTENSITY) {
-      return {GL_FRAMEBUFFER_UNSUPPORTED, "an intensity image cannot be rendered to"};
+    if (image.format->base == GL_INTENSITY) return {GL_FRAMEBUFFER_UNSUPPORTED, "an intensity image cannot be rendered to"};
+    if (first == no_point) {
+      first = point;
+      status.samples = std::max(image.samples, attachment.implicit_samples);
     }
-    if (!first) first = &attachment;
-    const FramebufferStatus agreement = compare_attachments(*first, attachment, aspect_at(point));
-    if (!agreement.is_complete()) return agreement;
+    const Disagreement disagreement = compare_points(*this, status, first, point);
+    if (disagreement.code != GL_FRAMEBUFFER_COMPLETE) return {disagreement.code, disagreement.reason};
 
-    const StoredImage& image = *attachment.image();
+    if (!attachment.is_layered) image.keep_layer(attachment.layer);
     status.width = std::min<uint32_t>(status.width, image.size.width);
     status.height = std::min(status.height, image.height());
-    status.layers = std::min(status.layers, attachment.layer_count());
-    status.samples = image.samples;
+    status.layers = std::min(status.layers, image.layers());
+    status.resolves_implicitly |= attachment.implicit_samples != 0;
   }
-  if (first) return status;
+  if (first == no_point) return status_without_attachments();
+  const Attachment& depth = attachments[depth_point];
+  const Attachment& stencil = attachments[stencil_point];
+  if (api_ == Api::es && !is_default() && depth.object() && stencil.object() && depth != stencil) {
+    return {GL_FRAMEBUFFER_UNSUPPORTED, "OpenGL ES needs depth and stencil to be the same image"};
+  }
+  return status;
+}
+
+FramebufferStatus Framebuffer::status_without_attachments() const {
   if (is_default()) return {GL_FRAMEBUFFER_UNDEFINED, "the context is current without a surface"};
-  return {GL_FRAMEBUFFER_INCOMPLETE_MISSING_ATTACHMENT, "nothing is attached"};
+  if (defaults.width == 0 || defaults.height == 0) {
+    return {GL_FRAMEBUFFER_INCOMPLETE_MISSING_ATTACHMENT, "nothing is attached, and there is no default size"};
+  }
+  return {.width = static_cast<uint32_t>(defaults.width),
+          .height = static_cast<uint32_t>(defaults.height),
+          .layers = static_cast<uint32_t>(std::max(defaults.layers, 1)),
+          .samples = supported_sample_count(defaults.samples)};
 }
 
 render::Framebuffer Framebuffer::target(const FramebufferStatus& status, bool encodes_srgb, PointSet points) const {
   const auto first_of = [&](PointSet choices) {
     const uint32_t point = std::countr_zero(choices & points);
-    return point < point_count ? attachments[point].target(aspect_at(point), encodes_srgb) : render::Attachment{};
+    return point < point_count ? target_of(status.images[point], aspect_at(point), encodes_srgb) : render::Attachment{};
   };
   render::Framebuffer target{.depth = first_of(1 << depth_point),
                              .stencil = first_of(1 << stencil_point),
@@ -150,14 +175,9 @@ PointSet Framebuffer::color_points(GLenum buffer) const {
   }
 }
 
-const Attachment& Framebuffer::color_attachment(GLenum buffer) const {
-  const PointSet points = color_points(buffer);
-  return points != 0 ? attachments[std::countr_zero(points)] : no_attachment_;
-}
-
-const Attachment& Framebuffer::attachment_to_read(Aspect aspect) const {
-  if (aspect == Aspect::color) return color_attachment(read_buffer);
-  return attachments[aspect == Aspect::depth ? depth_point : stencil_point];
+uint32_t Framebuffer::point_to_read(Aspect aspect) const {
+  if (aspect == Aspect::color) return color_point(read_buffer);
+  return aspect == Aspect::depth ? depth_point : stencil_point;
 }
 
 }  // namespace tessera::gl

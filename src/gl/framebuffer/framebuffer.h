@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
 
 #include "gl/drawable.h"
@@ -20,6 +21,7 @@ inline constexpr uint32_t back_point = 1;
 inline constexpr uint32_t depth_point = max_color_attachments;
 inline constexpr uint32_t stencil_point = depth_point + 1;
 inline constexpr uint32_t point_count = stencil_point + 1;
+inline constexpr uint32_t no_point = 32;
 using PointSet = uint32_t;  // A bit for each.
 
 constexpr Aspect aspect_at(uint32_t point) {
@@ -39,17 +41,28 @@ struct Attachment {
   uint32_t face = 0;
   uint32_t layer = 0;
   bool is_layered = false;
+  uint32_t implicit_samples = 0;  // Of glFramebufferTexture2DMultisampleEXT.
 
   bool operator==(const Attachment&) const = default;
   const Object* object() const { return texture ? static_cast<const Object*>(texture.get()) : renderbuffer.get(); }
-  // Null if nothing is attached, or if what is attached has not been defined.
-  const StoredImage* image() const;
-  // An attachment with no image gives an empty one. An sRGB image is seen as linear unless `applies_srgb`.
-  render::Attachment target(Aspect aspect, bool applies_srgb) const;
-  uint32_t layer_count() const;
+  // The whole level or face. Undefined if nothing is attached.
+  StoredImage image() const;
 };
 
-// Whether a framebuffer is complete, and if it is, what its attachments have in common.
+// An undefined image gives an empty attachment. An sRGB image is seen as linear unless `applies_srgb`.
+render::Attachment target_of(const StoredImage& image, Aspect aspect, bool applies_srgb);
+
+// What a framebuffer with no attachments has instead.
+struct FramebufferDefaults {
+  GLint width = 0;
+  GLint height = 0;
+  GLint layers = 0;
+  GLint samples = 0;
+  GLint fixed_sample_locations = GL_FALSE;
+};
+
+// Whether a framebuffer is complete, and if it is, its images and what they have in common. Other threads cannot change
+// these, as they can the attached objects.
 struct FramebufferStatus {
   GLenum code = GL_FRAMEBUFFER_COMPLETE;
   const char* reason = "";
@@ -57,7 +70,11 @@ struct FramebufferStatus {
   uint32_t height = 0;
   uint32_t layers = 1;
   uint32_t samples = 0;
+  bool resolves_implicitly = false;
+  std::array<StoredImage, point_count> images;  // Each has just the attached layers.
 
+  // Null for a point that has nothing attached, and for `no_point`.
+  const StoredImage* image_at(uint32_t point) const { return point < point_count && images[point] ? &images[point] : nullptr; }
   bool is_complete() const { return code == GL_FRAMEBUFFER_COMPLETE; }
 };
 
@@ -66,7 +83,7 @@ class Framebuffer : public Object {
  public:
   static constexpr NameSpace name_space = NameSpace::framebuffer;
 
-  explicit Framebuffer(GLuint name);
+  Framebuffer(GLuint name, Api api);
 
   bool is_default() const { return name() == 0; }
   // For a default framebuffer. Null leaves it undefined.
@@ -81,15 +98,22 @@ class Framebuffer : public Object {
   // The attachment points that a valid draw or read buffer names, and that have something attached.
   PointSet color_points(GLenum buffer) const;
   bool draws_front_and_back() const { return color_points(draw_buffers[0]) == (1 << front_point | 1 << back_point); }
-  // The one of those that is read, or drawn to. It is empty if there are none.
-  const Attachment& color_attachment(GLenum buffer) const;
-  const Attachment& attachment_to_read(Aspect aspect) const;
+  // The one of those that is read, or drawn to; `no_point` and an empty attachment if there are none.
+  uint32_t color_point(GLenum buffer) const { return std::countr_zero(color_points(buffer)); }
+  uint32_t point_to_read(Aspect aspect) const;
+  const Attachment& color_attachment(GLenum buffer) const { return attachment_at(color_point(buffer)); }
+  const Attachment& attachment_to_read(Aspect aspect) const { return attachment_at(point_to_read(aspect)); }
 
   std::array<Attachment, point_count> attachments;
   std::array<GLenum, max_draw_buffers> draw_buffers{};
   GLenum read_buffer = GL_NONE;
+  FramebufferDefaults defaults;
 
  private:
+  const Attachment& attachment_at(uint32_t point) const { return point < point_count ? attachments[point] : no_attachment_; }
+  FramebufferStatus status_without_attachments() const;
+
+  const Api api_;
   const Attachment no_attachment_;
   bool has_had_drawable_ = false;
 };

@@ -5,7 +5,10 @@
 
 #include "gl/checks.h"
 #include "gl/framebuffer/framebuffer.h"
+#include "gl/framebuffer/implicit_samples.h"
 #include "gl/legacy/attribute_stack/saved_attributes.h"
+#include "gl/names.h"
+#include "gl/pixels/client_format.h"
 #include "gl/pixels/pixel_state.h"
 #include "gl/state/fragment_state.h"
 #include "gl/state_rows.h"
@@ -19,8 +22,7 @@ const Framebuffer& draw_framebuffer(Context& context) { return *context.state<Fr
 // Null if the first draw buffer has no image.
 const InternalFormat* first_drawn_format(Context& context) {
   const Framebuffer& framebuffer = draw_framebuffer(context);
-  const StoredImage* image = framebuffer.color_attachment(framebuffer.draw_buffers[0]).image();
-  return image ? image->format : nullptr;
+  return framebuffer.color_attachment(framebuffer.draw_buffers[0]).image().format;
 }
 
 TexelLayout first_drawn_layout(Context& context) {
@@ -44,7 +46,8 @@ template <class Test>
 bool has_color_buffer(Context& context, const Test& test) {
   return std::ranges::any_of(std::span(draw_framebuffer(context).attachments).first(max_color_attachments),
                              [&](const Attachment& attachment) {
-                               return attachment.image() && test(attachment.image()->format->info().layout);
+                               const InternalFormat* format = attachment.object() ? attachment.image().format : nullptr;
+return format && test(format->info().layout);
                              });
 }
 
@@ -60,8 +63,27 @@ constexpr StateVariable bits_row(GLenum name) {
                                 if (component == Component::depth) attachment = &framebuffer.attachments[depth_point];
                                 if (component == Component::stencil)
                                   attachment = &framebuffer.attachments[stencil_point];
-                                out.put(attachment->image() ? attachment->image()->format->bits(component) : 0);
+                                const InternalFormat* format = attachment->image().format;
+out.put(format ? format->bits(component) : 0);
                               }});
+}
+
+template <GLenum name, Ref<Framebuffer> FramebufferState::* binding = &FramebufferState::draw>
+constexpr StateVariable property_row() {
+  return {name, [](Context& context, GLuint, OutputValues out) {
+            query_framebuffer_property(context, *member_of(context, binding), name, out);
+          }};
+}
+
+// GL 4.6 core, 18.2.2.
+void put_read_pixels(Context& context, const Framebuffer& framebuffer, GLenum pname, OutputValues out) {
+  const FramebufferStatus status = framebuffer.status();
+  const StoredImage* image = status.image_at(framebuffer.point_to_read(Aspect::color));
+  if (!image) {
+    return context.raise(GL_INVALID_OPERATION, "pname is {}, but the framebuffer is incomplete or has no read buffer", EnumName{pname});
+  }
+  const PixelKind pixels = natural_pixels(*image->format);
+  out.put(pname == GL_IMPLEMENTATION_COLOR_READ_FORMAT ? pixels.format : pixels.type);
 }
 
 template <uint32_t index>
@@ -95,15 +117,12 @@ constexpr StateVariable framebuffer_variables[] = {
                               OutputValues out) { out.put_normalized(context.state<FramebufferState>().clear_depth); }},
     member_row<&FramebufferState::clear_stencil>(GL_STENCIL_CLEAR_VALUE),
 
-    {GL_SAMPLES,
-     [](Context& context, GLuint, OutputValues out) { out.put(draw_framebuffer(context).status().samples); }},
-    {GL_SAMPLE_BUFFERS,
-     [](Context& context, GLuint, OutputValues out) { out.put(draw_framebuffer(context).status().samples != 0); }},
-    {GL_DOUBLEBUFFER,
-     [](Context& context, GLuint, OutputValues out) {
-       const Framebuffer& framebuffer = draw_framebuffer(context);
-       out.put(framebuffer.is_default() && framebuffer.attachments[back_point].object());
-     }},
+    property_row<GL_SAMPLES>(),
+    property_row<GL_SAMPLE_BUFFERS>(),
+    property_row<GL_DOUBLEBUFFER>(),
+    property_row<GL_STEREO>(),
+    property_row<GL_IMPLEMENTATION_COLOR_READ_FORMAT, &FramebufferState::read>(),
+    property_row<GL_IMPLEMENTATION_COLOR_READ_TYPE, &FramebufferState::read>(),
     {GL_FRAMEBUFFER_SRGB_CAPABLE_EXT,
      [](Context& context, GLuint, OutputValues out) {
        out.put(first_drawn_layout(context).encoding == Encoding::srgb);
@@ -111,7 +130,6 @@ constexpr StateVariable framebuffer_variables[] = {
     {GL_RGBA_INTEGER_MODE_EXT,
      [](Context& context, GLuint, OutputValues out) { out.put(has_color_buffer(context, holds_integers)); }},
     {GL_RGBA_SIGNED_COMPONENTS_EXT, put_signed_channels},
-    constant_row<false>(GL_STEREO),
 
     bits_row<Component::red>(GL_RED_BITS),
     bits_row<Component::green>(GL_GREEN_BITS),
@@ -136,14 +154,18 @@ constexpr StateVariable framebuffer_variables[] = {
     constant_row<max_draw_buffers>(GL_MAX_DRAW_BUFFERS),
     constant_row<render::max_image_size>(GL_MAX_RENDERBUFFER_SIZE),
     constant_row<render::max_samples>(GL_MAX_SAMPLES),
+    constant_row<render::max_image_size>(GL_MAX_FRAMEBUFFER_WIDTH),
+    constant_row<render::max_image_size>(GL_MAX_FRAMEBUFFER_HEIGHT),
+    constant_row<max_texture_layers>(GL_MAX_FRAMEBUFFER_LAYERS),
+    constant_row<render::max_samples>(GL_MAX_FRAMEBUFFER_SAMPLES),
 };
 static_assert(max_draw_buffers == 8, "each draw buffer has a row above");
 
 }  // namespace
 
-FramebufferState::FramebufferState()
-    : default_draw(make_ref<Framebuffer>(0)),
-      default_read(make_ref<Framebuffer>(0)),
+FramebufferState::FramebufferState(Api api)
+    : default_draw(make_ref<Framebuffer>(0, api)),
+      default_read(make_ref<Framebuffer>(0, api)),
       draw(default_draw),
       read(default_read) {}
 
@@ -173,8 +195,9 @@ bool flush_framebuffer_state(Context& context) {
   if (!context.is_dirty(Dirty::framebuffer)) return true;
   FramebufferState& state = context.state<FramebufferState>();
   const Framebuffer& framebuffer = *state.draw;
-  const FramebufferStatus status = framebuffer.status();
+  FramebufferStatus status = framebuffer.status();
   if (!check_complete(context, status, "draw")) return false;
+  draw_to_implicit_samples(context, status);
 
   const render::Framebuffer target = framebuffer.target(status, context.state<FragmentState>().framebuffer_srgb);
   context.recorder().set_framebuffer(target);
@@ -200,11 +223,30 @@ bool draws_unsigned_normalized(Context& context) {
 
 bool draws_integers(Context& context) { return first_drawn_layout(context).is_integer(); }
 
-Framebuffer* find_bound_framebuffer(Context& context, GLenum target) {
-  if (!check_enum(context, "target", target, {GL_FRAMEBUFFER, GL_DRAW_FRAMEBUFFER, GL_READ_FRAMEBUFFER}))
+// Framebuffers are not shared, so the name keeps the object alive until this context deletes it.
+Framebuffer* find_framebuffer(Context& context, const FramebufferChoice& choice, GLenum implied) {
+  const GLenum target = choice.target.value_or(implied);
+  if (choice.target && !check_enum(context, "target", target, {GL_FRAMEBUFFER, GL_DRAW_FRAMEBUFFER, GL_READ_FRAMEBUFFER})) {
     return nullptr;
+  }
   const FramebufferState& state = context.state<FramebufferState>();
-  return (target == GL_READ_FRAMEBUFFER ? state.read : state.draw).get();
+  const bool reads = target == GL_READ_FRAMEBUFFER;
+  if (!choice.framebuffer) return (reads ? state.read : state.draw).get();
+  if (choice.framebuffer == 0u) return (reads ? state.default_read : state.default_draw).get();
+  if (!choice.is_ext) return checked_object<Framebuffer>(context, *choice.framebuffer).get();
+  return find_or_create_object<Framebuffer>(context, *choice.framebuffer, UnusedName::allowed_outside_core, context.api()).get();
+}
+
+bool query_framebuffer_property(Context& context, const Framebuffer& framebuffer, GLenum pname, OutputValues out) {
+  switch (pname) {
+    case GL_SAMPLES: out.put(framebuffer.status().samples); return true;
+    case GL_SAMPLE_BUFFERS: out.put(framebuffer.status().samples != 0); return true;
+    case GL_DOUBLEBUFFER: out.put(framebuffer.is_default() && framebuffer.attachments[back_point].object()); return true;
+    case GL_STEREO: out.put(false); return true;
+    case GL_IMPLEMENTATION_COLOR_READ_FORMAT:
+    case GL_IMPLEMENTATION_COLOR_READ_TYPE: put_read_pixels(context, framebuffer, pname, out); return true;
+    default: return false;
+  }
 }
 
 bool check_complete(Context& context, const FramebufferStatus& status, const char* role) {

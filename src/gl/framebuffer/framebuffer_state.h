@@ -2,9 +2,11 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 
 #include "base/ref.h"
 #include "gl/chapter.h"
+#include "gl/framebuffer/framebuffer_choice.h"
 
 namespace tessera::gl {
 
@@ -13,11 +15,12 @@ class Framebuffer;
 class Object;
 class Renderbuffer;
 struct FramebufferStatus;
+struct ImplicitSamples;
 
 struct FramebufferState : ChapterState {
   static constexpr Chapter chapter = Chapter::framebuffers;
 
-  FramebufferState();
+  explicit FramebufferState(Api api);
   ~FramebufferState() override;
   std::span<const StateVariable> variables() const override;
   void push_attributes(Context& context, SavedAttributes& saved) override;
@@ -39,6 +42,7 @@ struct FramebufferState : ChapterState {
   GLuint index_write_mask = ~0u;
 
   uint32_t flushed_samples = 1;
+  std::unique_ptr<ImplicitSamples> implicit_samples;  // Null until a framebuffer needs them.
 };
 
 // Gives the recorder the draw framebuffer, if it may have changed. Raises an error and returns false if it is not
@@ -58,8 +62,11 @@ bool draws_unsigned_normalized(Context& context);
 // Whether the first draw buffer holds integers.
 bool draws_integers(Context& context);
 
-// The framebuffer bound to `target`. Raises GL_INVALID_ENUM and gives null for a bad target.
-Framebuffer* find_bound_framebuffer(Context& context, GLenum target);
+// Null after an error. A choice with no target has the `implied` one; for the name zero, that says which default it is.
+Framebuffer* find_framebuffer(Context& context, const FramebufferChoice& choice, GLenum implied = GL_DRAW_FRAMEBUFFER);
+
+// The state that glGet* and glGetFramebufferParameteriv both give. Returns false if `pname` is not part of it.
+bool query_framebuffer_property(Context& context, const Framebuffer& framebuffer, GLenum pname, OutputValues out);
 
 // Raises GL_INVALID_FRAMEBUFFER_OPERATION, with the reason, unless the status is complete. `role` is "draw" or "read".
 bool check_complete(Context& context, const FramebufferStatus& status, const char* role);

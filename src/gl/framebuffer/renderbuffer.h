@@ -1,5 +1,9 @@
 #pragma once
 
+#include <atomic>
+#include <mutex>
+#include <utility>
+
 #include "gl/object.h"
 #include "gl/pixels/stored_image.h"
 
@@ -12,8 +16,21 @@ class Renderbuffer : public Object {
 
   explicit Renderbuffer(GLuint name) : Object(GL_RENDERBUFFER, name) {}
 
-  StoredImage image;
-  Sharing sharing = Sharing::none;
+  // A copy, since another thread may redefine the renderbuffer.
+  StoredImage image() const {
+    const std::lock_guard lock(mutex_);
+    return image_;
+  }
+  void set_image(StoredImage image) {
+    const std::lock_guard lock(mutex_);
+    image_ = std::move(image);
+  }
+
+  std::atomic<Sharing> sharing = Sharing::none;
+
+ private:
+  mutable std::mutex mutex_;
+  StoredImage image_;
 };
 
 }  // namespace tessera::gl

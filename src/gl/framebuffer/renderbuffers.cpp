@@ -17,9 +17,14 @@ constexpr ComponentQuery size_queries[] = {
     {GL_RENDERBUFFER_DEPTH_SIZE, Component::depth}, {GL_RENDERBUFFER_STENCIL_SIZE, Component::stencil},
 };
 
-Renderbuffer* find_bound_renderbuffer(Context& context, GLenum target) {
-  if (!check_enum(context, "target", target, {GL_RENDERBUFFER})) return nullptr;
-  Renderbuffer* renderbuffer = context.state<FramebufferState>().renderbuffer.get();
+Ref<Renderbuffer> find_renderbuffer(Context& context, const RenderbufferChoice& choice) {
+  if (choice.renderbuffer) {
+    return choice.is_ext && choice.renderbuffer != 0u
+               ? find_or_create_object<Renderbuffer>(context, *choice.renderbuffer, UnusedName::allowed_outside_core)
+               : checked_object<Renderbuffer>(context, *choice.renderbuffer);
+  }
+  if (!check_enum(context, "target", *choice.target, {GL_RENDERBUFFER})) return nullptr;
+  const Ref<Renderbuffer>& renderbuffer = context.state<FramebufferState>().renderbuffer;
   if (!renderbuffer) context.raise(GL_INVALID_OPERATION, "no renderbuffer is bound to GL_RENDERBUFFER");
   return renderbuffer;
 }
@@ -39,11 +44,11 @@ void define_storage(Context& context, Renderbuffer& renderbuffer, GLsizei sample
   if (!size.is_empty()) {
     const render::ImageShape shape{
         .width = static_cast<uint32_t>(size.width), .height = image.height(), .samples = std::max(image.samples, 1u)};
-    const ImageStorage& old = renderbuffer.image.storage;
+    const ImageStorage old = renderbuffer.image().storage;
     image.storage =
         renderbuffer.sharing == Sharing::none && old.can_hold(0, *format, shape) ? old : ImageStorage(*format, shape);
   }
-  renderbuffer.image = std::move(image);
+  renderbuffer.set_image(std::move(image));
   renderbuffer.sharing = Sharing::none;
   context.mark_dirty(Dirty::framebuffer);
 }
@@ -56,7 +61,7 @@ void query_parameter(Context& context, const ImageSpec& image, GLenum pname, Out
     case GL_RENDERBUFFER_WIDTH: return out.put(image.size.width);
     case GL_RENDERBUFFER_HEIGHT: return out.put(image.size.height);
     case GL_RENDERBUFFER_SAMPLES: return out.put(image.samples);
-    case GL_RENDERBUFFER_INTERNAL_FORMAT: return out.put(image.format ? image.format->name : GL_RGBA);
+    case GL_RENDERBUFFER_INTERNAL_FORMAT: return out.put(image.format ? image.format->name : context.is_es() ? GL_RGBA4 : GL_RGBA);
     default:
       return context.raise(GL_INVALID_ENUM, "pname is {}, which is not a parameter of a renderbuffer", EnumName{pname});
   }
@@ -66,6 +71,10 @@ void query_parameter(Context& context, const ImageSpec& image, GLenum pname, Out
 
 void gen_renderbuffers(Context& context, GLsizei count, GLuint* names) {
   generate_names(context, NameSpace::renderbuffer, count, names);
+}
+
+void create_renderbuffers(Context& context, GLsizei count, GLuint* names) {
+  create_objects<Renderbuffer>(context, count, names);
 }
 
 void delete_renderbuffers(Context& context, GLsizei count, const GLuint* names) {
@@ -88,29 +97,29 @@ void bind_renderbuffer(Context& context, GLenum target, GLuint name) {
   context.state<FramebufferState>().renderbuffer = std::move(renderbuffer);
 }
 
-void renderbuffer_storage(Context& context, GLenum target, GLsizei samples, GLenum internal_format,
+void renderbuffer_storage(Context& context, const RenderbufferChoice& choice, GLsizei samples, GLenum internal_format,
                           const Extent& size) {
-  if (Renderbuffer* renderbuffer = find_bound_renderbuffer(context, target)) {
+  if (const Ref<Renderbuffer> renderbuffer = find_renderbuffer(context, choice)) {
     define_storage(context, *renderbuffer, samples, internal_format, size);
   }
 }
 
 void import_renderbuffer_image(Context& context, GLenum target, const void* handle) {
-  Renderbuffer* renderbuffer = find_bound_renderbuffer(context, target);
+  const Ref<Renderbuffer> renderbuffer = find_renderbuffer(context, {.target = target});
   const std::shared_ptr<const StoredImage> image = renderbuffer ? find_published_image(context, handle) : nullptr;
   if (!image) return;
   if (!image->format->is(InternalFormat::renderable)) {
     return context.raise(GL_INVALID_OPERATION, "image has format {}, which is not renderable",
                          EnumName{image->format->name});
   }
-  renderbuffer->image = *image;
+  renderbuffer->set_image(*image);
   renderbuffer->sharing = Sharing::imported;
   context.mark_dirty(Dirty::framebuffer);
 }
 
-void get_renderbuffer_parameter(Context& context, GLenum target, GLenum pname, OutputValues out) {
-  if (const Renderbuffer* renderbuffer = find_bound_renderbuffer(context, target)) {
-    query_parameter(context, renderbuffer->image, pname, out);
+void get_renderbuffer_parameter(Context& context, const RenderbufferChoice& choice, GLenum pname, OutputValues out) {
+  if (const Ref<Renderbuffer> renderbuffer = find_renderbuffer(context, choice)) {
+    query_parameter(context, renderbuffer->image(), pname, out);
   }
 }
 

@@ -21,7 +21,7 @@ bool draws_to_front(Context& context) {
 // A drawable replaces its images only to change their size.
 bool is_stale(const Framebuffer& framebuffer, const Drawable* drawable) {
   if (!drawable) return false;
-  const StoredImage& image = *framebuffer.color_attachment(GL_BACK).image();
+  const StoredImage image = framebuffer.color_attachment(GL_BACK).image();
   return image.size.width != std::max(drawable->width(), 1) || image.size.height != std::max(drawable->height(), 1);
 }
 

@@ -11,7 +11,11 @@ Comment lines just above a declaration make it serve a family of commands instea
 
 The pattern is a regular expression for whole command names, less "gl". What follows `->` is the C++ argument list after
 the context: `$0` is the command's first argument, `$1...` points at an array of its arguments from the second on, and
-`\1` is the pattern's first group. Without `->`, the arguments pass as they are.
+`\1` is the pattern's first group. Without `->`, the arguments pass as they are. The list may go on in indented lines.
+
+For families whose members differ in their parameters, `$-1` is the last argument, `$width` is the one that gl.xml calls
+so, and `$depth|1` is 1 where there is none. `${texture target is_ext}` gives designated initialisers for those of the
+parameters that the command has; `is_ext` counts as one, and is true, for a command whose name ends in EXT.
 
 Aliases (glGenBuffersARB) follow their command. So does a command of an advertised extension that has no function of its
 own, if it differs from another only by its suffix (glBindFramebufferOES). The C++ compiler checks every call.
@@ -44,8 +48,16 @@ def _arguments(command: Command, template: str | None) -> str:
     names = [parameter.name for parameter in command.parameters]
     if template is None:
         return ", ".join(names)
-    template = re.sub(r"\$(\d+)\.\.\.", lambda m: f"std::array{{{', '.join(names[int(m[1]):])}}}.data()", template)
-    return re.sub(r"\$(\d+)", lambda m: names[int(m[1])], template)
+    values = {name: name for name in names} | ({"is_ext": "true"} if command.name.endswith("EXT") else {})
+
+    def initialisers(match: re.Match[str]) -> str:
+        return "{" + ", ".join(f".{name} = {values[name]}" for name in match[1].split() if name in values) + "}"
+
+    template = re.sub(r"\$\{(.*?)\}", initialisers, template)
+    template = re.sub(r"\$(-?\d+)\.\.\.", lambda m: f"std::array{{{', '.join(names[int(m[1]):])}}}.data()", template)
+    template = re.sub(r"\$(-?\d+)", lambda m: names[int(m[1])], template)
+    template = re.sub(r"\$(\w+)\|(\$?\w+)", lambda m: values.get(m[1], m[2]), template)
+    return re.sub(r"\$(\w+)", lambda m: values[m[1]], template)
 
 
 def _family(registry: Registry, header: Path, function: str, pattern: str, template: str) -> Iterator[Binding]:
@@ -74,7 +86,7 @@ def find_bindings(registry: Registry, headers: list[Path]) -> dict[str, Binding]
     bindings: dict[str, Binding] = {}
     for header in headers:
         for comment, function in DECLARATION.findall(header.read_text()):
-            families = [list(_family(registry, header, function, *line)) for line in FAMILY.findall(comment)]
+            families = [list(_family(registry, header, function, *line)) for line in FAMILY.findall(comment.replace("\n//     ", " "))]
             if not families and (name := by_plain_name.get(function.replace("_", ""))):
                 command = registry.canonical(name)
                 families = [[Binding(command, function, _arguments(command, None), header)]]

@@ -63,10 +63,13 @@ def _kept_data(command: Command, pointer: Parameter) -> str:
         length = "count * 2" if "Depth" in command.name else "count * 4"
     if command.name == "glPatchParameterfv":
         length = "(pname == GL_PATCH_DEFAULT_OUTER_LEVEL ? 4 : 2)"
+    size = ", ".join(name for name in ("width", "height", "depth") if name in names)
     if pointer.name == "pixels":
-        size = [name for name in ("width", "height", "depth") if name in names]
-        return f"keep_image(*context, {{{', '.join(size)}}}, format, type, pixels)"
-    if length in ("imageSize", "mapsize"):
+        return f"keep_image(*context, {{{size}}}, format, type, pixels)"
+    if length == "imageSize":
+        block_format = "format" if "format" in names else "internalformat"
+        return f"keep_blocks(*context, {{{size}}}, {block_format}, imageSize, {pointer.name})"
+    if length == "mapsize":
         return f"keep_unpacked(*context, {pointer.name}, {length})"
     if match := re.fullmatch(r"COMPSIZE\((.*)\)", length):
         measure = {"points": "control_point_count", "lists": "list_name_bytes"}.get(pointer.name, "parameter_count")
@@ -81,7 +84,7 @@ def recording(command: Command) -> str:
     if not is_recorded(command):
         return ""
     arguments = [_kept_data(command, p) if "*" in p.type else p.name for p in command.parameters]
-    unpacks = any(re.match("keep_(bitmap|image|unpacked)", argument) for argument in arguments)
+    unpacks = any(re.match("keep_(bitmap|image|blocks|unpacked)", argument) for argument in arguments)
     condition = "records && !is_proxy_target(target)" if MAY_BE_PROXY.fullmatch(command.name) else "records"
     call = ", ".join(["*context", "Unpacks::yes" if unpacks else "Unpacks::no", f"&{command.name}", *arguments])
     return f"if ({condition}) [[unlikely]] return record_call({call});"

@@ -31,11 +31,19 @@ struct Box {
   }
 };
 
-// The last three arguments of the commands that take or return pixels.
+// Where the application keeps pixels.
+struct ClientMemory {
+  ClientMemory(const void* start, int64_t capacity = INT64_MAX) : start(start), capacity(capacity) {}
+
+  const void* start;  // An offset, if a pixel buffer is bound.
+  int64_t capacity;   // The `bufSize` of the commands that have one. A pixel buffer has its own size instead.
+};
+
+// The last arguments of the commands that take or return pixels.
 struct PixelArguments {
   GLenum format;
   GLenum type;
-  const void* data;  // An offset, if a pixel buffer is bound.
+  ClientMemory data;
 };
 
 }  // namespace tessera::gl

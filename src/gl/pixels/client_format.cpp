@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <string_view>
 
-#include "gl/context.h"
+#include "gl/checks.h"
 #include "gl/pixels/internal_format.h"
 
 namespace tessera::gl {
@@ -15,7 +15,7 @@ struct PixelFormat {
   GLenum name;
   Contents contents;
   char order[5];  // Of the components in memory. Depth and stencil count as red.
-  ApiSet apis = desktop_apis;
+  ApiSet apis = every_api;
 
   bool is_index() const { return contents == Contents::color_index || contents == Contents::stencil; }
 };
@@ -28,8 +28,8 @@ constexpr PixelFormat pixel_formats[] = {
     {GL_BGR, Contents::color, "bgr"},
     {GL_RG, Contents::color, "rg"},
     {GL_RED, Contents::color, "r"},
-    {GL_GREEN, Contents::color, "g"},
-    {GL_BLUE, Contents::color, "b"},
+    {GL_GREEN, Contents::color, "g", desktop_apis},
+    {GL_BLUE, Contents::color, "b", desktop_apis},
     {GL_RGBA_INTEGER, Contents::integer_color, "rgba"},
     {GL_BGRA_INTEGER, Contents::integer_color, "bgra"},
     {GL_RGB_INTEGER, Contents::integer_color, "rgb"},
@@ -38,13 +38,13 @@ constexpr PixelFormat pixel_formats[] = {
     {GL_RED_INTEGER, Contents::integer_color, "r"},
     {GL_GREEN_INTEGER, Contents::integer_color, "g"},
     {GL_BLUE_INTEGER, Contents::integer_color, "b"},
-    {GL_COLOR_INDEX, Contents::color_index, "r", api_bit(Api::compatibility)},
+    {GL_COLOR_INDEX, Contents::color_index, "r", compatibility_only},
     {GL_DEPTH_COMPONENT, Contents::depth, "r"},
     {GL_STENCIL_INDEX, Contents::stencil, "r"},
     {GL_DEPTH_STENCIL, Contents::depth_stencil, ""},
-    {GL_ALPHA, Contents::color, "a", compatibility_only},
-    {GL_LUMINANCE, Contents::color, "l", compatibility_only},
-    {GL_LUMINANCE_ALPHA, Contents::color, "la", compatibility_only},
+    {GL_ALPHA, Contents::color, "a", outside_core},
+    {GL_LUMINANCE, Contents::color, "l", outside_core},
+    {GL_LUMINANCE_ALPHA, Contents::color, "la", outside_core},
     {GL_ABGR_EXT, Contents::color, "abgr", compatibility_only},
     {GL_ALPHA_INTEGER, Contents::integer_color, "a", compatibility_only},
     {GL_LUMINANCE_INTEGER_EXT, Contents::integer_color, "l", compatibility_only},
@@ -65,7 +65,7 @@ struct PixelType {
   Encoding encoding;  // With an integer format, unorm stands for uint and snorm for sint.
   Packing packing = Packing::none;
   std::array<uint8_t, 4> bits{};  // Of a packed type's components, in the format's order.
-  ApiSet apis = desktop_apis;
+  ApiSet apis = every_api;
 
   bool is_floating() const { return encoding == Encoding::floating || encoding == Encoding::shared_exponent; }
 };
@@ -79,6 +79,7 @@ constexpr PixelType pixel_types[] = {
     {GL_UNSIGNED_INT, 4, Encoding::unorm},
     {GL_INT, 4, Encoding::snorm},
     {GL_HALF_FLOAT, 2, Encoding::floating},
+    {GL_HALF_FLOAT_OES, 2, Encoding::floating, Packing::none, {}, es_only},
     {GL_FLOAT, 4, Encoding::floating},
     {GL_UNSIGNED_BYTE_3_3_2, 1, Encoding::unorm, Packing::first_highest, {3, 3, 2}},
     {GL_UNSIGNED_BYTE_2_3_3_REV, 1, Encoding::unorm, Packing::first_lowest, {3, 3, 2}},
@@ -96,22 +97,24 @@ constexpr PixelType pixel_types[] = {
     {GL_UNSIGNED_INT_5_9_9_9_REV, 4, Encoding::shared_exponent, Packing::first_lowest, {9, 9, 9}},
     {GL_UNSIGNED_INT_24_8, 4, Encoding::unorm, Packing::depth_stencil},
     {GL_FLOAT_32_UNSIGNED_INT_24_8_REV, 4, Encoding::floating, Packing::depth_stencil},
-    {GL_BITMAP, 1, Encoding::unorm, Packing::bitmap, {}, api_bit(Api::compatibility)},
+    {GL_BITMAP, 1, Encoding::unorm, Packing::bitmap, {}, compatibility_only},
 };
 
 template <class Row, size_t count>
-const Row* find_row(const Row (&rows)[count], Api api, GLenum name) {
+const Row* find_row(const Row (&rows)[count], const Context& context, GLenum name) {
   for (const Row& row : rows) {
-    if (row.name == name && (row.apis & api_bit(api))) return &row;
+    if (row.name == name && context.is_in(row.apis) && context.admits(name)) return &row;
   }
   return nullptr;
 }
 
 // GL 4.6 core, table 8.5.
-bool go_together(const PixelFormat& format, const PixelType& type) {
+bool go_together(const Context& context, const PixelFormat& format, const PixelType& type) {
+  // EXT_texture_type_2_10_10_10_REV.
+  if (context.is_es() && format.name == GL_RGB && type.name == GL_UNSIGNED_INT_2_10_10_10_REV) return true;
   if (format.contents == Contents::integer_color && type.is_floating()) return false;
-  if (type.packing == Packing::none || type.packing == Packing::bitmap) return true;
-  if (type.packing == Packing::depth_stencil) return format.contents == Contents::depth_stencil;
+  if ((type.packing == Packing::depth_stencil) != (format.contents == Contents::depth_stencil)) return false;
+  if (type.packing != Packing::first_highest && type.packing != Packing::first_lowest) return true;
   const std::string_view order = format.order;
   return type.bits[3] == 0 ? order == "rgb" : order.size() == 4;
 }
@@ -157,25 +160,64 @@ bool check_integer_match(Context& context, const ClientFormat& client, const Int
                         EnumName{client.name}, EnumName{internal.name});
 }
 
+GLenum natural_format(const InternalFormat& format) {
+  if (format.name == GL_BGRA8_EXT) return GL_BGRA;
+  const bool is_integer = format.is_integer_color();
+  switch (format.base) {
+    case GL_RED:
+    case GL_INTENSITY: return is_integer ? GL_RED_INTEGER : GL_RED;
+    case GL_RG: return is_integer ? GL_RG_INTEGER : GL_RG;
+    case GL_RGB: return is_integer ? GL_RGB_INTEGER : GL_RGB;
+    case GL_RGBA: return is_integer ? GL_RGBA_INTEGER : GL_RGBA;
+    case GL_ALPHA: return is_integer ? GL_ALPHA_INTEGER : GL_ALPHA;
+    case GL_LUMINANCE: return is_integer ? GL_LUMINANCE_INTEGER_EXT : GL_LUMINANCE;
+    case GL_LUMINANCE_ALPHA: return is_integer ? GL_LUMINANCE_ALPHA_INTEGER_EXT : GL_LUMINANCE_ALPHA;
+    default: return format.base;
+  }
+}
+
+GLenum natural_type(const InternalFormat& format) {
+  const bool has_stencil = format.has(Aspect::stencil);
+  switch (format.format) {
+    case Format::rgb565: return GL_UNSIGNED_SHORT_5_6_5;
+    case Format::rgba4: return GL_UNSIGNED_SHORT_4_4_4_4;
+    case Format::rgb5_a1: return GL_UNSIGNED_SHORT_5_5_5_1;
+    case Format::rgb10:
+    case Format::rgb10_a2:
+    case Format::rgb10_a2ui: return GL_UNSIGNED_INT_2_10_10_10_REV;
+    case Format::r11f_g11f_b10f: return GL_UNSIGNED_INT_10F_11F_11F_REV;
+    case Format::rgb9_e5: return GL_UNSIGNED_INT_5_9_9_9_REV;
+    case Format::depth24: return has_stencil ? GL_UNSIGNED_INT_24_8 : GL_UNSIGNED_INT;
+    case Format::depth32f: return has_stencil ? GL_FLOAT_32_UNSIGNED_INT_24_8_REV : GL_FLOAT;
+    default: break;
+  }
+  const TexelLayout& layout = format.info().layout;
+  const uint32_t bits = std::max(layout.channels[0].bits, layout.channels[3].bits);
+  if (layout.encoding == Encoding::floating) return bits == 16 ? GL_HALF_FLOAT : GL_FLOAT;
+  if (layout.encoding == Encoding::snorm || layout.encoding == Encoding::sint) {
+    return bits == 8 ? GL_BYTE : bits == 16 ? GL_SHORT : GL_INT;
+  }
+  return bits == 8 ? GL_UNSIGNED_BYTE : bits == 16 ? GL_UNSIGNED_SHORT : GL_UNSIGNED_INT;
+}
+
 }  // namespace
 
+PixelKind natural_pixels(const InternalFormat& format) { return {natural_format(format), natural_type(format)}; }
+
 std::optional<ClientFormat> parse_client_format(Context& context, GLenum format_name, GLenum type_name) {
-  const PixelFormat* format = find_row(pixel_formats, context.api(), format_name);
-  const PixelType* type = find_row(pixel_types, context.api(), type_name);
+  const PixelFormat* format = find_row(pixel_formats, context, format_name);
+  const PixelType* type = find_row(pixel_types, context, type_name);
   if (!format) {
     context.raise(GL_INVALID_ENUM, "format is {}, which is not a pixel format", EnumName{format_name});
   } else if (!type) {
     context.raise(GL_INVALID_ENUM, "type is {}, which is not a pixel type", EnumName{type_name});
-  } else if (format->contents == Contents::depth_stencil && type->packing != Packing::depth_stencil) {
+  } else if (!context.is_es() && format->contents == Contents::depth_stencil && type->packing != Packing::depth_stencil) {
     context.raise(GL_INVALID_ENUM, "type is {}, but GL_DEPTH_STENCIL needs a type that packs depth with stencil",
                   EnumName{type_name});
-  } else if (format->contents == Contents::integer_color && type->is_floating() && type->packing == Packing::none) {
-    context.raise(GL_INVALID_ENUM, "type is {}, but format {} needs an integer type", EnumName{type_name},
-                  EnumName{format_name});
   } else if (type->packing == Packing::bitmap && !format->is_index()) {
     context.raise(GL_INVALID_ENUM, "format is {}, but GL_BITMAP holds only colour or stencil indices",
                   EnumName{format_name});
-  } else if (!go_together(*format, *type)) {
+  } else if (!go_together(context, *format, *type)) {
     context.raise(GL_INVALID_OPERATION, "type {} cannot hold the components of format {}", EnumName{type_name},
                   EnumName{format_name});
   } else {
@@ -183,6 +225,7 @@ std::optional<ClientFormat> parse_client_format(Context& context, GLenum format_
     const bool is_bitmap = type->packing == Packing::bitmap;
     return ClientFormat{
         .name = format_name,
+        .type = type_name,
         .is_integer_color = format->contents == Contents::integer_color,
         .is_bitmap = is_bitmap,
         .pixel_bytes = is_bitmap ? uint8_t{0} : std::max({layouts[0].bytes, layouts[1].bytes, layouts[2].bytes}),
@@ -193,7 +236,7 @@ std::optional<ClientFormat> parse_client_format(Context& context, GLenum format_
 }
 
 bool is_integer_pixel_format(Context& context, GLenum name) {
-  const PixelFormat* format = find_row(pixel_formats, context.api(), name);
+  const PixelFormat* format = find_row(pixel_formats, context, name);
   return format && format->contents == Contents::integer_color;
 }
 

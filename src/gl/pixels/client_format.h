@@ -10,9 +10,21 @@ namespace tessera::gl {
 
 struct InternalFormat;
 
+// A pair of `format` and `type` arguments.
+struct PixelKind {
+  GLenum format = GL_NONE;
+  GLenum type = GL_NONE;
+
+  bool operator==(const PixelKind&) const = default;
+};
+
+// The pixels that hold an image's texels without loss, and need the least conversion.
+PixelKind natural_pixels(const InternalFormat& format);
+
 // What a valid pair of `format` and `type` arguments says about pixels in the application's memory.
 struct ClientFormat {
   GLenum name = GL_NONE;  // The `format` argument.
+  GLenum type = GL_NONE;
   bool is_integer_color = false;
   bool is_bitmap = false;  // Each pixel is one bit, and counts as zero bytes.
   uint8_t pixel_bytes = 0;

@@ -1,5 +1,7 @@
 #include "gl/pixels/client_pixels.h"
 
+#include <algorithm>
+
 #include "base/arithmetic.h"
 #include "gl/buffer/buffer_state.h"
 #include "gl/context.h"
@@ -16,17 +18,20 @@ using Bytes = unsigned __int128;
 uint32_t pixel_bits(const ClientFormat& format) { return format.is_bitmap ? 1 : 8 * format.pixel_bytes; }
 
 // Points `pixels` at `length` bytes, which begin `skipped` bytes after `data`.
-bool place_bytes(Context& context, Direction direction, const void* data, Bytes skipped, Bytes length,
+bool place_bytes(Context& context, Direction direction, ClientMemory data, Bytes skipped, Bytes length,
                  uint32_t alignment, render::Pixels& pixels) {
   const bool packs = direction == Direction::pack;
   const Buffer* buffer =
       context.state<BufferState>().bound[packs ? BufferTarget::pixel_pack : BufferTarget::pixel_unpack].get();
-  const auto address = reinterpret_cast<uintptr_t>(data);
+  const auto address = reinterpret_cast<uintptr_t>(data.start);
   const Bytes end = length == 0 ? 0 : address + skipped + length;
   pixels.start = static_cast<uintptr_t>(address + skipped);
   if (!buffer) {
-    if (!data) pixels.start = 0;
-    return !data || end <= UINTPTR_MAX ||
+    if (length != 0 && skipped + length > static_cast<Bytes>(std::max<int64_t>(data.capacity, 0))) {
+      return context.reject(GL_INVALID_OPERATION, "bufSize is {}, which is too small for the pixels", data.capacity);
+    }
+    if (!data.start) pixels.start = 0;
+    return !data.start || end <= UINTPTR_MAX ||
            context.reject(GL_INVALID_OPERATION, "the pixel-store modes put the pixels outside the address space");
   }
 
@@ -47,6 +52,31 @@ bool place_bytes(Context& context, Direction direction, const void* data, Bytes 
   return true;
 }
 
+const PixelStore& store_for(Context& context, Direction direction) {
+  const PixelState& state = context.state<PixelState>();
+  return direction == Direction::pack ? state.pack : state.unpack;
+}
+
+// The modes that apply to a compressed image, counted in blocks. Those of an axis
+// apply only if its block length is set (GL 4.6 core, 8.7).
+std::optional<PixelStore> block_modes(Context& context, const PixelStore& store, int dimensions) {
+  PixelStore modes;
+  if (store.block_size == 0) return modes;
+  bool is_aligned = true;
+  const auto apply = [&](GLint block, GLint PixelStore::* skip, GLint PixelStore::* length) {
+    if (block == 0) return;
+    is_aligned = is_aligned && store.*skip % block == 0;
+    modes.*skip = store.*skip / block;
+    if (length) modes.*length = static_cast<GLint>(divide_rounding_up<int64_t>(store.*length, block));
+  };
+  apply(store.block_width, &PixelStore::skip_pixels, &PixelStore::row_length);
+  if (dimensions >= 2) apply(store.block_height, &PixelStore::skip_rows, &PixelStore::image_height);
+  if (dimensions >= 3) apply(store.block_depth, &PixelStore::skip_images, nullptr);
+  if (is_aligned) return modes;
+  context.raise(GL_INVALID_OPERATION, "the pixel-store modes skip a part of a compressed block");
+  return std::nullopt;
+}
+
 }  // namespace
 
 render::Pixels ClientPixels::pixels_of(Aspect aspect) const {
@@ -64,9 +94,8 @@ void ClientPixels::skip(size_t columns, size_t rows, size_t images) {
 
 // GL 4.6 core, 8.4.4.1 and 8.5.
 std::optional<ClientPixels> locate_pixels(Context& context, Direction direction, const ClientFormat& format,
-                                          int dimensions, const Extent& size, const void* data) {
-  const PixelState& state = context.state<PixelState>();
-  const PixelStore& store = direction == Direction::pack ? state.pack : state.unpack;
+                                          int dimensions, const Extent& size, ClientMemory data) {
+  const PixelStore& store = store_for(context, direction);
   const bool has_images = dimensions == 3;
 
   const uint64_t row_length = store.row_length > 0 ? store.row_length : size.width;
@@ -93,23 +122,34 @@ std::optional<ClientPixels> locate_pixels(Context& context, Direction direction,
 }
 
 std::optional<render::Pixels> locate_array(Context& context, Direction direction, size_t count, uint32_t element_bytes,
-                                           const void* data) {
+                                           ClientMemory data) {
   render::Pixels elements;
   if (!place_bytes(context, direction, data, 0, count * element_bytes, element_bytes, elements)) return std::nullopt;
   return elements;
 }
 
-std::optional<render::Pixels> locate_blocks(Context& context, Direction direction, const InternalFormat& format,
-                                            const Extent& size, const void* data, std::optional<GLsizei> image_size) {
+std::optional<ClientBlocks> locate_blocks(Context& context, Direction direction, const InternalFormat& format,
+                                          int dimensions, const Extent& size, ClientMemory data,
+                                          std::optional<GLsizei> image_size) {
+  const std::optional<PixelStore> modes = block_modes(context, store_for(context, direction), dimensions);
+  if (!modes) return std::nullopt;
   const uint64_t bytes = compressed_size(format, size);
   if (image_size && static_cast<uint64_t>(*image_size) != bytes) {
     context.raise(GL_INVALID_VALUE, "imageSize is {}, but {}x{}x{} texels of {} take {} bytes", *image_size, size.width,
                   size.height, size.depth, EnumName{format.name}, bytes);
     return std::nullopt;
   }
-  render::Pixels blocks{.row_pitch = compressed_size(format, {size.width, 1, 1}),
-                        .layer_pitch = compressed_size(format, {size.width, size.height, 1})};
-  if (!place_bytes(context, direction, data, 0, bytes, 1, blocks)) return std::nullopt;
+  const FormatInfo& info = format.info();
+  const uint64_t columns = divide_rounding_up<uint64_t>(size.width, info.block_width);
+  const uint64_t rows = divide_rounding_up<uint64_t>(size.height, info.block_height);
+  const Bytes row_pitch = (modes->row_length > 0 ? modes->row_length : columns) * info.bytes;
+  const Bytes image_pitch = row_pitch * (modes->image_height > 0 ? modes->image_height : rows);
+  const auto offset = [&](Bytes x, Bytes y, Bytes z) { return x * info.bytes + y * row_pitch + z * image_pitch; };
+  const Bytes skipped = offset(modes->skip_pixels, modes->skip_rows, modes->skip_images);
+  const Bytes length = size.is_empty() ? 0 : offset(columns, rows - 1, size.depth - 1);
+  ClientBlocks blocks{{.row_pitch = static_cast<size_t>(row_pitch), .layer_pitch = static_cast<size_t>(image_pitch)},
+                      static_cast<size_t>(length)};
+  if (!place_bytes(context, direction, data, skipped, length, 1, blocks.place)) return std::nullopt;
   return blocks;
 }
 

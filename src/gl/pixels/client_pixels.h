@@ -32,16 +32,21 @@ inline bool is_null(const render::Pixels& pixels) { return !pixels.buffer && pix
 // Applies the pixel-store modes, of which those about images count only with three `dimensions`. Raises
 // GL_INVALID_OPERATION if the bound pixel buffer is mapped or does not hold all the pixels.
 std::optional<ClientPixels> locate_pixels(Context& context, Direction direction, const ClientFormat& format,
-                                          int dimensions, const Extent& size, const void* data);
+                                          int dimensions, const Extent& size, ClientMemory data);
 
 // The same for `count` elements that the pixel-store modes do not apply to.
 std::optional<render::Pixels> locate_array(Context& context, Direction direction, size_t count, uint32_t element_bytes,
-                                           const void* data);
+                                           ClientMemory data);
 
-// The same for the blocks of a compressed image, which are tightly packed. Raises GL_INVALID_VALUE if the application
-// stated an `image_size` that is not theirs.
-std::optional<render::Pixels> locate_blocks(Context& context, Direction direction, const InternalFormat& format,
-                                            const Extent& size, const void* data,
-                                            std::optional<GLsizei> image_size = {});
+struct ClientBlocks {
+  render::Pixels place;
+  size_t byte_count = 0;  // From the first block to the last.
+};
+
+// The same for the blocks of a compressed image. Raises GL_INVALID_VALUE if the application stated an `image_size` that
+// is not theirs.
+std::optional<ClientBlocks> locate_blocks(Context& context, Direction direction, const InternalFormat& format,
+                                          int dimensions, const Extent& size, ClientMemory data,
+                                          std::optional<GLsizei> image_size = {});
 
 }  // namespace tessera::gl

@@ -62,6 +62,9 @@ constexpr InternalFormat formats[] = {
     {GL_RGBA32I, GL_RGBA, Format::rgba32i, plain | buffer_texture},
     {GL_SRGB8, GL_RGB, Format::srgb8, plain},
     {GL_SRGB8_ALPHA8, GL_RGBA, Format::srgb8_alpha8, plain},
+    {GL_SR8_EXT, GL_RED, Format::sr8, sized | texture},
+    {GL_SRG8_EXT, GL_RG, Format::srg8, sized | texture},
+    {GL_BGRA8_EXT, GL_RGBA, Format::rgba8, plain, es_apis},
     {GL_RGB565, GL_RGB, Format::rgb565, plain},
     {GL_RGBA4, GL_RGBA, Format::rgba4, plain},
     {GL_RGB5_A1, GL_RGBA, Format::rgb5_a1, plain},
@@ -78,16 +81,16 @@ constexpr InternalFormat formats[] = {
     {GL_STENCIL_INDEX8, GL_STENCIL_INDEX, Format::stencil8, plain},
 
     // Sizes that the specification lets us change.
-    {GL_R3_G3_B2, GL_RGB, Format::rgb8, plain},
-    {GL_RGB4, GL_RGB, Format::rgb8, plain},
-    {GL_RGB5, GL_RGB, Format::rgb565, plain},
-    {GL_RGB12, GL_RGB, Format::rgb16, plain},
-    {GL_RGBA2, GL_RGBA, Format::rgba4, plain},
-    {GL_RGBA12, GL_RGBA, Format::rgba16, plain},
-    {GL_DEPTH_COMPONENT32, GL_DEPTH_COMPONENT, Format::depth24, plain},
-    {GL_STENCIL_INDEX1, GL_STENCIL_INDEX, Format::stencil8, sized | renderable},
-    {GL_STENCIL_INDEX4, GL_STENCIL_INDEX, Format::stencil8, sized | renderable},
-    {GL_STENCIL_INDEX16, GL_STENCIL_INDEX, Format::stencil8, sized | renderable},
+    {GL_R3_G3_B2, GL_RGB, Format::rgb8, plain | approximate},
+    {GL_RGB4, GL_RGB, Format::rgb8, plain | approximate},
+    {GL_RGB5, GL_RGB, Format::rgb565, plain | approximate},
+    {GL_RGB12, GL_RGB, Format::rgb16, plain | approximate},
+    {GL_RGBA2, GL_RGBA, Format::rgba4, plain | approximate},
+    {GL_RGBA12, GL_RGBA, Format::rgba16, plain | approximate},
+    {GL_DEPTH_COMPONENT32, GL_DEPTH_COMPONENT, Format::depth24, plain | approximate},
+    {GL_STENCIL_INDEX1, GL_STENCIL_INDEX, Format::stencil8, sized | renderable | approximate},
+    {GL_STENCIL_INDEX4, GL_STENCIL_INDEX, Format::stencil8, sized | renderable | approximate},
+    {GL_STENCIL_INDEX16, GL_STENCIL_INDEX, Format::stencil8, sized | renderable | approximate},
 
     // Unsized.
     {GL_RED, GL_RED, Format::r8, texture | renderable},
@@ -117,13 +120,60 @@ constexpr InternalFormat formats[] = {
     {GL_COMPRESSED_SRGB_ALPHA_S3TC_DXT1_EXT, GL_RGBA, Format::dxt1_srgb_alpha, sized | texture},
     {GL_COMPRESSED_SRGB_ALPHA_S3TC_DXT3_EXT, GL_RGBA, Format::dxt3_srgb, sized | texture},
     {GL_COMPRESSED_SRGB_ALPHA_S3TC_DXT5_EXT, GL_RGBA, Format::dxt5_srgb, sized | texture},
+    {GL_COMPRESSED_RGBA_BPTC_UNORM, GL_RGBA, Format::bptc, sized | texture},
+    {GL_COMPRESSED_SRGB_ALPHA_BPTC_UNORM, GL_RGBA, Format::bptc_srgb, sized | texture},
+    {GL_COMPRESSED_RGB_BPTC_SIGNED_FLOAT, GL_RGB, Format::bptc_float, sized | texture},
+    {GL_COMPRESSED_RGB_BPTC_UNSIGNED_FLOAT, GL_RGB, Format::bptc_ufloat, sized | texture},
+    {GL_COMPRESSED_RGB8_ETC2, GL_RGB, Format::etc2_rgb, sized | texture | general_purpose},
+    {GL_COMPRESSED_SRGB8_ETC2, GL_RGB, Format::etc2_srgb, sized | texture | general_purpose},
+    {GL_COMPRESSED_RGB8_PUNCHTHROUGH_ALPHA1_ETC2, GL_RGBA, Format::etc2_rgb_a1, sized | texture | general_purpose},
+    {GL_COMPRESSED_SRGB8_PUNCHTHROUGH_ALPHA1_ETC2, GL_RGBA, Format::etc2_srgb_a1, sized | texture | general_purpose},
+    {GL_COMPRESSED_RGBA8_ETC2_EAC, GL_RGBA, Format::etc2_rgba, sized | texture | general_purpose},
+    {GL_COMPRESSED_SRGB8_ALPHA8_ETC2_EAC, GL_RGBA, Format::etc2_srgb_alpha, sized | texture | general_purpose},
+    {GL_COMPRESSED_R11_EAC, GL_RED, Format::eac_r11, sized | texture | general_purpose},
+    {GL_COMPRESSED_SIGNED_R11_EAC, GL_RED, Format::eac_r11_snorm, sized | texture | general_purpose},
+    {GL_COMPRESSED_RG11_EAC, GL_RG, Format::eac_rg11, sized | texture | general_purpose},
+    {GL_COMPRESSED_SIGNED_RG11_EAC, GL_RG, Format::eac_rg11_snorm, sized | texture | general_purpose},
+    {GL_ETC1_RGB8_OES, GL_RGB, Format::etc2_rgb, sized | texture | approximate, es_apis},
+    {GL_COMPRESSED_RGBA_ASTC_4x4, GL_RGBA, Format::astc_4x4, sized | texture},
+    {GL_COMPRESSED_RGBA_ASTC_5x4, GL_RGBA, Format::astc_5x4, sized | texture},
+    {GL_COMPRESSED_RGBA_ASTC_5x5, GL_RGBA, Format::astc_5x5, sized | texture},
+    {GL_COMPRESSED_RGBA_ASTC_6x5, GL_RGBA, Format::astc_6x5, sized | texture},
+    {GL_COMPRESSED_RGBA_ASTC_6x6, GL_RGBA, Format::astc_6x6, sized | texture},
+    {GL_COMPRESSED_RGBA_ASTC_8x5, GL_RGBA, Format::astc_8x5, sized | texture},
+    {GL_COMPRESSED_RGBA_ASTC_8x6, GL_RGBA, Format::astc_8x6, sized | texture},
+    {GL_COMPRESSED_RGBA_ASTC_8x8, GL_RGBA, Format::astc_8x8, sized | texture},
+    {GL_COMPRESSED_RGBA_ASTC_10x5, GL_RGBA, Format::astc_10x5, sized | texture},
+    {GL_COMPRESSED_RGBA_ASTC_10x6, GL_RGBA, Format::astc_10x6, sized | texture},
+    {GL_COMPRESSED_RGBA_ASTC_10x8, GL_RGBA, Format::astc_10x8, sized | texture},
+    {GL_COMPRESSED_RGBA_ASTC_10x10, GL_RGBA, Format::astc_10x10, sized | texture},
+    {GL_COMPRESSED_RGBA_ASTC_12x10, GL_RGBA, Format::astc_12x10, sized | texture},
+    {GL_COMPRESSED_RGBA_ASTC_12x12, GL_RGBA, Format::astc_12x12, sized | texture},
+    {GL_COMPRESSED_SRGB8_ALPHA8_ASTC_4x4, GL_RGBA, Format::astc_4x4_srgb, sized | texture},
+    {GL_COMPRESSED_SRGB8_ALPHA8_ASTC_5x4, GL_RGBA, Format::astc_5x4_srgb, sized | texture},
+    {GL_COMPRESSED_SRGB8_ALPHA8_ASTC_5x5, GL_RGBA, Format::astc_5x5_srgb, sized | texture},
+    {GL_COMPRESSED_SRGB8_ALPHA8_ASTC_6x5, GL_RGBA, Format::astc_6x5_srgb, sized | texture},
+    {GL_COMPRESSED_SRGB8_ALPHA8_ASTC_6x6, GL_RGBA, Format::astc_6x6_srgb, sized | texture},
+    {GL_COMPRESSED_SRGB8_ALPHA8_ASTC_8x5, GL_RGBA, Format::astc_8x5_srgb, sized | texture},
+    {GL_COMPRESSED_SRGB8_ALPHA8_ASTC_8x6, GL_RGBA, Format::astc_8x6_srgb, sized | texture},
+    {GL_COMPRESSED_SRGB8_ALPHA8_ASTC_8x8, GL_RGBA, Format::astc_8x8_srgb, sized | texture},
+    {GL_COMPRESSED_SRGB8_ALPHA8_ASTC_10x5, GL_RGBA, Format::astc_10x5_srgb, sized | texture},
+    {GL_COMPRESSED_SRGB8_ALPHA8_ASTC_10x6, GL_RGBA, Format::astc_10x6_srgb, sized | texture},
+    {GL_COMPRESSED_SRGB8_ALPHA8_ASTC_10x8, GL_RGBA, Format::astc_10x8_srgb, sized | texture},
+    {GL_COMPRESSED_SRGB8_ALPHA8_ASTC_10x10, GL_RGBA, Format::astc_10x10_srgb, sized | texture},
+    {GL_COMPRESSED_SRGB8_ALPHA8_ASTC_12x10, GL_RGBA, Format::astc_12x10_srgb, sized | texture},
+    {GL_COMPRESSED_SRGB8_ALPHA8_ASTC_12x12, GL_RGBA, Format::astc_12x12_srgb, sized | texture},
+    {GL_COMPRESSED_LUMINANCE_LATC1_EXT, GL_LUMINANCE, Format::rgtc1, sized | texture, compatibility_only},
+    {GL_COMPRESSED_SIGNED_LUMINANCE_LATC1_EXT, GL_LUMINANCE, Format::rgtc1_snorm, sized | texture, compatibility_only},
+    {GL_COMPRESSED_LUMINANCE_ALPHA_LATC2_EXT, GL_LUMINANCE_ALPHA, Format::latc2, sized | texture, compatibility_only},
+    {GL_COMPRESSED_SIGNED_LUMINANCE_ALPHA_LATC2_EXT, GL_LUMINANCE_ALPHA, Format::latc2_snorm, sized | texture, compatibility_only},
 
     // Alpha, luminance and intensity (GL 4.6 compatibility, table 8.19, and the extensions that added types).
     {GL_ALPHA, GL_ALPHA, Format::a8, texture | renderable, compatibility_only},
     {GL_ALPHA_SNORM, GL_ALPHA, Format::a8_snorm, texture | renderable, compatibility_only},
-    {GL_ALPHA4, GL_ALPHA, Format::a8, plain, compatibility_only},
+    {GL_ALPHA4, GL_ALPHA, Format::a8, plain | approximate, compatibility_only},
     {GL_ALPHA8, GL_ALPHA, Format::a8, plain | buffer_texture, compatibility_only},
-    {GL_ALPHA12, GL_ALPHA, Format::a16, plain, compatibility_only},
+    {GL_ALPHA12, GL_ALPHA, Format::a16, plain | approximate, compatibility_only},
     {GL_ALPHA16, GL_ALPHA, Format::a16, plain | buffer_texture, compatibility_only},
     {GL_ALPHA8_SNORM, GL_ALPHA, Format::a8_snorm, plain, compatibility_only},
     {GL_ALPHA16_SNORM, GL_ALPHA, Format::a16_snorm, plain, compatibility_only},
@@ -137,9 +187,9 @@ constexpr InternalFormat formats[] = {
     {GL_ALPHA32I_EXT, GL_ALPHA, Format::a32i, plain | buffer_texture, compatibility_only},
     {GL_LUMINANCE, GL_LUMINANCE, Format::r8, texture | renderable, compatibility_only},
     {GL_LUMINANCE_SNORM, GL_LUMINANCE, Format::r8_snorm, texture | renderable, compatibility_only},
-    {GL_LUMINANCE4, GL_LUMINANCE, Format::r8, plain, compatibility_only},
+    {GL_LUMINANCE4, GL_LUMINANCE, Format::r8, plain | approximate, compatibility_only},
     {GL_LUMINANCE8, GL_LUMINANCE, Format::r8, plain | buffer_texture, compatibility_only},
-    {GL_LUMINANCE12, GL_LUMINANCE, Format::r16, plain, compatibility_only},
+    {GL_LUMINANCE12, GL_LUMINANCE, Format::r16, plain | approximate, compatibility_only},
     {GL_LUMINANCE16, GL_LUMINANCE, Format::r16, plain | buffer_texture, compatibility_only},
     {GL_LUMINANCE8_SNORM, GL_LUMINANCE, Format::r8_snorm, plain, compatibility_only},
     {GL_LUMINANCE16_SNORM, GL_LUMINANCE, Format::r16_snorm, plain, compatibility_only},
@@ -153,11 +203,11 @@ constexpr InternalFormat formats[] = {
     {GL_LUMINANCE32I_EXT, GL_LUMINANCE, Format::r32i, plain | buffer_texture, compatibility_only},
     {GL_LUMINANCE_ALPHA, GL_LUMINANCE_ALPHA, Format::ra8, texture | renderable, compatibility_only},
     {GL_LUMINANCE_ALPHA_SNORM, GL_LUMINANCE_ALPHA, Format::ra8_snorm, texture | renderable, compatibility_only},
-    {GL_LUMINANCE4_ALPHA4, GL_LUMINANCE_ALPHA, Format::ra8, plain, compatibility_only},
-    {GL_LUMINANCE6_ALPHA2, GL_LUMINANCE_ALPHA, Format::ra8, plain, compatibility_only},
-    {GL_LUMINANCE12_ALPHA4, GL_LUMINANCE_ALPHA, Format::ra16, plain, compatibility_only},
+    {GL_LUMINANCE4_ALPHA4, GL_LUMINANCE_ALPHA, Format::ra8, plain | approximate, compatibility_only},
+    {GL_LUMINANCE6_ALPHA2, GL_LUMINANCE_ALPHA, Format::ra8, plain | approximate, compatibility_only},
+    {GL_LUMINANCE12_ALPHA4, GL_LUMINANCE_ALPHA, Format::ra16, plain | approximate, compatibility_only},
     {GL_LUMINANCE8_ALPHA8, GL_LUMINANCE_ALPHA, Format::ra8, plain | buffer_texture, compatibility_only},
-    {GL_LUMINANCE12_ALPHA12, GL_LUMINANCE_ALPHA, Format::ra16, plain, compatibility_only},
+    {GL_LUMINANCE12_ALPHA12, GL_LUMINANCE_ALPHA, Format::ra16, plain | approximate, compatibility_only},
     {GL_LUMINANCE16_ALPHA16, GL_LUMINANCE_ALPHA, Format::ra16, plain | buffer_texture, compatibility_only},
     {GL_LUMINANCE8_ALPHA8_SNORM, GL_LUMINANCE_ALPHA, Format::ra8_snorm, plain, compatibility_only},
     {GL_LUMINANCE16_ALPHA16_SNORM, GL_LUMINANCE_ALPHA, Format::ra16_snorm, plain, compatibility_only},
@@ -171,9 +221,9 @@ constexpr InternalFormat formats[] = {
     {GL_LUMINANCE_ALPHA32I_EXT, GL_LUMINANCE_ALPHA, Format::ra32i, plain | buffer_texture, compatibility_only},
     {GL_INTENSITY, GL_INTENSITY, Format::r8, texture | renderable, compatibility_only},
     {GL_INTENSITY_SNORM, GL_INTENSITY, Format::r8_snorm, texture | renderable, compatibility_only},
-    {GL_INTENSITY4, GL_INTENSITY, Format::r8, plain, compatibility_only},
+    {GL_INTENSITY4, GL_INTENSITY, Format::r8, plain | approximate, compatibility_only},
     {GL_INTENSITY8, GL_INTENSITY, Format::r8, plain | buffer_texture, compatibility_only},
-    {GL_INTENSITY12, GL_INTENSITY, Format::r16, plain, compatibility_only},
+    {GL_INTENSITY12, GL_INTENSITY, Format::r16, plain | approximate, compatibility_only},
     {GL_INTENSITY16, GL_INTENSITY, Format::r16, plain | buffer_texture, compatibility_only},
     {GL_INTENSITY8_SNORM, GL_INTENSITY, Format::r8_snorm, plain, compatibility_only},
     {GL_INTENSITY16_SNORM, GL_INTENSITY, Format::r16_snorm, plain, compatibility_only},
@@ -219,9 +269,14 @@ Aspect aspect_of(Component component) {
 
 // A compressed format reports the bits that a block has for a channel, though it decodes to more.
 uint32_t block_precision(Compression compression, size_t channel) {
-  if (compression == Compression::none || compression == Compression::rgtc) return UINT32_MAX;
-  const uint32_t alpha = compression == Compression::dxt1 ? 1 : compression == Compression::dxt3 ? 4 : 8;
-  return std::array{5u, 6u, 5u, alpha}[channel];
+  switch (compression) {
+    case Compression::dxt1: return std::array{5u, 6u, 5u, 1u}[channel];
+    case Compression::dxt3: return std::array{5u, 6u, 5u, 4u}[channel];
+    case Compression::dxt5: return std::array{5u, 6u, 5u, 8u}[channel];
+    case Compression::etc2_a1: return channel == 3 ? 1 : 8;
+    case Compression::eac: return 11;
+    default: return UINT32_MAX;
+  }
 }
 
 Component meaning_of_red(GLenum base) {
@@ -239,6 +294,13 @@ kernels::Swizzles base_format_swizzles(GLenum base) {
     case GL_INTENSITY: return {red, red, red, red};
     default: return kernels::identity_swizzles;
   }
+}
+
+// ES 3.2, table 8.10, with the extensions for half floats, 16-bit and signed formats.
+bool InternalFormat::is_renderable_in(Api api) const {
+  if (!is(renderable) || !(api_bit(api) & es_apis)) return is(renderable);
+  if (base != GL_RGB) return apis != compatibility_only;
+  return format == Format::rgb8 || format == Format::rgb565 || format == Format::rgb16f || format == Format::r11f_g11f_b10f;
 }
 
 uint32_t InternalFormat::bits(Component component) const {
@@ -276,9 +338,15 @@ std::optional<Component> queried_component(Api api, std::span<const ComponentQue
 
 std::span<const InternalFormat> internal_formats() { return formats; }
 
+bool has_format(Api api, const InternalFormat& format) {
+  if (api_bit(api) & es_apis) return format.is(sized) && is_es_constant(api, format.name);
+  return (format.apis & api_bit(api)) != 0;
+}
+
 const InternalFormat* find_internal_format(Api api, GLenum name, InternalFormat::Trait trait) {
   for (const InternalFormat& row : formats) {
-    if (row.name == name && (row.apis & api_bit(api)) && row.is(trait)) return &row;
+    if (row.name != name) continue;
+    return has_format(api, row) && (trait == renderable ? row.is_renderable_in(api) : row.is(trait)) ? &row : nullptr;
   }
   return nullptr;
 }

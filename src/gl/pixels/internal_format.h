@@ -23,20 +23,24 @@ struct InternalFormat {
     texture = 1 << 1,
     renderable = 1 << 2,
     buffer_texture = 1 << 3,
-    general_purpose = 1 << 4,  // Listed in GL_COMPRESSED_TEXTURE_FORMATS.
+    general_purpose = 1 << 4,  // Listed in GL_COMPRESSED_TEXTURE_FORMATS outside OpenGL ES, which lists all.
     generic_compressed = 1 << 5,
+    approximate = 1 << 6,  // Stored with other sizes than its name has.
   };
 
   GLenum name;
   GLenum base;    // The base internal format: GL_RGB, GL_LUMINANCE, GL_DEPTH_STENCIL and so on.
   Format format;  // Of the depth, for a depth-stencil format.
   uint8_t traits;
-  ApiSet apis = desktop_apis;
+  ApiSet apis = desktop_apis;  // OpenGL ES has each sized format whose name it admits.
 
   bool is(Trait trait) const { return (traits & trait) != 0; }
+  bool is_renderable_in(Api api) const;
   GLenum reported_name() const { return is(generic_compressed) ? base : name; }
   const FormatInfo& info() const { return format_info(format); }
   bool is_compressed() const { return info().is_compressed(); }
+  // Whether pixels can be converted to it. ASTC takes only ready blocks.
+  bool is_encodable() const { return info().compression != Compression::astc; }
   bool is_integer_color() const { return has(Aspect::color) && info().is_integer(); }
 
   bool has(Aspect aspect) const { return aspect_format(aspect) != Format::none; }
@@ -49,6 +53,7 @@ struct InternalFormat {
 
   // Zero and GL_NONE for a component that the format lacks.
   uint32_t bits(Component component) const;
+  uint32_t shared_exponent_bits() const { return format == Format::rgb9_e5 ? 5 : 0; }
   GLenum component_type(Component component) const;
   GLenum aspect_type(Aspect aspect) const;
 };
@@ -60,12 +65,13 @@ kernels::Swizzles base_format_swizzles(GLenum base);
 struct ComponentQuery {
   GLenum pname;
   Component component;
-  ApiSet apis = desktop_apis;
+  ApiSet apis = every_api;
 };
 std::optional<Component> queried_component(Api api, std::span<const ComponentQuery> queries, GLenum pname);
 
 std::span<const InternalFormat> internal_formats();
 
+bool has_format(Api api, const InternalFormat& format);
 // Null unless `api` has a format of that name with the trait.
 const InternalFormat* find_internal_format(Api api, GLenum name, InternalFormat::Trait trait);
 // The format of an image that the window system made.

@@ -44,6 +44,16 @@ constexpr StoreMode store_modes[] = {
     {GL_PACK_SKIP_ROWS, &PixelState::pack, &PixelStore::skip_rows, Range::count},
     {GL_PACK_SKIP_IMAGES, &PixelState::pack, &PixelStore::skip_images, Range::count},
     {GL_PACK_ALIGNMENT, &PixelState::pack, &PixelStore::alignment, Range::alignment},
+    {GL_UNPACK_COMPRESSED_BLOCK_WIDTH, &PixelState::unpack, &PixelStore::block_width, Range::count},
+    {GL_UNPACK_COMPRESSED_BLOCK_HEIGHT, &PixelState::unpack, &PixelStore::block_height, Range::count},
+    {GL_UNPACK_COMPRESSED_BLOCK_DEPTH, &PixelState::unpack, &PixelStore::block_depth, Range::count},
+    {GL_UNPACK_COMPRESSED_BLOCK_SIZE, &PixelState::unpack, &PixelStore::block_size, Range::count},
+    {GL_PACK_COMPRESSED_BLOCK_WIDTH, &PixelState::pack, &PixelStore::block_width, Range::count},
+    {GL_PACK_COMPRESSED_BLOCK_HEIGHT, &PixelState::pack, &PixelStore::block_height, Range::count},
+    {GL_PACK_COMPRESSED_BLOCK_DEPTH, &PixelState::pack, &PixelStore::block_depth, Range::count},
+    {GL_PACK_COMPRESSED_BLOCK_SIZE, &PixelState::pack, &PixelStore::block_size, Range::count},
+    {GL_PACK_INVERT_MESA, &PixelState::pack, &PixelStore::reverses_rows, Range::boolean},
+    {GL_PACK_REVERSE_ROW_ORDER_ANGLE, &PixelState::pack, &PixelStore::reverses_rows, Range::boolean},
 };
 
 template <size_t... mode>
@@ -96,7 +106,7 @@ void PixelState::push_client_attributes(Context& context, SavedAttributes& saved
 
 void pixel_store(Context& context, GLenum pname, InputValues value) {
   for (const StoreMode& mode : store_modes) {
-    if (mode.name == pname) return set_store_mode(context, mode, value);
+    if (mode.name == pname && context.admits(pname)) return set_store_mode(context, mode, value);
   }
   context.raise(GL_INVALID_ENUM, "pname is {}, which is not a pixel-store mode", EnumName{pname});
 }

@@ -14,6 +14,11 @@ struct PixelStore {
   GLint skip_rows = 0;
   GLint skip_images = 0;
   GLint alignment = 4;
+  GLint block_width = 0;  // These four make the others apply to compressed images.
+  GLint block_height = 0;
+  GLint block_depth = 0;
+  GLint block_size = 0;
+  GLint reverses_rows = GL_FALSE;  // For glReadPixels.
 };
 
 struct PixelState : ChapterState {

@@ -1,11 +1,15 @@
 #include "gl/pixels/read_source.h"
 
+#include <algorithm>
+
 #include "gl/context.h"
 #include "gl/framebuffer/framebuffer.h"
 #include "gl/framebuffer/framebuffer_state.h"
+#include "gl/framebuffer/implicit_samples.h"
 #include "gl/legacy/pixels/pixel_transfer_state.h"
 #include "gl/legacy/pixels/working_pixels.h"
 #include "gl/pixels/client_pixels.h"
+#include "gl/pixels/es_formats.h"
 #include "gl/pixels/image_checks.h"
 #include "gl/pixels/pixel_api.h"
 #include "gl/pixels/pixel_state.h"
@@ -30,7 +34,7 @@ bool clamps_color(GLenum mode, const TexelLayout& stored) {
 
 void copy_texels(Context& context, const render::ImageBox& to, const render::ImageBox& from) {
   const PixelTransferState* transfer = PixelTransferState::of(context);
-  const FormatInfo& format = format_info(from.image->format());
+  const FormatInfo& format = format_info(from.format());
   if (transfer && transfer->affects(format.aspect) && !(format.aspect == Aspect::color && format.is_integer())) {
     WorkingPixels(context.recorder(), *transfer, from).store(to);
   } else {
@@ -41,11 +45,12 @@ void copy_texels(Context& context, const render::ImageBox& to, const render::Ima
 }  // namespace
 
 template <class WantedFormat>
-std::optional<ReadSource> ReadSource::find(Context& context, const WantedFormat& wanted, bool wants_integers) {
+std::optional<ReadSource> ReadSource::find(Context& context, const WantedFormat& wanted) {
+  resolve_implicit_samples(context);
   const Framebuffer& framebuffer = *context.state<FramebufferState>().read;
   const FramebufferStatus status = framebuffer.status();
   if (!check_complete(context, status, "read")) return std::nullopt;
-  if (status.samples != 0 && !framebuffer.is_default()) {
+  if (status.samples != 0 && !status.resolves_implicitly && !framebuffer.is_default()) {
     context.raise(GL_INVALID_OPERATION, "the read framebuffer is multisample; resolve it with glBlitFramebuffer first");
     return std::nullopt;
   }
@@ -53,22 +58,24 @@ std::optional<ReadSource> ReadSource::find(Context& context, const WantedFormat&
   for (const Aspect aspect : all_aspects) {
     if (!wanted.has(aspect)) continue;
     const auto index = static_cast<size_t>(aspect);
-    const Attachment& attachment = framebuffer.attachment_to_read(aspect);
-    if (!attachment.object()) {
-      context.raise(GL_INVALID_OPERATION, "the format {} needs a {} buffer to read, but the read framebuffer has none",
-                    EnumName{wanted.name}, aspect_names[index]);
+    const StoredImage* image = status.image_at(framebuffer.point_to_read(aspect));
+    if (!image) {
+      context.raise(GL_INVALID_OPERATION, "the command needs a {} buffer to read, but the read framebuffer has none",
+                    aspect_names[index]);
       return std::nullopt;
     }
-    source.images_[index] = attachment.image()->single_layer(attachment.layer);
-    const InternalFormat& stored = *source.images_[index].format;
-    if (stored.is_integer_color() != wants_integers) {
-      context.raise(GL_INVALID_OPERATION,
-                    "the format is {} and the read buffer's is {}, but both or neither must be integer",
-                    EnumName{wanted.name}, EnumName{stored.name});
-      return std::nullopt;
-    }
+    source.images_[index] = *image;
+    source.images_[index].keep_layer(0);
   }
   return source;
+}
+
+bool ReadSource::check_integer_match(Context& context, GLenum wanted, bool wants_integers) const {
+  const InternalFormat* stored = images_[static_cast<size_t>(Aspect::color)].format;
+  return !stored || stored->is_integer_color() == wants_integers ||
+         context.reject(GL_INVALID_OPERATION,
+                        "the format is {} and the read buffer's is {}, but both or neither must be integer",
+                        EnumName{wanted}, EnumName{stored->name});
 }
 
 std::optional<ReadSource> ReadSource::for_read(Context& context, const ClientFormat& format) {
@@ -76,11 +83,21 @@ std::optional<ReadSource> ReadSource::for_read(Context& context, const ClientFor
     context.raise(GL_INVALID_OPERATION, "format is GL_COLOR_INDEX, but the read buffer holds colours");
     return std::nullopt;
   }
-  return find(context, format, format.is_integer_color);
+  std::optional<ReadSource> source = find(context, format);
+  if (!source || !source->check_integer_match(context, format.name, format.is_integer_color)) return std::nullopt;
+  if (!context.is_es()) return source;
+  const Aspect first = *std::ranges::find_if(all_aspects, [&](Aspect aspect) { return format.has(aspect); });
+  return check_es_read(context, format, source->format(first)) ? source : std::nullopt;
 }
 
 std::optional<ReadSource> ReadSource::for_copy(Context& context, const InternalFormat& format) {
-  return find(context, format, format.is_integer_color());
+  std::optional<ReadSource> source = context.is_es() ? for_any_color(context) : find(context, format);
+  if (!source || !source->check_integer_match(context, format.name, format.is_integer_color())) return std::nullopt;
+  return !context.is_es() || check_es_copy(context, format, source->format(Aspect::color)) ? source : std::nullopt;
+}
+
+std::optional<ReadSource> ReadSource::for_any_color(Context& context) {
+  return find(context, internal_format_of(Format::rgba8));
 }
 
 void ReadSource::read(Context& context, const Box& area, const ClientPixels& to) const {
@@ -125,9 +142,13 @@ void read_pixels(Context& context, const Box& area, const PixelArguments& pixels
   const std::optional<ClientFormat> format = parse_client_format(context, pixels.format, pixels.type);
   const std::optional<ReadSource> source = format ? ReadSource::for_read(context, *format) : std::nullopt;
   if (!source) return;
-  if (const auto to = locate_pixels(context, Direction::pack, *format, 2, area.size, pixels.data)) {
-    source->read(context, area, *to);
+  std::optional<ClientPixels> to = locate_pixels(context, Direction::pack, *format, 2, area.size, pixels.data);
+  if (!to || area.size.is_empty()) return;
+  if (context.state<PixelState>().pack.reverses_rows) {
+    to->skip(0, area.size.height - 1);
+    to->place.row_pitch = -to->place.row_pitch;
   }
+  source->read(context, area, *to);
 }
 
 }  // namespace tessera::gl

@@ -16,6 +16,10 @@ class ReadSource {
   // These raise an error if the framebuffer cannot supply such pixels.
   static std::optional<ReadSource> for_read(Context& context, const ClientFormat& format);
   static std::optional<ReadSource> for_copy(Context& context, const InternalFormat& format);
+  // For a command whose format depends on that of the colour buffer.
+  static std::optional<ReadSource> for_any_color(Context& context);
+
+  const InternalFormat& format(Aspect aspect) const { return *images_[static_cast<size_t>(aspect)].format; }
 
   void read(Context& context, const Box& area, const ClientPixels& to) const;
   // Fills `whole`, of depth 1, from the pixels that start at (x, y).
@@ -23,7 +27,8 @@ class ReadSource {
 
  private:
   template <class WantedFormat>
-  static std::optional<ReadSource> find(Context& context, const WantedFormat& wanted, bool wants_integers);
+  static std::optional<ReadSource> find(Context& context, const WantedFormat& wanted);
+  bool check_integer_match(Context& context, GLenum wanted, bool wants_integers) const;
 
   // By aspect, each a single layer. Those that the command does not want are undefined.
   std::array<StoredImage, 3> images_;

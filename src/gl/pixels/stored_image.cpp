@@ -65,13 +65,11 @@ bool ImageStorage::can_hold(uint32_t level, const InternalFormat& format, const 
   });
 }
 
-StoredImage StoredImage::single_layer(uint32_t layer) const {
-  StoredImage single = *this;
-  single.size = {size.width, static_cast<GLsizei>(height()), 1};
-  single.border = {};
-  single.rows_are_layers = false;
-  single.first_layer += layer;
-  return single;
+void StoredImage::keep_layer(uint32_t layer) {
+  size = {size.width, static_cast<GLsizei>(height()), 1};
+  border = {};
+  rows_are_layers = false;
+  first_layer += layer;
 }
 
 render::ImageBox StoredImage::locate(Aspect aspect, const Box& box) const {
@@ -82,7 +80,8 @@ render::ImageBox StoredImage::locate(Aspect aspect, const Box& box) const {
                          .layer = first_layer + box.z,
                          .width = static_cast<uint32_t>(box.size.width),
                          .height = static_cast<uint32_t>(box.size.height),
-                         .layers = static_cast<uint32_t>(box.size.depth)};
+                         .layers = static_cast<uint32_t>(box.size.depth),
+                         .seen_as = format->aspect_format(aspect)};
   if (rows_are_layers) {
     std::swap(place.y, place.layer);
     std::swap(place.height, place.layers);
@@ -115,7 +114,7 @@ void StoredImage::read_aspect(render::Recorder& recorder, Aspect aspect, const B
 }
 
 void StoredImage::write_blocks(render::Recorder& recorder, const Box& box, const render::Pixels& from) const {
-  if (!box.size.is_empty() && !is_null(from)) render::upload_blocks(recorder, locate(Aspect::color, box), from);
+  if (storage && !box.size.is_empty() && !is_null(from)) render::upload_blocks(recorder, locate(Aspect::color, box), from);
 }
 
 void StoredImage::read_blocks(render::Recorder& recorder, const Box& box, const render::Pixels& to) const {

@@ -21,7 +21,10 @@ struct ImageSpec {
   bool fixed_sample_locations = true;
   // The width of the border along each axis. Its texels have offsets -1 and `size`; we neither store nor sample them.
   Extent border;
+  GLenum unsized_name = GL_NONE;  // In OpenGL ES: what the application asked for, if `format` was chosen for that.
 
+  explicit operator bool() const { return format != nullptr; }
+  GLenum reported_format() const { return unsized_name != GL_NONE ? unsized_name : format->reported_name(); }
   Box whole() const;
   Box without_border(const Box& box) const;
 };
@@ -51,12 +54,13 @@ class ImageStorage {
 struct StoredImage : ImageSpec {
   ImageStorage storage;      // None for an empty image and for a proxy.
   uint32_t level = 0;        // In `storage`, which may begin at a later level than its texture does.
-  uint32_t first_layer = 0;  // The cube face.
+  uint32_t first_layer = 0;  // The cube face, or where a view begins.
   bool rows_are_layers = false;
 
   uint32_t height() const { return rows_are_layers ? 1 : size.height; }
   uint32_t layers() const { return rows_are_layers ? size.height : size.depth; }
-  StoredImage single_layer(uint32_t layer) const;
+  void keep_layer(uint32_t layer);  // Makes it a 2D image.
+  Box texels() const { return {.size = size}; }
   render::ImageBox locate(Aspect aspect, const Box& box) const;
 
   // These move the aspects that both sides have, or the blocks of a compressed image. `box` lies inside the image.

@@ -45,6 +45,7 @@ class Executable final : public RefCounted {
 
   std::vector<uint32_t> uniform_words;   // With room for LinkedProgram::state at the end.
   std::vector<SamplerBinding> samplers;  // By slot.
+  std::vector<SamplerBinding> images;
   std::vector<uint32_t> block_bindings;  // By block index.
   uint64_t revision = 0;                 // Counts changes to the three above, which other contexts must notice.
 

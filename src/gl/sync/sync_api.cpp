@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "gl/checks.h"
+#include "gl/framebuffer/implicit_samples.h"
 #include "gl/framebuffer/surface_events.h"
 #include "gl/legacy/immediate/immediate.h"
 #include "gl/names.h"
@@ -45,6 +46,12 @@ std::optional<GLint> sync_property(Sync& sync, GLenum name) {
   }
 }
 
+// Records the work that the context has been putting off.
+void complete_recording(Context& context) {
+  flush_vertices(context);
+  resolve_implicit_samples(context);
+}
+
 }  // namespace
 
 Ref<Sync> checked_sync(Context& context, const void* handle) {
@@ -55,19 +62,19 @@ Ref<Sync> checked_sync(Context& context, const void* handle) {
 
 // The window system calls these three too, and so does not pass through an entry point, which would draw the batch.
 void flush(Context& context) {
-  flush_vertices(context);
+  complete_recording(context);
   context.recorder().flush();
   tell_surface_of_flush(context);
 }
 
 void finish(Context& context) {
-  flush_vertices(context);
+  complete_recording(context);
   context.recorder().finish();
   tell_surface_of_flush(context);
 }
 
 Ref<Fence> insert_fence(Context& context) {
-  flush_vertices(context);
+  complete_recording(context);
   return make_ref<DeviceFence>(context.device(), context.recorder().flush());
 }
 

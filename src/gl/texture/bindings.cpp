@@ -1,15 +1,14 @@
 #include "gl/checks.h"
 #include "gl/framebuffer/framebuffer_state.h"
 #include "gl/names.h"
-#include "gl/texture/texture.h"
+#include "gl/texture/lookup.h"
+#include "gl/texture/multi_bind.h"
 #include "gl/texture/texture_api.h"
 #include "gl/texture/texture_state.h"
 #include "render/recorder.h"
 
 namespace tessera::gl {
 namespace {
-
-constexpr uint32_t unit_count = shader::limits::max_combined_texture_units;
 
 template <class T>
 void rebind(Context& context, Ref<T>& binding, Ref<T> object) {
@@ -18,57 +17,75 @@ void rebind(Context& context, Ref<T>& binding, Ref<T> object) {
   context.mark_dirty(Dirty::textures);
 }
 
+void bind_to_target(Context& context, uint32_t unit, GLenum target_name, GLuint name) {
+  const std::optional<TextureTarget> target = parse_texture_target(context, target_name);
+  if (!target) return;
+  Ref<Texture> texture = name != 0 ? find_texture_to_bind(context, name, *target) : nullptr;
+  if (texture || name == 0) rebind(context, context.state<TextureState>().units[unit].textures[*target], std::move(texture));
+}
+
+void bind_to_own_target(Context& context, uint32_t unit, GLuint name) {
+  auto& bindings = context.state<TextureState>().units[unit].textures;
+  if (name == 0) {
+    for (Ref<Texture>& binding : bindings) rebind(context, binding, {});
+  } else if (const Ref<Texture> texture = checked_object<Texture>(context, name)) {
+    rebind(context, bindings[texture->target()], texture);
+  }
+}
+
 }  // namespace
 
 void gen_textures(Context& context, GLsizei count, GLuint* names) {
   generate_names(context, NameSpace::texture, count, names);
 }
 
+void create_textures(Context& context, GLenum target_name, GLsizei count, GLuint* names) {
+  if (const std::optional<TextureTarget> target = parse_texture_target(context, target_name)) {
+    create_objects<Texture>(context, count, names, context.api(), *target);
+  }
+}
+
 void delete_textures(Context& context, GLsizei count, const GLuint* names) {
   delete_objects<Texture>(context, count, names, [&](Texture& texture) {
-    for (TextureUnit& unit : context.state<TextureState>().units) {
+    TextureState& state = context.state<TextureState>();
+    for (TextureUnit& unit : state.units) {
       Ref<Texture>& binding = unit.textures[texture.target()];
       if (binding == &texture) rebind(context, binding, {});
     }
+    for (ImageUnit& unit : state.image_units) {
+      if (unit.texture != &texture) continue;
+      unit = {};
+      context.mark_dirty(Dirty::textures);
+    }
     detach_from_bound_framebuffers(context, texture);
-    if (texture.view().image) context.recorder().note_dropped(*texture.view().image);
+    texture.note_dropped(context.recorder());
   });
 }
 
 GLboolean is_texture(Context& context, GLuint name) { return find_object<Texture>(context, name) != nullptr; }
 
-void active_texture(Context& context, GLenum unit) {
-  if (unit - GL_TEXTURE0 >= unit_count) {
-    return context.raise(GL_INVALID_ENUM, "texture is {}, but must be from GL_TEXTURE0 to GL_TEXTURE0 + {}",
-                         EnumName{unit}, unit_count - 1);
-  }
-  context.state<TextureState>().active_unit = unit - GL_TEXTURE0;
+void active_texture(Context& context, GLenum name) {
+  if (const auto unit = parse_texture_unit(context, name)) context.state<TextureState>().active_unit = *unit;
 }
 
-void bind_texture(Context& context, GLenum target_name, GLuint name) {
-  const std::optional<ImageTarget> target = parse_target(context, target_name);
-  if (!target || target->kind != ImageTarget::Kind::texture) {
-    return context.raise(GL_INVALID_ENUM, "target is {}, which is not a kind of texture", EnumName{target_name});
-  }
-  Ref<Texture> texture;
-  if (name != 0) {
-    texture =
-        find_or_create_object<Texture>(context, name, UnusedName::allowed_outside_core, context.api(), target->target);
-    if (!texture) return;
-    if (texture->target() != target->target) {
-      return context.raise(GL_INVALID_OPERATION, "target is {}, but texture {} was first bound to {}",
-                           EnumName{target_name}, name, EnumName{texture->info().name});
-    }
-  }
-  TextureState& state = context.state<TextureState>();
-  rebind(context, state.units[state.active_unit].textures[target->target], std::move(texture));
+void bind_texture(Context& context, GLenum target, GLuint name) {
+  bind_to_target(context, context.state<TextureState>().active_unit, target, name);
+}
+
+void bind_multi_texture(Context& context, GLenum unit_name, GLenum target, GLuint name) {
+  if (const auto unit = parse_texture_unit(context, unit_name)) bind_to_target(context, *unit, target, name);
+}
+
+void bind_texture_unit(Context& context, GLuint unit, GLuint name) {
+  if (check_index(context, "unit", unit, texture_unit_count)) bind_to_own_target(context, unit, name);
+}
+
+void bind_textures(Context& context, GLuint first, GLsizei count, const GLuint* names) {
+  bind_each(context, first, count, names, texture_unit_count, bind_to_own_target);
 }
 
 // Every use of a generated sampler name creates the object, even glIsSampler (GL 4.6 core, 8.2).
-void gen_samplers(Context& context, GLsizei count, GLuint* names) {
-  if (!check_name_count(context, count) || !names) return;
-  for (GLuint& name : std::span(names, count)) name = create_object<Sampler>(context)->name();
-}
+void gen_samplers(Context& context, GLsizei count, GLuint* names) { create_objects<Sampler>(context, count, names); }
 
 void delete_samplers(Context& context, GLsizei count, const GLuint* names) {
   delete_objects<Sampler>(context, count, names, [&](Sampler& sampler) {
@@ -81,10 +98,16 @@ void delete_samplers(Context& context, GLsizei count, const GLuint* names) {
 GLboolean is_sampler(Context& context, GLuint name) { return find_object<Sampler>(context, name) != nullptr; }
 
 void bind_sampler(Context& context, GLuint unit, GLuint name) {
-  if (!check_index(context, "unit", unit, unit_count)) return;
+  if (!check_index(context, "unit", unit, texture_unit_count)) return;
   Ref<Sampler> sampler = find_object<Sampler>(context, name);
   if (name != 0 && !sampler) return raise_unknown_name(context, NameSpace::sampler, name);
   rebind(context, context.state<TextureState>().units[unit].sampler, std::move(sampler));
 }
+
+void bind_samplers(Context& context, GLuint first, GLsizei count, const GLuint* names) {
+  bind_each(context, first, count, names, texture_unit_count, bind_sampler);
+}
+
+void texture_barrier(Context& context) { context.recorder().memory_barrier(); }
 
 }  // namespace tessera::gl

@@ -3,7 +3,6 @@
 // Parameters that take one of a few constants, and are stored in a type of our own.
 #include "base/check.h"
 #include "gl/context.h"
-#include "gl/pixels/internal_format.h"
 
 namespace tessera::gl {
 
@@ -11,14 +10,14 @@ template <class T>
 struct Choice {
   GLenum name;
   T value;
-  ApiSet apis = desktop_apis;
+  ApiSet apis = every_api;
 };
 
 // Raises GL_INVALID_ENUM if `name` is not one of the choices for parameter `pname`.
 template <class T, size_t count>
 bool choose(Context& context, GLenum pname, const Choice<T> (&choices)[count], GLenum name, T& result) {
   for (const Choice<T>& choice : choices) {
-    if (choice.name != name || !(choice.apis & api_bit(context.api()))) continue;
+    if (choice.name != name || !context.is_in(choice.apis) || !context.admits(name)) continue;
     result = choice.value;
     return true;
   }

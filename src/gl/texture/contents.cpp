@@ -2,6 +2,7 @@
 #include "gl/names.h"
 #include "gl/pixels/client_pixels.h"
 #include "gl/pixels/image_checks.h"
+#include "gl/pixels/paletted.h"
 #include "gl/pixels/read_source.h"
 #include "gl/texture/lookup.h"
 #include "gl/texture/mipmaps.h"
@@ -10,48 +11,72 @@
 namespace tessera::gl {
 namespace {
 
-bool check_box(Context& context, const Box& box, const Box& whole) {
-  if (!check_extent(context, box.size)) return false;
-  return box.lies_within(whole) ||
-         context.reject(GL_INVALID_VALUE,
-                        "the {}x{}x{} texels at offset ({}, {}, {}) are not inside the {}x{}x{} image", box.size.width,
-                        box.size.height, box.size.depth, box.x, box.y, box.z, whole.size.width, whole.size.height,
-                        whole.size.depth);
+// The image may be undefined. There is none after an error.
+std::optional<StoredImage> find_image(Context& context, const TextureFace& texture, GLint level) {
+  if (!texture || !check_level(context, texture->info(), level)) return std::nullopt;
+  if (!texture.has_all_faces) return texture->image(texture.face, level);
+  if (StoredImage faces = texture->level(level)) return faces;
+  context.raise(GL_INVALID_OPERATION, "the faces of level {} of texture {} are missing, or differ in size or format",
+                level, texture->name());
+  return std::nullopt;
 }
 
-// GL 4.6 core, 8.7. Any box passes for a format that is not compressed.
-bool check_whole_blocks(Context& context, const StoredImage& image, const Box& box) {
-  const auto is_aligned = [](GLint start, GLsizei length, GLsizei end, int block) {
-    return start % block == 0 && (length % block == 0 || start + length == end);
-  };
-  const FormatInfo& info = image.format->info();
-  return (is_aligned(box.x, box.size.width, image.size.width, info.block_width) &&
-          is_aligned(box.y, box.size.height, image.size.height, info.block_height)) ||
-         context.reject(GL_INVALID_OPERATION, "the {}x{} texels at offset ({}, {}) are not whole {}x{} blocks of {}",
-                        box.size.width, box.size.height, box.x, box.y, info.block_width, info.block_height,
-                        EnumName{image.format->name});
-}
-
-// The image in which a command is to replace `box`. Null after an error.
-const StoredImage* find_image_to_change(Context& context, TextureFace texture, GLint level, const Box& box) {
-  if (!texture || !check_level(context, texture->info(), level)) return nullptr;
-  const StoredImage* image = texture->image(texture.face, level);
-  if (!image) {
+// The image in which a command is to replace `box`, or all texels. Undefined after an error.
+StoredImage find_image_to_change(Context& context, const TextureFace& texture, GLint level,
+                                 const std::optional<Box>& box) {
+  if (box && !check_extent(context, box->size)) return {};
+  const std::optional<StoredImage> image = find_image(context, texture, level);
+  if (!image) return {};
+  if (!*image) {
     context.raise(GL_INVALID_OPERATION, "level {} of texture {} has not been defined", level, texture->name());
-    return nullptr;
+    return {};
   }
-  return check_box(context, box, image->whole()) && check_whole_blocks(context, *image, box) ? image : nullptr;
+  if (box && !(check_box(context, *box, image->whole()) && check_whole_blocks(context, *image, *box))) return {};
+  return *image;
 }
 
-TextureFace find_texture_to_change(Context& context, int dimensions, GLenum target) {
-  return find_bound_texture(context, target,
-                            [&](const ImageTarget& it) { return takes_pixels(it, dimensions) && !it.is_proxy(); });
+TextureFace find_texture_to_change(Context& context, int dimensions, const TextureChoice& choice) {
+  return find_texture(context, choice,
+                      [&](const ImageTarget& it) { return takes_pixels(it, dimensions) && !it.is_proxy(); });
 }
 
-TextureFace find_texture_to_read(Context& context, GLenum target) {
-  return find_bound_texture(context, target, [](const ImageTarget& it) {
-    return it.target != TextureTarget::buffer && takes_pixels(it, it.info().dimensions) && !it.is_proxy();
+TextureFace find_texture_to_read(Context& context, const TextureChoice& choice) {
+  return find_texture(context, choice, [](const ImageTarget& it) {
+    return it.target != TextureTarget::buffer && !it.is_proxy() &&
+           (takes_pixels(it, it.info().dimensions) || takes_pixels(it, 3));
   });
+}
+
+// For the commands that take a box of a cube map: if it has one face, the others need not match that.
+void narrow_to_face(TextureFace& texture, Box& box) {
+  if (!texture.has_all_faces || box.size.depth != 1 || static_cast<uint32_t>(box.z) >= cube_faces) return;
+  texture.has_all_faces = false;
+  texture.face = std::exchange(box.z, 0);
+}
+
+int dimensions_of(const TextureFace& texture) { return texture.has_all_faces ? 3 : texture->info().dimensions; }
+
+bool check_clear_format(Context& context, const ClientFormat& client, const InternalFormat& format) {
+  if (format.is_compressed()) {
+    return context.reject(GL_INVALID_OPERATION, "the texture has format {}, and compressed textures cannot be cleared",
+                          EnumName{format.name});
+  }
+  if (client.name == GL_COLOR_INDEX || client.is_bitmap || client.has(Aspect::stencil) != format.has(Aspect::stencil)) {
+    return context.reject(GL_INVALID_OPERATION, "format {} does not have the components of internal format {}",
+                          EnumName{client.name}, EnumName{format.name});
+  }
+  return check_upload_format(context, client, format);
+}
+
+void clear_texels(Context& context, const StoredImage& image, const Box& box, const ClientFormat& client,
+                  const void* pixel) {
+  const Box inside = image.without_border(box);
+  if (inside.size.is_empty()) return;
+  for (const Aspect aspect : all_aspects) {
+    if (!image.storage[aspect]) continue;
+    render::clear_image(context.recorder(), image.locate(aspect, inside),
+                        {.start = reinterpret_cast<uintptr_t>(pixel), .layout = client.layout(aspect)});
+  }
 }
 
 Ref<Texture> find_texture_to_invalidate(Context& context, GLuint name, GLint level) {
@@ -62,69 +87,103 @@ Ref<Texture> find_texture_to_invalidate(Context& context, GLuint name, GLint lev
 
 }  // namespace
 
-void tex_sub_image(Context& context, int dimensions, GLenum target, GLint level, const Box& box,
+void tex_sub_image(Context& context, int dimensions, const TextureChoice& choice, GLint level, const Box& box,
                    const PixelArguments& pixels) {
-  const TextureFace texture = find_texture_to_change(context, dimensions, target);
+  const TextureFace texture = find_texture_to_change(context, dimensions, choice);
   if (!texture) return;
   const std::optional<ClientFormat> client = parse_client_format(context, pixels.format, pixels.type);
   if (!client) return;
-  const StoredImage* image = find_image_to_change(context, texture, level, box);
-  if (!image || !check_upload_format(context, *client, *image->format)) return;
+  const StoredImage image = find_image_to_change(context, texture, level, box);
+  if (!image || !check_upload(context, *client, image) || !check_encodable(context, *image.format)) return;
   if (const auto from = locate_pixels(context, Direction::unpack, *client, dimensions, box.size, pixels.data)) {
-    image->write(context.recorder(), box, *from);
-    note_new_texels(context, *texture.texture, level);
+    image.write(context.recorder(), box, *from);
+    note_new_texels(context, *texture, level);
   }
 }
 
-void compressed_tex_sub_image(Context& context, int dimensions, GLenum target, GLint level, const Box& box,
-                              GLenum format_name, GLsizei image_size, const void* data) {
-  const TextureFace texture = find_texture_to_change(context, dimensions, target);
+void compressed_tex_sub_image(Context& context, int dimensions, const TextureChoice& choice, GLint level,
+                              const Box& box, GLenum format_name, GLsizei image_size, const void* data) {
+  const TextureFace texture = find_texture_to_change(context, dimensions, choice);
   if (!texture) return;
+  if (context.is_es1() && find_paletted_format(format_name)) {
+    return context.raise(GL_INVALID_OPERATION, "format is {}, but a paletted texture can only be replaced whole",
+                         EnumName{format_name});
+  }
+  if (texture->target() == TextureTarget::rectangle && choice.target) {
+    return context.raise(GL_INVALID_ENUM, "target is GL_TEXTURE_RECTANGLE, which cannot be compressed");
+  }
   const InternalFormat* format = parse_compressed_format(context, "format", format_name);
-  const StoredImage* image = format ? find_image_to_change(context, texture, level, box) : nullptr;
+  const StoredImage image = format ? find_image_to_change(context, texture, level, box) : StoredImage{};
   if (!image) return;
-  if (format != image->format) {
+  if (format != image.format) {
     return context.raise(GL_INVALID_OPERATION, "format is {}, but must be the image's own, {}", EnumName{format_name},
-                         EnumName{image->format->name});
+                         EnumName{image.format->name});
   }
-  if (const auto from = locate_blocks(context, Direction::unpack, *format, box.size, data, image_size)) {
-    image->write_blocks(context.recorder(), box, *from);
-    note_new_texels(context, *texture.texture, level);
+  if (const auto from = locate_blocks(context, Direction::unpack, *format, dimensions, box.size, data, image_size)) {
+    image.write_blocks(context.recorder(), box, from->place);
+    note_new_texels(context, *texture, level);
   }
 }
 
-void copy_tex_sub_image(Context& context, int dimensions, GLenum target, GLint level, const Box& box, GLint x,
-                        GLint y) {
-  const TextureFace texture = find_texture_to_change(context, dimensions, target);
-  const StoredImage* image = find_image_to_change(context, texture, level, box);
+void copy_tex_sub_image(Context& context, int dimensions, const TextureChoice& choice, GLint level, const Box& place,
+                        GLint x, GLint y) {
+  TextureFace texture = find_texture_to_change(context, dimensions, choice);
+  if (!texture) return;
+  Box box = place;
+  narrow_to_face(texture, box);
+  const StoredImage image = find_image_to_change(context, texture, level, box);
+  if (!image || !check_encodable(context, *image.format)) return;
+  if (const std::optional<ReadSource> from = ReadSource::for_copy(context, *image.format)) {
+    from->copy(context, x, y, image, box);
+    note_new_texels(context, *texture, level);
+  }
+}
+
+void get_tex_image(Context& context, const TextureChoice& choice, GLint level, const std::optional<Box>& part,
+                   const PixelArguments& pixels) {
+  const TextureFace texture = find_texture_to_read(context, choice);
+  const std::optional<StoredImage> image = find_image(context, texture, level);
   if (!image) return;
-  if (const std::optional<ReadSource> from = ReadSource::for_copy(context, *image->format)) {
-    from->copy(context, x, y, *image, box);
-    note_new_texels(context, *texture.texture, level);
-  }
-}
-
-void get_tex_image(Context& context, GLenum target, GLint level, const PixelArguments& pixels) {
-  const TextureFace texture = find_texture_to_read(context, target);
-  if (!texture || !check_level(context, texture->info(), level)) return;
   const std::optional<ClientFormat> client = parse_client_format(context, pixels.format, pixels.type);
-  const StoredImage* image = texture->image(texture.face, level);
-  if (!client || !image || !check_read_format(context, *client, *image->format)) return;
-  const int dimensions = texture->info().dimensions;
-  if (const auto to = locate_pixels(context, Direction::pack, *client, dimensions, image->whole().size, pixels.data)) {
-    image->read(context.recorder(), image->whole(), *to);
+  const Box box = part.value_or(image->whole());
+  if (!client || !check_box(context, box, image->whole())) return;
+  if (!*image || !check_read_format(context, *client, *image->format)) return;
+  if (const auto to = locate_pixels(context, Direction::pack, *client, dimensions_of(texture), box.size, pixels.data)) {
+    image->read(context.recorder(), box, *to);
   }
 }
 
-void get_compressed_tex_image(Context& context, GLenum target, GLint level, void* data) {
-  const TextureFace texture = find_texture_to_read(context, target);
-  if (!texture || !check_level(context, texture->info(), level)) return;
-  const StoredImage* image = texture->image(texture.face, level);
-  if (!image || !image->format->is_compressed()) {
+void get_compressed_tex_image(Context& context, const TextureChoice& choice, GLint level,
+                              const std::optional<Box>& part, ClientMemory data) {
+  const TextureFace texture = find_texture_to_read(context, choice);
+  const std::optional<StoredImage> image = find_image(context, texture, level);
+  if (!image) return;
+  const Box box = part.value_or(image->whole());
+  if (!check_box(context, box, image->whole())) return;
+  if (!*image || !image->format->is_compressed()) {
     return context.raise(GL_INVALID_OPERATION, "level {} of texture {} is not compressed", level, texture->name());
   }
-  if (const auto to = locate_blocks(context, Direction::pack, *image->format, image->size, data)) {
-    image->read_blocks(context.recorder(), image->whole(), *to);
+  if (!check_whole_blocks(context, *image, box, GL_INVALID_VALUE)) return;
+  if (const auto to = locate_blocks(context, Direction::pack, *image->format, dimensions_of(texture), box.size, data)) {
+    image->read_blocks(context.recorder(), box, to->place);
+  }
+}
+
+// GL 4.6 core, 8.21.
+void clear_tex_image(Context& context, GLuint name, GLint level, const std::optional<Box>& part,
+                     const PixelArguments& pixel) {
+  TextureFace texture = find_texture(context, {.texture = name},
+                                     [](const ImageTarget& it) { return it.target != TextureTarget::buffer; });
+  if (!texture) return;
+  Box box = part.value_or(Box{});
+  narrow_to_face(texture, box);
+  const StoredImage image = find_image_to_change(context, texture, level, std::nullopt);
+  if (!image) return;
+  const std::optional<ClientFormat> client = parse_client_format(context, pixel.format, pixel.type);
+  if (!client || !check_clear_format(context, *client, *image.format)) return;
+  if (!part) box = image.whole();
+  if (check_extent(context, box.size) && check_box(context, box, image.whole(), GL_INVALID_OPERATION)) {
+    clear_texels(context, image, box, *client, pixel.data.start);
   }
 }
 

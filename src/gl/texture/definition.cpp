@@ -1,11 +1,12 @@
 // The commands that give a texture's images their size and format.
 #include <algorithm>
 
-#include "gl/names.h"
+#include "gl/context.h"
 #include "gl/pixels/client_pixels.h"
+#include "gl/pixels/es_formats.h"
 #include "gl/pixels/image_checks.h"
+#include "gl/pixels/paletted.h"
 #include "gl/pixels/read_source.h"
-#include "gl/pixels/shared_image.h"
 #include "gl/texture/lookup.h"
 #include "gl/texture/mipmaps.h"
 #include "gl/texture/texture_api.h"
@@ -13,29 +14,20 @@
 namespace tessera::gl {
 namespace {
 
-bool check_mutable(Context& context, const Texture& texture) {
-  return texture.immutable_levels() == 0 ||
-         context.reject(GL_INVALID_OPERATION, "texture {} has immutable storage, which cannot be redefined",
-                        texture.name());
-}
-
 bool check_shape(Context& context, const TargetInfo& target, const Extent& size) {
   if (!check_extent(context, size)) return false;
-  return !target.is_cube_map() || size.width == size.height ||
-         context.reject(GL_INVALID_VALUE, "width is {} and height is {}, but cube faces must be square", size.width,
-                        size.height);
+  if (target.has_cube_faces() && size.width != size.height) {
+    return context.reject(GL_INVALID_VALUE, "width is {} and height is {}, but cube faces must be square", size.width,
+                          size.height);
+  }
+  return target.name != GL_TEXTURE_CUBE_MAP_ARRAY || size.depth % cube_faces == 0 ||
+         context.reject(GL_INVALID_VALUE, "depth is {}, but an array of cube maps needs a multiple of 6", size.depth);
 }
 
 bool check_format_suits_target(Context& context, const TargetInfo& target, const InternalFormat& format) {
-  const auto reject = [&](GLenum error) {
-    return context.reject(error, "internalformat is {}, which a {} cannot have", EnumName{format.name},
-                          EnumName{target.name});
-  };
-  if (format.is_compressed()) {
-    if (target.dimensions == 1 || !target.has_mipmaps) return reject(GL_INVALID_ENUM);
-    if (target.texel_dimensions != 2) return reject(GL_INVALID_OPERATION);
-  }
-  return format.has(Aspect::color) || target.texel_dimensions != 3 || reject(GL_INVALID_OPERATION);
+  const GLenum error = target.error_for(format);
+  return error == GL_NO_ERROR || context.reject(error, "internalformat is {}, which a {} cannot have",
+                                                EnumName{format.name}, EnumName{target.name});
 }
 
 bool fits_limits(const TargetInfo& target, uint32_t level, const Extent& size) {
@@ -97,9 +89,9 @@ void note_new_storage(Context& context, const Texture& texture) {
   if (!texture.is_proxy()) context.mark_dirty(Dirty::textures | Dirty::framebuffer);
 }
 
-const StoredImage& define(Context& context, TextureFace texture, uint32_t level, const ImageSpec& spec) {
-  note_new_storage(context, *texture.texture);
-  return texture->define_image(context.recorder(), texture.face, level, granted(*texture.texture, level, spec));
+StoredImage define(Context& context, const TextureFace& texture, uint32_t level, const ImageSpec& spec) {
+  note_new_storage(context, *texture);
+  return texture->define_image(context.recorder(), texture.face, level, granted(*texture, level, spec));
 }
 
 void define_immutable(Context& context, Texture& texture, GLsizei levels, const ImageSpec& spec) {
@@ -131,121 +123,123 @@ const InternalFormat* find_storage_format(Context& context, GLenum name) {
   return nullptr;
 }
 
-bool check_buffer_range(Context& context, const Buffer& buffer, GLintptr offset, GLsizeiptr size) {
-  if (offset < 0 || size <= 0 || !buffer.contains(offset, size)) {
-    return context.reject(GL_INVALID_VALUE,
-                          "offset is {} and size is {}, but they must name some of the {} bytes of "
-                          "buffer {}",
-                          offset, size, buffer.size(), buffer.name());
-  }
-  return offset % texture_buffer_offset_alignment == 0 ||
-         context.reject(GL_INVALID_VALUE, "offset is {}, but must be a multiple of {}", offset,
-                        texture_buffer_offset_alignment);
+TextureFace find_texture_to_define(Context& context, int dimensions, const TextureChoice& choice) {
+  return find_texture(context, choice, [&](const ImageTarget& it) { return takes_pixels(it, dimensions); });
 }
 
-struct ByteRange {
-  GLintptr offset = 0;
-  GLsizeiptr size = 0;
-};
-
-// With no `range`, the texture follows the size of the buffer.
-void attach_buffer(Context& context, Texture& texture, GLenum internal_format, GLuint name,
-                   std::optional<ByteRange> range) {
-  const InternalFormat* format = find_internal_format(context.api(), internal_format, InternalFormat::buffer_texture);
-  if (!format) {
-    return context.raise(GL_INVALID_ENUM, "internalformat is {}, which a buffer texture cannot have",
-                         EnumName{internal_format});
-  }
-  BufferBinding binding{find_object<Buffer>(context, name)};
-  if (name != 0 && !binding.buffer) {
-    return context.raise(GL_INVALID_OPERATION, "buffer is {}, which is not the name of a buffer object", name);
-  }
-  if (binding.buffer && range) {
-    if (!check_buffer_range(context, *binding.buffer, range->offset, range->size)) return;
-    binding.offset = range->offset;
-    binding.size = range->size;
-  }
-  texture.buffer = std::move(binding);
-  texture.buffer_format = format;
-  context.mark_dirty(Dirty::textures);
+bool choose_upload_format(Context& context, GLenum name, const ClientFormat& client, ImageSpec& spec) {
+  if (context.is_es()) return choose_es_upload_format(context, name, client, spec);
+  spec.format = find_internal_format(context.api(), name, InternalFormat::texture);
+  return spec.format || context.reject(GL_INVALID_VALUE, "internalformat is {}, which is not a texture format", EnumName{name});
 }
 
-bool is_buffer_target(const ImageTarget& target) { return target.target == TextureTarget::buffer; }
+bool choose_copy_format(Context& context, GLenum name, ImageSpec& spec) {
+  if (context.is_es()) {
+    const std::optional<ReadSource> source = ReadSource::for_any_color(context);
+    return source && choose_es_copy_format(context, name, source->format(Aspect::color), spec);
+  }
+  spec.format = find_internal_format(context.api(), name, InternalFormat::texture);
+  // A number of components does not serve as a format here.
+  return (spec.format && name > 4) ||
+         context.reject(GL_INVALID_ENUM, "internalformat is {}, which is not a texture format", EnumName{name});
+}
+
+// The data holds the levels from 0 to minus `level`. They become images in the format of the palette.
+void define_paletted(Context& context, const TextureFace& texture, GLint level, const PalettedFormat& format,
+                     ImageSpec spec, GLsizei image_size, const std::byte* data) {
+  const ClientFormat client = *parse_client_format(context, format.entries.format, format.entries.type);
+  choose_es_upload_format(context, client.name, client, spec);
+  if (!check_definition(context, *texture, 0, spec)) return;
+  const Extent size = spec.size;
+  const TargetInfo& target = texture->info();
+  const int64_t levels = 1 - int64_t{level};
+  if (levels < 1 || levels > target.level_count(size)) {
+    return context.raise(GL_INVALID_VALUE, "level is {}, but must be from 0 down to minus the last level", level);
+  }
+  size_t bytes = format.palette_bytes();
+  for (uint32_t index = 0; index < levels; ++index) bytes += format.index_bytes(target.level_size(size, index));
+  if (static_cast<size_t>(image_size) != bytes) {
+    return context.raise(GL_INVALID_VALUE, "imageSize is {}, but the palette and the levels take {} bytes", image_size, bytes);
+  }
+  size_t offset = format.palette_bytes();
+  for (uint32_t index = 0; index < levels; ++index) {
+    spec.size = target.level_size(size, index);
+    const StoredImage image = define(context, texture, index, spec);
+    if (!data) continue;
+    const std::vector<std::byte> pixels = format.expand(data, data + offset, spec.size);
+    image.write(context.recorder(), spec.whole(),
+                {client, {.start = reinterpret_cast<uintptr_t>(pixels.data()), .row_pitch = size_t{format.entry_bytes} * spec.size.width}});
+    offset += format.index_bytes(spec.size);
+  }
+  note_new_texels(context, *texture, 0);
+}
 
 }  // namespace
 
-void tex_image(Context& context, int dimensions, GLenum target, GLint level, GLenum internal_format, const Extent& size,
-               GLint border, const PixelArguments& pixels) {
-  const TextureFace texture =
-      find_bound_texture(context, target, [&](const ImageTarget& it) { return takes_pixels(it, dimensions); });
+void tex_image(Context& context, int dimensions, const TextureChoice& choice, GLint level, GLenum internal_format,
+               const Extent& size, GLint border, const PixelArguments& pixels) {
+  const TextureFace texture = find_texture_to_define(context, dimensions, choice);
   if (!texture) return;
   const std::optional<ClientFormat> client = parse_client_format(context, pixels.format, pixels.type);
-  if (!client) return;
-  ImageSpec spec{find_internal_format(context.api(), internal_format, InternalFormat::texture), size};
-  if (!spec.format) {
-    return context.raise(GL_INVALID_VALUE, "internalformat is {}, which is not a texture format",
-                         EnumName{internal_format});
-  }
-  if (!apply_border(context, texture->info(), border, spec)) return;
-  if (!check_definition(context, *texture.texture, level, spec)) return;
-  if (!check_upload_format(context, *client, *spec.format)) return;
+  ImageSpec spec{.size = size};
+  if (!client || !choose_upload_format(context, internal_format, *client, spec)) return;
+  if (!apply_border(context, texture->info(), border, spec) || !check_definition(context, *texture, level, spec)) return;
+  if (!check_upload(context, *client, spec) || !check_encodable(context, *spec.format)) return;
   if (texture->is_proxy()) {
     define(context, texture, level, spec);
   } else if (const auto from = locate_pixels(context, Direction::unpack, *client, dimensions, size, pixels.data)) {
     define(context, texture, level, spec).write(context.recorder(), spec.whole(), *from);
-    note_new_texels(context, *texture.texture, level);
+    note_new_texels(context, *texture, level);
   }
 }
 
-void compressed_tex_image(Context& context, int dimensions, GLenum target, GLint level, GLenum internal_format,
-                          const Extent& size, GLint border, GLsizei image_size, const void* data) {
-  const TextureFace texture =
-      find_bound_texture(context, target, [&](const ImageTarget& it) { return takes_pixels(it, dimensions); });
+void compressed_tex_image(Context& context, int dimensions, const TextureChoice& choice, GLint level,
+                          GLenum internal_format, const Extent& size, GLint border, GLsizei image_size, const void* data) {
+  const TextureFace texture = find_texture_to_define(context, dimensions, choice);
   if (!texture) return;
+  if (const PalettedFormat* paletted = context.is_es1() ? find_paletted_format(internal_format) : nullptr) {
+    if (border != 0) return context.raise(GL_INVALID_VALUE, "border is {}, but must be 0", border);
+    return define_paletted(context, texture, level, *paletted, {.size = size}, image_size, static_cast<const std::byte*>(data));
+  }
   ImageSpec spec{parse_compressed_format(context, "internalformat", internal_format), size};
   if (!spec.format || !apply_border(context, texture->info(), border, spec)) return;
-  if (!check_definition(context, *texture.texture, level, spec)) return;
+  if (!check_definition(context, *texture, level, spec)) return;
   if (texture->is_proxy()) {
     define(context, texture, level, spec);
-  } else if (const auto from = locate_blocks(context, Direction::unpack, *spec.format, size, data, image_size)) {
-    define(context, texture, level, spec).write_blocks(context.recorder(), spec.whole(), *from);
-    note_new_texels(context, *texture.texture, level);
+  } else if (const auto from = locate_blocks(context, Direction::unpack, *spec.format, dimensions, size, data, image_size)) {
+    define(context, texture, level, spec).write_blocks(context.recorder(), spec.whole(), from->place);
+    note_new_texels(context, *texture, level);
   }
 }
 
-void copy_tex_image(Context& context, int dimensions, GLenum target, GLint level, GLenum internal_format,
+void copy_tex_image(Context& context, int dimensions, const TextureChoice& choice, GLint level, GLenum internal_format,
                     const Box& source, GLint border) {
-  const TextureFace texture = find_bound_texture(
-      context, target, [&](const ImageTarget& it) { return takes_pixels(it, dimensions) && !it.is_proxy(); });
-  if (!texture) return;
-  ImageSpec spec{find_internal_format(context.api(), internal_format, InternalFormat::texture), source.size};
-  // A number of components does not serve as a format here.
-  if (!spec.format || internal_format <= 4) {
-    return context.raise(GL_INVALID_ENUM, "internalformat is {}, which is not a texture format",
-                         EnumName{internal_format});
-  }
-  if (!apply_border(context, texture->info(), border, spec)) return;
-  if (!check_definition(context, *texture.texture, level, spec)) return;
+  const TextureFace texture = find_texture(
+      context, choice, [&](const ImageTarget& it) { return takes_pixels(it, dimensions) && !it.is_proxy(); });
+  ImageSpec spec{.size = source.size};
+  if (!texture || !choose_copy_format(context, internal_format, spec)) return;
+  if (!apply_border(context, texture->info(), border, spec) || !check_definition(context, *texture, level, spec)) return;
+  if (!check_encodable(context, *spec.format)) return;
   if (const std::optional<ReadSource> from = ReadSource::for_copy(context, *spec.format)) {
     from->copy(context, source.x, source.y, define(context, texture, level, spec), spec.whole());
-    note_new_texels(context, *texture.texture, level);
+    note_new_texels(context, *texture, level);
   }
 }
 
-void tex_storage(Context& context, int dimensions, GLenum target, GLsizei levels, GLenum internal_format,
+void tex_storage(Context& context, int dimensions, const TextureChoice& choice, GLsizei levels, GLenum internal_format,
                  const Extent& size) {
-  const TextureFace texture = find_bound_texture(context, target, [&](const ImageTarget& it) {
-    return it.kind != ImageTarget::Kind::cube_face && it.info().dimensions == dimensions && !it.info().is_multisample;
+  const TextureFace texture = find_texture(context, choice, [&](const ImageTarget& it) {
+    return it.kind != ImageTarget::Kind::cube_face && it.info().dimensions == dimensions && !it.info().is_multisample && it.target != TextureTarget::external;
   });
   if (!texture) return;
   if (const InternalFormat* format = find_storage_format(context, internal_format)) {
-    define_immutable(context, *texture.texture, levels, {format, size});
+    define_immutable(context, *texture, levels, {format, size});
   }
 }
 
-void tex_image_multisample(Context& context, int dimensions, GLenum target, GLsizei samples, GLenum internal_format,
+void tex_image_multisample(Context& context, int dimensions, const TextureChoice& choice, GLsizei samples, GLenum internal_format,
                            const Extent& size, bool fixed_sample_locations, bool is_immutable) {
-  const TextureFace texture = find_bound_texture(context, target, [&](const ImageTarget& it) {
+  const TextureFace texture = find_texture(context, choice, [&](const ImageTarget& it) {
     return it.info().is_multisample && it.info().dimensions == dimensions;
   });
   if (!texture) return;
@@ -255,30 +249,8 @@ void tex_image_multisample(Context& context, int dimensions, GLenum target, GLsi
   if (!texture->is_proxy() && !check_sample_limit(context, samples)) return;
 
   const ImageSpec spec{format, size, supported_sample_count(samples), fixed_sample_locations};
-  if (is_immutable) return define_immutable(context, *texture.texture, 1, spec);
-  if (check_definition(context, *texture.texture, 0, spec)) define(context, texture, 0, spec);
-}
-
-void import_texture_image(Context& context, GLenum target, const void* handle) {
-  const TextureFace texture = find_bound_texture(
-      context, target, [](const ImageTarget& it) { return it.target == TextureTarget::texture_2d && !it.is_proxy(); });
-  const std::shared_ptr<const StoredImage> image = texture ? find_published_image(context, handle) : nullptr;
-  if (!image || !check_mutable(context, *texture.texture)) return;
-  note_new_storage(context, *texture.texture);
-  texture->import_image(context.recorder(), *image);
-}
-
-void tex_buffer(Context& context, GLenum target, GLenum internal_format, GLuint buffer) {
-  if (const TextureFace texture = find_bound_texture(context, target, &is_buffer_target)) {
-    attach_buffer(context, *texture.texture, internal_format, buffer, std::nullopt);
-  }
-}
-
-void tex_buffer_range(Context& context, GLenum target, GLenum internal_format, GLuint buffer, GLintptr offset,
-                      GLsizeiptr size) {
-  if (const TextureFace texture = find_bound_texture(context, target, &is_buffer_target)) {
-    attach_buffer(context, *texture.texture, internal_format, buffer, ByteRange{offset, size});
-  }
+  if (is_immutable) return define_immutable(context, *texture, 1, spec);
+  if (check_definition(context, *texture, 0, spec)) define(context, texture, 0, spec);
 }
 
 }  // namespace tessera::gl

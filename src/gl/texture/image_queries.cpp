@@ -1,8 +1,4 @@
-#include <algorithm>
-#include <bit>
-
-#include "gl/checks.h"
-#include "gl/pixels/image_checks.h"
+#include "gl/context.h"
 #include "gl/texture/lookup.h"
 #include "gl/texture/texture_api.h"
 
@@ -29,10 +25,8 @@ constexpr ComponentQuery type_queries[] = {
     {GL_TEXTURE_INTENSITY_TYPE, Component::intensity, compatibility_only},
 };
 
-constexpr uint32_t shared_exponent_bits = 5;
-
 // GL 4.6 core, 8.11.3.
-void query_level_parameter(Context& context, TextureFace texture, GLint level, GLenum pname, OutputValues out) {
+void query_level_parameter(Context& context, const TextureFace& texture, GLint level, GLenum pname, OutputValues out) {
   if (!check_level(context, texture->info(), level)) return;
   const ImageSpec spec = texture->spec(texture.face, level);
   const InternalFormat* format = spec.format;
@@ -44,15 +38,15 @@ void query_level_parameter(Context& context, TextureFace texture, GLint level, G
   }
   if (pname == GL_TEXTURE_BORDER && context.is_compatibility_profile()) return out.put(spec.border.width);
   const bool is_compressed = format && format->is_compressed();
-  const BufferBinding& buffer = texture->buffer;
-  switch (pname) {
+  const BufferBinding buffer = texture->buffer().binding;
+  switch (context.admits(pname) ? pname : GL_NONE) {
     case GL_TEXTURE_WIDTH: return out.put(spec.whole().size.width);
     case GL_TEXTURE_HEIGHT: return out.put(spec.whole().size.height);
     case GL_TEXTURE_DEPTH: return out.put(spec.whole().size.depth);
     case GL_TEXTURE_SAMPLES: return out.put(spec.samples);
     case GL_TEXTURE_FIXED_SAMPLE_LOCATIONS: return out.put(spec.fixed_sample_locations);
-    case GL_TEXTURE_INTERNAL_FORMAT: return out.put(format ? format->reported_name() : GL_RGBA);
-    case GL_TEXTURE_SHARED_SIZE: return out.put(format && format->format == Format::rgb9_e5 ? shared_exponent_bits : 0);
+    case GL_TEXTURE_INTERNAL_FORMAT: return out.put(format ? spec.reported_format() : GL_RGBA);
+    case GL_TEXTURE_SHARED_SIZE: return out.put(format ? format->shared_exponent_bits() : 0);
     case GL_TEXTURE_COMPRESSED: return out.put(is_compressed);
     case GL_TEXTURE_COMPRESSED_IMAGE_SIZE:
       if (is_compressed && !texture->is_proxy()) return out.put(compressed_size(*format, spec.size));
@@ -69,29 +63,11 @@ void query_level_parameter(Context& context, TextureFace texture, GLint level, G
 
 }  // namespace
 
-void get_tex_level_parameter(Context& context, GLenum target, GLint level, GLenum pname, OutputValues out) {
-  const TextureFace texture =
-      find_bound_texture(context, target, [](const ImageTarget& it) { return it.names_one_image(); });
+void get_tex_level_parameter(Context& context, const TextureChoice& choice, GLint level, GLenum pname, OutputValues out) {
+  const TextureFace texture = find_texture(context, choice, [](const ImageTarget& it) {
+    return (it.names_one_image() || it.is_implied) && it.target != TextureTarget::external;
+  });
   if (texture) query_level_parameter(context, texture, level, pname, out);
-}
-
-// Every renderable format has every power of two from the largest sample count down to 2.
-void get_internalformativ(Context& context, GLenum target, GLenum internal_format, GLenum pname, GLsizei count,
-                          GLint* values) {
-  if (!check_enum(context, "target", target,
-                  {GL_RENDERBUFFER, GL_TEXTURE_2D_MULTISAMPLE, GL_TEXTURE_2D_MULTISAMPLE_ARRAY}) ||
-      !parse_renderable_format(context, internal_format) ||
-      !check_enum(context, "pname", pname, {GL_SAMPLES, GL_NUM_SAMPLE_COUNTS}) ||
-      !check_not_negative(context, "count", count)) {
-    return;
-  }
-  constexpr GLsizei sample_counts = std::countr_zero(render::max_samples);
-  OutputValues out(values);
-  if (pname == GL_SAMPLES) {
-    for (GLsizei index = 0; index < std::min(count, sample_counts); ++index) out.put(render::max_samples >> index);
-  } else if (count > 0) {
-    out.put(sample_counts);
-  }
 }
 
 }  // namespace tessera::gl

@@ -1,47 +1,52 @@
 #include "gl/texture/mipmaps.h"
 
 #include "gl/context.h"
+#include "gl/pixels/image_checks.h"
 #include "gl/texture/lookup.h"
 #include "gl/texture/texture_api.h"
 
 namespace tessera::gl {
 namespace {
 
-bool can_be_filtered(const InternalFormat& format) {
-  return !format.is_integer_color() && !format.has(Aspect::stencil);
+// OpenGL ES also takes any unsized colour format (ES 3.2, 8.14.4).
+bool can_generate_from(const Context& context, const ImageSpec& base) {
+  return can_generate_mipmaps(context, *base.format) || (base.unsized_name != GL_NONE && base.format->has(Aspect::color));
 }
 
-void generate_if_possible(Context& context, Texture& texture) {
-  if (!texture.is_cube_complete(texture.base_level())) return;
-  const StoredImage& base = *texture.image(0, texture.base_level());
-  if (base.size.is_empty() || !can_be_filtered(*base.format)) return;
+void generate(Context& context, Texture& texture) {
   context.mark_dirty(Dirty::textures | Dirty::framebuffer);
   texture.generate_mipmaps(context.recorder());
 }
 
-void generate_texture_mipmap(Context& context, Texture& texture) {
-  if (texture.info().is_cube_map() && !texture.is_cube_complete(texture.base_level())) {
-    return context.raise(GL_INVALID_OPERATION, "the base levels of the six faces differ in size or format");
-  }
-  const StoredImage* base = texture.image(0, texture.base_level());
-  if (base && !can_be_filtered(*base->format)) {
-    return context.raise(GL_INVALID_OPERATION, "the base level has internal format {}, which cannot be filtered",
-                         EnumName{base->format->name});
-  }
-  generate_if_possible(context, texture);
-}
-
 }  // namespace
 
-void note_new_texels(Context& context, Texture& texture, uint32_t level) {
-  if (texture.legacy.generates_mipmaps && level == texture.base_level()) generate_if_possible(context, texture);
+bool can_generate_mipmaps(const Context& context, const InternalFormat& format) {
+  if (format.is_integer_color() || format.has(Aspect::stencil) || !format.is_encodable()) return false;
+  return !context.is_es() ||
+         (format.has(Aspect::color) && (format.is_renderable_in(context.api()) || format.apis == compatibility_only));
 }
 
-void generate_mipmap(Context& context, GLenum target) {
-  const TextureFace texture = find_bound_texture(context, target, [](const ImageTarget& it) {
+void note_new_texels(Context& context, Texture& texture, uint32_t level) {
+  if (!texture.legacy.generates_mipmaps || level != texture.base_level()) return;
+  const StoredImage base = texture.level(level);
+  if (base && can_generate_from(context, base)) generate(context, texture);
+}
+
+void generate_mipmap(Context& context, const TextureChoice& choice) {
+  const TextureFace texture = find_texture(context, choice, [](const ImageTarget& it) {
     return it.kind == ImageTarget::Kind::texture && it.info().has_mipmaps;
   });
-  if (texture) generate_texture_mipmap(context, *texture.texture);
+  if (!texture) return;
+  const StoredImage base = texture->level(texture->base_level());
+  if (texture->info().has_cube_faces() && (!base || base.size.is_empty())) {
+    return context.raise(GL_INVALID_OPERATION, "the base levels of the six faces are missing, or differ in size or format");
+  }
+  if (!base) return;
+  if (!can_generate_from(context, base)) {
+    return context.raise(GL_INVALID_OPERATION, "the base level has internal format {}, for which mipmaps cannot be made",
+                         EnumName{base.format->name});
+  }
+  generate(context, *texture);
 }
 
 }  // namespace tessera::gl

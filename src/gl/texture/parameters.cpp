@@ -54,6 +54,12 @@ void set_sampling(Context& context, Texture& texture, GLenum pname, InputValues 
     return context.raise(GL_INVALID_ENUM, "param is {}, but a rectangle texture cannot repeat or have mipmaps",
                          EnumName{values.as_enum()});
   }
+  const bool is_plain = changed.mip_filter == kernels::MipFilter::none &&
+                        std::ranges::count(changed.wraps, kernels::Wrap::clamp_to_edge) == 3;
+  if (texture.target() == TextureTarget::external && !is_plain) {
+    return context.raise(GL_INVALID_ENUM, "param is {}, but an external texture must clamp to its edge, without mipmaps",
+                         EnumName{values.as_enum()});
+  }
   update(context, texture.sampler, changed, Dirty::textures);
 }
 
@@ -64,13 +70,13 @@ bool is_legacy_parameter(GLenum pname) {
   return is_one_of(pname, {GL_DEPTH_TEXTURE_MODE, GL_GENERATE_MIPMAP, GL_TEXTURE_PRIORITY, GL_TEXTURE_RESIDENT});
 }
 
-bool check_profile_has(Context& context, GLenum pname) {
-  return context.is_compatibility_profile() || !is_legacy_parameter(pname) ||
-         context.reject(GL_INVALID_ENUM, "pname is {}, which only the compatibility profile has", EnumName{pname});
+bool check_api_has(Context& context, GLenum pname) {
+  return (context.admits(pname) && (context.has_fixed_function() || !is_legacy_parameter(pname))) ||
+         context.reject(GL_INVALID_ENUM, "pname is {}, which this kind of context does not have", EnumName{pname});
 }
 
 void set_texture_parameter(Context& context, Texture& texture, GLenum pname, InputValues values, ParameterForm form) {
-  if (!check_profile_has(context, pname)) return;
+  if (!check_api_has(context, pname)) return;
   ViewParameters view = texture.view_parameters();
   bool is_valid = false;
   switch (pname) {
@@ -106,9 +112,16 @@ void set_texture_parameter(Context& context, Texture& texture, GLenum pname, Inp
 
 void query_texture_parameter(Context& context, const Texture& texture, GLenum pname, OutputValues out,
                              ParameterForm form) {
-  if (!check_profile_has(context, pname)) return;
-  const ViewParameters& view = texture.view_parameters();
+  if (!check_api_has(context, pname)) return;
+  const ViewParameters view = texture.view_parameters();
   switch (pname) {
+    case GL_TEXTURE_TARGET: return out.put(texture.info().name);
+    case GL_TEXTURE_VIEW_MIN_LEVEL: return out.put(texture.view_range().first_level);
+    case GL_TEXTURE_VIEW_NUM_LEVELS: return out.put(texture.view_range().levels);
+    case GL_TEXTURE_VIEW_MIN_LAYER: return out.put(texture.view_range().first_layer);
+    case GL_TEXTURE_VIEW_NUM_LAYERS: return out.put(texture.view_range().layers);
+    case GL_IMAGE_FORMAT_COMPATIBILITY_TYPE: return out.put(GL_IMAGE_FORMAT_COMPATIBILITY_BY_SIZE);
+    case GL_REQUIRED_TEXTURE_IMAGE_UNITS_OES: return out.put(1);
     case GL_TEXTURE_BASE_LEVEL: return out.put(view.base_level);
     case GL_TEXTURE_MAX_LEVEL: return out.put(view.max_level);
     case GL_TEXTURE_SWIZZLE_R:
@@ -137,15 +150,15 @@ Ref<Sampler> find_sampler(Context& context, GLuint name) {
 
 }  // namespace
 
-void tex_parameter(Context& context, GLenum target, GLenum pname, InputValues values, ParameterForm form) {
-  if (const TextureFace found = find_bound_texture(context, target, &has_parameters)) {
-    set_texture_parameter(context, *found.texture, pname, values, form);
+void tex_parameter(Context& context, const TextureChoice& choice, GLenum pname, InputValues values, ParameterForm form) {
+  if (const TextureFace found = find_texture(context, choice, &has_parameters)) {
+    set_texture_parameter(context, *found, pname, values, form);
   }
 }
 
-void get_tex_parameter(Context& context, GLenum target, GLenum pname, OutputValues out, ParameterForm form) {
-  if (const TextureFace found = find_bound_texture(context, target, &has_parameters)) {
-    query_texture_parameter(context, *found.texture, pname, out, form);
+void get_tex_parameter(Context& context, const TextureChoice& choice, GLenum pname, OutputValues out, ParameterForm form) {
+  if (const TextureFace found = find_texture(context, choice, &has_parameters)) {
+    query_texture_parameter(context, *found, pname, out, form);
   }
 }
 

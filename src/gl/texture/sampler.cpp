@@ -12,6 +12,7 @@ namespace {
 using kernels::Comparison;
 using kernels::Filter;
 using kernels::MipFilter;
+using kernels::Reduction;
 using kernels::Wrap;
 
 struct Minification {
@@ -37,12 +38,16 @@ constexpr Choice<Wrap> wraps[] = {
     {GL_CLAMP_TO_BORDER, Wrap::clamp_to_border},
     {GL_MIRROR_CLAMP_TO_EDGE, Wrap::mirror_clamp_to_edge},
     {GL_CLAMP, Wrap::clamp, compatibility_only},
+    {GL_MIRROR_CLAMP_EXT, Wrap::mirror_clamp},
+    {GL_MIRROR_CLAMP_TO_BORDER_EXT, Wrap::mirror_clamp_to_border},
 };
 constexpr Choice<Comparison> comparisons[] = {
     {GL_NEVER, Comparison::never},          {GL_LESS, Comparison::less},       {GL_EQUAL, Comparison::equal},
     {GL_LEQUAL, Comparison::less_equal},    {GL_GREATER, Comparison::greater}, {GL_NOTEQUAL, Comparison::not_equal},
     {GL_GEQUAL, Comparison::greater_equal}, {GL_ALWAYS, Comparison::always},
 };
+constexpr Choice<Reduction> reductions[] = {{GL_WEIGHTED_AVERAGE_ARB, Reduction::weighted_average}, {GL_MIN, Reduction::min}, {GL_MAX, Reduction::max}};
+constexpr Choice<bool> truth_values[] = {{GL_FALSE, false}, {GL_TRUE, true}};
 constexpr Choice<bool> compare_modes[] = {{GL_NONE, false}, {GL_COMPARE_REF_TO_TEXTURE, true}};
 constexpr Choice<bool> srgb_decodings[] = {{GL_DECODE_EXT, true}, {GL_SKIP_DECODE_EXT, false}};
 
@@ -92,7 +97,7 @@ bool set_sampler_parameter(Context& context, SamplerParameters& parameters, GLen
   const auto set_choice = [&](const auto& choices, auto& member) {
     return choose(context, pname, choices, values.as_enum(), member);
   };
-  switch (pname) {
+  switch (context.admits(pname) ? pname : GL_NONE) {
     case GL_TEXTURE_MIN_FILTER: return set_min_filter(context, parameters, values.as_enum());
     case GL_TEXTURE_MAG_FILTER: return set_choice(mag_filters, parameters.mag_filter);
     case GL_TEXTURE_WRAP_S: return set_choice(wraps, parameters.wraps[0]);
@@ -101,6 +106,8 @@ bool set_sampler_parameter(Context& context, SamplerParameters& parameters, GLen
     case GL_TEXTURE_COMPARE_MODE: return set_choice(compare_modes, parameters.compares);
     case GL_TEXTURE_COMPARE_FUNC: return set_choice(comparisons, parameters.comparison);
     case GL_TEXTURE_SRGB_DECODE_EXT: return set_choice(srgb_decodings, parameters.decodes_srgb);
+    case GL_TEXTURE_REDUCTION_MODE_ARB: return set_choice(reductions, parameters.reduction);
+    case GL_TEXTURE_CUBE_MAP_SEAMLESS: return set_choice(truth_values, parameters.seamless);
     case GL_TEXTURE_MAX_ANISOTROPY: return set_anisotropy(context, parameters, values.as_float());
     case GL_TEXTURE_BORDER_COLOR: return set_border(context, parameters, values, form);
     case GL_TEXTURE_MIN_LOD: parameters.min_lod = values.as_float(); return true;
@@ -112,7 +119,7 @@ bool set_sampler_parameter(Context& context, SamplerParameters& parameters, GLen
 
 void query_sampler_parameter(Context& context, const SamplerParameters& parameters, GLenum pname, OutputValues out,
                              ParameterForm form) {
-  switch (pname) {
+  switch (context.admits(pname) ? pname : GL_NONE) {
     case GL_TEXTURE_MIN_FILTER:
       return out.put(name_of_choice(min_filters, Minification{parameters.min_filter, parameters.mip_filter}));
     case GL_TEXTURE_MAG_FILTER: return out.put(name_of_choice(mag_filters, parameters.mag_filter));
@@ -122,6 +129,8 @@ void query_sampler_parameter(Context& context, const SamplerParameters& paramete
     case GL_TEXTURE_COMPARE_MODE: return out.put(name_of_choice(compare_modes, parameters.compares));
     case GL_TEXTURE_COMPARE_FUNC: return out.put(name_of_choice(comparisons, parameters.comparison));
     case GL_TEXTURE_SRGB_DECODE_EXT: return out.put(name_of_choice(srgb_decodings, parameters.decodes_srgb));
+    case GL_TEXTURE_REDUCTION_MODE_ARB: return out.put(name_of_choice(reductions, parameters.reduction));
+    case GL_TEXTURE_CUBE_MAP_SEAMLESS: return out.put(parameters.seamless);
     case GL_TEXTURE_MAX_ANISOTROPY: return out.put(parameters.anisotropy);
     case GL_TEXTURE_BORDER_COLOR: return put_border(context, parameters, out, form);
     case GL_TEXTURE_MIN_LOD: return out.put(parameters.min_lod);

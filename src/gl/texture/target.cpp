@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "gl/context.h"
+#include "gl/pixels/internal_format.h"
 
 namespace tessera::gl {
 namespace {
@@ -18,13 +19,23 @@ constexpr EnumArray<TextureTarget, TargetInfo> targets = {{{
     {GL_TEXTURE_RECTANGLE, GL_PROXY_TEXTURE_RECTANGLE, 2, 2, max_texture_size, false, false},
     {GL_TEXTURE_1D_ARRAY, GL_PROXY_TEXTURE_1D_ARRAY, 2, 1, max_texture_size, true, false},
     {GL_TEXTURE_2D_ARRAY, GL_PROXY_TEXTURE_2D_ARRAY, 3, 2, max_texture_size, true, false},
-    {GL_TEXTURE_CUBE_MAP_ARRAY, GL_PROXY_TEXTURE_CUBE_MAP_ARRAY, 3, 2, max_texture_size, true, false, 40},
+    {GL_TEXTURE_CUBE_MAP_ARRAY, GL_PROXY_TEXTURE_CUBE_MAP_ARRAY, 3, 2, max_texture_size, true, false},
     {GL_TEXTURE_BUFFER, GL_NONE, 0, 0, 0, false, false},
     {GL_TEXTURE_2D_MULTISAMPLE, GL_PROXY_TEXTURE_2D_MULTISAMPLE, 2, 2, max_texture_size, false, true},
     {GL_TEXTURE_2D_MULTISAMPLE_ARRAY, GL_PROXY_TEXTURE_2D_MULTISAMPLE_ARRAY, 3, 2, max_texture_size, false, true},
+    {GL_TEXTURE_EXTERNAL_OES, GL_NONE, 2, 2, max_texture_size, false, false},
 }}};
 
 }  // namespace
+
+GLenum TargetInfo::error_for(const InternalFormat& format) const {
+  if (!format.is_compressed()) return format.has(Aspect::color) || texel_dimensions != 3 ? GL_NO_ERROR : GL_INVALID_OPERATION;
+  if (dimensions == 1 || !has_mipmaps) return GL_INVALID_ENUM;
+  const Compression compression = format.info().compression;
+  const bool has_slices = compression == Compression::bptc || compression == Compression::bptc_float || compression == Compression::astc;
+  const bool is_valid = texel_dimensions == 3 ? has_slices : texel_dimensions == 2;
+  return is_valid && (format.name != GL_ETC1_RGB8_OES || !is_array()) ? GL_NO_ERROR : GL_INVALID_OPERATION;
+}
 
 uint32_t TargetInfo::level_count(const Extent& size) const {
   if (!has_mipmaps) return 1;
@@ -51,10 +62,10 @@ Extent TargetInfo::max_level_size(uint32_t level) const {
 const TargetInfo& target_info(TextureTarget target) { return targets[target]; }
 
 std::optional<ImageTarget> parse_target(const Context& context, GLenum name) {
+  if (!context.admits(name) || (name == GL_TEXTURE_EXTERNAL_OES && !context.is_es())) return std::nullopt;
   for (size_t index = 0; index < targets.size(); ++index) {
     const auto target = static_cast<TextureTarget>(index);
     const TargetInfo& info = targets[target];
-    if (context.version() < info.since) continue;
     if (name == info.name) return ImageTarget{target};
     if (name == info.proxy && name != GL_NONE) return ImageTarget{target, ImageTarget::Kind::proxy};
   }

@@ -9,6 +9,7 @@
 namespace tessera::gl {
 
 using ir::TextureTarget;
+struct InternalFormat;
 
 inline constexpr GLsizei max_texture_size = 16384;
 inline constexpr GLsizei max_3d_texture_size = 2048;
@@ -24,13 +25,16 @@ struct TargetInfo {
   GLsizei max_size;
   bool has_mipmaps;
   bool is_multisample;
-  int since = 0;  // The version that brought it, if later than 3.3.
 
   bool is_cube_map() const { return name == GL_TEXTURE_CUBE_MAP; }
+  bool has_cube_faces() const { return is_cube_map() || name == GL_TEXTURE_CUBE_MAP_ARRAY; }
   bool is_array() const { return dimensions > texel_dimensions; }
   // Whether an attachment can name one of its layers or faces.
   bool is_layered() const { return dimensions == 3 || is_array() || is_cube_map(); }
   uint32_t faces() const { return is_cube_map() ? cube_faces : 1; }
+
+  // The error for defining such a texture with the format, or GL_NO_ERROR.
+  GLenum error_for(const InternalFormat& format) const;
 
   uint32_t max_levels() const { return level_count({max_size, 1, 1}); }
   // The levels from one of `size` down to the smallest.
@@ -48,6 +52,7 @@ struct ImageTarget {
   TextureTarget target;
   Kind kind = Kind::texture;
   uint32_t face = 0;
+  bool is_implied = false;  // The command named only a texture, which has this target.
 
   const TargetInfo& info() const { return target_info(target); }
   bool is_proxy() const { return kind == Kind::proxy; }

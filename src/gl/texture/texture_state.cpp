@@ -1,10 +1,11 @@
 #include "gl/texture/texture_state.h"
 
-#include <algorithm>
+#include <vector>
 
 #include "gl/legacy/attribute_stack/saved_attributes.h"
 #include "gl/legacy/fixed_function/texturing_state.h"
 #include "gl/names.h"
+#include "gl/pixels/paletted.h"
 #include "gl/program/program_state.h"
 #include "gl/state_rows.h"
 #include "gl/texture/texture.h"
@@ -27,7 +28,38 @@ constexpr StateVariable binding_row(GLenum name) {
           [](Context& context, GLuint, OutputValues out) { out.put(name_of(active_unit(context).textures[target])); }};
 }
 
-bool is_general_purpose(const InternalFormat& format) { return format.is(InternalFormat::general_purpose); }
+template <TextureTarget target>
+constexpr StateVariable indexed_binding_row(GLenum name) {
+  const auto read = [](Context& context, GLuint unit, OutputValues out) {
+    out.put(name_of(context.state<TextureState>().units[unit].textures[target]));
+  };
+  return {name, read, texture_unit_count, desktop_apis};
+}
+
+template <auto member>
+constexpr StateVariable image_unit_row(GLenum name) {
+  const auto read = [](Context& context, GLuint unit, OutputValues out) {
+    put_state(out, context.state<TextureState>().image_units[unit].*member);
+  };
+  return {name, read, shader::limits::max_image_units};
+}
+
+void put_image_format(Context& context, GLuint unit, OutputValues out) {
+  const InternalFormat* format = context.state<TextureState>().image_units[unit].format;
+  out.put(format ? format->name : context.is_es() ? GL_R32UI : GL_R8);
+}
+
+std::vector<GLenum> listed_compressed_formats(const Context& context) {
+  std::vector<GLenum> names;
+  for (const InternalFormat& format : internal_formats()) {
+    const bool is_listed = context.is_es() ? format.is_compressed() : format.is(InternalFormat::general_purpose);
+    if (is_listed && has_format(context.api(), format)) names.push_back(format.name);
+  }
+  if (context.is_es1()) {
+    for (const PalettedFormat& format : paletted_formats()) names.push_back(format.name);
+  }
+  return names;
+}
 
 constexpr StateVariable texture_variables[] = {
     {GL_ACTIVE_TEXTURE, [](Context& context, GLuint,
@@ -39,18 +71,40 @@ constexpr StateVariable texture_variables[] = {
     binding_row<TextureTarget::rectangle>(GL_TEXTURE_BINDING_RECTANGLE),
     binding_row<TextureTarget::array_1d>(GL_TEXTURE_BINDING_1D_ARRAY),
     binding_row<TextureTarget::array_2d>(GL_TEXTURE_BINDING_2D_ARRAY),
+    binding_row<TextureTarget::cube_array>(GL_TEXTURE_BINDING_CUBE_MAP_ARRAY),
     binding_row<TextureTarget::buffer>(GL_TEXTURE_BINDING_BUFFER),
     binding_row<TextureTarget::multisample_2d>(GL_TEXTURE_BINDING_2D_MULTISAMPLE),
     binding_row<TextureTarget::multisample_array_2d>(GL_TEXTURE_BINDING_2D_MULTISAMPLE_ARRAY),
+    indexed_binding_row<TextureTarget::texture_1d>(GL_TEXTURE_BINDING_1D),
+    indexed_binding_row<TextureTarget::texture_2d>(GL_TEXTURE_BINDING_2D),
+    indexed_binding_row<TextureTarget::texture_3d>(GL_TEXTURE_BINDING_3D),
+    indexed_binding_row<TextureTarget::cube>(GL_TEXTURE_BINDING_CUBE_MAP),
+    indexed_binding_row<TextureTarget::rectangle>(GL_TEXTURE_BINDING_RECTANGLE),
+    indexed_binding_row<TextureTarget::array_1d>(GL_TEXTURE_BINDING_1D_ARRAY),
+    indexed_binding_row<TextureTarget::array_2d>(GL_TEXTURE_BINDING_2D_ARRAY),
+    indexed_binding_row<TextureTarget::cube_array>(GL_TEXTURE_BINDING_CUBE_MAP_ARRAY),
+    indexed_binding_row<TextureTarget::buffer>(GL_TEXTURE_BINDING_BUFFER),
+    indexed_binding_row<TextureTarget::multisample_2d>(GL_TEXTURE_BINDING_2D_MULTISAMPLE),
+    indexed_binding_row<TextureTarget::multisample_array_2d>(GL_TEXTURE_BINDING_2D_MULTISAMPLE_ARRAY),
+    only(es_apis, binding_row<TextureTarget::external>(GL_TEXTURE_BINDING_EXTERNAL_OES)),
     {GL_SAMPLER_BINDING,
      [](Context& context, GLuint, OutputValues out) { out.put(name_of(active_unit(context).sampler)); }},
+    {GL_SAMPLER_BINDING,
+     [](Context& context, GLuint unit, OutputValues out) { out.put(name_of(context.state<TextureState>().units[unit].sampler)); },
+     texture_unit_count, desktop_apis},
+    image_unit_row<&ImageUnit::texture>(GL_IMAGE_BINDING_NAME),
+    image_unit_row<&ImageUnit::level>(GL_IMAGE_BINDING_LEVEL),
+    image_unit_row<&ImageUnit::is_layered>(GL_IMAGE_BINDING_LAYERED),
+    image_unit_row<&ImageUnit::layer>(GL_IMAGE_BINDING_LAYER),
+    image_unit_row<&ImageUnit::access>(GL_IMAGE_BINDING_ACCESS),
+    {GL_IMAGE_BINDING_FORMAT, put_image_format, shader::limits::max_image_units},
     {GL_TEXTURE_BUFFER_DATA_STORE_BINDING,
      [](Context& context, GLuint, OutputValues out) {
-       out.put(name_of(context.state<TextureState>().bound(TextureTarget::buffer).buffer.buffer));
+       out.put(name_of(context.state<TextureState>().bound(TextureTarget::buffer).buffer().binding.buffer));
      }},
     {GL_TEXTURE_BUFFER_FORMAT_ARB,
      [](Context& context, GLuint, OutputValues out) {
-       out.put(context.state<TextureState>().bound(TextureTarget::buffer).buffer_format->name);
+       out.put(context.state<TextureState>().bound(TextureTarget::buffer).buffer().format->name);
      }},
 
     constant_row<max_texture_size>(GL_MAX_TEXTURE_SIZE),
@@ -65,15 +119,13 @@ constexpr StateVariable texture_variables[] = {
     constant_row<render::max_samples>(GL_MAX_INTEGER_SAMPLES),
     {GL_MAX_TEXTURE_LOD_BIAS, [](Context&, GLuint, OutputValues out) { out.put(kernels::max_lod_bias); }},
     {GL_MAX_TEXTURE_MAX_ANISOTROPY, [](Context&, GLuint, OutputValues out) { out.put(kernels::max_anisotropy); }},
+    constant_row<shader::limits::max_image_units>(GL_MAX_IMAGE_UNITS),
+    constant_row<render::max_samples>(GL_MAX_IMAGE_SAMPLES),
     {GL_NUM_COMPRESSED_TEXTURE_FORMATS,
-     [](Context&, GLuint, OutputValues out) {
-       out.put(std::ranges::count_if(internal_formats(), is_general_purpose));
-     }},
+     [](Context& context, GLuint, OutputValues out) { out.put(listed_compressed_formats(context).size()); }},
     {GL_COMPRESSED_TEXTURE_FORMATS,
-     [](Context&, GLuint, OutputValues out) {
-       for (const InternalFormat& format : internal_formats()) {
-         if (is_general_purpose(format)) out.put(format.name);
-       }
+     [](Context& context, GLuint, OutputValues out) {
+       for (const GLenum name : listed_compressed_formats(context)) out.put(name);
      }},
 };
 
@@ -107,18 +159,11 @@ constexpr Capability texture_capabilities[] = {
     flag_row<&TextureState::seamless_cube_maps, Dirty::textures>(GL_TEXTURE_CUBE_MAP_SEAMLESS),
 };
 
-void set_texture(render::Recorder& recorder, uint32_t slot, const Texture& texture, SamplerParameters sampling) {
-  if (texture.target() == TextureTarget::buffer) {
-    recorder.set_texture(slot, texture.buffer_view(), {});
-  } else if (!texture.is_complete(sampling)) {
-    recorder.set_texture(slot, {.target = texture.target()}, {});
-  } else if (!sampling.decodes_srgb) {
-    render::TextureView view = texture.view();
-    view.format = linear_twin(view.format);
-    recorder.set_texture(slot, view, sampling);
-  } else {
-    recorder.set_texture(slot, texture.view(), sampling);
-  }
+void set_texture(render::Recorder& recorder, uint32_t slot, const Texture& texture, const SamplerParameters& sampling) {
+  render::TextureView view = texture.view(sampling);
+  if (!view.image) return recorder.set_texture(slot, view, {});
+  if (!sampling.decodes_srgb) view.format = linear_twin(view.format);
+  recorder.set_texture(slot, view, sampling);
 }
 
 void save_parameters(SavedAttributes& saved, Texture& texture) {
@@ -131,7 +176,7 @@ void save_parameters(SavedAttributes& saved, Texture& texture) {
 }
 
 // A texture that has been deleted meanwhile is not bound again.
-void save_bindings(SavedAttributes& saved, std::array<TextureUnit, shader::limits::max_combined_texture_units>& units) {
+void save_bindings(SavedAttributes& saved, std::array<TextureUnit, texture_unit_count>& units) {
   std::vector<std::pair<Ref<Texture>*, Ref<Texture>>> bindings;
   for (TextureUnit& unit : units) {
     for (Ref<Texture>& binding : unit.textures) {
@@ -187,7 +232,7 @@ const Texture* enabled_texture(Context& context, uint32_t unit) {
   for (const TextureTarget target : {cube, texture_3d, rectangle, texture_2d, texture_1d}) {
     if (!(state.enabled_targets[unit] & target_bit(target))) continue;
     const Texture& texture = state.bound(unit, target);
-    return texture.is_complete(effective_sampler(context, unit, texture)) ? &texture : nullptr;
+    return texture.view(effective_sampler(context, unit, texture)).image ? &texture : nullptr;
   }
   return nullptr;
 }
@@ -197,19 +242,26 @@ const SamplerParameters& effective_sampler(Context& context, uint32_t unit, cons
   return sampler ? sampler->parameters : texture.sampler;
 }
 
-void flush_texture_state(Context& context) {
-  if (!context.is_dirty(Dirty::textures)) return;
+void flush_texture_state(Context& context, const Executable& program) {
   TextureState& state = context.state<TextureState>();
-  const auto& slots = context.state<ProgramState>().drawn().samplers;
+  const auto& slots = program.samplers;
   for (uint32_t slot = 0; slot < slots.size(); ++slot) {
     const auto& [target, unit, is_sampled] = slots[slot];
     if (!is_sampled || unit == shader::pixel_texture_unit) continue;
     const Texture& texture = state.bound(unit, target);
     SamplerParameters sampling = effective_sampler(context, unit, texture);
-    sampling.seamless = state.seamless_cube_maps;
+    sampling.seamless |= state.seamless_cube_maps || context.api() == Api::es;
     if (context.has_fixed_function()) sampling.lod_bias += context.state<TexturingState>().environments[unit].lod_bias;
     set_texture(context.recorder(), slot, texture, sampling);
   }
+  for (uint32_t slot = 0; slot < program.images.size(); ++slot) {
+    const auto& [target, unit, is_used] = program.images[slot];
+    if (is_used) context.recorder().set_image(slot, state.image_units[unit].view(target));
+  }
+}
+
+void flush_texture_state(Context& context) {
+  if (context.is_dirty(Dirty::textures)) flush_texture_state(context, context.state<ProgramState>().drawn());
 }
 
 }  // namespace tessera::gl

@@ -7,14 +7,18 @@
 #include "base/ref.h"
 #include "gl/chapter.h"
 #include "gl/context_config.h"
+#include "gl/texture/image_units.h"
 #include "ir/shader.h"
 #include "shader/limits.h"
 
 namespace tessera::gl {
 
+class Executable;
 class Sampler;
 class Texture;
 struct SamplerParameters;
+
+inline constexpr uint32_t texture_unit_count = shader::limits::max_combined_texture_units;
 
 struct TextureUnit {
   EnumArray<ir::TextureTarget, Ref<Texture>> textures{};  // Null stands for the target's default texture.
@@ -33,17 +37,17 @@ class TextureState : public ChapterState {
 
   Texture& bound(uint32_t unit, ir::TextureTarget target);
   Texture& bound(ir::TextureTarget target) { return bound(active_unit, target); }
+  Texture& default_texture(ir::TextureTarget target);
   Texture& proxy(ir::TextureTarget target);
 
-  std::array<TextureUnit, shader::limits::max_combined_texture_units> units;
+  std::array<TextureUnit, texture_unit_count> units;
+  std::array<ImageUnit, shader::limits::max_image_units> image_units;
   uint32_t active_unit = 0;
   bool seamless_cube_maps = false;
   // What fixed function may sample: for each unit, a bit for each ir::TextureTarget.
   std::array<uint16_t, shader::limits::max_fixed_function_texture_units> enabled_targets{};
 
  private:
-  Texture& default_texture(ir::TextureTarget target);
-
   Api api_;
   // Both are made when first needed.
   EnumArray<ir::TextureTarget, Ref<Texture>> defaults_;
@@ -57,7 +61,9 @@ const Texture* enabled_texture(Context& context, uint32_t unit);
 // Those of the unit's sampler object, or else the texture's own.
 const SamplerParameters& effective_sampler(Context& context, uint32_t unit, const Texture& texture);
 
-// Gives the recorder a texture and a sampler for each sampler of the current program, if they may have changed.
+// Gives the recorder what each sampler and image variable of the program reaches.
+void flush_texture_state(Context& context, const Executable& program);
+// The same for the program that draws, if anything may have changed.
 void flush_texture_state(Context& context);
 
 }  // namespace tessera::gl

@@ -6,6 +6,7 @@
 #include "gl/checks.h"
 #include "gl/legacy/lists/list_state.h"
 #include "gl/pixels/client_pixels.h"
+#include "gl/pixels/stored_image.h"
 #include "render/image.h"
 #include "render/recorder.h"
 
@@ -20,6 +21,20 @@ bool is_plausible(const Extent& size) {
 
 const void* advanced(const void* data, uintptr_t bytes) {
   return reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(data) + bytes);
+}
+
+Extent extent_of(std::initializer_list<GLsizei> dimensions) {
+  std::array<GLsizei, 3> sizes = {1, 1, 1};
+  std::ranges::copy(dimensions, sizes.begin());
+  return {sizes[0], sizes[1], sizes[2]};
+}
+
+// What the pixel-store modes skip is not copied, so the pointer lies that far before the copy.
+const void* keep_located(Context& context, const void* data, const render::Pixels& place, size_t byte_count) {
+  if (is_null(place)) return nullptr;
+  const uintptr_t skipped = place.start - reinterpret_cast<uintptr_t>(data);
+  const void* copy = keep_unpacked_bytes(context, advanced(data, skipped), static_cast<int64_t>(byte_count));
+  return copy ? advanced(copy, -skipped) : nullptr;
 }
 
 }  // namespace
@@ -59,19 +74,23 @@ const GLubyte* keep_bitmap(Context& context, GLsizei width, GLsizei height, cons
 
 const void* keep_image(Context& context, std::initializer_list<GLsizei> dimensions, GLenum format, GLenum type,
                        const void* data) {
-  std::array<GLsizei, 3> sizes = {1, 1, 1};
-  std::ranges::copy(dimensions, sizes.begin());
-  const Extent size = {sizes[0], sizes[1], sizes[2]};
+  const Extent size = extent_of(dimensions);
   if (!is_plausible(size)) return nullptr;
   const std::optional<ClientFormat> client = parse_client_format(context, format, type);
   if (!client) return nullptr;
   const auto pixels =
       locate_pixels(context, Direction::unpack, *client, static_cast<int>(dimensions.size()), size, data);
-  if (!pixels || is_null(pixels->place)) return nullptr;
-  // What the pixel-store modes skip is not copied, so the pointer lies that far before the copy.
-  const uintptr_t skipped = pixels->place.start - reinterpret_cast<uintptr_t>(data);
-  return advanced(keep_unpacked_bytes(context, advanced(data, skipped), static_cast<int64_t>(pixels->byte_count)),
-                  -skipped);
+  return pixels ? keep_located(context, data, pixels->place, pixels->byte_count) : nullptr;
+}
+
+const void* keep_blocks(Context& context, std::initializer_list<GLsizei> dimensions, GLenum format_name, GLsizei image_size,
+                        const void* data) {
+  const Extent size = extent_of(dimensions);
+  const InternalFormat* format = find_internal_format(context.api(), format_name, InternalFormat::texture);
+  if (!is_plausible(size) || !format || compressed_size(*format, size) != static_cast<uint64_t>(image_size)) return nullptr;
+  const auto blocks =
+      locate_blocks(context, Direction::unpack, *format, static_cast<int>(dimensions.size()), size, data);
+  return blocks ? keep_located(context, data, blocks->place, blocks->byte_count) : nullptr;
 }
 
 int64_t parameter_count(GLenum name) {
@@ -95,7 +114,7 @@ int64_t control_point_count(GLenum target, GLint stride, GLint order, GLint seco
 
 bool is_proxy_target(GLenum target) {
   return is_one_of(target, {GL_PROXY_TEXTURE_1D, GL_PROXY_TEXTURE_2D, GL_PROXY_TEXTURE_3D, GL_PROXY_TEXTURE_1D_ARRAY,
-                            GL_PROXY_TEXTURE_2D_ARRAY, GL_PROXY_TEXTURE_RECTANGLE, GL_PROXY_TEXTURE_CUBE_MAP});
+                            GL_PROXY_TEXTURE_2D_ARRAY, GL_PROXY_TEXTURE_RECTANGLE, GL_PROXY_TEXTURE_CUBE_MAP, GL_PROXY_TEXTURE_CUBE_MAP_ARRAY});
 }
 
 }  // namespace tessera::gl

@@ -55,14 +55,14 @@ render::ImageBox accumulated_box(Context& context) {
           .height = static_cast<uint32_t>(area.height())};
 }
 
-render::ImageBox same_box_in(const Attachment& color, render::ImageBox box) {
-  box.image = color.image()->storage[Aspect::color];
+render::ImageBox same_box_in(const StoredImage& color, render::ImageBox box) {
+  box.image = color.storage[Aspect::color];
   return box;
 }
 
 void add_read_buffer(Context& context, const render::ImageBox& sums, float sum_weight, float color_weight) {
-  const Attachment& color = context.state<FramebufferState>().read->attachment_to_read(Aspect::color);
-  if (!color.image()) return;
+  const StoredImage color = context.state<FramebufferState>().read->attachment_to_read(Aspect::color).image();
+  if (!color) return;
   render::mix_images(
       context.recorder(),
       {.to = sums, .from = same_box_in(color, sums), .to_weight = sum_weight, .from_weight = color_weight});
@@ -72,7 +72,7 @@ void return_sums(Context& context, const render::ImageBox& sums, float weight) {
   const Framebuffer& framebuffer = draw_framebuffer(context);
   for (uint32_t buffer = 0; buffer < max_draw_buffers; ++buffer) {
     for_each_bit(framebuffer.color_points(framebuffer.draw_buffers[buffer]), [&](unsigned point) {
-      render::mix_images(context.recorder(), {.to = same_box_in(framebuffer.attachments[point], sums),
+      render::mix_images(context.recorder(), {.to = same_box_in(framebuffer.attachments[point].image(), sums),
                                               .from = sums,
                                               .from_weight = weight,
                                               .write_mask = context.state<FragmentState>().outputs[buffer].write_mask});

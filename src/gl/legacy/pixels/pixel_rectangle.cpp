@@ -98,7 +98,7 @@ Box PixelRectangle::visible_source() const {
 
 // A blit's corners are whole pixels, so this is exact only for whole zoom factors.
 void PixelRectangle::blit(render::Image& image, uint32_t point, uint8_t stencil_write_mask) const {
-  const render::Attachment target = draw_framebuffer(context_).attachments[point].target(aspect_at(point), false);
+  const render::Attachment target = target_of(draw_framebuffer(context_).status().images[point], aspect_at(point), false);
   if (!target.image) return;
   const auto edge = [](const Span& span, int32_t source) {
     return static_cast<int32_t>(

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gl/pixels/box.h"
 #include "gl/values.h"
 
 namespace tessera::gl {
@@ -15,6 +16,9 @@ void pixel_map(Context& context, GLenum map, GLsizei size, GLenum type, const vo
 // GL: GetPixelMapfv -> $0, GL_FLOAT, $1
 // GL: GetPixelMapuiv -> $0, GL_UNSIGNED_INT, $1
 // GL: GetPixelMapusv -> $0, GL_UNSIGNED_SHORT, $1
-void get_pixel_map(Context& context, GLenum map, GLenum type, void* values);
+// GL: GetnPixelMapfv(ARB)? -> $0, GL_FLOAT, {$2, $1}
+// GL: GetnPixelMapuiv(ARB)? -> $0, GL_UNSIGNED_INT, {$2, $1}
+// GL: GetnPixelMapusv(ARB)? -> $0, GL_UNSIGNED_SHORT, {$2, $1}
+void get_pixel_map(Context& context, GLenum map, GLenum type, ClientMemory values);
 
 }  // namespace tessera::gl

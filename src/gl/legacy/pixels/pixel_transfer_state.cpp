@@ -59,7 +59,7 @@ bool gives_indices(GLenum map) { return map <= GL_PIXEL_MAP_S_TO_S; }
 
 // The application's side of a map: one row of pixels, which the pixel-store modes do not apply to.
 std::optional<render::Pixels> locate_entries(Context& context, Direction direction, GLenum map, size_t size,
-                                             GLenum type, const void* values) {
+                                             GLenum type, ClientMemory values) {
   const uint8_t bytes = type == GL_UNSIGNED_SHORT ? 2 : 4;
   std::optional<render::Pixels> entries = locate_array(context, direction, size, bytes, values);
   if (!entries || is_null(*entries)) return std::nullopt;
@@ -138,7 +138,7 @@ void pixel_map(Context& context, GLenum map, GLsizei size, GLenum type, const vo
   context.state<State>().maps[map - GL_PIXEL_MAP_I_TO_I] = std::move(entries);
 }
 
-void get_pixel_map(Context& context, GLenum map, GLenum type, void* values) {
+void get_pixel_map(Context& context, GLenum map, GLenum type, ClientMemory values) {
   if (!check_map(context, map)) return;
   const std::span<const float> entries = context.state<State>().map(map);
   if (const auto to = locate_entries(context, Direction::pack, map, entries.size(), type, values)) {
