@@ -33,7 +33,9 @@ void report(const char* word, const Value& value) {
 class Player {
  public:
   Player(const SceneInfo& info, Size size, float detail)
-      : canvas_(Target::with_renderbuffers(size, GL_RGBA8)), scene_(info.make({canvas_, detail})), picture_(size) {}
+      : canvas_(Target::with_renderbuffers(size, GL_RGBA8, 0, info.depth)),
+        scene_(info.make({canvas_, detail})),
+        picture_(size) {}
 
   const Picture& play(int frame) {
     scene_->draw(static_cast<float>(frame) / frames_per_second);

@@ -18,6 +18,8 @@ std::span<const SceneInfo> all_scenes() {
       {"lines", hd, make_lines, "200,000 short lines"},
       {"points", hd, make_points, "a million points"},
       {"upload", hd, make_upload, "upload 2048x2048 texels, make mipmaps, draw"},
+      {"interface", hd, make_interface, "a 2D desktop: small quads, text, scissors, no depth buffer", Profile::core,
+       Target::Depth::none},
       {"lists", hd, make_display_lists, "600 lit objects from display lists", Profile::compatibility},
       {"immediate", hd, make_immediate_mode, "140,000 lit vertices between glBegin and glEnd", Profile::compatibility},
   };

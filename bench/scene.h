@@ -15,7 +15,7 @@ using namespace kit;
 constexpr float frames_per_second = 30;
 
 struct Setup {
-  const Target& canvas;  // RGBA8 with depth. Each frame has to end up here.
+  const Target& canvas;  // RGBA8. Each frame has to end up here.
   float detail = 1;      // Below 1, a scene has fewer objects and smaller textures, so that tests are quick.
 
   int count(int full) const { return std::max(1, static_cast<int>(static_cast<float>(full) * detail)); }
@@ -44,8 +44,8 @@ class Scene {
 
 using MakeScene = std::unique_ptr<Scene>(const Setup&);
 MakeScene make_layers, make_objects, make_big_mesh, make_small_draws, make_shadows, make_raymarch, make_tiny,
-    make_volume, make_deferred, make_particles, make_lines, make_points, make_upload, make_display_lists,
-    make_immediate_mode;
+    make_volume, make_deferred, make_particles, make_lines, make_points, make_upload, make_interface,
+    make_display_lists, make_immediate_mode;
 
 struct SceneInfo {
   std::string_view name;
@@ -53,6 +53,7 @@ struct SceneInfo {
   MakeScene* make;
   std::string_view description;
   Profile profile = Profile::core;
+  Target::Depth depth = Target::Depth::buffer;
 };
 
 std::span<const SceneInfo> all_scenes();

@@ -27,8 +27,9 @@ PYTHON_SCENES = {
     "vtk-volume": ("640x480", "VTK: a ray-cast volume of 128x128x128", ["vtk_scenes.py", "volume"]),
 }
 GLMARK2_SCENES: dict[str, tuple[str, str, list[str]]] = {
-    "glmark2": ("800x600", "each scene of glmark2 in an X11 window, and their geometric mean", []),
-    "glmark2-off": ("800x600", "the same, off screen", ["--off-screen"]),
+    "glmark2": ("800x600", "each scene of glmark2 in an X11 window, and their geometric mean", ["glmark2"]),
+    "glmark2-off": ("800x600", "the same, off screen", ["glmark2", "--off-screen"]),
+    "glmark2-es2": ("800x600", "the same on OpenGL ES, against Debian's llvmpipe", ["glmark2-es2", "--off-screen"]),
 }
 
 
@@ -110,7 +111,7 @@ def race(scene: str, arguments: argparse.Namespace, folder: Path) -> list[Result
 
 def run_glmark2(scene: str, driver: drivers.Driver, arguments: argparse.Namespace) -> Result:
     """glmark2 keeps its own clock, and does not warm up, so compiling counts here."""
-    command = ["glmark2", *GLMARK2_SCENES[scene][2], "--benchmark", f":duration={GLMARK2_SECONDS_PER_SCENE}"]
+    command = [*GLMARK2_SCENES[scene][2], "--benchmark", f":duration={GLMARK2_SECONDS_PER_SCENE}"]
     with displays.x11() as display:
         environment = display.environment(driver.environment())
         process = subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
@@ -129,7 +130,8 @@ def run_glmark2(scene: str, driver: drivers.Driver, arguments: argparse.Namespac
 
 def measure(scene: str, arguments: argparse.Namespace, folder: Path) -> list[Result]:
     if scene in GLMARK2_SCENES:
-        return [run_glmark2(scene, driver, arguments) for driver in (drivers.llvmpipe(), drivers.tessera())]
+        peer = drivers.debian_llvmpipe() if scene.endswith("-es2") else drivers.llvmpipe()
+        return [run_glmark2(scene, driver, arguments) for driver in (peer, drivers.tessera())]
     return race(scene, arguments, folder)
 
 

@@ -29,10 +29,10 @@ Target Target::with_textures(Size size, std::initializer_list<GLenum> formats, D
   return target;
 }
 
-Target Target::with_renderbuffers(Size size, GLenum format, int samples) {
+Target Target::with_renderbuffers(Size size, GLenum format, int samples, Depth depth) {
   Target target(size);
   target.add_renderbuffer(GL_COLOR_ATTACHMENT0, format, samples);
-  target.add_renderbuffer(GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24, samples);
+  if (depth == Depth::buffer) target.add_renderbuffer(GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24, samples);
   target.check_complete();
   return target;
 }

@@ -18,8 +18,8 @@ class Target {
 
   // Each colour attachment is a bilinear, clamped texture.
   static Target with_textures(Size size, std::initializer_list<GLenum> formats, Depth depth);
-  // A colour and a depth renderbuffer.
-  static Target with_renderbuffers(Size size, GLenum format, int samples = 0);
+  // A renderbuffer for colour, and one for depth if that is wanted.
+  static Target with_renderbuffers(Size size, GLenum format, int samples = 0, Depth depth = Depth::buffer);
   // A depth texture alone, set up for sampler2DShadow.
   static Target shadow_map(int side);
 
