@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bitset>
 #include <cstdint>
 #include <optional>
 #include <vector>
@@ -12,8 +13,8 @@
 
 namespace tessera::kernels {
 
-// How one stage's vertices lie in memory: a record of words holding only the slots that something reads. It starts
-// with the position, which projection replaces by a VertexHeader, and the clip distances.
+// How one stage's vertices lie in memory: a record of words holding only the slots that something reads. For the
+// rasteriser it starts with the position, which projection replaces by a VertexHeader, and the clip distances.
 class VertexLayout {
  public:
   static constexpr uint32_t first_clip_distance = 4;
@@ -29,7 +30,14 @@ class VertexLayout {
 
  private:
   std::vector<uint16_t> slots_;
-  std::array<uint16_t, ir::vertex_slot::count> words_{};  // One more than the word; zero for a slot that is absent.
+  std::array<uint16_t, ir::patch_slot::end> words_{};  // One more than the word; zero for a slot that is absent.
+};
+
+// Up to four consecutive words of a record that transform feedback puts next to each other.
+struct CapturedRun {
+  std::optional<uint32_t> first_word;  // None for slots that were not written.
+  uint32_t word_count;
+  uint32_t offset;  // In bytes, from the start of the vertex in the buffer.
 };
 
 // What the kernels and the renderer work out once about a linked program.
@@ -39,18 +47,39 @@ struct ProgramLayout {
   bool has_stage(ir::Stage stage) const { return program->stages[stage] != nullptr; }
   bool captures_vertices() const { return !program->feedback.words.empty(); }
   const ir::ShaderSummary& fragment() const { return summaries[ir::Stage::fragment]; }
-  const VertexLayout& vertex_stage_outputs() const {
-    return has_stage(ir::Stage::geometry) ? geometry_inputs : raster_inputs;
+
+  // For the stages before the rasteriser.
+  const VertexLayout& outputs_of(ir::Stage stage) const {
+    return stage == last_stage ? raster_inputs : passed_on[static_cast<size_t>(stage)];
   }
+  const VertexLayout& inputs_of(ir::Stage stage) const;
+  uint32_t patch_stride(uint32_t vertices) const {
+    return patch_outputs.stride() + vertices * inputs_of(ir::Stage::tess_evaluation).stride();
+  }
+
+  // Samplers and images share one array of keys and one of descriptors.
+  uint32_t texture_count() const { return program->sampler_count + program->image_count; }
+  uint32_t entry_of_image(uint32_t slot) const { return program->sampler_count + slot; }
 
   Ref<const ir::Program> program;
   EnumArray<ir::Stage, ir::ShaderSummary> summaries{};
-  VertexLayout geometry_inputs;
+  EnumArray<ir::Stage, std::vector<uint32_t>> texture_entries{};  // Those that each stage uses.
+  std::bitset<ir::max_storage_buffers> written_storage_buffers;
+  std::bitset<ir::max_image_slots> written_images;
+
+  ir::Stage last_stage = ir::Stage::vertex;  // Before the rasteriser.
+  bool has_patches = false;
+  bool last_stage_projects = false;     // Otherwise something needs the clip positions first.
+  std::vector<VertexLayout> passed_on;  // By stage, up to the last.
+  VertexLayout patch_outputs;
+  std::vector<uint32_t> cull_distance_words;
+  std::array<std::vector<CapturedRun>, ir::max_feedback_buffers> captured_runs;
   VertexLayout raster_inputs;
   std::array<ir::Varying, ir::vertex_slot::count> varyings{};  // By slot.
   uint32_t attributes = 0;                                     // A bit for each location that is read.
   uint32_t color_outputs = 0;                                  // A bit for each that is written.
   bool reads_primitive_id = false;  // In the fragment stage, with no geometry stage to supply it.
+  bool any_stage_reads_primitive_id = false;
   bool writes_second_color = false;
   bool writes_depth = false;
   bool has_centroid_varyings = false;

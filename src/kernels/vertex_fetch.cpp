@@ -1,5 +1,6 @@
 #include "kernels/vertex_fetch.h"
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -50,17 +51,7 @@ UInt decode_component(const VertexFormat& format, const Words& words, uint32_t c
   }
 }
 
-}  // namespace
-
-Words fetch_attribute(const AttributeKey& key, Pointer source, const VertexIds& ids) {
-  const Pointer data = field<Pointer>(source, offsetof(AttributeSource, data));
-  if (key.rate == AttributeRate::constant) return load_record(data, 0, 4, Access::invariant);
-
-  const VertexFormat& format = key.format;
-  const UInt first = field<UInt>(source, offsetof(AttributeSource, first_element));
-  const UInt element =
-      min(element_index(key.rate, source, ids) - first, field<UInt>(source, offsetof(AttributeSource, last_element)));
-  const Int offset(element * field<UInt>(source, offsetof(AttributeSource, stride)));
+Words load_narrow(const VertexFormat& format, Pointer data, Int offset) {
   const UInt one = format.conversion == VertexConversion::integer ? UInt(1) : bit_cast<UInt>(Float(1));
   Words result = {0, 0, 0, one};
   if (format.type == VertexType::float64) {
@@ -78,6 +69,32 @@ Words fetch_attribute(const AttributeKey& key, Pointer source, const VertexIds& 
   }
   if (format.is_bgra) std::swap(result[0], result[2]);
   return result;
+}
+
+AttributeWords load_words(Pointer data, Int offset, uint32_t count, Access access) {
+  AttributeWords result;
+  result.fill(0);
+  for (uint32_t first = 0; first < count; first += 4) {
+    std::ranges::copy(load_record(data, offset + 4 * first, std::min(count - first, 4U), access), &result[first]);
+  }
+  return result;
+}
+
+}  // namespace
+
+AttributeWords fetch_attribute(const AttributeKey& key, Pointer source, const VertexIds& ids) {
+  const Pointer data = field<Pointer>(source, offsetof(AttributeSource, data));
+  if (key.rate == AttributeRate::constant) return load_words(data, 0, 8, Access::invariant);
+
+  const UInt first = field<UInt>(source, offsetof(AttributeSource, first_element));
+  const UInt element =
+      min(element_index(key.rate, source, ids) - first, field<UInt>(source, offsetof(AttributeSource, last_element)));
+  const Int offset(element * field<UInt>(source, offsetof(AttributeSource, stride)));
+  if (key.format.conversion == VertexConversion::wide) {
+    return load_words(data, offset, 2 * key.format.components, Access::constant_all_lanes);
+  }
+  const auto [x, y, z, w] = load_narrow(key.format, data, offset);
+  return {x, y, z, w, 0, 0, 0, 0};
 }
 
 }  // namespace tessera::kernels

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 
@@ -17,7 +18,7 @@ struct AttributeKey {
   bool operator==(const AttributeKey&) const = default;
 };
 
-// Where an attribute's elements are. A constant attribute is four words. At least 32 bytes can be read at `data`.
+// Where an attribute's elements are. A constant attribute is eight words. At least 32 bytes can be read at `data`.
 struct AttributeSource {
   const std::byte* data;
   uint32_t stride;
@@ -32,7 +33,9 @@ struct VertexIds {
   ir::UInt base_instance;
 };
 
-// Emits the fetch of one attribute from an AttributeSource, as the four words that the shader sees.
-ir::Words fetch_attribute(const AttributeKey& key, ir::Pointer source, const VertexIds& ids);
+using AttributeWords = std::array<ir::UInt, 8>;  // Only 64-bit inputs see the last four.
+
+// Emits the fetch of one attribute from an AttributeSource.
+AttributeWords fetch_attribute(const AttributeKey& key, ir::Pointer source, const VertexIds& ids);
 
 }  // namespace tessera::kernels

@@ -21,7 +21,7 @@ using kernels::max_point_size;
 using kernels::subpixel_bits;
 constexpr float max_line_width = 255;
 constexpr uint32_t viewport_count = 16;
-constexpr uint32_t stream_count = 4;
+constexpr uint32_t stream_count = ir::max_vertex_streams;
 
 enum class PolygonMode : uint8_t { fill, line, point };
 
@@ -69,6 +69,8 @@ struct Viewport {
   bool origin_upper_left = false;  // This and the next are glClipControl's. The renderer flips the winding to match.
   bool depth_zero_to_one = false;
   Rect scissor = Rect::everything();
+
+  bool operator==(const Viewport&) const = default;
 };
 
 struct PatchState {

@@ -5,6 +5,7 @@
 
 #include "base/arithmetic.h"
 #include "ir/function.h"
+#include "kernels/tessellation_kernels.h"
 #include "render/compute.h"
 
 namespace tessera::render {
@@ -22,13 +23,15 @@ class SetKey {
     std::memcpy(bytes_.data() + size_, bytes.data(), bytes.size());
     size_ += bytes.size();
   }
-  void add_samplers(const ir::ShaderSummary& stage, std::span<const SamplerKey> samplers) {
-    for (const uint32_t slot : stage.samplers) add(samplers[slot]);
+  void add_samplers(const kernels::ProgramLayout& layout, Stage stage, std::span<const SamplerKey> samplers) {
+    for (const uint32_t entry : layout.texture_entries[stage]) add(samplers[entry]);
   }
   std::span<const std::byte> bytes() const { return std::span(bytes_).first(size_); }
 
  private:
-  std::array<std::byte, sizeof(kernels::AttributeKeys) + 2 * sizeof(SamplerKey) * ir::max_sampler_slots> bytes_;
+  std::array<std::byte,
+             sizeof(kernels::AttributeKeys) + 4 * sizeof(SamplerKey) * (ir::max_sampler_slots + ir::max_image_slots)>
+      bytes_;
   size_t size_ = 0;
 };
 
@@ -49,6 +52,17 @@ GeometryKernels::GeometryKernels(Ref<const SharedLayout> layout, const kernels::
 const exec::Kernel& GeometryKernels::vertex() const {
   return vertex_.get(
       [this] { return exec::share_kernel("vertex", kernels::build_vertex_kernel(*layout_, attributes_, samplers_)); });
+}
+
+const exec::Kernel& GeometryKernels::control() const {
+  return control_.get(
+      [this] { return exec::share_kernel("control", kernels::build_control_kernel(*layout_, samplers_)); });
+}
+
+const exec::Kernel& GeometryKernels::evaluation(bool has_one_patch) const {
+  return evaluation_[has_one_patch].get([&] {
+    return exec::share_kernel("evaluation", kernels::build_evaluation_kernel(*layout_, has_one_patch, samplers_));
+  });
 }
 
 const exec::Kernel& GeometryKernels::geometry() const {
@@ -100,14 +114,15 @@ Ref<GeometryKernels> ProgramKernels::find_geometry(const kernels::AttributeKeys&
                                                    std::span<const SamplerKey> samplers) {
   SetKey key;
   for_each_bit(layout_->attributes, [&](unsigned location) { key.add(attributes[location]); });
-  key.add_samplers(layout_->summaries[Stage::vertex], samplers);
-  key.add_samplers(layout_->summaries[Stage::geometry], samplers);
+  for (const Stage stage : {Stage::vertex, Stage::tess_control, Stage::tess_evaluation, Stage::geometry}) {
+    key.add_samplers(*layout_, stage, samplers);
+  }
   return geometry_.find(key.bytes(), [&] { return make_ref<GeometryKernels>(layout_, attributes, samplers); });
 }
 
 Ref<FragmentKernels> ProgramKernels::find_fragment(std::span<const SamplerKey> samplers) {
   SetKey key;
-  key.add_samplers(layout_->fragment(), samplers);
+  key.add_samplers(*layout_, Stage::fragment, samplers);
   return fragment_.find(key.bytes(), [&] { return make_ref<FragmentKernels>(layout_, samplers); });
 }
 

@@ -71,6 +71,8 @@ class GeometryKernels final : public RefCounted {
                   std::span<const kernels::SamplerKey> samplers);
 
   const exec::Kernel& vertex() const;
+  const exec::Kernel& control() const;
+  const exec::Kernel& evaluation(bool has_one_patch) const;
   const exec::Kernel& geometry() const;
   const exec::Kernel& projection() const;
   profile::ProgramCost* cost() const { return layout_->cost; }
@@ -80,6 +82,8 @@ class GeometryKernels final : public RefCounted {
   kernels::AttributeKeys attributes_;
   std::vector<kernels::SamplerKey> samplers_;
   LazyKernel vertex_;
+  LazyKernel control_;
+  std::array<LazyKernel, 2> evaluation_;
   LazyKernel geometry_;
   LazyKernel projection_;
 };
@@ -128,7 +132,7 @@ class ProgramKernels final : public Program {
   void set_name(std::string_view name) override { layout_->cost = profile::cost_of_program(name); }
   const kernels::ProgramLayout& layout() const { return *layout_; }
 
-  // `samplers` has a key for each of the program's slots.
+  // `samplers` has a key for each of the program's samplers and images.
   Ref<GeometryKernels> find_geometry(const kernels::AttributeKeys& attributes,
                                      std::span<const kernels::SamplerKey> samplers);
   Ref<FragmentKernels> find_fragment(std::span<const kernels::SamplerKey> samplers);

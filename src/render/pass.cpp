@@ -8,7 +8,9 @@
 #include "base/settings.h"
 
 #include "base/task_pool.h"
+#include "render/compute.h"
 #include "render/geometry/geometry_worker.h"
+#include "render/texture_binding.h"
 #include "render/tile/tile_worker.h"
 
 namespace tessera::render {
@@ -59,17 +61,23 @@ using GeometryWorkers = Workers<GeometryWorker>;
 GeometryWorkers run_geometry(GeometrySchedule& schedule, const TileGrid& grid) {
   GeometryWorkers workers;
   std::atomic<size_t> bytes_used = 0;
+  const auto worker_at = [&](uint32_t slot) -> GeometryWorker& {
+    if (!workers.has(slot)) workers[slot].reset(grid);
+    return workers[slot];
+  };
   const auto run_task = [&](uint32_t slot) {
     const std::optional<GeometryTask> task = bytes_used < wave_budget() ? schedule.take_task() : std::nullopt;
     if (!task) return false;
-    if (!workers.has(slot)) workers[slot].reset(grid);
-    GeometryWorker& worker = workers[slot];
+    GeometryWorker& worker = worker_at(slot);
     const size_t bytes_before = worker.bytes_used();
     worker.run(schedule, *task);
     bytes_used += worker.bytes_used() - bytes_before;
     return true;
   };
-  parallel_tasks(run_task, schedule.is_worth_spreading());
+  while (!schedule.is_finished() && bytes_used < wave_budget()) {
+    schedule.prepare_patches([&](PatchGroup& group, uint32_t slot) { worker_at(slot).control(group); });
+    parallel_tasks(run_task, schedule.is_worth_spreading());
+  }
   return workers;
 }
 
@@ -108,6 +116,8 @@ void draw_tiles(const GeometryWorkers& geometry, const TileTargets& targets, boo
 void RenderPass::execute() {
   profile::add(profile::Tally::passes, 1);
   for (Image* image : sampled_images) image->prepare_to_read();
+  for (Image* image : stored_images) prepare_for_stores(*image);
+  if (dispatch) return run_dispatch(*dispatch->kernel, dispatch->resources, *dispatch);
   const TileTargets targets(framebuffer);
   GeometrySchedule schedule(items);
   while (!schedule.is_finished()) {

@@ -19,9 +19,11 @@ class RenderPass final : public Command {
 
   const Framebuffer framebuffer;
   std::vector<PassItem> items;
+  const DispatchItem* dispatch = nullptr;         // A dispatch has a pass to itself, with no items and no attachments.
   Arena arena;                                    // What the items point to.
   std::vector<Ref<const RefCounted>> kept_alive;  // And what that points to, resources aside.
   std::vector<Image*> sampled_images;
+  std::vector<Image*> stored_images;
 };
 
 }  // namespace tessera::render

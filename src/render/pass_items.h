@@ -16,6 +16,7 @@ struct AttributeSource;
 
 namespace tessera::render {
 
+class ComputeKernel;
 class FragmentKernels;
 class GeometryKernels;
 struct Pipeline;
@@ -28,6 +29,7 @@ struct FeedbackDestination {
 // Everything that a draw reads, besides its own arguments.
 struct DrawBindings {
   const Pipeline* pipeline = nullptr;
+  const Pipeline* const* viewport_pipelines = nullptr;  // One for each viewport, if the program chooses among them.
   const GeometryKernels* geometry_kernels = nullptr;
   const FragmentKernels* fragment_kernels = nullptr;
   const kernels::AttributeSource* attributes = nullptr;
@@ -40,11 +42,17 @@ struct DrawItem : DrawBindings {
   uint32_t count = 0;
   uint32_t instance_count = 0;
   uint32_t base_instance = 0;
+  uint32_t draw_id = 0;
   uint32_t base_vertex = 0;  // Added to each index; with no indices, the first vertex.
   uint32_t restart_index = 0;
   Topology topology = Topology::triangles;
   uint8_t index_size = 0;
   bool restarts = false;
+};
+
+struct DispatchItem : Dispatch {
+  const ComputeKernel* kernel = nullptr;
+  kernels::ShaderResources resources{};
 };
 
 // A framebuffer's attachments in one numbering: the colours, then these.

@@ -82,15 +82,17 @@ ComparisonRule rule_for(Comparison comparison) {
   return rules[static_cast<size_t>(comparison)];
 }
 
-Pipeline::Pipeline(const FixedState& state, const kernels::ProgramLayout& program, bool bets_on_opaque)
+Pipeline::Pipeline(const FixedState& state, const kernels::ProgramLayout& program, const Viewport& view,
+                   bool bets_on_opaque)
     : layout(&program),
       log(state.log.get()),
       raster(state.raster),
+      patches(state.patches),
       may_discard(program.fragment().discards && !bets_on_opaque),
       is_bet(bets_on_opaque),
       blend_constant(state.color.blend_constant) {
   std::ranges::transform(state.queries, queries.begin(), &Ref<Query>::get);
-  derive_geometry(state);
+  derive_geometry(state, view);
   derive_samples(state.framebuffer);
   derive_lines_and_points();
   if (raster.stipples_polygons) polygon_stipple = state.polygon_stipple;
@@ -99,8 +101,7 @@ Pipeline::Pipeline(const FixedState& state, const kernels::ProgramLayout& progra
   derive_colors(state);
 }
 
-void Pipeline::derive_geometry(const FixedState& state) {
-  const Viewport& view = state.viewports[0];
+void Pipeline::derive_geometry(const FixedState& state, const Viewport& view) {
   const float depth_span = view.far - view.near;
   projection.scale = {view.width / 2, view.height / (view.origin_upper_left ? -2.0f : 2.0f),
                       view.depth_zero_to_one ? depth_span : depth_span / 2};
@@ -129,6 +130,10 @@ void Pipeline::derive_geometry(const FixedState& state) {
               first_pixel_from(double{view.y} + view.height)};
   scissor = view.scissor.intersection(Rect::sized(0, 0, state.framebuffer.width, state.framebuffer.height));
   bounds = scissor.intersection(viewport);
+  if (raster.clamps_depth) {
+    min_depth = std::min(view.near, view.far) + 0.0f;  // Adding makes a negative zero positive.
+    max_depth = std::max(view.near, view.far) + 0.0f;
+  }
 }
 
 void Pipeline::derive_samples(const Framebuffer& framebuffer) {
@@ -194,11 +199,6 @@ void Pipeline::derive_shading(const Framebuffer& framebuffer) {
 
 void Pipeline::derive_tests(const FixedState& state) {
   depth_encoding = encoding_of(state.framebuffer.depth.format);
-  if (raster.clamps_depth) {
-    min_depth =
-        std::min(state.viewports[0].near, state.viewports[0].far) + 0.0f;  // Adding makes a negative zero positive.
-    max_depth = std::max(state.viewports[0].near, state.viewports[0].far) + 0.0f;
-  }
 
   const SampleTests tests = tests_for(state.depth_stencil, state.framebuffer);
   const bool may_lose_samples = may_discard || raster.alpha_to_coverage || shader_sets_coverage;

@@ -69,6 +69,7 @@ struct FixedState {
   std::array<Viewport, viewport_count> viewports;
   DepthStencilState depth_stencil;
   ColorState color;
+  PatchState patches;
   std::array<uint32_t, 32> polygon_stipple{};
   EnumArray<Counter, Ref<Query>> queries{};
   Ref<PrimitiveLog> log;
@@ -77,10 +78,13 @@ struct FixedState {
 // The fixed stages, in the form that geometry and tiles use. Draws share one until the state changes.
 struct Pipeline {
   // With `bets_on_opaque`, it assumes that the shader never discards, and that blending by alpha always meets 1.
-  Pipeline(const FixedState& state, const kernels::ProgramLayout& program, bool bets_on_opaque);
+  Pipeline(const FixedState& state, const kernels::ProgramLayout& program, const Viewport& view, bool bets_on_opaque);
 
   std::span<const ColorTarget> color_targets() const { return std::span(targets).first(target_count); }
   const Rect& bounds_for(ir::PrimitiveKind kind) const { return kind == ir::PrimitiveKind::point ? scissor : bounds; }
+  void count(Counter counter, uint64_t amount) const {
+    if (Query* query = queries[counter]) query->value.fetch_add(amount, std::memory_order_relaxed);
+  }
 
   const kernels::ProgramLayout* layout;
   EnumArray<Counter, Query*> queries{};
@@ -88,6 +92,7 @@ struct Pipeline {
 
   // Geometry
   RasterState raster;
+  PatchState patches;
   kernels::Projection projection{};
   uint32_t clip_planes = 0;    // The bits of a clip code that count.
   bool fills_polygons = true;  // All those that are not culled.
@@ -150,7 +155,7 @@ struct Pipeline {
   std::array<float, 4> blend_constant{};
 
  private:
-  void derive_geometry(const FixedState& state);
+  void derive_geometry(const FixedState& state, const Viewport& view);
   void derive_samples(const Framebuffer& framebuffer);
   void derive_lines_and_points();
   void derive_shading(const Framebuffer& framebuffer);

@@ -67,6 +67,7 @@ class Recorder {
   void set_framebuffer(const Framebuffer& framebuffer);
   void set_raster_state(const RasterState& state);
   void set_polygon_stipple(std::span<const uint32_t, 32> rows);  // From y = 0 up; bit 0 is x = 0.
+  // Those past `index` act as viewport 0 until they are set again, so set them in order.
   void set_viewport(const Viewport& viewport, uint32_t index = 0);
   void set_patch_state(const PatchState& state);
   void set_depth_stencil_state(const DepthStencilState& state);
@@ -84,6 +85,9 @@ class Recorder {
   void set_feedback_target(Ref<FeedbackTarget> target);              // Null for none.
   void set_primitive_log(Ref<PrimitiveLog> log);                     // Null for none.
   void set_query(Counter counter, Ref<Query> query);                 // Draws add to it. Null for none.
+
+  // Whether the program that is set would notice if several draws were merged into one.
+  bool program_reads_primitive_ids() const;
 
   void draw(const Draw& draw);
   void dispatch(const Dispatch& dispatch);

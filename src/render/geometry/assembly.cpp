@@ -1,6 +1,7 @@
 #include "render/geometry/assembly.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "base/check.h"
 #include "kernels/program_layout.h"
@@ -33,6 +34,7 @@ constexpr TopologyInfo topologies[] = {
     {PrimitiveKind::triangle, 3, 4},  // quads
     {PrimitiveKind::triangle, 3, 2},  // quad_strip
     {PrimitiveKind::triangle, 3, 1},  // polygon
+    {PrimitiveKind::point, 0, 0},     // patches, whose size is state
 };
 
 bool has_quads(Topology topology) { return topology == Topology::quads || topology == Topology::quad_strip; }
@@ -43,25 +45,31 @@ const TopologyInfo& info_of(Topology topology) { return topologies[static_cast<s
 
 PrimitiveKind kind_of(Topology topology) { return info_of(topology).kind; }
 
-Assembler::Assembler(Topology topology, bool keeps_adjacency, bool first_vertex_provokes)
-    : topology_(topology), first_vertex_provokes_(first_vertex_provokes), corners_(info_of(topology).corners) {
-  if (keeps_adjacency || corners_ <= 3) return;
+Assembler::Assembler(Topology topology, bool keeps_adjacency, bool first_vertex_provokes, uint32_t patch_vertices)
+    : topology_(topology),
+      first_vertex_provokes_(first_vertex_provokes),
+      all_corners_(topology == Topology::patches ? patch_vertices : info_of(topology).corners),
+      step_(topology == Topology::patches ? patch_vertices : info_of(topology).step),
+      corners_(all_corners_) {
+  if (keeps_adjacency || info_of(topology).corners <= 3) return;
   (corners_ == 4 ? first_corner_ : corner_step_) += 1;
   corners_ /= 2;
 }
 
 uint32_t Assembler::primitives_in(uint32_t run_length) const {
-  const TopologyInfo& info = info_of(topology_);
-  if (has_quads(topology_)) return run_length < 4 ? 0 : 2 * ((run_length - 4) / info.step + 1);
-  if (run_length < info.corners) return 0;
-  return (run_length - info.corners) / info.step + (topology_ == Topology::line_loop ? 2 : 1);
+  if (has_quads(topology_)) return run_length < 4 ? 0 : 2 * ((run_length - 4) / step_ + 1);
+  if (run_length < all_corners_) return 0;
+  return (run_length - all_corners_) / step_ + (topology_ == Topology::line_loop ? 2 : 1);
 }
 
-bool Assembler::is_plain_list() const {
-  return info_of(topology_).step == corners_ && info_of(topology_).corners == corners_;
-}
+bool Assembler::is_plain_list() const { return step_ == corners_ && all_corners_ == corners_; }
 
 uint32_t* Assembler::assemble(const VertexRun& run, uint32_t first, uint32_t count, uint32_t* elements) const {
+  if (is_plain_list()) {
+    uint32_t* const end = elements + size_t{count} * corners_;
+    std::iota(elements, end, run.first_element + first * corners_);
+    return end;
+  }
   for (uint32_t primitive = first; primitive < first + count; ++primitive) {
     const std::array<uint32_t, 6> all = elements_of(primitive, run.length);
     for (uint32_t corner = 0; corner < corners_; ++corner) {
@@ -74,7 +82,7 @@ uint32_t* Assembler::assemble(const VertexRun& run, uint32_t first, uint32_t cou
 // Every other triangle of a strip swaps two vertices, to keep the winding; which two depends on the one that must stay
 // in the provoking place (GL 4.6 core, 10.1 and table 13.2).
 std::array<uint32_t, 6> Assembler::elements_of(uint32_t primitive, uint32_t run_length) const {
-  const uint32_t at = primitive * info_of(topology_).step;
+  const uint32_t at = primitive * step_;
   const uint32_t odd = primitive & 1;
   switch (topology_) {
     case Topology::line_loop: return {at, at + 1 == run_length ? 0 : at + 1};
@@ -96,7 +104,7 @@ std::array<uint32_t, 6> Assembler::elements_of(uint32_t primitive, uint32_t run_
 
 // A quad is a fan of two triangles around its provoking vertex.
 std::array<uint32_t, 6> Assembler::quad_elements(uint32_t primitive) const {
-  const uint32_t at = primitive / 2 * info_of(topology_).step;
+  const uint32_t at = primitive / 2 * step_;
   const uint32_t half = primitive % 2;
   const bool is_strip = topology_ == Topology::quad_strip;
   const std::array<uint32_t, 4> around = {at, at + 1, at + 2 + is_strip, at + 3 - is_strip};
@@ -107,7 +115,7 @@ std::array<uint32_t, 6> Assembler::quad_elements(uint32_t primitive) const {
 
 PrimitivePlace Assembler::place_of(const VertexRun& run, uint32_t run_number, uint32_t primitive) const {
   PrimitivePlace place{.id = run.first_primitive + primitive};
-  place.continues_strip = primitive != 0 && info_of(topology_).step < info_of(topology_).corners && corners_ == 2;
+  place.continues_strip = primitive != 0 && step_ < all_corners_ && corners_ == 2;
   place.obeys_edge_flags =
       topology_ == Topology::triangles || topology_ == Topology::quads || topology_ == Topology::polygon;
   if (!has_quads(topology_) && topology_ != Topology::polygon) return place;
@@ -130,9 +138,17 @@ std::array<uint32_t, 6> Assembler::strip_adjacency_elements(uint32_t primitive, 
   return {at + 2, before, at, at + 3, at + 4, after};
 }
 
+bool needs_places_from(ir::Stage stage, const Pipeline& pipeline) {
+  const kernels::ProgramLayout& layout = *pipeline.layout;
+  if (stage == layout.last_stage) return pipeline.needs_places;
+  if (stage == ir::Stage::vertex && layout.has_patches) return true;
+  return layout.summaries[ir::Stage::geometry].reads(ir::SystemValue::primitive_id);
+}
+
 Assembler assembler_for(const DrawItem& draw) {
   const Pipeline& pipeline = *draw.pipeline;
-  return {draw.topology, pipeline.layout->has_stage(ir::Stage::geometry), pipeline.raster.first_vertex_provokes};
+  return {draw.topology, pipeline.layout->has_stage(ir::Stage::geometry), pipeline.raster.first_vertex_provokes,
+          pipeline.patches.vertices};
 }
 
 std::vector<VertexRun> find_runs(const DrawItem& draw) {

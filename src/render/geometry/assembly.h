@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "ir/shader.h"
@@ -19,6 +21,15 @@ struct VertexRun {
   uint32_t first_primitive = 0;
 };
 
+// The same primitives of one or more consecutive instances: the unit whose vertices are shaded together.
+struct Chunk {
+  std::span<const VertexRun> runs;  // Of the whole draw.
+  uint32_t first_primitive;
+  uint32_t primitive_count;
+  uint32_t first_instance;
+  uint32_t instance_count;
+};
+
 // How a primitive belongs to the larger ones that the application drew.
 struct PrimitivePlace {
   uint32_t id = 0;          // A quad or a polygon has one, however many triangles it makes.
@@ -30,7 +41,7 @@ struct PrimitivePlace {
 class Assembler {
  public:
   // The provoking vertex comes first or last in each primitive, as the convention has it.
-  Assembler(Topology topology, bool keeps_adjacency, bool first_vertex_provokes);
+  Assembler(Topology topology, bool keeps_adjacency, bool first_vertex_provokes, uint32_t patch_vertices = 0);
 
   uint32_t corners_per_primitive() const { return corners_; }
   uint32_t primitives_in(uint32_t run_length) const;
@@ -49,10 +60,15 @@ class Assembler {
 
   Topology topology_;
   bool first_vertex_provokes_;
+  uint32_t all_corners_;  // With the adjacent vertices.
+  uint32_t step_;
   uint32_t corners_;
   uint32_t first_corner_ = 0;  // These two skip the adjacent vertices that no geometry shader wants.
   uint32_t corner_step_ = 1;
 };
+
+// Whether what follows a stage needs to know the places of its primitives.
+bool needs_places_from(ir::Stage stage, const Pipeline& pipeline);
 
 Assembler assembler_for(const DrawItem& draw);
 

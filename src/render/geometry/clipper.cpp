@@ -179,7 +179,8 @@ std::optional<Mesh> Clipper::clip(const DrawItem& draw, const Mesh& mesh, const 
     outline_ |= uint32_t{polygon->vertices[index].starts_outline} << index;
   }
 
-  const kernels::ProjectionTarget target = projected_.target_for(pipeline, result.records, result.vertex_count);
+  const kernels::ProjectionTarget target =
+      projected_.target_for(pipeline.projection, result.records, result.vertex_count);
   draw.geometry_kernels->projection().run(&target, result.vertex_count);
   return result;
 }

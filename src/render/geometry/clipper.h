@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "base/arena.h"
-#include "render/geometry/vertex_stages.h"
+#include "render/geometry/mesh.h"
 
 namespace tessera::render {
 

@@ -3,7 +3,7 @@
 #include <cstdint>
 
 #include "render/geometry/binner.h"
-#include "render/geometry/vertex_stages.h"
+#include "render/geometry/mesh.h"
 
 namespace tessera::render {
 

@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "base/profile.h"
 #include "kernels/fragment_lanes.h"
 #include "kernels/program_layout.h"
 #include "render/geometry/culling.h"
 #include "render/geometry/indices.h"
+#include "render/kernel_sets.h"
 #include "render/pipeline.h"
 
 namespace tessera::render {
@@ -46,40 +48,114 @@ GeometryWorker::GeometryWorker() = default;
 
 void GeometryWorker::reset(const TileGrid& grid) {
   vertices_.reset();
+  passed_on_.reset();
   captured_.reset();
+  viewports_source_ = nullptr;
   captures_.clear();
   survivors_.count = 0;
   binner_.reset(grid);
 }
 
+void GeometryWorker::control(PatchGroup& group) {
+  const DrawItem& draw = *group.draw;
+  run_control_stage(vertex_stage_.shade(draw, group.chunk, arena_for(draw, ir::Stage::vertex), clip_data_), group);
+}
+
 void GeometryWorker::run(const GeometrySchedule& schedule, const GeometryTask& task) {
   const profile::Timer timer(profile::Stage::binning);
   next_order_ = uint64_t{task.number} << 32;
+  if (task.group) {
+    if (task.piece->size_bound == 0) return;
+    const DrawItem& draw = *task.group->draw;
+    Arena& arena = arena_for(draw, ir::Stage::tess_evaluation);
+    return amplify(draw, evaluation_stage_.shade(*task.group, *task.piece, arena, clip_data_));
+  }
   for (uint32_t index = task.first_item; index < task.end_item; ++index) {
     const PassItem& item = schedule.item(index);
     if (item.clear) {
       binner_.add_clear({.item = item, .order = next_order_++});
     } else if (schedule.plan(index).chunk_count() > 0) {
-      draw_chunk(*item.draw, schedule.plan(index).chunk(task.chunk));
+      const Chunk chunk = schedule.plan(index).chunk(task.chunk);
+      amplify(*item.draw, vertex_stage_.shade(*item.draw, chunk, arena_for(*item.draw, ir::Stage::vertex), clip_data_));
     }
   }
 }
 
-void GeometryWorker::draw_chunk(const DrawItem& draw, const Chunk& chunk) {
-  const Pipeline& pipeline = *draw.pipeline;
-  const Mesh mesh = stages_.shade(draw, chunk, vertices_);
-  if (Query* query = pipeline.queries[Counter::primitives_generated]) query->value += mesh.primitive_count;
-  profile::add(profile::Tally::primitives, mesh.primitive_count);
-  if (draw.feedback) captures_.push_back(capture(draw, mesh, next_order_++, captured_));
+// Where the first shader of a chunk or a piece puts its vertices.
+Arena& GeometryWorker::arena_for(const DrawItem& draw, ir::Stage stage) {
+  if (stage == draw.pipeline->layout->last_stage) return vertices_;
+  passed_on_.reset();
+  return passed_on_;
+}
 
+// Takes a mesh through the geometry shader, if there is one, and on.
+void GeometryWorker::amplify(const DrawItem& draw, const Mesh& mesh) {
+  const kernels::ProgramLayout& layout = *draw.pipeline->layout;
+  if (layout.last_stage != ir::Stage::geometry) {
+    record_primitives(draw, mesh, 0);
+    return rasterise(draw, mesh);
+  }
+  constexpr size_t batch_bytes = 256 << 10;  // To stay in the second-level cache.
+  const auto step = static_cast<uint32_t>(std::max<size_t>(batch_bytes / amplified_bytes(layout) & ~size_t{15}, 16));
+  for (uint32_t first = 0; first < mesh.primitive_count; first += step) {
+    const Mesh vertices =
+        geometry_stage_.shade(draw, mesh, first, std::min(step, mesh.primitive_count - first), vertices_);
+    for_each_bit(layout.summaries[ir::Stage::geometry].streams & ~1U, [&](unsigned stream) {
+      record_primitives(draw, geometry_stage_.assemble(draw, vertices, stream), stream);
+    });
+    const Mesh output = geometry_stage_.assemble(draw, vertices, 0);
+    record_primitives(draw, output, 0);
+    rasterise(draw, output);
+  }
+}
+
+void GeometryWorker::record_primitives(const DrawItem& draw, const Mesh& mesh, uint32_t stream) {
+  draw.pipeline->count(of_stream(Counter::primitives_generated, stream), mesh.primitive_count);
+  if (draw.feedback && captures_stream(draw, stream))
+    captures_.push_back(capture(draw, mesh, stream, next_order_++, captured_));
+}
+
+void GeometryWorker::rasterise(const DrawItem& draw, const Mesh& mesh) {
+  const Pipeline& pipeline = *draw.pipeline;
+  profile::add(profile::Tally::primitives, mesh.primitive_count);
   const uint64_t order_before = next_order_;
-  if (mesh.primitive_count > 0 && !pipeline.raster.discards_primitives &&
-      (pipeline.log || !pipeline.scissor.is_empty())) {
-    draw_mesh(draw, mesh, stages_.project(draw, mesh));
-    bin_survivors();
+  if (mesh.primitive_count > 0 && !pipeline.raster.discards_primitives) {
+    const Mesh kept = pipeline.layout->cull_distance_words.empty() ? mesh : filter_.cull_by_distance(pipeline, mesh);
+    pipeline.count(Counter::clipping_inputs, mesh.primitive_count);
+    pipeline.count(Counter::clipping_outputs, kept.primitive_count);
+    if (draw.viewport_pipelines) {
+      filter_.split_by_viewport(draw, kept, vertices_, [&](uint32_t viewport, const Mesh& part) {
+        project_and_draw(draw_for_viewport(draw, viewport), part);
+      });
+    } else {
+      project_and_draw(draw, kept);
+    }
   }
   // Whole chunks face away or lie off the screen, and the next one can reuse their memory while it is in the cache.
   if (next_order_ == order_before) vertices_.rewind(mesh.records);
+}
+
+// The tiles know nothing of viewports: they see a draw for each.
+const DrawItem& GeometryWorker::draw_for_viewport(const DrawItem& draw, uint32_t viewport) {
+  if (std::exchange(viewports_source_, &draw) != &draw) viewport_draws_.fill(nullptr);
+  if (!viewport_draws_[viewport]) {
+    DrawItem* copy = captured_.copy(draw);
+    copy->pipeline = draw.viewport_pipelines[viewport];
+    viewport_draws_[viewport] = copy;
+  }
+  return *viewport_draws_[viewport];
+}
+
+void GeometryWorker::project_and_draw(const DrawItem& draw, const Mesh& mesh) {
+  const Pipeline& pipeline = *draw.pipeline;
+  if (!pipeline.log && pipeline.scissor.is_empty()) return;
+  if (!pipeline.layout->last_stage_projects) {
+    const kernels::ProjectionTarget target =
+        clip_data_.target_for(pipeline.projection, mesh.records, mesh.vertex_count);
+    draw.geometry_kernels->projection().run(&target, mesh.vertex_count);
+  }
+  draw_mesh(draw, mesh, clip_data_);
+  bin_survivors();
 }
 
 const uint32_t* GeometryWorker::make_labels(const Pipeline& pipeline, const Mesh& mesh) {

@@ -5,13 +5,12 @@
 #include "base/arithmetic.h"
 #include "base/task_pool.h"
 #include "kernels/program_layout.h"
+#include "render/geometry/geometry_stage.h"
 #include "render/pipeline.h"
 
 namespace tessera::render {
 namespace {
 
-// Costs count primitives.
-constexpr uint64_t item_overhead = 16;
 constexpr uint64_t task_cost = 1024;
 
 // A chunk's vertices should stay in the second-level cache between shading and culling.
@@ -26,16 +25,22 @@ uint32_t most_primitives_per_chunk(const DrawItem& draw, const Assembler& assemb
   }
   // An indexed mesh has about one vertex for each primitive; larger chunks shade fewer of them twice.
   const bool shares_vertices = draw.index_size != 0 || !assembler.is_plain_list();
-  uint32_t bytes = layout.vertex_stage_outputs().stride() * (shares_vertices ? 1 : assembler.corners_per_primitive());
-  if (layout.has_stage(ir::Stage::geometry))
-    bytes += layout.program->geometry.max_vertices * layout.raster_inputs.stride();
+  const size_t shaded_bytes = std::max(layout.outputs_of(ir::Stage::vertex).stride(), 16U) *
+                              size_t{shares_vertices ? 1 : assembler.corners_per_primitive()};
+  const uint32_t patch_vertices =
+      std::max(assembler.corners_per_primitive(), layout.program->tessellation.output_vertices);
+  const size_t bytes =
+      shaded_bytes + (layout.has_patches ? layout.patch_stride(patch_vertices) : amplified_bytes(layout));
   constexpr uint64_t chunks_wanted = 8;
   const uint64_t by_balance = std::clamp<uint64_t>(total / chunks_wanted, task_cost, 8 * task_cost);
-  return static_cast<uint32_t>(std::min<uint64_t>(by_balance, std::max(chunk_bytes / bytes, 16U)));
+  return static_cast<uint32_t>(std::min<uint64_t>(by_balance, std::max<size_t>(chunk_bytes / bytes, 16)));
 }
 
-uint64_t cost_of(const DrawPlan& plan) {
-  return item_overhead + std::min<uint64_t>(plan.primitive_count(), UINT32_MAX);
+void count_submitted(const DrawItem& draw, std::span<const VertexRun> restart_runs, uint64_t primitives) {
+  uint64_t vertices = draw.restarts ? 0 : draw.count;
+  for (const VertexRun& run : restart_runs) vertices += run.length;
+  draw.pipeline->count(Counter::vertices_submitted, vertices * draw.instance_count);
+  draw.pipeline->count(Counter::primitives_submitted, primitives);
 }
 
 }  // namespace
@@ -47,6 +52,10 @@ DrawPlan::DrawPlan(const DrawItem& draw, std::span<const VertexRun> restart_runs
   const Assembler assembler = assembler_for(draw);
   const VertexRun& last_run = restart_runs.empty() ? whole_run_ : restart_runs.back();
   primitives_ = last_run.first_primitive + assembler.primitives_in(last_run.length);
+  count_submitted(draw, restart_runs, primitive_count());
+  constexpr size_t plain_primitive_bytes = 64;
+  const uint64_t weight = 1 + amplified_bytes(*draw.pipeline->layout) / plain_primitive_bytes;
+  cost_ += std::min<uint64_t>(primitive_count(), UINT32_MAX) * weight;
   if (primitive_count() <= 16 && instances_ == 1) {
     primitives_per_chunk_ = 16;
     chunk_count_ = primitives_ != 0;
@@ -99,7 +108,8 @@ GeometrySchedule::GeometrySchedule(std::span<const PassItem> items) : items_(ite
     } else {
       plans_.emplace_back(*item.draw, item.draw->restarts ? *next_runs++ : std::span<const VertexRun>());
     }
-    total_cost_ += cost_of(plans_.back());
+    total_cost_ += plans_.back().cost();
+    has_any_patches_ |= has_patches(plans_.size() - 1);
     logs_primitives_ |= item.draw && item.draw->pipeline->log;
   }
 }
@@ -107,20 +117,59 @@ GeometrySchedule::GeometrySchedule(std::span<const PassItem> items) : items_(ite
 // A log is written in order, by one thread.
 bool GeometrySchedule::is_worth_spreading() const { return !logs_primitives_ && total_cost_ >= 2 * task_cost; }
 
+bool GeometrySchedule::has_patches(uint32_t item) const {
+  return items_[item].draw && items_[item].draw->topology == Topology::patches && plans_[item].chunk_count() != 0;
+}
+
+void GeometrySchedule::prepare_patches(FunctionRef<void(PatchGroup& group, uint32_t slot)> control) {
+  if (!has_any_patches_ || next_group_ < groups_.size()) return;
+  constexpr size_t budget = 4 << 20;
+  patch_records_.reset();
+  groups_.clear();
+  next_group_ = 0;
+  uint64_t patch_count = 0;
+  for (uint32_t item = next_item_; item < items_.size(); ++item) {
+    if (!has_patches(item)) continue;
+    uint64_t chunk = item == next_item_ ? next_chunk_ : 0;
+    for (; chunk < plans_[item].chunk_count() && patch_records_.bytes_used() < budget; ++chunk) {
+      patch_count += groups_.emplace_back(*items_[item].draw, plans_[item].chunk(chunk), patch_records_).patch_count;
+    }
+  }
+  parallel_for(
+      groups_.size(), [&](uint32_t index, uint32_t slot) { control(groups_[index], slot); }, patch_count >= task_cost);
+  for (const PatchGroup& group : groups_) {
+    for (const PatchPiece& piece : group.pieces) total_cost_ += piece.size_bound;
+  }
+}
+
+void GeometrySchedule::finish_chunk() {
+  if (++next_chunk_ < plans_[next_item_].chunk_count()) return;
+  next_chunk_ = 0;
+  ++next_item_;
+}
+
 std::optional<GeometryTask> GeometrySchedule::take_task() {
   const std::lock_guard lock(mutex_);
   if (is_finished()) return std::nullopt;
   GeometryTask task{next_number_++, next_item_, next_item_ + 1, next_chunk_};
-  if (plans_[next_item_].chunk_count() > 1) {
-    if (++next_chunk_ < plans_[next_item_].chunk_count()) return task;
-    next_chunk_ = 0;
+  if (has_patches(next_item_)) {
+    if (next_group_ == groups_.size()) return std::nullopt;
+    task.group = &groups_[next_group_];
+    task.piece = &task.group->pieces[next_piece_];
+    if (++next_piece_ < task.group->pieces.size()) return task;
+    next_piece_ = 0;
+    ++next_group_;
+    finish_chunk();
+  } else if (plans_[next_item_].chunk_count() > 1) {
+    finish_chunk();
   } else {
-    uint64_t cost = cost_of(plans_[next_item_]);
-    while (cost < task_cost && task.end_item < items_.size() && plans_[task.end_item].chunk_count() <= 1) {
-      cost += cost_of(plans_[task.end_item++]);
+    const auto is_small = [&](uint32_t item) { return plans_[item].chunk_count() <= 1 && !has_patches(item); };
+    uint64_t cost = plans_[next_item_].cost();
+    while (cost < task_cost && task.end_item < items_.size() && is_small(task.end_item)) {
+      cost += plans_[task.end_item++].cost();
     }
+    next_item_ = task.end_item;
   }
-  next_item_ = task.end_item;
   return task;
 }
 

@@ -1,6 +1,7 @@
 #include "render/record/open_pass.h"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 namespace tessera::render {
@@ -35,6 +36,12 @@ void OpenPass::add(const PassItem& item, size_t cost) {
   if (has_hazard_ || pass_->items.size() >= max_items || pass_->arena.bytes_used() >= max_arena_bytes) close();
 }
 
+void OpenPass::add_alone(const DispatchItem& dispatch, size_t cost) {
+  pass_->dispatch = &dispatch;
+  pass_->cost += cost;
+  close();
+}
+
 void OpenPass::hold_bytes(size_t size) {
   pass_->held_bytes += size;
   if (pass_->held_bytes >= max_replaced_bytes) close();
@@ -44,19 +51,33 @@ void OpenPass::close() {
   if (!pass_) return;
   std::unique_ptr<RenderPass> pass = std::move(pass_);
   ++generation_;
-  has_hazard_ = false;
+  has_hazard_ = has_stores_ = false;
   pass->held_bytes += pass->arena.bytes_used();
-  if (!pass->items.empty()) device_->submit(std::move(pass));
+  if (!pass->items.empty() || pass->dispatch) device_->submit(std::move(pass));
+}
+
+void OpenPass::note_use(Resource& resource, Usage usage, ByteRange bytes) {
+  Entry& entry = entry_for(resource);
+  entry.bytes = {std::min(entry.bytes.begin, bytes.begin), std::max(entry.bytes.end, bytes.end)};
+  if ((entry.usage & usage) != 0) return;
+  pass_->use(&resource, usage == read ? Access::read : Access::write);
+  entry.usage |= usage;
+  has_hazard_ |= !std::has_single_bit(entry.usage);
 }
 
 void OpenPass::use(Resource& resource, Access access, ByteRange bytes) {
-  Entry& entry = entry_for(resource);
-  entry.bytes = {std::min(entry.bytes.begin, bytes.begin), std::max(entry.bytes.end, bytes.end)};
-  const uint8_t usage = access == Access::write ? written : read;
-  if ((entry.usage & usage) != 0) return;
-  pass_->use(&resource, access);
-  entry.usage |= usage;
-  has_hazard_ |= entry.usage == (read | written);
+  note_use(resource, access == Access::write ? written : read, bytes);
+}
+
+void OpenPass::store_to(Resource& resource, ByteRange bytes) {
+  note_use(resource, stored, bytes);
+  has_stores_ = true;
+}
+
+void OpenPass::store_to_image(Image& image) {
+  if ((entry_for(image).usage & stored) != 0) return;
+  store_to(image);
+  pass_->stored_images.push_back(&image);
 }
 
 void OpenPass::sample(Image& image) {
@@ -74,8 +95,8 @@ void OpenPass::keep_alive(const RefCounted& object) {
 bool OpenPass::conflicts_with(const Resource& resource, Access access, ByteRange bytes) const {
   if (!pass_) return false;
   const Entry& entry = entries_[slot_of(&resource)];
-  return (entry.usage & (access == Access::write ? read | written : written)) != 0 && bytes.begin < entry.bytes.end &&
-         entry.bytes.begin < bytes.end;
+  return (entry.usage & (written | stored | (access == Access::write ? read : 0))) != 0 &&
+         bytes.begin < entry.bytes.end && entry.bytes.begin < bytes.end;
 }
 
 size_t OpenPass::slot_of(const RefCounted* object) const {

@@ -30,6 +30,7 @@ class OpenPass {
 
   RenderPass& open(const Framebuffer& framebuffer) { return pass_ ? *pass_ : begin(framebuffer); }
   void add(const PassItem& item, size_t cost);
+  void add_alone(const DispatchItem& dispatch, size_t cost);  // Closes the pass.
   void close();
   // Notes memory that only the pass now keeps alive. It closes if that is too much.
   void hold_bytes(size_t size);
@@ -37,14 +38,18 @@ class OpenPass {
   // These note what the next item needs. A use that conflicts with another sets has_hazard().
   void use(Resource& resource, Access access, ByteRange bytes = {});
   void sample(Image& image);
+  // Stores by shaders. Only a memory barrier orders those of different draws.
+  void store_to(Resource& resource, ByteRange bytes = {});
+  void store_to_image(Image& image);
   void keep_alive(const RefCounted& object);
   bool has_hazard() const { return has_hazard_; }
+  bool has_stores() const { return has_stores_; }
 
   // Whether an access from outside the pass has to come after it.
   bool conflicts_with(const Resource& resource, Access access, ByteRange bytes = {}) const;
 
  private:
-  enum Usage : uint8_t { held = 1, read = 2, written = 4 };
+  enum Usage : uint8_t { held = 1, read = 2, written = 4, stored = 8 };
   struct Entry {
     const RefCounted* object = nullptr;
     uint8_t usage = 0;
@@ -52,6 +57,7 @@ class OpenPass {
   };
 
   RenderPass& begin(const Framebuffer& framebuffer);
+  void note_use(Resource& resource, Usage usage, ByteRange bytes);
   size_t slot_of(const RefCounted* object) const;
   Entry& entry_for(const RefCounted& object);
 
@@ -59,6 +65,7 @@ class OpenPass {
   std::unique_ptr<RenderPass> pass_;
   uint64_t generation_ = 1;
   bool has_hazard_ = false;
+  bool has_stores_ = false;
   std::vector<Entry> entries_;  // A hash table with linear probing, never more than half full.
   size_t entry_count_ = 0;
 };

@@ -1,7 +1,8 @@
-// Turns draws and clears into the items of a pass.
+// Turns draws, dispatches and clears into the items of a pass.
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <new>
 
 #include "base/profile.h"
 #include "kernels/texel.h"
@@ -51,7 +52,8 @@ size_t cost_of(const DrawItem& draw) {
   const ir::ShaderSummary& shader = pipeline.layout->fragment();
   const size_t pixels = pipeline.bounds.is_empty() ? 0 : size_t{1} * pipeline.bounds.width() * pipeline.bounds.height();
   const size_t weight = (16 + shader.operation_count) * (shader.has_loops ? 16 : 1);
-  return std::min<size_t>(size_t{draw.count} * draw.instance_count, UINT32_MAX) + pixels * weight / 256;
+  const size_t amplification = pipeline.layout->has_patches ? 64 : 1;
+  return std::min<size_t>(size_t{draw.count} * draw.instance_count, UINT32_MAX) * amplification + pixels * weight / 256;
 }
 
 // `channels` has a bit for each that is to be written.
@@ -103,6 +105,7 @@ void Recorder::draw(const Draw& draw) {
   item->count = count;
   item->instance_count = draw.instance_count;
   item->base_instance = draw.base_instance;
+  item->draw_id = draw.draw_id;
   item->base_vertex = draw.index_size != 0 ? static_cast<uint32_t>(draw.base_vertex) : draw.first;
   item->restart_index = draw.restart_index;
   item->topology = draw.topology;
@@ -115,6 +118,27 @@ void Recorder::draw(const Draw& draw) {
   }
   profile::add(profile::Tally::draws, 1);
   pass.add({.draw = item}, cost_of(*item));
+}
+
+void Recorder::dispatch(const Dispatch& dispatch) {
+  DrawStateTracker& tracker = state_->tracker;
+  uint64_t invocations = 1;
+  for (size_t axis = 0; axis < 3; ++axis)
+    invocations *= uint64_t{dispatch.group_count[axis]} * dispatch.group_size[axis];
+  if (invocations == 0 || !tracker.program) return;
+
+  state_->pass.close();
+  try {
+    const DispatchItem& item = tracker.capture(state_->pass, dispatch);
+    if (Query* query = tracker.fixed.queries[Counter::compute_invocations].get()) {
+      state_->pass.use(*query, Access::write);
+      query->value += invocations;
+    }
+    state_->pass.add_alone(item, std::min<uint64_t>(invocations, UINT32_MAX));
+  } catch (const std::bad_alloc&) {
+    state_->pass.close();  // It has no attachments, so no draw may join it.
+    throw;
+  }
 }
 
 void Recorder::clear(const Clear& clear) {

@@ -53,11 +53,12 @@ void Recorder::set_polygon_stipple(std::span<const uint32_t, 32> rows) {
 
 void Recorder::set_viewport(const Viewport& viewport, uint32_t index) {
   state_->tracker.fixed.viewports[index] = viewport;
+  state_->tracker.used_viewports = index + 1;
   state_->tracker.touch(Part::pipeline);
 }
 
 void Recorder::set_patch_state(const PatchState& state) {
-  state_->tracker.patch_state = state;
+  state_->tracker.fixed.patches = state;
   state_->tracker.touch(Part::pipeline);
 }
 
@@ -80,32 +81,30 @@ void Recorder::set_program(Ref<Program> program) {
   if (program.get() == state_->tracker.program.get()) return;
   state_->tracker.program = static_cast<ProgramKernels*>(program.get());
   state_->tracker.touch(Part::everything);
+  state_->tracker.resources.note_new_program();
+}
+
+bool Recorder::program_reads_primitive_ids() const {
+  return state_->tracker.program && state_->tracker.program->layout().any_stage_reads_primitive_id;
 }
 
 void Recorder::set_default_uniforms(std::span<const std::byte> values) {
-  state_->tracker.default_uniforms = values;
-  state_->tracker.touch(Part::uniforms);
+  state_->tracker.resources.set_default_uniforms(values);
 }
 
 void Recorder::set_uniform_buffer(uint32_t slot, const BufferRange& range) {
-  state_->tracker.uniform_buffers[slot] = range;
-  state_->tracker.touch(Part::uniforms);
+  state_->tracker.resources.set_uniform_buffer(slot, range);
 }
 
 void Recorder::set_texture(uint32_t slot, const TextureView& view, const kernels::SamplerState& sampler) {
-  DrawStateTracker::BoundTexture& texture = state_->tracker.bound_textures[slot];
-  if (texture.view == view && texture.sampler == sampler) return;
-  texture.view = view;
-  texture.sampler = sampler;
-  texture.descriptor = nullptr;
-  state_->tracker.touch(Part::textures);
+  state_->tracker.resources.set_texture(slot, view, sampler);
 }
 
 void Recorder::set_storage_buffer(uint32_t slot, const BufferRange& range) {
-  state_->tracker.storage_buffers[slot] = range;
+  state_->tracker.resources.set_storage_buffer(slot, range);
 }
 
-void Recorder::set_image(uint32_t slot, const TextureView& view) { state_->tracker.images[slot] = view; }
+void Recorder::set_image(uint32_t slot, const TextureView& view) { state_->tracker.resources.set_image(slot, view); }
 
 void Recorder::set_feedback_target(Ref<FeedbackTarget> target) {
   state_->tracker.feedback_target = std::move(target);
@@ -122,7 +121,10 @@ void Recorder::set_query(Counter counter, Ref<Query> query) {
   state_->tracker.touch(Part::pipeline);
 }
 
-void Recorder::memory_barrier() { state_->pass.close(); }
+// A store that follows a load is a hazard, which has been seen to already.
+void Recorder::memory_barrier() {
+  if (state_->pass.has_stores()) state_->pass.close();
+}
 
 void Recorder::texture_barrier() { state_->pass.close(); }
 
