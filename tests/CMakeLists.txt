@@ -16,6 +16,8 @@ foreach(layer IN LISTS TESSERA_LAYERS)
 endforeach()
 add_dependencies(exec_tests tessera-jit)
 
+add_subdirectory(fuzz)
+
 # api/ tests the built driver through libglvnd, as programs use it.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS api/*.cpp)
 add_executable(api_tests ${sources})

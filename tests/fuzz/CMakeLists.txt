@@ -1,0 +1,23 @@
+# <layer>/<name>.cpp defines LLVMFuzzerTestOneInput, and becomes the program fuzz_<name>. The folder <layer>/<name>/ has
+# its seeds and past findings, and <layer>/<name>.dict may list its tokens. The layer `api` is the driver behind libglvnd.
+# With TESSERA_FUZZ the program is a fuzzer. Without, it is a test that runs each file in that folder once.
+file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM name)
+  cmake_path(GET source PARENT_PATH folder)
+  cmake_path(GET folder FILENAME layer)
+  add_executable(fuzz_${name} ${source})
+  if(layer STREQUAL api)
+    target_compile_definitions(fuzz_${name} PRIVATE TESSERA_MANIFEST="${TESSERA_MANIFEST}")
+    target_link_libraries(fuzz_${name} PRIVATE OpenGL::OpenGL OpenGL::EGL)
+    add_dependencies(fuzz_${name} EGL_tessera)
+  else()
+    target_link_libraries(fuzz_${name} PRIVATE tessera_${layer})
+  endif()
+  if(TESSERA_FUZZ)
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    target_sources(fuzz_${name} PRIVATE replay.cpp)
+    add_test(NAME fuzz_${name} COMMAND fuzz_${name} ${folder}/${name})
+  endif()
+endforeach()
