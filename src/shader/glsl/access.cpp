@@ -55,6 +55,7 @@ Node Expressions::variable(const Location& location, Variable& variable) {
   node.variable = &variable;
   node.memory = variable.qualifiers.memory;
   variable.is_used = true;
+  ++variable.access_count;
   return &node;
 }
 
@@ -157,8 +158,9 @@ Node Expressions::length(const Location& location, Node base) {
     return &make(ExpressionKind::length, location, int_type, {base});
   }
   const Node count = literal(location, int_type, part_count(type));
-  if (base->cost != Expression::unbounded_cost) return count;
-  return sequence(location, {base, count});
+  if (base->cost == Expression::unbounded_cost) return sequence(location, {base, count});
+  if (base->variable) --base->variable->access_count;
+  return count;
 }
 
 }  // namespace tessera::shader::glsl

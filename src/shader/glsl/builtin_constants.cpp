@@ -24,7 +24,7 @@ constexpr ConstantInfo constants[] = {
     {"gl_MaxDrawBuffers", max_draw_buffers},
     {"gl_MaxVertexUniformComponents", max_stage_uniform_components, desktop_only},
     {"gl_MaxFragmentUniformComponents", max_stage_uniform_components, desktop_only},
-    {"gl_MaxVaryingFloats", max_varying_components, desktop_only},
+    {"gl_MaxVaryingFloats", max_varying_components, before(420, 0, arb_compatibility)},
     {"gl_MaxVertexUniformVectors", max_stage_uniform_vectors, since(410, 100)},
     {"gl_MaxFragmentUniformVectors", max_stage_uniform_vectors, since(410, 100)},
     {"gl_MaxVaryingVectors", max_varying_vectors, {.since = 410, .es_since = 100, .es_removed = 300}},

@@ -134,6 +134,9 @@ void read_unit(std::string_view source, Profile profile, Unit& unit, std::string
   mark_keywords(tokens, unit.language);
   Parser(tokens, unit).parse();
   if (unit.stage == Stage::fragment) check_fragment_outputs(unit);
+  // GLSL ES has one shader in each stage, so this need not wait for the link.
+  if (unit.language.is_es)
+    check_for_recursion(std::array<const Unit*, 1>{&unit}, [](const Function& function) { return &function; });
 }
 
 }  // namespace

@@ -185,7 +185,7 @@ void Declarations::check_lengths(const Variable& variable) const {
   if (type.is_unsized_array() && !variable.has_vertex_index(unit_.stage)) {
     unit_.require(features::implicit_sizes, variable.location);
   }
-  check_variable_size(variable.location, type);
+  if (variable.mode != Mode::local || variable.has_initializer) check_variable_size(variable.location, type);
 }
 
 const Statement* Declarations::declare_variable(const Declarator& declarator, const Expression* initializer) {

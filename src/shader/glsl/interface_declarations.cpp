@@ -59,6 +59,9 @@ bool Declarations::can_be_invariant(Mode mode) const {
 Mode Declarations::global_mode(const WrittenQualifiers& qualifiers) const {
   const Location& location = qualifiers.location;
   const Stage stage = unit_.stage;
+  if (qualifiers.storage == StorageKeyword::attribute || qualifiers.storage == StorageKeyword::varying) {
+    unit_.require(features::attribute_and_varying, location);
+  }
   switch (qualifiers.storage) {
     case StorageKeyword::none: return Mode::global;
     case StorageKeyword::uniform: return Mode::uniform;

@@ -277,15 +277,43 @@ void resolve_subroutines(Linkage& linkage, Units units) {
   }
 }
 
+}  // namespace
+
+Linkage::Linkage(Units units) : stage(units.front()->stage) {
+  for (const Unit* unit : units) merge_layout(layout, unit->layout);
+  merge_globals(*this, units);
+  if (units.size() > 1) {
+    check_member_names(globals);
+    for (const Unit* unit : units) check_per_vertex_blocks(layout, *unit);
+  }
+  finish_globals(*this);
+  resolve_functions(*this, units);
+  resolve_subroutines(*this, units);
+  check_for_recursion(units, [this](const Function& callee) {
+    const auto found = definition_of.find(&callee);
+    return found == definition_of.end() ? nullptr : found->second;
+  });
+  precise = find_precise_expressions(*this, units);
+  for (const Unit* unit : units) {
+    initializers.insert(initializers.end(), unit->global_initializers.begin(), unit->global_initializers.end());
+  }
+}
+
+const Function& Linkage::definition(const Expression& call) const {
+  const auto found = definition_of.find(call.function);
+  if (found == definition_of.end()) fail(call.location, "{} is called, but never defined", call.function->signature());
+  return *found->second;
+}
+
 // Walks the call graph depth first, with a stack of its own.
-void check_for_recursion(const Linkage& linkage, Units units) {
+void check_for_recursion(Units units, FunctionRef<const Function*(const Function&)> definition_of) {
   std::vector<std::pair<const Function*, size_t>> path;  // Each function, and its next callee.
   std::unordered_map<const Function*, bool> is_on_path;  // Holds each function that has been entered.
   const auto enter = [&](const Function& callee) {
-    const auto definition = linkage.definition_of.find(&callee);
-    if (definition == linkage.definition_of.end()) return;
-    if (const auto [entry, is_new] = is_on_path.emplace(definition->second, true); is_new) {
-      path.emplace_back(definition->second, 0);
+    const Function* definition = definition_of(callee);
+    if (!definition) return;
+    if (const auto [entry, is_new] = is_on_path.emplace(definition, true); is_new) {
+      path.emplace_back(definition, 0);
     } else if (entry->second) {
       fail(callee.location, "{} is recursive, which GLSL does not allow", callee.signature());
     }
@@ -303,31 +331,6 @@ void check_for_recursion(const Linkage& linkage, Units units) {
       }
     }
   }
-}
-
-}  // namespace
-
-Linkage::Linkage(Units units) : stage(units.front()->stage) {
-  for (const Unit* unit : units) merge_layout(layout, unit->layout);
-  merge_globals(*this, units);
-  if (units.size() > 1) {
-    check_member_names(globals);
-    for (const Unit* unit : units) check_per_vertex_blocks(layout, *unit);
-  }
-  finish_globals(*this);
-  resolve_functions(*this, units);
-  resolve_subroutines(*this, units);
-  check_for_recursion(*this, units);
-  precise = find_precise_expressions(*this, units);
-  for (const Unit* unit : units) {
-    initializers.insert(initializers.end(), unit->global_initializers.begin(), unit->global_initializers.end());
-  }
-}
-
-const Function& Linkage::definition(const Expression& call) const {
-  const auto found = definition_of.find(call.function);
-  if (found == definition_of.end()) fail(call.location, "{} is called, but never defined", call.function->signature());
-  return *found->second;
 }
 
 void check_exclusive_outputs(std::span<const Variable* const> globals, Stage stage) {

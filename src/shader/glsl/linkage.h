@@ -31,6 +31,10 @@ struct Linkage {
   const Function* main = nullptr;
 };
 
+// `definition_of` gives null for a function that has none.
+void check_for_recursion(std::span<const Unit* const> units,
+                         FunctionRef<const Function*(const Function&)> definition_of);
+
 // Fails if the globals are outputs that a shader must choose between, and more than one is written.
 void check_exclusive_outputs(std::span<const Variable* const> globals, Stage stage);
 

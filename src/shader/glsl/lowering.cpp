@@ -78,6 +78,7 @@ Place Lowerer::allocate(const Variable& variable, const Type& type, Values initi
 }
 
 void Lowerer::declare(const Variable& variable, const Expression* initializer) {
+  if (variable.access_count == 0 && !variable.has_initializer) return;
   const Type type = sized_by_use(variable);
   places_.insert_or_assign(&variable,
                            allocate(variable, type, initializer ? evaluate(*initializer) : make_zeros(type)));

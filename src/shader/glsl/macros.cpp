@@ -32,7 +32,9 @@ void read_parameters(Macro& macro, std::span<const Token>& definition) {
 
 bool are_same(const Macro& left, const Macro& right) {
   return left.kind == right.kind && left.parameters == right.parameters &&
-         std::ranges::equal(left.replacement, right.replacement, {}, &Token::text, &Token::text);
+         std::ranges::equal(left.replacement, right.replacement, [](const Token& a, const Token& b) {
+           return a.text == b.text && a.follows_space == b.follows_space;
+         });
 }
 
 void check_changeable(const Token& name, const Macro* macro) {
@@ -62,6 +64,7 @@ void MacroTable::define(const Token& name, std::span<const Token> definition) {
     read_parameters(macro, definition);
   }
   macro.replacement.assign(definition.begin(), definition.end() - 1);
+  if (!macro.replacement.empty()) macro.replacement.front().follows_space = false;
   if (!macro.replacement.empty() &&
       (macro.replacement.front().is(hash_hash) || macro.replacement.back().is(hash_hash))) {
     fail(name.location, "'##' needs a token on each side");
@@ -74,8 +77,8 @@ void MacroTable::define(const Token& name, std::span<const Token> definition) {
   }
 }
 
-void MacroTable::undefine(const Token& name) {
-  check_changeable(name, find(name.text));
+void MacroTable::undefine(const Token& name, bool even_if_predefined) {
+  check_changeable(name, even_if_predefined ? nullptr : find(name.text));
   by_name_.erase(name.text);
 }
 

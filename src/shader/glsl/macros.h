@@ -27,7 +27,7 @@ class MacroTable {
   void predefine(std::string_view name, Macro::Kind kind);
   // `definition` is what follows the name in a #define, with its `end_of_line`.
   void define(const Token& name, std::span<const Token> definition);
-  void undefine(const Token& name);
+  void undefine(const Token& name, bool even_if_predefined);
   Macro* find(std::string_view name) const;
 
  private:

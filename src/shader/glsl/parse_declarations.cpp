@@ -38,6 +38,7 @@ void Parser::parse_declaration(Statements& statements) {
     declarator.name = take();
     return parse_function(declarator);
   }
+  accept(comma);  // The grammar lets the first name of a list be missing.
   do {
     parse_variable(declarator, type, statements);
   } while (accept(comma));

@@ -1,5 +1,6 @@
 #include "shader/glsl/parser.h"
 
+#include "shader/glsl/array_sizing.h"
 #include "shader/glsl/builtin_variables.h"
 #include "shader/glsl/keywords.h"
 
@@ -8,6 +9,11 @@ namespace tessera::shader::glsl {
 void Parser::parse() {
   while (!peek().is(TokenKind::end)) {
     if (!accept(TokenKind::semicolon)) parse_declaration(unit_.global_initializers);
+  }
+  // A local variable takes room only if something reaches it.
+  for (const Variable& variable : unit_.variables) {
+    if (variable.mode == Mode::local && variable.access_count > 0)
+      check_variable_size(variable.location, variable.type);
   }
 }
 

@@ -118,9 +118,11 @@ bool Preprocessor::condition_holds(const Token& name, Line line) {
 
 void Preprocessor::obey(const Token& name, Line line) {
   if (name.is("define")) {
+    if (language_.is_es && std::ranges::count(line, hash_hash, &Token::kind) > 0)
+      fail(name.location, "GLSL ES has no '##' operator");
     macros_.define(line.front(), line.size() > 1 ? line.subspan(1) : line);
   } else if (name.is("undef")) {
-    macros_.undefine(line.front());
+    macros_.undefine(line.front(), /*even_if_predefined=*/language_.has(since(330, never)));
     expect_end(line[1]);
   } else if (name.is("extension")) {
     set_extension(line);

@@ -60,6 +60,7 @@ struct Variable {
   // What the shader does with it.
   bool is_used = false;
   bool is_written = false;
+  uint32_t access_count = 0;                    // How often it is named, other than for a constant length().
   uint32_t longest_dynamic_range = 0;           // The most elements that a computed index chooses from.
   uint32_t needed_length = 0;                   // Of an unsized array: one more than the largest index.
   std::vector<uint32_t> needed_member_lengths;  // The same for each member of a block.
