@@ -18,6 +18,7 @@ enum class Chapter : uint8_t {
   vertices,
   raster,
   fragment,
+  patches,
   feedback,
   queries,
   programs,

@@ -6,6 +6,7 @@
 #include "base/settings.h"
 #include "gl/buffer/buffer_state.h"
 #include "gl/debug/debug_state.h"
+#include "gl/draw/patch_state.h"
 #include "gl/feedback/feedback_state.h"
 #include "gl/framebuffer/framebuffer_state.h"
 #include "gl/legacy/assembly/assembly_state.h"
@@ -57,6 +58,7 @@ Context::Context(const ContextConfig& config, Context* share)
   create<VertexState>(chapters_);
   create<RasterState>(chapters_);
   create<FragmentState>(chapters_);
+  create<PatchState>(chapters_);
   create<FeedbackState>(chapters_);
   create<QueryState>(chapters_);
   create<ProgramState>(chapters_);

@@ -43,7 +43,6 @@ enum class Dirty : uint32_t {
   blend = 1 << 9,
   fixed_function = 1 << 10,  // Legacy state that changes the code of a stage.
   shader_buffers = 1 << 11,  // Bindings of storage blocks and atomic counters, or the storage of any buffer.
-  tessellation = 1 << 12,    // The default levels.
   all = ~0u,
 };
 constexpr Dirty operator|(Dirty a, Dirty b) { return Dirty{static_cast<uint32_t>(a) | static_cast<uint32_t>(b)}; }

@@ -8,6 +8,10 @@ namespace tessera::gl {
 void gen_buffers(Context&, GLsizei count, GLuint* names);
 void delete_buffers(Context&, GLsizei count, const GLuint* names);
 GLboolean is_buffer(Context&, GLuint name);
+// GL: TransformFeedbackBufferBase -> $0, $1, $2, 0, nullptr
+// GL: TransformFeedbackBufferRange -> $0, $1, $2, $3, &$4
+void bind_feedback_buffer(Context&, GLuint feedback, GLuint index, GLuint name, GLintptr offset,
+                          const GLsizeiptr* size);
 void bind_buffer(Context&, GLenum target, GLuint name);
 // GL: BindBufferBase -> $0, $1, $2, 0
 // GL: BindBufferOffsetEXT

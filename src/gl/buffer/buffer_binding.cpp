@@ -44,7 +44,7 @@ std::optional<IndexedTarget> find_indexed_target(Context& context, GLenum target
     case GL_UNIFORM_BUFFER:
       return {
           {context.state<BufferState>().uniform_bindings, uniform_buffer_offset_alignment, 1, Dirty::uniform_buffers}};
-    case GL_TRANSFORM_FEEDBACK_BUFFER: return {{context.state<FeedbackState>().bindings, 4, 4, Dirty::none}};
+    case GL_TRANSFORM_FEEDBACK_BUFFER: return {{context.state<FeedbackState>().bindings(), 4, 4, Dirty::none}};
     default: return std::nullopt;
   }
 }
@@ -66,7 +66,7 @@ void bind_indexed(Context& context, GLenum target_enum, GLuint index, GLuint nam
   const std::optional<IndexedTarget> target = find_indexed_target(context, target_enum);
   if (!target) return context.raise(GL_INVALID_ENUM, "target {} has no indexed bindings", EnumName{target_enum});
   if (!check_index(context, "index", index, target->bindings.size())) return;
-  if (target_enum == GL_TRANSFORM_FEEDBACK_BUFFER && context.state<FeedbackState>().is_active()) {
+  if (target_enum == GL_TRANSFORM_FEEDBACK_BUFFER && context.state<FeedbackState>().bound->has_begun()) {
     return context.raise(GL_INVALID_OPERATION, "the buffers cannot change while transform feedback is active");
   }
   BufferBinding binding;
@@ -159,6 +159,19 @@ void delete_buffers(Context& context, GLsizei count, const GLuint* names) {
 }
 
 GLboolean is_buffer(Context& context, GLuint name) { return find_object<Buffer>(context, name) != nullptr; }
+
+void bind_feedback_buffer(Context& context, GLuint feedback_name, GLuint index, GLuint name, GLintptr offset,
+                          const GLsizeiptr* size) {
+  const Ref<Feedback> feedback = checked_feedback(context, feedback_name);
+  if (!feedback || !check_index(context, "index", index, feedback->bindings.size())) return;
+  if (feedback->has_begun())
+    return context.raise(GL_INVALID_OPERATION, "transform feedback {} is active", feedback_name);
+  const Ref<Buffer> buffer = find_object<Buffer>(context, name);
+  if (name != 0 && !buffer) return context.raise(GL_INVALID_VALUE, "buffer {} is not a buffer object", name);
+  if (size && !check_bound_range(context, *find_indexed_target(context, GL_TRANSFORM_FEEDBACK_BUFFER), offset, *size))
+    return;
+  feedback->bindings[index] = {buffer, static_cast<size_t>(offset), static_cast<size_t>(size ? *size : 0)};
+}
 
 void bind_buffer(Context& context, GLenum target, GLuint name) {
   Ref<Buffer>* bound = checked_binding_point(context, target);

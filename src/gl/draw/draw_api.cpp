@@ -1,11 +1,12 @@
 #include "gl/draw/draw_api.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include "gl/checks.h"
-#include "gl/draw/prepare_draw.h"
-#include "gl/legacy/arrays/legacy_arrays.h"
-#include "gl/vertex/vertex_state.h"
+#include "gl/draw/draw_steps.h"
+#include "gl/feedback/feedback_state.h"
+#include "gl/names.h"
 #include "render/draw_state.h"
 #include "render/recorder.h"
 
@@ -18,40 +19,16 @@ bool check_all_not_negative(Context& context, const char* argument, const GLint*
                      [&](GLint value) { return check_not_negative(context, argument, value); });
 }
 
-// Sets the topology. False means that nothing is to be drawn.
-bool prepare(Context& context, GLenum mode_name, render::Draw& draw) {
-  const PrimitiveMode* mode = checked_primitive_mode(context, mode_name);
-  if (!mode) return false;
-  draw.topology = mode->topology;
-  return prepare_draw(context, *mode);
-}
-
-// Fills in what all the draws of an indexed command have in common.
-bool prepare_indexed_draw(Context& context, GLenum mode, GLenum type, render::Draw& draw) {
-  if (!check_enum(context, "type", type, {GL_UNSIGNED_INT, GL_UNSIGNED_SHORT, GL_UNSIGNED_BYTE})) return false;
-  const VertexState& state = context.state<VertexState>();
-  if (const Buffer* buffer = state.array->index_buffer.get()) {
-    if (buffer->is_mapped_exclusively()) {
-      return context.reject(GL_INVALID_OPERATION, "buffer {}, which holds the indices, is mapped", buffer->name());
-    }
-    draw.index_buffer = &buffer->storage();
-  }
-  draw.index_size = type == GL_UNSIGNED_INT ? 4 : type == GL_UNSIGNED_SHORT ? 2 : 1;
-  draw.restarts = state.primitive_restart;
-  draw.restart_index = state.restart_index;
-  return prepare(context, mode, draw);
-}
-
-void record(Context& context, const render::Draw& draw) {
-  if (draw.count == 0 || draw.instance_count == 0) return;
-  if (context.has_fixed_function()) return draw_legacy_arrays(context, draw);
-  context.recorder().draw(draw);
+GLenum mode_at(const GLenum* modes, GLsizei index, GLint stride) {
+  GLenum mode;
+  std::memcpy(&mode, reinterpret_cast<const std::byte*>(modes) + ptrdiff_t{index} * stride, sizeof mode);
+  return mode;
 }
 
 void record_arrays(Context& context, render::Draw& draw, GLint first, GLsizei count) {
   draw.first = first;
   draw.count = count;
-  record(context, draw);
+  record_draw(context, draw);
 }
 
 void record_elements(Context& context, render::Draw& draw, GLsizei count, const void* indices, GLint base_vertex) {
@@ -65,7 +42,7 @@ void record_elements(Context& context, render::Draw& draw, GLsizei count, const 
   }
   draw.count = count;
   draw.base_vertex = base_vertex;
-  record(context, draw);
+  record_draw(context, draw);
 }
 
 }  // namespace
@@ -75,15 +52,15 @@ void draw_arrays(Context& context, GLenum mode, GLint first, GLsizei count, GLsi
   if (!check_not_negative(context, "first", first) || !check_not_negative(context, "count", count)) return;
   if (!check_not_negative(context, "instancecount", instance_count)) return;
   render::Draw draw = {.instance_count = static_cast<uint32_t>(instance_count), .base_instance = base_instance};
-  if (prepare(context, mode, draw)) record_arrays(context, draw, first, count);
+  if (prepare_array_draw(context, mode, draw)) record_arrays(context, draw, first, count);
 }
 
 void multi_draw_arrays(Context& context, GLenum mode, const GLint* firsts, const GLsizei* counts, GLsizei draw_count) {
   if (!check_all_not_negative(context, "a first", firsts, draw_count)) return;
   if (!check_all_not_negative(context, "a count", counts, draw_count)) return;
   render::Draw draw;
-  if (!prepare(context, mode, draw)) return;
-  for (GLsizei i = 0; i < draw_count; ++i) record_arrays(context, draw, firsts[i], counts[i]);
+  if (!prepare_array_draw(context, mode, draw)) return;
+  for (GLsizei i = 0; i < draw_count; ++i, ++draw.draw_id) record_arrays(context, draw, firsts[i], counts[i]);
 }
 
 void draw_elements(Context& context, GLenum mode, GLsizei count, GLenum type, const void* indices,
@@ -107,9 +84,38 @@ void multi_draw_elements(Context& context, GLenum mode, const GLsizei* counts, G
   if (!check_all_not_negative(context, "a count", counts, draw_count)) return;
   render::Draw draw;
   if (!prepare_indexed_draw(context, mode, type, draw)) return;
-  for (GLsizei i = 0; i < draw_count; ++i) {
+  for (GLsizei i = 0; i < draw_count; ++i, ++draw.draw_id) {
     if (counts[i] != 0) record_elements(context, draw, counts[i], indices[i], base_vertices ? base_vertices[i] : 0);
   }
+}
+
+void multi_mode_draw_arrays(Context& context, const GLenum* modes, const GLint* firsts, const GLsizei* counts,
+                            GLsizei draw_count, GLint mode_stride) {
+  for (GLsizei i = 0; i < draw_count; ++i) {
+    if (counts[i] > 0) draw_arrays(context, mode_at(modes, i, mode_stride), firsts[i], counts[i], 1, 0);
+  }
+}
+
+void multi_mode_draw_elements(Context& context, const GLenum* modes, const GLsizei* counts, GLenum type,
+                              const void* const* indices, GLsizei draw_count, GLint mode_stride) {
+  for (GLsizei i = 0; i < draw_count; ++i) {
+    if (counts[i] > 0) draw_elements(context, mode_at(modes, i, mode_stride), counts[i], type, indices[i], 1, 0, 0);
+  }
+}
+
+void draw_transform_feedback(Context& context, GLenum mode, GLuint name, GLuint stream, GLsizei instance_count) {
+  if (!check_index(context, "stream", stream, render::stream_count)) return;
+  if (!check_not_negative(context, "instancecount", instance_count)) return;
+  const Ref<Feedback> feedback =
+      name == 0 ? context.state<FeedbackState>().default_object : find_object<Feedback>(context, name);
+  if (!feedback) return context.raise(GL_INVALID_VALUE, "id {} is not a transform feedback object", name);
+  render::Draw draw = {.instance_count = static_cast<uint32_t>(instance_count)};
+  const bool draws = prepare_array_draw(context, mode, draw);
+  if (!feedback->last_ended) return context.raise(GL_INVALID_OPERATION, "transform feedback {} has never ended", name);
+  if (!draws) return;
+  context.recorder().wait_until_idle(*feedback->last_ended, render::Access::read);
+  draw.count = static_cast<uint32_t>(feedback->last_ended->vertices_written[stream]);
+  record_draw(context, draw);
 }
 
 }  // namespace tessera::gl

@@ -12,6 +12,7 @@
 #include "gl/state/raster_state.h"
 #include "gl/texture/texture_state.h"
 #include "gl/vertex/vertex_state.h"
+#include "render/geometry/tessellator.h"
 
 namespace tessera::gl {
 namespace {
@@ -52,20 +53,44 @@ bool flush_state(Context& context) {
   return true;
 }
 
-// Each stage must take the primitives that the one before it makes (GL 4.6 core, 11.3.1 and 13.3.2).
+bool check_patches_fit(Context& context, const PrimitiveMode& mode, const ir::Program& program) {
+  const bool controls = program.stages[ir::Stage::tess_control] != nullptr;
+  const bool evaluates = program.stages[ir::Stage::tess_evaluation] != nullptr;
+  if (mode.name != GL_PATCHES) {
+    return (!controls && !evaluates) ||
+           context.reject(GL_INVALID_OPERATION, "mode is {}, but tessellation takes only GL_PATCHES", mode.spelling);
+  }
+  if (controls != evaluates && context.is_es()) {
+    return context.reject(GL_INVALID_OPERATION, "OpenGL ES needs both tessellation shaders, or neither");
+  }
+  return evaluates || context.reject(GL_INVALID_OPERATION, "GL_PATCHES needs a tessellation evaluation shader");
+}
+
+// Each stage must take the primitives that the one before it makes (GL 4.6 core, 11.2, 11.3.1 and 13.3.2).
 bool check_primitives_fit(Context& context, const PrimitiveMode& mode) {
   const ir::Program& program = *current_program(context).code;
-  const bool has_geometry_stage = program.stages[ir::Stage::geometry] != nullptr;
-  if (has_geometry_stage && program.geometry.input_vertices != mode.geometry_input_vertices) {
-    return context.reject(GL_INVALID_OPERATION,
-                          "mode {} does not make the primitives of {} vertices that the geometry shader takes",
-                          mode.spelling, program.geometry.input_vertices);
+  if (!check_patches_fit(context, mode, program)) return false;
+  const char* source = mode.spelling;
+  ir::PrimitiveKind kind = mode.kind;
+  uint32_t vertices = mode.geometry_input_vertices;
+  if (mode.name == GL_PATCHES) {
+    source = "tessellation";
+    kind = render::tessellated_kind(program.tessellation);
+    vertices = static_cast<uint32_t>(kind) + 1;
+  }
+  if (program.stages[ir::Stage::geometry]) {
+    if (program.geometry.input_vertices != vertices) {
+      return context.reject(GL_INVALID_OPERATION,
+                            "{} does not make the primitives of {} vertices that the geometry shader takes", source,
+                            program.geometry.input_vertices);
+    }
+    source = "the geometry shader";
+    kind = program.geometry.output;
   }
   const FeedbackState& feedback = context.state<FeedbackState>();
-  if (!feedback.is_active() || feedback.primitives == (has_geometry_stage ? program.geometry.output : mode.kind))
-    return true;
-  return context.reject(GL_INVALID_OPERATION, "{} does not make the primitives that transform feedback was begun with",
-                        has_geometry_stage ? "the geometry shader" : mode.spelling);
+  return !feedback.is_active() || feedback.bound->primitives == kind ||
+         context.reject(GL_INVALID_OPERATION, "{} does not make the primitives that transform feedback was begun with",
+                        source);
 }
 
 }  // namespace

@@ -28,6 +28,7 @@ constexpr PrimitiveMode primitive_modes[] = {
     {GL_LINE_STRIP_ADJACENCY, "GL_LINE_STRIP_ADJACENCY", Topology::line_strip_adjacency, line, 4, 1, 3},
     {GL_TRIANGLES_ADJACENCY, "GL_TRIANGLES_ADJACENCY", Topology::triangles_adjacency, triangle, 6, 6, 0},
     {GL_TRIANGLE_STRIP_ADJACENCY, "GL_TRIANGLE_STRIP_ADJACENCY", Topology::triangle_strip_adjacency, triangle, 6, 0, 0},
+    {GL_PATCHES, "GL_PATCHES", Topology::patches, triangle, 0, 0, 0},
 };
 static_assert(std::end(primitive_modes)[-1].name == std::size(primitive_modes) - 1);
 
@@ -36,6 +37,7 @@ static_assert(std::end(primitive_modes)[-1].name == std::size(primitive_modes) -
 const PrimitiveMode* find_primitive_mode(const Context& context, GLenum name) {
   const bool is_legacy = name >= GL_QUADS && name <= GL_POLYGON;
   if (name >= std::size(primitive_modes) || (is_legacy && !context.is_compatibility_profile())) return nullptr;
+  if (name > GL_POLYGON && context.is_es1()) return nullptr;
   return &primitive_modes[name];
 }
 

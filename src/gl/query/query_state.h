@@ -1,12 +1,10 @@
 #pragma once
 
-#include "base/enum_array.h"
+#include <array>
+
 #include "gl/chapter.h"
 #include "gl/object.h"
-
-namespace tessera::render {
-struct Query;
-}
+#include "render/draw_state.h"
 
 namespace tessera::gl {
 
@@ -23,17 +21,22 @@ class Query : public Object {
   Ref<render::Query> result;
 };
 
-// One query at a time can be active in each of these. Both kinds of occlusion query use the first.
-enum class QuerySlot : uint8_t { occlusion, primitives_generated, primitives_written, time_elapsed, count };
+// One query at a time can be active for each counter. Timers come after those.
+constexpr size_t timer_slot = static_cast<size_t>(render::Counter::count);
 
 struct QueryState : ChapterState {
   static constexpr Chapter chapter = Chapter::queries;
   std::span<const StateVariable> variables() const override;
 
-  EnumArray<QuerySlot, Ref<Query>> active;
+  bool counts_samples() const { return active[static_cast<size_t>(render::Counter::samples_passed)] != nullptr; }
+
+  std::array<Ref<Query>, timer_slot + 1> active;
   Ref<Query> condition;  // Set during conditional rendering.
   bool condition_inverted = false;
 };
+
+// Whether draws add to the active queries other than those of samples. The driver's own draws do not.
+void count_primitives(Context& context, bool counts);
 
 // False while conditional rendering discards draws, clears and blits.
 bool passes_render_condition(Context& context);

@@ -98,6 +98,8 @@ void begin_primitive(Context& context, GLenum mode_name) {
   const PrimitiveMode* mode = checked_primitive_mode(context, mode_name);
   if (!mode) return;
   ImmediateState& state = context.state<ImmediateState>();
+  // Each pair counts its primitives from zero.
+  if (context.mode().has_batch && context.recorder().program_reads_primitive_ids()) flush_vertices(context);
   // Errors are due now, though the draw comes later. Nothing that could cause one has changed since the batch began.
   const std::span<const PrimitiveRun> runs = state.batch.runs();
   if ((runs.empty() || runs.back().mode != mode) && !validate_pipeline(context, *mode)) return;

@@ -29,6 +29,16 @@ void run(Context& context, const CallStep& step) {
   bound = std::move(own_buffer);
 }
 
+// Each glBegin and glEnd pair counts its primitives from zero.
+void draw_pair_by_pair(Context& context, const Mesh& mesh, const Mesh::Part& part, render::Draw draw) {
+  for (const uint32_t size : std::span(mesh.pair_sizes).subspan(part.first_pair)) {
+    if (draw.index_offset >= part.index_offset + part.index_count * sizeof(uint32_t)) return;
+    draw.count = size;
+    context.recorder().draw(draw);
+    draw.index_offset += (size + size_t{part.restarts}) * sizeof(uint32_t);
+  }
+}
+
 void run(Context& context, const MeshStep& step) {
   if (context.mode().in_primitive) {
     return context.raise(GL_INVALID_OPERATION, "the list has a glBegin, but the previous one has had no glEnd");
@@ -41,7 +51,7 @@ void run(Context& context, const MeshStep& step) {
     // Point sprites may have a program of their own.
     if (const uint32_t used = used_locations(context); std::exchange(set_locations, used) != used)
       set_batch_attributes(context, mesh.varying_locations, *mesh.buffer, 0);
-    context.recorder().draw({
+    const render::Draw draw = {
         .topology = part.mode->topology,
         .count = part.index_count,
         .index_size = sizeof(uint32_t),
@@ -49,7 +59,12 @@ void run(Context& context, const MeshStep& step) {
         .index_offset = part.index_offset,
         .restarts = part.restarts,
         .restart_index = batch_restart_index,
-    });
+    };
+    if (context.recorder().program_reads_primitive_ids()) {
+      draw_pair_by_pair(context, mesh, part, draw);
+    } else {
+      context.recorder().draw(draw);
+    }
   }
 }
 

@@ -22,11 +22,13 @@ struct Mesh {
     size_t index_offset;
     uint32_t index_count;
     bool restarts;
+    uint32_t first_pair;
   };
 
   Ref<render::Buffer> buffer;
   uint32_t varying_locations;
-  std::vector<Part> parts;  // One draw each.
+  std::vector<Part> parts;           // One draw each.
+  std::vector<uint32_t> pair_sizes;  // The vertices of each glBegin and glEnd pair that has any.
 };
 
 struct CallStep {

@@ -49,18 +49,22 @@ DistinctVertices find_distinct_vertices(const VertexBatch& batch) {
   return distinct;
 }
 
-std::unique_ptr<const Mesh> make_mesh(render::Recorder& recorder, const VertexBatch& batch) {
+std::unique_ptr<const Mesh> make_mesh(render::Recorder& recorder, const VertexBatch& batch,
+                                      std::vector<uint32_t> pair_sizes) {
   const DistinctVertices distinct = find_distinct_vertices(batch);
   const std::span<const std::byte> vertex_bytes = std::as_bytes(std::span(distinct.values));
-  Mesh mesh = {make_ref<render::Buffer>(), batch.varying_locations()};
+  Mesh mesh = {make_ref<render::Buffer>(), batch.varying_locations(), {}, std::move(pair_sizes)};
   std::vector<uint32_t> indices;
+  uint32_t pair = 0;
+  uint32_t pair_start = 0;
   for (std::span<const PrimitiveRun> runs = batch.runs(); !runs.empty();) {
     const std::span<const PrimitiveRun> group = leading_group(runs);
     runs = runs.subspan(group.size());
     const size_t first = indices.size();
     append_group_indices(group, indices);
+    while (pair_start < group[0].first) pair_start += mesh.pair_sizes[pair++];
     mesh.parts.push_back({group[0].mode, vertex_bytes.size() + first * sizeof(uint32_t),
-                          static_cast<uint32_t>(indices.size() - first), group.size() > 1});
+                          static_cast<uint32_t>(indices.size() - first), group.size() > 1, pair});
   }
   for (uint32_t& index : indices) {
     if (index != batch_restart_index) index = distinct.index_of[index];
@@ -109,6 +113,7 @@ class MeshCompiler {
     if (!(set_so_far & 1) || (set_so_far & ~(set_in_time | known_ | 1))) return 0;
 
     if (set_in_time & ~known_) end_mesh();
+    const uint32_t first_vertex = batch_.vertex_count();
     batch_.begin(*mode);
     for (const Step& step : steps.subspan(1, end - 1)) {
       const auto& attribute = std::get<AttributeStep>(step);
@@ -119,6 +124,7 @@ class MeshCompiler {
       }
     }
     batch_.end();
+    if (batch_.vertex_count() > first_vertex) pair_sizes_.push_back(batch_.vertex_count() - first_vertex);
     if (batch_.runs().empty()) end_mesh();
     return end + 1;
   }
@@ -149,7 +155,7 @@ class MeshCompiler {
 
   void end_mesh() {
     if (!batch_.runs().empty()) {
-      list_.meshes.push_back(make_mesh(context_.recorder(), batch_));
+      list_.meshes.push_back(make_mesh(context_.recorder(), batch_, std::exchange(pair_sizes_, {})));
       list_.steps.emplace_back(MeshStep{list_.meshes.back().get()});
     }
     // The last values that the list gave stay current.
@@ -162,6 +168,7 @@ class MeshCompiler {
   Context& context_;
   DisplayList& list_;
   VertexBatch batch_;
+  std::vector<uint32_t> pair_sizes_;
   CurrentAttributes current_;
   uint32_t known_ = 0;  // The locations for which `current_` is sure to be right whenever the list runs.
   bool is_loose_primitive_open_ = false;

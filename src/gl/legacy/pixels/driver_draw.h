@@ -1,8 +1,6 @@
 #pragma once
 
-#include "base/ref.h"
 #include "gl/legacy/fixed_function/pipeline.h"
-#include "gl/object.h"
 #include "gl/state/raster_state.h"
 
 namespace tessera::gl {
@@ -19,7 +17,7 @@ class DriverDraw {
  private:
   Context& context_;
   RasterState raster_;
-  Ref<const Object> feedback_program_;
+  bool was_feedback_paused_;
 };
 
 }  // namespace tessera::gl

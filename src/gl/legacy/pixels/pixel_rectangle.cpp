@@ -98,7 +98,8 @@ Box PixelRectangle::visible_source() const {
 
 // A blit's corners are whole pixels, so this is exact only for whole zoom factors.
 void PixelRectangle::blit(render::Image& image, uint32_t point, uint8_t stencil_write_mask) const {
-  const render::Attachment target = target_of(draw_framebuffer(context_).status().images[point], aspect_at(point), false);
+  const render::Attachment target =
+      target_of(draw_framebuffer(context_).status().images[point], aspect_at(point), false);
   if (!target.image) return;
   const auto edge = [](const Span& span, int32_t source) {
     return static_cast<int32_t>(
@@ -134,7 +135,7 @@ bool PixelRectangle::can_blit_color() const {
          !context_.state<EffectsState>().alpha_test && !state.stencil_test && !state.depth_test && !state.logic_op &&
          !state.framebuffer_srgb && std::ranges::all_of(state.outputs, is_plain) &&
          draws_unsigned_normalized(context_) && draw_framebuffer(context_).status().samples == 0 &&
-         !context_.state<QueryState>().active[QuerySlot::occlusion];
+         !context_.state<QueryState>().counts_samples();
 }
 
 void PixelRectangle::set_rectangle_values() const {
