@@ -125,8 +125,7 @@ void check_fragment_outputs(const Unit& unit) {
   }
 }
 
-void read_unit(std::string_view source, Profile profile, Unit& unit, std::string& log) {
-  Preprocessor preprocessor(source, profile, log);
+void read_unit(Preprocessor& preprocessor, Unit& unit) {
   std::vector<Token> tokens = preprocessor.run();
   unit.language = preprocessor.language();
   check_stage_is_offered(unit);
@@ -141,16 +140,23 @@ void read_unit(std::string_view source, Profile profile, Unit& unit, std::string
 
 }  // namespace
 
-CompileResult compile(Stage stage, std::string_view source, Profile profile) {
+CompileResult compile(Stage stage, std::string_view source, Profile profile, const Includes& includes) {
   const FloatEnvironment environment;
   CompileResult result;
+  std::optional<Preprocessor> preprocessor;
   try {
     const auto unit = std::make_shared<Unit>();
     unit->stage = stage;
-    read_unit(source, profile, *unit, result.log);
+    read_unit(preprocessor.emplace(source, profile, result.log, includes), *unit);
     result.module = make_ref<GlslModule>(std::vector<std::shared_ptr<const Unit>>{unit});
   } catch (const Error& error) {
     report(result.log, error.location, "error", error.cause);
+  }
+  if (!preprocessor) return result;
+  for (const NamedStrings::value_type* string : preprocessor->included()) {
+    result.included.insert(*string);
+    if (!result.log.empty())
+      result.log += fmt::format("note: source {} is {}\n", result.included.size(), string->first);
   }
   return result;
 }

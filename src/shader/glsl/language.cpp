@@ -58,6 +58,7 @@ constexpr ExtensionInfo extensions[] = {
     {"GL_ARB_shader_texture_lod", arb_shader_texture_lod, 110, never},
     {"GL_ARB_shader_viewport_layer_array", arb_shader_viewport_layer_array, 110, never},
     {"GL_ARB_shading_language_420pack", arb_shading_language_420pack, 110, never},
+    {"GL_ARB_shading_language_include", arb_shading_language_include, 110, never},
     {"GL_ARB_shading_language_packing", arb_shading_language_packing, 110, never},
     {"GL_ARB_tessellation_shader", arb_tessellation_shader, 110, never},
     {"GL_ARB_texture_cube_map_array", arb_texture_cube_map_array, 110, never},

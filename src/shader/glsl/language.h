@@ -54,6 +54,7 @@ enum class Extension : uint8_t {
   arb_shader_texture_lod,
   arb_shader_viewport_layer_array,
   arb_shading_language_420pack,
+  arb_shading_language_include,
   arb_shading_language_packing,
   arb_tessellation_shader,
   arb_texture_cube_map_array,

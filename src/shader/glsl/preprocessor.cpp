@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "shader/glsl/directive_expression.h"
+#include "shader/glsl/features.h"
 
 namespace tessera::shader::glsl {
 namespace {
@@ -35,6 +36,12 @@ constexpr ExtensionSet on_by_default = Extension::arb_draw_buffers | Extension::
 
 }  // namespace
 
+Preprocessor::Preprocessor(std::string_view source, Profile offered, std::string& log, Includes includes)
+    : includes_(std::move(includes)), bytes_read_(source.size()), log_(log), offered_(offered) {
+  if (offered == Profile::es) language_ = {.version = 100, .is_es = true};
+  readers_.push_back({&lexers_.emplace_back(source)});
+}
+
 std::vector<Token> Preprocessor::run() {
   const auto read = [this] { return next_text_token(); };
   MacroExpander expander(macros_, read);
@@ -51,6 +58,10 @@ std::vector<Token> Preprocessor::run() {
 Token Preprocessor::next_text_token() {
   while (true) {
     const Token token = next_token();
+    if (token.is(end) && readers_.size() > 1) {
+      readers_.pop_back();
+      continue;
+    }
     if (token.is(hash) && at_line_start_) {
       read_directive();
       continue;
@@ -65,13 +76,13 @@ Token Preprocessor::next_text_token() {
 }
 
 Token Preprocessor::next_token() {
-  const Token token = lexer_.next();
+  const Token token = lexer().next();
   if (++tokens_read_ > max_tokens) fail(token.location, "the shader has more than the limit of {} tokens", max_tokens);
   return token;
 }
 
 void Preprocessor::read_directive() {
-  const Token name = lexer_.next();
+  const Token name = lexer().next();
   if (name.is(end_of_line)) return;
   std::vector<Token> line;
   do {
@@ -126,6 +137,8 @@ void Preprocessor::obey(const Token& name, Line line) {
     expect_end(line[1]);
   } else if (name.is("extension")) {
     set_extension(line);
+  } else if (name.is("include")) {
+    include(name, line);
   } else if (name.is("line")) {
     set_line(line);
   } else if (name.is("pragma")) {
@@ -223,13 +236,40 @@ void Preprocessor::set_pragma(Line line) {
   }
 }
 
+void Preprocessor::include(const Token& name, Line line) {
+  require(language_, {"#include", {never, Extension::arb_shading_language_include}}, name.location);
+  const char* const stop = line.size() > 1 ? line[line.size() - 2].text.end() : line[0].text.data();
+  const std::string_view quoted(line[0].text.data(), stop);
+  const bool is_bracketed = quoted.starts_with('<') && quoted.ends_with('>');
+  if (quoted.size() < 3 || (!is_bracketed && !(quoted.starts_with('"') && quoted.ends_with('"')))) {
+    fail(name.location, "#include needs a path in quotes or angle brackets");
+  }
+  const auto* found = includes_.find(quoted.substr(1, quoted.size() - 2), is_bracketed ? "" : readers_.back().location);
+  if (!found) fail(name.location, "there is no named string {}", quoted);
+  if (readers_.size() > max_nesting) NestingGuard::refuse(name.location, max_nesting);
+  bytes_read_ += found->second.size() + sizeof(Lexer);
+  if (bytes_read_ > max_source_bytes) {
+    fail(name.location, "with its includes, the shader is longer than the limit of {} bytes", max_source_bytes);
+  }
+  const auto number = static_cast<uint32_t>(std::ranges::find(included_, found) - included_.begin());
+  if (number == included_.size()) included_.push_back(found);
+  readers_.push_back({&lexers_.emplace_back(found->second), found->first});
+  lexer().renumber(number + 1, 1);
+}
+
 void Preprocessor::set_line(Line line) {
-  DirectiveExpression expression(macros_, line, /*is_strict=*/true);
+  // A path may take the place of the source's number, which then stays as it is.
+  std::vector<Token> numbers(line.begin(), line.end());
+  if (language_.has(Extension::arb_shading_language_include)) {
+    const auto stop = numbers.end() - 1;
+    numbers.erase(std::ranges::find(numbers.begin(), stop, "\"", &Token::text), stop);
+  }
+  DirectiveExpression expression(macros_, numbers, /*is_strict=*/true);
   const int64_t number = expression.evaluate();
   const int64_t source = expression.at_end() ? line.front().location.source : expression.evaluate();
   expression.expect_end();
   // GLSL 3.30 made the number that of the next line, as in C++. Before, it was the directive's own.
-  lexer_.renumber(static_cast<uint32_t>(source), static_cast<uint32_t>(number) + !language_.has(since(330, 100)));
+  lexer().renumber(static_cast<uint32_t>(source), static_cast<uint32_t>(number) + !language_.has(since(330, 100)));
 }
 
 }  // namespace tessera::shader::glsl

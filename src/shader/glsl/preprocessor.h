@@ -1,9 +1,11 @@
 #pragma once
 
+#include <deque>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "shader/glsl/includes.h"
 #include "shader/glsl/language.h"
 #include "shader/glsl/lexer.h"
 #include "shader/glsl/macros.h"
@@ -14,16 +16,15 @@ namespace tessera::shader::glsl {
 class Preprocessor {
  public:
   // Warnings are added to `log`.
-  Preprocessor(std::string_view source, Profile offered, std::string& log)
-      : lexer_(source), log_(log), offered_(offered) {
-    if (offered == Profile::es) language_ = {.version = 100, .is_es = true};
-  }
+  Preprocessor(std::string_view source, Profile offered, std::string& log, Includes includes = {});
 
   // The last token is `end`. Their text lives as long as the preprocessor.
   std::vector<Token> run();
 
   const Language& language() const { return language_; }
   bool makes_all_invariant() const { return makes_all_invariant_; }
+  // In the order that they were first included. Messages number them from 1.
+  std::span<const NamedStrings::value_type* const> included() const { return included_; }
 
  private:
   using Line = std::span<const Token>;  // What follows a directive's name, with its `end_of_line`.
@@ -35,6 +36,12 @@ class Preprocessor {
     bool has_else = false;
   };
 
+  struct Reader {
+    Lexer* lexer;
+    std::string_view location;  // Of an included string.
+  };
+
+  Lexer& lexer() const { return *readers_.back().lexer; }
   Token next_text_token();
   Token next_token();
   void read_directive();
@@ -43,6 +50,7 @@ class Preprocessor {
   void obey(const Token& name, Line line);
   void set_version(const Token& name, Line line);
   void set_extension(Line line);
+  void include(const Token& name, Line line);
   void set_line(Line line);
   void set_pragma(Line line);
   void settle_version();
@@ -51,7 +59,11 @@ class Preprocessor {
   void switch_extension(const ExtensionInfo& info, bool on);
   bool is_skipping() const { return !conditionals_.empty() && !conditionals_.back().is_active; }
 
-  Lexer lexer_;
+  std::deque<Lexer> lexers_;     // Tokens point into them, so all are kept.
+  std::vector<Reader> readers_;  // The shader, and the includes that are being read.
+  Includes includes_;
+  std::vector<const NamedStrings::value_type*> included_;
+  size_t bytes_read_ = 0;
   std::string& log_;
   Profile offered_;
   Profile requested_ = Profile::core;  // By #version.
