@@ -20,6 +20,8 @@ struct LinkOptions {
   std::vector<std::string> captured_varyings;
   bool captures_interleaved = true;
   bool compatibility = false;  // Fixed function may stand in for stages, and the program may be relinked.
+  bool separable = false;      // It may be joined with others.
+  bool is_es = false;          // The rules of OpenGL ES apply.
 };
 
 }  // namespace tessera::shader

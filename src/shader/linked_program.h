@@ -13,40 +13,69 @@ namespace tessera::shader {
 
 // What one uniform location names: a uniform of the default block, or one element of it.
 struct UniformLocation {
-  BasicType type;
+  BasicType type;  // Void if it names nothing.
   bool is_array = false;
+  bool is_reserved = false;    // By a layout qualifier. If the type is void, that uniform is not active.
   uint32_t elements_left = 1;  // This one included.
-  uint32_t first = 0;          // The first word in the default block or, for a sampler, the slot.
+  uint32_t first = 0;          // The first word in the default block or, for a sampler or an image, the slot.
 };
 
-struct SamplerSlot {
+// Of a sampler or an image.
+struct OpaqueSlot {
   BasicType type;
   uint32_t initial_unit = 0;
-  bool is_sampled = false;  // Some lookup survived optimisation, so a draw needs the texture.
+  bool is_accessed = false;  // Some access survived optimisation, so a draw needs the texture.
+};
+
+struct SubroutineLocation {
+  std::optional<uint32_t> uniform;  // Its index, if the location has an active one.
+  uint32_t word = 0;                // In the default block.
+};
+
+struct StageSubroutines {
+  Resources functions;  // By their indices. A gap has no name.
+  Resources uniforms;
+  std::vector<SubroutineLocation> locations;
+};
+
+using Modules = std::vector<Ref<const Module>>;
+
+// The stages that were linked together, and so share their uniforms, and those of them that are to run.
+struct StageGroup {
+  Modules modules;
+  LinkOptions options;
+  StageMask running = UINT8_MAX;
 };
 
 // The result of a successful link. Immutable.
 struct LinkedProgram {
   Ref<ir::Program> code;
   StageMask stages = 0;
-  StageLayout geometry_layout;
+  InputPrimitive geometry_input = InputPrimitive::points;
+  std::optional<ir::PrimitiveKind> output_kind;  // What tessellation or a geometry shader makes of any draw.
+  uint32_t attribute_mask = 0;                   // A bit for each location that the code reads.
+  bool writes_clip_distances = false;
+  bool has_subroutine_uniforms = false;
 
-  std::vector<Resource> inputs;   // Of the vertex stage.
-  uint32_t attribute_mask = 0;    // A bit for each location that the code reads.
-  std::vector<Resource> outputs;  // Of the fragment stage.
-  std::vector<Resource> captured_varyings;
+  Resources inputs;   // Of the first stage.
+  Resources outputs;  // Of the last.
+  Resources captured_varyings;
+  Resources feedback_buffers;
+  Resources uniforms;
+  Resources uniform_blocks;
+  Resources counter_buffers;
+  Resources buffer_variables;
+  Resources storage_blocks;
+  EnumArray<Stage, StageSubroutines> subroutines;
 
-  std::vector<Resource> uniforms;
-  std::vector<UniformBlock> uniform_blocks;
   std::vector<UniformLocation> uniform_locations;
   std::vector<uint32_t> initial_uniform_words;  // The default block: tight, column-major, and with 1 for true.
-  std::vector<SamplerSlot> samplers;
+  std::vector<OpaqueSlot> samplers;
+  std::vector<OpaqueSlot> images;
   std::vector<StateValue> state;  // A draw appends these to the default block.
 
-  // What relink() starts from. Kept only with LinkOptions::compatibility.
-  std::vector<Ref<const Module>> modules;
-  LinkOptions options;
-  bool writes_clip_distances = false;
+  // What relink() and join() start from. Kept only if the options allow one of them.
+  std::vector<StageGroup> groups;
 
   bool has_stage(Stage stage) const { return (stages & stage_bit(stage)) != 0; }
 };

@@ -6,16 +6,21 @@
 #include "base/float_environment.h"
 #include "ir/shader_ops.h"
 #include "shader/feedback.h"
+#include "shader/interface_reflection.h"
 #include "shader/limits.h"
+#include "shader/stage_checks.h"
 #include "shader/stage_lowering.h"
+#include "shader/uniform_reflection.h"
 
 namespace tessera::shader {
 namespace {
 
-using Modules = std::vector<Ref<const Module>>;
+// Feedback may capture a whole set of varyings that the next stage does not read.
+static_assert(ir::vertex_slot::first_varying + 2 * limits::max_varying_components <= ir::vertex_slot::count);
+static_assert(ir::patch_slot::first_varying + limits::max_tess_patch_components <= ir::patch_slot::end);
 
 // One module for each stage that the program has, in pipeline order.
-Modules combine_stages(std::span<const Ref<const Module>> modules, LinkLog& log) {
+Modules combine_stages(const Modules& modules, LinkLog& log) {
   Modules stages;
   for (const Stage stage : all_stages) {
     Modules parts;
@@ -25,207 +30,253 @@ Modules combine_stages(std::span<const Ref<const Module>> modules, LinkLog& log)
   return stages;
 }
 
-uint64_t written_components(const Module& module) {
-  uint64_t count = 0;
-  for (const InterfaceVariable& variable : module.variables) {
-    if (variable.storage == Storage::output && variable.used) count += variable.type.component_count();
+// In pipeline order.
+Modules running_stages(std::span<const StageGroup> groups) {
+  Modules stages;
+  for (const StageGroup& group : groups) {
+    std::ranges::copy_if(group.modules, std::back_inserter(stages),
+                         [&](const auto& module) { return group.running & stage_bit(module->stage); });
   }
-  return count;
-}
-
-void check_geometry_layout(const Module& module, LinkLog& log) {
-  const StageLayout& layout = module.layout;
-  if (!layout.input_primitive) log.error("the geometry shader does not declare its input primitive");
-  if (!layout.output_primitive) log.error("the geometry shader does not declare its output primitive");
-  if (!layout.max_vertices) return log.error("the geometry shader does not declare max_vertices");
-  if (*layout.max_vertices > limits::max_geometry_output_vertices) {
-    log.error("max_vertices is {}; the limit is {}", *layout.max_vertices, limits::max_geometry_output_vertices);
-  } else if (*layout.max_vertices * written_components(module) > limits::max_geometry_total_output_components) {
-    log.error("the geometry shader writes {} vertices of {} components; the limit is {} components in all",
-              *layout.max_vertices, written_components(module), limits::max_geometry_total_output_components);
-  }
-}
-
-void check_stage(const Module& module, LinkLog& log) {
-  if (module.stage == Stage::geometry) check_geometry_layout(module, log);
-  if (module.stage == Stage::vertex && module.version < 140 && !module.writes(BuiltIn::position)) {
-    log.error("the vertex shader does not write gl_Position, as it must before GLSL 1.40");
-  }
-  if (module.writes(BuiltIn::clip_vertex) && module.writes(BuiltIn::clip_distance)) {
-    log.error("the {} shader writes both gl_ClipVertex and gl_ClipDistance", stage_name(module.stage));
-  }
+  std::ranges::sort(stages, {}, [](const auto& module) { return module->stage; });
+  return stages;
 }
 
 ir::GeometryInterface geometry_interface(const StageLayout& layout) {
   constexpr std::array kinds = {ir::PrimitiveKind::point, ir::PrimitiveKind::line, ir::PrimitiveKind::triangle};
   return {vertex_count(*layout.input_primitive), kinds[static_cast<size_t>(*layout.output_primitive)],
-          *layout.max_vertices};
+          *layout.max_vertices, layout.invocations.value_or(1)};
+}
+
+ir::PrimitiveKind tessellated_kind(const ir::TessellationInterface& tessellation) {
+  if (tessellation.point_mode) return ir::PrimitiveKind::point;
+  return tessellation.domain == ir::TessellationDomain::isolines ? ir::PrimitiveKind::line : ir::PrimitiveKind::triangle;
 }
 
 ir::Varying fragment_varying(uint32_t slot, const Qualifiers& input) {
-  ir::Varying varying = {.slot = static_cast<uint16_t>(slot), .centroid = input.sampling != Sampling::center};
+  ir::Varying varying = {.slot = static_cast<uint16_t>(slot),
+                         .centroid = input.sampling == Sampling::centroid,
+                         .per_sample = input.sampling == Sampling::sample};
   if (input.interpolation == Interpolation::noperspective) varying.interpolation = ir::Interpolation::linear;
   if (input.interpolation == Interpolation::flat) varying.interpolation = ir::Interpolation::flat;
   return varying;
 }
 
+bool asks_for_samples(const InterfaceVariable& variable) {
+  const auto is_per_sample = [](const Qualifiers& qualifiers) {
+    return qualifiers.sampling == Sampling::sample || qualifiers.built_in == BuiltIn::sample_id ||
+           qualifiers.built_in == BuiltIn::sample_position;
+  };
+  if (variable.storage != Storage::input || !variable.used) return false;
+  if (!variable.is_block()) return is_per_sample(variable.qualifiers);
+  return std::ranges::any_of(variable.type.without_arrays().members(), is_per_sample, &Member::qualifiers);
+}
+
+void describe_fragment_stage(const Module& module, ir::FragmentInterface& fragment) {
+  const StageLayout& layout = module.layout;
+  fragment.broadcasts_color = module.writes(BuiltIn::frag_color);
+  fragment.origin_upper_left = layout.origin_upper_left;
+  fragment.pixel_center_integer = layout.pixel_center_integer;
+  fragment.per_sample = std::ranges::any_of(module.variables, asks_for_samples);
+  fragment.early_tests = layout.early_fragment_tests || layout.post_depth_coverage;
+  fragment.post_depth_coverage = layout.post_depth_coverage;
+  fragment.advanced_blends = layout.advanced_blends;
+}
+
+// Makes code of stages that have passed their checks.
 class Linker {
  public:
-  Linker(const Modules& stages, const Modules& uniform_owners, const LinkOptions& options, const Adaptation& adaptation,
-         LinkedProgram& program, LinkLog& log)
-      : stages_(stages),
-        options_(options),
-        adaptation_(adaptation),
-        program_(program),
-        log_(log),
-        uniforms_(uniform_owners, log) {}
+  Linker(std::span<const StageGroup> groups, const Modules& stages, const Adaptation& adaptation, LinkLog& log)
+      : groups_(groups), stages_(stages), adaptation_(adaptation), log_(log), uniforms_(groups, log) {}
 
-  void run(LinkLog& mismatches) {
-    program_.code = make_ref<ir::Program>();
-    match_interfaces(mismatches);
+  // Null after an error.
+  std::unique_ptr<LinkedProgram> run(Reflection extent) {
+    program_->code = make_ref<ir::Program>();
+    program_->code->tessellation = tessellation_interface(stages_, log_);
+    for (const Ref<const Module>& module : stages_) describe_stage(*module);
     // From the last stage back, so that each computes only what the next turns out to read.
-    for (size_t position = stages_.size(); position-- > 0 && !log_.failed();) lower(*stages_[position]);
-    if (log_.failed()) return;
-    uniforms_.reflect(program_);
-    for (const uint32_t slot : sampled_slots_) program_.samplers[slot].is_sampled = true;
-    if (!program_.has_stage(Stage::vertex)) program_.code->stages[Stage::vertex] = std::make_shared<ir::Function>();
+    for (size_t position = stages_.size(); position-- > 0 && !log_.failed();) lower(position);
+    if (!log_.failed()) reflect(extent);
+    if (log_.failed()) return nullptr;
+    if (!program_->has_stage(Stage::vertex) && !program_->has_stage(Stage::compute)) {
+      program_->code->stages[Stage::vertex] = std::make_shared<ir::Function>();
+    }
+    return std::move(program_);
   }
 
  private:
-  void match_interfaces(LinkLog& mismatches) {
-    for (size_t position = 0; position < stages_.size(); ++position) {
-      const Module& module = *stages_[position];
-      check_stage(module, mismatches);
-      program_.stages |= stage_bit(module.stage);
-      matches_[module.stage] = position > 0 ? match_varyings(*stages_[position - 1], module, mismatches)
-                                            : VaryingMatches(module.variables.size());
-      Locations& locations = locations_[module.stage];
-      if (module.stage == Stage::vertex) {
-        locations = locate_attributes(module, options_.attribute_bindings, log_);
-        program_.inputs = locations.resources;
-      } else if (module.stage == Stage::fragment) {
-        locations = locate_fragment_outputs(module, options_.output_bindings, log_);
-        program_.outputs = locations.resources;
-      }
-    }
-    if (program_.has_stage(Stage::vertex)) return;
-    if (program_.has_stage(Stage::geometry)) log_.error("a geometry shader needs a vertex shader");
-    if (!options_.captured_varyings.empty()) log_.error("transform feedback needs a vertex shader");
+  // Those of the program that the stage came from. A substitute has none.
+  const LinkOptions& options_of(const Module& module) const {
+    const auto has_module = [&](const StageGroup& group) {
+      return std::ranges::find(group.modules, &module, &Ref<const Module>::get) != group.modules.end();
+    };
+    const auto group = std::ranges::find_if(groups_, has_module);
+    return group == groups_.end() ? no_options_ : group->options;
   }
 
-  void lower(const Module& module) {
+  void describe_stage(const Module& module) {
+    ir::Program& code = *program_->code;
+    program_->stages |= stage_bit(module.stage);
+    if (module.stage < Stage::fragment) last_vertex_stage_ = module.stage;
+    if (module.stage == Stage::vertex) {
+      locations_[module.stage] = locate_attributes(module, options_of(module).attribute_bindings, log_);
+    } else if (module.stage == Stage::tess_evaluation) {
+      program_->output_kind = tessellated_kind(code.tessellation);
+    } else if (module.stage == Stage::geometry) {
+      code.geometry = geometry_interface(module.layout);
+      program_->geometry_input = *module.layout.input_primitive;
+      program_->output_kind = code.geometry.output;
+    } else if (module.stage == Stage::fragment) {
+      locations_[module.stage] = locate_fragment_outputs(module, options_of(module).output_bindings, log_);
+      describe_fragment_stage(module, code.fragment);
+    } else if (module.stage == Stage::compute && module.layout.local_size) {
+      code.compute.local_size = *module.layout.local_size;
+    }
+  }
+
+  void lower(size_t position) {
+    const Module& module = *stages_[position];
+    const VaryingMatches matches = position > 0 ? VaryingMatches(*stages_[position - 1], module) : VaryingMatches();
     VaryingSlots outputs = std::exchange(next_stage_inputs_, {});
-    const bool feeds_rasteriser =
-        module.stage == (program_.has_stage(Stage::geometry) ? Stage::geometry : Stage::vertex);
+    const bool feeds_rasteriser = module.stage == last_vertex_stage_;
     if (feeds_rasteriser) capture_outputs(module, outputs);
     LoweredStage lowered = lower_stage(
-        {module, uniforms_, locations_[module.stage], matches_[module.stage], outputs, adaptation_, feeds_rasteriser},
-        log_);
+        {module, uniforms_, locations_[module.stage], matches, outputs, adaptation_, feeds_rasteriser}, log_);
+    if (outputs.vertex_words() > ir::vertex_slot::count - ir::vertex_slot::first_varying ||
+        outputs.patch_words() > limits::max_tess_patch_components) {
+      log_.error("the {} shader passes on more components than the limit of {}", stage_name(module.stage),
+                 limits::max_varying_components);
+    }
     if (log_.failed()) return;
 
     const ir::ShaderSummary summary = summarise(lowered.function);
-    sampled_slots_.insert(sampled_slots_.end(), summary.samplers.begin(), summary.samplers.end());
+    accessed_samplers_.insert(accessed_samplers_.end(), summary.samplers.begin(), summary.samplers.end());
+    accessed_images_.insert(accessed_images_.end(), summary.images.begin(), summary.images.end());
     if (module.stage == Stage::vertex) {
-      for (const uint32_t slot : summary.inputs) program_.attribute_mask |= 1U << (slot / 4);
+      for (const uint32_t slot : summary.inputs) {
+        program_->attribute_mask |= 1U << (slot / words_per_location % ir::max_vertex_attributes);
+      }
     } else {
       pack_inputs(module.stage, summary.inputs, lowered);
     }
-    describe_stage(module);
-    program_.code->stages[module.stage] = std::make_shared<ir::Function>(std::move(lowered.function));
+    program_->code->stages[module.stage] = std::make_shared<ir::Function>(std::move(lowered.function));
   }
 
   void capture_outputs(const Module& module, VaryingSlots& outputs) {
-    program_.writes_clip_distances = module.writes(BuiltIn::clip_distance);
-    if (adaptation_.logs_vertices) return link_vertex_log(adaptation_.two_sided, outputs, program_.code->feedback);
-    link_feedback(module, options_, outputs, program_, log_);
-    if (outputs.size() > ir::vertex_slot::count - ir::vertex_slot::first_varying) {
-      log_.error("the {} shader passes on {} components; the limit is {}", stage_name(module.stage), outputs.size(),
-                 limits::max_varying_components);
-    }
+    program_->writes_clip_distances = module.writes(BuiltIn::clip_distance);
+    if (adaptation_.logs_vertices) return link_vertex_log(adaptation_.two_sided, outputs, program_->code->feedback);
+    link_feedback(module, options_of(module), outputs, *program_, log_);
   }
 
   // Moves the varyings that survived optimisation to dense slots, which the stage before will write.
   void pack_inputs(Stage stage, std::span<const uint32_t> live_slots, LoweredStage& lowered) {
-    constexpr uint32_t first = ir::vertex_slot::first_varying;
-    std::vector<uint32_t> new_slots(first + lowered.varyings.size(), ir::dropped_slot);
-    std::iota(new_slots.begin(), new_slots.begin() + first, 0);
+    std::vector<uint32_t> new_slots(first_unpacked_slot + lowered.varyings.size(), ir::dropped_slot);
+    std::iota(new_slots.begin(), new_slots.begin() + first_unpacked_slot, 0);
+    uint32_t own_words = 0;  // Built-in varyings, such as back colours, do not count against the limit.
     for (const uint32_t slot : live_slots) {
-      if (slot < first) continue;
-      const VaryingInput& input = lowered.varyings[slot - first];
-      new_slots[slot] = next_stage_inputs_.add(input.source);
+      if (slot < first_unpacked_slot) continue;
+      const auto& [source, qualifiers] = lowered.varyings[slot - first_unpacked_slot];
+      new_slots[slot] = next_stage_inputs_.add(source, qualifiers.patch);
+      own_words += !qualifiers.patch && !is_color(qualifiers.built_in);
       if (stage != Stage::fragment) continue;
-      program_.code->fragment.varyings.push_back(fragment_varying(new_slots[slot], input.qualifiers));
+      program_->code->fragment.varyings.push_back(fragment_varying(new_slots[slot], qualifiers));
     }
-    // Back colours are not the program's doing.
-    const uint32_t limit = limits::max_varying_components + (adaptation_.two_sided ? 8 : 0);
-    if (next_stage_inputs_.size() > limit) {
-      return log_.error("the {} shader reads {} varying components; the limit is {}", stage_name(stage),
-                        next_stage_inputs_.size(), limits::max_varying_components);
+    if (own_words > limits::max_varying_components) {
+      return log_.error("the {} shader reads {} varying components; the limit is {}", stage_name(stage), own_words,
+                        limits::max_varying_components);
     }
     renumber_inputs(lowered.function, new_slots);
   }
 
-  void describe_stage(const Module& module) {
-    if (module.stage == Stage::geometry) {
-      program_.geometry_layout = module.layout;
-      program_.code->geometry = geometry_interface(module.layout);
-    } else if (module.stage == Stage::fragment) {
-      ir::FragmentInterface& fragment = program_.code->fragment;
-      fragment.broadcasts_color = module.writes(BuiltIn::frag_color);
-      fragment.origin_upper_left = module.layout.origin_upper_left;
-      fragment.pixel_center_integer = module.layout.pixel_center_integer;
-    }
+  void reflect(Reflection extent) {
+    uniforms_.describe(*program_);
+    for (const uint32_t slot : accessed_samplers_) program_->samplers[slot].is_accessed = true;
+    for (const uint32_t slot : accessed_images_) program_->images[slot].is_accessed = true;
+    reflect_uniforms(uniforms_, stages_, extent, *program_, log_);
+    if (extent != Reflection::full || stages_.empty()) return;
+    check_resource_limits(*program_, log_);
+    const Module& first = *stages_.front();
+    const Module& last = *stages_.back();
+    const Locations unlocated;
+    program_->inputs =
+        reflect_interface(first, Storage::input, first.stage == Stage::vertex ? locations_[first.stage] : unlocated);
+    program_->outputs =
+        reflect_interface(last, Storage::output, last.stage == Stage::fragment ? locations_[last.stage] : unlocated);
   }
 
+  const std::span<const StageGroup> groups_;
   const Modules& stages_;
-  const LinkOptions& options_;
   const Adaptation adaptation_;
-  LinkedProgram& program_;
+  const LinkOptions no_options_;
   LinkLog& log_;
+  std::unique_ptr<LinkedProgram> program_ = std::make_unique<LinkedProgram>();
   UniformTable uniforms_;
-  EnumArray<Stage, VaryingMatches> matches_;
+  std::optional<Stage> last_vertex_stage_;
   EnumArray<Stage, Locations> locations_;
   VaryingSlots next_stage_inputs_;  // By the outputs of the stage that is lowered next.
-  std::vector<uint32_t> sampled_slots_;
+  std::vector<uint32_t> accessed_samplers_;
+  std::vector<uint32_t> accessed_images_;
 };
+
+void check_program(const Modules& stages, const LinkOptions& options, LinkLog& log) {
+  check_stage_set(stages, options, log);
+  for (const Ref<const Module>& module : stages) check_stage(*module, log);
+  for (size_t i = 1; i < stages.size() && !log.failed(); ++i) check_varyings(*stages[i - 1], *stages[i], log);
+  const bool makes_vertices = !stages.empty() && stages.front()->stage < Stage::fragment;
+  if (!options.captured_varyings.empty() && !makes_vertices) {
+    log.error("transform feedback needs a vertex, tessellation or geometry shader");
+  }
+}
+
+// Where two programs meet, desktop GL leaves a mismatch undefined, and we read zeros. ES makes it an error.
+void check_seams(std::span<const StageGroup> groups, const Modules& stages, LinkLog& log) {
+  const auto group_of = [&](const Module& module) {
+    return std::ranges::find_if(groups, [&](const StageGroup& group) { return group.running & stage_bit(module.stage); });
+  };
+  for (size_t i = 1; i < stages.size(); ++i) {
+    const auto group = group_of(*stages[i]);
+    if (group->options.is_es && group != group_of(*stages[i - 1])) check_exact_match(*stages[i - 1], *stages[i], log);
+  }
+}
 
 }  // namespace
 
 std::unique_ptr<const LinkedProgram> link(std::span<const Ref<const Module>> modules, const LinkOptions& options,
                                           LinkLog& log) {
   const FloatEnvironment environment;
-  if (modules.empty() && !options.compatibility) log.error("the program has no shaders");
-  const Modules stages = combine_stages(modules, log);
+  const Modules shaders(modules.begin(), modules.end());
+  check_languages(shaders, log);
+  if (log.failed()) return nullptr;
+  std::vector<StageGroup> groups = {{combine_stages(shaders, log), options}};
+  const Modules& stages = groups.front().modules;
+  if (!log.failed()) check_program(stages, options, log);
   if (log.failed()) return nullptr;
 
-  auto program = std::make_unique<LinkedProgram>();
-  Linker(stages, stages, options, Adaptation{}, *program, log).run(log);
+  std::unique_ptr<LinkedProgram> program = Linker(groups, stages, Adaptation{}, log).run(Reflection::full);
+  if (program && (options.compatibility || options.separable)) program->groups = std::move(groups);
+  return program;
+}
+
+std::unique_ptr<const LinkedProgram> join(std::vector<StageGroup> groups, LinkLog& log) {
+  const FloatEnvironment environment;
+  const Modules stages = running_stages(groups);
+  check_seams(groups, stages, log);
   if (log.failed()) return nullptr;
-  if (options.compatibility) {
-    program->modules = stages;
-    program->options = options;
-  }
+  std::unique_ptr<LinkedProgram> program = Linker(groups, stages, Adaptation{}, log).run(Reflection::bindings);
+  if (program) program->groups = std::move(groups);
   return program;
 }
 
 std::unique_ptr<const LinkedProgram> relink(const LinkedProgram& program, const Substitutes& substitutes,
                                             const Adaptation& adaptation, LinkLog& log) {
   const FloatEnvironment environment;
-  Modules stages;
-  if (substitutes.vertex) stages.push_back(substitutes.vertex);
-  for (const Ref<const Module>& own : program.modules) {
-    if (own->stage == Stage::geometry && adaptation.skips_geometry_stage) continue;
-    if (!(own->stage == Stage::fragment ? substitutes.fragment : substitutes.vertex)) stages.push_back(own);
-  }
+  Modules stages = running_stages(program.groups);
+  std::erase_if(stages, [&](const Ref<const Module>& own) {
+    if (own->stage == Stage::fragment) return substitutes.fragment != nullptr;
+    return substitutes.vertex != nullptr || (own->stage != Stage::vertex && adaptation.skips_geometry_stage);
+  });
+  if (substitutes.vertex) stages.insert(stages.begin(), substitutes.vertex);
   if (substitutes.fragment) stages.push_back(substitutes.fragment);
-  LinkOptions options = program.options;
-  if (substitutes.vertex) options.captured_varyings.clear();
-
-  auto variant = std::make_unique<LinkedProgram>();
-  LinkLog mismatches;  // A varying that a substitute does not write reads as zero.
-  Linker(stages, program.modules, options, adaptation, *variant, log).run(mismatches);
-  if (log.failed()) return nullptr;
-  return variant;
+  return Linker(program.groups, stages, adaptation, log).run(Reflection::bindings);
 }
 
 }  // namespace tessera::shader

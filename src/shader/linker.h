@@ -14,8 +14,11 @@ namespace tessera::shader {
 std::unique_ptr<const LinkedProgram> link(std::span<const Ref<const Module>> modules, const LinkOptions& options,
                                           LinkLog& log);
 
+// The running stages of separable programs, as one program. Its words, slots and blocks are those of each group in turn.
+std::unique_ptr<const LinkedProgram> join(std::vector<StageGroup> groups, LinkLog& log);
+
 // Modules that take the place of a program's own stages, or of those that it lacks. A vertex stage here also does away
-// with the program's geometry stage and transform feedback.
+// with the program's tessellation and geometry stages, and its transform feedback.
 struct Substitutes {
   Ref<const Module> vertex;
   Ref<const Module> fragment;

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "shader/interface.h"
 #include "shader/limits.h"
-#include "shader/memory_layout.h"
 
 namespace tessera::shader {
 namespace {
@@ -15,10 +15,7 @@ struct LocationRules {
   bool allows_aliasing;
 };
 
-// Attributes may share a location, since a shader may read only one of them on any path (GL 3.3 core, 2.11.3).
-constexpr LocationRules attribute_rules = {Storage::input, "attribute", limits::max_vertex_attributes, true};
-constexpr LocationRules output_rules = {Storage::output, "fragment output", limits::max_draw_buffers, false};
-
+// Each column takes one, even of doubles.
 uint32_t locations_needed(const Type& type) { return type.component_count() / type.without_arrays().rows; }
 
 std::optional<LocationBinding> requested_location(const InterfaceVariable& variable, const LocationBindings& bindings) {
@@ -35,20 +32,25 @@ class LocationAllocator {
 
   void claim(const InterfaceVariable& variable, LocationBinding place) {
     const uint32_t count = locations_needed(variable.type);
-    if (uint64_t{place.location} + count > rules_.location_count || place.index >= taken_.size()) {
+    if (uint64_t{place.location} + count > rules_.location_count || place.index >= occupants_.size()) {
       return log_.error("{} '{}' does not fit at location {}: it needs {} of the {} locations", rules_.noun,
                         variable.name, place.location, count, rules_.location_count);
     }
-    if (!rules_.allows_aliasing && (taken_[place.index] & run(place.location, count))) {
-      log_.error("{} '{}' at location {} overlaps another", rules_.noun, variable.name, place.location);
+    const BasicType type = variable.type.without_arrays().basic();
+    const uint32_t components = ((1U << type.rows) - 1) << variable.qualifiers.component.value_or(0) % words_per_location;
+    for (Occupant& occupant : std::span(occupants_[place.index]).subspan(place.location, count)) {
+      const bool clashes = (occupant.components & components) || (occupant.components && occupant.scalar != type.scalar);
+      if (clashes && !rules_.allows_aliasing) {
+        return log_.error("{} '{}' at location {} overlaps another", rules_.noun, variable.name, place.location);
+      }
+      occupant = {occupant.components | components, type.scalar};
     }
-    taken_[place.index] |= run(place.location, count);
   }
 
   LocationBinding allocate(const InterfaceVariable& variable) {
     const uint32_t count = locations_needed(variable.type);
     for (uint32_t location = 0; uint64_t{location} + count <= rules_.location_count; ++location) {
-      if (taken_[0] & run(location, count)) continue;
+      if (std::ranges::any_of(std::span(occupants_[0]).subspan(location, count), &Occupant::components)) continue;
       claim(variable, {location});
       return {location};
     }
@@ -58,69 +60,76 @@ class LocationAllocator {
   }
 
  private:
-  static uint32_t run(uint32_t first, uint32_t count) { return ((1U << count) - 1) << first; }
+  struct Occupant {
+    uint32_t components = 0;  // A bit for each.
+    Scalar scalar = Scalar::float32;
+  };
 
   const LocationRules& rules_;
   LinkLog& log_;
-  std::array<uint32_t, 2> taken_{};  // A bit for each location, by index.
+  std::array<std::array<Occupant, limits::max_vertex_attributes>, 2> occupants_{};  // By index, and then location.
 };
 
 Locations locate(const Module& module, const LocationBindings& bindings, const LocationRules& rules, LinkLog& log) {
-  Locations locations = {.of_variables = std::vector<LocationBinding>(module.variables.size())};
+  Locations locations(module.variables.size());
   LocationAllocator allocator(rules, log);
-  std::vector<uint32_t> active;
   std::vector<uint32_t> unplaced;
   for (uint32_t i = 0; i < module.variables.size(); ++i) {
     const InterfaceVariable& variable = module.variables[i];
-    if (variable.storage != rules.storage || !variable.used) continue;
-    active.push_back(i);
-    if (variable.qualifiers.built_in == BuiltIn::attribute && *variable.qualifiers.location < rules.location_count) {
+    if (variable.storage != rules.storage) continue;
+    if (variable.qualifiers.built_in == BuiltIn::attribute && variable.used &&
+        *variable.qualifiers.location < rules.location_count) {
       allocator.claim(variable, {*variable.qualifiers.location});
     }
     if (variable.qualifiers.built_in != BuiltIn::none) continue;
-    if (const std::optional<LocationBinding> requested = requested_location(variable, bindings)) {
-      allocator.claim(variable, *requested);
-      locations.of_variables[i] = *requested;
-    } else {
+    if (!variable.type.without_arrays().is_numeric()) {
+      log.error("{} '{}' is neither a scalar, a vector, a matrix nor an array of them", rules.noun, variable.name);
+    } else if (const std::optional<LocationBinding> requested = requested_location(variable, bindings)) {
+      // Where aliasing is an error, declarations are enough to cause it.
+      if (variable.used || (!rules.allows_aliasing && (module.is_es || variable.qualifiers.location))) {
+        allocator.claim(variable, *requested);
+      }
+      locations[i] = *requested;
+    } else if (variable.used) {
       unplaced.push_back(i);
     }
   }
   // In the order of declaration, which careless programs count on.
-  for (const uint32_t i : unplaced) locations.of_variables[i] = allocator.allocate(module.variables[i]);
-
-  for (const uint32_t i : active) {
-    const InterfaceVariable& variable = module.variables[i];
-    const LocationBinding place = locations.of_variables[i];
-    for_each_leaf(variable.name, variable.type, {}, [&](const Leaf& leaf) {
-      Resource& resource = locations.resources.emplace_back(leaf.to_resource());
-      resource.stages = stage_bit(module.stage);
-      if (variable.qualifiers.built_in != BuiltIn::none) return;
-      resource.location = static_cast<int32_t>(place.location + leaf.first_component / resource.type.rows);
-      if (rules.storage == Storage::output) resource.index = static_cast<int32_t>(place.index);
-    });
-  }
+  for (const uint32_t i : unplaced) locations[i] = allocator.allocate(module.variables[i]);
   return locations;
 }
 
-void check_dual_source_limit(const std::vector<Resource>& outputs, LinkLog& log) {
-  if (std::ranges::find(outputs, 1, &Resource::index) == outputs.end()) return;
-  for (const Resource& output : outputs) {
-    if (output.location + output.array_size > limits::max_dual_source_draw_buffers && output.location >= 0) {
-      log.error("fragment output '{}' lies past GL_MAX_DUAL_SOURCE_DRAW_BUFFERS ({}), and an output has index 1",
-                output.name, limits::max_dual_source_draw_buffers);
-    }
+bool is_own_output(const InterfaceVariable& variable) {
+  return variable.storage == Storage::output && variable.qualifiers.built_in == BuiltIn::none;
+}
+
+void check_dual_source_limit(const Module& fragment, const Locations& locations, LinkLog& log) {
+  bool has_second_source = false;
+  uint32_t end = 0;
+  for (size_t i = 0; i < locations.size(); ++i) {
+    const InterfaceVariable& output = fragment.variables[i];
+    if (!is_own_output(output) || !output.used) continue;
+    has_second_source |= locations[i].index == 1;
+    end = std::max(end, locations[i].location + locations_needed(output.type));
+  }
+  if (has_second_source && end > limits::max_dual_source_draw_buffers) {
+    log.error("a fragment output lies past GL_MAX_DUAL_SOURCE_DRAW_BUFFERS ({}), and an output has index 1",
+              limits::max_dual_source_draw_buffers);
   }
 }
 
 }  // namespace
 
 Locations locate_attributes(const Module& vertex, const LocationBindings& bindings, LinkLog& log) {
-  return locate(vertex, bindings, attribute_rules, log);
+  // Attributes may share a location, since a shader may read only one of them on any path (GL 4.6 core, 11.1.1).
+  const bool allows_aliasing = !vertex.is_es || vertex.version < 300;
+  return locate(vertex, bindings, {Storage::input, "attribute", limits::max_vertex_attributes, allows_aliasing}, log);
 }
 
 Locations locate_fragment_outputs(const Module& fragment, const LocationBindings& bindings, LinkLog& log) {
-  Locations locations = locate(fragment, bindings, output_rules, log);
-  check_dual_source_limit(locations.resources, log);
+  Locations locations =
+      locate(fragment, bindings, {Storage::output, "fragment output", limits::max_draw_buffers, false}, log);
+  if (!log.failed()) check_dual_source_limit(fragment, locations, log);
   return locations;
 }
 

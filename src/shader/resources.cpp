@@ -1,39 +1,9 @@
 #include "shader/resources.h"
 
+#include <algorithm>
 #include <charconv>
 
-#include "shader/memory_layout.h"
-
 namespace tessera::shader {
-namespace {
-
-void visit_leaves(const Leaf& whole, Packing packing, FunctionRef<void(const Leaf&)> visit) {
-  if (is_leaf(whole.type)) return visit(whole);
-  const MemoryLayout layout = {packing, whole.row_major};
-  Leaf part = whole;
-  if (whole.type.is_array()) {
-    const uint32_t stride = layout.array_stride(whole.type);
-    part.type = whole.type.element();
-    for (uint32_t i = 0; i < whole.type.length(); ++i) {
-      part.name = whole.name + "[" + std::to_string(i) + "]";
-      visit_leaves(part, packing, visit);
-      part.first_component += part.type.component_count();
-      part.offset += stride;
-    }
-    return;
-  }
-  for (const Member& member : whole.type.members()) {
-    part.name = whole.name.empty() ? member.name : whole.name + "." + member.name;
-    part.type = member.type;
-    part.offset = layout.place(member, part.offset);
-    part.row_major = layout.of_member(member).row_major;
-    visit_leaves(part, packing, visit);
-    part.first_component += member.type.component_count();
-    part.offset += layout.of_member(member).size(member.type);
-  }
-}
-
-}  // namespace
 
 ElementName split_element_name(std::string_view name) {
   const size_t bracket = name.rfind('[');
@@ -46,12 +16,17 @@ ElementName split_element_name(std::string_view name) {
   return {name.substr(0, bracket), element};
 }
 
-std::optional<ResourceElement> find_resource(const std::vector<Resource>& resources, std::string_view name) {
+std::optional<ResourceElement> find_resource(const Resources& resources, std::string_view name) {
+  if (name.empty()) return std::nullopt;
   const auto [base, element] = split_element_name(name);
   for (uint32_t i = 0; i < resources.size(); ++i) {
     const Resource& resource = resources[i];
-    if (resource.name == name) return ResourceElement{i, 0};
-    if (element && resource.is_array && *element < resource.array_size && resource.name == base) {
+    if (!resource.is_array) {
+      const bool is_first_block = resource.name.size() == name.size() + 3 && resource.name.ends_with("[0]");
+      if (is_first_block ? resource.name.starts_with(name) : resource.name == name) return ResourceElement{i, 0};
+    } else if (resource.name == name) {
+      return ResourceElement{i, 0};
+    } else if (element && *element < std::max(resource.array_size, 1U) && resource.name == base) {
       return ResourceElement{i, *element};
     }
   }
@@ -65,9 +40,37 @@ Resource Leaf::to_resource() const {
           .array_size = type.is_array() ? type.length() : 1};
 }
 
-void for_each_leaf(const std::string& name, const Type& type, const MemoryLayout& layout,
-                   FunctionRef<void(const Leaf&)> visit) {
-  visit_leaves({.name = name, .type = type, .row_major = layout.row_major}, layout.packing, visit);
+void for_each_member(const Leaf& record, FunctionRef<void(const Leaf&, const Member&)> visit) {
+  uint32_t first_component = record.first_component;
+  uint32_t end = 0;
+  for (const Member& member : record.type.members()) {
+    const uint32_t start = record.layout.place(member, end);
+    const Leaf part = {record.name.empty() ? member.name : record.name + "." + member.name, member.type,
+                       record.layout.of_member(member), first_component, record.offset + start};
+    visit(part, member);
+    first_component += member.type.component_count();
+    end = start + part.layout.size(member.type);
+  }
+}
+
+void for_each_part(const Leaf& whole, FunctionRef<void(const Leaf&)> visit) {
+  if (whole.type.is_record()) {
+    return for_each_member(whole, [&](const Leaf& part, const Member&) { visit(part); });
+  }
+  const uint32_t stride = whole.layout.array_stride(whole.type);
+  Leaf part = whole;
+  part.type = whole.type.element();
+  for (uint32_t i = 0; i < std::max(whole.type.length(), 1U); ++i) {
+    part.name = whole.name + "[" + std::to_string(i) + "]";
+    visit(part);
+    part.first_component += part.type.component_count();
+    part.offset += stride;
+  }
+}
+
+void for_each_leaf(const Leaf& whole, FunctionRef<void(const Leaf&)> visit) {
+  if (is_leaf(whole.type)) return visit(whole);
+  for_each_part(whole, [&](const Leaf& part) { for_each_leaf(part, visit); });
 }
 
 }  // namespace tessera::shader

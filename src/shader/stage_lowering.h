@@ -14,19 +14,22 @@ struct StagePlan {
   UniformTable& uniforms;
   const Locations& locations;  // Of attributes or fragment outputs.
   const VaryingMatches& matches;
-  const VaryingSlots& outputs;  // Outputs that have no slot are dropped.
+  VaryingSlots& outputs;  // Outputs that have no slot are dropped.
   const Adaptation& adaptation;
   bool feeds_rasteriser = false;
 };
 
 struct VaryingInput {
-  InterfaceComponent source;  // An output of the stage before.
+  InterfaceWord source;  // An output of the stage before.
   Qualifiers qualifiers;
 };
 
+// Until the linker knows which varyings are live, they have slots past all the real ones.
+inline constexpr uint32_t first_unpacked_slot = ir::patch_slot::end;
+
 struct LoweredStage {
   ir::Function function;  // Optimised.
-  // What the function reads from each slot, starting at vertex_slot::first_varying. Not for the vertex stage.
+  // What the function reads from each slot, starting at first_unpacked_slot. Not for the vertex stage.
   std::vector<VaryingInput> varyings;
 };
 

@@ -19,7 +19,7 @@ struct Adaptation {
   bool passes_edge_flag = false;
   uint8_t clip_planes = 0;     // A bit for each.
   bool logs_vertices = false;  // Feedback captures the words of `logged_word`, whatever the program asked for.
-  bool skips_geometry_stage = false;
+  bool skips_geometry_stage = false;  // And tessellation.
 
   bool two_sided = false;
   bool flat_colors = false;

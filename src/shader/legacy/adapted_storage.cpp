@@ -70,29 +70,29 @@ void AdaptedStorage::finish() {
   }
 }
 
-ir::Value AdaptedStorage::read_built_in(const Declaration& input, uint32_t vertex) {
+ir::Value AdaptedStorage::read_built_in(const Declaration& input, const InputSite& site) {
   if (stage() == Stage::fragment) {
     const BuiltIn built_in = input.qualifiers.built_in;
     if (built_in == BuiltIn::front_color && adaptation_.pixel_source == PixelSource::color) {
       return look_up_pixel(*this)[input.component];
     }
-    if (built_in == BuiltIn::front_color) return read_color(input, BuiltIn::back_color);
-    if (built_in == BuiltIn::front_secondary_color) return read_color(input, BuiltIn::back_secondary_color);
+    if (built_in == BuiltIn::front_color) return read_color(input, BuiltIn::back_color, site);
+    if (built_in == BuiltIn::front_secondary_color) return read_color(input, BuiltIn::back_secondary_color, site);
     if (built_in == BuiltIn::texture_coordinate && (adaptation_.replaced_coordinates >> input.component / 4 & 1)) {
       return read_sprite_coordinate(input.component % 4);
     }
   }
-  return PlannedStorage::read_built_in(input, vertex);
+  return PlannedStorage::read_built_in(input, site);
 }
 
-ir::Value AdaptedStorage::read_color(Declaration input, BuiltIn back) {
+ir::Value AdaptedStorage::read_color(Declaration input, BuiltIn back, const InputSite& site) {
   if (adaptation_.flat_colors && input.qualifiers.interpolation == Interpolation::unspecified) {
     input.qualifiers.interpolation = Interpolation::flat;
   }
-  const Float front_value = Float(PlannedStorage::read_built_in(input, 0));
+  const Float front_value = Float(PlannedStorage::read_built_in(input, site));
   if (!adaptation_.two_sided) return front_value;
   input.qualifiers.built_in = back;
-  const Float back_value = Float(PlannedStorage::read_built_in(input, 0));
+  const Float back_value = Float(PlannedStorage::read_built_in(input, site));
   return select(Mask(load_built_in(BuiltIn::front_facing, 0)), front_value, back_value);
 }
 

@@ -14,9 +14,9 @@ class AdaptedStorage final : public PlannedStorage {
   void finish();
 
  private:
-  ir::Value read_built_in(const Declaration& input, uint32_t vertex) override;
+  ir::Value read_built_in(const Declaration& input, const InputSite& site) override;
   void store_color(uint32_t slot, ir::Value value) override;
-  ir::Value read_color(Declaration input, BuiltIn back);
+  ir::Value read_color(Declaration input, BuiltIn back, const InputSite& site);
   ir::Value read_sprite_coordinate(uint32_t component);
   void store_clip_distances();
   void apply_pixel_source();

@@ -15,7 +15,7 @@ std::optional<Type> state_uniform_type(std::string_view name);
 // A structure such as gl_LightSourceParameters.
 std::optional<Type> state_structure(std::string_view name);
 
-// StageStorage::load_uniform, for a variable with BuiltIn::state_uniform.
+// StageStorage::load, for a variable with BuiltIn::state_uniform.
 void load_state_uniform(const InterfaceVariable& variable, std::span<const AccessStep> path, StageStorage& storage,
                         std::vector<ir::Value>& components);
 

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "ir/builder.h"
+#include "shader/memory_layout.h"
+#include "shader/module.h"
+
+namespace tessera::shader {
+
+// A part of a uniform, of a buffer variable or of a shared variable, and where it lies.
+struct Address {
+  Storage storage = Storage::uniform;
+  Type type;
+  MemoryLayout layout;
+  uint32_t first_buffer = 0;  // The slots of an array of blocks.
+  uint32_t buffer_count = 1;
+  ir::Int buffer;  // One of those.
+  ir::Int offset;
+  ir::Int opaque;           // The slot of its first sampler, or the first of its counters.
+  ir::Int image;            // The slot of its first image.
+  uint32_t row_stride = 0;  // Between the components of a column of a row-major matrix. Otherwise zero.
+
+  Address part(const AccessStep& step) const;
+
+  // Appends each component.
+  void load(std::vector<ir::Value>& components) const;
+  void store(std::span<const ir::Value> components) const;
+  ir::Value atomic(const ir::Atomic& operation) const;
+  ir::Int runtime_length() const;
+
+ private:
+  uint32_t word_count() const { return type.component_count() * (type.is_wide() ? 2 : 1); }
+  bool is_one_access() const;
+  ir::Words read_words() const;
+  ir::Words in_memory(FunctionRef<ir::Words(uint16_t slot)> access) const;
+};
+
+// An atomic counter is one Int: its buffer's slot, and below that its offset.
+constexpr uint32_t counter_offset_bits = 16;
+
+// The members, elements, columns or components that an AccessStep can choose from.
+uint32_t part_count(const Type& type);
+Type part_type(const Type& type, uint32_t index);
+// The step's index, within bounds, if it is known now.
+std::optional<uint32_t> constant_index(const Type& type, const AccessStep& step);
+// The same, known or not. An unsized array is bounded later, by its buffer.
+ir::Int bounded_index(const Type& type, const AccessStep& step);
+
+// A value of the given type from its words, and the reverse. Only 64-bit types have a high word.
+ir::Value from_words(Scalar scalar, ir::UInt low, ir::UInt high = {});
+ir::UInt to_word(ir::Value value, bool high = false);
+
+}  // namespace tessera::shader
