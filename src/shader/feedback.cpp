@@ -18,7 +18,8 @@ Leaf whole_output(const Module& module, const InterfaceVariable& variable) {
 // The n of gl_SkipComponentsn.
 std::optional<uint32_t> skipped_components(std::string_view name) {
   constexpr std::string_view prefix = "gl_SkipComponents";
-  if (name.size() != prefix.size() + 1 || !name.starts_with(prefix) || name.back() < '1' || name.back() > '4') return {};
+  if (name.size() != prefix.size() + 1 || !name.starts_with(prefix) || name.back() < '1' || name.back() > '4')
+    return {};
   return name.back() - '0';
 }
 
@@ -138,8 +139,8 @@ void FeedbackLinker::capture_named(const LinkOptions& options) {
     InterfaceWord place = places[found->resource];
     place.component += found->element * output.type.component_count();
     if (!options.captures_interleaved) buffer = static_cast<uint32_t>(program_.captured_varyings.size());
-    capture({.name = name, .type = output.type, .array_size = output.name == name ? output.array_size : 1}, place, buffer,
-            buffers_[buffer].end);
+    capture({.name = name, .type = output.type, .array_size = output.name == name ? output.array_size : 1}, place,
+            buffer, buffers_[buffer].end);
   }
   describe_buffers();
 }
@@ -185,12 +186,13 @@ void FeedbackLinker::capture_qualified() {
     }
   }
   std::ranges::sort(program_.captured_varyings, {},
-                           [](const Resource& varying) { return std::pair(varying.block, varying.offset); });
+                    [](const Resource& varying) { return std::pair(varying.block, varying.offset); });
   for (size_t i = 0; i < buffers_.size(); ++i) {
     Buffer& buffer = buffers_[i];
     const uint64_t stride = producer_.layout.xfb_strides[i].value_or(round_up(buffer.end, buffer.alignment));
     if (stride < buffer.end || stride % buffer.alignment != 0) {
-      log_.error("the xfb_stride of buffer {} must be a multiple of {}, and at least {}", i, buffer.alignment, buffer.end);
+      log_.error("the xfb_stride of buffer {} must be a multiple of {}, and at least {}", i, buffer.alignment,
+                 buffer.end);
     }
     buffer.end = stride;
   }

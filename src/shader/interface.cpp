@@ -85,7 +85,8 @@ uint64_t word_count(const Type& type) {
 bool have_same_member_precisions(const Type& a, const Type& b) {
   if (a.is_array()) return have_same_member_precisions(a.element(), b.element());
   return !a.is_record() || std::ranges::equal(a.members(), b.members(), [](const Member& left, const Member& right) {
-    return left.qualifiers.precision == right.qualifiers.precision && have_same_member_precisions(left.type, right.type);
+    return left.qualifiers.precision == right.qualifiers.precision &&
+           have_same_member_precisions(left.type, right.type);
   });
 }
 

@@ -40,11 +40,10 @@ struct StageSubroutines {
 
 using Modules = std::vector<Ref<const Module>>;
 
-// The stages that were linked together, and so share their uniforms, and those of them that are to run.
+// The stages that were linked together, and so share their uniforms.
 struct StageGroup {
   Modules modules;
   LinkOptions options;
-  StageMask running = UINT8_MAX;
 };
 
 // The result of a successful link. Immutable.

@@ -30,14 +30,9 @@ Modules combine_stages(const Modules& modules, LinkLog& log) {
   return stages;
 }
 
-// In pipeline order.
-Modules running_stages(std::span<const StageGroup> groups) {
+Modules stages_of(std::span<const StageGroup> groups) {
   Modules stages;
-  for (const StageGroup& group : groups) {
-    std::ranges::copy_if(group.modules, std::back_inserter(stages),
-                         [&](const auto& module) { return group.running & stage_bit(module->stage); });
-  }
-  std::ranges::sort(stages, {}, [](const auto& module) { return module->stage; });
+  for (const StageGroup& group : groups) stages.insert(stages.end(), group.modules.begin(), group.modules.end());
   return stages;
 }
 
@@ -49,7 +44,8 @@ ir::GeometryInterface geometry_interface(const StageLayout& layout) {
 
 ir::PrimitiveKind tessellated_kind(const ir::TessellationInterface& tessellation) {
   if (tessellation.point_mode) return ir::PrimitiveKind::point;
-  return tessellation.domain == ir::TessellationDomain::isolines ? ir::PrimitiveKind::line : ir::PrimitiveKind::triangle;
+  return tessellation.domain == ir::TessellationDomain::isolines ? ir::PrimitiveKind::line
+                                                                 : ir::PrimitiveKind::triangle;
 }
 
 ir::Varying fragment_varying(uint32_t slot, const Qualifiers& input) {
@@ -228,13 +224,9 @@ void check_program(const Modules& stages, const LinkOptions& options, LinkLog& l
 }
 
 // Where two programs meet, desktop GL leaves a mismatch undefined, and we read zeros. ES makes it an error.
-void check_seams(std::span<const StageGroup> groups, const Modules& stages, LinkLog& log) {
-  const auto group_of = [&](const Module& module) {
-    return std::ranges::find_if(groups, [&](const StageGroup& group) { return group.running & stage_bit(module.stage); });
-  };
-  for (size_t i = 1; i < stages.size(); ++i) {
-    const auto group = group_of(*stages[i]);
-    if (group->options.is_es && group != group_of(*stages[i - 1])) check_exact_match(*stages[i - 1], *stages[i], log);
+void check_seams(std::span<const StageGroup> groups, LinkLog& log) {
+  for (size_t i = 1; i < groups.size(); ++i) {
+    if (groups[i].options.is_es) check_exact_match(*groups[i - 1].modules.back(), *groups[i].modules.front(), log);
   }
 }
 
@@ -258,8 +250,8 @@ std::unique_ptr<const LinkedProgram> link(std::span<const Ref<const Module>> mod
 
 std::unique_ptr<const LinkedProgram> join(std::vector<StageGroup> groups, LinkLog& log) {
   const FloatEnvironment environment;
-  const Modules stages = running_stages(groups);
-  check_seams(groups, stages, log);
+  const Modules stages = stages_of(groups);
+  check_seams(groups, log);
   if (log.failed()) return nullptr;
   std::unique_ptr<LinkedProgram> program = Linker(groups, stages, Adaptation{}, log).run(Reflection::bindings);
   if (program) program->groups = std::move(groups);
@@ -269,7 +261,7 @@ std::unique_ptr<const LinkedProgram> join(std::vector<StageGroup> groups, LinkLo
 std::unique_ptr<const LinkedProgram> relink(const LinkedProgram& program, const Substitutes& substitutes,
                                             const Adaptation& adaptation, LinkLog& log) {
   const FloatEnvironment environment;
-  Modules stages = running_stages(program.groups);
+  Modules stages = stages_of(program.groups);
   std::erase_if(stages, [&](const Ref<const Module>& own) {
     if (own->stage == Stage::fragment) return substitutes.fragment != nullptr;
     return substitutes.vertex != nullptr || (own->stage != Stage::vertex && adaptation.skips_geometry_stage);

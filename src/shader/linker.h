@@ -14,7 +14,8 @@ namespace tessera::shader {
 std::unique_ptr<const LinkedProgram> link(std::span<const Ref<const Module>> modules, const LinkOptions& options,
                                           LinkLog& log);
 
-// The running stages of separable programs, as one program. Its words, slots and blocks are those of each group in turn.
+// The stages of separable programs, given in pipeline order, as one. Its words, slots and blocks are those of each
+// group in turn.
 std::unique_ptr<const LinkedProgram> join(std::vector<StageGroup> groups, LinkLog& log);
 
 // Modules that take the place of a program's own stages, or of those that it lacks. A vertex stage here also does away

@@ -37,9 +37,11 @@ class LocationAllocator {
                         variable.name, place.location, count, rules_.location_count);
     }
     const BasicType type = variable.type.without_arrays().basic();
-    const uint32_t components = ((1U << type.rows) - 1) << variable.qualifiers.component.value_or(0) % words_per_location;
+    const uint32_t components = ((1U << type.rows) - 1)
+                                << variable.qualifiers.component.value_or(0) % words_per_location;
     for (Occupant& occupant : std::span(occupants_[place.index]).subspan(place.location, count)) {
-      const bool clashes = (occupant.components & components) || (occupant.components && occupant.scalar != type.scalar);
+      const bool clashes =
+          (occupant.components & components) || (occupant.components && occupant.scalar != type.scalar);
       if (clashes && !rules_.allows_aliasing) {
         return log_.error("{} '{}' at location {} overlaps another", rules_.noun, variable.name, place.location);
       }

@@ -18,7 +18,8 @@ constexpr Packing packing_of(BlockPacking declared) {
   return declared == BlockPacking::std430 ? Packing::std430 : Packing::std140;
 }
 
-// Where the parts of a value lie in memory. Sizes and offsets stick at UINT32_MAX, so that limits can be checked on them.
+// Where the parts of a value lie in memory. Sizes and offsets stick at UINT32_MAX, so that limits can be checked on
+// them.
 struct MemoryLayout {
   Packing packing = Packing::tight;
   bool row_major = false;

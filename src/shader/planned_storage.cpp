@@ -10,8 +10,8 @@ namespace {
 // A part of an input or an output. Slots are constants, so a computed index becomes a choice among components.
 struct InterfacePart {
   Type type;
-  ir::Int vertex;                        // Unset if the path stops short of it, or there is none.
-  ir::Int first = 0;                     // The part's first component.
+  ir::Int vertex;                       // Unset if the path stops short of it, or there is none.
+  ir::Int first = 0;                    // The part's first component.
   std::vector<uint32_t> choices = {0};  // All that it may be.
 };
 
@@ -107,8 +107,9 @@ ir::Value PlannedStorage::read_built_in(const Declaration& input, const InputSit
   if (built_in == BuiltIn::attribute) return load_attribute(*input.qualifiers.location, input.component);
   if (const ir::Value value = load_system_input(plan_.module, input); value.has_value()) return value;
   const std::optional<uint32_t> slot = fixed_slot(input);
-  return from_words(input.scalar, slot ? read_slot(*slot, site)
-                                       : read_varying(built_in_word(built_in, input.component), input.qualifiers, site));
+  return from_words(input.scalar, slot
+                                      ? read_slot(*slot, site)
+                                      : read_varying(built_in_word(built_in, input.component), input.qualifiers, site));
 }
 
 ir::UInt PlannedStorage::read_varying(InterfaceWord source, const Qualifiers& qualifiers, const InputSite& site) {
@@ -158,8 +159,8 @@ uint32_t PlannedStorage::located_slot(InterfaceWord place) const {
   const BasicType type = variable.type.without_arrays().basic();
   const LocationBinding binding = plan_.locations[place.variable];
   const uint32_t location = binding.location + place.component / type.rows;
-  const uint32_t word =
-      variable.qualifiers.component.value_or(0) + place.component % type.rows * (type.is_wide() ? 2 : 1) + place.is_high;
+  const uint32_t word = variable.qualifiers.component.value_or(0) +
+                        place.component % type.rows * (type.is_wide() ? 2 : 1) + place.is_high;
   if (stage() == Stage::vertex) return ir::attribute_slot(location, word % (2 * words_per_location));
   const uint32_t first = binding.index == 1 ? ir::fragment_slot::second_color : ir::fragment_slot::color;
   return first + location * words_per_location + word % words_per_location;
@@ -208,14 +209,16 @@ ir::Value PlannedStorage::runtime_length(uint32_t variable, AccessPath path) {
 
 // ---- Atomic counters ----
 
-ir::Value PlannedStorage::at_counter(ir::Value counter, FunctionRef<ir::UInt(uint16_t slot, ir::Int offset)> access) const {
+ir::Value PlannedStorage::at_counter(ir::Value counter,
+                                     FunctionRef<ir::UInt(uint16_t slot, ir::Int offset)> access) const {
   const ir::Int offset = ir::Int(counter) & ((1 << counter_offset_bits) - 1);
   return with_constant(ir::Int(counter) >> counter_offset_bits, plan_.uniforms.slots_of(atomic_counter_type),
                        [&](uint32_t slot) { return ir::Words{access(slot, offset)}; })[0];
 }
 
 ir::Value PlannedStorage::counter_atomic(ir::Value counter, const ir::Atomic& operation) {
-  return at_counter(counter, [&](uint16_t slot, ir::Int offset) { return memory_atomic(ir::Memory{slot}, offset, operation); });
+  return at_counter(counter,
+                    [&](uint16_t slot, ir::Int offset) { return memory_atomic(ir::Memory{slot}, offset, operation); });
 }
 
 ir::Value PlannedStorage::load_counter(ir::Value counter) {

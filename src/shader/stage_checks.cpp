@@ -115,7 +115,8 @@ void check_varying_locations(const Module& module, Storage storage, LinkLog& log
         occupant.components |= component;
       }
     });
-    if (!fault.empty()) log.error("'{}' of the {} shader {}", variable.interface_name(), stage_name(module.stage), fault);
+    if (!fault.empty())
+      log.error("'{}' of the {} shader {}", variable.interface_name(), stage_name(module.stage), fault);
   }
 }
 

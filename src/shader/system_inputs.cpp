@@ -41,7 +41,8 @@ UInt load_component(SystemValue first, uint32_t component) {
 }
 
 UInt global_invocation_id(const StageLayout& layout, uint32_t axis) {
-  const UInt size = layout.local_size ? UInt((*layout.local_size)[axis]) : load_component(SystemValue::work_group_size_x, axis);
+  const UInt size =
+      layout.local_size ? UInt((*layout.local_size)[axis]) : load_component(SystemValue::work_group_size_x, axis);
   return load_component(SystemValue::work_group_id_x, axis) * size +
          load_component(SystemValue::local_invocation_id_x, axis);
 }

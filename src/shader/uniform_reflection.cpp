@@ -46,7 +46,8 @@ void reflect_block(const PlacedVariable& placed, Resources& variables, Resources
   const StageMask* stages = placed.reached_by.data();
   for_each_member({variable.name.empty() ? "" : type.record_name(), type, layout}, [&](Leaf member, const Member&) {
     // A storage block lists only the first element of a member that is an array of aggregates.
-    const bool is_top_level_array = variable.storage == Storage::buffer && !is_leaf(member.type) && member.type.is_array();
+    const bool is_top_level_array =
+        variable.storage == Storage::buffer && !is_leaf(member.type) && member.type.is_array();
     const uint32_t top_level_size = is_top_level_array ? member.type.length() : 1;
     const uint32_t top_level_stride = is_top_level_array ? member.layout.array_stride(member.type) : 0;
     if (is_top_level_array) {
@@ -118,8 +119,8 @@ class LocationSpace {
   void claim(const InterfaceVariable& variable, uint32_t count) {
     const uint32_t first = *variable.qualifiers.location;
     if (uint64_t{first} + count > limit_) {
-      return log_.error("'{}' does not fit at location {}: it needs {} of the {} locations", variable.name, first, count,
-                        limit_);
+      return log_.error("'{}' does not fit at location {}: it needs {} of the {} locations", variable.name, first,
+                        count, limit_);
     }
     if (!is_free(first, count)) return log_.error("'{}' at location {} overlaps another uniform", variable.name, first);
     take(first, count);
@@ -203,7 +204,8 @@ void fill_locations(const Resource& uniform, uint32_t first, std::vector<Uniform
   const uint32_t stride = uniform.type.component_count() * (uniform.type.is_wide() ? 2 : 1);
   locations.resize(std::max<size_t>(locations.size(), uniform.location + uniform.array_size));
   for (uint32_t i = 0; i < uniform.array_size; ++i) {
-    locations[uniform.location + i] = {uniform.type, uniform.is_array, true, uniform.array_size - i, first + i * stride};
+    locations[uniform.location + i] = {uniform.type, uniform.is_array, true, uniform.array_size - i,
+                                       first + i * stride};
   }
 }
 
@@ -246,7 +248,8 @@ void reflect_subroutine_uniform(const PlacedVariable& placed, uint32_t location,
   const InterfaceVariable& variable = placed.variable;
   std::vector<uint32_t> choices;
   for (const Subroutine& function : placed.module->subroutines) {
-    if (std::ranges::count(function.types, variable.type.without_arrays().record_name())) choices.push_back(function.index);
+    if (std::ranges::count(function.types, variable.type.without_arrays().record_name()))
+      choices.push_back(function.index);
   }
   if (choices.empty()) return log.error("no function has the type of subroutine uniform '{}'", variable.name);
   StageSubroutines& subroutines = program.subroutines[placed.module->stage];

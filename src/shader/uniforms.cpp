@@ -82,7 +82,6 @@ UniformTable::UniformTable(std::span<const StageGroup> groups, LinkLog& log) : l
   for (const StageGroup& group : groups) {
     MatchedVariables matched = match_uniforms(group.modules, log);
     for (const Ref<const Module>& module : group.modules) {
-      if (!(group.running & stage_bit(module->stage))) continue;
       index_of_[module->stage] = std::move(matched.index_of[module->stage]);
       for (uint32_t& index : index_of_[module->stage]) index += variables_.size();
     }
@@ -114,7 +113,8 @@ void UniformTable::place_block(PlacedVariable& placed) {
   }
   if (block.component_count() > rules.size ||
       MemoryLayout{packing_of(variable.qualifiers.packing)}.size(block) > rules.size) {
-    return log_.error("{} block '{}' is larger than the limit of {} bytes", rules.noun, block.record_name(), rules.size);
+    return log_.error("{} block '{}' is larger than the limit of {} bytes", rules.noun, block.record_name(),
+                      rules.size);
   }
   if (variable.qualifiers.binding && *variable.qualifiers.binding + count > rules.bindings) {
     return log_.error("the binding of '{}' runs past the last of {}", block.record_name(), rules.bindings);

@@ -236,7 +236,8 @@ void check_exact_match(const Module& producer, const Module& consumer, LinkLog& 
     if (is_varying(output, Storage::output)) checked_partner(consumer, producer, output);
   }
   for (const InterfaceVariable& input : consumer.variables) {
-    const InterfaceVariable* output = is_varying(input, Storage::input) ? checked_partner(producer, consumer, input) : nullptr;
+    const InterfaceVariable* output =
+        is_varying(input, Storage::input) ? checked_partner(producer, consumer, input) : nullptr;
     if (output) PairCheck(producer, consumer, true, log).run(*output, input);
   }
 }

@@ -134,7 +134,7 @@ void begin_transform_feedback(Context& context, GLenum primitive_mode) {
   }
   state.begun.push_back(state.bound);
   feedback.target = target;
-  feedback.program = programs.program();
+  feedback.program = programs.feedback_program();
   feedback.primitives = *primitives;
   flush_feedback_state(context);
 }
@@ -150,7 +150,7 @@ void pause_transform_feedback(Context& context) {
 void resume_transform_feedback(Context& context) {
   Feedback& feedback = *context.state<FeedbackState>().bound;
   if (!feedback.is_paused) return context.raise(GL_INVALID_OPERATION, "transform feedback is not paused");
-  if (feedback.program != context.state<ProgramState>().program()) {
+  if (feedback.program != context.state<ProgramState>().feedback_program()) {
     return context.raise(GL_INVALID_OPERATION, "program {}, which transform feedback began with, is not in use",
                          feedback.program->name());
   }

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "render/recorder.h"
 #include "shader/legacy/pixel_rectangle.h"
 #include "shader/limits.h"
@@ -21,10 +23,13 @@ Executable::Executable(std::shared_ptr<const shader::LinkedProgram> linked, Ref<
       linked_(std::move(linked)),
       code_(code ? std::move(code) : render::Program::create(linked_->code)) {
   uniform_words.resize(uniform_words.size() + 4 * linked_->state.size());
-  for (const shader::SamplerSlot& slot : linked_->samplers) {
-    samplers.push_back({.target = texture_target(slot.type), .unit = slot.initial_unit, .is_sampled = slot.is_sampled});
-  }
-  for (const shader::UniformBlock& block : linked_->uniform_blocks) block_bindings.push_back(block.initial_binding);
+  const auto bind = [](const shader::OpaqueSlot& slot) {
+    return SamplerBinding{texture_target(slot.type), slot.initial_unit, slot.is_accessed};
+  };
+  std::ranges::transform(linked_->samplers, std::back_inserter(samplers), bind);
+  std::ranges::transform(linked_->images, std::back_inserter(images), bind);
+  for (const shader::Resource& block : linked_->uniform_blocks) block_bindings.push_back(block.binding);
+  for (const shader::Resource& block : linked_->storage_blocks) storage_bindings.push_back(block.binding);
 }
 
 Executable::~Executable() = default;
@@ -35,6 +40,27 @@ void Executable::set_name(std::string name) {
 }
 
 Ref<Executable> Executable::duplicate() const { return new Executable(linked_, code_); }
+
+void Executable::take_bindings(std::span<const Ref<Executable>> sources) {
+  auto sampler = samplers.begin();
+  auto image = images.begin();
+  auto block = block_bindings.begin();
+  auto storage = storage_bindings.begin();
+  for (const Ref<Executable>& source : sources) {
+    for (const SamplerBinding& binding : source->samplers) sampler++->unit = binding.unit;
+    for (const SamplerBinding& binding : source->images) image++->unit = binding.unit;
+    block = std::ranges::copy(source->block_bindings, block).out;
+    storage = std::ranges::copy(source->storage_bindings, storage).out;
+  }
+}
+
+uint32_t* Executable::take_words(std::span<const Ref<Executable>> sources) {
+  uint32_t* end = uniform_words.data();
+  for (const Ref<Executable>& source : sources) {
+    end = std::copy_n(source->uniform_words.data(), source->linked().initial_uniform_words.size(), end);
+  }
+  return end;
+}
 
 std::string Executable::find_sampler_conflict() const {
   constexpr uint8_t unused = UINT8_MAX;

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -14,7 +15,7 @@ class Program;
 
 namespace tessera::gl {
 
-// What a sampler uniform, or one element of it, reads.
+// What a sampler or an image uniform, or one element of it, reads.
 struct SamplerBinding {
   ir::TextureTarget target = ir::TextureTarget::texture_2d;
   uint32_t unit = 0;
@@ -43,11 +44,17 @@ class Executable final : public RefCounted {
   // Why the executable cannot run as its samplers are set now. Empty if it can.
   std::string find_sampler_conflict() const;
 
-  std::vector<uint32_t> uniform_words;   // With room for LinkedProgram::state at the end.
-  std::vector<SamplerBinding> samplers;  // By slot.
-  std::vector<SamplerBinding> images;
-  std::vector<uint32_t> block_bindings;  // By block index.
-  uint64_t revision = 0;                 // Counts changes to the three above, which other contexts must notice.
+  // For an executable that was made from others, whose values lie at its start, one after another.
+  void take_bindings(std::span<const Ref<Executable>> sources);
+  // Returns the end of their words.
+  uint32_t* take_words(std::span<const Ref<Executable>> sources);
+
+  std::vector<uint32_t> uniform_words;     // With room for LinkedProgram::state at the end.
+  std::vector<SamplerBinding> samplers;    // By slot.
+  std::vector<SamplerBinding> images;      // Likewise.
+  std::vector<uint32_t> block_bindings;    // By the index of a uniform block.
+  std::vector<uint32_t> storage_bindings;  // By that of a storage block.
+  uint64_t revision = 0;                   // Counts changes to all of the above, which other contexts must notice.
 
  private:
   Executable(std::shared_ptr<const shader::LinkedProgram> linked, Ref<render::Program> code);

@@ -5,6 +5,7 @@
 #include "gl/checks.h"
 #include "gl/debug/debug_state.h"
 #include "gl/names.h"
+#include "gl/program/stage_enums.h"
 
 namespace tessera::gl {
 namespace {
@@ -12,7 +13,7 @@ namespace {
 const char* noun(GLenum identifier) { return identifier == GL_SHADER ? "shader" : "program"; }
 
 template <class T>
-Ref<T> checked_object(Context& context, GLuint name, GLenum identifier) {
+Ref<T> checked_kind(Context& context, GLuint name, GLenum identifier) {
   const Ref<ShaderOrProgram> object = checked_shader_or_program(context, name);
   if (!object || object->identifier() == identifier) return static_cast<T*>(object.get());
   context.raise(GL_INVALID_OPERATION, "{} is the name of a {}, not of a {}", name, noun(object->identifier()),
@@ -27,23 +28,35 @@ const shader::LinkedProgram& Program::reflection() const {
   return executable ? executable->linked() : *nothing;
 }
 
+std::span<const shader::Resource> Program::attributes() const {
+  return std::span(reflection().inputs)
+      .first(reflection().has_stage(shader::Stage::vertex) ? reflection().inputs.size() : 0);
+}
+
 Ref<ShaderOrProgram> checked_shader_or_program(Context& context, GLuint name) {
   Ref<ShaderOrProgram> object = find_object<ShaderOrProgram>(context, name);
   if (!object) context.raise(GL_INVALID_VALUE, "{} is not the name of a shader or a program", name);
   return object;
 }
 
-Ref<Shader> checked_shader(Context& context, GLuint name) { return checked_object<Shader>(context, name, GL_SHADER); }
+Ref<Shader> checked_shader(Context& context, GLuint name) { return checked_kind<Shader>(context, name, GL_SHADER); }
 
-Ref<Program> checked_program(Context& context, GLuint name) {
-  return checked_object<Program>(context, name, GL_PROGRAM);
-}
+Ref<Program> checked_program(Context& context, GLuint name) { return checked_kind<Program>(context, name, GL_PROGRAM); }
 
 Ref<Program> checked_linked_program(Context& context, GLuint name) {
   Ref<Program> program = checked_program(context, name);
-  if (!program || program->executable) return program;
-  context.raise(GL_INVALID_OPERATION, "program {} was never linked, or its last link failed", name);
-  return nullptr;
+  return program && check_linked(context, *program) ? program : nullptr;
+}
+
+bool check_linked(Context& context, const Program& program) {
+  return program.executable ||
+         context.reject(GL_INVALID_OPERATION, "program {} was never linked, or its last link failed", program.name());
+}
+
+std::optional<shader::Stage> checked_stage(Context& context, GLenum type) {
+  const std::optional<shader::Stage> stage = find_stage(&StageEnums::type, type);
+  if (!stage) context.raise(GL_INVALID_ENUM, "{} is not a type of shader", EnumName{type});
+  return stage;
 }
 
 void report_failure(Context& context, const ShaderOrProgram& object) {

@@ -5,7 +5,7 @@
 
 #include "gl/name_table.h"
 #include "gl/program/executable.h"
-#include "shader/link_options.h"
+#include "gl/program/program_binary.h"
 
 namespace tessera::gl {
 
@@ -22,7 +22,9 @@ struct Shader final : ShaderOrProgram {
 
   const shader::Stage stage;
   std::optional<std::string> source;
+  std::vector<uint32_t> spirv;       // From glShaderBinary, until glShaderSource.
   Ref<const shader::Module> module;  // From the last compilation, if it succeeded.
+  Ref<const ShaderCode> compiled;    // What that was made from.
 };
 
 struct AttachedShader {
@@ -35,11 +37,16 @@ struct Program final : ShaderOrProgram {
 
   // With no resources at all unless the last link succeeded.
   const shader::LinkedProgram& reflection() const;
+  // The inputs, if they are those of a vertex shader.
+  std::span<const shader::Resource> attributes() const;
 
   std::vector<AttachedShader> attached;
   shader::LinkOptions options;
   Ref<Executable> executable;  // From the last link, if it succeeded.
+  Ref<Executable> installed;   // From the last link that succeeded. It goes on drawing wherever it was in use.
+  ProgramRecipe recipe;        // Of that link.
   bool validated = false;
+  bool has_retrievable_binary = false;  // Only a hint: all have.
 };
 
 // These raise the error and give null if the name is not that of such an object.
@@ -47,6 +54,12 @@ Ref<ShaderOrProgram> checked_shader_or_program(Context& context, GLuint name);
 Ref<Shader> checked_shader(Context& context, GLuint name);
 Ref<Program> checked_program(Context& context, GLuint name);
 Ref<Program> checked_linked_program(Context& context, GLuint name);
+bool check_linked(Context& context, const Program& program);
+
+// The info log after a validation that found this, which may be nothing.
+inline std::string validation_log(const std::string& problem) {
+  return problem.empty() ? "" : "error: " + problem + "\n";
+}
 
 // Sends the info log of a failed compilation or link to the debug output.
 void report_failure(Context& context, const ShaderOrProgram& object);

@@ -1,21 +1,21 @@
 #include "gl/program/program_api.h"
 
 #include <algorithm>
-#include <functional>
 
 #include "gl/checks.h"
 #include "gl/feedback/feedback_state.h"
 #include "gl/names.h"
-#include "gl/program/program.h"
+#include "gl/program/program_interface.h"
 #include "gl/program/program_state.h"
 #include "gl/program/shader_api.h"
 #include "shader/limits.h"
-#include "shader/linker.h"
 
 namespace tessera::gl {
 namespace {
 
 namespace limits = shader::limits;
+using shader::LinkedProgram;
+using shader::Stage;
 
 auto find_attachment(Program& program, const Ref<Shader>& shader) {
   return std::ranges::find(program.attached, shader, &AttachedShader::shader);
@@ -27,46 +27,109 @@ bool check_bindable_name(Context& context, const GLchar* name) {
                   context.reject(GL_INVALID_OPERATION, "'{}' starts with the reserved prefix gl_", name));
 }
 
-Ref<Executable> link_attached(const Program& program, shader::LinkLog& log) {
-  std::vector<Ref<const shader::Module>> modules;
-  for (const AttachedShader& attached : program.attached) {
-    modules.push_back(attached.shader->module);
-    if (modules.back()) continue;
-    log.error("{} shader {} was never compiled, or its last compilation failed",
-              shader::stage_name(attached.shader->stage), attached.shader->name());
-  }
-  if (log.failed()) return nullptr;
-  std::unique_ptr<const shader::LinkedProgram> linked = link(modules, program.options, log);
-  return linked ? make_ref<Executable>(std::move(linked)) : nullptr;
-}
+// The parameters that count a program's resources, or measure their names.
+struct ListParameters {
+  GLenum interface;
+  GLenum count;
+  GLenum longest_name;
+};
+constexpr ListParameters list_parameters[] = {
+    {GL_UNIFORM, GL_ACTIVE_UNIFORMS, GL_ACTIVE_UNIFORM_MAX_LENGTH},
+    {GL_UNIFORM_BLOCK, GL_ACTIVE_UNIFORM_BLOCKS, GL_ACTIVE_UNIFORM_BLOCK_MAX_NAME_LENGTH},
+    {GL_TRANSFORM_FEEDBACK_VARYING, GL_TRANSFORM_FEEDBACK_VARYINGS, GL_TRANSFORM_FEEDBACK_VARYING_MAX_LENGTH},
+};
 
-template <class Item, class Name>
-size_t longest_name(const std::vector<Item>& items, Name name) {
+size_t longest_attribute_name(const Program& program) {
   size_t longest = 0;
-  for (const Item& item : items) longest = std::max(longest, query_length(std::invoke(name, item)));
+  for (const shader::Resource& attribute : program.attributes()) longest = std::max(longest, attribute.name.size() + 1);
   return longest;
 }
 
-void get_geometry_parameter(Context& context, const Program& program, GLenum parameter, OutputValues out) {
-  constexpr GLenum inputs[] = {GL_POINTS, GL_LINES, GL_LINES_ADJACENCY, GL_TRIANGLES, GL_TRIANGLES_ADJACENCY};
-  constexpr GLenum outputs[] = {GL_POINTS, GL_LINE_STRIP, GL_TRIANGLE_STRIP};
-  if (!program.reflection().has_stage(shader::Stage::geometry)) {
-    return context.raise(GL_INVALID_OPERATION, "{} needs a linked geometry shader, and program {} has none",
-                         EnumName{parameter}, program.name());
+template <class Enum, class... Choices>
+GLenum choose(Enum value, Choices... choices) {
+  return std::array<GLenum, sizeof...(choices)>{static_cast<GLenum>(choices)...}[static_cast<size_t>(value)];
+}
+
+// The parameters that give a stage's layout qualifiers.
+struct LayoutParameter {
+  GLenum name;
+  Stage stage;
+  GLenum (*read)(const LinkedProgram& program);
+};
+constexpr LayoutParameter layout_parameters[] = {
+    {GL_TESS_CONTROL_OUTPUT_VERTICES, Stage::tess_control,
+     [](const LinkedProgram& program) { return program.code->tessellation.output_vertices; }},
+    {GL_TESS_GEN_MODE, Stage::tess_evaluation,
+     [](const LinkedProgram& program) {
+       return choose(program.code->tessellation.domain, GL_TRIANGLES, GL_QUADS, GL_ISOLINES);
+     }},
+    {GL_TESS_GEN_SPACING, Stage::tess_evaluation,
+     [](const LinkedProgram& program) {
+       return choose(program.code->tessellation.spacing, GL_EQUAL, GL_FRACTIONAL_EVEN, GL_FRACTIONAL_ODD);
+     }},
+    {GL_TESS_GEN_VERTEX_ORDER, Stage::tess_evaluation,
+     [](const LinkedProgram& program) { return choose(program.code->tessellation.clockwise, GL_CCW, GL_CW); }},
+    {GL_TESS_GEN_POINT_MODE, Stage::tess_evaluation,
+     [](const LinkedProgram& program) -> GLenum { return program.code->tessellation.point_mode; }},
+    {GL_GEOMETRY_VERTICES_OUT, Stage::geometry,
+     [](const LinkedProgram& program) { return program.code->geometry.max_vertices; }},
+    {GL_GEOMETRY_SHADER_INVOCATIONS, Stage::geometry,
+     [](const LinkedProgram& program) { return program.code->geometry.invocations; }},
+    {GL_GEOMETRY_INPUT_TYPE, Stage::geometry,
+     [](const LinkedProgram& program) {
+       return choose(program.geometry_input, GL_POINTS, GL_LINES, GL_LINES_ADJACENCY, GL_TRIANGLES,
+                     GL_TRIANGLES_ADJACENCY);
+     }},
+    {GL_GEOMETRY_OUTPUT_TYPE, Stage::geometry,
+     [](const LinkedProgram& program) {
+       return choose(program.code->geometry.output, GL_POINTS, GL_LINE_STRIP, GL_TRIANGLE_STRIP);
+     }},
+};
+
+bool check_has_stage(Context& context, const Program& program, Stage stage, GLenum parameter) {
+  return program.reflection().has_stage(stage) ||
+         context.reject(GL_INVALID_OPERATION, "{} needs a linked {} shader, and program {} has none",
+                        EnumName{parameter}, shader::stage_name(stage), program.name());
+}
+
+// False if the parameter is in neither table.
+bool get_listed_parameter(Context& context, const Ref<Program>& program, GLenum parameter, OutputValues out) {
+  for (const auto& [name, count, longest_name] : list_parameters) {
+    if (parameter != count && parameter != longest_name) continue;
+    const ProgramInterface interface(program, name);
+    out.put(parameter == count ? std::ssize(interface.resources()) : interface.largest(GL_NAME_LENGTH));
+    return true;
   }
-  const shader::StageLayout& layout = program.reflection().geometry_layout;
-  if (parameter == GL_GEOMETRY_VERTICES_OUT) return out.put(*layout.max_vertices);
-  out.put(parameter == GL_GEOMETRY_INPUT_TYPE ? inputs[static_cast<size_t>(*layout.input_primitive)]
-                                              : outputs[static_cast<size_t>(*layout.output_primitive)]);
+  const auto* layout = std::ranges::find(layout_parameters, parameter, &LayoutParameter::name);
+  if (layout == std::end(layout_parameters)) return false;
+  if (check_has_stage(context, *program, layout->stage, parameter)) out.put(layout->read(program->reflection()));
+  return true;
+}
+
+void get_work_group_size(Context& context, const Program& program, OutputValues out) {
+  if (!check_has_stage(context, program, Stage::compute, GL_COMPUTE_WORK_GROUP_SIZE)) return;
+  const auto [x, y, z] = program.reflection().code->compute.local_size;
+  out.put(x, y, z);
+}
+
+// GL 4.6 core, 11.1.2.1.
+bool check_feedback_markers(Context& context, std::span<const GLchar* const> names, GLenum buffer_mode) {
+  size_t buffers = 1;
+  for (const std::string_view name : names) {
+    const bool is_next_buffer = name == "gl_NextBuffer";
+    if (buffer_mode == GL_SEPARATE_ATTRIBS && (is_next_buffer || name.starts_with("gl_SkipComponents"))) {
+      return context.reject(GL_INVALID_OPERATION, "{} needs GL_INTERLEAVED_ATTRIBS", name);
+    }
+    buffers += is_next_buffer;
+  }
+  return buffers <= limits::max_feedback_buffers ||
+         context.reject(GL_INVALID_OPERATION, "varyings fills {} buffers; the limit is {}", buffers,
+                        limits::max_feedback_buffers);
 }
 
 }  // namespace
 
-GLuint create_program(Context& context) {
-  const Ref<Program> program = create_object<Program>(context);
-  program->options.compatibility = context.is_compatibility_profile();
-  return program->name();
-}
+GLuint create_program(Context& context) { return create_object<Program>(context)->name(); }
 
 void delete_program(Context& context, GLuint name) {
   if (name != 0 && checked_program(context, name)) context.names(NameSpace::program).remove(name);
@@ -84,6 +147,11 @@ void attach_shader(Context& context, GLuint program_name, GLuint shader_name) {
   if (find_attachment(*program, shader) != program->attached.end()) {
     return context.raise(GL_INVALID_OPERATION, "shader {} is already attached to program {}", shader_name,
                          program_name);
+  }
+  const auto has_same_stage = [&](const AttachedShader& other) { return other.shader->stage == shader->stage; };
+  if (context.is_es() && std::ranges::any_of(program->attached, has_same_stage)) {
+    return context.raise(GL_INVALID_OPERATION, "program {} already has a {} shader", program_name,
+                         shader::stage_name(shader->stage));
   }
   program->attached.push_back({shader, NameHold(context.names(NameSpace::program), shader_name)});
 }
@@ -137,24 +205,17 @@ void transform_feedback_varyings(Context& context, GLuint name, GLsizei count, c
   if (count > 0 && (!names || std::count(names, names + count, nullptr) != 0)) {
     return context.raise(GL_INVALID_VALUE, "varyings is null, or holds a null name");
   }
+  if (!context.is_es() && !check_feedback_markers(context, {names, names + count}, buffer_mode)) return;
   program->options.captured_varyings = {names, names + count};
   program->options.captures_interleaved = buffer_mode == GL_INTERLEAVED_ATTRIBS;
 }
 
-void link_program(Context& context, GLuint name) {
+void program_parameteri(Context& context, GLuint name, GLenum parameter, GLint value) {
   const Ref<Program> program = checked_program(context, name);
-  if (!program) return;
-  if (context.state<FeedbackState>().uses(*program)) {
-    return context.raise(GL_INVALID_OPERATION, "active transform feedback is using program {}", name);
+  if (program && check_enum(context, "pname", parameter, {GL_PROGRAM_SEPARABLE, GL_PROGRAM_BINARY_RETRIEVABLE_HINT}) &&
+      check_index(context, "value", value, 2)) {
+    (parameter == GL_PROGRAM_SEPARABLE ? program->options.separable : program->has_retrievable_binary) = value != 0;
   }
-  shader::LinkLog log;
-  program->executable = link_attached(*program, log);
-  if (program->executable) program->executable->set_name(fmt::format("program {}", program->name()));
-  program->info_log = log.text();
-  program->validated = false;
-  if (!program->executable) return report_failure(context, *program);
-  ProgramState& state = context.state<ProgramState>();
-  if (program.get() == state.program()) state.use(context, program.get(), program->executable.get());
 }
 
 void use_program(Context& context, GLuint name) {
@@ -162,9 +223,9 @@ void use_program(Context& context, GLuint name) {
     return context.raise(GL_INVALID_OPERATION, "the program cannot change while transform feedback is active");
   }
   ProgramState& state = context.state<ProgramState>();
-  if (name == 0) return state.use(context, nullptr, nullptr);
+  if (name == 0) return state.use(context, nullptr);
   if (const Ref<Program> program = checked_linked_program(context, name)) {
-    state.use(context, program.get(), program->executable.get());
+    state.use(context, program.get());
   }
 }
 
@@ -176,34 +237,31 @@ void validate_program(Context& context, GLuint name) {
   const std::string problem =
       program->executable ? program->executable->find_sampler_conflict() : "the program has not been linked";
   program->validated = problem.empty();
-  program->info_log = problem.empty() ? "" : "error: " + problem + "\n";
+  program->info_log = validation_log(problem);
 }
 
 void get_program_parameter(Context& context, GLuint name, GLenum parameter, OutputValues out) {
   const Ref<Program> program = checked_program(context, name);
   if (!program) return;
-  const shader::LinkedProgram& linked = program->reflection();
-  constexpr auto full_name = &shader::Resource::full_name;
-  switch (parameter) {
+  const bool is_known = context.admits(parameter);
+  if (is_known && get_listed_parameter(context, program, parameter, out)) return;
+  switch (is_known ? parameter : GL_NONE) {
     case GL_DELETE_STATUS: return out.put(context.names(NameSpace::program).is_removal_pending(name));
     case GL_LINK_STATUS: return out.put(program->executable != nullptr);
+    case GL_COMPLETION_STATUS_KHR: return out.put(true);
     case GL_VALIDATE_STATUS: return out.put(program->validated);
     case GL_INFO_LOG_LENGTH: return out.put(query_length(program->info_log));
     case GL_ATTACHED_SHADERS: return out.put(program->attached.size());
-    case GL_ACTIVE_ATTRIBUTES: return out.put(linked.inputs.size());
-    case GL_ACTIVE_ATTRIBUTE_MAX_LENGTH: return out.put(longest_name(linked.inputs, &shader::Resource::name));
-    case GL_ACTIVE_UNIFORMS: return out.put(linked.uniforms.size());
-    case GL_ACTIVE_UNIFORM_MAX_LENGTH: return out.put(longest_name(linked.uniforms, full_name));
-    case GL_ACTIVE_UNIFORM_BLOCKS: return out.put(linked.uniform_blocks.size());
-    case GL_ACTIVE_UNIFORM_BLOCK_MAX_NAME_LENGTH:
-      return out.put(longest_name(linked.uniform_blocks, &shader::UniformBlock::name));
+    case GL_ACTIVE_ATTRIBUTES: return out.put(program->attributes().size());
+    case GL_ACTIVE_ATTRIBUTE_MAX_LENGTH: return out.put(longest_attribute_name(*program));
+    case GL_ACTIVE_ATOMIC_COUNTER_BUFFERS: return out.put(program->reflection().counter_buffers.size());
     case GL_TRANSFORM_FEEDBACK_BUFFER_MODE:
       return out.put(program->options.captures_interleaved ? GL_INTERLEAVED_ATTRIBS : GL_SEPARATE_ATTRIBS);
-    case GL_TRANSFORM_FEEDBACK_VARYINGS: return out.put(linked.captured_varyings.size());
-    case GL_TRANSFORM_FEEDBACK_VARYING_MAX_LENGTH: return out.put(longest_name(linked.captured_varyings, full_name));
-    case GL_GEOMETRY_VERTICES_OUT:
-    case GL_GEOMETRY_INPUT_TYPE:
-    case GL_GEOMETRY_OUTPUT_TYPE: return get_geometry_parameter(context, *program, parameter, out);
+    case GL_PROGRAM_SEPARABLE: return out.put(program->options.separable);
+    case GL_PROGRAM_BINARY_RETRIEVABLE_HINT: return out.put(program->has_retrievable_binary);
+    case GL_PROGRAM_BINARY_LENGTH:
+      return out.put(program->executable ? write_program_binary(program->recipe).size() : 0);
+    case GL_COMPUTE_WORK_GROUP_SIZE: return get_work_group_size(context, *program, out);
     default: return context.raise(GL_INVALID_ENUM, "{} is not a parameter of programs", EnumName{parameter});
   }
 }

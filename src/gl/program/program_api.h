@@ -2,7 +2,7 @@
 
 #include "gl/values.h"
 
-// GL 3.3 core, 2.11.2 and 6.1.10, and the commands that prepare a link.
+// GL 4.6 core, 7.3 and 7.14, and the commands that prepare a link.
 namespace tessera::gl {
 
 GLuint create_program(Context& context);
@@ -19,8 +19,8 @@ void bind_attrib_location(Context& context, GLuint program, GLuint location, con
 void bind_fragment_output(Context& context, GLuint program, GLuint color, GLuint index, const GLchar* name);
 void transform_feedback_varyings(Context& context, GLuint program, GLsizei count, const GLchar* const* names,
                                  GLenum buffer_mode);
+void program_parameteri(Context& context, GLuint name, GLenum parameter, GLint value);
 
-void link_program(Context& context, GLuint name);
 void use_program(Context& context, GLuint name);
 void validate_program(Context& context, GLuint name);
 

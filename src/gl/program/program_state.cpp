@@ -1,96 +1,200 @@
 #include "gl/program/program_state.h"
 
 #include "gl/buffer/buffer_state.h"
+#include "gl/context.h"
 #include "gl/legacy/fixed_function/pipeline.h"
-#include "gl/state_rows.h"
+#include "gl/program/program_pipeline.h"
 #include "render/recorder.h"
-#include "shader/limits.h"
 
 namespace tessera::gl {
 namespace {
 
-namespace limits = shader::limits;
+using shader::Stage;
 
-constexpr StateVariable program_variables[] = {
-    {GL_CURRENT_PROGRAM, [](Context& context, GLuint,
-                            OutputValues out) { out.put(name_of(Ref(context.state<ProgramState>().program()))); }},
-    constant_row<limits::max_vertex_attributes>(GL_MAX_VERTEX_ATTRIBS),
-    constant_row<limits::max_clip_distances>(GL_MAX_CLIP_DISTANCES),
-    constant_row<limits::max_dual_source_draw_buffers>(GL_MAX_DUAL_SOURCE_DRAW_BUFFERS),
-    constant_row<limits::max_varying_components>(GL_MAX_VARYING_COMPONENTS),
-    constant_row<limits::max_varying_components>(GL_MAX_VERTEX_OUTPUT_COMPONENTS),
-    constant_row<limits::max_varying_components>(GL_MAX_GEOMETRY_INPUT_COMPONENTS),
-    constant_row<limits::max_varying_components>(GL_MAX_GEOMETRY_OUTPUT_COMPONENTS),
-    constant_row<limits::max_varying_components>(GL_MAX_FRAGMENT_INPUT_COMPONENTS),
-    constant_row<limits::max_geometry_output_vertices>(GL_MAX_GEOMETRY_OUTPUT_VERTICES),
-    constant_row<limits::max_geometry_total_output_components>(GL_MAX_GEOMETRY_TOTAL_OUTPUT_COMPONENTS),
-    constant_row<limits::max_stage_uniform_components>(GL_MAX_VERTEX_UNIFORM_COMPONENTS),
-    constant_row<limits::max_stage_uniform_components>(GL_MAX_GEOMETRY_UNIFORM_COMPONENTS),
-    constant_row<limits::max_stage_uniform_components>(GL_MAX_FRAGMENT_UNIFORM_COMPONENTS),
-    constant_row<limits::max_combined_stage_uniform_components>(GL_MAX_COMBINED_VERTEX_UNIFORM_COMPONENTS),
-    constant_row<limits::max_combined_stage_uniform_components>(GL_MAX_COMBINED_GEOMETRY_UNIFORM_COMPONENTS),
-    constant_row<limits::max_combined_stage_uniform_components>(GL_MAX_COMBINED_FRAGMENT_UNIFORM_COMPONENTS),
-    constant_row<limits::max_stage_uniform_blocks>(GL_MAX_VERTEX_UNIFORM_BLOCKS),
-    constant_row<limits::max_stage_uniform_blocks>(GL_MAX_GEOMETRY_UNIFORM_BLOCKS),
-    constant_row<limits::max_stage_uniform_blocks>(GL_MAX_FRAGMENT_UNIFORM_BLOCKS),
-    constant_row<limits::max_combined_uniform_blocks>(GL_MAX_COMBINED_UNIFORM_BLOCKS),
-    constant_row<limits::max_uniform_buffer_bindings>(GL_MAX_UNIFORM_BUFFER_BINDINGS),
-    constant_row<limits::max_uniform_block_size>(GL_MAX_UNIFORM_BLOCK_SIZE),
-    constant_row<limits::max_stage_texture_units>(GL_MAX_VERTEX_TEXTURE_IMAGE_UNITS),
-    constant_row<limits::max_stage_texture_units>(GL_MAX_GEOMETRY_TEXTURE_IMAGE_UNITS),
-    constant_row<limits::max_stage_texture_units>(GL_MAX_TEXTURE_IMAGE_UNITS),
-    constant_row<limits::max_combined_texture_units>(GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS),
-    constant_row<limits::min_texel_offset>(GL_MIN_PROGRAM_TEXEL_OFFSET),
-    constant_row<limits::max_texel_offset>(GL_MAX_PROGRAM_TEXEL_OFFSET),
-    constant_row<limits::max_feedback_buffers>(GL_MAX_TRANSFORM_FEEDBACK_SEPARATE_ATTRIBS),
-    constant_row<limits::max_feedback_separate_components>(GL_MAX_TRANSFORM_FEEDBACK_SEPARATE_COMPONENTS),
-    constant_row<limits::max_feedback_interleaved_components>(GL_MAX_TRANSFORM_FEEDBACK_INTERLEAVED_COMPONENTS),
-};
+constexpr shader::StageMask every_stage = UINT8_MAX;
+constexpr Dirty new_program = Dirty::program | Dirty::textures;
 
 void set_uniform_buffers(Context& context, const Executable& executable) {
-  const std::vector<shader::UniformBlock>& blocks = executable.linked().uniform_blocks;
+  const shader::Resources& blocks = executable.linked().uniform_blocks;
   for (size_t i = 0; i < blocks.size(); ++i) {
-    if (blocks[i].buffer == 0) continue;
+    if (!blocks[i].slot) continue;
     const BufferBinding& binding = context.state<BufferState>().uniform_bindings[executable.block_bindings[i]];
-    context.recorder().set_uniform_buffer(blocks[i].buffer, binding.range());
+    context.recorder().set_uniform_buffer(*blocks[i].slot, binding.range());
+  }
+}
+
+void set_storage_buffers(Context& context, const Executable& executable) {
+  const BufferState& buffers = context.state<BufferState>();
+  const shader::Resources& blocks = executable.linked().storage_blocks;
+  for (size_t i = 0; i < blocks.size(); ++i) {
+    if (!blocks[i].slot) continue;
+    context.recorder().set_storage_buffer(*blocks[i].slot,
+                                          buffers.storage_bindings[executable.storage_bindings[i]].range());
+  }
+  for (const shader::Resource& counters : executable.linked().counter_buffers) {
+    context.recorder().set_storage_buffer(*counters.slot, buffers.counter_bindings[counters.binding].range());
   }
 }
 
 }  // namespace
 
-std::span<const StateVariable> ProgramState::variables() const { return program_variables; }
-
-void ProgramState::use(Context& context, Object* program, Executable* executable) {
-  // Using the same program again is how a context sees what another has done to it.
-  if (executable_ != executable || (executable && executable->revision != recorded_revision_)) {
-    context.mark_dirty(Dirty::program | Dirty::textures);
+struct ProgramState::Pipelines {
+  const JoinedStages& current() {
+    if (!joined) joined = bound ? joiner.join(context, *bound) : JoinedStages{};
+    return *joined;
   }
-  executable_ = executable;
+
+  const Context& context;
+  Ref<ProgramPipeline> bound;
+  std::optional<JoinedStages> joined;  // Made when it is first needed, since stages are set one at a time.
+  PipelineJoiner joiner;
+};
+
+ProgramState::ProgramState(const Context& context) : pipelines_(new Pipelines{context}) {}
+ProgramState::~ProgramState() = default;
+
+ProgramPipeline* ProgramState::pipeline() const { return pipelines_->bound.get(); }
+
+Executable* ProgramState::executable_of(Stage stage) const {
+  if (used_) return used_->linked().has_stage(stage) ? used_.get() : nullptr;
+  return pipeline() ? pipeline()->executable_of(stage) : nullptr;
+}
+
+Object* ProgramState::program_of(Stage stage) const {
+  if (!executable_of(stage)) return nullptr;
+  return used_ ? program_.get() : pipeline()->stages[stage].program.get();
+}
+
+Object* ProgramState::feedback_program() const {
+  for (const Stage stage : {Stage::geometry, Stage::tess_evaluation, Stage::tess_control, Stage::vertex}) {
+    if (Object* program = program_of(stage)) return program;
+  }
+  return nullptr;
+}
+
+Executable* ProgramState::active_in_pipeline() const {
+  return pipeline() && pipeline()->active.program ? pipeline()->active.program->installed.get() : nullptr;
+}
+
+Executable* ProgramState::executable() const {
+  if (used_) return used_->linked().has_stage(Stage::compute) ? nullptr : used_.get();
+  return pipelines_->current().executable.get();
+}
+
+void ProgramState::use(Context& context, Program* program) {
+  Executable* executable = program ? program->installed.get() : nullptr;
+  // Using the same program again is how a context sees what another has done to it.
+  if (used_ != executable || (executable && executable->revision != recorded_revision_))
+    context.mark_dirty(new_program);
+  used_ = executable;
+  forget_subroutines(context, every_stage);
   if (program_ == program) return;
   hold_ = program ? NameHold(context.names(NameSpace::program), program->name()) : NameHold();
   program_ = program;
 }
 
-bool ProgramState::flush(Context& context) {
-  Executable* drawn = context.has_fixed_function() ? context.state<LegacyPipeline>().prepare(context, executable_.get())
-                                                   : executable_.get();
-  if (!drawn) return false;
-  if (executable_ && context.is_dirty(Dirty::program | Dirty::textures)) {
-    const std::string conflict = drawn->find_sampler_conflict();
-    if (!conflict.empty()) return context.reject(GL_INVALID_OPERATION, "{}", conflict);
+void ProgramState::bind_pipeline(Context& context, ProgramPipeline* pipeline) {
+  pipelines_->bound = pipeline;
+  note_pipeline_change(context, every_stage);
+}
+
+void ProgramState::note_pipeline_change(Context& context, shader::StageMask stages) {
+  pipelines_->joined.reset();
+  if (used_) return;
+  forget_subroutines(context, stages);
+  context.mark_dirty(new_program);
+}
+
+void ProgramState::note_link(Context& context, Program& program) {
+  if (program_ == &program) use(context, &program);
+  for (const Stage stage : shader::all_stages) {
+    if (pipeline() && pipeline()->stages[stage].program == &program)
+      note_pipeline_change(context, shader::stage_bit(stage));
   }
-  if (context.is_dirty(Dirty::program | Dirty::uniforms)) {
-    context.recorder().set_default_uniforms(std::as_bytes(std::span(drawn->uniform_words)));
+}
+
+// The choice lasts only until a stage's program is set again (GL 4.6 core, 7.10).
+void ProgramState::forget_subroutines(Context& context, shader::StageMask stages) {
+  for (const Stage stage : shader::all_stages) {
+    if (!(stages & shader::stage_bit(stage)) || subroutines[stage].empty()) continue;
+    subroutines[stage].clear();
+    context.mark_dirty(Dirty::uniforms);
   }
-  if (recorded_ != drawn) {
-    context.recorder().set_program(&drawn->code());
-    recorded_ = drawn;
+}
+
+std::string ProgramState::find_problem(const Context& context, const ProgramPipeline& pipeline) {
+  const JoinedStages joined = pipelines_->joiner.join(context, pipeline);
+  if (!joined.executable) {
+    return joined.problem.empty() && !pipeline.executable_of(Stage::compute) ? "the pipeline is empty" : joined.problem;
   }
-  if (context.is_dirty(Dirty::program | Dirty::uniform_buffers)) set_uniform_buffers(context, *drawn);
-  if (executable_) recorded_revision_ = executable_->revision;
+  joined.executable->take_bindings(joined.parts);
+  return joined.executable->find_sampler_conflict();
+}
+
+bool ProgramState::flush_pipeline(Context& context) {
+  const JoinedStages& joined = pipelines_->current();
+  if (!joined.problem.empty()) {
+    return context.reject(GL_INVALID_OPERATION, "program pipeline {} cannot draw: {}", pipeline()->name(),
+                          joined.problem);
+  }
+  if (joined.parts.empty()) return true;
+  if (context.is_dirty(new_program | Dirty::uniform_buffers | Dirty::shader_buffers)) {
+    joined.executable->take_bindings(joined.parts);
+  }
+  if (context.is_dirty(Dirty::program | Dirty::uniforms)) joined.executable->take_words(joined.parts);
   return true;
 }
 
+std::span<const uint32_t> ProgramState::words_with_subroutines(const Executable& executable) {
+  if (!executable.linked().has_subroutine_uniforms) return executable.uniform_words;
+  chosen_words_ = executable.uniform_words;
+  for (const Stage stage : shader::all_stages) {
+    const std::vector<shader::SubroutineLocation>& locations = executable.linked().subroutines[stage].locations;
+    for (size_t i = 0; i < std::min(locations.size(), subroutines[stage].size()); ++i) {
+      if (locations[i].uniform) chosen_words_[locations[i].word] = subroutines[stage][i];
+    }
+  }
+  return chosen_words_;
+}
+
+bool ProgramState::record(Context& context, Executable& executable, bool checks_samplers) {
+  if (checks_samplers && context.is_dirty(new_program)) {
+    const std::string conflict = executable.find_sampler_conflict();
+    if (!conflict.empty()) return context.reject(GL_INVALID_OPERATION, "{}", conflict);
+  }
+  if (context.is_dirty(Dirty::program | Dirty::uniforms)) {
+    context.recorder().set_default_uniforms(std::as_bytes(words_with_subroutines(executable)));
+  }
+  if (recorded_ != &executable) {
+    context.recorder().set_program(&executable.code());
+    recorded_ = &executable;
+  }
+  if (context.is_dirty(Dirty::program | Dirty::uniform_buffers)) set_uniform_buffers(context, executable);
+  if (context.is_dirty(Dirty::program | Dirty::shader_buffers)) set_storage_buffers(context, executable);
+  if (used_) recorded_revision_ = used_->revision;
+  return true;
+}
+
+bool ProgramState::flush(Context& context) {
+  if (!used_ && pipeline() && !flush_pipeline(context)) return false;
+  Executable* own = executable();
+  Executable* drawn = context.has_fixed_function() ? context.state<LegacyPipeline>().prepare(context, own) : own;
+  return drawn && record(context, *drawn, own != nullptr);
+}
+
+Executable* ProgramState::flush_compute(Context& context) {
+  Executable* executable = executable_of(Stage::compute);
+  if (!executable) {
+    context.raise(GL_INVALID_OPERATION, "no program with a compute shader is in use");
+    return nullptr;
+  }
+  // Draws and dispatches share the recorder's slots. These bits stay set until the next draw has filled them again.
+  context.mark_dirty(new_program);
+  return record(context, *executable, true) ? executable : nullptr;
+}
+
 bool flush_program_state(Context& context) { return context.state<ProgramState>().flush(context); }
+
+Executable* flush_compute_program(Context& context) { return context.state<ProgramState>().flush_compute(context); }
 
 }  // namespace tessera::gl

@@ -3,23 +3,22 @@
 #include "gl/checks.h"
 #include "gl/names.h"
 #include "gl/program/program.h"
-#include "shader/glsl/compiler.h"
+#include "gl/program/program_state.h"
+#include "gl/program/stage_enums.h"
 
 namespace tessera::gl {
 namespace {
 
-constexpr EnumArray<shader::Stage, GLenum> shader_types = {{GL_VERTEX_SHADER, GL_TESS_CONTROL_SHADER,
-                                                            GL_TESS_EVALUATION_SHADER, GL_GEOMETRY_SHADER,
-                                                            GL_FRAGMENT_SHADER, GL_COMPUTE_SHADER}};
+shader::glsl::Profile profile_of(const Context& context) {
+  using shader::glsl::Profile;
+  return context.is_es() ? Profile::es : context.is_compatibility_profile() ? Profile::compatibility : Profile::core;
+}
 
 }  // namespace
 
 GLuint create_shader(Context& context, GLenum type) {
-  for (const shader::Stage stage : shader::all_stages) {
-    if (shader_types[stage] == type) return create_object<Shader>(context, stage)->name();
-  }
-  context.raise(GL_INVALID_ENUM, "{} is not a type of shader", EnumName{type});
-  return 0;
+  const std::optional<shader::Stage> stage = checked_stage(context, type);
+  return stage ? create_object<Shader>(context, *stage)->name() : 0;
 }
 
 void delete_shader(Context& context, GLuint name) {
@@ -43,17 +42,24 @@ void shader_source(Context& context, GLuint name, GLsizei count, const GLchar* c
     source += part.substr(0, part.find('\0'));
   }
   shader->source = std::move(source);
+  shader->spirv.clear();
 }
 
 void compile_shader(Context& context, GLuint name) {
   const Ref<Shader> shader = checked_shader(context, name);
   if (!shader) return;
+  if (!shader->spirv.empty()) {
+    return context.raise(GL_INVALID_OPERATION, "shader {} holds SPIR-V, which glSpecializeShader compiles", name);
+  }
   if (shader->source) {
-    using shader::glsl::Profile;
-    const Profile profile = context.is_compatibility_profile() ? Profile::compatibility : Profile::core;
-    shader::glsl::CompileResult result = shader::glsl::compile(shader->stage, *shader->source, profile);
+    const Ref<ShaderCode> code = make_ref<ShaderCode>();
+    code->stage = shader->stage;
+    code->profile = profile_of(context);
+    code->text = *shader->source;
+    shader::glsl::CompileResult result = compile(*code);
     shader->module = std::move(result.module);
     shader->info_log = std::move(result.log);
+    shader->compiled = code;
   } else {
     shader->info_log = "error: the shader has no source\n";
   }
@@ -63,10 +69,12 @@ void compile_shader(Context& context, GLuint name) {
 void get_shader_parameter(Context& context, GLuint name, GLenum parameter, OutputValues out) {
   const Ref<Shader> shader = checked_shader(context, name);
   if (!shader) return;
-  switch (parameter) {
-    case GL_SHADER_TYPE: return out.put(shader_types[shader->stage]);
+  switch (context.admits(parameter) ? parameter : GL_NONE) {
+    case GL_SHADER_TYPE: return out.put(stage_enums[shader->stage].type);
     case GL_DELETE_STATUS: return out.put(context.names(NameSpace::program).is_removal_pending(name));
     case GL_COMPILE_STATUS: return out.put(shader->module != nullptr);
+    case GL_COMPLETION_STATUS_KHR: return out.put(true);
+    case GL_SPIR_V_BINARY: return out.put(!shader->spirv.empty());
     case GL_INFO_LOG_LENGTH: return out.put(query_length(shader->info_log));
     case GL_SHADER_SOURCE_LENGTH: return out.put(shader->source ? shader->source->size() + 1 : 0);
     default: return context.raise(GL_INVALID_ENUM, "{} is not a parameter of shaders", EnumName{parameter});
@@ -83,6 +91,25 @@ void get_shader_source(Context& context, GLuint name, GLsizei buffer_size, GLsiz
   if (const Ref<Shader> shader = checked_shader(context, name)) {
     return_string(context, shader->source.value_or(""), buffer_size, length, buffer);
   }
+}
+
+// Every precision is 32 bits.
+void get_shader_precision_format(Context& context, GLenum type, GLenum precision, GLint* range, GLint* bits) {
+  if (!check_enum(context, "shadertype", type, {GL_VERTEX_SHADER, GL_FRAGMENT_SHADER}) ||
+      !check_enum(context, "precisiontype", precision,
+                  {GL_LOW_FLOAT, GL_MEDIUM_FLOAT, GL_HIGH_FLOAT, GL_LOW_INT, GL_MEDIUM_INT, GL_HIGH_INT})) {
+    return;
+  }
+  const bool is_float = precision <= GL_HIGH_FLOAT;
+  OutputValues(range).put(is_float ? 127 : 31, is_float ? 127 : 30);
+  OutputValues(bits).put(is_float ? 23 : 0);
+}
+
+// The compiler keeps nothing between shaders that would be worth freeing.
+void release_shader_compiler(Context& /*context*/) {}
+
+void max_shader_compiler_threads(Context& context, GLuint count) {
+  context.state<ProgramState>().compiler_threads = count;
 }
 
 }  // namespace tessera::gl

@@ -2,7 +2,7 @@
 
 #include "gl/values.h"
 
-// GL 3.3 core, 2.11.1 and 6.1.10.
+// GL 4.6 core, 7.1 and 7.14.
 namespace tessera::gl {
 
 GLuint create_shader(Context& context, GLenum type);
@@ -14,5 +14,9 @@ void compile_shader(Context& context, GLuint name);
 void get_shader_parameter(Context& context, GLuint name, GLenum parameter, OutputValues out);
 void get_shader_info_log(Context& context, GLuint name, GLsizei buffer_size, GLsizei* length, GLchar* buffer);
 void get_shader_source(Context& context, GLuint name, GLsizei buffer_size, GLsizei* length, GLchar* buffer);
+void get_shader_precision_format(Context& context, GLenum type, GLenum precision, GLint* range, GLint* bits);
+void release_shader_compiler(Context& context);
+// GL: MaxShaderCompilerThreadsKHR
+void max_shader_compiler_threads(Context& context, GLuint count);
 
 }  // namespace tessera::gl

@@ -1,6 +1,5 @@
 #include "gl/program/type_enum.h"
 
-#include "base/check.h"
 #include "shader/sampler_target.h"
 
 namespace tessera::gl {
@@ -12,6 +11,9 @@ constexpr GLenum vector_enums[][4] = {
     {GL_INT, GL_INT_VEC2, GL_INT_VEC3, GL_INT_VEC4},
     {GL_UNSIGNED_INT, GL_UNSIGNED_INT_VEC2, GL_UNSIGNED_INT_VEC3, GL_UNSIGNED_INT_VEC4},
     {GL_FLOAT, GL_FLOAT_VEC2, GL_FLOAT_VEC3, GL_FLOAT_VEC4},
+    {GL_DOUBLE, GL_DOUBLE_VEC2, GL_DOUBLE_VEC3, GL_DOUBLE_VEC4},
+    {GL_INT64_ARB, GL_INT64_VEC2_ARB, GL_INT64_VEC3_ARB, GL_INT64_VEC4_ARB},
+    {GL_UNSIGNED_INT64_ARB, GL_UNSIGNED_INT64_VEC2_ARB, GL_UNSIGNED_INT64_VEC3_ARB, GL_UNSIGNED_INT64_VEC4_ARB},
 };
 
 // By columns, and then by rows.
@@ -19,6 +21,26 @@ constexpr GLenum matrix_enums[][3] = {
     {GL_FLOAT_MAT2, GL_FLOAT_MAT2x3, GL_FLOAT_MAT2x4},
     {GL_FLOAT_MAT3x2, GL_FLOAT_MAT3, GL_FLOAT_MAT3x4},
     {GL_FLOAT_MAT4x2, GL_FLOAT_MAT4x3, GL_FLOAT_MAT4},
+};
+constexpr GLenum double_matrix_enums[][3] = {
+    {GL_DOUBLE_MAT2, GL_DOUBLE_MAT2x3, GL_DOUBLE_MAT2x4},
+    {GL_DOUBLE_MAT3x2, GL_DOUBLE_MAT3, GL_DOUBLE_MAT3x4},
+    {GL_DOUBLE_MAT4x2, GL_DOUBLE_MAT4x3, GL_DOUBLE_MAT4},
+};
+
+// By ir::TextureTarget, and then by ir::TexelKind.
+constexpr GLenum image_enums[][3] = {
+    {GL_IMAGE_1D, GL_INT_IMAGE_1D, GL_UNSIGNED_INT_IMAGE_1D},
+    {GL_IMAGE_2D, GL_INT_IMAGE_2D, GL_UNSIGNED_INT_IMAGE_2D},
+    {GL_IMAGE_3D, GL_INT_IMAGE_3D, GL_UNSIGNED_INT_IMAGE_3D},
+    {GL_IMAGE_CUBE, GL_INT_IMAGE_CUBE, GL_UNSIGNED_INT_IMAGE_CUBE},
+    {GL_IMAGE_2D_RECT, GL_INT_IMAGE_2D_RECT, GL_UNSIGNED_INT_IMAGE_2D_RECT},
+    {GL_IMAGE_1D_ARRAY, GL_INT_IMAGE_1D_ARRAY, GL_UNSIGNED_INT_IMAGE_1D_ARRAY},
+    {GL_IMAGE_2D_ARRAY, GL_INT_IMAGE_2D_ARRAY, GL_UNSIGNED_INT_IMAGE_2D_ARRAY},
+    {GL_IMAGE_CUBE_MAP_ARRAY, GL_INT_IMAGE_CUBE_MAP_ARRAY, GL_UNSIGNED_INT_IMAGE_CUBE_MAP_ARRAY},
+    {GL_IMAGE_BUFFER, GL_INT_IMAGE_BUFFER, GL_UNSIGNED_INT_IMAGE_BUFFER},
+    {GL_IMAGE_2D_MULTISAMPLE, GL_INT_IMAGE_2D_MULTISAMPLE, GL_UNSIGNED_INT_IMAGE_2D_MULTISAMPLE},
+    {GL_IMAGE_2D_MULTISAMPLE_ARRAY, GL_INT_IMAGE_2D_MULTISAMPLE_ARRAY, GL_UNSIGNED_INT_IMAGE_2D_MULTISAMPLE_ARRAY},
 };
 
 struct SamplerEnums {
@@ -39,6 +61,7 @@ constexpr EnumArray<ir::TextureTarget, SamplerEnums> sampler_enums = {{{
     {{GL_SAMPLER_2D_MULTISAMPLE, GL_INT_SAMPLER_2D_MULTISAMPLE, GL_UNSIGNED_INT_SAMPLER_2D_MULTISAMPLE}},
     {{GL_SAMPLER_2D_MULTISAMPLE_ARRAY, GL_INT_SAMPLER_2D_MULTISAMPLE_ARRAY,
       GL_UNSIGNED_INT_SAMPLER_2D_MULTISAMPLE_ARRAY}},
+    {{GL_SAMPLER_EXTERNAL_OES}},
 }}};
 
 }  // namespace
@@ -48,8 +71,11 @@ GLenum type_enum(shader::BasicType type) {
     const SamplerEnums& enums = sampler_enums[texture_target(type)];
     return type.shadow ? enums.shadow : enums.by_texel_kind[static_cast<size_t>(texel_kind(type))];
   }
-  TESSERA_CHECK(type.is_numeric() && type.scalar != shader::Scalar::float64);
-  if (type.is_matrix()) return matrix_enums[type.columns - 2][type.rows - 2];
+  if (type.is_image())
+    return image_enums[static_cast<size_t>(texture_target(type))][static_cast<size_t>(texel_kind(type))];
+  if (type.is_atomic_counter()) return GL_UNSIGNED_INT_ATOMIC_COUNTER;
+  if (!type.is_numeric()) return GL_NONE;
+  if (type.is_matrix()) return (type.is_wide() ? double_matrix_enums : matrix_enums)[type.columns - 2][type.rows - 2];
   return vector_enums[static_cast<size_t>(type.scalar)][type.rows - 1];
 }
 

@@ -110,7 +110,7 @@ LegacyPipeline::LegacyPipeline() : cache_(std::make_unique<Cache>()) {}
 LegacyPipeline::~LegacyPipeline() = default;
 
 bool LegacyPipeline::is_fixed_function(Context& context, Stage stage) {
-  return !has_stage(context.state<ProgramState>().executable(), stage) &&
+  return !context.state<ProgramState>().executable_of(stage) &&
          !context.state<AssemblyState>().target(stage).is_enabled;
 }
 
@@ -131,8 +131,8 @@ LegacyPipeline::Key LegacyPipeline::make_key(Context& context, const Executable*
   settings.has_fixed_vertex_stage = !stages.vertex.module && !has_own_vertex_stage;
   settings.has_fixed_fragment_stage = !stages.fragment.module && !has_stage(program, Stage::fragment);
 
-  const bool has_geometry_stage = has_own_vertex_stage && has_stage(program, Stage::geometry);
-  const ir::PrimitiveKind rasterised = has_geometry_stage ? program->linked().code->geometry.output : primitives_;
+  const ir::PrimitiveKind rasterised =
+      has_own_vertex_stage ? program->linked().output_kind.value_or(primitives_) : primitives_;
   settings.adaptation = current_adaptation(context, settings.has_fixed_vertex_stage, rasterised);
   settings.adaptation.logs_vertices = stages.logs_vertices;
   settings.adaptation.skips_geometry_stage = stages.skips_geometry_stage;
@@ -186,19 +186,15 @@ bool LegacyPipeline::choose(Context& context, Executable* program) {
 }
 
 // A variant belongs to this context alone, so it can hold this context's state after the program's uniforms.
-void LegacyPipeline::refresh_variant(Context& context, const Executable* program) {
-  if (program && context.is_dirty(Dirty::textures | Dirty::uniform_buffers)) {
-    for (size_t slot = 0; slot < program->samplers.size(); ++slot)
-      chosen_->samplers[slot].unit = program->samplers[slot].unit;
-    chosen_->block_bindings = program->block_bindings;
-  }
+void LegacyPipeline::refresh_variant(Context& context, const Ref<Executable>& program) {
+  const std::span sources(&program, program ? 1 : 0);
+  if (context.is_dirty(Dirty::textures | Dirty::uniform_buffers | Dirty::shader_buffers))
+    chosen_->take_bindings(sources);
   // Only fixed function takes a tracked colour from the vertex; for programs it is the current colour.
   const bool follows_color = (program || !has_fixed_vertex_stage_) && context.state<LightingState>().color_material;
   if (!context.is_dirty(follows_color ? affects_values | Dirty::vertex_array : affects_values)) return;
   context.mark_dirty(Dirty::uniforms);
-  uint32_t* words = chosen_->uniform_words.data();
-  if (program)
-    words = std::copy_n(program->uniform_words.data(), program->linked().initial_uniform_words.size(), words);
+  uint32_t* words = chosen_->take_words(sources);
   for (const shader::StateValue& value : chosen_->linked().state) {
     const Vec4 vector = read_state_value(context, value);
     std::memcpy(words, vector.data(), sizeof(vector));

@@ -52,7 +52,7 @@ class LegacyPipeline final : public ChapterState {
 
   Key make_key(Context& context, const Executable* program, const PipelineOverride& stages) const;
   bool choose(Context& context, Executable* program);
-  void refresh_variant(Context& context, const Executable* program);
+  void refresh_variant(Context& context, const Ref<Executable>& program);
 
   PipelineOverride override_;
   ir::PrimitiveKind primitives_ = ir::PrimitiveKind::triangle;
