@@ -10,7 +10,7 @@ set(TESSERA_USES_render kernels exec)
 set(TESSERA_USES_shader exec)
 set(TESSERA_USES_gl shader render)
 set(TESSERA_USES_platform gl)
-set(TESSERA_USES_cli "")
+set(TESSERA_USES_cli base)
 
 # Makes the static library tessera_<layer> from every source file in the calling folder.
 function(tessera_add_layer layer)

@@ -76,3 +76,7 @@ foreach(script IN LISTS scripts)
   add_test(NAME ${name} COMMAND Python3::Interpreter -B ${script})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT TESSERA_BUILD=${PROJECT_BINARY_DIR})
 endforeach()
+
+# No test touches the user's disk cache, or is spared the compiler by it.
+get_directory_property(tests TESTS)
+set_property(TEST ${tests} APPEND PROPERTY ENVIRONMENT TESSERA_CACHE_SIZE=0)

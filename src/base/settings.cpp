@@ -11,6 +11,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <utility>
 
 #include "base/log.h"
 
@@ -38,13 +39,13 @@ std::optional<Choice> read_choice(const char* name, std::span<const std::string_
   return std::nullopt;
 }
 
-std::optional<uint32_t> read_count(const char* name, uint32_t most) {
+std::optional<uint32_t> read_count(const char* name, uint32_t most, uint32_t least = 1) {
   const std::string_view value = read_variable(name);
   if (value.empty()) return std::nullopt;
   uint32_t count = 0;
   const auto [end, error] = std::from_chars(value.data(), value.data() + value.size(), count);
-  if (error == std::errc{} && end == value.data() + value.size() && count >= 1 && count <= most) return count;
-  log_message(fmt::format("ignoring {}={}: it must be a whole number from 1 to {}", name, value, most));
+  if (error == std::errc{} && end == value.data() + value.size() && count >= least && count <= most) return count;
+  log_message(fmt::format("ignoring {}={}: it must be a whole number from {} to {}", name, value, least, most));
   return std::nullopt;
 }
 
@@ -52,6 +53,15 @@ std::optional<uint32_t> read_count(const char* name, uint32_t most) {
 const char* read_text(const char* name) {
   const std::string_view value = read_variable(name);
   return value.empty() ? nullptr : strdup(value.data());
+}
+
+// Relative paths do not count (XDG Base Directory Specification), and a set-user-ID program has no cache.
+const char* find_cache_folder() {
+  for (const auto& [variable, rest] : {std::pair{"XDG_CACHE_HOME", "tessera"}, {"HOME", ".cache/tessera"}}) {
+    const char* base = secure_getenv(variable);
+    if (base && base[0] == '/') return strdup(fmt::format("{}/{}", base, rest).c_str());
+  }
+  return nullptr;
 }
 
 Isa best_isa() {
@@ -84,6 +94,8 @@ Settings read_settings() {
       .stats = read_choice<bool>("TESSERA_STATS", switch_names).value_or(false),
       .perf_map = read_choice<bool>("TESSERA_PERF_MAP", switch_names).value_or(false),
       .dump_kernels = read_text("TESSERA_DUMP_KERNELS"),
+      .cache_folder = find_cache_folder(),
+      .cache_megabytes = read_count("TESSERA_CACHE_SIZE", 1 << 20, 0).value_or(Settings{}.cache_megabytes),
   };
 }
 

@@ -24,6 +24,8 @@ struct Settings {
   bool stats = false;                    // TESSERA_STATS. Prints a profile at exit.
   bool perf_map = false;                 // TESSERA_PERF_MAP. Names compiled kernels in /tmp/perf-PID.map.
   const char* dump_kernels = nullptr;    // TESSERA_DUMP_KERNELS. A folder that gets a copy of each kernel.
+  const char* cache_folder = nullptr;    // Under XDG_CACHE_HOME, or else HOME.
+  uint32_t cache_megabytes = 128;        // TESSERA_CACHE_SIZE. Zero switches the disk cache off.
 };
 
 // Read from the environment at the first call. A bad value gets a message, and the default.

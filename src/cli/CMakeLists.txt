@@ -14,7 +14,7 @@ set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp demo/*.cpp)
 add_executable(tessera_cli ${sources})
 set_target_properties(tessera_cli PROPERTIES OUTPUT_NAME tessera)
-target_link_libraries(tessera_cli PRIVATE tessera_kit CLI11::CLI11)
+target_link_libraries(tessera_cli PRIVATE tessera_kit tessera_base CLI11::CLI11)
 target_compile_definitions(tessera_cli PRIVATE TESSERA_VERSION="${PROJECT_VERSION}"
                                                TESSERA_MANIFEST="${TESSERA_MANIFEST}")
 add_dependencies(tessera_cli driver)

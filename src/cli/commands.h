@@ -21,4 +21,7 @@ struct DemoOptions {
 };
 void render_demo(const DemoOptions& options);
 
+// Prints what the disk cache holds, after emptying it if asked. Returns the exit status.
+int show_cache(bool clears);
+
 }  // namespace tessera::cli

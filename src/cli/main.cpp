@@ -27,6 +27,9 @@ int run_command_line(int argc, char** argv) {
   bool stats = false;
   run->add_flag("--stats", stats, "When the program ends, print where the time went");
   CLI::App* info = app.add_subcommand("info", "Print the driver's versions, instruction set, threads and extensions");
+  CLI::App* cache = app.add_subcommand("cache", "Print where compiled shaders are kept, and how much room they take");
+  bool clears = false;
+  cache->add_flag("--clear", clears, "Remove them first");
   CLI::App* demo = app.add_subcommand("demo", "Render a scene to a PNG file, and print the time");
   DemoOptions options;
   demo->option_defaults()->always_capture_default();
@@ -38,6 +41,7 @@ int run_command_line(int argc, char** argv) {
   CLI11_PARSE(app, program, argv);
   if (*run && program == argc) throw std::runtime_error("run needs a program: tessera run PROGRAM [ARGS...]");
 
+  if (*cache) return show_cache(clears);
   select_driver();
   if (stats) setenv("TESSERA_STATS", "1", /*overwrite=*/1);
   if (*run) return run_program(argv + program);

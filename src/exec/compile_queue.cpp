@@ -28,7 +28,7 @@ CompileQueue& CompileQueue::shared() {
   [[maybe_unused]] static const int registered = pthread_atfork(nullptr, nullptr, [] {
     if (CompileQueue* inherited = shared_queue.exchange(nullptr)) inherited->process_.hang_up();
   });
-  auto fresh = std::make_unique<CompileQueue>(installed_compiler_path());
+  auto fresh = std::make_unique<CompileQueue>(installed_compiler_path(), &CodeCache::shared());
   CompileQueue* winner = nullptr;
   return shared_queue.compare_exchange_strong(winner, fresh.get()) ? *fresh.release() : *winner;
 }
@@ -96,7 +96,10 @@ void CompileQueue::compile(CompileJob& job) {
     if (result.header.status == ir::CompileStatus::failed) {
       return note_failure(job, std::string(result.bytes.begin(), result.bytes.end()));
     }
-    if (result.header.status == ir::CompileStatus::compiled) job.code = std::make_unique<MachineCode>(result, job.name);
+    if (result.header.status == ir::CompileStatus::compiled) {
+      job.code = std::make_unique<MachineCode>(result, job.name);
+      if (cache_) cache_->store(job.request, result);
+    }
     failures_in_a_row_ = 0;
   } catch (const std::bad_alloc&) {
     process_.stop();                // It may be in the middle of a message.

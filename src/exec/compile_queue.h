@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/ref.h"
+#include "exec/code_cache.h"
 #include "exec/compiler_process.h"
 #include "exec/machine_code.h"
 
@@ -31,7 +32,9 @@ class CompileQueue {
   // The process's queue, which is never destroyed. The child of a fork gets a new one.
   static CompileQueue& shared();
 
-  explicit CompileQueue(std::string compiler_path) : process_(std::move(compiler_path)) {}
+  // What is compiled goes into `cache`, if there is one.
+  explicit CompileQueue(std::string compiler_path, const CodeCache* cache = nullptr)
+      : process_(std::move(compiler_path)), cache_(cache) {}
   ~CompileQueue();
 
   // A job that nobody else holds when its turn comes is dropped.
@@ -53,6 +56,7 @@ class CompileQueue {
 
   // These belong to the thread.
   CompilerProcess process_;
+  const CodeCache* cache_;
   uint32_t failures_in_a_row_ = 0;
   std::string last_failure_;
 };

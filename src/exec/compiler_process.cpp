@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 #include <sched.h>
 #include <spawn.h>
+#include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -52,6 +53,13 @@ void spawn_through_go_between(Launch& launch) {
   }
 }
 
+// As init does in a container. The compiler process then becomes the host's child after all.
+bool host_adopts_orphans() {
+  int is_reaper = 0;
+  prctl(PR_GET_CHILD_SUBREAPER, &is_reaper);
+  return is_reaper != 0 || getpid() == 1;
+}
+
 }  // namespace
 
 std::string installed_compiler_path() { return installed_path("libexec/tessera/tessera-jit"); }
@@ -68,6 +76,7 @@ int CompilerProcess::start() {
   posix_spawn_file_actions_addopen(&launch.files, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
   posix_spawn_file_actions_adddup2(&launch.files, STDOUT_FILENO, STDERR_FILENO);
   posix_spawn_file_actions_addclosefrom_np(&launch.files, STDERR_FILENO + 1);
+  posix_spawn_file_actions_addchdir_np(&launch.files, "/");
   // In a session of its own, it does not get the terminal's signals, which the host may handle and survive.
   posix_spawnattr_init(&launch.attributes);
   posix_spawnattr_setflags(&launch.attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK);
@@ -105,8 +114,9 @@ void CompilerProcess::hang_up() {
 void CompilerProcess::stop() {
   if (socket_ >= 0) shutdown(socket_, SHUT_RDWR);  // The process hears this even if a fork has copied the socket.
   hang_up();
-  // If the host is init, as in a container, the process became its child after all. Otherwise this returns at once.
-  if (id_ != 0) waitpid(std::exchange(id_, 0), nullptr, 0);
+  // To any other host the id means nothing, and by now may be that of a child of its own.
+  const pid_t id = std::exchange(id_, 0);
+  if (id != 0 && host_adopts_orphans()) waitpid(id, nullptr, 0);
 }
 
 }  // namespace tessera::exec

@@ -30,6 +30,9 @@ Nanoseconds time_until_hot(const ir::Function& function) {
 // A process that has interpreted for less than it takes to start the compiler never starts it.
 constexpr Nanoseconds compiler_start_time = 10'000'000;
 
+// Looking in the disk cache costs a fraction of this, and a kernel that never gets so far has little to gain.
+constexpr Nanoseconds time_until_warm = 200'000;
+
 bool has_process_earned_compiler(Nanoseconds just_spent) {
   static std::atomic<Nanoseconds> total{0};
   return total.load(std::memory_order_relaxed) >= compiler_start_time ||
@@ -54,8 +57,10 @@ struct Kernel::Tiers {
   Tiers(std::string_view name, const ir::Function& function);
 
   const MachineCode* machine_code() const {
+    if (const MachineCode* code = ready_cached_code.load(std::memory_order_acquire)) return code;
     return job->is_finished.load(std::memory_order_acquire) ? job->code.get() : nullptr;
   }
+  bool load_from_cache();
   CompileQueue& request_compile();
   void compile_or_abort();
   void interpret(const void* arguments, uint32_t count);
@@ -64,6 +69,9 @@ struct Kernel::Tiers {
   Ref<CompileJob> job = make_ref<CompileJob>();
   Nanoseconds hot_after;
   std::atomic<CompileQueue*> queue{nullptr};  // The one that has the job. After a fork, it is not the shared one.
+  std::atomic<bool> has_asked_cache{false};
+  std::unique_ptr<const MachineCode> cached_code;  // Belongs to the thread that asks, until it is ready.
+  std::atomic<const MachineCode*> ready_cached_code{nullptr};
 };
 
 Kernel::Tiers::Tiers(std::string_view name, const ir::Function& function)
@@ -74,6 +82,19 @@ Kernel::Tiers::Tiers(std::string_view name, const ir::Function& function)
   if (settings().dump_kernels) dump(function, *job);
 }
 
+// Only the first call looks.
+bool Kernel::Tiers::load_from_cache() {
+  if (has_asked_cache.load(std::memory_order_relaxed) || has_asked_cache.exchange(true)) return false;
+  try {
+    const std::optional<ir::CompileResult> compiled = CodeCache::shared().load(job->request);
+    if (compiled) cached_code = std::make_unique<MachineCode>(*compiled, job->name);
+  } catch (const std::exception&) {
+    return false;  // Memory is short or cannot be executed. If the kernel gets hot, the queue will say so.
+  }
+  ready_cached_code.store(cached_code.get(), std::memory_order_release);
+  return cached_code != nullptr;
+}
+
 CompileQueue& Kernel::Tiers::request_compile() {
   CompileQueue& shared = CompileQueue::shared();
   if (queue.load(std::memory_order_relaxed) != &shared && queue.exchange(&shared) != &shared) shared.add(job);
@@ -82,6 +103,7 @@ CompileQueue& Kernel::Tiers::request_compile() {
 
 // Whoever asks for this executor is testing or timing it, and must not get the other one unawares.
 void Kernel::Tiers::compile_or_abort() {
+  if (machine_code() || load_from_cache()) return;
   if (!job->is_finished.load(std::memory_order_acquire)) request_compile().wait_for(*job);
   if (job->failure.empty()) return;
   log_message(fmt::format("stopping, because TESSERA_EXECUTOR=jit and tessera-jit did not compile {}: {}", job->name,
@@ -96,7 +118,8 @@ void Kernel::Tiers::interpret(const void* arguments, uint32_t count) {
   if (settings().executor != Executor::tiered || job->is_finished.load(std::memory_order_relaxed)) return;
   const Nanoseconds spent = std::chrono::nanoseconds(std::chrono::steady_clock::now() - start).count();
   const Nanoseconds total = job->interpreted_nanoseconds.fetch_add(spent, std::memory_order_relaxed) + spent;
-  if (has_process_earned_compiler(spent) && total >= hot_after) request_compile();
+  if (total >= time_until_warm && load_from_cache()) return;
+  if (has_process_earned_compiler(spent) && total >= hot_after && !machine_code()) request_compile();
 }
 
 Kernel::Kernel(std::string_view name, ir::Function function) {

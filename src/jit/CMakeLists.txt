@@ -6,10 +6,12 @@ endif()
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(tessera-jit ${sources})
 target_include_directories(tessera-jit SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
-llvm_map_components_to_libnames(llvm_libraries nativecodegen runtimedyld)
+llvm_map_components_to_libnames(llvm_libraries native runtimedyld)
 target_link_libraries(tessera-jit PRIVATE tessera_ir ${llvm_libraries})
 
 # LLVM is linked in at a fixed address, so that starting takes no symbol look-ups and no relocation.
 target_link_options(tessera-jit PRIVATE -no-pie -static-libstdc++ -static-libgcc LINKER:--as-needed)
+# The disk cache tells builds apart by this.
+target_link_options(tessera-jit PRIVATE LINKER:--build-id)
 set_target_properties(tessera-jit PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/tessera)
 install(TARGETS tessera-jit DESTINATION libexec/tessera)

@@ -140,6 +140,7 @@ void start_llvm(void (*on_fatal_error)(const char* reason)) {
   LLVMInstallFatalErrorHandler(on_fatal_error);
   LLVMInitializeNativeTarget();
   LLVMInitializeNativeAsmPrinter();
+  LLVMInitializeNativeAsmParser();
   LLVMParseCommandLineOptions(std::size(llvm_options), llvm_options, "");
 }
 

@@ -4,6 +4,7 @@
 
 #include <fstream>
 #include <iterator>
+#include <thread>
 
 #include "ir/function.h"
 #include "jit/compiler.h"
@@ -21,7 +22,16 @@ constexpr std::string_view usage =
     "  tessera-jit --assembly FILE.kernel\n"
     "  tessera-jit --llvm FILE.kernel\n";
 
+// A large kernel takes seconds, and the host may end meanwhile.
+void leave_when_hung_up() {
+  pollfd input{.fd = STDIN_FILENO, .events = POLLRDHUP};
+  while (poll(&input, 1, -1) <= 0) {
+  }
+  _exit(0);
+}
+
 int serve() {
+  std::thread(leave_when_hung_up).detach();
   start_llvm([](const char* reason) {
     ir::send(STDIN_FILENO, ir::CompileResult::failure(reason));
     _exit(1);

@@ -18,6 +18,7 @@ class ProgramTest(unittest.TestCase):
 
     def run_program(self, *command, status=0, **variables):
         environment = {name: value for name, value in os.environ.items() if not name.startswith("TESSERA_")}
+        environment["XDG_CACHE_HOME"] = str(self.folder / "cache")
         process = subprocess.run(command, env=environment | variables, cwd=self.folder, capture_output=True, text=True)
         self.assertEqual(process.returncode, status, process.stdout + process.stderr)
         return process

@@ -9,6 +9,7 @@
 #include <thread>
 
 #include "exec/compile_queue.h"
+#include "unit/base/temporary_folder.h"
 #include "unit/exec/adding_kernel.h"
 
 namespace tessera::exec {
@@ -95,6 +96,28 @@ TEST_F(CompilerProcessTest, FailuresNameTheirCause) {
   EXPECT_THAT(reason(CompilerProcess("/nonexistent/jit").compile(small_request())),
               HasSubstr("cannot start /nonexistent/jit: No such file"));
   EXPECT_EQ(reason(CompilerProcess("/bin/true").compile(small_request())), "/bin/true died");
+}
+
+TEST(CodeCacheTest, FindsCodeOnlyForTheSameKernelInstructionSetAndCompiler) {
+  const TemporaryFolder folder;
+  const DiskCache disk(folder.path(), 1 << 24);
+  const CodeCache cache(disk, installed_compiler_path());
+  const Ref<CompileJob> job = make_ref<CompileJob>();
+  job->request = small_request();
+  CompileQueue queue(installed_compiler_path(), &cache);
+  queue.add(job);
+  queue.wait_for(*job);
+
+  const std::optional<ir::CompileResult> found = CodeCache(disk, installed_compiler_path()).load(job->request);
+  ASSERT_TRUE(found);
+  int32_t item = 4;
+  MachineCode(*found, "cached").run(&item, 1, nullptr);
+  EXPECT_EQ(item, 5);
+
+  EXPECT_FALSE(CodeCache(disk, "/bin/true").load(job->request));
+  EXPECT_FALSE(cache.load({.header = job->request.header, .bytes = ir::serialise(adding_kernel(2))}));
+  job->request.header.isa = settings().isa == Isa::baseline ? Isa::avx2 : Isa::baseline;
+  EXPECT_FALSE(cache.load(job->request));
 }
 
 TEST(CompileQueueTest, WarnsOnceAndFinishesEveryJobWhenTheCompilerIsMissing) {

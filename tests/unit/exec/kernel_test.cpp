@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <chrono>
+#include <cstdlib>
 #include <fstream>
 #include <thread>
 
@@ -14,6 +15,9 @@
 
 namespace tessera::exec {
 namespace {
+
+// These tests watch kernels being compiled, so none may come from the disk.
+[[maybe_unused]] const int cache_is_off = setenv("TESSERA_CACHE_SIZE", "0", /*overwrite=*/1);
 
 // Runs an adding kernel until it has moved to machine code, and checks that no run was lost or doubled on the way.
 bool runs_until_compiled(const Kernel& kernel) {

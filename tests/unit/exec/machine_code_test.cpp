@@ -8,6 +8,7 @@
 #include "base/memory_block.h"
 #include "exec/compiler_process.h"
 #include "ir/maths.h"
+#include "ir/time_limit.h"
 #include "unit/ir/random_program.h"
 #include "unit/ir/run_kernel.h"
 
@@ -185,6 +186,64 @@ TEST_P(MachineCodeTest, ALongShaderAtEveryWidthAndCount) {
   for (const auto& [count, width] : {std::pair{4, 1}, {172, 1}, {256, 2}, {148, 2}, {180, 4}}) {
     EXPECT_TRUE(executors_agree(kernel, memory, count, width)) << count << " items at width " << width;
   }
+}
+
+TEST_P(MachineCodeTest, EveryAtomicOnSharedAndSeparateWords) {
+  constexpr int32_t array_bytes = 512;
+  std::mt19937_64 random;
+  for (uint32_t variant = 0; variant < 2 * static_cast<uint32_t>(AtomicOp::count); ++variant) {
+    const auto op = static_cast<AtomicOp>(variant / 2);
+    const Sharing sharing = variant % 2 == 0 ? Sharing::all_threads : Sharing::this_thread;
+    Builder builder;
+    const auto array = [](int32_t index) { return arguments() + index * array_bytes; };
+    const Atomic operation{op, load_item<UInt>(array(1)), load_item<UInt>(array(2))};
+    const Mask takes_part = item_index() % 7 != 3;
+    store_item(array(3), atomic(array(0), 256, operation, takes_part, sharing), Extent::exact);
+    store_item(array(4), atomic(array(0), item_index() % 24 * 4, operation, takes_part, sharing), Extent::exact);
+    atomic(array(0), 260, {op, 3, 0}, true, sharing);
+    memory_barrier();
+    Function kernel = builder.finish();
+    optimise(kernel);
+    std::vector<uint32_t> memory(5 * array_bytes / 4);
+    for (uint32_t& word : memory)
+      word = awkward_bits(op >= AtomicOp::float_compare_exchange ? Type::f32 : Type::i32, random);
+    EXPECT_TRUE(executors_agree(kernel, memory, 101, 1 << variant % 3)) << "variant " << variant;
+  }
+}
+
+// Rows, repeated words, reversed rows, strides, odd addresses: the first kinds take paths of their own.
+TEST_P(MachineCodeTest, ClusteredLoadsAndDenseStoresMatchGathers) {
+  constexpr uint32_t count = 120;
+  Builder builder;
+  const Int offset = load_item<Int>(arguments());
+  const UInt word = load<UInt>(arguments() + 1024, offset, Access::clustered);
+  store(arguments() + 4096, offset, word + UInt(item_index()));
+  store(arguments() + 8192, offset, word, item_index() % 5 != 0);
+  Function kernel = builder.finish();
+  optimise(kernel);
+  using Pattern = uint32_t (*)(uint32_t);
+  const Pattern patterns[] = {[](uint32_t i) { return 4 * i; },
+                              [](uint32_t i) { return i / 8 * 100 + i % 8 * 4; },
+                              [](uint32_t i) { return i / 16 * 4; },
+                              [](uint32_t i) { return i / 8 * 64 + i * 3 % 8 * 4; },
+                              [](uint32_t i) { return 4 * (count - i); },
+                              [](uint32_t i) { return 8 * i; },
+                              [](uint32_t i) { return i; }};
+  for (uint32_t index = 0; index < std::size(patterns); ++index) {
+    std::vector<uint32_t> memory(3072);
+    for (uint32_t i = 0; i < memory.size(); ++i)
+      memory[i] = i < 128 ? patterns[index](std::min(i, count)) : i * 2654435761U;
+    EXPECT_TRUE(executors_agree(kernel, memory, count, 1 << index % 3)) << "pattern " << index;
+  }
+}
+
+TEST_P(MachineCodeTest, AnEndlessLoopEndsWhenItsTimeHasPassed) {
+  Builder builder;
+  loop([](Label done) { leave(done, is_overdue(arguments())); });
+  Function kernel = builder.finish();
+  optimise(kernel);
+  static_assert(offsetof(TimeLimit, has_passed) == 0);
+  EXPECT_TRUE(executors_agree(kernel, {0, 0}, 1, 0));
 }
 
 // Rounding the sum to a double first would land halfway between two floats, and then round the wrong way.
