@@ -124,7 +124,12 @@ std::optional<uint32_t> fixed_slot(const Declaration& declaration) {
 void for_each_located_vector(const Module& module, const InterfaceVariable& variable,
                              FunctionRef<void(const LocatedVector&)> visit) {
   if (!variable.qualifiers.location && !variable.is_block()) return;
-  LocationWalk(variable.qualifiers, visit).walk(per_vertex_type(module, variable), variable.qualifiers);
+  for_each_located_vector(per_vertex_type(module, variable), variable.qualifiers, visit);
+}
+
+void for_each_located_vector(const Type& type, const Qualifiers& qualifiers,
+                             FunctionRef<void(const LocatedVector&)> visit) {
+  LocationWalk(qualifiers, visit).walk(type, qualifiers);
 }
 
 }  // namespace tessera::shader

@@ -63,5 +63,7 @@ struct LocatedVector {
 // For a varying, where a dvec3 or a dvec4 takes two locations (GLSL 4.60, 4.4.1).
 void for_each_located_vector(const Module& module, const InterfaceVariable& variable,
                              FunctionRef<void(const LocatedVector&)> visit);
+void for_each_located_vector(const Type& type, const Qualifiers& qualifiers,
+                             FunctionRef<void(const LocatedVector&)> visit);
 
 }  // namespace tessera::shader

@@ -1,9 +1,11 @@
 // Interface blocks (GLSL 4.60, 4.3.9 and 4.4.5).
 #include <algorithm>
 #include <bit>
+#include <unordered_set>
 
 #include "shader/glsl/array_sizing.h"
 #include "shader/glsl/declarations.h"
+#include "shader/interface.h"
 #include "shader/limits.h"
 #include "shader/memory_layout.h"
 
@@ -60,6 +62,13 @@ void check_member_locations(const Variable& block, Stage stage) {
   }
   const Type& type = block.has_vertex_index(stage) && block.type.is_array() ? block.type.element() : block.type;
   if (type.is_array()) fail(block.location, "the members of an array of blocks cannot have locations");
+  std::unordered_set<uint64_t> taken_words;
+  for_each_located_vector(type, block.qualifiers, [&](const LocatedVector& vector) {
+    for (uint32_t i = 0; i < vector.word_count(); ++i) {
+      if (taken_words.insert(vector.first_word() + i).second) continue;
+      fail(block.location, "a member of '{}' shares a location with another: {}", block.linked_name(), vector.location);
+    }
+  });
 }
 
 }  // namespace

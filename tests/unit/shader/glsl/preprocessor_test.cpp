@@ -8,10 +8,10 @@ namespace {
 using testing::HasSubstr;
 
 // The tokens with a space between each, or else the error.
-std::string preprocess(std::string_view source) {
+std::string preprocess(std::string_view source, const Includes& includes = {}) {
   std::string log;
   try {
-    Preprocessor preprocessor(source, Profile::core, log);
+    Preprocessor preprocessor(source, Profile::core, log, includes);
     std::string text;
     for (const Token& token : preprocessor.run()) {
       if (!token.is(TokenKind::end)) text.append(text.empty() ? "" : " ").append(token.text);
@@ -44,6 +44,19 @@ TEST(PreprocessorTest, TheLastLineNeedsNoEnd) {
 
 TEST(PreprocessorTest, ContinuedLinesKeepTheirNumbers) {
   EXPECT_EQ(preprocess("#define A one \\\r\n tw\\\no\nA __LINE__"), "one two 4");
+}
+
+TEST(PreprocessorTest, IncludesLookBesideThemselvesAndThenAlongTheSearchPaths) {
+  const NamedStrings strings = {{"/lib/a.h", "#include \"b.h\"\n#include <b.h>\n#define A __LINE__"},
+                                {"/lib/b.h", "beside"},
+                                {"/app/b.h", "searched"},
+                                {"/loop", "#include \"/loop\""}};
+  const Includes includes = {&strings, {"/app", "/lib"}};
+  const std::string start = "#extension GL_ARB_shading_language_include : require\n";
+  EXPECT_EQ(preprocess(start + "#include \"./x/../a.h\"\nA", includes), "beside searched 3");
+  EXPECT_THAT(preprocess(start + "#include </a.h>", includes), HasSubstr("there is no named string </a.h>"));
+  EXPECT_THAT(preprocess(start + "#include </loop>", includes), HasSubstr("nested more deeply than the limit"));
+  EXPECT_THAT(preprocess("#include <b.h>", includes), HasSubstr("needs GL_ARB_shading_language_include"));
 }
 
 TEST(PreprocessorTest, RescansReplacementsButNeverRecurses) {
