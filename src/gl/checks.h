@@ -33,4 +33,12 @@ inline bool check_index(Context& context, const char* argument, GLuint index, si
          context.reject(GL_INVALID_VALUE, "{} is {}, but must be less than {}", argument, index, count);
 }
 
+// For the commands that bind to several of `available` points at once.
+inline bool check_binding_span(Context& context, GLuint first, GLsizei count, size_t available) {
+  return check_not_negative(context, "count", count) &&
+         (uint64_t{first} + count <= available ||
+          context.reject(GL_INVALID_OPERATION, "{} bindings from {} on reach past the {} that exist", count, first,
+                         available));
+}
+
 }  // namespace tessera::gl

@@ -56,8 +56,8 @@ Context::Context(const ContextConfig& config, Context* share)
   create<ImplementationState>(chapters_);
   create<BufferState>(chapters_);
   create<VertexState>(chapters_);
-  create<RasterState>(chapters_);
-  create<FragmentState>(chapters_);
+  create<RasterState>(chapters_, config.api);
+  create<FragmentState>(chapters_, is_es());
   create<PatchState>(chapters_);
   create<FeedbackState>(chapters_);
   create<QueryState>(chapters_);
@@ -68,7 +68,7 @@ Context::Context(const ContextConfig& config, Context* share)
   if (!has_fixed_function()) return;
   create<TransformState>(chapters_);
   create<LightingState>(chapters_);
-  create<TexturingState>(chapters_);
+  create<TexturingState>(chapters_, is_es());
   create<EffectsState>(chapters_);
   create<LegacyPipeline>(chapters_);
   create<AssemblyState>(chapters_);
@@ -89,7 +89,9 @@ render::Device& Context::device() const { return recorder_->device(); }
 void Context::set_drawables(Drawable* draw, Drawable* read) {
   // Only the first binding sets these, also if it has no surface (EGL 1.5, 3.7.3).
   if (!std::exchange(has_been_current_, true) && draw) {
-    state<RasterState>().viewport = state<FragmentState>().scissor = {0, 0, draw->width(), draw->height()};
+    const WindowRect whole = {0, 0, draw->width(), draw->height()};
+    state<RasterState>().viewports.fill(whole);
+    state<FragmentState>().scissors.fill(whole);
   }
   state<FramebufferState>().set_drawables(draw, read);
   if (draw || draw_drawable_) mark_dirty(Dirty::framebuffer);

@@ -20,9 +20,10 @@ void update(Context& context, T& state, const std::type_identity_t<T>& value, Di
   context.mark_dirty(dirty);
 }
 
+// The product keeps an unsigned limit from being taken for an enum.
 template <auto... values>
 constexpr StateVariable constant_row(GLenum name) {
-  return {name, [](Context&, GLuint, OutputValues out) { out.put(values...); }};
+  return {name, [](Context&, GLuint, OutputValues out) { out.put(values * int64_t{1}...); }};
 }
 
 // `value` is a number or a bound object.

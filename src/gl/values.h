@@ -103,4 +103,7 @@ class OutputValues {
 // Copies `text` as glGetShaderInfoLog and its like do: cut to fit, terminated, with an optional length.
 void copy_string_out(const char* text, size_t text_length, GLsizei buffer_size, GLsizei* length, GLchar* buffer);
 
+// Unlike std::clamp, this lets no NaN through.
+constexpr double clamp_to_unit(double value) { return value >= 1 ? 1 : value > 0 ? value : 0; }
+
 }  // namespace tessera::gl

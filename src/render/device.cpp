@@ -138,7 +138,7 @@ bool Device::try_to_run(Serial last) {
   const FloatEnvironment environment;
   while (std::unique_ptr<Command> command = next_command(last)) {
     try {
-      command->execute();
+      if (!is_lost()) command->execute();
     } catch (const std::bad_alloc&) {
       out_of_memory_ = true;
     }

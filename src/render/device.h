@@ -43,6 +43,8 @@ class Device final : public BackgroundJob {
   // Whether a command has been abandoned for lack of memory since the last call.
   bool take_out_of_memory() { return out_of_memory_.exchange(false); }
 
+  bool is_lost() const { return time_limit.has_passed != 0; }
+
   // Counts the times that a buffer of this device got new storage, so that every recorder can follow.
   std::atomic<uint32_t> buffer_renames{0};
   // Once it has passed, a shader has been cut short, and the share group is lost.

@@ -105,6 +105,8 @@ class Recorder {
   void write_buffer(Buffer& buffer, size_t offset, std::span<const std::byte> bytes);
   void read_buffer(const Buffer& buffer, size_t offset, std::span<std::byte> bytes);
   void copy_buffer(Buffer& to, size_t to_offset, const Buffer& from, size_t from_offset, size_t size);
+  // Repeats `pattern`, of at most 16 bytes, a whole number of times.
+  void fill_buffer(Buffer& buffer, size_t offset, size_t size, std::span<const std::byte> pattern);
   // Returns the start of the whole buffer. Draws may use it while it is mapped, and see what is written there.
   std::byte* map_buffer(Buffer& buffer, MapMode mode);
   void unmap_buffer(Buffer& buffer);

@@ -12,12 +12,11 @@
 namespace tessera::gl {
 namespace {
 
-using shader::limits::max_feedback_buffers;
-using shader::limits::max_uniform_buffer_bindings;
+namespace limits = shader::limits;
 
 Ref<Buffer>* checked_binding_point(Context& context, GLenum target) {
   auto& bound = context.state<BufferState>().bound;
-  switch (target) {
+  switch (context.admits(target) ? target : GL_NONE) {
     case GL_ARRAY_BUFFER: return &bound[BufferTarget::array];
     case GL_ELEMENT_ARRAY_BUFFER: return &context.state<VertexState>().array->index_buffer;
     case GL_COPY_READ_BUFFER: return &bound[BufferTarget::copy_read];
@@ -27,6 +26,12 @@ Ref<Buffer>* checked_binding_point(Context& context, GLenum target) {
     case GL_TEXTURE_BUFFER: return &bound[BufferTarget::texture];
     case GL_TRANSFORM_FEEDBACK_BUFFER: return &bound[BufferTarget::feedback];
     case GL_UNIFORM_BUFFER: return &bound[BufferTarget::uniform];
+    case GL_ATOMIC_COUNTER_BUFFER: return &bound[BufferTarget::atomic_counter];
+    case GL_DISPATCH_INDIRECT_BUFFER: return &bound[BufferTarget::dispatch_indirect];
+    case GL_DRAW_INDIRECT_BUFFER: return &bound[BufferTarget::draw_indirect];
+    case GL_PARAMETER_BUFFER: return &bound[BufferTarget::parameter];
+    case GL_QUERY_BUFFER: return &bound[BufferTarget::query];
+    case GL_SHADER_STORAGE_BUFFER: return &bound[BufferTarget::shader_storage];
     default: context.raise(GL_INVALID_ENUM, "target {} is not a buffer target", EnumName{target}); return nullptr;
   }
 }
@@ -44,9 +49,25 @@ std::optional<IndexedTarget> find_indexed_target(Context& context, GLenum target
     case GL_UNIFORM_BUFFER:
       return {
           {context.state<BufferState>().uniform_bindings, uniform_buffer_offset_alignment, 1, Dirty::uniform_buffers}};
+    case GL_SHADER_STORAGE_BUFFER:
+      return {
+          {context.state<BufferState>().storage_bindings, storage_buffer_offset_alignment, 1, Dirty::shader_buffers}};
+    case GL_ATOMIC_COUNTER_BUFFER:
+      return {{context.state<BufferState>().counter_bindings, 4, 1, Dirty::shader_buffers}};
     case GL_TRANSFORM_FEEDBACK_BUFFER: return {{context.state<FeedbackState>().bindings(), 4, 4, Dirty::none}};
     default: return std::nullopt;
   }
+}
+
+std::optional<IndexedTarget> checked_indexed_target(Context& context, GLenum name) {
+  const std::optional<IndexedTarget> target = find_indexed_target(context, name);
+  if (!target) {
+    context.raise(GL_INVALID_ENUM, "target {} has no indexed bindings", EnumName{name});
+  } else if (name == GL_TRANSFORM_FEEDBACK_BUFFER && context.state<FeedbackState>().bound->has_begun()) {
+    context.raise(GL_INVALID_OPERATION, "the buffers cannot change while transform feedback is active");
+    return std::nullopt;
+  }
+  return target;
 }
 
 bool check_bound_range(Context& context, const IndexedTarget& target, GLintptr offset, std::optional<GLsizeiptr> size) {
@@ -63,12 +84,8 @@ bool check_bound_range(Context& context, const IndexedTarget& target, GLintptr o
 // With no size, the binding reaches to the end of the buffer.
 void bind_indexed(Context& context, GLenum target_enum, GLuint index, GLuint name, GLintptr offset,
                   std::optional<GLsizeiptr> size) {
-  const std::optional<IndexedTarget> target = find_indexed_target(context, target_enum);
-  if (!target) return context.raise(GL_INVALID_ENUM, "target {} has no indexed bindings", EnumName{target_enum});
-  if (!check_index(context, "index", index, target->bindings.size())) return;
-  if (target_enum == GL_TRANSFORM_FEEDBACK_BUFFER && context.state<FeedbackState>().bound->has_begun()) {
-    return context.raise(GL_INVALID_OPERATION, "the buffers cannot change while transform feedback is active");
-  }
+  const std::optional<IndexedTarget> target = checked_indexed_target(context, target_enum);
+  if (!target || !check_index(context, "index", index, target->bindings.size())) return;
   BufferBinding binding;
   if (name != 0) {
     if (!check_bound_range(context, *target, offset, size)) return;
@@ -89,13 +106,14 @@ void unbind_everywhere(Context& context, const Buffer& buffer) {
   VertexArray& array = *context.state<VertexState>().array;
   unbind(array.index_buffer);
   for (VertexBinding& binding : array.bindings) unbind(binding.buffer);
-  for (const GLenum target : {GL_UNIFORM_BUFFER, GL_TRANSFORM_FEEDBACK_BUFFER}) {
+  for (const GLenum target :
+       {GL_UNIFORM_BUFFER, GL_SHADER_STORAGE_BUFFER, GL_ATOMIC_COUNTER_BUFFER, GL_TRANSFORM_FEEDBACK_BUFFER}) {
     const std::span<BufferBinding> bindings = find_indexed_target(context, target)->bindings;
     for (BufferBinding& binding : bindings) {
       if (binding.buffer == &buffer) binding = {};
     }
   }
-  context.mark_dirty(Dirty::vertex_array | Dirty::uniform_buffers);
+  context.mark_dirty(Dirty::vertex_array | Dirty::uniform_buffers | Dirty::shader_buffers);
 }
 
 template <GLenum target>
@@ -124,15 +142,36 @@ constexpr StateVariable buffer_variables[] = {
     binding_row<GL_TEXTURE_BUFFER>(GL_TEXTURE_BUFFER_BINDING),
     binding_row<GL_TRANSFORM_FEEDBACK_BUFFER>(GL_TRANSFORM_FEEDBACK_BUFFER_BINDING),
     binding_row<GL_UNIFORM_BUFFER>(GL_UNIFORM_BUFFER_BINDING),
-    indexed_row<GL_UNIFORM_BUFFER, &BufferBinding::buffer>(GL_UNIFORM_BUFFER_BINDING, max_uniform_buffer_bindings),
-    indexed_row<GL_UNIFORM_BUFFER, &BufferBinding::offset>(GL_UNIFORM_BUFFER_START, max_uniform_buffer_bindings),
-    indexed_row<GL_UNIFORM_BUFFER, &BufferBinding::size>(GL_UNIFORM_BUFFER_SIZE, max_uniform_buffer_bindings),
+    binding_row<GL_ATOMIC_COUNTER_BUFFER>(GL_ATOMIC_COUNTER_BUFFER_BINDING),
+    binding_row<GL_DISPATCH_INDIRECT_BUFFER>(GL_DISPATCH_INDIRECT_BUFFER_BINDING),
+    binding_row<GL_DRAW_INDIRECT_BUFFER>(GL_DRAW_INDIRECT_BUFFER_BINDING),
+    binding_row<GL_PARAMETER_BUFFER>(GL_PARAMETER_BUFFER_BINDING),
+    binding_row<GL_QUERY_BUFFER>(GL_QUERY_BUFFER_BINDING),
+    binding_row<GL_SHADER_STORAGE_BUFFER>(GL_SHADER_STORAGE_BUFFER_BINDING),
+    indexed_row<GL_UNIFORM_BUFFER, &BufferBinding::buffer>(GL_UNIFORM_BUFFER_BINDING,
+                                                           limits::max_uniform_buffer_bindings),
+    indexed_row<GL_UNIFORM_BUFFER, &BufferBinding::offset>(GL_UNIFORM_BUFFER_START,
+                                                           limits::max_uniform_buffer_bindings),
+    indexed_row<GL_UNIFORM_BUFFER, &BufferBinding::size>(GL_UNIFORM_BUFFER_SIZE, limits::max_uniform_buffer_bindings),
+    indexed_row<GL_SHADER_STORAGE_BUFFER, &BufferBinding::buffer>(GL_SHADER_STORAGE_BUFFER_BINDING,
+                                                                  limits::max_storage_buffer_bindings),
+    indexed_row<GL_SHADER_STORAGE_BUFFER, &BufferBinding::offset>(GL_SHADER_STORAGE_BUFFER_START,
+                                                                  limits::max_storage_buffer_bindings),
+    indexed_row<GL_SHADER_STORAGE_BUFFER, &BufferBinding::size>(GL_SHADER_STORAGE_BUFFER_SIZE,
+                                                                limits::max_storage_buffer_bindings),
+    indexed_row<GL_ATOMIC_COUNTER_BUFFER, &BufferBinding::buffer>(GL_ATOMIC_COUNTER_BUFFER_BINDING,
+                                                                  limits::max_atomic_counter_buffer_bindings),
+    indexed_row<GL_ATOMIC_COUNTER_BUFFER, &BufferBinding::offset>(GL_ATOMIC_COUNTER_BUFFER_START,
+                                                                  limits::max_atomic_counter_buffer_bindings),
+    indexed_row<GL_ATOMIC_COUNTER_BUFFER, &BufferBinding::size>(GL_ATOMIC_COUNTER_BUFFER_SIZE,
+                                                                limits::max_atomic_counter_buffer_bindings),
     indexed_row<GL_TRANSFORM_FEEDBACK_BUFFER, &BufferBinding::buffer>(GL_TRANSFORM_FEEDBACK_BUFFER_BINDING,
-                                                                      max_feedback_buffers),
+                                                                      limits::max_feedback_buffers),
     indexed_row<GL_TRANSFORM_FEEDBACK_BUFFER, &BufferBinding::offset>(GL_TRANSFORM_FEEDBACK_BUFFER_START,
-                                                                      max_feedback_buffers),
+                                                                      limits::max_feedback_buffers),
     indexed_row<GL_TRANSFORM_FEEDBACK_BUFFER, &BufferBinding::size>(GL_TRANSFORM_FEEDBACK_BUFFER_SIZE,
-                                                                    max_feedback_buffers),
+                                                                    limits::max_feedback_buffers),
+    constant_row<storage_buffer_offset_alignment>(GL_SHADER_STORAGE_BUFFER_OFFSET_ALIGNMENT),
     constant_row<uniform_buffer_offset_alignment>(GL_UNIFORM_BUFFER_OFFSET_ALIGNMENT),
     constant_row<MemoryBlock::alignment>(GL_MIN_MAP_BUFFER_ALIGNMENT),
 };
@@ -141,15 +180,21 @@ constexpr StateVariable buffer_variables[] = {
 
 std::span<const StateVariable> BufferState::variables() const { return buffer_variables; }
 
-Buffer* checked_buffer(Context& context, GLenum target) {
-  const Ref<Buffer>* bound = checked_binding_point(context, target);
-  if (bound && !*bound) context.raise(GL_INVALID_OPERATION, "no buffer is bound to {}", EnumName{target});
-  return bound ? bound->get() : nullptr;
+Ref<Buffer> checked_buffer(Context& context, BufferName name) {
+  if (name.kind == BufferName::Kind::bound_to) {
+    const Ref<Buffer>* bound = checked_binding_point(context, name.value);
+    if (bound && !*bound) context.raise(GL_INVALID_OPERATION, "no buffer is bound to {}", EnumName{name.value});
+    return bound ? *bound : nullptr;
+  }
+  if (name.kind == BufferName::Kind::existing || name.value == 0) return checked_object<Buffer>(context, name.value);
+  return find_or_create_object<Buffer>(context, name.value, UnusedName::allowed_outside_core);
 }
 
 void gen_buffers(Context& context, GLsizei count, GLuint* names) {
   generate_names(context, NameSpace::buffer, count, names);
 }
+
+void create_buffers(Context& context, GLsizei count, GLuint* names) { create_objects<Buffer>(context, count, names); }
 
 void delete_buffers(Context& context, GLsizei count, const GLuint* names) {
   delete_objects<Buffer>(context, count, names, [&](Buffer& buffer) {
@@ -189,6 +234,25 @@ void bind_buffer_offset(Context& context, GLenum target, GLuint index, GLuint na
 
 void bind_buffer_range(Context& context, GLenum target, GLuint index, GLuint name, GLintptr offset, GLsizeiptr size) {
   bind_indexed(context, target, index, name, offset, size);
+}
+
+// An error spoils only its own binding, and the target's general binding stays (GL 4.6 core, 6.1.1).
+void bind_buffers(Context& context, GLenum target_enum, GLuint first, GLsizei count, const GLuint* names,
+                  const GLintptr* offsets, const GLsizeiptr* sizes) {
+  const std::optional<IndexedTarget> target = checked_indexed_target(context, target_enum);
+  if (!target || !check_binding_span(context, first, count, target->bindings.size())) return;
+  context.mark_dirty(target->dirty);
+  for (GLsizei at = 0; at < count; ++at) {
+    BufferBinding binding;
+    if (names && names[at] != 0) {
+      const bool has_range = offsets && sizes;
+      if (has_range && !check_bound_range(context, *target, offsets[at], sizes[at])) continue;
+      binding = {checked_object<Buffer>(context, names[at]), has_range ? static_cast<size_t>(offsets[at]) : 0,
+                 has_range ? static_cast<size_t>(sizes[at]) : 0};
+      if (!binding.buffer) continue;
+    }
+    target->bindings[first + at] = std::move(binding);
+  }
 }
 
 }  // namespace tessera::gl

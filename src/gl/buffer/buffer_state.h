@@ -4,6 +4,7 @@
 
 #include "base/enum_array.h"
 #include "gl/buffer/buffer.h"
+#include "gl/buffer/buffer_name.h"
 #include "gl/chapter.h"
 #include "shader/limits.h"
 
@@ -41,8 +42,8 @@ struct BufferState : ChapterState {
   std::array<BufferBinding, shader::limits::max_atomic_counter_buffer_bindings> counter_bindings;
 };
 
-// The buffer that is bound to `target`. Raises an error and gives null if the target is bad or has none.
-Buffer* checked_buffer(Context& context, GLenum target);
+// Raises an error and gives null if there is no such buffer.
+Ref<Buffer> checked_buffer(Context& context, BufferName name);
 
 // Unmaps the buffer, if it is mapped.
 void end_mapping(Context& context, Buffer& buffer);

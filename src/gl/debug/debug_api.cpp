@@ -2,6 +2,7 @@
 
 #include <cstring>
 #include <optional>
+#include <utility>
 
 #include "gl/checks.h"
 #include "gl/debug/debug_state.h"
@@ -47,20 +48,21 @@ std::optional<std::string_view> checked_text(Context& context, GLsizei length, c
 struct LabelledType {
   GLenum identifier;
   NameSpace name_space;
+  GLenum ext_identifier = identifier;  // As EXT_debug_label spells it.
 };
 
 constexpr LabelledType labelled_types[] = {
-    {GL_BUFFER, NameSpace::buffer},
+    {GL_BUFFER, NameSpace::buffer, GL_BUFFER_OBJECT_EXT},
     {GL_TEXTURE, NameSpace::texture},
     {GL_SAMPLER, NameSpace::sampler},
     {GL_RENDERBUFFER, NameSpace::renderbuffer},
-    {GL_SHADER, NameSpace::program},
-    {GL_PROGRAM, NameSpace::program},
+    {GL_SHADER, NameSpace::program, GL_SHADER_OBJECT_EXT},
+    {GL_PROGRAM, NameSpace::program, GL_PROGRAM_OBJECT_EXT},
     {GL_FRAMEBUFFER, NameSpace::framebuffer},
-    {GL_VERTEX_ARRAY, NameSpace::vertex_array},
-    {GL_QUERY, NameSpace::query},
+    {GL_VERTEX_ARRAY, NameSpace::vertex_array, GL_VERTEX_ARRAY_OBJECT_EXT},
+    {GL_QUERY, NameSpace::query, GL_QUERY_OBJECT_EXT},
     {GL_TRANSFORM_FEEDBACK, NameSpace::feedback},
-    {GL_PROGRAM_PIPELINE, NameSpace::program_pipeline},
+    {GL_PROGRAM_PIPELINE, NameSpace::program_pipeline, GL_PROGRAM_PIPELINE_OBJECT_EXT},
     {GL_DISPLAY_LIST, NameSpace::list},
 };
 
@@ -70,13 +72,16 @@ struct Labelled {
   NameTable* table = nullptr;
 };
 
-Labelled find_labelled(Context& context, GLenum identifier, GLuint name) {
+Labelled find_labelled(Context& context, GLenum identifier, GLuint name, bool is_ext = false) {
   for (const LabelledType& type : labelled_types) {
-    if (type.identifier != identifier || (identifier == GL_DISPLAY_LIST && !context.is_compatibility_profile()))
+    if ((is_ext ? type.ext_identifier : type.identifier) != identifier ||
+        (identifier == GL_DISPLAY_LIST && !context.is_compatibility_profile()))
       continue;
     NameTable& table = context.names(type.name_space);
-    if (Ref<Object> object = table.find(name); object && object->identifier() == identifier) return {object, &table};
-    context.raise(GL_INVALID_VALUE, "name {} is not an existing {} object", name, EnumName{identifier});
+    if (Ref<Object> object = table.find(name); object && object->identifier() == type.identifier)
+      return {object, &table};
+    context.raise(is_ext ? GL_INVALID_OPERATION : GL_INVALID_VALUE, "name {} is not an existing {} object", name,
+                  EnumName{identifier});
     return {};
   }
   context.raise(GL_INVALID_ENUM, "identifier {} is not a type of object", EnumName{identifier});
@@ -101,13 +106,28 @@ void read_label(Context& context, const Labelled& labelled, GLsizei buffer_size,
   if (length && (!label || buffer_size == 0)) *length = static_cast<GLsizei>(text.size());
 }
 
+// True the first time that the context finds its share group lost.
+bool notice_loss(Context& context) {
+  return context.device().is_lost() && !std::exchange(context.mode().is_lost, true);
+}
+
 }  // namespace
 
 GLenum get_error(Context& context) {
+  if (notice_loss(context)) context.raise(GL_CONTEXT_LOST, "a shader ran for too long, and the context has been lost");
   if (context.device().take_out_of_memory()) {
     context.raise(GL_OUT_OF_MEMORY, "an earlier command was abandoned for lack of memory");
   }
   return context.take_error();
+}
+
+// Which context of the share group ran the endless shader is not known. The reset is over once it has been reported.
+GLenum get_graphics_reset_status(Context& context) {
+  if (!context.config().lose_context_on_reset) return GL_NO_ERROR;
+  notice_loss(context);
+  return context.mode().is_lost && !std::exchange(context.state<DebugState>().has_reported_reset, true)
+             ? GL_UNKNOWN_CONTEXT_RESET
+             : GL_NO_ERROR;
 }
 
 void debug_message_callback(Context& context, GLDEBUGPROC callback, const void* argument) {
@@ -202,6 +222,17 @@ void get_object_label(Context& context, GLenum identifier, GLuint name, GLsizei 
 
 void get_object_ptr_label(Context& context, const void* sync, GLsizei buffer_size, GLsizei* length, GLchar* label) {
   read_label(context, find_labelled(context, sync), buffer_size, length, label);
+}
+
+// Here it is a length of zero that means a terminated label.
+void label_object_ext(Context& context, GLenum type, GLuint name, GLsizei length, const GLchar* label) {
+  if (!check_not_negative(context, "length", length)) return;
+  write_label(context, find_labelled(context, type, name, /*is_ext=*/true), length == 0 ? -1 : length, label);
+}
+
+void get_object_label_ext(Context& context, GLenum type, GLuint name, GLsizei buffer_size, GLsizei* length,
+                          GLchar* label) {
+  read_label(context, find_labelled(context, type, name, /*is_ext=*/true), buffer_size, length, label);
 }
 
 }  // namespace tessera::gl

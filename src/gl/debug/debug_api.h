@@ -1,11 +1,12 @@
 #pragma once
 
-// Errors and debug output (GL 4.6 core, 2.3.1 and 20).
+// Errors and debug output (GL 4.6 core, 2.3.1, 2.3.2 and 20).
 #include "gl/types.h"
 
 namespace tessera::gl {
 
 GLenum get_error(Context&);
+GLenum get_graphics_reset_status(Context&);
 
 void debug_message_callback(Context&, GLDEBUGPROC callback, const void* argument);
 void debug_message_control(Context&, GLenum source, GLenum type, GLenum severity, GLsizei count, const GLuint* ids,
@@ -21,5 +22,9 @@ void object_label(Context&, GLenum identifier, GLuint name, GLsizei length, cons
 void object_ptr_label(Context&, const void* sync, GLsizei length, const GLchar* label);
 void get_object_label(Context&, GLenum identifier, GLuint name, GLsizei buffer_size, GLsizei* length, GLchar* label);
 void get_object_ptr_label(Context&, const void* sync, GLsizei buffer_size, GLsizei* length, GLchar* label);
+
+// EXT_debug_label.
+void label_object_ext(Context&, GLenum type, GLuint name, GLsizei length, const GLchar* label);
+void get_object_label_ext(Context&, GLenum type, GLuint name, GLsizei buffer_size, GLsizei* length, GLchar* label);
 
 }  // namespace tessera::gl

@@ -58,6 +58,7 @@ struct DebugState : ChapterState {
   void send(const DebugMessageKind& kind, std::string_view text);
 
   bool output;
+  bool has_reported_reset = false;
   bool synchronous = false;  // Only remembered: messages always come from inside the call that causes them.
   GLDEBUGPROC callback = nullptr;
   const void* callback_argument = nullptr;

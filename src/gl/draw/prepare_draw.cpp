@@ -34,17 +34,14 @@ bool check_arrays_unmapped(Context& context, const VertexArray& array) {
   return true;
 }
 
-bool check_dual_source_blending(Context& context) {
-  constexpr uint32_t limit = shader::limits::max_dual_source_draw_buffers;
-  if (!context.is_dirty(Dirty::blend | Dirty::framebuffer)) return true;
-  if (draw_buffer_count(context) <= limit || !context.state<FragmentState>().blends_two_sources()) return true;
-  return context.reject(GL_INVALID_OPERATION, "blending from two sources allows only {} draw buffer", limit);
+bool check_blend_state(Context& context) {
+  return !context.is_dirty(Dirty::blend | Dirty::framebuffer | Dirty::program | Dirty::fixed_function) ||
+         check_blending(context, draw_buffer_count(context), current_program(context).code->fragment.advanced_blends);
 }
 
 // The dirty bits stay set after a failure, so the next draw meets the same error.
 bool flush_state(Context& context) {
-  if (!flush_framebuffer_state(context) || !check_dual_source_blending(context) || !flush_program_state(context))
-    return false;
+  if (!flush_framebuffer_state(context) || !flush_program_state(context) || !check_blend_state(context)) return false;
   flush_texture_state(context);
   if (context.is_dirty(Dirty::vertex_array)) context.state<VertexState>().flushed_locations = 0;
   flush_raster_state(context, draw_framebuffer_samples(context));

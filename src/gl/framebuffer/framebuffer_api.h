@@ -51,7 +51,8 @@ void get_multisample(Context& context, GLenum pname, GLuint index, OutputValues 
 void framebuffer_renderbuffer(Context& context, const FramebufferChoice& choice, GLenum attachment,
                               GLenum renderbuffer_target, GLuint name);
 // GL: (Named)?FramebufferTexture(EXT)? -> ${framebuffer target is_ext}, $1, $2, $3
-void framebuffer_texture(Context& context, const FramebufferChoice& choice, GLenum attachment, GLuint name, GLint level);
+void framebuffer_texture(Context& context, const FramebufferChoice& choice, GLenum attachment, GLuint name,
+                         GLint level);
 // GL: (Named)?FramebufferTexture([123])D(EXT|MultisampleEXT)? -> \2, ${framebuffer target is_ext}, $1, $2, $3, $4,
 //     $zoffset|0, $samples|0
 void framebuffer_texture_image(Context& context, int dimensions, const FramebufferChoice& choice, GLenum attachment,
@@ -70,15 +71,18 @@ void invalidate_framebuffer(Context& context, const FramebufferChoice& choice, G
 // clears.cpp
 
 // GL: ClearColor(Iu?iEXT)? -> $0...
+// GL: ClearColorx -> Fixed{$0...}
 void clear_color(Context& context, InputValues channels);
 // GL: ClearDepthf?
+// GL: ClearDepthx -> from_fixed($0)
 void clear_depth(Context& context, GLdouble depth);
 void clear_index(Context& context, GLfloat index);
 void index_mask(Context& context, GLuint mask);
 void clear_stencil(Context& context, GLint stencil);
 void clear(Context& context, GLbitfield mask);
 // GL: Clear(Buffer|NamedFramebuffer)(f|i|ui)v -> ${framebuffer}, $-3, $-2, $-1
-void clear_buffer(Context& context, const FramebufferChoice& choice, GLenum buffer, GLint draw_buffer, InputValues values);
+void clear_buffer(Context& context, const FramebufferChoice& choice, GLenum buffer, GLint draw_buffer,
+                  InputValues values);
 // GL: Clear(Buffer|NamedFramebuffer)fi -> ${framebuffer}, $-4, $-3, $-2, $-1
 void clear_depth_stencil(Context& context, const FramebufferChoice& choice, GLenum buffer, GLint draw_buffer,
                          GLfloat depth, GLint stencil);

@@ -8,16 +8,17 @@ from registry import Command, Parameter
 # Commands that make vertices. They add themselves to a list, in a form that can be compiled into meshes.
 VERTEX = re.compile(
     r"gl(Begin|End|ArrayElement|Rect\w+|EdgeFlagv?|Index(ub|[sifd])v?|FogCoord[fd]v?"
-    r"|(Vertex|VertexAttrib[IL]?|Normal|Color|SecondaryColor|TexCoord|MultiTexCoord)P?[1-4]\w+)"
+    r"|(Vertex|VertexAttribI?|Normal|Color|SecondaryColor|TexCoord|MultiTexCoord)P?[1-4]\w+)"
 )
 # Commands that are recorded, and may join a batch of vertices when they run.
-BATCHED = re.compile(r"gl(CallLists?|Eval(Coord|Point)\w+)")
-MATERIAL = re.compile(r"glMaterial\w+")
+BATCHED = re.compile(r"gl(CallLists?|PrimitiveRestartNV|Eval(Coord|Point)\w+)")
+# Commands that are recorded, and may come between glBegin and glEnd.
+WITHIN_PRIMITIVE = re.compile(r"gl(Material|VertexAttribL[1-4])\w+")
 # Commands that run at once, besides those that return something. Draws read their arrays then, and make vertices.
 UNLISTED = re.compile(
     r"gl(NewList|EndList|Gen[A-Z]\w+|Delete\w+|Get\w+|\w+Pointer(EXT)?|InterleavedArrays|ClientActiveTexture"
     r"|(Enable|Disable)(ClientState\w*|VertexArray\w+|VertexAttribArray)|(Push|Pop)ClientAttrib|(Un)?[lL]ockArraysEXT"
-    r"|PrimitiveRestartIndex|BindVertex\w+|VertexAttrib([IL]?Format|Binding|Divisor)|VertexBindingDivisor"
+    r"|PrimitiveRestartIndex(NV)?|BindVertex\w+|VertexAttrib([IL]?Format|Binding|Divisor)|VertexBindingDivisor"
     r"|(Multi)?Draw(Arrays|Elements|RangeElements)\w*|PixelStore\w|TexBuffer\w*|TexStorage\w+|GenerateMipmap"
     r"|Tex\w+Multisample|EGLImage\w+|BindBuffer\w*|Buffer(Data|SubData|Storage)|CopyBufferSubData"
     r"|FlushMappedBufferRange|Invalidate\w+|Bind(Frame|Render)buffer\w*|Framebuffer\w+|Renderbuffer\w+|BlitFramebuffer"
@@ -44,7 +45,7 @@ def is_recorded(command: Command) -> bool:
 def heeded_modes(command: Command) -> str:
     """The gl::CommandMode that has set each mode that the command's entry point must attend to."""
     joins_batch = VERTEX.fullmatch(command.name) or BATCHED.fullmatch(command.name)
-    outside_primitives = not joins_batch and not MATERIAL.fullmatch(command.name)
+    outside_primitives = not joins_batch and not WITHIN_PRIMITIVE.fullmatch(command.name)
     heeded = (is_recorded(command), outside_primitives, not joins_batch, not SURVIVES_LOSS.fullmatch(command.name))
     return "{" + ", ".join("true" if flag else "false" for flag in heeded) + "}"
 

@@ -10,6 +10,8 @@ from xml.etree.ElementTree import Element
 APIS = ("core", "compatibility", "es", "es1")
 # What gl.xml calls each.
 REGISTRY_APIS = {"core": "gl", "compatibility": "gl", "es": "gles2", "es1": "gles1"}
+# Unlike the commands that gl.xml calls them aliases of, these create their object at its first use.
+NOT_ALIASES = ("glNamedBufferSubDataEXT", "glNamedBufferStorageEXT")
 
 
 @dataclass
@@ -71,11 +73,12 @@ def _read_parameter(element: Element) -> Parameter:
 def _read_command(element: Element) -> Command:
     prototype, alias = element.find("proto"), element.find("alias")
     assert prototype is not None
+    name = prototype.findtext("name", "")
     return Command(
-        name=prototype.findtext("name", ""),
+        name=name,
         result=_declared_type(prototype),
         parameters=[_read_parameter(parameter) for parameter in element.iterfind("param")],
-        alias_of=None if alias is None else alias.attrib["name"],
+        alias_of=None if alias is None or name in NOT_ALIASES else alias.attrib["name"],
     )
 
 

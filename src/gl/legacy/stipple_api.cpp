@@ -29,7 +29,7 @@ void polygon_stipple(Context& context, const GLubyte* pattern) {
   context.mark_dirty(Dirty::raster);
 }
 
-void get_polygon_stipple(Context& context, GLubyte* pattern) {
+void get_polygon_stipple(Context& context, ClientMemory pattern) {
   const std::array<uint32_t, side>& rows = context.state<RasterState>().polygon_stipple_rows;
   std::vector<uint8_t> bits(side * side);
   for (int index = 0; index < side * side; ++index) bits[index] = rows[index / side] >> index % side & 1;

@@ -211,7 +211,8 @@ std::optional<ClientFormat> parse_client_format(Context& context, GLenum format_
     context.raise(GL_INVALID_ENUM, "format is {}, which is not a pixel format", EnumName{format_name});
   } else if (!type) {
     context.raise(GL_INVALID_ENUM, "type is {}, which is not a pixel type", EnumName{type_name});
-  } else if (!context.is_es() && format->contents == Contents::depth_stencil && type->packing != Packing::depth_stencil) {
+  } else if (!context.is_es() && format->contents == Contents::depth_stencil &&
+             type->packing != Packing::depth_stencil) {
     context.raise(GL_INVALID_ENUM, "type is {}, but GL_DEPTH_STENCIL needs a type that packs depth with stencil",
                   EnumName{type_name});
   } else if (type->packing == Packing::bitmap && !format->is_index()) {
@@ -233,6 +234,12 @@ std::optional<ClientFormat> parse_client_format(Context& context, GLenum format_
         .layouts = layouts};
   }
   return std::nullopt;
+}
+
+bool names_color_pixels(Context& context, GLenum format_name, GLenum type_name) {
+  const PixelFormat* format = find_row(pixel_formats, context, format_name);
+  return format && (format->contents == Contents::color || format->contents == Contents::integer_color) &&
+         find_row(pixel_types, context, type_name);
 }
 
 bool is_integer_pixel_format(Context& context, GLenum name) {

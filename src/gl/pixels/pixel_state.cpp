@@ -136,7 +136,7 @@ bool clamps_fragment_colors(Context& context) {
 }
 
 void put_state_color(Context& context, std::span<const float, 4> color, OutputValues out) {
-  const bool clamps = context.is_compatibility_profile() && clamps_fragment_colors(context);
+  const bool clamps = context.is_es() || (context.is_compatibility_profile() && clamps_fragment_colors(context));
   for (const float channel : color) out.put_normalized(clamps ? std::clamp(channel, 0.0f, 1.0f) : channel);
 }
 

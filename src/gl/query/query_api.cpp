@@ -230,6 +230,13 @@ void get_query(Context& context, GLenum target_name, GLuint index, GLenum parame
 }
 
 void get_query_object(Context& context, GLuint name, GLenum parameter, void* values, ValueType type) {
+  if (context.mode().is_lost) {
+    // A program that polls must not wait for ever (GL 4.6 core, 2.3.2).
+    const uint64_t available = GL_TRUE;
+    const bool is_pointer = values && !context.state<BufferState>().bound[BufferTarget::query];
+    if (parameter == GL_QUERY_RESULT_AVAILABLE && is_pointer) std::memcpy(values, &available, size_of(type));
+    return context.raise(GL_CONTEXT_LOST, "the context has been lost");
+  }
   const Ref<Query> query = checked_readable_query(context, name, parameter);
   if (!query) return;
   if (const Buffer* buffer = context.state<BufferState>().bound[BufferTarget::query].get()) {

@@ -15,17 +15,22 @@ bool check_comparison(Context& context, GLenum function) {
 template <auto parse>
 bool check_each(Context& context, const char* noun, std::initializer_list<GLenum> values) {
   for (const GLenum value : values) {
-    if (!parse(value)) return context.reject(GL_INVALID_ENUM, "{} is not a {}", EnumName{value}, noun);
+    if (!parse(value) || !context.admits(value))
+      return context.reject(GL_INVALID_ENUM, "{} is not a {}", EnumName{value}, noun);
   }
   return true;
 }
 
 template <class Change>
-void change_stencil(Context& context, GLenum face, const Change& change) {
-  if (!check_enum(context, "face", face, {GL_FRONT, GL_BACK, GL_FRONT_AND_BACK})) return;
+void change_stencil(Context& context, StencilFaces face, const Change& change) {
+  if (face && !check_enum(context, "face", *face, {GL_FRONT, GL_BACK, GL_FRONT_AND_BACK})) return;
   FragmentState& state = context.state<FragmentState>();
-  if (face != GL_BACK) change(state.front_stencil);
-  if (face != GL_FRONT) change(state.back_stencil);
+  if (!face && state.active_stencil_face == GL_BACK) {
+    change(state.two_sided_back_stencil);
+  } else {
+    if (face != GL_BACK) change(state.front_stencil);
+    if (face != GL_FRONT) change(state.back_stencil);
+  }
   context.mark_dirty(Dirty::depth_stencil);
 }
 
@@ -42,12 +47,7 @@ void change_outputs(Context& context, DrawBuffers buffers, const Change& change)
 
 }  // namespace
 
-void scissor(Context& context, GLint x, GLint y, GLsizei width, GLsizei height) {
-  if (!check_not_negative(context, "width", width) || !check_not_negative(context, "height", height)) return;
-  update(context, context.state<FragmentState>().scissor, {x, y, width, height}, Dirty::viewport);
-}
-
-void stencil_func(Context& context, GLenum face, GLenum function, GLint reference, GLuint mask) {
+void stencil_func(Context& context, StencilFaces face, GLenum function, GLint reference, GLuint mask) {
   if (!check_comparison(context, function)) return;
   change_stencil(context, face, [&](StencilFace& stencil) {
     stencil.function = function;
@@ -56,7 +56,7 @@ void stencil_func(Context& context, GLenum face, GLenum function, GLint referenc
   });
 }
 
-void stencil_op(Context& context, GLenum face, GLenum on_fail, GLenum on_depth_fail, GLenum on_pass) {
+void stencil_op(Context& context, StencilFaces face, GLenum on_fail, GLenum on_depth_fail, GLenum on_pass) {
   if (!check_each<to_stencil_op>(context, "stencil operation", {on_fail, on_depth_fail, on_pass})) return;
   change_stencil(context, face, [&](StencilFace& stencil) {
     stencil.on_fail = on_fail;
@@ -65,8 +65,19 @@ void stencil_op(Context& context, GLenum face, GLenum on_fail, GLenum on_depth_f
   });
 }
 
-void stencil_mask(Context& context, GLenum face, GLuint mask) {
+void stencil_mask(Context& context, StencilFaces face, GLuint mask) {
   change_stencil(context, face, [&](StencilFace& stencil) { stencil.write_mask = mask; });
+}
+
+void stencil_func_separate_ati(Context& context, GLenum front_function, GLenum back_function, GLint reference,
+                               GLuint mask) {
+  if (!check_comparison(context, front_function) || !check_comparison(context, back_function)) return;
+  stencil_func(context, GL_FRONT, front_function, reference, mask);
+  stencil_func(context, GL_BACK, back_function, reference, mask);
+}
+
+void active_stencil_face_ext(Context& context, GLenum face) {
+  if (check_enum(context, "face", face, {GL_FRONT, GL_BACK})) context.state<FragmentState>().active_stencil_face = face;
 }
 
 void depth_func(Context& context, GLenum function) {
@@ -76,6 +87,12 @@ void depth_func(Context& context, GLenum function) {
 
 void depth_mask(Context& context, GLboolean writes) {
   update(context, context.state<FragmentState>().depth_write, writes, Dirty::depth_stencil);
+}
+
+void depth_bounds_ext(Context& context, GLdouble least, GLdouble most) {
+  if (least > most) return context.raise(GL_INVALID_VALUE, "zmin is {}, but must not exceed zmax, {}", least, most);
+  update(context, context.state<FragmentState>().depth_bounds, {clamp_to_unit(least), clamp_to_unit(most)},
+         Dirty::depth_stencil);
 }
 
 void blend_func(Context& context, DrawBuffers buffers, GLenum source_rgb, GLenum destination_rgb, GLenum source_alpha,
@@ -91,7 +108,14 @@ void blend_func(Context& context, DrawBuffers buffers, GLenum source_rgb, GLenum
   });
 }
 
-void blend_equation(Context& context, DrawBuffers buffers, GLenum rgb, GLenum alpha) {
+void blend_equation(Context& context, DrawBuffers buffers, GLenum equation) {
+  if (to_advanced_blend(equation) == kernels::AdvancedBlend::none || context.is_es1())
+    return blend_equation_separate(context, buffers, equation, equation);
+  change_outputs(context, buffers,
+                 [&](ColorOutput& output) { output.equation_rgb = output.equation_alpha = equation; });
+}
+
+void blend_equation_separate(Context& context, DrawBuffers buffers, GLenum rgb, GLenum alpha) {
   if (!check_each<to_blend_equation>(context, "blend equation", {rgb, alpha})) return;
   change_outputs(context, buffers, [&](ColorOutput& output) {
     output.equation_rgb = rgb;

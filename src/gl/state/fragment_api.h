@@ -10,20 +10,24 @@ namespace tessera::gl {
 // One draw buffer, or else all of them.
 using DrawBuffers = std::optional<GLuint>;
 
-void scissor(Context&, GLint x, GLint y, GLsizei width, GLsizei height);
+// With no face, both; or that of glActiveStencilFaceEXT, if it is the back.
+using StencilFaces = std::optional<GLenum>;
 
-// GL: StencilFunc -> GL_FRONT_AND_BACK, $0, $1, $2
+// GL: StencilFunc -> std::nullopt, $0, $1, $2
 // GL: StencilFuncSeparate
-void stencil_func(Context&, GLenum face, GLenum function, GLint reference, GLuint mask);
-// GL: StencilOp -> GL_FRONT_AND_BACK, $0, $1, $2
+void stencil_func(Context&, StencilFaces face, GLenum function, GLint reference, GLuint mask);
+// GL: StencilOp -> std::nullopt, $0, $1, $2
 // GL: StencilOpSeparate
-void stencil_op(Context&, GLenum face, GLenum on_fail, GLenum on_depth_fail, GLenum on_pass);
-// GL: StencilMask -> GL_FRONT_AND_BACK, $0
+void stencil_op(Context&, StencilFaces face, GLenum on_fail, GLenum on_depth_fail, GLenum on_pass);
+// GL: StencilMask -> std::nullopt, $0
 // GL: StencilMaskSeparate
-void stencil_mask(Context&, GLenum face, GLuint mask);
+void stencil_mask(Context&, StencilFaces face, GLuint mask);
+void stencil_func_separate_ati(Context&, GLenum front_function, GLenum back_function, GLint reference, GLuint mask);
+void active_stencil_face_ext(Context&, GLenum face);
 
 void depth_func(Context&, GLenum function);
 void depth_mask(Context&, GLboolean writes);
+void depth_bounds_ext(Context&, GLdouble least, GLdouble most);
 
 // GL: BlendFunc -> std::nullopt, $0, $1, $0, $1
 // GL: BlendFuncSeparate -> std::nullopt, $0, $1, $2, $3
@@ -31,11 +35,12 @@ void depth_mask(Context&, GLboolean writes);
 // GL: BlendFuncSeparatei
 void blend_func(Context&, DrawBuffers buffers, GLenum source_rgb, GLenum destination_rgb, GLenum source_alpha,
                 GLenum destination_alpha);
-// GL: BlendEquation -> std::nullopt, $0, $0
+// GL: BlendEquation -> std::nullopt, $0
+// GL: BlendEquationi
+void blend_equation(Context&, DrawBuffers buffers, GLenum equation);
 // GL: BlendEquationSeparate -> std::nullopt, $0, $1
-// GL: BlendEquationi -> $0, $1, $1
 // GL: BlendEquationSeparatei
-void blend_equation(Context&, DrawBuffers buffers, GLenum rgb, GLenum alpha);
+void blend_equation_separate(Context&, DrawBuffers buffers, GLenum rgb, GLenum alpha);
 void blend_color(Context&, GLfloat red, GLfloat green, GLfloat blue, GLfloat alpha);
 void logic_op(Context&, GLenum mode);
 // GL: ColorMask -> std::nullopt, $0, $1, $2, $3

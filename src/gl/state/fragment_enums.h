@@ -45,6 +45,28 @@ constexpr std::optional<kernels::BlendEquation> to_blend_equation(GLenum equatio
   }
 }
 
+constexpr kernels::AdvancedBlend to_advanced_blend(GLenum equation) {
+  using enum kernels::AdvancedBlend;
+  switch (equation) {
+    case GL_MULTIPLY: return multiply;
+    case GL_SCREEN: return screen;
+    case GL_OVERLAY: return overlay;
+    case GL_DARKEN: return darken;
+    case GL_LIGHTEN: return lighten;
+    case GL_COLORDODGE: return color_dodge;
+    case GL_COLORBURN: return color_burn;
+    case GL_HARDLIGHT: return hard_light;
+    case GL_SOFTLIGHT: return soft_light;
+    case GL_DIFFERENCE: return difference;
+    case GL_EXCLUSION: return exclusion;
+    case GL_HSL_HUE: return hsl_hue;
+    case GL_HSL_SATURATION: return hsl_saturation;
+    case GL_HSL_COLOR: return hsl_color;
+    case GL_HSL_LUMINOSITY: return hsl_luminosity;
+    default: return none;
+  }
+}
+
 constexpr std::optional<kernels::BlendFactor> to_blend_factor(GLenum factor) {
   using enum kernels::BlendFactor;
   switch (factor) {

@@ -20,13 +20,12 @@ uint8_t clamped_reference(const StencilFace& face) { return static_cast<uint8_t>
 
 template <auto face, auto member>
 constexpr StateVariable stencil_row(GLenum name) {
-  return {name, [](Context& context, GLuint, OutputValues out) { out.put_bits(fragment(context).*face.*member); }};
+  return {name, [](Context& context, GLuint, OutputValues out) { out.put_bits(face(context).*member); }};
 }
 
 template <auto face>
 constexpr StateVariable stencil_reference_row(GLenum name) {
-  return {name,
-          [](Context& context, GLuint, OutputValues out) { out.put(clamped_reference(fragment(context).*face)); }};
+  return {name, [](Context& context, GLuint, OutputValues out) { out.put(clamped_reference(face(context))); }};
 }
 
 template <auto member>
@@ -41,14 +40,27 @@ void put_write_mask(Context& context, GLuint index, OutputValues out) {
   for (int channel = 0; channel < 4; ++channel) out.put(fragment(context).outputs[index].write_mask >> channel & 1);
 }
 
-constexpr auto front = &FragmentState::front_stencil;
-constexpr auto back = &FragmentState::back_stencil;
+void put_scissor(Context& context, GLuint index, OutputValues out) {
+  const WindowRect& area = fragment(context).scissors[index];
+  out.put(area.x, area.y, area.width, area.height);
+}
+
+void enable_scissor(Context& context, GLuint index, bool enabled) {
+  uint16_t& tests = fragment(context).scissor_tests;
+  update(context, tests, (tests & ~(1u << index)) | uint32_t{enabled} << index, Dirty::viewport);
+}
+
+const StencilFace& front(Context& context) { return fragment(context).active_stencil(); }
+const StencilFace& back(Context& context) { return fragment(context).back_stencil; }
 
 constexpr StateVariable fragment_variables[] = {
-    {GL_SCISSOR_BOX,
+    {GL_SCISSOR_BOX, put_scissor},
+    {GL_SCISSOR_BOX, put_scissor, max_viewports},
+    legacy(member_row<&FragmentState::active_stencil_face>(GL_ACTIVE_STENCIL_FACE_EXT)),
+    {GL_DEPTH_BOUNDS_EXT,
      [](Context& context, GLuint, OutputValues out) {
-       const WindowRect& area = fragment(context).scissor;
-       out.put(area.x, area.y, area.width, area.height);
+       out.put_normalized(fragment(context).depth_bounds.near);
+       out.put_normalized(fragment(context).depth_bounds.far);
      }},
     stencil_row<front, &StencilFace::function>(GL_STENCIL_FUNC),
     stencil_reference_row<front>(GL_STENCIL_REF),
@@ -90,7 +102,12 @@ constexpr StateVariable fragment_variables[] = {
 };
 
 constexpr Capability fragment_capabilities[] = {
-    flag_row<&FragmentState::scissor_test, Dirty::viewport>(GL_SCISSOR_TEST),
+    {GL_SCISSOR_TEST,
+     [](Context& context, GLuint index) { return (fragment(context).scissor_tests >> index & 1) != 0; }, enable_scissor,
+     max_viewports},
+    flag_row<&FragmentState::depth_bounds_test, Dirty::depth_stencil>(GL_DEPTH_BOUNDS_TEST_EXT),
+    flag_row<&FragmentState::coherent_blending, Dirty::none>(GL_BLEND_ADVANCED_COHERENT_KHR),
+    legacy(flag_row<&FragmentState::two_sided_stencil, Dirty::depth_stencil>(GL_STENCIL_TEST_TWO_SIDE_EXT)),
     flag_row<&FragmentState::stencil_test, Dirty::depth_stencil>(GL_STENCIL_TEST),
     flag_row<&FragmentState::depth_test, Dirty::depth_stencil>(GL_DEPTH_TEST),
     {GL_BLEND, [](Context& context, GLuint index) { return fragment(context).outputs[index].blend; },
@@ -121,14 +138,17 @@ render::DepthStencilState to_depth_stencil_state(const FragmentState& state) {
       .tests_depth = state.depth_test,
       .writes_depth = state.depth_write,
       .depth_comparison = *to_comparison(state.depth_function),
+      .tests_depth_bounds = state.depth_bounds_test,
+      .depth_bounds = {static_cast<float>(state.depth_bounds.near), static_cast<float>(state.depth_bounds.far)},
       .tests_stencil = state.stencil_test,
       .front = to_stencil_face(state.front_stencil),
-      .back = to_stencil_face(state.back_stencil),
+      .back = to_stencil_face(state.two_sided_stencil ? state.two_sided_back_stencil : state.back_stencil),
   };
 }
 
 kernels::BlendRule to_blend_rule(GLenum source, GLenum destination, GLenum equation) {
-  return {*to_blend_factor(source), *to_blend_factor(destination), *to_blend_equation(equation)};
+  return {*to_blend_factor(source), *to_blend_factor(destination),
+          to_blend_equation(equation).value_or(kernels::BlendEquation::add)};
 }
 
 kernels::BlendState to_blend_state(const FragmentState& state, const ColorOutput& output) {
@@ -136,6 +156,7 @@ kernels::BlendState to_blend_state(const FragmentState& state, const ColorOutput
       .blends = output.blend,
       .color = to_blend_rule(output.source_rgb, output.destination_rgb, output.equation_rgb),
       .alpha = to_blend_rule(output.source_alpha, output.destination_alpha, output.equation_alpha),
+      .advanced = to_advanced_blend(output.equation_rgb),
       .uses_logic_op = state.logic_op,
       .logic_op = *to_logic_op(state.logic_op_mode),
       .write_mask = output.write_mask,
@@ -155,16 +176,32 @@ std::span<const StateVariable> FragmentState::variables() const { return fragmen
 std::span<const Capability> FragmentState::capabilities() const { return fragment_capabilities; }
 
 void FragmentState::push_attributes(Context&, SavedAttributes& saved) {
-  if (saved.has(GL_SCISSOR_BIT)) saved.keep(scissor);
-  if (saved.has(GL_STENCIL_BUFFER_BIT)) saved.keep(front_stencil, back_stencil);
-  if (saved.has(GL_DEPTH_BUFFER_BIT)) saved.keep(depth_function, depth_write);
+  if (saved.has(GL_SCISSOR_BIT)) saved.keep(scissors);
+  if (saved.has(GL_STENCIL_BUFFER_BIT))
+    saved.keep(front_stencil, back_stencil, two_sided_back_stencil, active_stencil_face);
+  if (saved.has(GL_DEPTH_BUFFER_BIT)) saved.keep(depth_function, depth_write, depth_bounds);
   if (saved.has(GL_COLOR_BUFFER_BIT)) saved.keep(outputs, blend_color, logic_op_mode);
 }
 
-bool FragmentState::blends_two_sources() const {
-  return std::ranges::any_of(outputs, [&](const ColorOutput& output) {
-    return output.blend && kernels::reads_second_source(to_blend_state(*this, output));
-  });
+bool check_blending(Context& context, uint32_t draw_buffer_count, uint16_t advanced_blends) {
+  constexpr uint32_t limit = shader::limits::max_dual_source_draw_buffers;
+  const FragmentState& state = fragment(context);
+  for (const ColorOutput& output : std::span(state.outputs).first(draw_buffer_count)) {
+    if (!output.blend) continue;
+    const kernels::BlendState blend = to_blend_state(state, output);
+    if (draw_buffer_count > limit && kernels::reads_second_source(blend)) {
+      return context.reject(GL_INVALID_OPERATION, "blending from two sources allows only {} draw buffer", limit);
+    }
+    if (blend.advanced == kernels::AdvancedBlend::none) continue;
+    if (draw_buffer_count > 1) {
+      return context.reject(GL_INVALID_OPERATION, "{} allows only one draw buffer", EnumName{output.equation_rgb});
+    }
+    if (!(advanced_blends >> (static_cast<uint32_t>(blend.advanced) - 1) & 1)) {
+      return context.reject(GL_INVALID_OPERATION, "the fragment shader has no blend_support layout for {}",
+                            EnumName{output.equation_rgb});
+    }
+  }
+  return true;
 }
 
 void flush_fragment_state(Context& context) {

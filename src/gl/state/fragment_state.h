@@ -37,36 +37,49 @@ struct ColorOutput {
 // The per-fragment operations and the write masks (GL 4.6 core, 17.3 and 17.4.2).
 struct FragmentState : ChapterState {
   static constexpr Chapter chapter = Chapter::fragment;
+  explicit FragmentState(bool is_es) : framebuffer_srgb(is_es) {}
   std::span<const StateVariable> variables() const override;
   std::span<const Capability> capabilities() const override;
   void push_attributes(Context&, SavedAttributes& saved) override;
 
   // The pixels that pass the scissor test.
-  render::Rect scissor_area() const {
-    return scissor_test ? render::Rect::sized(scissor.x, scissor.y, scissor.width, scissor.height)
-                        : render::Rect::everything();
+  render::Rect scissor_area(uint32_t viewport = 0) const {
+    const WindowRect& box = scissors[viewport];
+    return scissor_tests >> viewport & 1 ? render::Rect::sized(box.x, box.y, box.width, box.height)
+                                         : render::Rect::everything();
   }
-  bool blends_two_sources() const;
+  // What the commands and queries that name no face act on, with EXT_stencil_two_side.
+  StencilFace& active_stencil() { return active_stencil_face == GL_FRONT ? front_stencil : two_sided_back_stencil; }
 
-  bool scissor_test = false;
-  WindowRect scissor;
+  uint16_t scissor_tests = 0;  // A bit for each viewport.
+  std::array<WindowRect, max_viewports> scissors;
 
   bool stencil_test = false;
   StencilFace front_stencil;
   StencilFace back_stencil;
+  bool two_sided_stencil = false;  // Puts the next in the place of `back_stencil`.
+  StencilFace two_sided_back_stencil;
+  GLenum active_stencil_face = GL_FRONT;
 
   bool depth_test = false;
   GLenum depth_function = GL_LESS;
   bool depth_write = true;
+  bool depth_bounds_test = false;
+  DepthRange depth_bounds;
 
   std::array<ColorOutput, shader::limits::max_draw_buffers> outputs{};
   std::array<float, 4> blend_color{};
-  bool framebuffer_srgb = false;  // A change marks Dirty::framebuffer.
+  bool framebuffer_srgb;          // A change marks Dirty::framebuffer.
+  bool coherent_blending = true;  // Only remembered: blending is always in order.
   bool dither = true;
   bool logic_op = false;
   bool index_logic_op = false;  // Only remembered: no framebuffer holds colour indices.
   GLenum logic_op_mode = GL_COPY;
 };
+
+// Raises GL_INVALID_OPERATION unless the blend state suits the draw buffers and a program that supports these
+// `advanced_blends`.
+bool check_blending(Context& context, uint32_t draw_buffer_count, uint16_t advanced_blends);
 
 // Gives the recorder what is dirty of this state.
 void flush_fragment_state(Context& context);

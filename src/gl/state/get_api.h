@@ -6,6 +6,7 @@
 namespace tessera::gl {
 
 // GL: Get(Boolean|Integer|Integer64|Float|Double)v
+// GL: GetFixedv -> $0, Fixed{$1}
 void get_state(Context&, GLenum name, OutputValues out);
 // GL: Get(Boolean|Integer|Integer64|Float|Double)i_v
 void get_indexed_state(Context&, GLenum name, GLuint index, OutputValues out);

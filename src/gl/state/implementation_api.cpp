@@ -210,4 +210,9 @@ const GLubyte* get_stringi(Context& context, GLenum name, GLuint index) {
   return as_gl_string(extension_name_pool + extension_offsets[list.first + index]);
 }
 
+void query_imaging(Context& context, GLenum target) {
+  context.raise(GL_INVALID_OPERATION, "target {} belongs to GL_ARB_imaging, which Tessera does not have",
+                EnumName{target});
+}
+
 }  // namespace tessera::gl

@@ -1,9 +1,6 @@
 #include "gl/state/raster_api.h"
 
-#include <algorithm>
-
 #include "gl/checks.h"
-#include "gl/framebuffer/surface_events.h"
 #include "gl/legacy/fixed_function/effects_state.h"
 #include "gl/state/raster_state.h"
 #include "gl/state_rows.h"
@@ -16,34 +13,7 @@ void set_raster(Context& context, T RasterState::* member, const std::type_ident
   update(context, member_of(context, member), value, Dirty::raster);
 }
 
-template <class T>
-void set_viewport(Context& context, T RasterState::* member, const std::type_identity_t<T>& value) {
-  update(context, member_of(context, member), value, Dirty::viewport);
-}
-
-// Unlike std::clamp, this lets no NaN through.
-double clamp_to_unit(double value) { return value > 0 ? std::min(value, 1.0) : 0; }
-
 }  // namespace
-
-void viewport(Context& context, GLint x, GLint y, GLsizei width, GLsizei height) {
-  if (!check_not_negative(context, "width", width) || !check_not_negative(context, "height", height)) return;
-  set_viewport(context, &RasterState::viewport,
-               {x, y, std::min(width, max_viewport_size), std::min(height, max_viewport_size)});
-  tell_surface_of_viewport(context, x, y, width, height);
-}
-
-void depth_range(Context& context, GLdouble near, GLdouble far) {
-  set_viewport(context, &RasterState::depth_near, clamp_to_unit(near));
-  set_viewport(context, &RasterState::depth_far, clamp_to_unit(far));
-}
-
-void clip_control(Context& context, GLenum origin, GLenum depth_mode) {
-  if (!check_enum(context, "origin", origin, {GL_LOWER_LEFT, GL_UPPER_LEFT})) return;
-  if (!check_enum(context, "depth", depth_mode, {GL_NEGATIVE_ONE_TO_ONE, GL_ZERO_TO_ONE})) return;
-  set_viewport(context, &RasterState::clip_origin, origin);
-  set_viewport(context, &RasterState::clip_depth_mode, depth_mode);
-}
 
 void provoking_vertex(Context& context, GLenum mode) {
   if (!check_enum(context, "mode", mode, {GL_FIRST_VERTEX_CONVENTION, GL_LAST_VERTEX_CONVENTION})) return;
@@ -106,6 +76,10 @@ void sample_coverage(Context& context, GLfloat value, GLboolean invert) {
 void sample_maski(Context& context, GLuint index, GLbitfield mask) {
   if (check_index(context, "maskNumber", index, sample_mask_words))
     set_raster(context, &RasterState::sample_mask_value, mask);
+}
+
+void min_sample_shading(Context& context, GLfloat value) {
+  set_raster(context, &RasterState::min_sample_shading, static_cast<float>(clamp_to_unit(value)));
 }
 
 }  // namespace tessera::gl

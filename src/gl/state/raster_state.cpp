@@ -18,17 +18,24 @@ void put_point_size_range(Context&, GLuint, OutputValues out) { out.put(1, rende
 void put_line_width_range(Context&, GLuint, OutputValues out) { out.put(1, render::max_line_width); }
 void put_size_granularity(Context&, GLuint, OutputValues out) { out.put(0.125f); }
 
+void put_viewport(Context& context, GLuint index, OutputValues out) {
+  const ViewportArea& area = raster(context).viewports[index];
+  out.put(area.x, area.y, area.width, area.height);
+}
+
+void put_depth_range(Context& context, GLuint index, OutputValues out) {
+  out.put_normalized(raster(context).depth_ranges[index].near);
+  out.put_normalized(raster(context).depth_ranges[index].far);
+}
+
+static_assert(max_viewports == render::viewport_count);
+
 constexpr StateVariable raster_variables[] = {
-    {GL_VIEWPORT,
-     [](Context& context, GLuint, OutputValues out) {
-       const WindowRect& area = raster(context).viewport;
-       out.put(area.x, area.y, area.width, area.height);
-     }},
-    {GL_DEPTH_RANGE,
-     [](Context& context, GLuint, OutputValues out) {
-       out.put_normalized(raster(context).depth_near);
-       out.put_normalized(raster(context).depth_far);
-     }},
+    {GL_VIEWPORT, put_viewport},
+    {GL_VIEWPORT, put_viewport, max_viewports},
+    {GL_DEPTH_RANGE, put_depth_range},
+    {GL_DEPTH_RANGE, put_depth_range, max_viewports},
+    member_row<&RasterState::min_sample_shading>(GL_MIN_SAMPLE_SHADING_VALUE),
     member_row<&RasterState::clip_origin>(GL_CLIP_ORIGIN),
     member_row<&RasterState::clip_depth_mode>(GL_CLIP_DEPTH_MODE),
     member_row<&RasterState::provoking_vertex>(GL_PROVOKING_VERTEX),
@@ -52,6 +59,9 @@ constexpr StateVariable raster_variables[] = {
      sample_mask_words},
 
     constant_row<max_viewport_size, max_viewport_size>(GL_MAX_VIEWPORT_DIMS),
+    constant_row<max_viewports>(GL_MAX_VIEWPORTS),
+    {GL_VIEWPORT_BOUNDS_RANGE, [](Context&, GLuint, OutputValues out) { out.put(-viewport_bound, viewport_bound); }},
+    constant_row<render::subpixel_bits>(GL_VIEWPORT_SUBPIXEL_BITS),
     constant_row<sample_mask_words>(GL_MAX_SAMPLE_MASK_WORDS),
     constant_row<render::subpixel_bits>(GL_SUBPIXEL_BITS),
     {GL_POINT_SIZE_RANGE, put_point_size_range},
@@ -59,6 +69,9 @@ constexpr StateVariable raster_variables[] = {
     {GL_ALIASED_LINE_WIDTH_RANGE, put_line_width_range},
     {GL_SMOOTH_LINE_WIDTH_RANGE, put_line_width_range},
     {GL_SMOOTH_LINE_WIDTH_GRANULARITY, put_size_granularity},
+
+    only(es_only, StateVariable{GL_MULTISAMPLE_LINE_WIDTH_RANGE, put_line_width_range}),
+    only(es_only, StateVariable{GL_MULTISAMPLE_LINE_WIDTH_GRANULARITY, put_size_granularity}),
 
     legacy(StateVariable{GL_ALIASED_POINT_SIZE_RANGE, put_point_size_range}),
     legacy(constant_row<true>(GL_QUADS_FOLLOW_PROVOKING_VERTEX_CONVENTION)),
@@ -97,6 +110,7 @@ constexpr Capability raster_capabilities[] = {
     raster_flag<&RasterState::alpha_to_one>(GL_SAMPLE_ALPHA_TO_ONE),
     raster_flag<&RasterState::sample_coverage>(GL_SAMPLE_COVERAGE),
     raster_flag<&RasterState::sample_mask>(GL_SAMPLE_MASK),
+    raster_flag<&RasterState::sample_shading>(GL_SAMPLE_SHADING),
     clip_distance_row<0>(),
     clip_distance_row<1>(),
     clip_distance_row<2>(),
@@ -154,17 +168,19 @@ render::RasterState to_raster_state(const RasterState& state, uint32_t samples) 
       .alpha_to_coverage = state.alpha_to_coverage,
       .alpha_to_one = state.alpha_to_one,
       .sample_mask = enabled_samples(state, samples),
+      .min_sample_shading = state.sample_shading ? state.min_sample_shading : 0,
   };
 }
 
-render::Viewport to_viewport(const RasterState& state, const render::Rect& scissor) {
+render::Viewport to_viewport(const RasterState& state, uint32_t index, const render::Rect& scissor) {
+  const ViewportArea& area = state.viewports[index];
   return {
-      .x = static_cast<float>(state.viewport.x),
-      .y = static_cast<float>(state.viewport.y),
-      .width = static_cast<float>(state.viewport.width),
-      .height = static_cast<float>(state.viewport.height),
-      .near = static_cast<float>(state.depth_near),
-      .far = static_cast<float>(state.depth_far),
+      .x = area.x,
+      .y = area.y,
+      .width = area.width,
+      .height = area.height,
+      .near = static_cast<float>(state.depth_ranges[index].near),
+      .far = static_cast<float>(state.depth_ranges[index].far),
       .origin_upper_left = state.clip_origin == GL_UPPER_LEFT,
       .depth_zero_to_one = state.clip_depth_mode == GL_ZERO_TO_ONE,
       .scissor = scissor,
@@ -177,7 +193,7 @@ std::span<const StateVariable> RasterState::variables() const { return raster_va
 std::span<const Capability> RasterState::capabilities() const { return raster_capabilities; }
 
 void RasterState::push_attributes(Context&, SavedAttributes& saved) {
-  if (saved.has(GL_VIEWPORT_BIT)) saved.keep(viewport, depth_near, depth_far);
+  if (saved.has(GL_VIEWPORT_BIT)) saved.keep(viewports, depth_ranges);
   if (saved.has(GL_TRANSFORM_BIT)) saved.keep(clip_origin, clip_depth_mode);
   if (saved.has(GL_LIGHTING_BIT)) saved.keep(provoking_vertex);
   if (saved.has(GL_POINT_BIT)) saved.keep(point_size, point_fade_threshold, point_origin);
@@ -186,7 +202,7 @@ void RasterState::push_attributes(Context&, SavedAttributes& saved) {
     saved.keep(cull_mode, front_face, front_polygon_mode, back_polygon_mode, offset_factor, offset_units, offset_clamp);
   }
   if (saved.has(GL_POLYGON_STIPPLE_BIT)) saved.keep(polygon_stipple_rows);
-  if (saved.has(GL_MULTISAMPLE_BIT)) saved.keep(sample_coverage_value, sample_coverage_invert);
+  if (saved.has(GL_MULTISAMPLE_BIT)) saved.keep(sample_coverage_value, sample_coverage_invert, min_sample_shading);
 }
 
 void flush_raster_state(Context& context, uint32_t samples) {
@@ -197,7 +213,11 @@ void flush_raster_state(Context& context, uint32_t samples) {
     if (raster(context).polygon_stipple) context.recorder().set_polygon_stipple(raster(context).polygon_stipple_rows);
   }
   if (context.is_dirty(Dirty::viewport)) {
-    context.recorder().set_viewport(to_viewport(raster(context), context.state<FragmentState>().scissor_area()));
+    const FragmentState& fragment = context.state<FragmentState>();
+    const bool may_differ =
+        raster(context).viewports_may_differ || (fragment.scissor_tests != 0 && fragment.scissor_tests != UINT16_MAX);
+    for (uint32_t index = 0; index < (may_differ ? max_viewports : 1); ++index)
+      context.recorder().set_viewport(to_viewport(raster(context), index, fragment.scissor_area(index)), index);
   }
 }
 

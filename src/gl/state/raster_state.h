@@ -8,6 +8,8 @@
 namespace tessera::gl {
 
 inline constexpr GLsizei max_viewport_size = 16384;
+inline constexpr uint32_t max_viewports = 16;
+inline constexpr float viewport_bound = 2 * max_viewport_size;
 inline constexpr uint32_t sample_mask_words = 1;
 
 struct WindowRect {
@@ -19,17 +21,39 @@ struct WindowRect {
   bool operator==(const WindowRect&) const = default;
 };
 
+struct ViewportArea {
+  float x = 0;
+  float y = 0;
+  float width = 0;
+  float height = 0;
+
+  ViewportArea() = default;
+  ViewportArea(float x, float y, float width, float height) : x(x), y(y), width(width), height(height) {}
+  ViewportArea(const WindowRect& rect)
+      : ViewportArea(static_cast<float>(rect.x), static_cast<float>(rect.y), static_cast<float>(rect.width),
+                     static_cast<float>(rect.height)) {}
+  bool operator==(const ViewportArea&) const = default;
+};
+
+struct DepthRange {
+  double near = 0;
+  double far = 1;
+
+  bool operator==(const DepthRange&) const = default;
+};
+
 // From clipping to the coverage of samples (GL 4.6 core, 13 and 14).
 struct RasterState : ChapterState {
   static constexpr Chapter chapter = Chapter::raster;
-  RasterState() { polygon_stipple_rows.fill(~0u); }
+  explicit RasterState(Api api) : program_point_size(api == Api::es) { polygon_stipple_rows.fill(~0u); }
   std::span<const StateVariable> variables() const override;
   std::span<const Capability> capabilities() const override;
   void push_attributes(Context&, SavedAttributes& saved) override;
 
-  WindowRect viewport;
-  double depth_near = 0;
-  double depth_far = 1;
+  std::array<ViewportArea, max_viewports> viewports;
+  std::array<DepthRange, max_viewports> depth_ranges;
+  // Until a command sets one viewport, depth range or scissor box by itself, the first stands for all.
+  bool viewports_may_differ = false;
   GLenum clip_origin = GL_LOWER_LEFT;
   GLenum clip_depth_mode = GL_NEGATIVE_ONE_TO_ONE;
   uint8_t clip_distances = 0;
@@ -40,7 +64,7 @@ struct RasterState : ChapterState {
   float point_size = 1;
   float point_fade_threshold = 1;
   GLenum point_origin = GL_UPPER_LEFT;
-  bool program_point_size = false;
+  bool program_point_size;
   float line_width = 1;
   bool line_smooth = false;
 
@@ -65,6 +89,8 @@ struct RasterState : ChapterState {
   bool sample_coverage_invert = false;
   bool sample_mask = false;
   GLbitfield sample_mask_value = ~0u;
+  bool sample_shading = false;
+  float min_sample_shading = 0;
 
   // Of the compatibility profile.
   bool point_smooth = false;

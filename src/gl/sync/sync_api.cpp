@@ -36,6 +36,13 @@ bool check_no_flags(Context& context, GLbitfield flags) {
   return flags == 0 || context.reject(GL_INVALID_VALUE, "flags is {:#x}, but must be zero", flags);
 }
 
+void order_shaders(Context& context, GLbitfield barriers, GLbitfield known) {
+  if (barriers != GL_ALL_BARRIER_BITS && (barriers & ~known)) {
+    return context.raise(GL_INVALID_VALUE, "barriers {:#x} has bits that this command does not take", barriers);
+  }
+  if (barriers != 0) context.recorder().memory_barrier();
+}
+
 std::optional<GLint> sync_property(Sync& sync, GLenum name) {
   switch (name) {
     case GL_OBJECT_TYPE: return GL_SYNC_FENCE;
@@ -78,6 +85,20 @@ Ref<Fence> insert_fence(Context& context) {
   return make_ref<DeviceFence>(context.device(), context.recorder().flush());
 }
 
+void memory_barrier(Context& context, GLbitfield barriers) {
+  constexpr GLbitfield known = 0xffef;  // Each bit up to GL_QUERY_BUFFER_BARRIER_BIT, but for one of a vendor's.
+  order_shaders(context, barriers, context.is_es() ? known & ~GL_QUERY_BUFFER_BARRIER_BIT : known);
+}
+
+void memory_barrier_by_region(Context& context, GLbitfield barriers) {
+  order_shaders(context, barriers,
+                GL_ATOMIC_COUNTER_BARRIER_BIT | GL_FRAMEBUFFER_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT |
+                    GL_SHADER_STORAGE_BARRIER_BIT | GL_TEXTURE_FETCH_BARRIER_BIT | GL_UNIFORM_BARRIER_BIT);
+}
+
+// Blending and framebuffer fetch always see the results of earlier primitives.
+void blend_barrier(Context&) {}
+
 GLsync fence_sync(Context& context, GLenum condition, GLbitfield flags) {
   if (!check_enum(context, "condition", condition, {GL_SYNC_GPU_COMMANDS_COMPLETE})) return nullptr;
   if (!check_no_flags(context, flags)) return nullptr;
@@ -110,6 +131,11 @@ void wait_sync(Context& context, GLsync handle, GLbitfield flags, GLuint64 timeo
 }
 
 void get_synciv(Context& context, GLsync handle, GLenum name, GLsizei count, GLsizei* length, GLint* values) {
+  if (context.mode().is_lost) {
+    // A program that polls must not wait for ever (GL 4.6 core, 2.3.2).
+    if (name == GL_SYNC_STATUS && count > 0 && values) *values = GL_SIGNALED;
+    return context.raise(GL_CONTEXT_LOST, "the context has been lost");
+  }
   const Ref<Sync> sync = checked_sync(context, handle);
   if (!sync || !check_not_negative(context, "count", count)) return;
   const std::optional<GLint> value = sync_property(*sync, name);

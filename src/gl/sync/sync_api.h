@@ -1,12 +1,17 @@
 #pragma once
 
-// Flushing and sync objects (GL 4.6 core, 2.3.3 and 4.1).
+// Flushing, barriers and sync objects (GL 4.6 core, 2.3.3, 4.1 and 7.13.2).
 #include "gl/types.h"
 
 namespace tessera::gl {
 
 void flush(Context&);
 void finish(Context&);
+
+void memory_barrier(Context&, GLbitfield barriers);
+void memory_barrier_by_region(Context&, GLbitfield barriers);
+// GL: BlendBarrier|FramebufferFetchBarrierEXT
+void blend_barrier(Context&);
 
 GLsync fence_sync(Context&, GLenum condition, GLbitfield flags);
 void delete_sync(Context&, GLsync handle);

@@ -44,10 +44,13 @@ void bind_image_textures(Context& context, GLuint first, GLsizei count, const GL
 // GL: (Tex|Texture|MultiTex)Parameter[if](EXT)? -> ${texture texunit target}, $pname, $-1..., ParameterForm::scalar
 // GL: (Tex|Texture|MultiTex)Parameter[if]v(EXT)? -> ${texture texunit target}, $pname, $-1, ParameterForm::vector
 // GL: (Tex|Texture|MultiTex)ParameterIu?iv(EXT)? -> ${texture texunit target}, $pname, $-1, ParameterForm::pure_integer
+// GL: TexParameterx -> ${target}, $pname, Fixed{$-1...}, ParameterForm::scalar
+// GL: TexParameterxv -> ${target}, $pname, Fixed{$-1}, ParameterForm::vector
 void tex_parameter(Context& context, const TextureChoice& choice, GLenum pname, InputValues values, ParameterForm form);
 // GL: Get(Tex|Texture|MultiTex)Parameter[if]v(EXT)? -> ${texture texunit target}, $pname, $-1, ParameterForm::vector
 // GL: Get(Tex|Texture|MultiTex)ParameterIu?iv(EXT)? ->
 //     ${texture texunit target}, $pname, $-1, ParameterForm::pure_integer
+// GL: GetTexParameterxv -> ${target}, $pname, Fixed{$-1}, ParameterForm::vector
 void get_tex_parameter(Context& context, const TextureChoice& choice, GLenum pname, OutputValues out,
                        ParameterForm form);
 // GL: SamplerParameter[if] -> $0, $1, $2..., ParameterForm::scalar

@@ -5,10 +5,8 @@
 
 #include "gl/buffer/buffer_state.h"
 #include "gl/checks.h"
-#include "gl/legacy/immediate/immediate.h"
 #include "gl/names.h"
 #include "gl/state_rows.h"
-#include "gl/vertex/decode_attribute.h"
 #include "gl/vertex/vertex_state.h"
 
 namespace tessera::gl {
@@ -23,12 +21,16 @@ struct ArrayType {
   GLenum name;
   VertexType type;
   TypeKind kind;
+  ApiSet apis = every_api;
 };
 
 constexpr ArrayType array_types[] = {
     {GL_FLOAT, VertexType::float32, TypeKind::real},
     {GL_HALF_FLOAT, VertexType::float16, TypeKind::real},
-    {GL_DOUBLE, VertexType::float64, TypeKind::real},
+    {GL_DOUBLE, VertexType::float64, TypeKind::real, desktop_apis},
+    {GL_FIXED, VertexType::fixed16_16, TypeKind::real},
+    {GL_HALF_FLOAT_OES, VertexType::float16, TypeKind::real, es_only},
+    {GL_UNSIGNED_INT_10F_11F_11F_REV, VertexType::ufloat10_11_11, TypeKind::real, desktop_apis},
     {GL_BYTE, VertexType::int8, TypeKind::integer},
     {GL_UNSIGNED_BYTE, VertexType::uint8, TypeKind::integer},
     {GL_SHORT, VertexType::int16, TypeKind::integer},
@@ -40,7 +42,7 @@ constexpr ArrayType array_types[] = {
 };
 
 bool check_size(Context& context, GLint size, const ArrayType& type, Ints ints) {
-  if (size == GL_BGRA && ints != Ints::kept) {
+  if (size == GL_BGRA && ints != Ints::kept && ints != Ints::wide && !context.is_es()) {
     if (type.name != GL_UNSIGNED_BYTE && type.kind != TypeKind::packed) {
       return context.reject(GL_INVALID_OPERATION, "size GL_BGRA needs GL_UNSIGNED_BYTE or a packed type, not {}",
                             EnumName{type.name});
@@ -48,12 +50,16 @@ bool check_size(Context& context, GLint size, const ArrayType& type, Ints ints) 
     return ints == Ints::normalized || context.reject(GL_INVALID_OPERATION, "size GL_BGRA must be normalized");
   }
   if (size < 1 || size > 4) return context.reject(GL_INVALID_VALUE, "size is {}, but must be from 1 to 4", size);
+  if (type.type == VertexType::ufloat10_11_11 && size != 3) {
+    return context.reject(GL_INVALID_OPERATION, "size is {}, but {} needs 3", size, EnumName{type.name});
+  }
   return type.kind != TypeKind::packed || size == 4 ||
          context.reject(GL_INVALID_OPERATION, "size is {}, but {} needs 4 or GL_BGRA", size, EnumName{type.name});
 }
 
 VertexConversion conversion_of(const ArrayType& type, Ints ints) {
   if (ints == Ints::kept) return VertexConversion::integer;
+  if (ints == Ints::wide) return VertexConversion::wide;
   return ints == Ints::normalized && type.kind != TypeKind::real ? VertexConversion::normalized
                                                                  : VertexConversion::to_float;
 }
@@ -61,9 +67,12 @@ VertexConversion conversion_of(const ArrayType& type, Ints ints) {
 // Changes nothing after an error.
 bool set_format(Context& context, VertexAttribute& attribute, GLint size, GLenum type_name, Ints ints, GLuint offset) {
   const ArrayType* type = std::ranges::find(array_types, type_name, &ArrayType::name);
-  if (type == std::end(array_types) || (ints == Ints::kept && type->kind != TypeKind::integer)) {
+  if (type == std::end(array_types) || !context.is_in(type->apis) ||
+      (ints == Ints::kept && type->kind != TypeKind::integer) || (ints == Ints::wide && type_name != GL_DOUBLE)) {
     return context.reject(GL_INVALID_ENUM, "type {} is not a type of {} arrays", EnumName{type_name},
-                          ints == Ints::kept ? "integer" : "vertex");
+                          ints == Ints::kept   ? "integer"
+                          : ints == Ints::wide ? "64-bit"
+                                               : "vertex");
   }
   if (!check_size(context, size, *type, ints)) return false;
   attribute.format = {type->type, static_cast<uint8_t>(std::min(size, 4)), conversion_of(*type, ints), size == GL_BGRA};
@@ -78,25 +87,64 @@ bool check_attribute(Context& context, GLuint index) {
   return check_index(context, "index", index, max_vertex_attributes);
 }
 
-VertexArray* array_with_attribute(Context& context, GLuint index) {
-  return check_attribute(context, index) ? checked_vertex_array(context) : nullptr;
+bool check_binding(Context& context, GLuint index) {
+  return check_index(context, "bindingindex", index, max_vertex_bindings);
 }
 
-VertexBinding* checked_binding(Context& context, GLuint binding) {
-  VertexArray* array = checked_vertex_array(context);
-  return array && check_index(context, "bindingindex", binding, max_vertex_bindings) ? &array->bindings[binding]
-                                                                                     : nullptr;
+bool check_stride(Context& context, GLsizei stride) {
+  return check_not_negative(context, "stride", stride) && check_index(context, "stride", stride, max_vertex_stride + 1);
 }
 
-void set_current(Context& context, GLuint index, const CurrentAttribute& value) {
-  CurrentAttribute& current = context.state<VertexState>().current[index];
-  current.type = value.type;
-  if (context.has_fixed_function()) return set_attribute(context, index, value.bits);
-  current.bits = value.bits;
+// Vertex arrays are not shared, so the name table keeps the result alive.
+VertexArray* checked_array(Context& context, ArrayName name) {
+  if (!name) return checked_vertex_array(context);
+  if (*name == 0 && context.is_compatibility_profile()) return context.state<VertexState>().default_array.get();
+  return checked_object<VertexArray>(context, *name).get();
+}
+
+// For the commands that set formats and bindings apart, which OpenGL ES keeps from its default array (ES 3.2, 10.3.1).
+VertexArray* checked_separable_array(Context& context, ArrayName name) {
+  VertexArray* array = checked_array(context, name);
+  if (!array || array->name() != 0 || !context.is_es()) return array;
+  context.raise(GL_INVALID_OPERATION, "this command cannot change the default vertex array");
+  return nullptr;
+}
+
+bool check_placement(Context& context, GLintptr offset, GLsizei stride) {
+  return check_not_negative(context, "offset", offset) && check_stride(context, stride);
+}
+
+void set_binding(Context& context, VertexBinding& binding, Ref<Buffer> buffer, GLintptr offset, GLsizei stride) {
+  binding = {std::move(buffer), static_cast<size_t>(offset), static_cast<uint32_t>(stride), binding.divisor};
   context.mark_dirty(Dirty::vertex_array);
 }
 
-void put_current(const CurrentAttribute& current, Ints ints, OutputValues out) {
+void put_attribute_parameter(Context& context, const VertexArray& array, GLuint index, GLenum name, OutputValues out) {
+  const VertexAttribute& attribute = array.attributes[index];
+  const VertexBinding& binding = array.bindings[attribute.binding];
+  switch (context.admits(name) ? name : GL_NONE) {
+    case GL_VERTEX_ATTRIB_ARRAY_ENABLED: return out.put(array.enabled >> index & 1);
+    case GL_VERTEX_ATTRIB_ARRAY_SIZE: return out.put(attribute.format.is_bgra ? GL_BGRA : attribute.format.components);
+    case GL_VERTEX_ATTRIB_ARRAY_STRIDE: return out.put(attribute.stride);
+    case GL_VERTEX_ATTRIB_ARRAY_TYPE: return out.put(attribute.type);
+    case GL_VERTEX_ATTRIB_ARRAY_NORMALIZED: return out.put(attribute.normalized);
+    case GL_VERTEX_ATTRIB_ARRAY_INTEGER: return out.put(attribute.format.conversion == VertexConversion::integer);
+    case GL_VERTEX_ATTRIB_ARRAY_LONG: return out.put(attribute.format.conversion == VertexConversion::wide);
+    case GL_VERTEX_ATTRIB_ARRAY_DIVISOR: return out.put(binding.divisor);
+    case GL_VERTEX_ATTRIB_ARRAY_BUFFER_BINDING: return out.put(name_of(binding.buffer));
+    case GL_VERTEX_ATTRIB_BINDING: return out.put(attribute.binding);
+    case GL_VERTEX_ATTRIB_RELATIVE_OFFSET: return out.put(attribute.relative_offset);
+    default: context.raise(GL_INVALID_ENUM, "pname {} is not a parameter of vertex attributes", EnumName{name});
+  }
+}
+
+void put_current(const VertexState& state, GLuint index, Ints ints, OutputValues out) {
+  const CurrentAttribute& current = state.current[index];
+  if (ints == Ints::wide || current.type == ValueType::f64) {
+    for (const double value : std::bit_cast<std::array<double, 4>>(std::array{current.bits, state.upper_halves[index]}))
+      out.put(value);
+    return;
+  }
   for (const uint32_t bits : current.bits) {
     if (ints == Ints::kept || current.type == ValueType::u32) {
       out.put_bits(bits);
@@ -112,6 +160,10 @@ void put_current(const CurrentAttribute& current, Ints ints, OutputValues out) {
 
 void gen_vertex_arrays(Context& context, GLsizei count, GLuint* names) {
   generate_names(context, NameSpace::vertex_array, count, names);
+}
+
+void create_vertex_arrays(Context& context, GLsizei count, GLuint* names) {
+  create_objects<VertexArray>(context, count, names);
 }
 
 void delete_vertex_arrays(Context& context, GLsizei count, const GLuint* names) {
@@ -133,8 +185,8 @@ void bind_vertex_array(Context& context, GLuint name) {
   context.mark_dirty(Dirty::vertex_array);
 }
 
-void set_array_enabled(Context& context, GLuint index, bool enabled) {
-  if (VertexArray* array = array_with_attribute(context, index)) {
+void set_array_enabled(Context& context, ArrayName name, GLuint index, bool enabled) {
+  if (VertexArray* array = checked_array(context, name); array && check_attribute(context, index)) {
     update(context, array->enabled, (array->enabled & ~(1u << index)) | uint32_t{enabled} << index,
            Dirty::vertex_array);
   }
@@ -143,9 +195,9 @@ void set_array_enabled(Context& context, GLuint index, bool enabled) {
 void specify_array(Context& context, uint32_t index, GLint size, GLenum type, Ints ints, GLsizei stride,
                    const void* pointer) {
   VertexArray* array = checked_vertex_array(context);
-  if (!array || !check_not_negative(context, "stride", stride)) return;
+  if (!array || !check_stride(context, stride)) return;
   const Ref<Buffer>& buffer = context.state<BufferState>().bound[BufferTarget::array];
-  if (pointer && !buffer && array->name() != 0) {
+  if (pointer && !buffer && array->name() != 0 && !context.is_es1()) {
     return context.raise(GL_INVALID_OPERATION,
                          "a vertex array object takes no pointer while no buffer is bound to GL_ARRAY_BUFFER");
   }
@@ -167,85 +219,101 @@ void vertex_attrib_pointer(Context& context, GLuint index, GLint size, GLenum ty
 }
 
 void vertex_attrib_divisor(Context& context, GLuint index, GLuint divisor) {
-  VertexArray* array = array_with_attribute(context, index);
-  if (!array) return;
+  VertexArray* array = checked_vertex_array(context);
+  if (!array || !check_attribute(context, index)) return;
   update(context, array->attributes[index].binding, index, Dirty::vertex_array);
   update(context, array->bindings[index].divisor, divisor, Dirty::vertex_array);
 }
 
-void vertex_attrib_format(Context& context, GLuint index, GLint size, GLenum type, Ints ints, GLuint relative_offset) {
-  VertexArray* array = array_with_attribute(context, index);
-  if (!array || !check_index(context, "relativeoffset", relative_offset, max_vertex_relative_offset + 1)) return;
+void vertex_attrib_format(Context& context, ArrayName name, GLuint index, GLint size, GLenum type, Ints ints,
+                          GLuint relative_offset) {
+  VertexArray* array = checked_separable_array(context, name);
+  if (!array || !check_attribute(context, index) ||
+      !check_index(context, "relativeoffset", relative_offset, max_vertex_relative_offset + 1))
+    return;
   set_format(context, array->attributes[index], size, type, ints, relative_offset);
 }
 
-void vertex_attrib_binding(Context& context, GLuint index, GLuint binding) {
-  VertexArray* array = array_with_attribute(context, index);
-  if (array && checked_binding(context, binding))
+void vertex_attrib_binding(Context& context, ArrayName name, GLuint index, GLuint binding) {
+  VertexArray* array = checked_separable_array(context, name);
+  if (array && check_attribute(context, index) && check_binding(context, binding))
     update(context, array->attributes[index].binding, binding, Dirty::vertex_array);
 }
 
-void bind_vertex_buffer(Context& context, GLuint index, GLuint name, GLintptr offset, GLsizei stride) {
-  VertexBinding* binding = checked_binding(context, index);
-  if (!binding || !check_not_negative(context, "offset", offset) || !check_not_negative(context, "stride", stride))
-    return;
+void bind_vertex_buffer(Context& context, ArrayName array_name, GLuint index, GLuint name, GLintptr offset,
+                        GLsizei stride) {
+  VertexArray* array = checked_separable_array(context, array_name);
+  if (!array || !check_binding(context, index) || !check_placement(context, offset, stride)) return;
   Ref<Buffer> buffer = name == 0 ? nullptr : find_or_create_object<Buffer>(context, name, UnusedName::rejected);
-  if (name != 0 && !buffer) return;
-  *binding = {std::move(buffer), static_cast<size_t>(offset), static_cast<uint32_t>(stride), binding->divisor};
-  context.mark_dirty(Dirty::vertex_array);
+  if (name == 0 || buffer) set_binding(context, array->bindings[index], std::move(buffer), offset, stride);
 }
 
-void vertex_binding_divisor(Context& context, GLuint index, GLuint divisor) {
-  if (VertexBinding* binding = checked_binding(context, index))
-    update(context, binding->divisor, divisor, Dirty::vertex_array);
+// An error spoils only its own binding (GL 4.6 core, 10.3.1).
+void bind_vertex_buffers(Context& context, ArrayName array_name, GLuint first, GLsizei count, const GLuint* names,
+                         const GLintptr* offsets, const GLsizei* strides) {
+  VertexArray* array = checked_array(context, array_name);
+  if (!array || !check_binding_span(context, first, count, max_vertex_bindings)) return;
+  for (GLsizei at = 0; at < count; ++at) {
+    VertexBinding& binding = array->bindings[first + at];
+    if (!names || !offsets || !strides) {
+      set_binding(context, binding, nullptr, 0, VertexBinding::default_stride);
+    } else if (check_placement(context, offsets[at], strides[at])) {
+      Ref<Buffer> buffer = names[at] == 0 ? nullptr : checked_object<Buffer>(context, names[at]);
+      if (names[at] == 0 || buffer) set_binding(context, binding, std::move(buffer), offsets[at], strides[at]);
+    }
+  }
+}
+
+void vertex_binding_divisor(Context& context, ArrayName name, GLuint index, GLuint divisor) {
+  if (VertexArray* array = checked_separable_array(context, name); array && check_binding(context, index))
+    update(context, array->bindings[index].divisor, divisor, Dirty::vertex_array);
+}
+
+void vertex_array_element_buffer(Context& context, GLuint array_name, GLuint name) {
+  VertexArray* array = checked_array(context, array_name);
+  if (!array) return;
+  Ref<Buffer> buffer = name == 0 ? nullptr : checked_object<Buffer>(context, name);
+  if (name == 0 || buffer) array->index_buffer = std::move(buffer);
 }
 
 void primitive_restart_index(Context& context, GLuint index) { context.state<VertexState>().restart_index = index; }
 
-void vertex_attrib(Context& context, GLuint index, int components, Ints ints, InputValues values) {
-  if (!check_attribute(context, index)) return;
-  CurrentAttribute value;
-  if (ints == Ints::kept) value = {{0, 0, 0, 1}, values.type() == ValueType::u32 ? ValueType::u32 : ValueType::i32};
-  for (int i = 0; i < components; ++i) {
-    value.bits[i] = ints == Ints::kept ? values.as_int(i)
-                                       : std::bit_cast<uint32_t>(ints == Ints::normalized ? values.as_normalized(i)
-                                                                                          : values.as_float(i));
-  }
-  set_current(context, index, value);
-}
-
-void vertex_attrib_packed(Context& context, GLuint index, int components, GLenum type, bool normalized,
-                          const GLuint* value) {
-  const std::optional<AttributeValue> unpacked = unpack_attribute(context, components, type, normalized, value);
-  if (unpacked && check_attribute(context, index)) set_current(context, index, {*unpacked});
-}
-
 void get_vertex_attrib(Context& context, GLuint index, GLenum name, Ints ints, OutputValues out) {
   if (!check_attribute(context, index)) return;
   const VertexState& state = context.state<VertexState>();
-  const VertexAttribute& attribute = state.array->attributes[index];
-  const VertexBinding& binding = state.array->bindings[attribute.binding];
-  switch (name) {
-    case GL_CURRENT_VERTEX_ATTRIB:
-      if (index != 0 || !context.is_compatibility_profile()) return put_current(state.current[index], ints, out);
-      return context.raise(GL_INVALID_OPERATION, "attribute 0 is the position, which has no current value");
-    case GL_VERTEX_ATTRIB_ARRAY_ENABLED: return out.put(state.array->enabled >> index & 1);
-    case GL_VERTEX_ATTRIB_ARRAY_SIZE: return out.put(attribute.format.is_bgra ? GL_BGRA : attribute.format.components);
-    case GL_VERTEX_ATTRIB_ARRAY_STRIDE: return out.put(attribute.stride);
-    case GL_VERTEX_ATTRIB_ARRAY_TYPE: return out.put(attribute.type);
-    case GL_VERTEX_ATTRIB_ARRAY_NORMALIZED: return out.put(attribute.normalized);
-    case GL_VERTEX_ATTRIB_ARRAY_INTEGER: return out.put(attribute.format.conversion == VertexConversion::integer);
-    case GL_VERTEX_ATTRIB_ARRAY_DIVISOR: return out.put(binding.divisor);
-    case GL_VERTEX_ATTRIB_ARRAY_BUFFER_BINDING: return out.put(name_of(binding.buffer));
-    case GL_VERTEX_ATTRIB_BINDING: return out.put(attribute.binding);
-    case GL_VERTEX_ATTRIB_RELATIVE_OFFSET: return out.put(attribute.relative_offset);
-    default: context.raise(GL_INVALID_ENUM, "pname {} is not a parameter of vertex attributes", EnumName{name});
-  }
+  if (name != GL_CURRENT_VERTEX_ATTRIB) return put_attribute_parameter(context, *state.array, index, name, out);
+  if (index != 0 || !context.is_compatibility_profile()) return put_current(state, index, ints, out);
+  context.raise(GL_INVALID_OPERATION, "attribute 0 is the position, which has no current value");
 }
 
 void get_vertex_attrib_pointerv(Context& context, GLuint index, GLenum name, void** pointer) {
   if (!check_attribute(context, index) || !check_enum(context, "pname", name, {GL_VERTEX_ATTRIB_ARRAY_POINTER})) return;
   if (pointer) *pointer = const_cast<void*>(context.state<VertexState>().array->attributes[index].pointer);
+}
+
+void get_vertex_arrayiv(Context& context, GLuint array_name, GLenum name, OutputValues out) {
+  const VertexArray* array = checked_array(context, array_name);
+  if (array && check_enum(context, "pname", name, {GL_ELEMENT_ARRAY_BUFFER_BINDING}))
+    out.put(name_of(array->index_buffer));
+}
+
+// The table of state (GL 4.6 core, 23.4) gives this command the bindings too, which its own description leaves out.
+void get_vertex_array_indexediv(Context& context, GLuint array_name, GLuint index, GLenum name, OutputValues out) {
+  const VertexArray* array = checked_array(context, array_name);
+  if (!array || !check_attribute(context, index)) return;
+  const VertexBinding& binding = array->bindings[index];
+  switch (name) {
+    case GL_VERTEX_BINDING_BUFFER: return out.put(name_of(binding.buffer));
+    case GL_VERTEX_BINDING_OFFSET: return out.put(binding.offset);
+    case GL_VERTEX_BINDING_STRIDE: return out.put(binding.stride);
+    case GL_VERTEX_BINDING_DIVISOR: return out.put(binding.divisor);
+    default: put_attribute_parameter(context, *array, index, name, out);
+  }
+}
+
+void get_vertex_array_indexed64iv(Context& context, GLuint array, GLuint index, GLenum name, OutputValues out) {
+  if (check_enum(context, "pname", name, {GL_VERTEX_BINDING_OFFSET}))
+    get_vertex_array_indexediv(context, array, index, name, out);
 }
 
 }  // namespace tessera::gl

@@ -22,22 +22,28 @@ constexpr StateVariable binding_row(GLenum name) {
           max_vertex_bindings};
 }
 
+void put_restart_index(Context& context, GLuint, OutputValues out) {
+  out.put_bits(context.state<VertexState>().restart_index);
+}
+
 constexpr StateVariable vertex_variables[] = {
     member_row<&VertexState::array>(GL_VERTEX_ARRAY_BINDING),
-    {GL_PRIMITIVE_RESTART_INDEX,
-     [](Context& context, GLuint, OutputValues out) { out.put_bits(context.state<VertexState>().restart_index); }},
+    {GL_PRIMITIVE_RESTART_INDEX, put_restart_index},
+    only(compatibility_only, StateVariable{GL_PRIMITIVE_RESTART_INDEX_NV, put_restart_index}),
     binding_row<&VertexBinding::buffer>(GL_VERTEX_BINDING_BUFFER),
     binding_row<&VertexBinding::offset>(GL_VERTEX_BINDING_OFFSET),
     binding_row<&VertexBinding::stride>(GL_VERTEX_BINDING_STRIDE),
     binding_row<&VertexBinding::divisor>(GL_VERTEX_BINDING_DIVISOR),
     constant_row<max_vertex_bindings>(GL_MAX_VERTEX_ATTRIB_BINDINGS),
     constant_row<max_vertex_relative_offset>(GL_MAX_VERTEX_ATTRIB_RELATIVE_OFFSET),
+    constant_row<max_vertex_stride>(GL_MAX_VERTEX_ATTRIB_STRIDE),
     constant_row<recommended_draw_size>(GL_MAX_ELEMENTS_VERTICES),
     constant_row<recommended_draw_size>(GL_MAX_ELEMENTS_INDICES),
 };
 
 constexpr Capability vertex_capabilities[] = {
     flag_row<&VertexState::primitive_restart, Dirty::none>(GL_PRIMITIVE_RESTART),
+    legacy(flag_row<&VertexState::primitive_restart, Dirty::none>(GL_PRIMITIVE_RESTART_NV)),
     flag_row<&VertexState::restarts_at_fixed_index, Dirty::none>(GL_PRIMITIVE_RESTART_FIXED_INDEX),
 };
 
@@ -45,7 +51,8 @@ render::VertexAttribute source_of(const VertexState& state, uint32_t location) {
   const VertexAttribute& attribute = state.array->attribute_at(location);
   const VertexBinding& binding = state.array->bindings[attribute.binding];
   if (!(state.array->fed_locations() >> location & 1) || !binding.buffer)
-    return {.constant = state.current[location].bits};
+    return {.constant = state.current[location].bits,
+            .upper_constant = state.upper_halves[location % max_vertex_attributes]};
   return {
       .buffer = &binding.buffer->storage(),
       // An offset past every buffer must stay there, rather than wrap round.

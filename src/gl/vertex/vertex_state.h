@@ -6,6 +6,7 @@
 #include "gl/buffer/buffer.h"
 #include "gl/chapter.h"
 #include "gl/vertex/attribute_value.h"
+#include "gl/vertex/vertex_stream.h"
 #include "kernels/vertex_format.h"
 #include "shader/legacy/attributes.h"
 #include "shader/limits.h"
@@ -17,6 +18,7 @@ namespace legacy_attribute = shader::legacy_attribute;
 inline constexpr uint32_t attribute_location_count = legacy_attribute::end;
 inline constexpr uint32_t max_vertex_bindings = max_vertex_attributes;
 inline constexpr uint32_t max_vertex_relative_offset = 2047;
+inline constexpr uint32_t max_vertex_stride = 1 << 16;
 
 struct VertexAttribute {
   kernels::VertexFormat format;
@@ -31,9 +33,11 @@ struct VertexAttribute {
 };
 
 struct VertexBinding {
+  static constexpr uint32_t default_stride = 16;
+
   Ref<Buffer> buffer;
   size_t offset = 0;
-  uint32_t stride = 16;
+  uint32_t stride = default_stride;
   uint32_t divisor = 0;
   bool is_client_memory = false;  // `offset` is then an address.
 };
@@ -65,7 +69,7 @@ class VertexArray : public Object, public ArraySet {
 // The value of an attribute whose array is disabled.
 struct CurrentAttribute {
   alignas(sizeof(AttributeValue)) AttributeValue bits = float_attribute(0);
-  ValueType type = ValueType::f32;  // Or i32 or u32.
+  ValueType type = ValueType::f32;  // Or i32, u32 or f64.
 };
 
 struct VertexState : ChapterState {
@@ -78,6 +82,8 @@ struct VertexState : ChapterState {
   const Ref<VertexArray> default_array = make_ref<VertexArray>(0);
   Ref<VertexArray> array = default_array;
   std::array<CurrentAttribute, attribute_location_count> current;
+  std::array<AttributeValue, max_vertex_attributes> upper_halves{};  // Of current values of type f64.
+  VertexStream stream;
   bool primitive_restart = false;
   bool restarts_at_fixed_index = false;  // Takes precedence, with the largest index of the type.
   GLuint restart_index = 0;

@@ -1,5 +1,6 @@
 // Changes to buffers. A change to storage that recorded work still needs goes to new storage, or into the queue.
 #include <algorithm>
+#include <array>
 #include <cstring>
 
 #include "render/record/recorder_state.h"
@@ -24,6 +25,33 @@ class CopyBytes final : public Command {
   std::byte* to_;
   const std::byte* from_;
   size_t size_;
+};
+
+class FillBytes final : public Command {
+ public:
+  FillBytes(BufferStorage& to, size_t offset, size_t size, std::span<const std::byte> pattern)
+      : bytes_(to.data() + offset, size), pattern_size_(pattern.size()) {
+    std::ranges::copy(pattern, pattern_.begin());
+    use(&to, Access::write);
+    cost = size / 64;
+  }
+
+  void execute() override {
+    constexpr size_t cached_size = 16 << 10;
+    std::memcpy(bytes_.data(), pattern_.data(), pattern_size_);
+    // What is done is the source for the rest. It doubles for as long as it fits the cache.
+    for (size_t done = pattern_size_, source = done; done < bytes_.size();
+         source = source < cached_size ? done : source) {
+      const size_t size = std::min(source, bytes_.size() - done);
+      std::memcpy(bytes_.data() + done, bytes_.data(), size);
+      done += size;
+    }
+  }
+
+ private:
+  std::span<std::byte> bytes_;
+  std::array<std::byte, 16> pattern_{};
+  size_t pattern_size_;
 };
 
 void store(BufferStorage& storage, size_t offset, std::span<const std::byte> bytes) {
@@ -79,6 +107,10 @@ void Recorder::read_buffer(const Buffer& buffer, size_t offset, std::span<std::b
 
 void Recorder::copy_buffer(Buffer& to, size_t to_offset, const Buffer& from, size_t from_offset, size_t size) {
   submit(std::make_unique<CopyBytes>(to.storage(), to_offset, from.storage(), from_offset, size));
+}
+
+void Recorder::fill_buffer(Buffer& buffer, size_t offset, size_t size, std::span<const std::byte> pattern) {
+  submit(std::make_unique<FillBytes>(buffer.storage(), offset, size, pattern));
 }
 
 std::byte* Recorder::map_buffer(Buffer& buffer, MapMode mode) {

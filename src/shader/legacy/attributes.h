@@ -16,8 +16,9 @@ inline constexpr uint32_t color = normal + 1;
 inline constexpr uint32_t secondary_color = color + 1;
 inline constexpr uint32_t fog_coordinate = secondary_color + 1;
 inline constexpr uint32_t color_index = fog_coordinate + 1;
-inline constexpr uint32_t edge_flag = color_index + 1;         // Zero or not.
-inline constexpr uint32_t texture_coordinate = edge_flag + 1;  // One for each set.
+inline constexpr uint32_t edge_flag = color_index + 1;          // Zero or not.
+inline constexpr uint32_t point_size = edge_flag + 1;           // Of OpenGL ES 1.1.
+inline constexpr uint32_t texture_coordinate = point_size + 1;  // One for each set.
 inline constexpr uint32_t end = texture_coordinate + limits::max_texture_coordinates;
 // Fixed function reads no generic attribute, so it borrows these for a material that changes within a primitive: one
 // for each material_bit.

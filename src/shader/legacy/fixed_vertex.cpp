@@ -56,7 +56,8 @@ class VertexWriter {
     const ir::Value fog =
         key_.fogs_by_coordinate ? storage_.load_attribute(legacy_attribute::fog_coordinate, 0) : abs(eye_[2]);
     storage_.store_built_in(BuiltIn::fog_coordinate, 0, fog);
-    if (key_.attenuates_points) storage_.store_built_in(BuiltIn::point_size, 0, point_size());
+    if (key_.attenuates_points || key_.has_point_size_array)
+      storage_.store_built_in(BuiltIn::point_size, 0, point_size());
   }
 
  private:
@@ -175,7 +176,9 @@ class VertexWriter {
   Float point_size() const {
     const Vector4 size = state(StateKind::point_size);
     const Float attenuation = attenuation_at(state(StateKind::point_attenuation), sqrt(dot(eye_, eye_, 3)));
-    return clamp(size[0] * inverse_sqrt(attenuation), size[1], size[2]);
+    const Float given =
+        key_.has_point_size_array ? Float(storage_.load_attribute(legacy_attribute::point_size, 0)) : size[0];
+    return clamp(given * inverse_sqrt(attenuation), size[1], size[2]);
   }
 
   const FixedVertexKey& key_;

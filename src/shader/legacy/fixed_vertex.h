@@ -36,6 +36,7 @@ struct FixedVertexKey {
   bool rescales_normal = false;
   bool fogs_by_coordinate = false;
   bool attenuates_points = false;
+  bool has_point_size_array = false;
   uint8_t texture_matrices = 0;  // Those that are not the identity.
   std::array<std::array<CoordinateSource, 4>, limits::max_texture_coordinates> coordinate_sources{};
 };

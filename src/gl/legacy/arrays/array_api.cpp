@@ -5,6 +5,7 @@
 #include "gl/checks.h"
 #include "gl/legacy/arrays/legacy_arrays.h"
 #include "gl/legacy/immediate/immediate_state.h"
+#include "gl/state/get_api.h"
 #include "gl/state_rows.h"
 #include "gl/vertex/array_format.h"
 
@@ -22,6 +23,7 @@ enum TypeSet : uint8_t {
   reals = 32,
   packed = 64,
   all_types = 127,
+  fixed_point = 128,
 };
 
 uint8_t set_of(GLenum type) {
@@ -32,6 +34,7 @@ uint8_t set_of(GLenum type) {
     case GL_INT: return signed_words;
     case GL_UNSIGNED_SHORT:
     case GL_UNSIGNED_INT: return unsigned_words;
+    case GL_FIXED: return fixed_point;
     case GL_HALF_FLOAT: return halves;
     case GL_FLOAT:
     case GL_DOUBLE: return reals;
@@ -48,24 +51,28 @@ struct LegacyArray {
   GLint least_size;
   bool normalizes;
   uint8_t types;
+  uint8_t es_types = 0;  // Of those that OpenGL ES 1.1 admits.
 };
 
 // GL 4.6 compatibility, table 10.3.
 constexpr LegacyArray legacy_arrays[] = {
-    {GL_VERTEX_ARRAY, GL_VERTEX_ARRAY_POINTER, position_array, 2, false, signed_words | halves | reals | packed},
+    {GL_VERTEX_ARRAY, GL_VERTEX_ARRAY_POINTER, position_array, 2, false, signed_words | halves | reals | packed,
+     bytes | signed_words | reals},
     {GL_TEXTURE_COORD_ARRAY, GL_TEXTURE_COORD_ARRAY_POINTER, texture_coordinate, 1, false,
-     signed_words | halves | reals | packed},
-    {GL_COLOR_ARRAY, GL_COLOR_ARRAY_POINTER, color, 3, true, all_types},
-    {GL_NORMAL_ARRAY, GL_NORMAL_ARRAY_POINTER, normal, 3, true, bytes | signed_words | halves | reals | packed},
+     signed_words | halves | reals | packed, bytes | signed_words | reals},
+    {GL_COLOR_ARRAY, GL_COLOR_ARRAY_POINTER, color, 3, true, all_types, unsigned_bytes | reals},
+    {GL_NORMAL_ARRAY, GL_NORMAL_ARRAY_POINTER, normal, 3, true, bytes | signed_words | halves | reals | packed,
+     bytes | signed_words | reals},
     {GL_SECONDARY_COLOR_ARRAY, GL_SECONDARY_COLOR_ARRAY_POINTER, secondary_color, 3, true, all_types},
     {GL_FOG_COORD_ARRAY, GL_FOG_COORD_ARRAY_POINTER, fog_coordinate, 1, false, halves | reals},
     {GL_INDEX_ARRAY, GL_INDEX_ARRAY_POINTER, color_index, 1, false, unsigned_bytes | signed_words | reals},
     {GL_EDGE_FLAG_ARRAY, GL_EDGE_FLAG_ARRAY_POINTER, edge_flag, 1, false, unsigned_bytes},
+    {GL_POINT_SIZE_ARRAY_OES, GL_POINT_SIZE_ARRAY_POINTER_OES, point_size, 1, false, 0, reals},
 };
 
-const LegacyArray* find_array(GLenum name, GLenum LegacyArray::* key = &LegacyArray::name) {
+const LegacyArray* find_array(const Context& context, GLenum name, GLenum LegacyArray::* key = &LegacyArray::name) {
   const LegacyArray* array = std::ranges::find(legacy_arrays, name, key);
-  return array == std::end(legacy_arrays) ? nullptr : array;
+  return array != std::end(legacy_arrays) && (context.is_es() ? array->es_types : array->types) != 0 ? array : nullptr;
 }
 
 // The sizes of the arrays, which lie in this order. Zero leaves one out.
@@ -112,21 +119,24 @@ uint32_t legacy_array_index(Context& context, uint32_t array) {
 
 void enable_array(Context& context, uint32_t index, bool enabled) {
   uint32_t& bits = context.state<VertexState>().array->enabled;
-  update(context, bits, (bits & ~(1u << index)) | uint32_t{enabled} << index, Dirty::vertex_array);
+  update(context, bits, (bits & ~(1u << index)) | uint32_t{enabled} << index,
+         index == point_size ? Dirty::vertex_array | Dirty::fixed_function : Dirty::vertex_array);
 }
 
 std::optional<const void*> find_array_pointer(Context& context, GLenum name) {
-  const LegacyArray* array = find_array(name, &LegacyArray::pointer_name);
+  const LegacyArray* array = find_array(context, name, &LegacyArray::pointer_name);
   if (!array) return std::nullopt;
   return context.state<VertexState>().array->attributes[legacy_array_index(context, array->location)].pointer;
 }
 
 void legacy_pointer(Context& context, GLenum name, GLint size, GLenum type, GLsizei stride, const void* pointer) {
-  const LegacyArray& array = *find_array(name);
-  if (!(array.types & set_of(type))) {
+  const LegacyArray& array = *find_array(context, name);
+  const uint8_t types = context.is_es() ? array.es_types | fixed_point : array.types;
+  if (!(types & set_of(type)) || !context.admits(type)) {
     return context.raise(GL_INVALID_ENUM, "type {} is not a type of {}", EnumName{type}, EnumName{name});
   }
-  if (size < array.least_size || (size == GL_BGRA && !array.normalizes)) {
+  if (size < array.least_size + (context.is_es() && is_one_of(name, {GL_COLOR_ARRAY, GL_TEXTURE_COORD_ARRAY})) ||
+      (size == GL_BGRA && !array.normalizes)) {
     return context.raise(GL_INVALID_VALUE, "size {} is not a size of {}", size, EnumName{name});
   }
   // A packed element always has four components, though a normal uses three.
@@ -136,7 +146,8 @@ void legacy_pointer(Context& context, GLenum name, GLint size, GLenum type, GLsi
 }
 
 void set_client_state(Context& context, GLenum name, bool enabled) {
-  const LegacyArray* array = find_array(name);
+  if (name == GL_PRIMITIVE_RESTART_NV) return set_capability(context, name, enabled);
+  const LegacyArray* array = find_array(context, name);
   if (!array) return context.raise(GL_INVALID_ENUM, "{} is not an array", EnumName{name});
   enable_array(context, legacy_array_index(context, array->location), enabled);
 }

@@ -20,6 +20,7 @@ namespace tessera::gl {
 // GL: IndexPointerEXT -> GL_INDEX_ARRAY, 1, $0, $1, $3
 // GL: EdgeFlagPointerEXT -> GL_EDGE_FLAG_ARRAY, 1, GL_UNSIGNED_BYTE, $0, $2
 // GL: TexCoordPointerEXT -> GL_TEXTURE_COORD_ARRAY, $0, $1, $2, $4
+// GL: PointSizePointerOES -> GL_POINT_SIZE_ARRAY_OES, 1, $0, $1, $2
 void legacy_pointer(Context&, GLenum array, GLint size, GLenum type, GLsizei stride, const void* pointer);
 // GL: EnableClientState -> $0, true
 // GL: DisableClientState -> $0, false

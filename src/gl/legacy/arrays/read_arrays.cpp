@@ -6,11 +6,13 @@
 #include "base/arithmetic.h"
 #include "gl/context.h"
 #include "gl/draw/prepare_draw.h"
+#include "gl/draw/primitive_mode.h"
 #include "gl/legacy/arrays/array_api.h"
 #include "gl/legacy/arrays/legacy_arrays.h"
 #include "gl/legacy/immediate/immediate.h"
-#include "gl/legacy/immediate/immediate_state.h"
 #include "gl/vertex/decode_attribute.h"
+#include "gl/vertex/vertex_state.h"
+#include "gl/window_system.h"
 #include "render/draw_state.h"
 #include "render/recorder.h"
 
@@ -154,8 +156,7 @@ bool stream_client_arrays(Context& context, const ArraySet& arrays, uint32_t loc
                [&](uint32_t location) { room[count++] = locate_client_array(arrays, location, draw, vertices); });
   const std::span copies(room.data(), count);
 
-  const VertexStream::Space space =
-      context.state<ImmediateState>().stream.allocate(context.recorder(), lay_out(copies));
+  const VertexStream::Space space = context.state<VertexState>().stream.allocate(context.recorder(), lay_out(copies));
   uintptr_t copied_to = 0;
   for (const ClientArray& copy : copies) {
     if (const uintptr_t from = std::max(copy.start, copied_to); from < copy.end) {
@@ -178,7 +179,11 @@ bool stream_client_arrays(Context& context, const ArraySet& arrays, uint32_t loc
 
 void array_element(Context& context, GLint element) {
   if (element < 0) return context.raise(GL_INVALID_VALUE, "i is {}, but must not be negative", element);
-  transfer_element(context, element);
+  const VertexState& state = context.state<VertexState>();
+  if (!state.primitive_restart || state.restart_index != static_cast<GLuint>(element))
+    return transfer_element(context, element);
+  // Through the entry point, which knows how to add itself to a list.
+  reinterpret_cast<void (*)()>(get_proc_address("glPrimitiveRestartNV"))();
 }
 
 void draw_legacy_arrays(Context& context, const render::Draw& draw) {

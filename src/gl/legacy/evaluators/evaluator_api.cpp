@@ -201,12 +201,16 @@ void define_surface(Context& context, GLenum target, float u1, float u2, GLint u
   define_map(context, 2, target, {{u1, u2, u_order}, u_stride}, {{v1, v2, v_order}, v_stride}, points);
 }
 
-void get_map(Context& context, GLenum target, GLenum query, OutputValues out) {
+void get_map(Context& context, GLenum target, GLenum query, int64_t capacity, OutputValues out) {
   const int dimensions = target < GL_MAP2_COLOR_4 ? 1 : 2;
   const std::optional<Quantity> quantity = quantity_of(target, dimensions);
   if (!quantity) return context.raise(GL_INVALID_ENUM, "target {} is not a map", EnumName{target});
   if (!check_enum(context, "query", query, {GL_ORDER, GL_DOMAIN, GL_COEFF})) return;
   const BezierPatch& patch = patch_of(evaluator_of(context, dimensions), *quantity);
+  const int64_t count = query == GL_COEFF    ? std::ssize(patch.points) * quantities[*quantity].size
+                        : query == GL_DOMAIN ? 2 * dimensions
+                                             : dimensions;
+  if (count > capacity) return context.raise(GL_INVALID_OPERATION, "bufSize has no room for the {} values", count);
   for (const BezierPatch::Axis& axis : std::span(patch.axes).first(dimensions)) {
     if (query == GL_ORDER) out.put(axis.order);
     if (query == GL_DOMAIN) out.put(axis.first, axis.last);

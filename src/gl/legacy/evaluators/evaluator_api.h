@@ -10,8 +10,9 @@ void define_curve(Context& context, GLenum target, float u1, float u2, GLint str
 // GL: Map2[fd]
 void define_surface(Context& context, GLenum target, float u1, float u2, GLint u_stride, GLint u_order, float v1,
                     float v2, GLint v_stride, GLint v_order, InputValues points);
-// GL: GetMap[fdi]v
-void get_map(Context& context, GLenum target, GLenum query, OutputValues out);
+// GL: GetMap[fdi]v -> $0, $1, INT64_MAX, $2
+// GL: GetnMap[fdi]v -> $0, $1, $2 / int64_t{sizeof(*$3)}, $3
+void get_map(Context& context, GLenum target, GLenum query, int64_t capacity, OutputValues out);
 
 // GL: MapGrid1[fd] -> 1, $0, $1, $2, 1, 0, 1
 // GL: MapGrid2[fd] -> 2, $0, $1, $2, $3, $4, $5

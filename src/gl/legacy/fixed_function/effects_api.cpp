@@ -9,7 +9,7 @@ namespace tessera::gl {
 
 void set_fog(Context& context, Arity arity, GLenum parameter, InputValues values) {
   FogSettings& fog = context.state<EffectsState>().fog;
-  switch (parameter) {
+  switch (context.admits(parameter) ? parameter : GL_NONE) {
     case GL_FOG_MODE:
       if (!check_enum(context, "param", values.as_enum(), {GL_LINEAR, GL_EXP, GL_EXP2})) return;
       return update(context, fog.mode, values.as_enum(), Dirty::fixed_function);

@@ -10,6 +10,7 @@
 #include "gl/pixels/pixel_state.h"
 #include "gl/texture/texture.h"
 #include "gl/texture/texture_state.h"
+#include "gl/vertex/vertex_state.h"
 
 namespace tessera::gl {
 namespace {
@@ -165,6 +166,7 @@ shader::FixedVertexKey fixed_vertex_key(Context& context, uint8_t read_units) {
   key.rescales_normal = uses_normal && transform.rescale_normal && !transform.normalize;
   key.fogs_by_coordinate = effects.fog.source == GL_FOG_COORD;
   key.attenuates_points = attenuates(effects.point_attenuation);
+  key.has_point_size_array = context.state<VertexState>().array->enabled >> legacy_attribute::point_size & 1;
   return key;
 }
 

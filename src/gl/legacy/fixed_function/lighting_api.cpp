@@ -68,6 +68,7 @@ void set_light_number(Context& context, Light& light, GLenum parameter, float va
 }
 
 bool check_face(Context& context, GLenum face) {
+  if (context.is_es()) return check_enum(context, "face", face, {GL_FRONT_AND_BACK});
   return check_enum(context, "face", face, {GL_FRONT, GL_BACK, GL_FRONT_AND_BACK});
 }
 
@@ -104,7 +105,7 @@ void get_light(Context& context, GLenum name, GLenum parameter, OutputValues out
 
 void set_light_model(Context& context, Arity arity, GLenum parameter, InputValues values) {
   LightingState& state = context.state<LightingState>();
-  switch (parameter) {
+  switch (context.admits(parameter) ? parameter : GL_NONE) {
     case GL_LIGHT_MODEL_AMBIENT:
       if (!check_array_form(context, arity, parameter)) return;
       return update(context, state.ambient, read_color(values), Dirty::uniforms);

@@ -158,7 +158,8 @@ bool LegacyPipeline::choose(Context& context, Executable* program) {
   const Key key = make_key(context, program, stages);
   const Key::Settings& settings = key.settings;
   update(context, has_fixed_vertex_stage_, settings.has_fixed_vertex_stage, Dirty::raster);
-  update(context, attenuates_points_, settings.vertex.attenuates_points, Dirty::raster);
+  update(context, sizes_points_, settings.vertex.attenuates_points || settings.vertex.has_point_size_array,
+         Dirty::raster);
 
   const bool runs_as_linked = !stages.vertex.module && !stages.fragment.module && !settings.has_fixed_vertex_stage &&
                               !settings.has_fixed_fragment_stage && settings.adaptation == shader::Adaptation{};
@@ -212,7 +213,7 @@ void LegacyPipeline::adapt_points(Context& context, render::RasterState& state) 
   const EffectsState& effects = context.state<EffectsState>();
   state.points_are_sprites = effects.point_sprite;
   state.point_size = std::min(std::max(state.point_size, effects.least_point_size), effects.greatest_point_size);
-  if (has_fixed_vertex_stage_) state.program_sets_point_size = attenuates_points_;
+  if (has_fixed_vertex_stage_) state.program_sets_point_size = sizes_points_;
 }
 
 }  // namespace tessera::gl

@@ -57,7 +57,7 @@ class LegacyPipeline final : public ChapterState {
   PipelineOverride override_;
   ir::PrimitiveKind primitives_ = ir::PrimitiveKind::triangle;
   bool has_fixed_vertex_stage_ = true;
-  bool attenuates_points_ = false;
+  bool sizes_points_ = false;
   std::unique_ptr<Cache> cache_;
   Ref<Executable> chosen_;
 };

@@ -53,8 +53,8 @@ Vec4 lit_color(Context& context, uint32_t face, const Vec4& base, const Vec4& li
 Vec4 fog_parameters(const FogSettings& fog) { return {fog.density, fog.start, fog.end, 1 / (fog.end - fog.start)}; }
 
 Vec4 depth_range(const RasterState& raster) {
-  const auto near = static_cast<float>(raster.depth_near);
-  const auto far = static_cast<float>(raster.depth_far);
+  const auto near = static_cast<float>(raster.depth_ranges[0].near);
+  const auto far = static_cast<float>(raster.depth_ranges[0].far);
   return {near, far, far - near, 1};
 }
 

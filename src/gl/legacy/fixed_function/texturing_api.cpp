@@ -13,11 +13,13 @@ namespace {
 
 CoordinateGenerator* checked_generator(Context& context, GLenum coordinate, GLenum parameter) {
   const std::optional<uint32_t> unit = checked_coordinate_unit(context);
-  if (!unit || !check_enum(context, "coord", coordinate, {GL_S, GL_T, GL_R, GL_Q}) ||
+  if (!unit ||
+      !(context.is_es() ? check_enum(context, "coord", coordinate, {GL_TEXTURE_GEN_STR_OES})
+                        : check_enum(context, "coord", coordinate, {GL_S, GL_T, GL_R, GL_Q})) ||
       !check_enum(context, "pname", parameter, {GL_TEXTURE_GEN_MODE, GL_OBJECT_PLANE, GL_EYE_PLANE})) {
     return nullptr;
   }
-  return &context.state<TexturingState>().generators[*unit][coordinate - GL_S];
+  return &context.state<TexturingState>().generators[*unit][context.is_es() ? 0 : coordinate - GL_S];
 }
 
 bool check_generator_mode(Context& context, GLenum coordinate, GLenum mode) {
@@ -25,6 +27,14 @@ bool check_generator_mode(Context& context, GLenum coordinate, GLenum mode) {
                         (is_one_of(mode, {GL_REFLECTION_MAP, GL_NORMAL_MAP}) && coordinate != GL_Q) ||
                         (mode == GL_SPHERE_MAP && coordinate <= GL_T);
   return is_known || context.reject(GL_INVALID_ENUM, "{} cannot generate {}", EnumName{mode}, EnumName{coordinate});
+}
+
+// OES_texture_cube_map sets s, t and r together.
+void set_cube_generators(Context& context, GLenum coordinate, GLenum parameter, GLenum mode) {
+  CoordinateGenerator* first = checked_generator(context, coordinate, parameter);
+  if (!first || !check_enum(context, "param", mode, {GL_REFLECTION_MAP, GL_NORMAL_MAP})) return;
+  for (CoordinateGenerator& generator : std::span(first, 3))
+    update(context, generator.mode, mode, Dirty::fixed_function);
 }
 
 TextureEnvironment& active_environment(Context& context) {
@@ -85,6 +95,7 @@ void set_coordinate_replacement(Context& context, GLint value) {
 }  // namespace
 
 void set_generator(Context& context, Arity arity, GLenum coordinate, GLenum parameter, InputValues values) {
+  if (context.is_es()) return set_cube_generators(context, coordinate, parameter, values.as_enum());
   CoordinateGenerator* generator = checked_generator(context, coordinate, parameter);
   if (!generator) return;
   if (parameter == GL_TEXTURE_GEN_MODE) {

@@ -28,7 +28,17 @@ constexpr Capability generator_row() {
           }};
 }
 
+constexpr Capability axis_rows[] = {generator_row<GL_TEXTURE_GEN_S>(), generator_row<GL_TEXTURE_GEN_T>(),
+                                    generator_row<GL_TEXTURE_GEN_R>()};
+
 constexpr Capability texturing_capabilities[] = {
+    {.name = GL_TEXTURE_GEN_STR_OES,
+     .read = axis_rows[0].read,
+     .write =
+         [](Context& context, GLuint, bool enabled) {
+           for (const Capability& axis : axis_rows) axis.write(context, 0, enabled);
+         },
+     .apis = es1_only},
     generator_row<GL_TEXTURE_GEN_S>(),
     generator_row<GL_TEXTURE_GEN_T>(),
     generator_row<GL_TEXTURE_GEN_R>(),
@@ -37,10 +47,11 @@ constexpr Capability texturing_capabilities[] = {
 
 }  // namespace
 
-TexturingState::TexturingState() {
+TexturingState::TexturingState(bool is_es) {
   for (auto& [s, t, r, q] : generators) {
     s.object_plane = s.eye_plane = {1, 0, 0, 0};
     t.object_plane = t.eye_plane = {0, 1, 0, 0};
+    if (is_es) s.mode = t.mode = r.mode = GL_REFLECTION_MAP;
   }
 }
 

@@ -1,5 +1,7 @@
 #include "gl/legacy/fixed_function/transform_api.h"
 
+#include <cmath>
+
 #include "gl/legacy/fixed_function/parameters.h"
 #include "gl/legacy/fixed_function/transform_state.h"
 #include "gl/state_rows.h"
@@ -46,8 +48,8 @@ Vec4* checked_clip_plane(Context& context, GLenum plane) {
 }  // namespace
 
 void matrix_mode(Context& context, GLenum mode) {
-  if (mode != GL_MODELVIEW && mode != GL_PROJECTION && mode != GL_TEXTURE &&
-      mode - GL_MATRIX0_ARB >= max_program_matrices) {
+  if (!context.admits(mode) || (mode != GL_MODELVIEW && mode != GL_PROJECTION && mode != GL_TEXTURE &&
+                                mode - GL_MATRIX0_ARB >= max_program_matrices)) {
     return context.raise(GL_INVALID_ENUM, "{} is not a matrix mode", EnumName{mode});
   }
   context.state<TransformState>().matrix_mode = mode;
@@ -111,6 +113,18 @@ void ortho(Context& context, double left, double right, double bottom, double to
                        {0, ratio(2, height), 0, 0},
                        {0, 0, ratio(-2, depth), 0},
                        {-ratio(right + left, width), -ratio(top + bottom, height), -ratio(far + near, depth), 1}}}});
+}
+
+// Returns a bit for each element that is not a finite number.
+GLbitfield query_matrixx_oes(Context& context, GLfixed* mantissas, GLint* exponents) {
+  const MatrixStack* stack = current_stack(context);
+  GLbitfield invalid = 0;
+  for (size_t i = 0; stack && mantissas && exponents && i < 16; ++i) {
+    const float element = stack->top().columns[i / 4][i % 4];
+    invalid |= uint32_t{!std::isfinite(element)} << i;
+    mantissas[i] = static_cast<GLfixed>(std::frexp(std::isfinite(element) ? element : 0, &exponents[i]) * fixed_one);
+  }
+  return invalid;
 }
 
 void clip_plane(Context& context, GLenum name, InputValues equation) {

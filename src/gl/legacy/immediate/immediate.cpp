@@ -20,7 +20,7 @@ constexpr size_t full_batch_values = 16384;
 
 void draw_runs(Context& context, ImmediateState& state) {
   const std::span<const std::byte> bytes = std::as_bytes(state.batch.values());
-  const VertexStream::Space space = state.stream.allocate(context.recorder(), bytes.size());
+  const VertexStream::Space space = context.state<VertexState>().stream.allocate(context.recorder(), bytes.size());
   std::memcpy(space.data, bytes.data(), bytes.size());
   for (std::span<const PrimitiveRun> runs = state.batch.runs(); !runs.empty();) {
     const std::span<const PrimitiveRun> group = leading_group(runs);
@@ -104,6 +104,7 @@ void begin_primitive(Context& context, GLenum mode_name) {
   const std::span<const PrimitiveRun> runs = state.batch.runs();
   if ((runs.empty() || runs.back().mode != mode) && !validate_pipeline(context, *mode)) return;
   context.mode().in_primitive = context.mode().has_batch = true;
+  state.open_mode = mode_name;
   state.batch.begin(*mode);
 }
 
@@ -115,6 +116,12 @@ void end_primitive(Context& context) {
   state.batch.end();
   if (state.varying_material != 0) end_varying_material(context, state);
   if (state.batch.values().size() >= full_batch_values) flush_vertices(context);
+}
+
+void primitive_restart_nv(Context& context) {
+  const bool was_in_primitive = context.mode().in_primitive;
+  end_primitive(context);
+  if (was_in_primitive) begin_primitive(context, context.state<ImmediateState>().open_mode);
 }
 
 void set_attribute(Context& context, uint32_t location, AttributeVector value) {

@@ -6,7 +6,7 @@
 #include <limits>
 #include <type_traits>
 
-#include "gl/types.h"
+#include "gl/values.h"
 #include "gl/vertex/attribute_value.h"
 #include "shader/legacy/attributes.h"
 
@@ -32,10 +32,18 @@ AttributeVector to_attribute(const T* values) {
   return result;
 }
 
+template <int count>
+AttributeVector fixed_attribute(const GLfixed* values) {
+  AttributeVector result = {0, 0, 0, 1};
+  for (int i = 0; i < count; ++i) result[i] = from_fixed(values[i]);
+  return result;
+}
+
 // GL: Begin
 void begin_primitive(Context&, GLenum mode);
 // GL: End
 void end_primitive(Context&);
+void primitive_restart_nv(Context&);
 
 // `location` is a generic or a legacy attribute. Setting the position makes a vertex.
 // GL: Vertex([2-4])[sifd] -> legacy_attribute::position, to_attribute<\1>($0...)
@@ -54,9 +62,12 @@ void end_primitive(Context&);
 // GL: EdgeFlagv -> legacy_attribute::edge_flag, to_attribute<1>($0)
 // GL: TexCoord([1-4])[sifd] -> legacy_attribute::texture_coordinate, to_attribute<\1>($0...)
 // GL: TexCoord([1-4])[sifd]v -> legacy_attribute::texture_coordinate, to_attribute<\1>($0)
+// GL: Normal3x -> legacy_attribute::normal, fixed_attribute<3>($0...)
+// GL: Color4x -> legacy_attribute::color, fixed_attribute<4>($0...)
 void set_attribute(Context&, uint32_t location, AttributeVector value);
 // GL: MultiTexCoord([1-4])[sifd] -> $0, to_attribute<\1>($1...)
 // GL: MultiTexCoord([1-4])[sifd]v -> $0, to_attribute<\1>($1)
+// GL: MultiTexCoord4x -> $0, fixed_attribute<4>($1...)
 void set_texture_coordinate(Context&, GLenum unit, AttributeVector value);
 
 // GL: VertexP([2-4])ui -> legacy_attribute::position, \1, $0, false, $1...

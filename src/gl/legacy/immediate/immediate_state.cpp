@@ -82,6 +82,9 @@ constexpr StateVariable immediate_variables[] = {
     {GL_VERTEX_ARRAY_TYPE, put_type<position_array>},
     {GL_VERTEX_ARRAY_STRIDE, put_stride<position_array>},
     {GL_VERTEX_ARRAY_BUFFER_BINDING, put_buffer<position_array>},
+    only(es1_only, StateVariable{GL_POINT_SIZE_ARRAY_TYPE_OES, put_type<point_size>}),
+    only(es1_only, StateVariable{GL_POINT_SIZE_ARRAY_STRIDE_OES, put_stride<point_size>}),
+    only(es1_only, StateVariable{GL_POINT_SIZE_ARRAY_BUFFER_BINDING_OES, put_buffer<point_size>}),
     {GL_NORMAL_ARRAY_TYPE, put_type<normal>},
     {GL_NORMAL_ARRAY_STRIDE, put_stride<normal>},
     {GL_NORMAL_ARRAY_BUFFER_BINDING, put_buffer<normal>},
@@ -121,6 +124,7 @@ constexpr Capability array_row(GLenum name) {
 
 constexpr Capability array_capabilities[] = {
     array_row<position_array>(GL_VERTEX_ARRAY),
+    only(es1_only, array_row<point_size>(GL_POINT_SIZE_ARRAY_OES)),
     array_row<normal>(GL_NORMAL_ARRAY),
     array_row<color>(GL_COLOR_ARRAY),
     array_row<secondary_color>(GL_SECONDARY_COLOR_ARRAY),
@@ -149,7 +153,8 @@ void ImmediateState::push_client_attributes(Context& context, SavedAttributes& s
   if (!saved.has(GL_CLIENT_VERTEX_ARRAY_BIT)) return;
   VertexState& vertices = context.state<VertexState>();
   Ref<Buffer>& bound = context.state<BufferState>().bound[BufferTarget::array];
-  saved.keep(client_texture_unit, locked_first, locked_count, vertices.primitive_restart, vertices.restart_index);
+  saved.keep(client_texture_unit, locked_first, locked_count, vertices.primitive_restart,
+             vertices.restarts_at_fixed_index, vertices.restart_index);
   saved.on_pop([&vertices, &bound, buffer = bound, array = vertices.array,
                 arrays = ArraySet(*vertices.array)](Context& context) {
     bound = has_name(context, buffer) ? buffer : nullptr;

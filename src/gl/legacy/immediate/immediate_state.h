@@ -5,7 +5,6 @@
 
 #include "gl/chapter.h"
 #include "gl/legacy/immediate/vertex_batch.h"
-#include "gl/legacy/immediate/vertex_stream.h"
 
 namespace tessera::gl {
 
@@ -18,8 +17,8 @@ struct ImmediateState : ChapterState {
   void push_client_attributes(Context& context, SavedAttributes& saved) override;
 
   VertexBatch batch;
+  GLenum open_mode = GL_POINTS;   // Of the last glBegin.
   std::vector<uint32_t> indices;  // Kept only for its capacity.
-  VertexStream stream;
 
   // The material_bit of each colour that has changed within the open primitive, and the current values that those have
   // displaced until it ends.

@@ -22,7 +22,8 @@ void for_each_bit(render::Recorder& recorder, const ClientPixels& pixels, const 
 
 }  // namespace
 
-std::optional<ClientPixels> locate_bitmap(Context& context, Direction direction, const Extent& size, const void* data) {
+std::optional<ClientPixels> locate_bitmap(Context& context, Direction direction, const Extent& size,
+                                          ClientMemory data) {
   const ClientFormat format{.name = GL_COLOR_INDEX, .is_bitmap = true, .element_bytes = 1};
   return locate_pixels(context, direction, format, 2, size, data);
 }
@@ -46,7 +47,7 @@ std::optional<std::vector<uint8_t>> unpack_bitmap(Context& context, GLsizei widt
   return unpack_bits(context.recorder(), *from, size);
 }
 
-void pack_bitmap(Context& context, GLsizei width, GLsizei height, std::span<const uint8_t> bits, void* data) {
+void pack_bitmap(Context& context, GLsizei width, GLsizei height, std::span<const uint8_t> bits, ClientMemory data) {
   const Extent size{width, height, 1};
   if (const auto to = locate_bitmap(context, Direction::pack, size, data))
     pack_bits(context.recorder(), *to, size, bits);

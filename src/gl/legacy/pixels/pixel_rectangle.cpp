@@ -36,8 +36,8 @@ render::Rect writable_area(Context& context) {
 
 // What applies to every fragment stays. What applies only to polygons goes.
 RasterState rectangle_raster_state(const RasterState& state, const WindowRect& viewport) {
-  RasterState plain;
-  plain.viewport = viewport;
+  RasterState plain(Api::compatibility);
+  plain.viewports[0] = viewport;
   plain.clip_depth_mode = GL_ZERO_TO_ONE;
   plain.multisample = state.multisample;
   plain.alpha_to_coverage = state.alpha_to_coverage;

@@ -10,6 +10,8 @@ namespace tessera::gl {
 void raster_pos(Context& context, int size, InputValues coordinates);
 // GL: WindowPos([23])[sifd] -> \1, $0...
 // GL: WindowPos([23])[sifd]v -> \1, $0
+// GL: WindowPos4[sifd]MESA -> 4, $0...
+// GL: WindowPos4[sifd]vMESA -> 4, $0
 void window_pos(Context& context, int size, InputValues coordinates);
 
 // GL: DrawPixels -> {$0, $1, 1}, {$2, $3, $4}

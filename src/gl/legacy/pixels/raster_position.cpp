@@ -85,7 +85,8 @@ RasterPosition untransformed(Context& context, const Vec4& position, float eye_d
 
 // `depth` runs from 0 at the near plane to 1 at the far one.
 float window_depth(const RasterState& state, float depth) {
-  return static_cast<float>(std::lerp(state.depth_near, state.depth_far, std::clamp(depth, 0.0f, 1.0f)));
+  return static_cast<float>(
+      std::lerp(state.depth_ranges[0].near, state.depth_ranges[0].far, std::clamp(depth, 0.0f, 1.0f)));
 }
 
 // Labels are mostly placed by matrices alone. That is done here, since a draw would wait for all before it.
@@ -105,10 +106,10 @@ std::optional<RasterPosition> transform_by_matrices(Context& context, const Vec4
   if (!(w > 0 && std::abs(x) <= w && std::abs(y) <= w && (state.depth_clamp || (depth >= 0 && depth <= 1)))) {
     return std::nullopt;
   }
-  const auto to_window = [](float normalized, GLint start, GLsizei size) {
+  const auto to_window = [](float normalized, float start, float size) {
     return static_cast<float>(start + (normalized + 1.0) / 2 * size);
   };
-  const WindowRect& viewport = state.viewport;
+  const ViewportArea& viewport = state.viewports[0];
   const Vec4 position = {to_window(x / w, viewport.x, viewport.width),
                          to_window(state.clip_origin == GL_UPPER_LEFT ? -y / w : y / w, viewport.y, viewport.height),
                          window_depth(state, depth), w};

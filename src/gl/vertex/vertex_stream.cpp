@@ -1,4 +1,4 @@
-#include "gl/legacy/immediate/vertex_stream.h"
+#include "gl/vertex/vertex_stream.h"
 
 #include <algorithm>
 

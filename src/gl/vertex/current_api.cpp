@@ -1,0 +1,52 @@
+#include "gl/vertex/current_api.h"
+
+#include <array>
+#include <bit>
+#include <optional>
+
+#include "gl/checks.h"
+#include "gl/legacy/immediate/immediate.h"
+#include "gl/vertex/decode_attribute.h"
+#include "gl/vertex/vertex_state.h"
+
+namespace tessera::gl {
+namespace {
+
+void set_current(Context& context, GLuint index, const CurrentAttribute& value) {
+  CurrentAttribute& current = context.state<VertexState>().current[index];
+  current.type = value.type;
+  if (context.has_fixed_function()) return set_attribute(context, index, value.bits);
+  current.bits = value.bits;
+  context.mark_dirty(Dirty::vertex_array);
+}
+
+}  // namespace
+
+void vertex_attrib(Context& context, GLuint index, int components, Ints ints, InputValues values) {
+  if (!check_index(context, "index", index, max_vertex_attributes)) return;
+  CurrentAttribute value;
+  if (ints == Ints::kept) value = {{0, 0, 0, 1}, values.type() == ValueType::u32 ? ValueType::u32 : ValueType::i32};
+  for (int i = 0; i < components; ++i) {
+    value.bits[i] = ints == Ints::kept ? values.as_int(i)
+                                       : std::bit_cast<uint32_t>(ints == Ints::normalized ? values.as_normalized(i)
+                                                                                          : values.as_float(i));
+  }
+  set_current(context, index, value);
+}
+
+void vertex_attrib_packed(Context& context, GLuint index, int components, GLenum type, bool normalized,
+                          const GLuint* value) {
+  const std::optional<AttributeValue> unpacked = unpack_attribute(context, components, type, normalized, value);
+  if (unpacked && check_index(context, "index", index, max_vertex_attributes)) set_current(context, index, {*unpacked});
+}
+
+void vertex_attrib_wide(Context& context, GLuint index, int components, InputValues values) {
+  if (!check_index(context, "index", index, max_vertex_attributes)) return;
+  std::array<double, 4> numbers = {0, 0, 0, 1};
+  for (int i = 0; i < components; ++i) numbers[i] = values.as_double(i);
+  const auto [lower, upper] = std::bit_cast<std::array<AttributeValue, 2>>(numbers);
+  context.state<VertexState>().upper_halves[index] = upper;
+  set_current(context, index, {lower, ValueType::f64});
+}
+
+}  // namespace tessera::gl

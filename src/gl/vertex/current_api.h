@@ -1,0 +1,24 @@
+#pragma once
+
+// The current values of generic attributes (GL 4.6 core, 10.2).
+#include "gl/values.h"
+#include "gl/vertex/array_format.h"
+
+namespace tessera::gl {
+
+// GL: VertexAttrib([1-4])[sfd] -> $0, \1, Ints::to_float, $1...
+// GL: VertexAttrib([1-4])(u?[bsi]|[fd])v -> $0, \1, Ints::to_float, $1
+// GL: VertexAttrib4Nub -> $0, 4, Ints::normalized, $1...
+// GL: VertexAttrib4Nu?[bsi]v -> $0, 4, Ints::normalized, $1
+// GL: VertexAttribI([1-4])u?i -> $0, \1, Ints::kept, $1...
+// GL: VertexAttribI([1-4])u?[bsi]v -> $0, \1, Ints::kept, $1
+void vertex_attrib(Context&, GLuint index, int components, Ints ints, InputValues values);
+// GL: VertexAttribP([1-4])ui -> $0, \1, $1, $2, $3...
+// GL: VertexAttribP([1-4])uiv -> $0, \1, $1, $2, $3
+void vertex_attrib_packed(Context&, GLuint index, int components, GLenum type, bool normalized, const GLuint* value);
+
+// GL: VertexAttribL([1-4])d -> $0, \1, $1...
+// GL: VertexAttribL([1-4])dv -> $0, \1, $1
+void vertex_attrib_wide(Context&, GLuint index, int components, InputValues values);
+
+}  // namespace tessera::gl
