@@ -32,6 +32,12 @@ constexpr StateVariable program_variables[] = {
      }},
     member_row<&ProgramState::compiler_threads>(GL_MAX_SHADER_COMPILER_THREADS_KHR),
     constant_row<true>(GL_SHADER_COMPILER),
+    {GL_NUM_SHADER_BINARY_FORMATS,
+     [](Context& context, GLuint, OutputValues out) { out.put(context.is_es() ? 0 : 1); }},
+    {GL_SHADER_BINARY_FORMATS,
+     [](Context& context, GLuint, OutputValues out) {
+       if (!context.is_es()) out.put(GL_SHADER_BINARY_FORMAT_SPIR_V);
+     }},
     constant_row<1>(GL_NUM_PROGRAM_BINARY_FORMATS),
     constant_row<program_binary_format>(GL_PROGRAM_BINARY_FORMATS),
     axes_row<limits::max_work_group_count>(GL_MAX_COMPUTE_WORK_GROUP_COUNT),

@@ -10,6 +10,7 @@
 #include "gl/legacy/attribute_stack/saved_attributes.h"
 #include "gl/state/implementation_state.h"
 #include "gl/state_rows.h"
+#include "shader/spirv/compiler.h"
 
 namespace tessera::gl {
 namespace {
@@ -133,6 +134,8 @@ constexpr StateVariable implementation_variables[] = {
        out.put(context.config().flush_on_release ? GL_CONTEXT_RELEASE_BEHAVIOR_FLUSH : GL_NONE);
      }},
     {GL_NUM_EXTENSIONS, [](Context& context, GLuint, OutputValues out) { out.put(extensions_of(context).count); }},
+    {GL_NUM_SPIR_V_EXTENSIONS,
+     [](Context&, GLuint, OutputValues out) { out.put(shader::spirv::extension_names().size()); }},
     {GL_NUM_SHADING_LANGUAGE_VERSIONS,
      [](Context& context, GLuint, OutputValues out) { out.put(language_version_count(context)); }},
     {GL_RESET_NOTIFICATION_STRATEGY,
@@ -202,11 +205,13 @@ const GLubyte* get_stringi(Context& context, GLenum name, GLuint index) {
     if (!check_index(context, "index", index, language_version_count(context))) return nullptr;
     return as_gl_string(language_versions[index]);
   }
-  // No extension of SPIR-V is listed, so each index is too large for that name.
-  const ExtensionList list = name == GL_EXTENSIONS ? extensions_of(context) : ExtensionList{};
-  if (!check_enum(context, "name", name, {GL_EXTENSIONS, GL_SPIR_V_EXTENSIONS}) ||
-      !check_index(context, "index", index, list.count))
-    return nullptr;
+  if (!check_enum(context, "name", name, {GL_EXTENSIONS, GL_SPIR_V_EXTENSIONS})) return nullptr;
+  if (name == GL_SPIR_V_EXTENSIONS) {
+    const std::span<const char* const> names = shader::spirv::extension_names();
+    return check_index(context, "index", index, names.size()) ? as_gl_string(names[index]) : nullptr;
+  }
+  const ExtensionList& list = extensions_of(context);
+  if (!check_index(context, "index", index, list.count)) return nullptr;
   return as_gl_string(extension_name_pool + extension_offsets[list.first + index]);
 }
 

@@ -16,16 +16,6 @@ namespace {
 
 constexpr Location start_of_shader = {0, 1, 1};
 
-Storage storage_of(Mode mode) {
-  switch (mode) {
-    case Mode::input: return Storage::input;
-    case Mode::output: return Storage::output;
-    case Mode::buffer: return Storage::buffer;
-    case Mode::shared: return Storage::shared;
-    default: return Storage::uniform;
-  }
-}
-
 InterfaceVariable to_interface(const Variable& variable) {
   const Storage storage = storage_of(variable.mode);
   return {.name = variable.name,

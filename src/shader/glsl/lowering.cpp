@@ -8,11 +8,8 @@
 namespace tessera::shader::glsl {
 namespace {
 
-// Whether each access goes to the linker's storage, with no copy in between.
 bool is_in_storage(const Variable& variable, Stage stage) {
-  if (variable.mode == Mode::input) return stage == Stage::tess_control || stage == Stage::tess_evaluation;
-  if (variable.mode == Mode::output) return stage == Stage::tess_control;
-  return variable.mode != Mode::global;
+  return variable.mode != Mode::global && glsl::is_in_storage(stage, storage_of(variable.mode));
 }
 
 }  // namespace

@@ -58,4 +58,10 @@ class Place {
   std::vector<PathStep> path_;
 };
 
+// Whether each access to such an interface variable goes to the linker's storage, with no copy in between.
+constexpr bool is_in_storage(Stage stage, Storage storage) {
+  if (storage == Storage::input) return stage == Stage::tess_control || stage == Stage::tess_evaluation;
+  return storage != Storage::output || stage == Stage::tess_control;
+}
+
 }  // namespace tessera::shader::glsl

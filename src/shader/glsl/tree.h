@@ -38,6 +38,17 @@ struct PixelLayout {
   bool operator==(const PixelLayout&) const = default;
 };
 
+// Of an interface variable.
+constexpr Storage storage_of(Mode mode) {
+  switch (mode) {
+    case Mode::input: return Storage::input;
+    case Mode::output: return Storage::output;
+    case Mode::buffer: return Storage::buffer;
+    case Mode::shared: return Storage::shared;
+    default: return Storage::uniform;
+  }
+}
+
 // A variable, or a whole interface block.
 struct Variable {
   std::string name;  // Empty for a block without an instance name.

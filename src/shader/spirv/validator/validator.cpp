@@ -1,0 +1,23 @@
+#include <cstdio>
+#include <new>
+#include <spirv-tools/libspirv.hpp>
+
+#include "shader/spirv/validator/interface.h"
+
+TesseraSpirvVerdict tessera_validate_spirv(const uint32_t* words, size_t count, char* message, size_t message_size) {
+  const auto report = [&](const char* text) { std::snprintf(message, message_size, "%s", text); };
+  try {
+    spvtools::SpirvTools tools(SPV_ENV_OPENGL_4_5);
+    tools.SetMessageConsumer(
+        [&](spv_message_level_t, const char*, const spv_position_t&, const char* text) { report(text); });
+    spvtools::ValidatorOptions options;
+    // Every access is bounded, so a block may be laid out as it likes.
+    options.SetSkipBlockLayout(true);
+    return tools.Validate(words, count, options) ? TesseraSpirvVerdict::valid : TesseraSpirvVerdict::invalid;
+  } catch (const std::bad_alloc&) {
+    return TesseraSpirvVerdict::out_of_memory;
+  } catch (const std::exception& exception) {
+    report(exception.what());
+    return TesseraSpirvVerdict::invalid;
+  }
+}
