@@ -10,7 +10,7 @@ SIZE = (960, 600)
 GRID = 400
 
 CAMERA = """
-#version 330 core
+#version 430 core
 const vec3 eye = vec3(0.0, 1.0, 1.7);
 const vec3 to_sun = normalize(vec3(-0.6, 0.45, -0.3));
 vec4 project(vec3 world) {
@@ -26,6 +26,22 @@ uniform sampler2D heights;
 float height_at(vec2 place) { return textureLod(heights, place * 0.5 + 0.5, 0.0).r; }
 """
 
+# How much of the sun each place sees past the hills.
+SUNLIGHT_COMPUTE = """
+layout(local_size_x = 8, local_size_y = 8) in;
+layout(binding = 0, r32f) uniform writeonly image2D sunlight;
+void main() {
+    vec2 place = (vec2(gl_GlobalInvocationID.xy) + 0.5) / vec2(imageSize(sunlight)) * 2.0 - 1.0;
+    vec3 world = vec3(place.x, max(height_at(place), 0.0), place.y);
+    float sun = 1.0;
+    for (float t = 0.02; t < 0.8; t += 0.02) {
+        vec3 along = world + t * to_sun;
+        sun = min(sun, max(12.0 * (along.y - height_at(along.xz)) / t, 0.0));
+    }
+    imageStore(sunlight, ivec2(gl_GlobalInvocationID.xy), vec4(sun));
+}
+"""
+
 LAND_VERTEX = """
 in vec2 place;
 out vec3 world;
@@ -36,6 +52,7 @@ void main() {
 """
 
 LAND_FRAGMENT = """
+layout(binding = 1) uniform sampler2D sunlight;
 in vec3 world;
 out vec4 colour;
 void main() {
@@ -49,11 +66,7 @@ void main() {
         ground = mix(vec3(0.03, 0.16, 0.34), vec3(0.2, 0.65, 0.65), exp(18.0 * height));
         normal = vec3(0.0, 1.0, 0.0);
     }
-    float sun = max(dot(normal, to_sun), 0.0);
-    for (float t = 0.02; t < 0.8; t += 0.02) {
-        vec3 along = world + t * to_sun;
-        sun = min(sun, max(12.0 * (along.y - height_at(along.xz)) / t, 0.0));
-    }
+    float sun = clamp(dot(normal, to_sun), 0.0, texture(sunlight, world.xz * 0.5 + 0.5).r);
     vec3 light = ground * (vec3(0.16, 0.2, 0.3) + sun * vec3(1.3, 1.15, 0.9));
     colour = vec4(sqrt(mix(light, vec3(0.01, 0.02, 0.04), smoothstep(0.85, 1.0, length(world.xz)))), 1.0);
 }
@@ -85,6 +98,14 @@ def make_heights(random: np.random.Generator) -> np.ndarray:
     return (np.exp(-3.5 * (x * x + z * z)) * (0.5 + 0.3 * ridges) - 0.1 + 0.03 * ridges).astype("f4")
 
 
+def bake_sunlight(context: moderngl.Context) -> moderngl.Texture:
+    sunlight = context.texture((2 * GRID, 2 * GRID), 1, dtype="f4")
+    sunlight.bind_to_image(0, read=False)
+    context.compute_shader(CAMERA + HEIGHT + SUNLIGHT_COMPUTE).run(sunlight.width // 8, sunlight.height // 8)
+    context.memory_barrier()
+    return sunlight
+
+
 def make_land(context: moderngl.Context) -> moderngl.VertexArray:
     places = np.dstack(np.meshgrid(np.linspace(-1, 1, GRID), np.linspace(-1, 1, GRID))).astype("f4")
     cells = np.arange(GRID * GRID).reshape(GRID, GRID)[:-1, :-1].reshape(-1, 1)
@@ -102,15 +123,15 @@ def make_trees(context: moderngl.Context, places: np.ndarray) -> moderngl.Vertex
 
 
 def main(path: str) -> None:
-    context = moderngl.create_context(standalone=True, backend="egl", require=330)
+    context = moderngl.create_context(standalone=True, backend="egl", require=430)
     print("Renderer:", context.info["GL_RENDERER"])
-    context.error  # Reading `info` asks for some limits of OpenGL 4.1 too. This clears the error that 3.3 gives.
 
     random = np.random.default_rng(3)
     heights = make_heights(random)
     texture = context.texture((GRID, GRID), 1, heights, dtype="f4")
     texture.repeat_x = texture.repeat_y = False
     texture.use()
+    bake_sunlight(context).use(1)
     lowland = np.argwhere((heights > 0.03) & (heights < 0.12))[:, ::-1]
     trees = (random.choice(lowland, 1500) / (GRID - 1) * 2 - 1).astype("f4", order="C")
 

@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "ir/passes.h"
+#include "ir/phases.h"
 
 namespace tessera::ir {
 namespace {
@@ -92,7 +93,9 @@ class Scheduler {
   void place(ValueId id) {
     if (function_[id].op == Op::result) return;
     ValueInfo& value = values_[id];
-    value.anchor = id >= prologue_size_ && is_movable(function_[id]) ? choose_anchor(id) : id;
+    // Inactive lanes keep no values across a barrier, so what reads them must not pass one.
+    const bool stays = id < prologue_size_ || (has_barriers_ && function_[id].op == Op::quad_swizzle);
+    value.anchor = !stays && is_movable(function_[id]) ? choose_anchor(id) : id;
     for (const ValueId operand : function_.operands(id)) {
       ValueInfo& used = values_[leader_of(operand)];
       used.first_use = std::min(used.first_use, value.anchor);
@@ -120,6 +123,7 @@ class Scheduler {
   std::vector<ValueInfo> values_;
   std::vector<Scope> scopes_{Scope{}};
   const uint32_t prologue_size_;
+  const bool has_barriers_ = has_barriers(function_);
 };
 
 }  // namespace

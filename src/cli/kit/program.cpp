@@ -15,8 +15,8 @@ void check_status(GLuint object, GLenum status, PFNGLGETSHADERIVPROC get, PFNGLG
   throw std::runtime_error(std::string("a shader was rejected:\n") + log);
 }
 
-void attach(GLuint program, GLenum stage, Program::Pieces pieces) {
-  std::string source = "#version 330 core\n";
+void attach(GLuint program, GLenum stage, Program::Pieces pieces, int version) {
+  std::string source = "#version " + std::to_string(version) + " core\n";
   for (const char* piece : pieces) source.append(piece).append("\n");
   const char* text = source.c_str();
   const GLuint shader = glCreateShader(stage);
@@ -27,13 +27,23 @@ void attach(GLuint program, GLenum stage, Program::Pieces pieces) {
   glDeleteShader(shader);
 }
 
+void link(GLuint program) {
+  glLinkProgram(program);
+  check_status(program, GL_LINK_STATUS, glGetProgramiv, glGetProgramInfoLog);
+}
+
 }  // namespace
 
 Program::Program(Pieces vertex, Pieces fragment) : name_(glCreateProgram()) {
-  attach(name_, GL_VERTEX_SHADER, vertex);
-  attach(name_, GL_FRAGMENT_SHADER, fragment);
-  glLinkProgram(name_);
-  check_status(name_, GL_LINK_STATUS, glGetProgramiv, glGetProgramInfoLog);
+  attach(name_, GL_VERTEX_SHADER, vertex, 330);
+  attach(name_, GL_FRAGMENT_SHADER, fragment, 330);
+  link(name_);
+}
+
+Program::Program(std::initializer_list<Shader> shaders, Pieces captured) : name_(glCreateProgram()) {
+  for (const Shader& shader : shaders) attach(name_, shader.stage, shader.pieces, 430);
+  glTransformFeedbackVaryings(name_, static_cast<GLsizei>(captured.size()), captured.begin(), GL_INTERLEAVED_ATTRIBS);
+  link(name_);
 }
 
 void Program::bind_texture(const char* uniform, int unit, GLuint texture, GLenum target) const {

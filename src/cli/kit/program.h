@@ -21,8 +21,15 @@ class Program {
  public:
   using Pieces = std::initializer_list<const char*>;
 
+  struct Shader {
+    GLenum stage;
+    Pieces pieces;
+  };
+
   // Each shader is its pieces in order, after "#version 330 core". Throws std::runtime_error with the log.
   Program(Pieces vertex, Pieces fragment);
+  // The same for any stages, after "#version 430 core". Transform feedback interleaves the `captured` outputs.
+  explicit Program(std::initializer_list<Shader> shaders, Pieces captured = {});
 
   void use() const { glUseProgram(name_); }
   GLint location(const char* uniform) const { return glGetUniformLocation(name_, uniform); }

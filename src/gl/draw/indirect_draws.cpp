@@ -5,6 +5,7 @@
 
 #include "base/arithmetic.h"
 #include "gl/buffer/buffer_state.h"
+#include "gl/buffer/indirect_checks.h"
 #include "gl/checks.h"
 #include "gl/draw/draw_api.h"
 #include "gl/draw/draw_steps.h"
@@ -49,19 +50,6 @@ const Buffer* bound_to(Context& context, BufferTarget target) {
   return context.state<BufferState>().bound[target].get();
 }
 
-bool check_aligned(Context& context, const char* argument, int64_t value) {
-  return value % 4 == 0 || context.reject(GL_INVALID_VALUE, "{} is {}, but must be a multiple of 4", argument, value);
-}
-
-bool check_readable(Context& context, const Buffer* buffer, GLenum target, size_t offset, size_t size) {
-  if (!buffer) return context.reject(GL_INVALID_OPERATION, "no buffer is bound to {}", EnumName{target});
-  if (buffer->is_mapped_exclusively())
-    return context.reject(GL_INVALID_OPERATION, "buffer {} is mapped", buffer->name());
-  return buffer->contains(offset, size) ||
-         context.reject(GL_INVALID_OPERATION, "{} bytes at offset {} do not lie within buffer {}", size, offset,
-                        buffer->name());
-}
-
 // ES 3.2, 10.5.
 bool check_arrays_in_buffers(Context& context) {
   const VertexArray& array = *context.state<VertexState>().array;
@@ -77,9 +65,10 @@ bool check_commands(Context& context, const CommandList& list, size_t command_si
   const auto offset = reinterpret_cast<intptr_t>(list.commands);
   if (!check_not_negative(context, "drawcount", list.draw_count) || !check_not_negative(context, "stride", list.stride))
     return false;
-  if (!check_aligned(context, "stride", list.stride) || !check_aligned(context, "indirect", offset)) return false;
+  if (!check_word_aligned(context, "stride", list.stride) || !check_word_aligned(context, "indirect", offset))
+    return false;
   if (context.is_es() && !check_arrays_in_buffers(context)) return false;
-  if (list.count_offset && !(check_aligned(context, "drawcount", *list.count_offset) &&
+  if (list.count_offset && !(check_word_aligned(context, "drawcount", *list.count_offset) &&
                              check_readable(context, bound_to(context, BufferTarget::parameter), GL_PARAMETER_BUFFER,
                                             *list.count_offset, sizeof(uint32_t)))) {
     return false;

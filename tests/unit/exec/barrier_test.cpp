@@ -18,12 +18,13 @@ void run(Function function, void* arguments, uint32_t count) {
   Kernel("test", std::move(function)).run(arguments, count);
 }
 
-// These take their address from a lane that may be inactive, and such a lane keeps no values across a barrier.
-Function without_quad_addresses(Function kernel) {
+// These read a lane that may be inactive, and such a lane keeps no values across a barrier.
+Function without_quad_reads(Function kernel) {
   const ValueId zero =
       std::ranges::find(kernel.instructions, Op::constant, &Instruction::op) - kernel.instructions.begin();
   for (Instruction& instruction : kernel.instructions) {
     if (instruction.op == Op::load_quad) kernel.operand_pool[instruction.first_operand + 1] = zero;
+    if (instruction.op == Op::quad_swizzle) instruction.immediate = 0b11'10'01'00;
     if (instruction.op == Op::store_quad) instruction = {};
   }
   return kernel;
@@ -44,7 +45,7 @@ Function with_random_barriers(Function kernel, uint64_t seed) {
 // The items of a random program keep to themselves, so waiting for each other must change nothing.
 TEST(BarrierTest, EveryKindOfValueOutlivesBarriersAnywhere) {
   for (uint64_t seed = 0; seed < 600; ++seed) {
-    const Function kernel = without_quad_addresses(RandomProgram::generate(seed));
+    const Function kernel = without_quad_reads(RandomProgram::generate(seed));
     const uint32_t count = 1 + seed * 37 % RandomMemory::max_items;
     RandomMemory expected(seed);
     run(kernel, expected.words.data(), count);
