@@ -117,7 +117,7 @@ const char* query_string(EGLDisplay display, EGLint name) {
   if (display == EGL_NO_DISPLAY && name == EGL_EXTENSIONS) return client_extensions;
   const bool has_windows = initialized_display(display).windows() != nullptr;
   switch (name) {
-    case EGL_CLIENT_APIS: return "OpenGL";
+    case EGL_CLIENT_APIS: return "OpenGL OpenGL_ES";
     case EGL_EXTENSIONS: return has_windows ? windowed_extensions : headless_extensions;
     case EGL_VENDOR: return vendor_name;
     case EGL_VERSION: return "1.5 Tessera " TESSERA_VERSION;
