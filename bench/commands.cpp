@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <stdexcept>
 
+#include "bench/report.h"
 #include "bench/scene.h"
 #include "cli/kit/headless_context.h"
 #include "cli/kit/stopwatch.h"
@@ -21,12 +22,6 @@ const SceneInfo& find_scene(const std::string& name) {
   const auto found = std::ranges::find(all_scenes(), name, &SceneInfo::name);
   if (found == all_scenes().end()) throw std::runtime_error(fmt::format("there is no scene '{}'; try 'list'", name));
   return *found;
-}
-
-template <class Value>
-void report(const char* word, const Value& value) {
-  fmt::print("{} {}\n", word, value);
-  std::fflush(stdout);
 }
 
 // Draws a scene's frames and reads each one back.

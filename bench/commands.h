@@ -17,6 +17,8 @@ struct RunOptions {
 // These print lines of a word and its value, and throw std::runtime_error.
 void list_scenes();
 void run_scene(const RunOptions& options);
+void time_start_up(int programs, const std::string& png);
+void time_compile(int lines);
 void compare_pictures(const std::string& first_path, const std::string& second_path);
 
 }  // namespace tessera::bench

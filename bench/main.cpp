@@ -21,6 +21,16 @@ int main(int argc, char** argv) {
   run->add_flag("--paced", options.paced, "Time a round for each frame count on standard input");
   run->add_option("--png", options.png, "Save a frame, always the same one");
 
+  int programs = 20;
+  CLI::App* start = app.add_subcommand("start", "Time the first small frame, and then new programs");
+  start->callback([&] { time_start_up(programs, options.png); });
+  start->add_option("--programs", programs, "After the first")->capture_default_str()->check(CLI::NonNegativeNumber);
+  start->add_option("--png", options.png, "Save the last frame");
+
+  int lines = 0;
+  CLI::App* compile = app.add_subcommand("compile", "Time compiling and linking a long shader");
+  compile->callback([&] { time_compile(lines); })->add_option("lines", lines)->required()->check(CLI::PositiveNumber);
+
   std::string first, second;
   CLI::App* compare = app.add_subcommand("compare", "Measure how far two PNG files differ");
   compare->callback([&] { compare_pictures(first, second); });
