@@ -61,7 +61,7 @@ Context::Context(const ContextConfig& config, Context* share)
   create<PatchState>(chapters_);
   create<FeedbackState>(chapters_);
   create<QueryState>(chapters_);
-  create<ProgramState>(chapters_, *this);
+  create<ProgramState>(chapters_, *this, share);
   create<TextureState>(chapters_, config.api);
   create<FramebufferState>(chapters_, config.api);
   create<PixelState>(chapters_);

@@ -23,14 +23,16 @@ constexpr uint32_t max_block_leaves = 65536;
 
 struct BlockRules {
   std::string_view noun;
+  std::string_view size_name;
   uint32_t size;
   uint32_t combined_count;
   uint32_t bindings;
 };
-constexpr BlockRules uniform_block_rules = {"uniform", limits::max_uniform_block_size,
+constexpr BlockRules uniform_block_rules = {"uniform", "GL_MAX_UNIFORM_BLOCK_SIZE", limits::max_uniform_block_size,
                                             limits::max_combined_uniform_blocks, limits::max_uniform_buffer_bindings};
-constexpr BlockRules storage_block_rules = {"storage", limits::max_storage_block_size,
-                                            limits::max_combined_storage_blocks, limits::max_storage_buffer_bindings};
+constexpr BlockRules storage_block_rules = {"storage", "GL_MAX_SHADER_STORAGE_BLOCK_SIZE",
+                                            limits::max_storage_block_size, limits::max_combined_storage_blocks,
+                                            limits::max_storage_buffer_bindings};
 
 // Sticks just past the limit, so that a huge type takes no time.
 uint32_t count_leaves(const Type& type, bool is_top_level = false) {
@@ -113,7 +115,7 @@ void UniformTable::place_block(PlacedVariable& placed) {
   }
   if (block.component_count() > rules.size ||
       MemoryLayout{packing_of(variable.qualifiers.packing)}.size(block) > rules.size) {
-    return log_.error("{} block '{}' is larger than the limit of {} bytes", rules.noun, block.record_name(),
+    return log_.error("{} block '{}' is larger than {} ({} bytes)", rules.noun, block.record_name(), rules.size_name,
                       rules.size);
   }
   if (variable.qualifiers.binding && *variable.qualifiers.binding + count > rules.bindings) {

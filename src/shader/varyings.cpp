@@ -126,7 +126,10 @@ class PairCheck {
   }
 
   void report_types(const Type& written, const Type& read, const InterfaceVariable& input) {
-    if (input.is_block()) return report("declaration", input.interface_name());
+    if (input.is_block()) {
+      return log_.error("block '{}' is declared differently in the {} and {} shaders", input.interface_name(),
+                        stage_name(producer_.stage), stage_name(consumer_.stage));
+    }
     log_.error("'{}' has type {} in the {} shader, but {} in the {} shader", input.name, type_name(written),
                stage_name(producer_.stage), type_name(read), stage_name(consumer_.stage));
   }

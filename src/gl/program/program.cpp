@@ -5,6 +5,8 @@
 #include "gl/checks.h"
 #include "gl/debug/debug_state.h"
 #include "gl/names.h"
+#include "gl/program/program_state.h"
+#include "gl/program/shared_strings.h"
 #include "gl/program/stage_enums.h"
 
 namespace tessera::gl {
@@ -19,6 +21,11 @@ Ref<T> checked_kind(Context& context, GLuint name, GLenum identifier) {
   context.raise(GL_INVALID_OPERATION, "{} is the name of a {}, not of a {}", name, noun(object->identifier()),
                 noun(identifier));
   return nullptr;
+}
+
+shader::glsl::Profile profile_of(const Context& context) {
+  using shader::glsl::Profile;
+  return context.is_es() ? Profile::es : context.is_compatibility_profile() ? Profile::compatibility : Profile::core;
 }
 
 }  // namespace
@@ -57,6 +64,30 @@ std::optional<shader::Stage> checked_stage(Context& context, GLenum type) {
   const std::optional<shader::Stage> stage = find_stage(&StageEnums::type, type);
   if (!stage) context.raise(GL_INVALID_ENUM, "{} is not a type of shader", EnumName{type});
   return stage;
+}
+
+void compile_source(Context& context, Shader& shader, std::vector<std::string> search_paths) {
+  if (!shader.spirv.empty()) {
+    return context.raise(GL_INVALID_OPERATION, "shader {} holds SPIR-V, which glSpecializeShader compiles",
+                         shader.name());
+  }
+  if (!shader.source) {
+    shader.info_log = "error: the shader has no source\n";
+    return report_failure(context, shader);
+  }
+  const Ref<ShaderCode> code = make_ref<ShaderCode>();
+  code->stage = shader.stage;
+  code->profile = profile_of(context);
+  code->text = *shader.source;
+  code->search_paths = std::move(search_paths);
+  const auto strings = context.state<ProgramState>().named_strings->snapshot();
+  shader::glsl::CompileResult result =
+      shader::glsl::compile(code->stage, code->text, code->profile, {strings.get(), code->search_paths});
+  code->included = std::move(result.included);
+  shader.module = std::move(result.module);
+  shader.info_log = std::move(result.log);
+  shader.compiled = code;
+  if (!shader.module) report_failure(context, shader);
 }
 
 void report_failure(Context& context, const ShaderOrProgram& object) {

@@ -61,6 +61,9 @@ inline std::string validation_log(const std::string& problem) {
   return problem.empty() ? "" : "error: " + problem + "\n";
 }
 
+// Compiles the shader's GLSL. #include looks along the search paths.
+void compile_source(Context& context, Shader& shader, std::vector<std::string> search_paths);
+
 // Sends the info log of a failed compilation or link to the debug output.
 void report_failure(Context& context, const ShaderOrProgram& object);
 

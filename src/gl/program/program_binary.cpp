@@ -94,6 +94,11 @@ void transfer_code(Stream& stream, Code& code) {
   stream.number(code.stage, static_cast<uint32_t>(shader::Stage::count) - 1);
   stream.number(code.profile, static_cast<uint32_t>(shader::glsl::Profile::es));
   stream.text(code.text);
+  stream.list(code.search_paths, [&](auto& path) { stream.text(path); });
+  stream.list(code.included, [&](auto& named) {
+    stream.text(named.first);
+    stream.text(named.second);
+  });
   stream.list(code.spirv, [&](auto& word) { stream.number(word); });
   stream.list(code.specialization, [&](auto& constant) {
     stream.number(constant.first);

@@ -4,6 +4,7 @@
 #include "gl/context.h"
 #include "gl/legacy/fixed_function/pipeline.h"
 #include "gl/program/program_pipeline.h"
+#include "gl/program/shared_strings.h"
 #include "render/recorder.h"
 
 namespace tessera::gl {
@@ -50,7 +51,9 @@ struct ProgramState::Pipelines {
   PipelineJoiner joiner;
 };
 
-ProgramState::ProgramState(const Context& context) : pipelines_(new Pipelines{context}) {}
+ProgramState::ProgramState(const Context& context, const Context* share)
+    : named_strings(share ? share->state<ProgramState>().named_strings : std::make_shared<SharedStrings>()),
+      pipelines_(new Pipelines{context}) {}
 ProgramState::~ProgramState() = default;
 
 ProgramPipeline* ProgramState::pipeline() const { return pipelines_->bound.get(); }

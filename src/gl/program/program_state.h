@@ -8,6 +8,7 @@
 
 namespace tessera::gl {
 
+class SharedStrings;
 struct Program;
 struct ProgramPipeline;
 
@@ -15,7 +16,7 @@ struct ProgramPipeline;
 class ProgramState final : public ChapterState {
  public:
   static constexpr Chapter chapter = Chapter::programs;
-  explicit ProgramState(const Context& context);
+  ProgramState(const Context& context, const Context* share);
   ~ProgramState() override;
   std::span<const StateVariable> variables() const override;
 
@@ -45,6 +46,7 @@ class ProgramState final : public ChapterState {
   bool flush(Context& context);
   Executable* flush_compute(Context& context);
 
+  const std::shared_ptr<SharedStrings> named_strings;
   uint32_t compiler_threads = UINT32_MAX;  // Only a hint: compiling is over before a thread could take it up.
   // The function at each subroutine uniform location. Empty until the application chooses.
   EnumArray<shader::Stage, std::vector<uint32_t>> subroutines;

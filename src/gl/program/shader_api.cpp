@@ -7,14 +7,6 @@
 #include "gl/program/stage_enums.h"
 
 namespace tessera::gl {
-namespace {
-
-shader::glsl::Profile profile_of(const Context& context) {
-  using shader::glsl::Profile;
-  return context.is_es() ? Profile::es : context.is_compatibility_profile() ? Profile::compatibility : Profile::core;
-}
-
-}  // namespace
 
 GLuint create_shader(Context& context, GLenum type) {
   const std::optional<shader::Stage> stage = checked_stage(context, type);
@@ -46,24 +38,7 @@ void shader_source(Context& context, GLuint name, GLsizei count, const GLchar* c
 }
 
 void compile_shader(Context& context, GLuint name) {
-  const Ref<Shader> shader = checked_shader(context, name);
-  if (!shader) return;
-  if (!shader->spirv.empty()) {
-    return context.raise(GL_INVALID_OPERATION, "shader {} holds SPIR-V, which glSpecializeShader compiles", name);
-  }
-  if (shader->source) {
-    const Ref<ShaderCode> code = make_ref<ShaderCode>();
-    code->stage = shader->stage;
-    code->profile = profile_of(context);
-    code->text = *shader->source;
-    shader::glsl::CompileResult result = compile(*code);
-    shader->module = std::move(result.module);
-    shader->info_log = std::move(result.log);
-    shader->compiled = code;
-  } else {
-    shader->info_log = "error: the shader has no source\n";
-  }
-  if (!shader->module) report_failure(context, *shader);
+  if (const Ref<Shader> shader = checked_shader(context, name)) compile_source(context, *shader, {});
 }
 
 void get_shader_parameter(Context& context, GLuint name, GLenum parameter, OutputValues out) {

@@ -10,7 +10,7 @@ shader::glsl::CompileResult compile(const ShaderCode& code) {
         shader::spirv::compile(code.stage, code.spirv, code.text, code.specialization);
     return {std::move(result.module), std::move(result.log)};
   }
-  return shader::glsl::compile(code.stage, code.text, code.profile);
+  return shader::glsl::compile(code.stage, code.text, code.profile, {&code.included, code.search_paths});
 }
 
 }  // namespace tessera::gl

@@ -15,6 +15,8 @@ struct ShaderCode : RefCounted {
   std::string text;                                           // GLSL or, with SPIR-V, the name of the entry point.
   std::vector<uint32_t> spirv;                                // Empty for GLSL.
   std::vector<std::pair<uint32_t, uint32_t>> specialization;  // The id of a constant, and its bits.
+  std::vector<std::string> search_paths;
+  shader::glsl::NamedStrings included;
 };
 
 shader::glsl::CompileResult compile(const ShaderCode& code);
