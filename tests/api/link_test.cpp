@@ -1,4 +1,4 @@
-#include "api/gl_test.h"
+#include "api/program_helpers.h"
 
 namespace tessera::test {
 namespace {
@@ -6,12 +6,6 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 using LinkTest = GlTest;
-
-std::string link_error(GLuint program) {
-  glLinkProgram(program);
-  EXPECT_FALSE(is_linked(program));
-  return program_log(program);
-}
 
 TEST_F(LinkTest, ErrorsNameTheirCause) {
   struct Case {

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "api/gl_test.h"
+
+namespace tessera::test {
+
+// The log of a link that must fail.
+inline std::string link_error(GLuint program) {
+  glLinkProgram(program);
+  EXPECT_FALSE(is_linked(program));
+  return program_log(program);
+}
+
+inline GLuint make_separable(std::initializer_list<ShaderSource> sources) {
+  const GLuint program = attach_shaders(sources);
+  glProgramParameteri(program, GL_PROGRAM_SEPARABLE, GL_TRUE);
+  link_program(program);
+  return program;
+}
+
+inline GLint program_parameter(GLuint program, GLenum parameter) {
+  GLint value = -1;
+  glGetProgramiv(program, parameter, &value);
+  return value;
+}
+
+template <class T>
+std::vector<T> buffer_values(GLuint buffer, size_t count) {
+  std::vector<T> values(count);
+  glGetNamedBufferSubData(buffer, 0, static_cast<GLsizeiptr>(count * sizeof(T)), values.data());
+  return values;
+}
+
+}  // namespace tessera::test
