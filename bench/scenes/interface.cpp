@@ -1,5 +1,6 @@
 // A desktop of windows, drawn as a toolkit draws it: axis-aligned quads from a vertex buffer that is filled anew for
-// each frame, with premultiplied alpha, a scissor for each pane and no depth buffer.
+// each frame, with premultiplied alpha, a scissor for each pane and no depth buffer. Colours are uniforms, as in a
+// compositor, which suits llvmpipe better than a colour in each vertex.
 #include <cstddef>
 #include <vector>
 
@@ -13,20 +14,17 @@ namespace {
 constexpr const char* vertex_shader = R"(
     layout(location = 0) in vec2 position;
     layout(location = 1) in vec2 uv;
-    layout(location = 2) in vec4 vertex_tint;
     uniform vec2 screen;
     out vec2 at;
-    out vec4 tint;
     void main() {
       at = uv;
-      tint = vertex_tint;
       gl_Position = vec4((position / screen * 2.0 - 1.0) * vec2(1, -1), 0, 1);
     })";
 
 constexpr const char* fragment_shader = R"(
     uniform sampler2D image;
+    uniform vec4 tint;
     in vec2 at;
-    in vec4 tint;
     out vec4 colour;
     void main() { colour = texture(image, at) * tint; })";
 
@@ -68,30 +66,27 @@ Picture glyph_atlas() {
   return atlas;
 }
 
-// Collects quads, and draws each run of them that shares a texture and a scissor with one call.
+// Collects quads, and draws each run of them that shares a texture, a colour and a scissor with one call.
 class Painter {
  public:
   Painter() {
     glBindVertexArray(generate(glGenVertexArrays));
     glBindBuffer(GL_ARRAY_BUFFER, generate(glGenBuffers));
-    const auto attribute = [](GLuint index, GLint size, GLenum type, size_t offset) {
-      glVertexAttribPointer(index, size, type, type != GL_FLOAT, sizeof(Corner), reinterpret_cast<void*>(offset));
-      glEnableVertexAttribArray(index);
-    };
-    attribute(0, 2, GL_FLOAT, offsetof(Corner, position));
-    attribute(1, 2, GL_FLOAT, offsetof(Corner, uv));
-    attribute(2, 4, GL_UNSIGNED_BYTE, offsetof(Corner, tint));
+    glVertexAttribPointer(0, 2, GL_FLOAT, GL_FALSE, sizeof(Corner), nullptr);
+    glVertexAttribPointer(1, 2, GL_FLOAT, GL_FALSE, sizeof(Corner), reinterpret_cast<void*>(offsetof(Corner, uv)));
+    glEnableVertexAttribArray(0);
+    glEnableVertexAttribArray(1);
     glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
   }
 
-  void begin_run(GLuint texture, const Box& clip, bool blends = true) {
-    runs_.push_back({texture, clip, blends, static_cast<GLint>(corners_.size())});
+  void begin_run(GLuint texture, const Box& clip, const vec4& colour = vec4(1), bool blends = true) {
+    runs_.push_back(
+        {texture, clip, vec4(vec3(colour) * colour.a, colour.a), blends, static_cast<GLint>(corners_.size())});
   }
 
-  void add(const Box& box, const Box& source, const vec4& colour) {
-    const glm::u8vec4 tint(vec4(vec3(colour) * colour.a, colour.a) * 255.0f);
+  void add(const Box& box, const Box& source) {
     for (const vec2 step : {vec2(0, 0), vec2(1, 0), vec2(0, 1), vec2(0, 1), vec2(1, 0), vec2(1, 1)}) {
-      corners_.push_back({box.corner + step * box.size, source.corner + step * source.size, tint});
+      corners_.push_back({box.corner + step * box.size, source.corner + step * source.size});
     }
     runs_.back().count += 6;
   }
@@ -106,6 +101,7 @@ class Painter {
       const glm::ivec2 corner(run.clip.corner), size(run.clip.size);
       glScissor(corner.x, screen.height - corner.y - size.y, size.x, size.y);
       (run.blends ? glEnable : glDisable)(GL_BLEND);
+      program_.set("tint", run.tint);
       glBindTexture(GL_TEXTURE_2D, run.texture);
       glDrawArrays(GL_TRIANGLES, run.first, run.count);
     }
@@ -118,11 +114,11 @@ class Painter {
   struct Corner {
     vec2 position;
     vec2 uv;
-    glm::u8vec4 tint;
   };
   struct Run {
     GLuint texture;
     Box clip;
+    vec4 tint;
     bool blends;
     GLint first;
     GLsizei count = 0;
@@ -144,8 +140,8 @@ class Interface final : public Scene {
   void draw(float seconds) override {
     canvas_.bind();
     const Box screen{{0, 0}, {canvas_.size().width, canvas_.size().height}};
-    painter_.begin_run(wallpaper_, screen, /*blends=*/false);
-    painter_.add(screen, whole_texture, vec4(1));
+    painter_.begin_run(wallpaper_, screen, vec4(1), /*blends=*/false);
+    painter_.add(screen, whole_texture);
     Random random(11);
     for (int window = 0; window < 8; ++window) {
       const vec2 size = screen.size * vec2(random.between({0.25f, 0.35f, 0}, {0.4f, 0.6f, 0}));
@@ -166,24 +162,27 @@ class Interface final : public Scene {
     return texture;
   }
 
-  void fill(const Box& box, const vec4& colour) { painter_.add(box, {vec2(0.5f / cells_across), vec2(0)}, colour); }
+  void fill(const Box& box) { painter_.add(box, {vec2(0.5f / atlas_side), vec2(0)}); }
 
   // Words of random letters.
-  void write(vec2 pen, float width, int seed, const vec4& colour) {
+  void write(vec2 pen, float width, int seed) {
     Random random(seed);
     for (const float end = pen.x + width * random.between(0.5f, 1.1f); pen.x < end; pen.x += glyph_size.x) {
       const auto glyph = static_cast<int>(random.between(-40, cells_across * cells_across));
-      if (glyph > 0) painter_.add({pen, glyph_size}, atlas_cell(glyph, glyph_size), colour);
+      if (glyph > 0) painter_.add({pen, glyph_size}, atlas_cell(glyph, glyph_size));
     }
   }
 
   // A shadow, a title and a list that scrolls, with an icon and a line of text in each row.
   void paint_window(const Box& frame, const Box& screen, float scroll) {
-    painter_.begin_run(glyphs_, screen);
-    fill({frame.corner + 6.0f, frame.size}, {0, 0, 0, 0.3f});
-    fill(frame, {0.96f, 0.96f, 0.95f, 1});
-    fill({frame.corner, {frame.size.x, row_height}}, {0.15f, 0.25f, 0.45f, 1});
-    write(frame.corner + vec2(8, 3), frame.size.x / 2, 1, vec4(1));
+    painter_.begin_run(glyphs_, screen, {0, 0, 0, 0.3f});
+    fill({frame.corner + 6.0f, frame.size});
+    painter_.begin_run(glyphs_, screen, {0.96f, 0.96f, 0.95f, 1}, /*blends=*/false);
+    fill(frame);
+    painter_.begin_run(glyphs_, screen, {0.15f, 0.25f, 0.45f, 1}, /*blends=*/false);
+    fill({frame.corner, {frame.size.x, row_height}});
+    painter_.begin_run(glyphs_, frame);
+    write(frame.corner + vec2(8, 3), frame.size.x / 2, 1);
 
     const Box pane{frame.corner + vec2(4, row_height), glm::max(frame.size - vec2(8, row_height + 4), 0.0f)};
     const auto for_each_row = [&](const auto& paint) {
@@ -192,14 +191,15 @@ class Interface final : public Scene {
         paint(row, pane.corner + vec2(0, static_cast<float>(row) * row_height - glm::floor(scroll)));
       }
     };
-    painter_.begin_run(glyphs_, pane);
+    painter_.begin_run(glyphs_, pane, {0.2f, 0.4f, 0.8f, 0.12f});
     for_each_row([&](int row, const vec2& corner) {
-      if (row % 2 == 0) fill({corner, {pane.size.x, row_height}}, {0.2f, 0.4f, 0.8f, 0.12f});
-      write(corner + vec2(24, 3), pane.size.x - 24, row + 2, {0.1f, 0.1f, 0.12f, 1});
+      if (row % 2 == 0) fill({corner, {pane.size.x, row_height}});
     });
+    painter_.begin_run(glyphs_, pane, {0.1f, 0.1f, 0.12f, 1});
+    for_each_row([&](int row, const vec2& corner) { write(corner + vec2(24, 3), pane.size.x - 24, row + 2); });
     painter_.begin_run(icons_, pane);
     for_each_row([&](int row, const vec2& corner) {
-      painter_.add({corner + 2.0f, vec2(cell_side)}, atlas_cell(row * 37 % 256, vec2(cell_side)), vec4(1));
+      painter_.add({corner + 2.0f, vec2(cell_side)}, atlas_cell(row * 37 % 256, vec2(cell_side)));
     });
   }
 
