@@ -22,6 +22,8 @@ STATUSES = {
     "NotSupported": Status.EXCLUDED,
 }
 VERDICT = re.compile(rf"^  ({'|'.join(STATUSES)}|Fail|ResourceError|InternalError|DeviceLost) \(.*", re.MULTILINE)
+# After a verdict, as when the state cannot be reset for the next case.
+RUN_ABORTED = "Test run was ABORTED"
 LOG_LINES_KEPT = 40
 
 
@@ -34,7 +36,8 @@ def read_results(package: Package, output: str, last_status: Status | None) -> l
         if not verdict:
             results.append(Result(name, package.name, last_status or Status.CRASH, text))
             continue
-        status = Status.FAIL if COMPILER_WARNING in text else STATUSES.get(verdict[1], Status.FAIL)
+        is_spoilt = COMPILER_WARNING in text or RUN_ABORTED in text
+        status = Status.FAIL if is_spoilt else STATUSES.get(verdict[1], Status.FAIL)
         results.append(Result(name, package.name, status, text[: verdict.end()]))
     if results and last_status and results[-1].status != last_status:
         results[-1] = replace(results[-1], status=last_status, output=f"{pieces[-1]}(after the case's verdict)")
@@ -100,8 +103,7 @@ class Glcts:
         """Asks through the CTS itself, so that it gets the driver that the cases will."""
         case = f"{package.name}.info.renderer"
         output, _, log = self.run_process(package, [case])
-        found = re.search(r"GL_RENDERER = (.*)", "\n".join(logged_messages(log, case)))
-        return found[1] if found else f"unknown, as glcts says:\n{output}"
+        return next(iter(logged_messages(log, case)), f"unknown, as glcts says:\n{output}")
 
     def run(self, package: Package, cases: list[str]) -> list[Result]:
         results: dict[str, Result] = {}
