@@ -14,8 +14,8 @@ from tools.programs.trial import Failure, Trial
 def run_on(driver: drivers.Driver, program: Program, folder: Path) -> str | Path:
     picture = folder / f"{program.name}-{driver.name.lower()}.png"
     picture.unlink(missing_ok=True)
-    # conda-forge's Mesa has no Wayland, so it draws the same window on X11.
-    lacks_wayland = program.display == displays.wayland and driver == drivers.llvmpipe()
+    # conda-forge's Mesa has no Wayland, and Debian's shows nothing on this Weston, so they draw the same window on X11.
+    lacks_wayland = program.display == displays.wayland and driver != drivers.tessera()
     open_display = displays.x11 if lacks_wayland else program.display
     with tempfile.TemporaryDirectory(prefix="tessera-programs-") as home, open_display() as display:
         try:
@@ -26,7 +26,7 @@ def run_on(driver: drivers.Driver, program: Program, folder: Path) -> str | Path
 
 def judge(program: Program, folder: Path) -> tuple[bool, str]:
     try:
-        theirs, ours = (run_on(driver, program, folder) for driver in (drivers.llvmpipe(), drivers.tessera()))
+        theirs, ours = (run_on(driver, program, folder) for driver in (program.peer(), drivers.tessera()))
     except Failure as failure:
         return False, str(failure)
     if isinstance(theirs, Path) and isinstance(ours, Path):
@@ -53,7 +53,7 @@ def main() -> int:
         if program.name.startswith(tuple(arguments.names or [""])):
             agrees, verdict = judge(program, folder)
             all_agree &= agrees
-            print(f"{program.name:<20} {verdict}", flush=True)
+            print(f"{program.name:<22} {verdict}", flush=True)
     print(f"The pictures are in {folder}")
     return 0 if all_agree else 1
 

@@ -14,7 +14,7 @@ INPUTS = Path(__file__).parent / "inputs"
 SCREEN = f"{WIDTH}x{HEIGHT}"
 
 # `glmark2 --validate` has no reference values for these, nor for "ideas", whose first frame is black.
-UNVALIDATED_GLMARK2_SCENES = ["jellyfish", "terrain", "shadow", "refract"]
+UNVALIDATED_SCENES = ["jellyfish", "terrain", "shadow", "refract"]
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,10 @@ class Program:
     display: Callable[[], AbstractContextManager[Display | None]]
     # Either leaves a picture, or returns words that must be the same on both drivers.
     draw: Callable[[Trial], str | None]
+    peer: Callable[[], drivers.Driver] = drivers.llvmpipe
+
+
+EsProgram = partial(Program, peer=drivers.debian_llvmpipe)
 
 
 def glxinfo(trial: Trial) -> str:
@@ -35,16 +39,38 @@ def glxgears(trial: Trial) -> None:
     trial.photograph(["glxgears", "-info", "-geometry", SCREEN], "GL_RENDERER *=")
 
 
-def glmark2_validation(trial: Trial) -> str:
-    output = trial.run(["glmark2", "--validate"], "GL_RENDERER:")
+def glmark2_validation(program: str, trial: Trial) -> str:
+    output = trial.run([program, "--validate"], "GL_RENDERER:")
     if "Validation: Failure" in output:
         raise Failure(output)
     return f"{output.count('Validation: Success')} successes, {output.count('Validation: Unknown')} unknown"
 
 
-def glmark2_scene(scene: str, trial: Trial) -> None:
+def glmark2_scene(program: str, scene: str, trial: Trial) -> None:
     trial.stop_the_clock()
-    trial.photograph(["glmark2", "--size", SCREEN, "--benchmark", scene], "GL_RENDERER:")
+    trial.photograph([program, "--size", SCREEN, "--benchmark", scene], "GL_RENDERER:")
+
+
+def check_es_renderer(trial: Trial) -> None:
+    """For programs that do not name their renderer: asks one that does, on the same display."""
+    program = "glmark2-es2-wayland" if trial.is_on_wayland() else "glmark2-es2"
+    trial.run([program, "--benchmark", "clear:nframes=1"], "GL_RENDERER:")
+
+
+def es2gears(trial: Trial) -> None:
+    check_es_renderer(trial)
+    trial.stop_the_clock()
+    trial.photograph(["es2gears_wayland" if trial.is_on_wayland() else "es2gears_x11"])
+
+
+def gtk(trial: Trial) -> None:
+    """GTK would draw with Cairo if it could not use OpenGL ES, so it has to say what it chose."""
+    check_es_renderer(trial)
+    trial.variables |= {"GDK_DEBUG": "gl-gles,gl-egl", "GSK_RENDERER": "gl", "GSK_DEBUG": "renderer"}
+    trial.variables["GTK_A11Y"] = "none"
+    output = trial.photograph(["gtk4-builder-tool", "preview", INPUTS / "form.ui"])
+    if "Using renderer of type 'GskGLRenderer'" not in output:
+        raise Failure(output)
 
 
 def openscad(options: list[str], trial: Trial) -> None:
@@ -53,7 +79,7 @@ def openscad(options: list[str], trial: Trial) -> None:
 
 
 def qt_quick(trial: Trial) -> None:
-    platform = "wayland" if "WAYLAND_DISPLAY" in trial.environment() else "xcb"
+    platform = "wayland" if trial.is_on_wayland() else "xcb"
     trial.variables |= {"QSG_INFO": "1", "QSG_RHI_BACKEND": "opengl", "QT_QPA_PLATFORM": platform}
     trial.photograph(["/usr/lib/qt6/bin/qml", INPUTS / "cards.qml"], "RENDERER:")
 
@@ -98,8 +124,17 @@ def vtk_osmesa(trial: Trial) -> None:
 PROGRAMS = [
     Program("glxinfo", x11, glxinfo),
     Program("glxgears", x11, glxgears),
-    Program("glmark2-validate", x11, glmark2_validation),
-    *(Program(f"glmark2-{scene}", x11, partial(glmark2_scene, scene)) for scene in UNVALIDATED_GLMARK2_SCENES),
+    Program("glmark2-validate", x11, partial(glmark2_validation, "glmark2")),
+    *(Program(f"glmark2-{scene}", x11, partial(glmark2_scene, "glmark2", scene)) for scene in UNVALIDATED_SCENES),
+    EsProgram("glmark2-es2-validate", x11, partial(glmark2_validation, "glmark2-es2")),
+    *(
+        EsProgram(f"glmark2-es2-{scene}", x11, partial(glmark2_scene, "glmark2-es2", scene))
+        for scene in UNVALIDATED_SCENES
+    ),
+    EsProgram("es2gears-x11", x11, es2gears),
+    EsProgram("es2gears-wayland", wayland, es2gears),
+    EsProgram("gtk4-es-x11", x11, gtk),
+    EsProgram("gtk4-es-wayland", wayland, gtk),
     Program("openscad", x11, partial(openscad, [])),
     Program("openscad-edges", x11, partial(openscad, ["--view=edges,axes"])),
     Program("qt-quick-x11", x11, qt_quick),

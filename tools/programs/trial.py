@@ -36,6 +36,9 @@ class Trial:
         base |= PRECISE_FILTERING | {"HOME": str(self.home)}
         return (self.display.environment(base) if self.display else base) | self.variables
 
+    def is_on_wayland(self) -> bool:
+        return "WAYLAND_DISPLAY" in self.environment()
+
     def run(self, command: Command, renderer_pattern: str = "") -> str:
         """Runs a program to its end, and returns all that it printed."""
         process = subprocess.run(
@@ -53,8 +56,11 @@ class Trial:
         self.check_output(process.stdout, renderer_pattern)
         return process.stdout
 
-    def photograph(self, command: Command, renderer_pattern: str) -> None:
-        """Starts a program whose window does not change, and takes the picture once the screen has settled."""
+    def photograph(self, command: Command, renderer_pattern: str = "") -> str:
+        """Starts a program whose window does not change, and takes the picture once the screen has settled.
+
+        Returns all that it printed.
+        """
         assert self.display
         log = self.home / "output.txt"
         blank = last = self.display.screenshot()
@@ -70,6 +76,7 @@ class Trial:
                     break
         self.check_output(log.read_text(), renderer_pattern)
         self.picture.write_bytes(last)
+        return log.read_text()
 
     def stop_the_clock(self) -> None:
         """Holds an animation at its first frame."""
