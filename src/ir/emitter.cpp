@@ -113,33 +113,44 @@ void Emitter::leave_scope(Scope::State state) {
 
 ValueId Emitter::find_or_append(const Instruction& instruction, std::span<const ValueId> operands) {
   if (2 * table_load_ >= table_.size()) grow_table();
-  ValueId& slot = find_slot(instruction, operands);
-  if (slot == no_value) ++table_load_;
-  if (!is_visible(slot)) slot = append(instruction, operands);
-  return slot;
+  const uint32_t key = hash(instruction, operands);
+  Slot& slot = find_slot(key, instruction, operands);
+  if (slot.id == no_value) ++table_load_;
+  if (!is_visible(slot.id)) slot = {append(instruction, operands), key};
+  return slot.id;
 }
 
-ValueId& Emitter::find_slot(const Instruction& instruction, std::span<const ValueId> operands) {
-  for (size_t index = hash(instruction, operands);; ++index) {
-    ValueId& slot = table_[index & (table_.size() - 1)];
-    if (slot == no_value) return slot;
-    if (slot >= function_.size()) continue;
-    const Instruction& other = function_[slot];
-    if (other.op == instruction.op && other.type == instruction.type && other.flags == instruction.flags &&
-        other.immediate == instruction.immediate && std::ranges::equal(function_.operands(slot), operands)) {
-      return slot;
+// Code that is emitted and truncated again and again takes over its old slots, so that their chain stays short.
+Emitter::Slot& Emitter::find_slot(uint32_t key, const Instruction& instruction, std::span<const ValueId> operands) {
+  for (size_t index = key;; ++index) {
+    Slot& slot = table_[index & (table_.size() - 1)];
+    if (slot.id == no_value) return slot;
+    if (slot.hash != key) continue;
+    if (slot.id < function_.size()) {
+      const Instruction& other = function_[slot.id];
+      if (other.op == instruction.op && other.type == instruction.type && other.flags == instruction.flags &&
+          other.immediate == instruction.immediate && std::ranges::equal(function_.operands(slot.id), operands)) {
+        return slot;
+      }
     }
+    if (!is_stale(slot)) continue;
+    --table_load_;
+    return slot = {};
   }
+}
+
+bool Emitter::is_stale(const Slot& slot) const {
+  return slot.id >= function_.size() || hash(function_[slot.id], function_.operands(slot.id)) != slot.hash;
 }
 
 void Emitter::grow_table() {
   constexpr size_t smallest = 256;
-  std::vector<ValueId> entries(std::max(smallest, 4 * table_.size()), no_value);
+  std::vector<Slot> entries(std::max(smallest, 4 * table_.size()));
   entries.swap(table_);
   table_load_ = 0;
-  for (const ValueId id : entries) {
-    if (!is_visible(id)) continue;
-    find_slot(function_[id], function_.operands(id)) = id;
+  for (const Slot& entry : entries) {
+    if (!is_visible(entry.id) || is_stale(entry)) continue;
+    find_slot(entry.hash, function_[entry.id], function_.operands(entry.id)) = entry;
     ++table_load_;
   }
 }

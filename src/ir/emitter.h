@@ -60,10 +60,16 @@ class Emitter {
     State state = open;
   };
 
+  struct Slot {
+    ValueId id = no_value;
+    uint32_t hash = 0;  // Of the instruction when it was entered.
+  };
+
   ValueId append(const Instruction& instruction, std::span<const ValueId> operands);
   ValueId append_control(const Instruction& instruction, std::span<const ValueId> operands);
   ValueId find_or_append(const Instruction& instruction, std::span<const ValueId> operands);
-  ValueId& find_slot(const Instruction& instruction, std::span<const ValueId> operands);
+  Slot& find_slot(uint32_t key, const Instruction& instruction, std::span<const ValueId> operands);
+  bool is_stale(const Slot& slot) const;
   void grow_table();
   bool would_be_invariant(const Instruction& instruction, std::span<const ValueId> operands) const;
   void leave_scope(Scope::State state);
@@ -72,7 +78,7 @@ class Emitter {
   std::vector<Place> places_;
   std::vector<Scope> scopes_{Scope{}};
   uint32_t scope_ = 0;
-  std::vector<ValueId> table_;  // Mergeable instructions, hashed by content with linear probing.
+  std::vector<Slot> table_;  // Mergeable instructions, hashed by content with linear probing.
   uint32_t table_load_ = 0;
   bool counts_whole_quads_ = false;
   bool throws_on_misuse_ = false;
