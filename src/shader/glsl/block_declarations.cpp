@@ -52,7 +52,7 @@ void check_offsets(const Variable& block, std::span<const Declarator> declarator
   }
 }
 
-void check_member_locations(const Variable& block, Stage stage) {
+void check_member_locations(const Variable& block, const Unit& unit) {
   const std::vector<Member>& members = block.type.without_arrays().members();
   const auto count = static_cast<size_t>(
       std::ranges::count_if(members, [](const Member& member) { return member.qualifiers.location.has_value(); }));
@@ -60,8 +60,9 @@ void check_member_locations(const Variable& block, Stage stage) {
   if (!block.qualifiers.location && count < members.size()) {
     fail(block.location, "in a block without a location, all members or none must have one");
   }
-  const Type& type = block.has_vertex_index(stage) && block.type.is_array() ? block.type.element() : block.type;
+  const Type& type = block.has_vertex_index(unit.stage) && block.type.is_array() ? block.type.element() : block.type;
   if (type.is_array()) fail(block.location, "the members of an array of blocks cannot have locations");
+  if (!unit.language.is_es) return;  // Desktop GLSL leaves overlaps to the link.
   std::unordered_set<uint64_t> taken_words;
   for_each_located_vector(type, block.qualifiers, [&](const LocatedVector& vector) {
     for (uint32_t i = 0; i < vector.word_count(); ++i) {
@@ -192,7 +193,7 @@ void Declarations::declare_block(const Token& name, std::span<const Declarator> 
   check_binding(block,
                 block.mode == Mode::buffer ? limits::max_storage_buffer_bindings : limits::max_uniform_buffer_bindings);
   if (has_standard_packing(block)) check_offsets(block, members);
-  check_member_locations(block, unit_.stage);
+  check_member_locations(block, unit_);
   if (name.is("gl_PerVertex")) return redeclare_per_vertex(std::move(block));
 
   if (!block_names_.emplace(block.mode, name.text).second)

@@ -156,9 +156,11 @@ Node Expressions::call(const Token& name, std::span<Function* const> overloads, 
   for (const Node argument : arguments) check_whole(argument);
   const OverloadSet<Function*> declared(overloads, arguments);
   if (const auto* found = declared.find_exact()) return &user_call(name.location, **found, std::move(arguments));
-  std::vector<BuiltInFunction> built_ins;
+  std::span<const BuiltInFunction> built_ins;
   if (overloads.empty() || !unit_.has(features::functions_hide_built_ins)) {
-    built_ins = find_built_in_functions(name.text, unit_.language, unit_.stage);
+    const auto [known, is_new] = built_ins_.try_emplace(name.text);
+    if (is_new) known->second = find_built_in_functions(name.text, unit_.language, unit_.stage);
+    built_ins = known->second;
   }
   const OverloadSet<BuiltInFunction> provided(built_ins, arguments);
   const BuiltInFunction* built_in = provided.find_exact();

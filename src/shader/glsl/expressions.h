@@ -1,6 +1,8 @@
 #pragma once
 
 #include <span>
+#include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include "shader/glsl/tree.h"
@@ -73,6 +75,7 @@ class Expressions {
 
   Unit& unit_;
   size_t constant_work_ = 0;
+  std::unordered_map<std::string_view, Overloads> built_ins_;  // Of each name that has been called.
 };
 
 // The type of an element, a column or a component.

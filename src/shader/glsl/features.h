@@ -106,9 +106,10 @@ constexpr Feature embedded_structures{"defining a structure inside another", {.r
 constexpr Feature parameter_scope{"hiding a parameter in the function's outermost block", before(0, 300)};
 
 // Interfaces.
-constexpr Feature in_and_out{
-    "'in' or 'out' on a global variable",
-    since(130, 300, arb_explicit_attrib_location | arb_fragment_coord_conventions | arb_separate_shader_objects)};
+constexpr Feature in_and_out{"'in' or 'out' on a global variable",
+                             since(130, 300,
+                                   arb_explicit_attrib_location | arb_fragment_coord_conventions |
+                                       arb_separate_shader_objects | ext_gpu_shader4)};
 constexpr Feature attribute_and_varying{"'attribute' or 'varying'", before(420, 300, arb_compatibility)};
 constexpr Feature qualified_varyings{"a 'varying' that is 'flat', 'noperspective' or 'out'", {never, ext_gpu_shader4}};
 constexpr Feature fetched_outputs{"an 'inout' global variable", {never, framebuffer_fetch}};

@@ -106,6 +106,8 @@ TEST(DialectTest, EsIsStricterThanDesktop) {
         {{"float sin(int x) { return 0.0; } void f(int a) { int a; }"},
          {"float f = 1.0f;", "suffix"},
          {"void main() { float a[2], b[2]; a = b; }", "as a whole"}});
+  check(Stage::vertex, "#version 320 es",
+        {{"layout(location = 1) out B { mat2 a; layout(location = 2) vec4 b; };", "shares a location"}});
   check(Stage::fragment, "#version 300 es", {{"out lowp vec4 a, b;", "needs a location"}});
 }
 
@@ -144,8 +146,6 @@ TEST(DialectTest, ChecksLocationsAndCapture) {
         {{"const int base = 2; layout(location = base + 1, component = 2) out double d;"},
          {"layout(location = 0, component = 2) out vec3 v;", "does not fit"},
          {"out B { layout(location = 1) int a; int b; };", "all members or none"},
-         {"layout(location = 1) out B { mat2 a; layout(location = 2) vec4 b; };", "shares a location"},
-         {"layout(location = 1) out B { vec2 a; layout(location = 1, component = 2) vec2 b; };"},
          {"layout(xfb_offset = 4) out dvec2 d;", "multiple of 8"},
          {"layout(xfb_stride = 16) out; layout(xfb_stride = 32) out float f;", "another xfb_stride"},
          {"layout(xfb_buffer = 1) out B { layout(xfb_buffer = 0) int a; };", "of its block"}});
