@@ -119,11 +119,19 @@ void Stores::store_per_lane(ir::ValueId id) {
 
 // Each quad is read, merged and written before the next, which may have the same address.
 void Stores::store_quad(ir::ValueId id) {
+  const auto store_masked = [&] { store_quad_lanes(id, storing_lanes(id)); };
+  const ir::Instruction& mask = function_[function_.operand(id, 2)];
+  if (mask.op != Op::constant || mask.immediate == 0) return store_masked();
+  const auto store_whole = [&] { store_quad_lanes(id, {}); };
+  writer_.if_else(batch_.are_all_active(id), Odds::likely, store_whole, store_masked);
+}
+
+// With no masks, every lane stores.
+void Stores::store_quad_lanes(ir::ValueId id, const Values& masks) {
   Writer& w = writer_;
-  const Values masks = storing_lanes(id);
   const std::vector<Values> rows = rows_of_parts(id);
   const Type row_type = addressing_.quad_row_type(function_[id].size());
-  const Value lane_bits = function_[id].has(ir::Flags::all_lanes) ? nullptr : w.bits(masks);
+  const Value lane_bits = masks.empty() || function_[id].has(ir::Flags::all_lanes) ? nullptr : w.bits(masks);
   if (lane_bits && !discarded_quad_)
     discarded_quad_ = w.local(LLVMArrayType2(w.integer_type(8), Addressing::largest_quad));
   for (uint32_t quad = 0; quad < batch_.quad_count(); ++quad) {
@@ -131,11 +139,12 @@ void Stores::store_quad(ir::ValueId id) {
     const uint32_t first = quad % batch_.quads_in_part() * 4;
     Value address = addressing_.quad_address(id, quad);
     if (lane_bits) address = w.choose(batch_.has_lane_in_quad(lane_bits, quad), address, discarded_quad_);
-    const Values row_masks = words_to_rows(w, Values(rows[part].size(), w.slice(masks[part], first, 4)));
-    for (uint32_t row = 0; row < row_masks.size(); ++row) {
+    const Values row_masks =
+        masks.empty() ? masks : words_to_rows(w, Values(rows[part].size(), w.slice(masks[part], first, 4)));
+    for (uint32_t row = 0; row < rows[part].size(); ++row) {
       const Value place = w.offset(address, int64_t{16} * row);
       const Value fresh = w.cast(LLVMTrunc, w.slice(rows[part][row], first, 4), LLVMGetElementType(row_type));
-      w.store(place, w.select(row_masks[row], fresh, w.load(row_type, place)));
+      w.store(place, masks.empty() ? fresh : w.select(row_masks[row], fresh, w.load(row_type, place)));
     }
   }
 }

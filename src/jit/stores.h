@@ -22,6 +22,7 @@ class Stores {
   void store_runs_if_dense(ir::ValueId id);
   void store_per_lane(ir::ValueId id);
   void store_quad(ir::ValueId id);
+  void store_quad_lanes(ir::ValueId id, const Values& masks);
   void store_item(ir::ValueId id);
 
   Writer& writer_;

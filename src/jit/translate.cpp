@@ -50,6 +50,8 @@ class Translator {
   void write_arithmetic(ir::ValueId id);
   Value compute(ir::ValueId id, FunctionRef<Value(ir::ValueId operand)> form_of);
   Values compute_parts(ir::ValueId id);
+  bool is_place_in_quad(ir::ValueId id) const;
+  Values places_in_quads(ir::ValueId id);
   Value compute_packed(ir::ValueId id);
   bool has_cheap_quads(ir::ValueId id) const;
   Forms uniform_arithmetic(ir::ValueId id);
@@ -230,11 +232,24 @@ Forms Translator::quad_arithmetic(ir::ValueId id) {
   return forms;
 }
 
+// Batches start at whole quads, so the low bits of the item index are constants. LLVM then folds what is made of them.
+bool Translator::is_place_in_quad(ir::ValueId id) const {
+  if (function_[id].op != Op::bit_and || function_[function_.operand(id, 0)].op != Op::item_index) return false;
+  const ir::Instruction& bits = function_[function_.operand(id, 1)];
+  return bits.op == Op::constant && bits.immediate < 4;
+}
+
+Values Translator::places_in_quads(ir::ValueId id) {
+  const uint64_t bits = function_[function_.operand(id, 1)].immediate;
+  return Values(batch_.part_count(), writer_.binary(LLVMAnd, writer_.ramp(0, 1), bits));
+}
+
 void Translator::write_arithmetic(ir::ValueId id) {
   switch (analysis_.shape(id)) {
     case Shape::uniform: return batch_.define(id, uniform_arithmetic(id));
     case Shape::quad: return batch_.define(id, quad_arithmetic(id));
-    case Shape::varying: return batch_.define(id, {.parts = compute_parts(id)});
+    case Shape::varying:
+      return batch_.define(id, {.parts = is_place_in_quad(id) ? places_in_quads(id) : compute_parts(id)});
   }
 }
 

@@ -68,9 +68,10 @@ struct alignas(64) FragmentLanes {
 
 // What an item of a merge kernel is. A texel is an index into the tile, of 16 bits.
 enum class MergeItem : uint8_t {
-  quad,    // The quad's first texel | its coverage << 16. Item i takes its colours from lanes 4i to 4i + 3.
-  pixel,   // The texel. Item i takes its colour from lane i.
-  sample,  // The texel | the lane that has its colour << 16.
+  quad,        // The quad's first texel | its coverage << 16. Item i takes its colours from lanes 4i to 4i + 3.
+  whole_quad,  // Likewise, but known to be covered.
+  pixel,       // The texel. Item i takes its colour from lane i.
+  sample,      // The texel | the lane that has its colour << 16.
   count
 };
 constexpr uint32_t merge_texel_mask = 0xffff;

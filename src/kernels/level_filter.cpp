@@ -72,9 +72,12 @@ class Axis {
   }
 
   Tap nearest() const {
+    if (wrap_ == Wrap::clamp_to_edge && !offset_.has_value()) {
+      return {to_int_in_range(clamp(unreduced_ * extent_, 0.0f, to_float(last_)))};
+    }
     const Float texels = coordinate_ * extent_;
-    // Where negative numbers cannot occur or all mean texel 0, truncation does as well as the floor.
-    const bool may_truncate = !offset_.has_value() && (wrap_ == Wrap::repeat || wrap_ == Wrap::clamp_to_edge);
+    // Where negative numbers cannot occur, truncation does as well as the floor.
+    const bool may_truncate = !offset_.has_value() && wrap_ == Wrap::repeat;
     const Int index = add_offset(to_int_in_range(may_truncate ? texels : floor(texels)));
     return wrap_ == Wrap::clamp ? Tap{clamp(index, 0, last_)} : wrap(index);
   }
@@ -279,7 +282,37 @@ class LevelFilter {
     return texels;
   }
 
+  std::array<Sample, max_rows> mix_rows(const Rows& rows, const Span& columns) const {
+    const auto texels = load_rows(rows, columns);
+    std::array<Sample, max_rows> means;
+    for (uint32_t row = 0; row < rows.count; ++row) {
+      const Sample first = decode(texels[row][0], rows.starts[row].is_border | columns.taps[0].is_border);
+      const Sample second = decode(texels[row][1], rows.starts[row].is_border | columns.taps[1].is_border);
+      means[row] = mixer_.mix(first, second, columns.weight);
+    }
+    return means;
+  }
+
+  // Interfaces and filters draw textures without mipmaps texel on pixel, where the second row has no weight.
+  bool may_skip_second_row() const {
+    return point_.may_branch && axis_count() == 2 && !texture_.shape.is_cube &&
+           texture_.key.mip_filter == MipFilter::none && mixer_.is_fixed_point();
+  }
+
+  Sample linear_row_by_row() const {
+    const Span columns = axis(0).linear();
+    const Span rows = axis(1).linear();
+    const auto mean_of = [&](const Tap& row) {
+      return mix_rows({.starts = {Tap{start_ + row.index * level_.pitch[1], row.is_border}}}, columns)[0];
+    };
+    const Sample first = mean_of(rows.taps[0]);
+    const SampleVariable result(first);
+    if_then(any(UInt(rows.weight) != 0), [&] { result.set(mixer_.mix(first, mean_of(rows.taps[1]), rows.weight)); });
+    return result.get();
+  }
+
   Sample linear_within_layer() const {
+    if (may_skip_second_row()) return linear_row_by_row();
     const uint32_t dimensions = axis_count();
     std::array<Span, 3> spans;
     Rows rows{.starts = {Tap{start_}}};
@@ -288,14 +321,7 @@ class LevelFilter {
       if (index > 0) rows = extend(rows, spans[index], level_.pitch[index]);
     }
 
-    const Span& columns = spans[0];
-    const auto texels = load_rows(rows, columns);
-    std::array<Sample, max_rows> means;
-    for (uint32_t row = 0; row < rows.count; ++row) {
-      const Sample first = decode(texels[row][0], rows.starts[row].is_border | columns.taps[0].is_border);
-      const Sample second = decode(texels[row][1], rows.starts[row].is_border | columns.taps[1].is_border);
-      means[row] = mixer_.mix(first, second, columns.weight);
-    }
+    std::array<Sample, max_rows> means = mix_rows(rows, spans[0]);
     for (uint32_t index = 1; index < dimensions; ++index) {
       for (uint32_t pair = 0; pair < rows.count >> index; ++pair) {
         means[pair] = mixer_.mix(means[2 * pair], means[2 * pair + 1], spans[index].weight);

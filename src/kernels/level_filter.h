@@ -13,6 +13,7 @@ struct TexturePoint {
   std::array<ir::Int, 3> offsets;        // In texels; unset for none.
   ir::Int layer;                         // In range, or unset. For a cube map, that of the face.
   ir::Int face;
+  bool may_branch = false;  // See sample().
 };
 
 // Wraps the coordinates, and finds or filters the texels around the point in one level (GL 3.3 core, 3.8.11).

@@ -34,10 +34,11 @@ void store_texel(Pointer texels, Int offset, uint32_t bytes, const Words& words,
 
 Function build_merge_kernel(const MergeKey& key) {
   Builder builder;
-  const bool in_quads = key.item == MergeItem::quad;
+  const bool in_quads = key.item == MergeItem::quad || key.item == MergeItem::whole_quad;
   const Pointer items = argument<Pointer>(offsetof(MergeArguments, items));
   const UInt item = in_quads ? load_quad_item<UInt>(items) : load_item<UInt>(items);
-  Mask covered = in_quads ? (item & (UInt(1 << 16) << UInt(item_index() & 3))) != 0 : Mask(true);
+  const UInt lane_bit = UInt(1 << 16) << UInt(item_index() & 3);
+  Mask covered = key.item == MergeItem::quad ? (item & lane_bit) == lane_bit : Mask(true);
   if (key.reads_kept) covered &= load_item<UInt8>(argument<Pointer>(offsetof(MergeArguments, kept))) != 0;
 
   const uint32_t bytes = format_info(key.format).bytes;

@@ -53,8 +53,9 @@ class Lookup {
     }
   }
 
-  Words run() const {
-    const TexturePoint point = find_point();
+  Words run(bool may_branch) const {
+    TexturePoint point = find_point();
+    point.may_branch = may_branch;
     if (request_.op == TextureOp::lod) return filter(point, to_fixed(Float(request_.lod), lod_limit) + bias());
     if (key_.anisotropic) return filter_anisotropically(point);
     return filter(point, lod_of(squared_footprint()));
@@ -252,7 +253,7 @@ Words sample_incomplete(const TextureRequest& request) {
 
 }  // namespace
 
-Words sample(const SamplerKey& key, Pointer descriptor, const TextureRequest& request) {
+Words sample(const SamplerKey& key, Pointer descriptor, const TextureRequest& request, bool may_branch) {
   if (key.format == Format::none) return sample_incomplete(request);
   const Texture texture(key, descriptor, request.target);
   switch (request.op) {
@@ -263,7 +264,8 @@ Words sample(const SamplerKey& key, Pointer descriptor, const TextureRequest& re
     case TextureOp::sample:
     case TextureOp::bias:
     case TextureOp::lod:
-    case TextureOp::grad: return swizzle(Lookup(texture, request).run(), swizzles_for(request, key), request.kind);
+    case TextureOp::grad:
+      return swizzle(Lookup(texture, request).run(may_branch), swizzles_for(request, key), request.kind);
     case TextureOp::gather: return Lookup(texture, request).gather();
     case TextureOp::query_lod: return Lookup(texture, request).query_lod();
   }

@@ -48,7 +48,9 @@ Value StageEnvironment::load_uniform(uint32_t buffer, Int byte_offset) {
 }
 
 Words StageEnvironment::texture(const TextureRequest& request) {
-  return sample(keys_[request.sampler], descriptor_at(request.sampler), request);
+  constexpr uint32_t lookups_that_may_branch = 2;
+  return sample(keys_[request.sampler], descriptor_at(request.sampler), request,
+                lookup_count_++ < lookups_that_may_branch);
 }
 
 Words StageEnvironment::image(const ImageRequest& request) {

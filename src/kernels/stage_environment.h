@@ -45,6 +45,7 @@ class StageEnvironment : public ir::ShaderEnvironment {
  private:
   std::span<const SamplerKey> keys_;
   uint32_t first_image_;
+  uint32_t lookup_count_ = 0;
 };
 
 }  // namespace tessera::kernels

@@ -147,6 +147,7 @@ void Image::resolve_tiles(uint32_t level, uint32_t layer, const Rect& area, Acce
         if (!overwrites || !touched.contains(pixels)) clears.push_back({level, layer, pixels, &tile.clear_value});
         tile.contents = TileState::Contents::clear_stored;
       }
+      if (access == Access::write || tile.contents == TileState::Contents::clear_stored) tile.recipe = {};
       if (access == Access::write) tile.contents = TileState::Contents::drawn;
     }
   }

@@ -35,6 +35,9 @@ struct ImageShape {
 // One texel, as stored.
 using PackedTexel = std::array<uint32_t, 4>;
 
+// A hash of all that went into a tile, or zeros if that is not known. See tile/depth_recipe.h.
+using TileRecipe = std::array<uint64_t, 2>;
+
 // Clearing a whole tile only changes this.
 struct TileState {
   enum class Contents : uint8_t {
@@ -44,6 +47,7 @@ struct TileState {
   };
   Contents contents = Contents::drawn;
   PackedTexel clear_value{};
+  TileRecipe recipe{};  // Of what memory holds, which a pending clear has not changed.
 };
 
 // The texels of one aspect (colour, depth or stencil): all levels, layers and samples in one block, zero at first.

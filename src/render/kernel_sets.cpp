@@ -97,7 +97,8 @@ Ref<MergeKernels> MergeKernels::find(const kernels::MergeKey& key) {
 
 const exec::Kernel& MergeKernels::get(kernels::MergeItem item) const {
   return kernels_[item].get([&] {
-    constexpr EnumArray<kernels::MergeItem, const char*> names = {"merge_quads", "merge_pixels", "merge_samples"};
+    constexpr EnumArray<kernels::MergeItem, const char*> names = {"merge_quads", "merge_whole_quads", "merge_pixels",
+                                                                  "merge_samples"};
     kernels::MergeKey key = key_;
     key.item = item;
     return exec::share_kernel(names[item], kernels::build_merge_kernel(key));

@@ -254,6 +254,8 @@ void Pipeline::derive_colors(const FixedState& state) {
     };
   }
   shades = target_count > 0 || tests_late || is_bet || has_effects;
+  draws_only_depth = !shades && early.writes_depth && !early.tests_stencil && !early.tests_depth_bounds &&
+                     !raster.stipples_polygons && !queries[Counter::samples_passed];
   is_worth_a_bet &= may_be_hidden && !layout->program->fragment.early_tests;
 
   if (occludes && !early.tests_stencil && (early.keeps_least || early.keeps_greatest)) {

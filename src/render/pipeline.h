@@ -127,7 +127,8 @@ struct Pipeline {
 
   // Shading and colour
   bool shades = false;
-  bool has_effects = false;  // Every fragment that reaches the shader must run it, and only once.
+  bool draws_only_depth = false;  // In a way that tile/depth_recipe.h can describe.
+  bool has_effects = false;       // Every fragment that reaches the shader must run it, and only once.
   bool shades_samples = false;
   bool has_centroids = false;
   bool shader_reads_coverage = false;

@@ -12,10 +12,63 @@ using kernels::FragmentLanes;
 using kernels::MergeItem;
 using kernels::Packing;
 
-void Merger::merge(const LaneLoad& load, const FragmentLanes& lanes, Tile& tile) {
+namespace {
+
+// Fewer are not worth a call of their own.
+constexpr uint32_t least_whole_blocks = 4;
+
+MergeItem lane_item_for(Packing packing) { return packing == Packing::pixels ? MergeItem::pixel : MergeItem::quad; }
+
+}  // namespace
+
+void Merger::merge(const LaneLoad& load, const FragmentLanes& lanes, uint32_t lane_count, Tile& tile) {
   const profile::Timer timer(profile::Stage::merging);
-  if (load.pipeline.samples == 1 || load.sample) return merge_single_sample(load, lanes, tile);
-  for (const ColorTarget& target : load.pipeline.color_targets()) merge_multisample(load, target, lanes, tile);
+  const uint32_t whole_count = whole_blocks_at_end(load, tile);
+  LaneLoad rest = load;
+  rest.end -= whole_count;
+  if (rest.begin < rest.end && (load.pipeline.samples == 1 || load.sample)) {
+    merge_single_sample(rest, lanes, tile);
+  } else if (rest.begin < rest.end) {
+    for (const ColorTarget& target : load.pipeline.color_targets()) merge_multisample(rest, target, lanes, tile);
+  }
+  LaneLoad whole = load;
+  whole.begin = rest.end;
+  if (whole_count != 0) merge_whole_blocks(whole, lane_count - whole_count * block_pixels, lanes, tile);
+}
+
+// The rasteriser lists the inside of a large primitive after its edges. Those blocks need no masks, and cannot overlap.
+uint32_t Merger::whole_blocks_at_end(const LaneLoad& load, const Tile& tile) const {
+  const Pipeline& pipeline = load.pipeline;
+  if (load.packing == Packing::pixels || load.sample) return 0;
+  const uint32_t primitive = load.list.fragments[load.end - 1].primitive;
+  const bool has_coverage = pipeline.samples > 1 || pipeline.shader_cuts_coverage;
+  // Blending needs one colour in each pixel, and an earlier primitive of the load might yet split it.
+  const bool is_alone = load.list.fragments[load.begin].primitive == primitive;
+  const auto has_one_color = [&](uint32_t block) {
+    return std::ranges::none_of(pipeline.color_targets(), [&](const ColorTarget& target) {
+      return target.reads_destination && (!is_alone || tile.buffers[target.attachment].may_be_split(block));
+    });
+  };
+  uint32_t first = load.end;
+  for (; first > load.begin; --first) {
+    const Fragment& fragment = load.list.fragments[first - 1];
+    if (fragment.pixels != whole_block || (fragment.primitive != primitive && !pipeline.occludes)) break;
+    if (has_coverage && (load.list.coverage[first - 1].in_all_samples(pipeline.samples) != whole_block)) break;
+    if (pipeline.samples > 1 && !has_one_color(fragment.block)) break;
+  }
+  return load.end - first >= least_whole_blocks ? load.end - first : 0;
+}
+
+void Merger::merge_whole_blocks(const LaneLoad& load, uint32_t first_lane, const FragmentLanes& lanes, Tile& tile) {
+  uint32_t end_lane = first_lane;
+  for (const Fragment& fragment : load.fragments()) {
+    end_lane += add_lane_items(fragment, 0, whole_block, Packing::quads, end_lane);
+  }
+  for (const ColorTarget& target : load.pipeline.color_targets()) {
+    run(load, target, lanes, tile, {load.begin, first_lane, end_lane}, MergeItem::whole_quad);
+    if (load.pipeline.samples == 1) continue;
+    for (const Fragment& fragment : load.fragments()) tile.buffers[target.attachment].join(fragment.block, whole_block);
+  }
 }
 
 void Merger::merge_single_sample(const LaneLoad& load, const FragmentLanes& lanes, Tile& tile) {
@@ -25,7 +78,8 @@ void Merger::merge_single_sample(const LaneLoad& load, const FragmentLanes& lane
                               std::ranges::any_of(pipeline.color_targets(), &ColorTarget::reads_destination);
   Stretch stretch{load.begin, 0, 0};
   const auto end_stretch = [&](uint32_t end) {
-    for (const ColorTarget& target : pipeline.color_targets()) run(load, target, lanes, tile, stretch, true);
+    for (const ColorTarget& target : pipeline.color_targets())
+      run(load, target, lanes, tile, stretch, lane_item_for(load.packing));
     for (uint32_t index = stretch.first_fragment; minds_overlaps && index < end; ++index) {
       written_pixels_[load.list.fragments[index].block] = 0;
     }
@@ -59,7 +113,8 @@ void Merger::merge_multisample(const LaneLoad& load, const ColorTarget& target, 
   Stretch stretch{load.begin, 0, 0};
   PixelMask any_whole = 0;
   const auto end_stretch = [&](uint32_t end) {
-    run(load, target, lanes, tile, stretch, std::exchange(any_whole, 0) != 0);
+    const bool has_lane_items = std::exchange(any_whole, 0) != 0;
+    run(load, target, lanes, tile, stretch, has_lane_items ? std::optional(lane_item_for(load.packing)) : std::nullopt);
     for (uint32_t index = stretch.first_fragment; minds_overlaps && index < end; ++index) {
       written_samples_[load.list.fragments[index].block] = {};
     }
@@ -124,7 +179,7 @@ void Merger::add_sample_items(const Fragment& fragment, const Coverage& written,
 }
 
 void Merger::run(const LaneLoad& load, const ColorTarget& target, const FragmentLanes& lanes, Tile& tile,
-                 const Stretch& stretch, bool has_lane_items) {
+                 const Stretch& stretch, std::optional<MergeItem> lane_item) {
   const auto arguments_from = [&](const uint32_t* items, uint32_t lane) {
     return kernels::MergeArguments{
         .items = items,
@@ -135,12 +190,11 @@ void Merger::run(const LaneLoad& load, const ColorTarget& target, const Fragment
         .blend_constant = load.pipeline.blend_constant.data(),
     };
   };
-  if (has_lane_items) {
-    const bool in_quads = load.packing != Packing::pixels;
+  if (lane_item) {
+    const bool in_quads = lane_item != MergeItem::pixel;
     const auto arguments =
         arguments_from(&lane_items_[in_quads ? stretch.first_lane / 4 : stretch.first_lane], stretch.first_lane);
-    target.kernels->get(in_quads ? MergeItem::quad : MergeItem::pixel)
-        .run(&arguments, stretch.end_lane - stretch.first_lane);
+    target.kernels->get(*lane_item).run(&arguments, stretch.end_lane - stretch.first_lane);
   }
   if (const uint32_t count = std::exchange(sample_item_count_, 0)) {
     const auto arguments = arguments_from(sample_items_.data(), 0);

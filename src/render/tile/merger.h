@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 
 #include "kernels/fragment_lanes.h"
 #include "render/tile/fragments.h"
@@ -15,7 +16,7 @@ struct ColorTarget;
 // first is merged before the second.
 class Merger {
  public:
-  void merge(const LaneLoad& load, const kernels::FragmentLanes& lanes, Tile& tile);
+  void merge(const LaneLoad& load, const kernels::FragmentLanes& lanes, uint32_t lane_count, Tile& tile);
 
  private:
   // Lanes that can be merged together.
@@ -25,6 +26,8 @@ class Merger {
     uint32_t end_lane;
   };
 
+  uint32_t whole_blocks_at_end(const LaneLoad& load, const Tile& tile) const;
+  void merge_whole_blocks(const LaneLoad& load, uint32_t first_lane, const kernels::FragmentLanes& lanes, Tile& tile);
   void merge_single_sample(const LaneLoad& load, const kernels::FragmentLanes& lanes, Tile& tile);
   void merge_multisample(const LaneLoad& load, const ColorTarget& target, const kernels::FragmentLanes& lanes,
                          Tile& tile);
@@ -32,7 +35,7 @@ class Merger {
                           uint32_t first_lane);
   void add_sample_items(const Fragment& fragment, const Coverage& written, const LaneLoad& load, uint32_t first_lane);
   void run(const LaneLoad& load, const ColorTarget& target, const kernels::FragmentLanes& lanes, Tile& tile,
-           const Stretch& stretch, bool has_lane_items);
+           const Stretch& stretch, std::optional<kernels::MergeItem> lane_item);
 
   kernels::LaneArray<uint32_t> lane_items_{};
   std::array<uint32_t, kernels::max_fragment_lanes * max_samples + kernels::lane_padding> sample_items_{};

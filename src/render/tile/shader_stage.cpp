@@ -170,7 +170,7 @@ bool ShaderStage::shade_packed(LaneLoad load, Tile& tile, TestPlanes& planes) {
         std::fill_n(lanes_.outputs[4 * color + 3].begin(), lane_count, std::bit_cast<uint32_t>(1.0f));
       });
     }
-    merger_.merge(load, lanes_, tile);
+    merger_.merge(load, lanes_, lane_count, tile);
   }
   return true;
 }

@@ -124,6 +124,7 @@ void TileBuffer::begin(const Attachment& attachment, uint32_t layer, int32_t x, 
   tracks_splits_ = samples_ > 1 && format.aspect == Aspect::color;
   contents_ = state.contents == TileState::Contents::drawn ? Contents::in_image : Contents::cleared;
   clear_value_ = state.clear_value;
+  recipe_ = {};
   was_cleared_ = false;
   is_changed_ = false;
 }
@@ -132,9 +133,25 @@ void TileBuffer::end() {
   if (is_changed_) {
     store();
     state_->contents = TileState::Contents::drawn;
+    state_->recipe = recipe_;
   } else if (state_->contents == TileState::Contents::drawn ? was_cleared_ : state_->clear_value != clear_value_) {
-    *state_ = {TileState::Contents::clear_pending, clear_value_};
+    state_->contents = TileState::Contents::clear_pending;
+    state_->clear_value = clear_value_;
   }
+}
+
+bool TileBuffer::already_holds(const TileRecipe& recipe) {
+  recipe_ = recipe;
+  if (state_->recipe != recipe) return false;
+  state_->contents = TileState::Contents::drawn;
+  contents_ = Contents::in_image;
+  was_cleared_ = false;
+  return true;
+}
+
+void TileBuffer::forget() {
+  if (contents_ != Contents::loaded) make_room();
+  contents_ = Contents::loaded;
 }
 
 void TileBuffer::clear(const AttachmentClear& clear, const Rect& area) {
@@ -173,10 +190,14 @@ void TileBuffer::for_each_block(Visit visit) const {
   }
 }
 
-void TileBuffer::load() {
-  const profile::Timer timer(profile::Stage::tile_memory);
+void TileBuffer::make_room() {
   texels_.with_room_for(size_t{spare_texel + block_pixels} * texel_bytes_);
   if (tracks_splits_) split_.fill(0);
+}
+
+void TileBuffer::load() {
+  const profile::Timer timer(profile::Stage::tile_memory);
+  make_room();
   if (std::exchange(contents_, Contents::loaded) == Contents::cleared) return fill();
 
   const Rect whole = Rect::sized(0, 0, pixels_.width(), pixels_.height());

@@ -27,9 +27,20 @@ class TileBuffer {
   }
 
   void clear(const AttachmentClear& clear, const Rect& area);
+  // Spares loading or clearing texels that are all about to be overwritten.
+  void forget();
+
+  // The value of every texel, if a clear is the last thing that happened.
+  const PackedTexel* clear_value() const { return contents_ == Contents::cleared ? &clear_value_ : nullptr; }
+  // Says how the tile is about to be drawn. Returns true if the image still holds the outcome of that, which then
+  // stays.
+  bool already_holds(const TileRecipe& recipe);
 
   // For multisample colour. A pixel that is not split has one colour, in plane 0.
   PixelMask split_pixels(uint32_t block) const { return split_[block]; }
+  bool may_be_split(uint32_t block) const {
+    return contents_ == Contents::in_image || (contents_ == Contents::loaded && split_[block] != 0);
+  }
   void join(uint32_t block, PixelMask pixels) { split_[block] &= ~pixels; }
   void split(uint32_t block, PixelMask pixels) {
     if ((pixels & ~split_[block]) != 0) spread_first_sample(block, pixels & ~split_[block]);
@@ -38,6 +49,7 @@ class TileBuffer {
  private:
   enum class Contents : uint8_t { in_image, cleared, loaded };
 
+  void make_room();
   void load();
   void store();
   void fill();
@@ -60,6 +72,7 @@ class TileBuffer {
   bool was_cleared_ = false;
   bool is_changed_ = false;  // Since the tile was loaded, or cleared whole.
   PackedTexel clear_value_{};
+  TileRecipe recipe_{};
   Scratch<std::byte> texels_;
   std::array<PixelMask, tile_blocks> split_{};
 };

@@ -5,6 +5,7 @@
 
 #include "render/kernel_sets.h"
 #include "render/pipeline.h"
+#include "render/tile/depth_recipe.h"
 
 namespace tessera::render {
 namespace {
@@ -32,6 +33,9 @@ bool keep_visible(FragmentList& list, uint32_t from, uint32_t to, Coverage& hidd
   list.fragments[to] = {list.fragments[from].primitive, list.fragments[from].block, visible.in_any_sample()};
   return !visible.is_empty();
 }
+
+bool is_full(PixelMask pixels, uint32_t /*samples*/) { return pixels == whole_block; }
+bool is_full(const Coverage& coverage, uint32_t samples) { return coverage.in_all_samples(samples) == whole_block; }
 
 }  // namespace
 
@@ -66,7 +70,11 @@ void TileWorker::draw(const TileTargets& targets, uint32_t tile, std::span<const
 // Returns false if a bet is lost. Nothing has reached the images then, and the tile can start again.
 bool TileWorker::draw_segments(const TileTargets& targets, uint32_t tile, bool may_bet) {
   begin(targets, tile);
-  for (size_t index = 0; index < segments_.size(); ++index) {
+  size_t index = 0;
+  for (; index < segments_.size() && segments_[index]->batch->item.clear; ++index)
+    clear(*segments_[index]->batch->item.clear);
+  if (index < segments_.size() && is_drawn_already(std::span(segments_).subspan(index))) return true;
+  for (; index < segments_.size(); ++index) {
     prefetch_after(index);
     const Segment* segment = segments_[index];
     const PassItem& item = segment->batch->item;
@@ -80,6 +88,14 @@ bool TileWorker::draw_segments(const TileTargets& targets, uint32_t tile, bool m
     }
   }
   return shade_listed();
+}
+
+bool TileWorker::is_drawn_already(std::span<const Segment* const> segments) {
+  if (!segments[0]->batch->item.draw->pipeline->draws_only_depth) return false;
+  TileBuffer& depth = tile_.buffers[depth_attachment];
+  const std::optional<TileRecipe> recipe =
+      depth.clear_value() ? depth_recipe(*depth.clear_value(), segments) : std::nullopt;
+  return recipe && depth.already_holds(*recipe);
 }
 
 // Each thread's bin is in order already, the latest first.
@@ -116,6 +132,7 @@ void TileWorker::begin(const TileTargets& targets, uint32_t tile) {
   tile_.x = static_cast<int32_t>(column * tile_size);
   tile_.y = static_cast<int32_t>(row * tile_size);
   tile_.framebuffer_height = targets.framebuffer.height;
+  color_attachments_ = targets.attachments % (1U << depth_attachment);
   for_each_bit(targets.attachments, [&](unsigned index) {
     const Attachment& attachment = attachment_at(targets.framebuffer, index);
     TileState& state = targets.states[index][attachment.image->tile_number(attachment.level, layer, column, row)];
@@ -158,11 +175,8 @@ bool TileWorker::draw_segment(const Segment& segment, const Pipeline& pipeline) 
 // Only the last run can be one that tests late. Returns false if a bet is lost.
 bool TileWorker::shade_listed() {
   if (runs_.empty()) return true;
-  if (runs_[0].pipeline->samples == 1) {
-    remove_hidden<PixelMask>();
-  } else {
-    remove_hidden<Coverage>();
-  }
+  const bool covers_tile = runs_[0].pipeline->samples == 1 ? remove_hidden<PixelMask>() : remove_hidden<Coverage>();
+  if (covers_tile) for_each_bit(color_attachments_, [&](unsigned index) { tile_.buffers[index].forget(); });
   const bool bets_hold = std::ranges::all_of(runs_, [&](const FragmentRun& run) {
     return run.begin == run.end || shader_stage_.shade(run, list_, tile_, late_planes_);
   });
@@ -173,16 +187,18 @@ bool TileWorker::shade_listed() {
 }
 
 // Walks from the last fragment to the first, taking from each what later opaque ones cover. Each run shrinks towards
-// its end.
+// its end. Returns whether nothing that the tile held before can show.
 template <class Mask>
-void TileWorker::remove_hidden() {
+bool TileWorker::remove_hidden() {
   std::array<Mask, tile_blocks> hidden{};
   bool hides_any = false;
+  bool all_may_be_hidden = true;
   for (auto run = runs_.rbegin(); run != runs_.rend(); ++run) {
     const Pipeline& pipeline = *run->pipeline;
     const bool occludes = pipeline.occludes;
     const bool keeps_details = pipeline.keeps_fragment_details;
     hides_any |= occludes;
+    all_may_be_hidden &= pipeline.may_be_hidden;
     if (!hides_any || !pipeline.may_be_hidden) continue;
     uint32_t kept = run->end;
     for (uint32_t index = run->end; index-- > run->begin;) {
@@ -191,6 +207,9 @@ void TileWorker::remove_hidden() {
     }
     run->begin = kept;
   }
+  const uint32_t samples = runs_[0].pipeline->samples;
+  return hides_any && all_may_be_hidden &&
+         std::ranges::all_of(hidden, [&](const Mask& mask) { return is_full(mask, samples); });
 }
 
 }  // namespace tessera::render

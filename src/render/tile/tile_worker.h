@@ -33,6 +33,7 @@ class TileWorker {
  private:
   void collect_segments(uint32_t tile, std::span<const Bins* const> bins);
   bool draw_segments(const TileTargets& targets, uint32_t tile, bool may_bet);
+  bool is_drawn_already(std::span<const Segment* const> segments);
   void prefetch_after(size_t index) const;
   void begin(const TileTargets& targets, uint32_t tile);
   void clear(const ClearItem& clear);
@@ -40,9 +41,10 @@ class TileWorker {
   bool draw_segment(const Segment& segment, const Pipeline& pipeline);
   bool shade_listed();
   template <class Mask>
-  void remove_hidden();
+  bool remove_hidden();
 
   Tile tile_;
+  uint32_t color_attachments_ = 0;
   std::vector<const Segment*> heads_;
   std::vector<const Segment*> segments_;
   std::vector<FragmentRun> runs_;

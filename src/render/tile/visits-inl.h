@@ -7,6 +7,7 @@
 #endif
 
 #include <bit>
+#include <cstring>
 
 #include "render/tile/setup-inl.h"
 
@@ -36,7 +37,7 @@ struct VisitList {
   static constexpr uint32_t capacity = 1024;  // In blocks.
 
   uint32_t count = 0;
-  Visit visits[capacity + lane_count];
+  Visit visits[capacity + HWY_MAX(lane_count, blocks_across)];
 };
 
 // For a primitive that spans at most two blocks each way.
@@ -105,9 +106,12 @@ class BlockSorter {
     return count;
   }
 
-  // For a wide one: a row at a time. The blocks inside a convex shape are neighbours, and make one visit.
+  // For a wide one: a row at a time. The blocks inside a convex shape are neighbours, and make one visit. These
+  // come last, so that whole blocks are shaded and merged together.
   HWY_INLINE uint32_t list_by_rows(Visit* visits) const {
     uint32_t count = 0;
+    Visit insides[blocks_across + 1];
+    uint32_t inside_count = 0;
     const bool fills_box = is_inside_at_corners();
     for (int32_t row = first_row_; row <= last_row_; ++row) {
       uint32_t inside = fills_box ? (2U << last_column_) - (1U << first_column_) : 0;
@@ -118,10 +122,11 @@ class BlockSorter {
         count += list(visits_at(columns, ints(row)), signs.missed | hn::Not(signs.crossed), visits + count);
       }
       const uint32_t first = row * blocks_across + std::countr_zero(inside) % blocks_across;
-      visits[count] = {first | member_ << 8 | std::popcount(inside) << Visit::length_shift};
-      count += inside != 0;
+      insides[inside_count] = {first | member_ << 8 | std::popcount(inside) << Visit::length_shift};
+      inside_count += inside != 0;
     }
-    return count;
+    std::memcpy(visits + count, insides, blocks_across * sizeof(Visit));
+    return count + inside_count;
   }
 
  private:
