@@ -26,6 +26,9 @@ std::span<const SceneInfo> all_scenes() {
       {"upload", hd, make_upload, "upload 2048x2048 texels, make mipmaps, draw"},
       {"interface", hd, make_interface, "a 2D desktop: small quads, text, scissors, no depth buffer", Profile::core,
        Target::Depth::none},
+      {"terrain", hd, make_terrain, "a landscape tessellated by distance, with facets from a geometry shader"},
+      {"feedback", hd, make_feedback, "300,000 particles moved by transform feedback, and drawn"},
+      {"indirect", hd, make_indirect, "20,000 lit objects in one multi-draw-indirect"},
       {"lists", hd, make_display_lists, "600 lit objects from display lists", Profile::compatibility},
       {"immediate", hd, make_immediate_mode, "140,000 lit vertices between glBegin and glEnd", Profile::compatibility},
   };

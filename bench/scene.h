@@ -45,8 +45,8 @@ class Scene {
 using MakeScene = std::unique_ptr<Scene>(const Setup&);
 MakeScene make_shared_memory, make_images, make_atomics;
 MakeScene make_layers, make_objects, make_big_mesh, make_small_draws, make_shadows, make_raymarch, make_tiny,
-    make_volume, make_deferred, make_particles, make_lines, make_points, make_upload, make_interface,
-    make_display_lists, make_immediate_mode;
+    make_volume, make_deferred, make_particles, make_lines, make_points, make_upload, make_interface, make_terrain,
+    make_feedback, make_indirect, make_display_lists, make_immediate_mode;
 
 struct SceneInfo {
   std::string_view name;

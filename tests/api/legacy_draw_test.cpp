@@ -364,5 +364,38 @@ TEST_F(CompatibilityTest, ACoreContextHasNoneOfIt) {
   context().make_current();
 }
 
+using PrimitiveIdTest = LegacyTest;
+
+TEST_F(PrimitiveIdTest, EachBeginCountsFromZero) {
+  use_fragment_shader("out vec4 c; void main() { c = vec4(gl_PrimitiveID / 255.0, 0, 0, 1); }");
+  // Each pair has two primitives, in columns of their own.
+  const auto draw_pairs = [] {
+    float x = -1;
+    for (const GLenum mode : {GL_QUADS, GL_QUADS, GL_QUAD_STRIP, GL_QUAD_STRIP}) {
+      glBegin(mode);
+      for (int quad = 0; quad < 2; ++quad, x += 0.25f) {
+        if (mode == GL_QUADS || quad == 0) {
+          glVertex2f(x, mode == GL_QUADS ? 1 : -1);
+          glVertex2f(x, mode == GL_QUADS ? -1 : 1);
+        }
+        glVertex2f(x + 0.25f, -1);
+        glVertex2f(x + 0.25f, 1);
+      }
+      glEnd();
+    }
+  };
+  const auto expect_ids = [] {
+    for (int column = 0; column < 8; ++column) EXPECT_EQ(read_pixel(2 * column, 8).r, column % 2) << column;
+    glClear(GL_COLOR_BUFFER_BIT);
+  };
+  draw_pairs();
+  expect_ids();
+  glNewList(1, GL_COMPILE);
+  draw_pairs();
+  glEndList();
+  glCallList(1);
+  expect_ids();
+}
+
 }  // namespace
 }  // namespace tessera::test

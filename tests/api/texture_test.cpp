@@ -1,11 +1,10 @@
 // Texture objects: targets, levels and completeness, parameters, and sampler objects.
-#include <unistd.h>
 
 #include <algorithm>
 #include <climits>
-#include <fstream>
 #include <ostream>
 
+#include "api/memory_use.h"
 #include "api/texture_helpers.h"
 
 namespace tessera::test {
@@ -198,12 +197,6 @@ TEST_F(TextureTest, DeletionFallsBackToTheDefaultTexture) {
   draw_rect({8, 0, 8, 16});
   EXPECT_EQ(read_pixel(0, 0), red);
   EXPECT_EQ(read_pixel(8, 0), green);
-}
-
-size_t resident_bytes() {
-  size_t pages = 0;
-  std::ifstream("/proc/self/statm") >> pages >> pages;
-  return pages * getpagesize();
 }
 
 TEST_F(TextureTest, UnfinishedDrawsDoNotHoardDeletedTextures) {

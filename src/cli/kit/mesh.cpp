@@ -7,12 +7,6 @@
 namespace tessera::kit {
 namespace {
 
-void set_attribute(GLuint index, int components, size_t stride, size_t offset) {
-  glEnableVertexAttribArray(index);
-  glVertexAttribPointer(index, components, GL_FLOAT, GL_FALSE, static_cast<GLsizei>(stride),
-                        reinterpret_cast<void*>(offset));
-}
-
 void append(Geometry& whole, const Geometry& part) {
   const auto first = static_cast<uint32_t>(whole.vertices.size());
   whole.vertices.insert(whole.vertices.end(), part.vertices.begin(), part.vertices.end());

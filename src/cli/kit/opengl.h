@@ -4,6 +4,7 @@
 #define GL_GLEXT_PROTOTYPES
 #include <GL/gl.h>
 
+#include <cstddef>
 #include <glm/ext/matrix_clip_space.hpp>
 #include <glm/ext/matrix_transform.hpp>
 #include <glm/mat4x4.hpp>
@@ -22,6 +23,13 @@ inline GLuint generate(void (*gen_function)(GLsizei, GLuint*)) {
   GLuint name = 0;
   gen_function(1, &name);
   return name;
+}
+
+// Enables an array of floats in the bound buffer.
+inline void set_attribute(GLuint index, int components, size_t stride, size_t offset) {
+  glEnableVertexAttribArray(index);
+  glVertexAttribPointer(index, components, GL_FLOAT, GL_FALSE, static_cast<GLsizei>(stride),
+                        reinterpret_cast<void*>(offset));
 }
 
 }  // namespace tessera::kit

@@ -33,6 +33,12 @@ bool prepare_indexed_draw(Context& context, GLenum mode, GLenum type, render::Dr
 
 void record_draw(Context& context, const render::Draw& draw) {
   if (draw.count == 0 || draw.instance_count == 0) return;
+  // More would take hours, and comes only from wild arguments.
+  constexpr uint64_t most_vertices = uint64_t{1} << 36;
+  if (uint64_t{draw.count} * draw.instance_count > most_vertices) {
+    return context.raise(GL_OUT_OF_MEMORY, "{} instances of {} vertices are past the limit of {} vertices in one draw",
+                         draw.instance_count, draw.count, most_vertices);
+  }
   if (!context.is_core_profile()) return draw_legacy_arrays(context, draw);
   context.recorder().draw(draw);
 }

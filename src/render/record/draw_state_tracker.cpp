@@ -140,7 +140,7 @@ void DrawStateTracker::use_streamed_vertices(OpenPass& pass, uint32_t lowest, ui
     const ByteRange bytes{attribute.offset + size_t{lowest} * attribute.stride,
                           attribute.offset + size_t{highest} * attribute.stride + attribute.format.bytes()};
     // A fetch past the end reads the last element instead, wherever that is.
-    pass.use(storage, Access::read, bytes.end <= storage.size() ? bytes : ByteRange{});
+    pass.use(storage, Access::read, lowest <= highest && bytes.end <= storage.size() ? bytes : ByteRange{});
   });
 }
 
