@@ -84,7 +84,8 @@ class Terrain final : public Scene {
     program_.set("eye", eye);
     program_.set("view_projection", camera(eye));
     program_.bind_texture("heights", 0, heights_);
-    glDrawArrays(GL_PATCHES, 0, 4 * side_ * side_);
+    // llvmpipe garbles a draw that tessellates into more than 65,536 vertices.
+    for (int row = 0; row < side_; ++row) glDrawArrays(GL_PATCHES, 4 * side_ * row, 4 * side_);
   }
 
  private:

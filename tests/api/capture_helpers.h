@@ -24,9 +24,10 @@ inline GLuint bind_capture_buffer(GLuint index, size_t count) {
 template <class T = GLint>
 std::vector<T> contents_of(GLuint buffer) {
   GLint size = 0;
-  glGetNamedBufferParameteriv(buffer, GL_BUFFER_SIZE, &size);
+  glBindBuffer(GL_COPY_READ_BUFFER, buffer);
+  glGetBufferParameteriv(GL_COPY_READ_BUFFER, GL_BUFFER_SIZE, &size);
   std::vector<T> values(size / sizeof(T));
-  glGetNamedBufferSubData(buffer, 0, size, values.data());
+  glGetBufferSubData(GL_COPY_READ_BUFFER, 0, size, values.data());
   return values;
 }
 

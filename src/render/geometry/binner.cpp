@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <numeric>
 
 #include "kernels/program_layout.h"
 #include "render/pipeline.h"
@@ -46,17 +47,30 @@ void Binner::add_primitives(const Batch& batch, const Survivors& survivors) {
   const std::optional<uint32_t> layer_word =
       batch.item.draw->pipeline->layout->raster_inputs.word_of(ir::vertex_slot::layer);
   if (grid_.layers == 1 || !layer_word) return add_stretch({kept, survivors, 0, survivors.count, 0});
+  add_layered(kept, survivors, *layer_word);
+}
 
-  const auto layer_of = [&](uint32_t at) {
-    uint32_t layer;
-    std::memcpy(&layer, batch.vertices + survivors.corners[0][at] + *layer_word * sizeof layer, sizeof layer);
-    return layer;
-  };
-  for (uint32_t begin = 0, end = 1; begin < survivors.count; begin = end++) {
-    const uint32_t layer = layer_of(begin);
-    while (end < survivors.count && layer_of(end) == layer) ++end;
-    if (layer >= grid_.layers) continue;
-    add_stretch({kept, survivors, begin, end, layer * grid_.rows * grid_.columns});
+// A shader that draws a cube map changes layer with every primitive. Layers share no pixels, so a counting sort may
+// bring the primitives of each together.
+void Binner::add_layered(const Batch* batch, const Survivors& survivors, uint32_t layer_word) {
+  uint32_t* const layers = layers_.with_room_for(survivors.count);
+  layer_ends_.assign(grid_.layers + 1, 0);  // The last is for the layers that do not exist.
+  for (uint32_t at = 0; at < survivors.count; ++at) {
+    std::memcpy(&layers[at], batch->vertices + survivors.corners[0][at] + layer_word * sizeof *layers, sizeof *layers);
+    layers[at] = std::min(layers[at], grid_.layers);
+    ++layer_ends_[layers[at]];
+  }
+  std::exclusive_scan(layer_ends_.begin(), layer_ends_.end(), layer_ends_.begin(), 0U);
+  if (!by_layer_) by_layer_ = std::make_unique<Survivors>();
+  Survivors& sorted = *by_layer_;
+  for (uint32_t at = 0; at < survivors.count; ++at) {
+    const uint32_t to = layer_ends_[layers[at]]++;
+    for (size_t corner = 0; corner < 3; ++corner) sorted.corners[corner][to] = survivors.corners[corner][at];
+    sorted.labels[to] = survivors.labels[at];
+    sorted.spans[to] = survivors.spans[at];
+  }
+  for (uint32_t layer = 0, begin = 0; layer < grid_.layers; begin = layer_ends_[layer++]) {
+    if (begin != layer_ends_[layer]) add_stretch({batch, sorted, begin, layer_ends_[layer], layer * grid_.rows * grid_.columns});
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include "base/arena.h"
@@ -60,6 +61,7 @@ class Binner {
     uint32_t first_tile;  // Of the layer.
   };
 
+  void add_layered(const Batch* batch, const Survivors& survivors, uint32_t layer_word);
   void add_stretch(const Stretch& stretch);
   void share_between_tiles(const Stretch& stretch, TileSpan tiles);
   void sort_into_tiles(const Stretch& stretch, uint32_t group_count, size_t entries);
@@ -72,6 +74,9 @@ class Binner {
   Arena arena_;
   std::vector<uint32_t> tile_cursors_;  // All zero between batches.
   Scratch<uint32_t> counted_tiles_;
+  Scratch<uint32_t> layers_;
+  std::vector<uint32_t> layer_ends_;
+  std::unique_ptr<Survivors> by_layer_;
   std::array<uint16_t, Survivors::capacity + 1> group_starts_;
 };
 
