@@ -216,7 +216,8 @@ class Linker {
 void check_program(const Modules& stages, const LinkOptions& options, LinkLog& log) {
   check_stage_set(stages, options, log);
   for (const Ref<const Module>& module : stages) check_stage(*module, log);
-  for (size_t i = 1; i < stages.size() && !log.failed(); ++i) check_varyings(*stages[i - 1], *stages[i], log);
+  for (size_t i = 1; i < stages.size() && !log.failed(); ++i)
+    check_varyings(*stages[i - 1], *stages[i], options.separable, log);
   const bool makes_vertices = !stages.empty() && stages.front()->stage < Stage::fragment;
   if (!options.captured_varyings.empty() && !makes_vertices) {
     log.error("transform feedback needs a vertex, tessellation or geometry shader");

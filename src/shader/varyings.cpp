@@ -32,14 +32,29 @@ const InterfaceVariable* find_partner(const Module& other, const Module& own, co
   const Storage storage = variable.storage == Storage::input ? Storage::output : Storage::input;
   const InterfaceVariable* namesake = find_by_name(other, storage, variable);
   const std::optional<uint64_t> word = first_located_word(own, variable);
-  if (!word || (namesake && variable.is_block())) return namesake;
+  if (!word) return namesake;
   for (const InterfaceVariable& candidate : other.variables) {
     if (is_varying(candidate, storage) && candidate.qualifiers.patch == variable.qualifiers.patch &&
         first_located_word(other, candidate) == word) {
       return &candidate;
     }
   }
-  return namesake && !first_located_word(other, *namesake) ? namesake : nullptr;
+  return namesake && (variable.is_block() || !first_located_word(other, *namesake)) ? namesake : nullptr;
+}
+
+// Separate programs whose names differ read undefined values, but other drivers pair their varyings in order.
+const InterfaceVariable* find_by_order(const Module& producer, const Module& consumer, const InterfaceVariable& input) {
+  const auto is_unlocated = [](const InterfaceVariable& variable, Storage storage) {
+    return is_varying(variable, storage) && !variable.is_block() && !variable.qualifiers.location;
+  };
+  if (!is_unlocated(input, Storage::input)) return nullptr;
+  auto earlier = std::count_if(consumer.variables.data(), &input,
+                               [&](const InterfaceVariable& other) { return is_unlocated(other, Storage::input); });
+  for (const InterfaceVariable& output : producer.variables) {
+    if (!is_unlocated(output, Storage::output) || earlier-- > 0) continue;
+    return find_by_name(consumer, Storage::input, output) ? nullptr : &output;
+  }
+  return nullptr;
 }
 
 // Visits each word of the module's located varyings, with a number that its location and component decide.
@@ -89,7 +104,8 @@ class PairCheck {
     for (size_t i = 0; i < members.size(); ++i) {
       const Member& source = written.without_arrays().members()[i];
       compare(members[i].name, source.qualifiers, members[i].qualifiers, source.type, members[i].type);
-      if (source.qualifiers.location != members[i].qualifiers.location && !input.qualifiers.location) {
+      if (source.qualifiers.component != members[i].qualifiers.component ||
+          (source.qualifiers.location != members[i].qualifiers.location && !input.qualifiers.location)) {
         report("location", members[i].name);
       }
     }
@@ -107,13 +123,17 @@ class PairCheck {
     });
   }
 
-  // `centroid` and `sample` need not match. GLSL dropped that rule in 4.30, and programs for earlier versions break it.
+  // `centroid` need not match. GLSL dropped that rule in 4.30, and programs for earlier versions break it.
   void compare(const std::string& name, const Qualifiers& written, const Qualifiers& read, const Type& written_type,
                const Type& read_type) {
     if (version_ < 440 && resolve(written.interpolation) != resolve(read.interpolation)) report("interpolation", name);
     if (version_ < (consumer_.is_es ? 300 : 420) && written.invariant != read.invariant &&
         !producer_.layout.all_outputs_invariant) {
       report("invariance", name);
+    }
+    if (version_ < 430 && !consumer_.is_es && consumer_.stage == Stage::fragment &&
+        (written.sampling == Sampling::sample) != (read.sampling == Sampling::sample)) {
+      report("sample qualifier", name);
     }
     if (is_exact_ && (written.precision != read.precision || !have_same_member_precisions(written_type, read_type))) {
       report("precision", name);
@@ -141,12 +161,16 @@ class PairCheck {
   LinkLog& log_;
 };
 
-// A stage that reads a redeclared gl_PerVertex must redeclare it alike (GLSL 4.10, 7.1).
-void check_per_vertex_blocks(const Module& producer, const Module& consumer, LinkLog& log) {
+// A stage that reads a redeclared gl_PerVertex must redeclare it alike, and in a separable program both must redeclare
+// it (GLSL 4.10, 7.1).
+void check_per_vertex_blocks(const Module& producer, const Module& consumer, bool is_separable, LinkLog& log) {
   const std::optional<Type>& written = producer.layout.per_vertex_outputs;
   const std::optional<Type>& read = consumer.layout.per_vertex_inputs;
-  if (!written || (!read && (consumer.is_es || consumer.version >= 400))) return;
-  if (read && std::ranges::equal(written->members(), read->members(), {}, &Member::name, &Member::name)) return;
+  const bool needs_both =
+      !consumer.is_es && (is_separable ? producer.version >= 150 : written && consumer.version < 400);
+  if (!(written && read) && !needs_both) return;
+  if (written && read && std::ranges::equal(written->members(), read->members(), {}, &Member::name, &Member::name))
+    return;
   log.error("the {} and {} shaders must redeclare gl_PerVertex alike", stage_name(producer.stage),
             stage_name(consumer.stage));
 }
@@ -178,12 +202,6 @@ void check_built_in_invariance(const Module& producer, const InterfaceVariable& 
   log.error("{} is invariant, but the output that it comes from is not", input.name);
 }
 
-void check_built_in(const Module& producer, const Module& consumer, const InterfaceVariable& input, LinkLog& log) {
-  if (input.is_block()) check_per_vertex_blocks(producer, consumer, log);
-  if (input.used) check_color(producer, input, log);
-  check_built_in_invariance(producer, input, log);
-}
-
 }  // namespace
 
 VaryingMatches::VaryingMatches(const Module& producer, const Module& consumer) : by_name_(consumer.variables.size()) {
@@ -196,6 +214,7 @@ VaryingMatches::VaryingMatches(const Module& producer, const Module& consumer) :
     const InterfaceVariable& input = consumer.variables[i];
     if (!is_varying(input, Storage::input) || !input.used) continue;
     const InterfaceVariable* output = find_by_name(producer, Storage::output, input);
+    if (!output) output = find_by_order(producer, consumer, input);
     if (!output || !output->used || output->qualifiers.patch != input.qualifiers.patch) continue;
     if (first_located_word(producer, *output) && first_located_word(consumer, input)) continue;
     by_name_[i] = static_cast<uint32_t>(output - producer.variables.data());
@@ -208,18 +227,23 @@ std::optional<InterfaceWord> VaryingMatches::source_of(InterfaceWord input) cons
   return InterfaceWord{*by_name_[input.variable], input.component, input.is_high};
 }
 
-void check_varyings(const Module& producer, const Module& consumer, LinkLog& log) {
+void check_varyings(const Module& producer, const Module& consumer, bool is_separable, LinkLog& log) {
   if (consumer.is_spirv) return;  // It may take a location apart in any way, and a mismatch only reads zeros.
   // Since GLSL 1.30, it is enough that the output is declared.
   const bool must_be_written = !consumer.is_es && std::max(producer.version, consumer.version) < 130;
   for (const InterfaceVariable& input : consumer.variables) {
     if (input.storage != Storage::input) continue;
     if (is_built_in(input)) {
-      check_built_in(producer, consumer, input, log);
+      if (input.is_block()) check_per_vertex_blocks(producer, consumer, is_separable, log);
+      if (input.used) check_color(producer, input, log);
+      check_built_in_invariance(producer, input, log);
       continue;
     }
     const InterfaceVariable* output = find_partner(producer, consumer, input);
     if (output) PairCheck(producer, consumer, false, log).run(*output, input);
+    if (output && input.used && output->qualifiers.stream != 0) {
+      log.error("the fragment shader reads '{}', but only vertex stream 0 reaches it", input.interface_name());
+    }
     if (input.used && (!output || (must_be_written && !output->used))) {
       log.error("the {} shader reads '{}', which the {} shader does not {}", stage_name(consumer.stage),
                 input.interface_name(), stage_name(producer.stage), output ? "write" : "declare as an output");

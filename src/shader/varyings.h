@@ -24,7 +24,7 @@ class VaryingMatches {
 };
 
 // Reports the inputs that lack an output, or are declared unlike it.
-void check_varyings(const Module& producer, const Module& consumer, LinkLog& log);
+void check_varyings(const Module& producer, const Module& consumer, bool is_separable, LinkLog& log);
 // What OpenGL ES asks of two programs in a pipeline (ES 3.2, 7.4.1): every variable has its like on the other side.
 void check_exact_match(const Module& producer, const Module& consumer, LinkLog& log);
 

@@ -21,7 +21,7 @@ Ref<Program> checked_linkable_program(Context& context, GLuint name) {
 }
 
 // Links the modules unless the log already has an error, and makes the outcome the program's.
-void install(Context& context, Program& program, ProgramRecipe recipe, const shader::Modules& modules,
+void install(Context& context, Program& program, shader::ProgramRecipe recipe, const shader::Modules& modules,
              shader::LinkLog& log) {
   recipe.options.compatibility = context.is_compatibility_profile();
   recipe.options.is_es = context.is_es();
@@ -30,6 +30,7 @@ void install(Context& context, Program& program, ProgramRecipe recipe, const sha
   program.info_log = log.text();
   program.validated = false;
   if (!program.executable) return report_failure(context, program);
+  program.was_linked_for_binary = program.asks_for_binary;
   program.installed = program.executable;
   program.recipe = std::move(recipe);
   program.executable->set_name(fmt::format("program {}", program.name()));
@@ -41,7 +42,7 @@ void install(Context& context, Program& program, ProgramRecipe recipe, const sha
 void link_program(Context& context, GLuint name) {
   const Ref<Program> program = checked_linkable_program(context, name);
   if (!program) return;
-  ProgramRecipe recipe = {.options = program->options};
+  shader::ProgramRecipe recipe = {.options = program->options};
   shader::Modules modules;
   shader::LinkLog log;
   for (const auto& [shader, hold] : program->attached) {
@@ -80,7 +81,7 @@ void get_program_binary(Context& context, GLuint name, GLsizei buffer_size, GLsi
   if (length) *length = 0;
   const Ref<Program> program = checked_linked_program(context, name);
   if (!program || !check_not_negative(context, "bufSize", buffer_size)) return;
-  const std::vector<uint8_t> bytes = write_program_binary(program->recipe);
+  const std::vector<uint8_t> bytes = program->binary();
   if (bytes.size() > static_cast<size_t>(buffer_size)) {
     return context.raise(GL_INVALID_OPERATION, "bufSize is {}, but the binary has {} bytes", buffer_size, bytes.size());
   }
@@ -92,26 +93,29 @@ void get_program_binary(Context& context, GLuint name, GLsizei buffer_size, GLsi
 void program_binary(Context& context, GLuint name, GLenum format, const void* binary, GLsizei length) {
   const Ref<Program> program = checked_linkable_program(context, name);
   if (!program || !check_not_negative(context, "length", length)) return;
-  std::optional<ProgramRecipe> recipe;
+  std::optional<shader::ProgramRecipe> recipe;
   if (format != program_binary_format) {
     context.raise(GL_INVALID_ENUM, "binaryFormat {:#x} is not among GL_PROGRAM_BINARY_FORMATS", format);
   } else if (binary) {
-    recipe = read_program_binary({static_cast<const uint8_t*>(binary), static_cast<size_t>(length)});
+    recipe = shader::read_program_binary({static_cast<const uint8_t*>(binary), static_cast<size_t>(length)},
+                                         TESSERA_VERSION);
   }
   shader::Modules modules;
   shader::LinkLog log;
   if (!recipe) {
     recipe.emplace();
-    log.error("the binary is damaged, or comes from another driver or build");
+    log.error("the binary is damaged, or comes from another driver or version");
   }
-  for (const Ref<const ShaderCode>& code : recipe->shaders) {
+  for (const Ref<const shader::ShaderCode>& code : recipe->shaders) {
     const shader::glsl::CompileResult result = compile(*code);
     modules.push_back(result.module);
     if (!result.module)
       log.error("the binary's {} shader does not compile:\n{}", shader::stage_name(code->stage), result.log);
   }
   install(context, *program, std::move(*recipe), modules, log);
-  if (program->executable) program->options.separable = program->recipe.options.separable;
+  if (!program->executable) return;
+  program->options.separable = program->recipe.options.separable;
+  program->options.captures_interleaved = program->recipe.options.captures_interleaved;
 }
 
 }  // namespace tessera::gl

@@ -75,7 +75,7 @@ void compile_source(Context& context, Shader& shader, std::vector<std::string> s
     shader.info_log = "error: the shader has no source\n";
     return report_failure(context, shader);
   }
-  const Ref<ShaderCode> code = make_ref<ShaderCode>();
+  const Ref<shader::ShaderCode> code = make_ref<shader::ShaderCode>();
   code->stage = shader.stage;
   code->profile = profile_of(context);
   code->text = *shader.source;

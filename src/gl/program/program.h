@@ -5,9 +5,12 @@
 
 #include "gl/name_table.h"
 #include "gl/program/executable.h"
-#include "gl/program/program_binary.h"
+#include "shader/program_binary.h"
 
 namespace tessera::gl {
+
+// No extension names this value, and none needs to: programs ask for it.
+inline constexpr GLenum program_binary_format = 0x7E55;
 
 // Shaders and programs share one space of names.
 struct ShaderOrProgram : Object {
@@ -22,9 +25,9 @@ struct Shader final : ShaderOrProgram {
 
   const shader::Stage stage;
   std::optional<std::string> source;
-  std::vector<uint32_t> spirv;       // From glShaderBinary, until glShaderSource.
-  Ref<const shader::Module> module;  // From the last compilation, if it succeeded.
-  Ref<const ShaderCode> compiled;    // What that was made from.
+  std::vector<uint32_t> spirv;             // From glShaderBinary, until glShaderSource.
+  Ref<const shader::Module> module;        // From the last compilation, if it succeeded.
+  Ref<const shader::ShaderCode> compiled;  // What that was made from.
 };
 
 struct AttachedShader {
@@ -37,16 +40,19 @@ struct Program final : ShaderOrProgram {
 
   // With no resources at all unless the last link succeeded.
   const shader::LinkedProgram& reflection() const;
+  std::vector<uint8_t> binary() const { return write_program_binary(recipe, TESSERA_VERSION); }
   // The inputs, if they are those of a vertex shader.
   std::span<const shader::Resource> attributes() const;
 
   std::vector<AttachedShader> attached;
   shader::LinkOptions options;
-  Ref<Executable> executable;  // From the last link, if it succeeded.
-  Ref<Executable> installed;   // From the last link that succeeded. It goes on drawing wherever it was in use.
-  ProgramRecipe recipe;        // Of that link.
+  Ref<Executable> executable;    // From the last link, if it succeeded.
+  Ref<Executable> installed;     // From the last link that succeeded. It goes on drawing wherever it was in use.
+  shader::ProgramRecipe recipe;  // Of that link.
   bool validated = false;
-  bool has_retrievable_binary = false;  // Only a hint: all have.
+  // Only a hint, since every binary is retrievable. It takes effect with the next link.
+  bool asks_for_binary = false;
+  bool was_linked_for_binary = false;
 };
 
 // These raise the error and give null if the name is not that of such an object.

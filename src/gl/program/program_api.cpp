@@ -214,7 +214,7 @@ void program_parameteri(Context& context, GLuint name, GLenum parameter, GLint v
   const Ref<Program> program = checked_program(context, name);
   if (program && check_enum(context, "pname", parameter, {GL_PROGRAM_SEPARABLE, GL_PROGRAM_BINARY_RETRIEVABLE_HINT}) &&
       check_index(context, "value", value, 2)) {
-    (parameter == GL_PROGRAM_SEPARABLE ? program->options.separable : program->has_retrievable_binary) = value != 0;
+    (parameter == GL_PROGRAM_SEPARABLE ? program->options.separable : program->asks_for_binary) = value != 0;
   }
 }
 
@@ -258,9 +258,8 @@ void get_program_parameter(Context& context, GLuint name, GLenum parameter, Outp
     case GL_TRANSFORM_FEEDBACK_BUFFER_MODE:
       return out.put(program->options.captures_interleaved ? GL_INTERLEAVED_ATTRIBS : GL_SEPARATE_ATTRIBS);
     case GL_PROGRAM_SEPARABLE: return out.put(program->options.separable);
-    case GL_PROGRAM_BINARY_RETRIEVABLE_HINT: return out.put(program->has_retrievable_binary);
-    case GL_PROGRAM_BINARY_LENGTH:
-      return out.put(program->executable ? write_program_binary(program->recipe).size() : 0);
+    case GL_PROGRAM_BINARY_RETRIEVABLE_HINT: return out.put(program->was_linked_for_binary);
+    case GL_PROGRAM_BINARY_LENGTH: return out.put(program->executable ? program->binary().size() : 0);
     case GL_COMPUTE_WORK_GROUP_SIZE: return get_work_group_size(context, *program, out);
     default: return context.raise(GL_INVALID_ENUM, "{} is not a parameter of programs", EnumName{parameter});
   }

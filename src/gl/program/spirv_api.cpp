@@ -39,7 +39,7 @@ void specialize_shader(Context& context, GLuint name, const GLchar* entry_point,
   if (shader->module) return context.raise(GL_INVALID_OPERATION, "shader {} is already specialized", name);
   if (!entry_point || (count > 0 && (!ids || !values))) return context.raise(GL_INVALID_VALUE, "a pointer is null");
 
-  const Ref<ShaderCode> code = make_ref<ShaderCode>();
+  const Ref<shader::ShaderCode> code = make_ref<shader::ShaderCode>();
   code->stage = shader->stage;
   code->text = entry_point;
   code->spirv = shader->spirv;

@@ -21,8 +21,11 @@ void program_uniform(Context& context, GLuint program, GLint location, GLsizei c
 void program_uniform_matrix(Context& context, GLuint program, GLint location, GLsizei count, uint32_t columns,
                             uint32_t rows, GLboolean transpose, InputValues values);
 
-// GL: GetUniform(f|d|i|ui|u?i64)v(ARB)? -> $0, $1, INT32_MAX, sizeof(*$2), $2
-// GL: GetnUniform(f|d|i|ui|u?i64)v(ARB)? -> $0, $1, $2, sizeof(*$3), $3
+// An unsigned 64-bit value comes back as its bits.
+// GL: GetUniformui64vARB -> $0, $1, INT32_MAX, sizeof(*$2), reinterpret_cast<GLint64*>($2)
+// GL: GetnUniformui64vARB -> $0, $1, $2, sizeof(*$3), reinterpret_cast<GLint64*>($3)
+// GL: GetUniform(f|d|i|ui|i64)v(ARB)? -> $0, $1, INT32_MAX, sizeof(*$2), $2
+// GL: GetnUniform(f|d|i|ui|i64)v(ARB)? -> $0, $1, $2, sizeof(*$3), $3
 void get_uniform(Context& context, GLuint program, GLint location, GLsizei buffer_size, size_t value_size,
                  OutputValues out);
 

@@ -6,19 +6,19 @@
 
 #include "shader/glsl/compiler.h"
 
-namespace tessera::gl {
+namespace tessera::shader {
 
 // All that one compilation depends on. Immutable once it is shared.
 struct ShaderCode : RefCounted {
-  shader::Stage stage = shader::Stage::vertex;
-  shader::glsl::Profile profile = shader::glsl::Profile::core;
+  Stage stage = Stage::vertex;
+  glsl::Profile profile = glsl::Profile::core;
   std::string text;                                           // GLSL or, with SPIR-V, the name of the entry point.
   std::vector<uint32_t> spirv;                                // Empty for GLSL.
   std::vector<std::pair<uint32_t, uint32_t>> specialization;  // The id of a constant, and its bits.
   std::vector<std::string> search_paths;
-  shader::glsl::NamedStrings included;
+  glsl::NamedStrings included;
 };
 
-shader::glsl::CompileResult compile(const ShaderCode& code);
+glsl::CompileResult compile(const ShaderCode& code);
 
-}  // namespace tessera::gl
+}  // namespace tessera::shader

@@ -1,18 +1,21 @@
-#include "gl/program/program_binary.h"
+#include "shader/program_binary.h"
 
 #define XXH_INLINE_ALL
+#define XXH_NO_XXH3
 #include <xxhash.h>
 
 #include <cstring>
 
 #include "shader/limits.h"
 
-namespace tessera::gl {
+namespace tessera::shader {
 namespace {
 
 using Checksum = uint64_t;
 
-Checksum checksum_of(std::span<const uint8_t> bytes) { return XXH3_64bits(bytes.data(), bytes.size()); }
+Checksum checksum_of(std::span<const uint8_t> bytes, std::string_view version) {
+  return XXH64(bytes.data(), bytes.size(), XXH64(version.data(), version.size(), 0));
+}
 
 // The writer and the reader have the same calls, so that the transfer functions state the format once.
 class Writer {
@@ -32,8 +35,8 @@ class Writer {
     append(value.data(), value.size());
   }
 
-  std::vector<uint8_t> finish() {
-    const Checksum checksum = checksum_of(bytes_);
+  std::vector<uint8_t> finish(std::string_view version) {
+    const Checksum checksum = checksum_of(bytes_, version);
     append(&checksum, sizeof(checksum));
     return std::move(bytes_);
   }
@@ -91,8 +94,8 @@ class Reader {
 
 template <class Stream, class Code>
 void transfer_code(Stream& stream, Code& code) {
-  stream.number(code.stage, static_cast<uint32_t>(shader::Stage::count) - 1);
-  stream.number(code.profile, static_cast<uint32_t>(shader::glsl::Profile::es));
+  stream.number(code.stage, static_cast<uint32_t>(Stage::count) - 1);
+  stream.number(code.profile, static_cast<uint32_t>(glsl::Profile::es));
   stream.text(code.text);
   stream.list(code.search_paths, [&](auto& path) { stream.text(path); });
   stream.list(code.included, [&](auto& named) {
@@ -111,7 +114,7 @@ void transfer_options(Stream& stream, Options& options) {
   for (auto* bindings : {&options.attribute_bindings, &options.output_bindings}) {
     stream.list(*bindings, [&](auto& binding) {
       stream.text(binding.first);
-      stream.number(binding.second.location, shader::limits::max_vertex_attributes - 1);
+      stream.number(binding.second.location, limits::max_vertex_attributes - 1);
       stream.number(binding.second.index, 1);
     });
   }
@@ -122,19 +125,22 @@ void transfer_options(Stream& stream, Options& options) {
 
 }  // namespace
 
-std::vector<uint8_t> write_program_binary(const ProgramRecipe& recipe) {
+std::vector<uint8_t> write_program_binary(const ProgramRecipe& recipe, std::string_view version) {
   Writer writer;
   transfer_options(writer, recipe.options);
   writer.list(recipe.shaders, [&](const Ref<const ShaderCode>& code) { transfer_code(writer, *code); });
-  return writer.finish();
+  return writer.finish(version);
 }
 
-std::optional<ProgramRecipe> read_program_binary(std::span<const uint8_t> binary) {
+std::optional<ProgramRecipe> read_program_binary(std::span<const uint8_t> binary, std::string_view version) {
   if (binary.size() < sizeof(Checksum)) return std::nullopt;
   const std::span body = binary.first(binary.size() - sizeof(Checksum));
-  const Checksum checksum = checksum_of(body);
+  const Checksum checksum = checksum_of(body, version);
   if (std::memcmp(&checksum, body.data() + body.size(), sizeof(checksum)) != 0) return std::nullopt;
+  return read_program_recipe(body);
+}
 
+std::optional<ProgramRecipe> read_program_recipe(std::span<const uint8_t> body) {
   ProgramRecipe recipe;
   Reader reader(body);
   transfer_options(reader, recipe.options);
@@ -143,9 +149,9 @@ std::optional<ProgramRecipe> read_program_binary(std::span<const uint8_t> binary
     transfer_code(reader, *code);
     shader = code;
   });
-  const bool fits_buffers = recipe.options.captures_interleaved ||
-                            recipe.options.captured_varyings.size() <= shader::limits::max_feedback_buffers;
+  const bool fits_buffers =
+      recipe.options.captures_interleaved || recipe.options.captured_varyings.size() <= limits::max_feedback_buffers;
   return reader.has_read_all() && fits_buffers ? std::optional(std::move(recipe)) : std::nullopt;
 }
 
-}  // namespace tessera::gl
+}  // namespace tessera::shader
