@@ -44,9 +44,7 @@ class FragmentEnvironment final : public StageEnvironment {
   }
 
   Value load_framebuffer(uint32_t slot) override {
-    if (slot >= fragment_slot::second_color) return UInt(0);
-    return load_item<UInt>(
-        argument_address(offsetof(FragmentLanes, stored_colors) + slot * sizeof(LaneArray<uint32_t>)));
+    return load_item<UInt>(argument_address(offsetof(FragmentLanes, stored) + slot * sizeof(LaneArray<uint32_t>)));
   }
 
   Mask starts_as_helper() override {

@@ -59,7 +59,7 @@ struct alignas(64) FragmentLanes {
   LaneArray<uint32_t> centroids;  // x | y << 8, in sixteenths of a pixel from its corner.
   LaneArray<uint8_t> sample_masks;
   LaneArray<uint8_t> is_helper;
-  std::array<LaneArray<uint32_t>, 4 * ir::max_color_outputs> stored_colors;
+  std::array<LaneArray<uint32_t>, ir::fragment_slot::count> stored;  // What the framebuffer holds.
 
   // Results. `kept` is written if the shader can discard.
   LaneArray<uint8_t> kept;
@@ -68,7 +68,7 @@ struct alignas(64) FragmentLanes {
 
 // What an item of a merge kernel is. A texel is an index into the tile, of 16 bits.
 enum class MergeItem : uint8_t {
-  quad,        // The quad's first texel | its coverage << 16. Item i takes its colours from lanes 4i to 4i + 3.
+  quad,        // The quad's first texel | its block's coverage << 16. Item i takes its colours from lanes 4i to 4i + 3.
   whole_quad,  // Likewise, but known to be covered.
   pixel,       // The texel. Item i takes its colour from lane i.
   sample,      // The texel | the lane that has its colour << 16.

@@ -38,7 +38,7 @@ Function build_merge_kernel(const MergeKey& key) {
   const Pointer items = argument<Pointer>(offsetof(MergeArguments, items));
   const UInt item = in_quads ? load_quad_item<UInt>(items) : load_item<UInt>(items);
   const UInt lane_bit = UInt(1 << 16) << UInt(item_index() & 3);
-  Mask covered = key.item == MergeItem::quad ? (item & lane_bit) == lane_bit : Mask(true);
+  Mask covered = key.item == MergeItem::quad ? (item >> (item & 12) & lane_bit) == lane_bit : Mask(true);
   if (key.reads_kept) covered &= load_item<UInt8>(argument<Pointer>(offsetof(MergeArguments, kept))) != 0;
 
   const uint32_t bytes = format_info(key.format).bytes;

@@ -18,6 +18,17 @@ struct Attachment {
   bool operator==(const Attachment&) const = default;
 };
 
+// Where a sample lies in its pixel, in sixteenths from the lower left corner.
+struct SamplePosition {
+  uint8_t x;
+  uint8_t y;
+
+  bool operator==(const SamplePosition&) const = default;
+};
+
+// The standard pattern.
+SamplePosition sample_position(uint32_t sample_count, uint32_t sample);
+
 // What draws and clears write to. Every attachment has `samples` samples and is at least this large.
 struct Framebuffer {
   std::array<Attachment, ir::max_color_outputs> colors;  // By draw buffer.
@@ -27,6 +38,7 @@ struct Framebuffer {
   uint32_t height = 0;
   uint32_t layers = 1;
   uint32_t samples = 1;
+  std::optional<std::array<SamplePosition, max_samples>> sample_positions;  // In place of the standard ones; 0 to 15.
   bool repeats_first_color = false;  // Draws treat every colour attachment as draw buffer 0: GL_FRONT_AND_BACK.
 
   bool operator==(const Framebuffer&) const = default;
@@ -45,12 +57,5 @@ struct Clear {
   uint8_t stencil_write_mask = 0;
   Rect area = Rect::everything();
 };
-
-// Where a sample lies in its pixel, in sixteenths from the lower left corner.
-struct SamplePosition {
-  uint8_t x;
-  uint8_t y;
-};
-SamplePosition sample_position(uint32_t sample_count, uint32_t sample);
 
 }  // namespace tessera::render

@@ -146,7 +146,8 @@ void Pipeline::derive_samples(const Framebuffer& framebuffer) {
   if (is_multisampled) {
     sample_mask = raster.sample_mask | ~0U << samples;
     for (uint32_t sample = 0; sample < samples; ++sample) {
-      const SamplePosition position = sample_position(samples, sample);
+      const SamplePosition position =
+          framebuffer.sample_positions ? (*framebuffer.sample_positions)[sample] : sample_position(samples, sample);
       sample_x[sample] = (position.x - 8) * subpixels / 16;
       sample_y[sample] = (position.y - 8) * subpixels / 16;
       sample_reach = std::max({sample_reach, std::abs(sample_x[sample]), std::abs(sample_y[sample])});
@@ -175,12 +176,15 @@ void Pipeline::derive_shading(const Framebuffer& framebuffer) {
   const ir::FragmentInterface& interface = layout->program->fragment;
   const auto writes = [&](uint32_t slot) { return std::ranges::binary_search(shader.outputs, slot); };
   for (const uint32_t slot : shader.framebuffer_inputs) {
-    if (slot >= ir::fragment_slot::second_color) continue;
-    fetched_colors |= 1U << slot / 4;
-    fetched_formats[slot / 4] = framebuffer.colors[slot / 4].image ? framebuffer.colors[slot / 4].format : Format::none;
+    const uint32_t index = slot == ir::fragment_slot::depth     ? depth_attachment
+                           : slot == ir::fragment_slot::stencil ? stencil_attachment
+                                                                : slot / 4;
+    const Attachment& attachment = attachment_at(framebuffer, index);
+    fetched |= 1U << index;
+    fetched_formats[index] = attachment.image ? attachment.format : Format::none;
   }
   const bool asks_for_samples = interface.per_sample || raster.min_sample_shading * static_cast<float>(samples) > 1;
-  shades_samples = (is_multisampled && asks_for_samples) || (samples > 1 && fetched_colors != 0);
+  shades_samples = (is_multisampled && asks_for_samples) || (samples > 1 && fetched != 0);
   const bool shades_pixels_of_samples = is_multisampled && !shades_samples;
   has_centroids = shades_pixels_of_samples && (layout->has_centroid_varyings || shader.interpolates_at_centroid);
   shader_reads_coverage = shader.reads(ir::SystemValue::sample_mask_in);
@@ -207,9 +211,9 @@ void Pipeline::derive_tests(const FixedState& state) {
   const bool needs_every_fragment =
       (shader_sets_depth && tests.tests_depth) ||
       (layout->fragment().has_side_effects() && (tests.tests_depth || tests.tests_stencil));
-  tests_late =
-      !layout->program->fragment.early_tests && (needs_every_fragment || (shader_sets_stencil && tests.tests_stencil) ||
-                                                 (may_lose_samples && tests_leave_traces));
+  tests_late = !layout->program->fragment.early_tests &&
+               (needs_every_fragment || fetched >> depth_attachment != 0 ||
+                (shader_sets_stencil && tests.tests_stencil) || (may_lose_samples && tests_leave_traces));
   shader_cuts_coverage = tests_late || (may_lose_samples && samples > 1);
   keeps_fragment_details = tests_late || needs_inside_samples || shader_reads_depth;
   if (!tests_late) {
@@ -225,7 +229,7 @@ void Pipeline::derive_tests(const FixedState& state) {
 
 void Pipeline::derive_colors(const FixedState& state) {
   is_worth_a_bet = may_discard && late.writes_depth;
-  occludes = !may_discard && !shader_cuts_coverage && fetched_colors == 0;
+  occludes = !may_discard && !shader_cuts_coverage && fetched == 0;
   for (uint32_t index = 0; index < ir::max_color_outputs; ++index) {
     const Attachment& attachment = state.framebuffer.colors[index];
     if (!attachment.image) continue;

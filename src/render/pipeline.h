@@ -9,6 +9,7 @@
 #include "kernels/vertex_record.h"
 #include "render/draw_state.h"
 #include "render/framebuffer.h"
+#include "render/pass_items.h"
 
 namespace tessera::kernels {
 struct ProgramLayout;
@@ -138,8 +139,8 @@ struct Pipeline {
   bool shader_sets_depth = false;
   bool shader_sets_stencil = false;
   bool shader_sets_coverage = false;
-  uint32_t fetched_colors = 0;  // A bit for each draw buffer that the shader reads.
-  std::array<Format, ir::max_color_outputs> fetched_formats{};
+  uint32_t fetched = 0;  // A bit for each attachment that the shader reads.
+  std::array<Format, attachment_count> fetched_formats{};
   bool shows_nans = false;  // See kernels::FragmentKey.
   bool keeps_fragment_details = false;
   bool may_discard;

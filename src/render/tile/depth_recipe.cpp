@@ -20,7 +20,8 @@ struct DepthState {
         depth_range{pipeline.min_depth, pipeline.max_depth},
         polygon_offset{pipeline.raster.offset_factor, pipeline.raster.offset_units, pipeline.raster.offset_clamp},
         offsets_polygons(pipeline.raster.offsets_polygons[static_cast<size_t>(PolygonMode::fill)]),
-        is_multisampled(pipeline.is_multisampled),
+        sample_x(pipeline.sample_x),
+        sample_y(pipeline.sample_y),
         sample_mask(pipeline.sample_mask),
         triangle_count(triangle_count) {}
 
@@ -28,8 +29,9 @@ struct DepthState {
   ComparisonRule comparison;
   std::array<float, 2> depth_range;
   std::array<float, 3> polygon_offset;
-  uint16_t offsets_polygons;
-  uint16_t is_multisampled;
+  uint32_t offsets_polygons;
+  std::array<int32_t, max_samples> sample_x;
+  std::array<int32_t, max_samples> sample_y;
   uint32_t sample_mask;
   uint32_t triangle_count;
 };
@@ -37,7 +39,7 @@ struct DepthState {
 }  // namespace
 
 std::optional<TileRecipe> depth_recipe(const PackedTexel& clear_value, std::span<const Segment* const> segments) {
-  std::array<std::byte, 6144> text;
+  std::array<std::byte, 8192> text;
   size_t size = sizeof clear_value;
   for (const Segment* segment : segments) {
     const Batch& batch = *segment->batch;

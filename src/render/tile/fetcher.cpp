@@ -7,6 +7,19 @@
 #include "render/pipeline.h"
 
 namespace tessera::render {
+namespace {
+
+// The bits of float depth, and stencil values, are what the shader wants already.
+void fetch_test_plane(const kernels::FetchArguments& arguments, uint32_t lane_count, const DepthEncoding& encoding) {
+  const auto* plane = reinterpret_cast<const uint32_t*>(arguments.texels);
+  for (uint32_t lane = 0; lane < lane_count; ++lane) {
+    const uint32_t stored = plane[arguments.items[lane]];
+    arguments.colors[lane] =
+        encoding.is_float ? stored : std::bit_cast<uint32_t>(static_cast<float>(stored) / encoding.scale);
+  }
+}
+
+}  // namespace
 
 void Fetcher::end_before_overlap(LaneLoad& load) {
   const uint32_t last = std::min(load.end, load.begin + kernels::max_fragment_lanes);
@@ -24,16 +37,19 @@ void Fetcher::fetch(const LaneLoad& load, uint32_t lane_count, Tile& tile, kerne
     const uint32_t first_texel = plane + load.list.fragments[index].block * block_pixels;
     for_each_bit(pixels, [&](unsigned pixel) { items_[lane++] = first_texel + pixel; });
   });
-  for_each_bit(load.pipeline.fetched_colors, [&](unsigned color) {
-    const auto channels = std::span(lanes.stored_colors).subspan(4 * color, 4);
-    const Format format = load.pipeline.fetched_formats[color];
+  for_each_bit(load.pipeline.fetched, [&](unsigned index) {
+    const bool is_color = index < depth_attachment;
+    const uint32_t first_slot = is_color ? 4 * index : index - depth_attachment + ir::fragment_slot::depth;
+    const auto channels = std::span(lanes.stored).subspan(first_slot, is_color ? 4 : 1);
+    const Format format = load.pipeline.fetched_formats[index];
     if (format == Format::none) {
       for (auto& channel : channels) std::fill_n(channel.begin(), lane_count, 0);
       return;
     }
-    const kernels::FetchArguments arguments{items_.data(), tile.buffers[color].texels(Access::read),
+    const kernels::FetchArguments arguments{items_.data(), tile.buffers[index].texels(Access::read),
                                             channels[0].data()};
-    kernel_for(color, format).run(&arguments, lane_count);
+    if (is_color) return kernel_for(index, format).run(&arguments, lane_count);
+    fetch_test_plane(arguments, lane_count, index == depth_attachment ? load.pipeline.depth_encoding : DepthEncoding{});
   });
 }
 

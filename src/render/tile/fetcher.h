@@ -9,7 +9,7 @@
 
 namespace tessera::render {
 
-// Brings the tile's colours to the lanes of a shader that reads the framebuffer.
+// Brings the tile's texels to the lanes of a shader that reads the framebuffer.
 class Fetcher {
  public:
   // Shortens the load so that no fragment lies on an earlier one, whose colour it would have to see.

@@ -37,14 +37,16 @@ void fill_helpers(const LaneLoad& load, kernels::LaneArray<uint8_t>& array) {
 }
 
 // The centre if the whole pixel is covered or none of it, and otherwise the first covered sample.
-uint32_t centroid_of(const Coverage& coverage, uint32_t samples, uint32_t pixel) {
-  SamplePosition position = sample_position(1, 0);
-  if ((coverage.in_all_samples(samples) >> pixel & 1) == 0) {
-    for (uint32_t sample = samples; sample-- > 0;) {
-      if ((coverage.of(sample) >> pixel & 1) != 0) position = sample_position(samples, sample);
-    }
+uint32_t centroid_of(const Coverage& coverage, const Pipeline& pipeline, uint32_t pixel) {
+  const auto sixteenths = [](int32_t from_centre) {
+    return static_cast<uint32_t>(8 + from_centre * 16 / kernels::subpixels);
+  };
+  const bool is_whole = (coverage.in_all_samples(pipeline.samples) >> pixel & 1) != 0;
+  for (uint32_t sample = 0; !is_whole && sample < pipeline.samples; ++sample) {
+    if ((coverage.of(sample) >> pixel & 1) == 0) continue;
+    return sixteenths(pipeline.sample_x[sample]) | sixteenths(pipeline.sample_y[sample]) << 8;
   }
-  return position.x | position.y << 8;
+  return sixteenths(0) | sixteenths(0) << 8;
 }
 
 uint32_t sample_mask_of(const LaneLoad& load, uint32_t index, uint32_t pixel) {
@@ -63,9 +65,8 @@ void fill_lane_inputs(const LaneLoad& load, kernels::FragmentLanes& lanes) {
   const Pipeline& pipeline = load.pipeline;
   if (pipeline.shader_reads_depth) fill_depths(load, lanes.depths);
   if (pipeline.has_centroids) {
-    fill(load, lanes.centroids, [&](uint32_t index, uint32_t pixel) {
-      return centroid_of(load.list.details[index].inside, pipeline.samples, pixel);
-    });
+    fill(load, lanes.centroids,
+         [&](uint32_t index, uint32_t pixel) { return centroid_of(load.list.details[index].inside, pipeline, pixel); });
   }
   if (pipeline.shader_reads_coverage) {
     fill(load, lanes.sample_masks, [&](uint32_t index, uint32_t pixel) { return sample_mask_of(load, index, pixel); });

@@ -3,6 +3,7 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <cstring>
 #include <optional>
 #include <span>
 
@@ -55,6 +56,13 @@ inline constexpr auto quad_lists = [] {
   }
   return lists;
 }();
+
+constexpr uint32_t all_quads = 15;
+
+inline void store_quads(uint32_t* to, std::array<uint32_t, 4> listed, uint32_t base) {
+  for (uint32_t& quad : listed) quad += base;
+  std::memcpy(to, &listed, sizeof listed);
+}
 
 // Fragments of one segment that fill the lanes once.
 struct LaneLoad {

@@ -60,9 +60,10 @@ uint32_t Merger::whole_blocks_at_end(const LaneLoad& load, const Tile& tile) con
 }
 
 void Merger::merge_whole_blocks(const LaneLoad& load, uint32_t first_lane, const FragmentLanes& lanes, Tile& tile) {
-  uint32_t end_lane = first_lane;
+  const uint32_t end_lane = first_lane + (load.end - load.begin) * block_pixels;
+  uint32_t* items = &lane_items_[first_lane / 4];
   for (const Fragment& fragment : load.fragments()) {
-    end_lane += add_lane_items(fragment, 0, whole_block, Packing::quads, end_lane);
+    store_quads(std::exchange(items, items + 4), quad_lists[all_quads].first_pixels, fragment.block * block_pixels);
   }
   for (const ColorTarget& target : load.pipeline.color_targets()) {
     run(load, target, lanes, tile, {load.begin, first_lane, end_lane}, MergeItem::whole_quad);
@@ -152,18 +153,8 @@ inline uint32_t Merger::add_lane_items(const Fragment& fragment, uint32_t sample
     });
     return lane - first_lane;
   }
-  const auto store = [&](const std::array<uint32_t, 4>& items) {
-    std::memcpy(&lane_items_[first_lane / 4], &items, sizeof items);
-  };
-  if (written == whole_block) {
-    const uint32_t first = first_texel | 15 << 16;
-    store({first, first + 4, first + 8, first + 12});
-    return block_pixels;
-  }
   const uint32_t quads = quads_of(fragment.pixels);
-  std::array<uint32_t, 4> items = quad_lists[quads].first_pixels;
-  for (uint32_t& item : items) item = (first_texel + item) | (written >> item & 15) << 16;
-  store(items);
+  store_quads(&lane_items_[first_lane / 4], quad_lists[quads].first_pixels, first_texel | uint32_t{written} << 16);
   return 4 * byte_bit_counts[quads];
 }
 

@@ -1,7 +1,7 @@
 #include "render/tile/shader_stage.h"
 
 #include <algorithm>
-#include <cstring>
+#include <utility>
 
 #include "render/kernel_sets.h"
 #include "render/pipeline.h"
@@ -31,9 +31,13 @@ bool prefers_single_pixels(std::span<const Fragment> fragments) {
   return 2 * pixels <= 5 * quads;
 }
 
-uint32_t position_of(const Tile& tile, uint32_t block) {
-  return (tile.x + x_of_block(block)) | (tile.y + y_of_block(block)) << 16;
-}
+constexpr auto block_positions = [] {
+  std::array<uint32_t, tile_blocks> positions{};
+  for (uint32_t block = 0; block < tile_blocks; ++block) positions[block] = x_of_block(block) | y_of_block(block) << 16;
+  return positions;
+}();
+
+uint32_t position_of(const Tile& tile) { return tile.x | tile.y << 16; }
 
 uint32_t pixels_in(const LaneLoad& load) {
   uint32_t pixels = 0;
@@ -77,7 +81,7 @@ bool ShaderStage::shade_by_sample(const LaneLoad& all, Tile& tile, TestPlanes& p
   const Pipeline& pipeline = all.pipeline;
   uint32_t colors = 0;
   for (const ColorTarget& target : pipeline.color_targets()) colors |= 1U << target.attachment;
-  for_each_bit(pipeline.fetched_colors,
+  for_each_bit(pipeline.fetched % (1U << depth_attachment),
                [&](unsigned color) { colors |= uint32_t{pipeline.fetched_formats[color] != Format::none} << color; });
   for_each_bit(colors, [&](unsigned color) {
     TileBuffer& buffer = tile.buffers[color];
@@ -150,10 +154,10 @@ bool ShaderStage::shade_packed(LaneLoad load, Tile& tile, TestPlanes& planes) {
 
   for (const uint32_t end = load.end; load.begin < end; load.begin = load.end) {
     load.end = end;
-    if (pipeline.fetched_colors != 0) fetcher_.end_before_overlap(load);
-    const uint32_t lane_count = load.packing == Packing::pixels ? pack_pixels(load, tile) : pack_quads(load, tile);
+    if (pipeline.fetched != 0) fetcher_.end_before_overlap(load);
+    const uint32_t lane_count = pack(load, tile);
     fill_lane_inputs(load, lanes_);
-    if (pipeline.fetched_colors != 0) fetcher_.fetch(load, lane_count, tile, lanes_);
+    if (pipeline.fetched != 0) fetcher_.fetch(load, lane_count, tile, lanes_);
     if (Query* query = pipeline.queries[Counter::fragment_invocations]) query->value += pixels_in(load);
     if (profile::is_on()) {
       profile::add(profile::Tally::shaded_pixels, pixels_in(load));
@@ -175,26 +179,37 @@ bool ShaderStage::shade_packed(LaneLoad load, Tile& tile, TestPlanes& planes) {
   return true;
 }
 
-// This and pack_pixels() end the load where the lanes are full, and return how many they used.
+// Ends the load where the lanes are full, and returns how many it used.
+uint32_t ShaderStage::pack(LaneLoad& load, const Tile& tile) {
+  if (load.packing == Packing::pixels) return pack_pixels(load, tile);
+  return load.packing == Packing::quads ? pack_quads<false>(load, tile) : pack_quads<true>(load, tile);
+}
+
+template <bool has_one_primitive>
 uint32_t ShaderStage::pack_quads(LaneLoad& load, const Tile& tile) {
-  const bool has_one_primitive = load.packing == Packing::one_primitive;
+  // Copies, which the stores to the lanes cannot be suspected of changing.
+  const Primitive* const primitives = load.segment.primitives;
+  const Fragment* const fragments = load.list.fragments.data();
+  const uint32_t origin = position_of(tile);
   const auto copy_primitive = [&](const Fragment& fragment, uint32_t first_quad) {
-    const Primitive primitive = load.segment.primitives[fragment.primitive];
+    const Primitive primitive = primitives[fragment.primitive];
     for (size_t corner = 0; corner < 3; ++corner)
       std::fill_n(&lanes_.corners[corner][first_quad], 4, primitive.corners[corner]);
     std::fill_n(&lanes_.labels[first_quad], 4, primitive.label);
   };
-  if (has_one_primitive) copy_primitive(load.list.fragments[load.begin], 0);
+  if (has_one_primitive) copy_primitive(fragments[load.begin], 0);
 
   uint32_t count = 0;
   uint32_t index = load.begin;
   for (const uint32_t end = load.end; index < end && count + 4 <= max_fragment_lanes / 4; ++index) {
-    const Fragment fragment = load.list.fragments[index];
-    const uint32_t quads = has_one_primitive && fragment.pixels == whole_block ? 15 : quads_of(fragment.pixels);
-    const uint32_t position = position_of(tile, fragment.block);
-    std::array<uint32_t, 4> positions = quad_lists[quads].positions;
-    for (uint32_t& quad_position : positions) quad_position += position;
-    std::memcpy(&lanes_.positions[count], &positions, sizeof positions);
+    const Fragment fragment = fragments[index];
+    const uint32_t position = origin + block_positions[fragment.block];
+    if (has_one_primitive && fragment.pixels == whole_block) {
+      store_quads(&lanes_.positions[std::exchange(count, count + 4)], quad_lists[all_quads].positions, position);
+      continue;
+    }
+    const uint32_t quads = quads_of(fragment.pixels);
+    store_quads(&lanes_.positions[count], quad_lists[quads].positions, position);
     if (!has_one_primitive) copy_primitive(fragment, count);
     count += byte_bit_counts[quads];
   }
@@ -209,7 +224,7 @@ uint32_t ShaderStage::pack_pixels(LaneLoad& load, const Tile& tile) {
   for (const uint32_t end = load.end; index < end && count + block_pixels <= max_fragment_lanes; ++index) {
     const Fragment fragment = load.list.fragments[index];
     const Primitive primitive = load.segment.primitives[fragment.primitive];
-    const uint32_t position = position_of(tile, fragment.block);
+    const uint32_t position = position_of(tile) + block_positions[fragment.block];
     for_each_bit(fragment.pixels, [&](unsigned pixel) {
       lanes_.positions[count] = position + position_in_block(pixel);
       for (size_t corner = 0; corner < 3; ++corner) lanes_.corners[corner][count] = primitive.corners[corner];
