@@ -108,7 +108,8 @@ void check_varying_locations(const Module& module, Storage storage, LinkLog& log
         Occupant& occupant = occupants.try_emplace(location, Occupant{vector, is_per_patch}).first->second;
         const uint8_t component = 1 << word % words_per_location;
         if (location >= limits::max_varying_vectors) fault = "lies past the last location";
-        if (occupant.components & component) fault = "overlaps another variable";
+        // Older versions of glslang gave overlapping locations to outputs that only transform feedback reads.
+        if ((occupant.components & component) && !module.is_spirv) fault = "overlaps another variable";
         if (!may_share_location(occupant.vector, vector) || occupant.is_per_patch != is_per_patch) {
           fault = "shares a location with another kind of variable";
         }

@@ -62,6 +62,7 @@ struct Row {
   Availability availability = since(130, 300);
 };
 
+constexpr Availability cube_arrays = {never, arb_texture_cube_map_array};  // Before GLSL 1.30 too.
 constexpr Availability shadow_lod = {never, ext_texture_shadow_lod};
 constexpr Availability first_gathers = since(400, 310, arb_texture_gather | arb_gpu_shader5);
 constexpr Availability later_gathers = since(400, 310, arb_gpu_shader5);
@@ -88,6 +89,11 @@ constexpr Row rows[] = {
     {"textureGradOffset",     TextureOp::grad,   plain | rects | arrays | shadow(d2_array), offset},
     {"textureProjGrad",       TextureOp::grad,   plain | rects, projective},
     {"textureProjGradOffset", TextureOp::grad,   plain | rects, projective | offset},
+
+    {"textureSize", TextureOp::size,   and_shadow(cube_array), 0, cube_arrays},
+    {"texture",     TextureOp::sample, and_shadow(cube_array), 0, cube_arrays},
+    {"textureLod",  TextureOp::lod,    cube_array,             0, cube_arrays},
+    {"textureGrad", TextureOp::grad,   cube_array,             0, cube_arrays},
 
     {"textureQueryLod",    TextureOp::query_lod, mipmapped,   0, {400, arb_texture_query_lod}},
     {"textureQueryLOD",    TextureOp::query_lod, mipmapped,   0, {never, arb_texture_query_lod | ext_texture_query_lod}},
