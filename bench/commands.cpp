@@ -1,6 +1,8 @@
 #include "bench/commands.h"
 
 #include <fmt/core.h>
+#define XXH_INLINE_ALL
+#include <xxhash.h>
 
 #include <cstdio>
 #include <cstdlib>
@@ -84,7 +86,11 @@ void run_scene(const RunOptions& options) {
   } else {
     report("frame_ms", player.time_round(options.frames));
   }
-  if (!options.png.empty()) write_png(player.play(saved_frame), options.png);
+  if (!options.png.empty()) {
+    const Picture& picture = player.play(saved_frame);
+    write_png(picture, options.png);
+    report("pixel_hash", fmt::format("{:016x}", XXH3_64bits(picture.bytes.data(), picture.bytes.size())));
+  }
   context.check_errors();
 }
 

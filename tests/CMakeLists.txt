@@ -31,6 +31,17 @@ foreach(executor interpreter jit)
   set_tests_properties(api_${executor} PROPERTIES ENVIRONMENT TESSERA_EXECUTOR=${executor})
 endforeach()
 
+# random/ makes shaders and scenes from a seed.
+add_library(random_shader STATIC random/random_shader.cpp)
+target_include_directories(random_shader PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(shader_tests PRIVATE random_shader)
+target_link_libraries(api_tests PRIVATE random_shader)
+add_executable(random_scenes random/random_scenes.cpp api/gl_test.cpp)
+target_include_directories(random_scenes PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(random_scenes PRIVATE TESSERA_MANIFEST="${TESSERA_MANIFEST}")
+target_link_libraries(random_scenes PRIVATE random_shader OpenGL::OpenGL OpenGL::EGL GTest::gmock)
+add_dependencies(random_scenes driver)
+
 # osmesa/ is linked as OSMesa's users link: with no other GL library.
 add_executable(osmesa_tests osmesa/osmesa_test.cpp)
 target_link_libraries(osmesa_tests PRIVATE OSMesa GTest::gmock GTest::gtest_main)

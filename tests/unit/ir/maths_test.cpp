@@ -41,8 +41,6 @@ std::vector<float> by_exponent(float low, float high) {
   return values;
 }
 
-Real ulp(Real value) { return std::ldexp(Real{1}, std::ilogb(value) - 23); }
-
 struct Accuracy {
   const char* name;
   Unary function;
@@ -51,27 +49,15 @@ struct Accuracy {
   Real (*bound)(Real x, Real exact);
 };
 
-Real exponential_bound(Real x, Real exact) { return (3 + 2 * std::abs(x)) * ulp(exact); }
-Real logarithm_bound(Real x, Real exact) { return x >= 0.5L && x <= 2 ? 0x1p-21L : 3 * ulp(exact); }
 Real sine_bound(Real, Real) { return 2.5e-7L; }
 Real angle_bound(Real, Real) { return 7e-7L; }
 Real hyperbolic_bound(Real, Real exact) { return 1e-5L * std::abs(exact); }
 Real decode(Real x) { return x <= 0.04045L ? x / 12.92L : std::pow((x + 0.055L) / 1.055L, 2.4L); }
 Real encode(Real x) { return x < 0.0031308L ? x * 12.92L : 1.055L * std::pow(x, 1 / 2.4L) - 0.055L; }
 
-// The bounds of exp, log and inverse_sqrt are those of GLSL 4.60, 4.7.1, which sets none for the others.
+// GLSL sets no bounds for these. precision_table_test.cpp has the others.
 TEST(MathsTest, FunctionsStayWithinTheirBounds) {
   const Accuracy rows[] = {
-      {"exp2", exp2, exp2l, evenly(-125, 127.99f), [](Real, Real exact) { return 3 * ulp(exact); }},
-      {"exp", exp, expl, evenly(-86, 88), exponential_bound},
-      {"exp near 0", exp, expl, evenly(-2, 2), exponential_bound},
-      {"log2", log2, log2l, by_exponent(-126, 127), logarithm_bound},
-      {"log2 near 1", log2, log2l, evenly(0.2f, 5), logarithm_bound},
-      {"log", log, logl, by_exponent(-10, 10), logarithm_bound},
-      {"inverse_sqrt", inverse_sqrt, [](Real x) { return 1 / sqrtl(x); }, by_exponent(-126, 127),
-       [](Real, Real exact) { return 2 * ulp(exact); }},
-      {"pow", [](Float x) { return pow(x, 2.2f); }, [](Real x) { return powl(x, 2.2f); }, by_exponent(-8, 8),
-       [](Real, Real exact) { return 2e-6L * exact; }},
       {"sin", sin, sinl, evenly(-7, 7), sine_bound},
       {"sin far out", sin, sinl, evenly(-1e5f, 1e5f), sine_bound},
       {"cos", cos, cosl, evenly(-7, 7), sine_bound},
