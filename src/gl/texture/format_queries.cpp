@@ -24,15 +24,15 @@ struct Resource {
 
   bool is_texture() const { return target.name != GL_RENDERBUFFER; }
   bool is_buffer() const { return target.name == GL_TEXTURE_BUFFER; }
-  bool is_renderable() const { return !is_buffer() && format.is(InternalFormat::renderable) && format.base != GL_INTENSITY; }
+  bool is_renderable() const {
+    return !is_buffer() && format.is(InternalFormat::renderable) && format.base != GL_INTENSITY;
+  }
   bool has_sampler() const { return !is_buffer() && !target.is_multisample; }
   bool has_mipmap_generation() const { return target.has_mipmaps && can_generate_mipmaps(context, format); }
   bool has_gather() const { return has_sampler() && target.texel_dimensions == 2; }
   bool has_shadow() const { return has_sampler() && format.has(Aspect::depth); }
   bool is_image() const { return is_texture() && image_class(format) != GL_NONE; }
-  Extent largest() const {
-    return is_buffer() ? Extent{render::max_buffer_texels, 1, 1} : target.max_level_size(0);
-  }
+  Extent largest() const { return is_buffer() ? Extent{render::max_buffer_texels, 1, 1} : target.max_level_size(0); }
 };
 
 int64_t support(bool is_supported) { return is_supported ? GL_FULL_SUPPORT : GL_NONE; }
@@ -49,7 +49,7 @@ std::optional<int64_t> size_answer(const Resource& resource, GLenum pname) {
     case GL_MAX_LAYERS: return target.is_array() ? max_texture_layers : 0;
     case GL_MAX_COMBINED_DIMENSIONS:
       return int64_t{largest.width} * largest.height * largest.depth * target.faces() *
-             (target.is_multisample ? render::max_samples : 1);
+             (target.is_multisample && resource.is_texture() ? render::max_samples : 1);
     case GL_TEXTURE_COMPRESSED: return info.is_compressed();
     case GL_TEXTURE_COMPRESSED_BLOCK_WIDTH: return info.is_compressed() ? info.block_width : 0;
     case GL_TEXTURE_COMPRESSED_BLOCK_HEIGHT: return info.is_compressed() ? info.block_height : 0;
@@ -99,9 +99,11 @@ std::optional<int64_t> transfer_answer(const Resource& resource, GLenum pname) {
     case GL_IMAGE_PIXEL_TYPE: return natural_if(resource.is_image()).type;
     case GL_MIPMAP: return resource.target.has_mipmaps;
     case GL_MANUAL_GENERATE_MIPMAP: return support(resource.has_mipmap_generation());
-    case GL_AUTO_GENERATE_MIPMAP: return support(resource.has_mipmap_generation() && resource.context.has_fixed_function());
+    case GL_AUTO_GENERATE_MIPMAP:
+      return support(resource.has_mipmap_generation() && resource.context.has_fixed_function());
     case GL_CLEAR_BUFFER: return support(resource.is_buffer());
-    case GL_CLEAR_TEXTURE: return support(resource.is_texture() && !resource.is_buffer() && !resource.format.is_compressed());
+    case GL_CLEAR_TEXTURE:
+      return support(resource.is_texture() && !resource.is_buffer() && !resource.format.is_compressed());
     default: return std::nullopt;
   }
 }
@@ -113,7 +115,8 @@ std::optional<int64_t> use_answer(const Resource& resource, GLenum pname) {
   switch (pname) {
     case GL_FRAMEBUFFER_RENDERABLE: return support(resource.is_renderable());
     case GL_FRAMEBUFFER_RENDERABLE_LAYERED: return support(resource.is_renderable() && resource.target.is_layered());
-    case GL_FRAMEBUFFER_BLEND: return support(resource.is_renderable() && format.has(Aspect::color) && !format.is_integer_color());
+    case GL_FRAMEBUFFER_BLEND:
+      return support(resource.is_renderable() && format.has(Aspect::color) && !format.is_integer_color());
     case GL_SRGB_READ: return support(is_srgb);
     case GL_SRGB_WRITE: return support(is_srgb && resource.is_renderable());
     case GL_SRGB_DECODE_ARB: return support(is_srgb && resource.is_texture());
@@ -133,11 +136,13 @@ std::optional<int64_t> use_answer(const Resource& resource, GLenum pname) {
     case GL_SHADER_IMAGE_ATOMIC: return support(resource.is_image() && image_class(format) == GL_IMAGE_CLASS_1_X_32);
     case GL_IMAGE_TEXEL_SIZE: return resource.is_image() ? 8 * format.info().bytes : 0;
     case GL_IMAGE_COMPATIBILITY_CLASS: return resource.is_image() ? image_class(format) : GL_NONE;
-    case GL_IMAGE_FORMAT_COMPATIBILITY_TYPE: return resource.is_texture() ? GL_IMAGE_FORMAT_COMPATIBILITY_BY_SIZE : GL_NONE;
+    case GL_IMAGE_FORMAT_COMPATIBILITY_TYPE:
+      return resource.is_texture() ? GL_IMAGE_FORMAT_COMPATIBILITY_BY_SIZE : GL_NONE;
     case GL_SIMULTANEOUS_TEXTURE_AND_DEPTH_TEST: return support(resource.is_texture() && format.has(Aspect::depth));
     case GL_SIMULTANEOUS_TEXTURE_AND_STENCIL_TEST: return support(resource.is_texture() && format.has(Aspect::stencil));
     case GL_SIMULTANEOUS_TEXTURE_AND_DEPTH_WRITE:
-    case GL_SIMULTANEOUS_TEXTURE_AND_STENCIL_WRITE: return support(resource.is_texture() && format.base == GL_DEPTH_STENCIL);
+    case GL_SIMULTANEOUS_TEXTURE_AND_STENCIL_WRITE:
+      return support(resource.is_texture() && format.base == GL_DEPTH_STENCIL);
     case GL_TEXTURE_VIEW: return support(has_views);
     case GL_VIEW_COMPATIBILITY_CLASS: return has_views ? view_class(format) : GL_NONE;
     default: return std::nullopt;
@@ -153,7 +158,7 @@ std::optional<int64_t> answer(const Resource& resource, GLenum pname) {
 }
 
 const InternalFormat* find_supported_format(const Context& context, const TargetInfo& target, GLenum name) {
-  const InternalFormat::Trait trait = target.is_multisample             ? InternalFormat::renderable
+  const InternalFormat::Trait trait = target.is_multisample              ? InternalFormat::renderable
                                       : target.name == GL_TEXTURE_BUFFER ? InternalFormat::buffer_texture
                                                                          : InternalFormat::texture;
   const InternalFormat* format = find_internal_format(context.api(), name, trait);
@@ -189,7 +194,8 @@ void get_internal_format(Context& context, GLenum target_name, GLenum internal_f
   }
   // Every answer about what is not supported is zero; any format serves to find out whether the question is valid.
   const std::optional<int64_t> value = answer({context, *target, format ? *format : internal_formats().front()}, pname);
-  if (!value) return context.raise(GL_INVALID_ENUM, "pname is {}, which is not a property of a format", EnumName{pname});
+  if (!value)
+    return context.raise(GL_INVALID_ENUM, "pname is {}, which is not a property of a format", EnumName{pname});
   if (count > 0) out.put(format ? *value : 0);
 }
 
