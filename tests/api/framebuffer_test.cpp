@@ -88,7 +88,7 @@ TEST_F(RenderbufferTest, StorageIsDescribedAndChecked) {
   EXPECT_GL_ERROR(GL_INVALID_OPERATION, glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, 1, 1));
   glBindRenderbuffer(GL_RENDERBUFFER, generate(glGenRenderbuffers));
   glRenderbufferStorage(GL_RENDERBUFFER, GL_DEPTH_STENCIL, 3, 5);
-  EXPECT_GL_ERROR(GL_INVALID_ENUM, glRenderbufferStorage(GL_RENDERBUFFER, GL_RGB9_E5, 1, 1));
+  EXPECT_GL_ERROR(GL_INVALID_ENUM, glRenderbufferStorage(GL_RENDERBUFFER, GL_COMPRESSED_RED, 1, 1));
   EXPECT_GL_ERROR(GL_INVALID_VALUE,
                   glRenderbufferStorage(GL_RENDERBUFFER, GL_R8, 1, get_integer(GL_MAX_RENDERBUFFER_SIZE) + 1));
   EXPECT_EQ(renderbuffer_parameter(GL_RENDERBUFFER_HEIGHT), 5);

@@ -43,7 +43,8 @@ struct Disagreement {
 };
 
 // The rules between attachments (GL 4.6 core, 9.4.2). `first` is an earlier point than `other`.
-Disagreement compare_points(const Framebuffer& framebuffer, const FramebufferStatus& status, uint32_t first, uint32_t other) {
+Disagreement compare_points(const Framebuffer& framebuffer, const FramebufferStatus& status, uint32_t first,
+                            uint32_t other) {
   const Attachment& a = framebuffer.attachments[first];
   const Attachment& b = framebuffer.attachments[other];
   if (std::max(status.images[other].samples, b.implicit_samples) != status.samples) {
@@ -52,7 +53,8 @@ Disagreement compare_points(const Framebuffer& framebuffer, const FramebufferSta
   if (status.images[first].fixed_sample_locations != status.images[other].fixed_sample_locations) {
     return {GL_FRAMEBUFFER_INCOMPLETE_MULTISAMPLE, "only some attached images have fixed sample locations"};
   }
-  if (a.is_layered != b.is_layered) return {GL_FRAMEBUFFER_INCOMPLETE_LAYER_TARGETS, "only some attachments are layered"};
+  if (a.is_layered != b.is_layered)
+    return {GL_FRAMEBUFFER_INCOMPLETE_LAYER_TARGETS, "only some attachments are layered"};
   if (b.is_layered && aspect_at(other) == Aspect::color && a.texture->target() != b.texture->target()) {
     return {GL_FRAMEBUFFER_INCOMPLETE_LAYER_TARGETS, "the layered colour attachments have different texture targets"};
   }
@@ -101,10 +103,14 @@ FramebufferStatus Framebuffer::status() const {
     const Attachment& attachment = attachments[point];
     if (!attachment.object()) continue;
     StoredImage& image = status.images[point] = attachment.image();
+    if (attachment.renderbuffer && image && image.format->format == Format::rgb9_e5) {
+      return {GL_FRAMEBUFFER_UNSUPPORTED, "a renderbuffer with a shared exponent cannot be rendered to"};
+    }
     if (const char* fault = attachment_fault(api_, attachment, image, aspect_at(point))) {
       return {GL_FRAMEBUFFER_INCOMPLETE_ATTACHMENT, fault};
     }
-    if (image.format->base == GL_INTENSITY) return {GL_FRAMEBUFFER_UNSUPPORTED, "an intensity image cannot be rendered to"};
+    if (image.format->base == GL_INTENSITY)
+      return {GL_FRAMEBUFFER_UNSUPPORTED, "an intensity image cannot be rendered to"};
     if (first == no_point) {
       first = point;
       status.samples = std::max(image.samples, attachment.implicit_samples);
@@ -116,7 +122,7 @@ FramebufferStatus Framebuffer::status() const {
     status.width = std::min<uint32_t>(status.width, image.size.width);
     status.height = std::min(status.height, image.height());
     status.layers = std::min(status.layers, image.layers());
-    status.resolves_implicitly |= attachment.implicit_samples != 0;
+    status.resolves_implicitly |= attachment.implicit_samples != 0 || image.resolves_implicitly;
   }
   if (first == no_point) return status_without_attachments();
   const Attachment& depth = attachments[depth_point];

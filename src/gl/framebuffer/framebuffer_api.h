@@ -16,6 +16,7 @@ GLboolean is_renderbuffer(Context& context, GLuint name);
 void bind_renderbuffer(Context& context, GLenum target, GLuint name);
 // GL: (Named)?RenderbufferStorage(Multisample)?(EXT)? -> ${renderbuffer target is_ext}, $samples|0, $internalformat,
 //     {$width, $height, 1}
+// GL: RenderbufferStorageMultisampleEXT -> ${target is_ext}, $samples, $internalformat, {$width, $height, 1}
 void renderbuffer_storage(Context& context, const RenderbufferChoice& choice, GLsizei samples, GLenum internal_format,
                           const Extent& size);
 // GL: EGLImageTargetRenderbufferStorageOES

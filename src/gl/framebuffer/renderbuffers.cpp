@@ -29,9 +29,15 @@ Ref<Renderbuffer> find_renderbuffer(Context& context, const RenderbufferChoice& 
   return renderbuffer;
 }
 
+// EXT_texture_shared_exponent lets a renderbuffer have its format, though no framebuffer can use it.
+const InternalFormat* parse_renderbuffer_format(Context& context, GLenum name) {
+  return name == GL_RGB9_E5 && !context.is_es() ? &internal_format_of(Format::rgb9_e5)
+                                                : parse_renderable_format(context, name);
+}
+
 void define_storage(Context& context, Renderbuffer& renderbuffer, GLsizei samples, GLenum internal_format,
-                    const Extent& size) {
-  const InternalFormat* format = parse_renderable_format(context, internal_format);
+                    const Extent& size, bool resolves_implicitly) {
+  const InternalFormat* format = parse_renderbuffer_format(context, internal_format);
   if (!format) return;
   constexpr GLsizei largest = render::max_image_size;
   if (size.is_negative() || size.width > largest || size.height > largest) {
@@ -41,6 +47,7 @@ void define_storage(Context& context, Renderbuffer& renderbuffer, GLsizei sample
   if (!check_not_negative(context, "samples", samples) || !check_sample_limit(context, samples)) return;
 
   StoredImage image{{format, size, supported_sample_count(samples)}};
+  image.resolves_implicitly = resolves_implicitly && samples != 0;
   if (!size.is_empty()) {
     const render::ImageShape shape{
         .width = static_cast<uint32_t>(size.width), .height = image.height(), .samples = std::max(image.samples, 1u)};
@@ -61,7 +68,8 @@ void query_parameter(Context& context, const ImageSpec& image, GLenum pname, Out
     case GL_RENDERBUFFER_WIDTH: return out.put(image.size.width);
     case GL_RENDERBUFFER_HEIGHT: return out.put(image.size.height);
     case GL_RENDERBUFFER_SAMPLES: return out.put(image.samples);
-    case GL_RENDERBUFFER_INTERNAL_FORMAT: return out.put(image.format ? image.format->name : context.is_es() ? GL_RGBA4 : GL_RGBA);
+    case GL_RENDERBUFFER_INTERNAL_FORMAT:
+      return out.put(image.format ? image.format->name : context.is_es() ? GL_RGBA4 : GL_RGBA);
     default:
       return context.raise(GL_INVALID_ENUM, "pname is {}, which is not a parameter of a renderbuffer", EnumName{pname});
   }
@@ -100,7 +108,7 @@ void bind_renderbuffer(Context& context, GLenum target, GLuint name) {
 void renderbuffer_storage(Context& context, const RenderbufferChoice& choice, GLsizei samples, GLenum internal_format,
                           const Extent& size) {
   if (const Ref<Renderbuffer> renderbuffer = find_renderbuffer(context, choice)) {
-    define_storage(context, *renderbuffer, samples, internal_format, size);
+    define_storage(context, *renderbuffer, samples, internal_format, size, choice.is_ext && context.is_es());
   }
 }
 

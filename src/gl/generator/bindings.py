@@ -17,8 +17,9 @@ For families whose members differ in their parameters, `$-1` is the last argumen
 so, and `$depth|1` is 1 where there is none. `${texture target is_ext}` gives designated initialisers for those of the
 parameters that the command has; `is_ext` counts as one, and is true, for a command whose name ends in EXT.
 
-Aliases (glGenBuffersARB) follow their command. So does a command of an advertised extension that has no function of its
-own, if it differs from another only by its suffix (glBindFramebufferOES). The C++ compiler checks every call.
+Aliases (glGenBuffersARB) follow their command, unless a pattern is exactly their name. So does a command of an
+advertised extension that has no function of its own, if it differs from another only by its suffix
+(glBindFramebufferOES). The C++ compiler checks every call.
 """
 
 import re
@@ -63,7 +64,8 @@ def _arguments(command: Command, template: str | None) -> str:
 def _family(registry: Registry, header: Path, function: str, pattern: str, template: str) -> Iterator[Binding]:
     expression = re.compile(f"gl(?:{pattern})")
     for command in registry.commands.values():
-        if (match := expression.fullmatch(command.name)) and registry.canonical(command.name) is command:
+        stands_alone = registry.canonical(command.name) is command or command.name == f"gl{pattern}"
+        if stands_alone and (match := expression.fullmatch(command.name)):
             yield Binding(command, function, _arguments(command, match.expand(template) if template else None), header)
 
 
@@ -73,7 +75,7 @@ def _signature(command: Command) -> list[str]:
 
 def _add_aliases(registry: Registry, bindings: dict[str, Binding]) -> None:
     for name, command in registry.commands.items():
-        binding = bindings.get(registry.canonical(name).name)
+        binding = bindings.get(name) or bindings.get(registry.canonical(name).name)
         plain = registry.commands.get(SUFFIX.sub("", name))
         if not binding and command.apis and plain and _signature(plain) == _signature(command):
             binding = bindings.get(registry.canonical(plain.name).name)
@@ -86,7 +88,8 @@ def find_bindings(registry: Registry, headers: list[Path]) -> dict[str, Binding]
     bindings: dict[str, Binding] = {}
     for header in headers:
         for comment, function in DECLARATION.findall(header.read_text()):
-            families = [list(_family(registry, header, function, *line)) for line in FAMILY.findall(comment.replace("\n//     ", " "))]
+            lines = FAMILY.findall(comment.replace("\n//     ", " "))
+            families = [list(_family(registry, header, function, *line)) for line in lines]
             if not families and (name := by_plain_name.get(function.replace("_", ""))):
                 command = registry.canonical(name)
                 families = [[Binding(command, function, _arguments(command, None), header)]]

@@ -45,6 +45,8 @@ constexpr PixelFormat pixel_formats[] = {
     {GL_ALPHA, Contents::color, "a", outside_core},
     {GL_LUMINANCE, Contents::color, "l", outside_core},
     {GL_LUMINANCE_ALPHA, Contents::color, "la", outside_core},
+    {GL_SRGB_EXT, Contents::color, "rgb", es_only},
+    {GL_SRGB_ALPHA_EXT, Contents::color, "rgba", es_only},
     {GL_ABGR_EXT, Contents::color, "abgr", compatibility_only},
     {GL_ALPHA_INTEGER, Contents::integer_color, "a", compatibility_only},
     {GL_LUMINANCE_INTEGER_EXT, Contents::integer_color, "l", compatibility_only},
@@ -161,7 +163,7 @@ bool check_integer_match(Context& context, const ClientFormat& client, const Int
 }
 
 GLenum natural_format(const InternalFormat& format) {
-  if (format.name == GL_BGRA8_EXT) return GL_BGRA;
+  if (format.is_bgra()) return GL_BGRA;
   const bool is_integer = format.is_integer_color();
   switch (format.base) {
     case GL_RED:

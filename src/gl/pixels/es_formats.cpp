@@ -31,22 +31,26 @@ constexpr TypeRow converted_types[] = {
 };
 
 bool is_unsized_format(GLenum name) {
-  return is_one_of(name, {GL_RGBA, GL_RGB, GL_RG, GL_RED, GL_BGRA, GL_ALPHA, GL_LUMINANCE, GL_LUMINANCE_ALPHA,
-                          GL_DEPTH_COMPONENT, GL_DEPTH_STENCIL});
+  return is_one_of(name, {GL_RGBA, GL_RGB, GL_RG, GL_RED, GL_BGRA, GL_ALPHA, GL_LUMINANCE, GL_LUMINANCE_ALPHA, GL_SRGB,
+                          GL_SRGB_ALPHA, GL_DEPTH_COMPONENT, GL_DEPTH_STENCIL});
 }
 
 // ES 3.2, table 8.3, and the extensions for float, depth and ten-bit textures.
 bool suits_unsized_format(GLenum format, GLenum type) {
   if (format == GL_DEPTH_COMPONENT) return is_one_of(type, {GL_UNSIGNED_SHORT, GL_UNSIGNED_INT});
-  return is_one_of(type, {GL_UNSIGNED_BYTE, GL_UNSIGNED_SHORT_4_4_4_4, GL_UNSIGNED_SHORT_5_5_5_1,
-                          GL_UNSIGNED_SHORT_5_6_5, GL_UNSIGNED_INT_2_10_10_10_REV, GL_FLOAT, GL_HALF_FLOAT_OES,
-                          GL_UNSIGNED_INT_24_8});
+  return is_one_of(type,
+                   {GL_UNSIGNED_BYTE, GL_UNSIGNED_SHORT_4_4_4_4, GL_UNSIGNED_SHORT_5_5_5_1, GL_UNSIGNED_SHORT_5_6_5,
+                    GL_UNSIGNED_INT_2_10_10_10_REV, GL_FLOAT, GL_HALF_FLOAT_OES, GL_UNSIGNED_INT_24_8});
 }
 
 GLenum standard_type(GLenum type) { return type == GL_HALF_FLOAT_OES ? GL_HALF_FLOAT : type; }
 
 // The sized format that holds such pixels exactly. Null if there is none.
 const InternalFormat* effective_format(GLenum format, GLenum type) {
+  if (format == GL_SRGB || format == GL_SRGB_ALPHA) {
+    return type == GL_UNSIGNED_BYTE ? &internal_format_of(format == GL_SRGB ? Format::srgb8 : Format::srgb8_alpha8)
+                                    : nullptr;
+  }
   if (!suits_unsized_format(format, type)) return nullptr;
   for (const InternalFormat& row : internal_formats()) {
     if (row.is(InternalFormat::sized) && !row.is(InternalFormat::approximate) && !row.is_compressed() &&
@@ -89,13 +93,18 @@ bool is_standard_read(const ClientFormat& client, const InternalFormat& source) 
       if (client.name == GL_BGRA) {
         return is_one_of(client.type, {GL_UNSIGNED_BYTE, GL_UNSIGNED_SHORT_4_4_4_4_REV, GL_UNSIGNED_SHORT_1_5_5_5_REV});
       }
-      return client.name == GL_RGBA && (client.type == GL_UNSIGNED_BYTE || (is_short && client.type == GL_UNSIGNED_SHORT));
+      return client.name == GL_RGBA &&
+             (client.type == GL_UNSIGNED_BYTE || (is_short && client.type == GL_UNSIGNED_SHORT));
   }
 }
 
 }  // namespace
 
 bool choose_es_upload_format(Context& context, GLenum internal_format, const ClientFormat& client, ImageSpec& spec) {
+  if (context.is_es1() && !client.has(Aspect::color)) {
+    return context.reject(GL_INVALID_VALUE, "format is {}, but OpenGL ES 1.1 has only colour textures",
+                          EnumName{client.name});
+  }
   if (is_unsized_format(internal_format) && context.admits(internal_format)) {
     spec.unsized_name = internal_format;
     spec.format = effective_format(internal_format, client.type);
@@ -126,7 +135,8 @@ bool choose_es_copy_format(Context& context, GLenum internal_format, const Inter
   for (size_t channel = 0; channel < 4; ++channel) {
     const uint32_t bits = channel_bits(*spec.format, channel);
     if (bits != 0 && bits != channel_bits(source, channel)) {
-      return context.reject(GL_INVALID_OPERATION, "internalformat is {}, whose sizes are not those of the read buffer's {}",
+      return context.reject(GL_INVALID_OPERATION,
+                            "internalformat is {}, whose sizes are not those of the read buffer's {}",
                             EnumName{internal_format}, EnumName{source.name});
     }
   }
@@ -141,13 +151,14 @@ bool check_es_upload(Context& context, const ClientFormat& client, const ImageSp
 }
 
 bool check_es_copy(Context& context, const InternalFormat& to, const InternalFormat& source) {
-  bool is_valid = to.has(Aspect::color) && !to.is_compressed() &&
-                  to.info().layout.encoding == source.info().layout.encoding;
+  bool is_valid =
+      to.has(Aspect::color) && !to.is_compressed() && to.info().layout.encoding == source.info().layout.encoding;
   for (size_t channel = 0; channel < 4; ++channel) {
     if (channel_bits(to, channel) != 0 && channel_bits(source, channel) == 0) is_valid = false;
   }
-  return is_valid || context.reject(GL_INVALID_OPERATION, "OpenGL ES cannot copy a read buffer of {} into a texture of {}",
-                                    EnumName{source.name}, EnumName{to.name});
+  return is_valid ||
+         context.reject(GL_INVALID_OPERATION, "OpenGL ES cannot copy a read buffer of {} into a texture of {}",
+                        EnumName{source.name}, EnumName{to.name});
 }
 
 bool check_es_read(Context& context, const ClientFormat& client, const InternalFormat& source) {

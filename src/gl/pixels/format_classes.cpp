@@ -70,7 +70,8 @@ bool are_view_compatible(const InternalFormat& a, const InternalFormat& b) {
 }
 
 bool are_copy_compatible(const InternalFormat& a, const InternalFormat& b) {
-  if (a.is_compressed() == b.is_compressed()) return are_view_compatible(sized_twin(a), sized_twin(b)) || a.is_stored_like(b);
+  if (a.is_compressed() == b.is_compressed())
+    return are_view_compatible(sized_twin(a), sized_twin(b)) || a.is_stored_like(b);
   const InternalFormat& blocks = a.is_compressed() ? a : b;
   const InternalFormat& texels = a.is_compressed() ? b : a;
   return view_class(texels) == class_of_size(8 * blocks.info().bytes);
@@ -78,7 +79,7 @@ bool are_copy_compatible(const InternalFormat& a, const InternalFormat& b) {
 
 GLenum image_class(const InternalFormat& format) {
   const TexelLayout& layout = format.info().layout;
-  if (view_class(format) == GL_NONE || format.is_compressed() || format.info().is_srgb() || format.name == GL_BGRA8_EXT) {
+  if (view_class(format) == GL_NONE || format.is_compressed() || format.info().is_srgb() || format.is_bgra()) {
     return GL_NONE;
   }
   const uint32_t red_bits = layout.channels[0].bits;

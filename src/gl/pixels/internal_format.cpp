@@ -65,6 +65,7 @@ constexpr InternalFormat formats[] = {
     {GL_SR8_EXT, GL_RED, Format::sr8, sized | texture},
     {GL_SRG8_EXT, GL_RG, Format::srg8, sized | texture},
     {GL_BGRA8_EXT, GL_RGBA, Format::rgba8, plain, es_apis},
+    {GL_BGRA_EXT, GL_RGBA, Format::rgba8, plain, es_apis},
     {GL_RGB565, GL_RGB, Format::rgb565, plain},
     {GL_RGBA4, GL_RGBA, Format::rgba4, plain},
     {GL_RGB5_A1, GL_RGBA, Format::rgb5_a1, plain},
@@ -166,7 +167,8 @@ constexpr InternalFormat formats[] = {
     {GL_COMPRESSED_LUMINANCE_LATC1_EXT, GL_LUMINANCE, Format::rgtc1, sized | texture, compatibility_only},
     {GL_COMPRESSED_SIGNED_LUMINANCE_LATC1_EXT, GL_LUMINANCE, Format::rgtc1_snorm, sized | texture, compatibility_only},
     {GL_COMPRESSED_LUMINANCE_ALPHA_LATC2_EXT, GL_LUMINANCE_ALPHA, Format::latc2, sized | texture, compatibility_only},
-    {GL_COMPRESSED_SIGNED_LUMINANCE_ALPHA_LATC2_EXT, GL_LUMINANCE_ALPHA, Format::latc2_snorm, sized | texture, compatibility_only},
+    {GL_COMPRESSED_SIGNED_LUMINANCE_ALPHA_LATC2_EXT, GL_LUMINANCE_ALPHA, Format::latc2_snorm, sized | texture,
+     compatibility_only},
 
     // Alpha, luminance and intensity (GL 4.6 compatibility, table 8.19, and the extensions that added types).
     {GL_ALPHA, GL_ALPHA, Format::a8, texture | renderable, compatibility_only},
@@ -300,7 +302,8 @@ kernels::Swizzles base_format_swizzles(GLenum base) {
 bool InternalFormat::is_renderable_in(Api api) const {
   if (!is(renderable) || !(api_bit(api) & es_apis)) return is(renderable);
   if (base != GL_RGB) return apis != compatibility_only;
-  return format == Format::rgb8 || format == Format::rgb565 || format == Format::rgb16f || format == Format::r11f_g11f_b10f;
+  return format == Format::rgb8 || format == Format::rgb565 || format == Format::rgb16f ||
+         format == Format::r11f_g11f_b10f;
 }
 
 uint32_t InternalFormat::bits(Component component) const {

@@ -41,6 +41,7 @@ struct InternalFormat {
   bool is_compressed() const { return info().is_compressed(); }
   // Whether pixels can be converted to it. ASTC takes only ready blocks.
   bool is_encodable() const { return info().compression != Compression::astc; }
+  bool is_bgra() const { return name == GL_BGRA_EXT || name == GL_BGRA8_EXT; }  // Stored as RGBA all the same.
   bool is_integer_color() const { return has(Aspect::color) && info().is_integer(); }
 
   bool has(Aspect aspect) const { return aspect_format(aspect) != Format::none; }

@@ -21,7 +21,8 @@ struct ImageSpec {
   bool fixed_sample_locations = true;
   // The width of the border along each axis. Its texels have offsets -1 and `size`; we neither store nor sample them.
   Extent border;
-  GLenum unsized_name = GL_NONE;  // In OpenGL ES: what the application asked for, if `format` was chosen for that.
+  GLenum unsized_name = GL_NONE;     // In OpenGL ES: what the application asked for, if `format` was chosen for that.
+  bool resolves_implicitly = false;  // A renderbuffer of EXT_multisampled_render_to_texture, which may be read.
 
   explicit operator bool() const { return format != nullptr; }
   GLenum reported_format() const { return unsized_name != GL_NONE ? unsized_name : format->reported_name(); }

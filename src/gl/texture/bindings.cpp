@@ -21,7 +21,8 @@ void bind_to_target(Context& context, uint32_t unit, GLenum target_name, GLuint 
   const std::optional<TextureTarget> target = parse_texture_target(context, target_name);
   if (!target) return;
   Ref<Texture> texture = name != 0 ? find_texture_to_bind(context, name, *target) : nullptr;
-  if (texture || name == 0) rebind(context, context.state<TextureState>().units[unit].textures[*target], std::move(texture));
+  if (texture || name == 0)
+    rebind(context, context.state<TextureState>().units[unit].textures[*target], std::move(texture));
 }
 
 void bind_to_own_target(Context& context, uint32_t unit, GLuint name) {
@@ -108,6 +109,6 @@ void bind_samplers(Context& context, GLuint first, GLsizei count, const GLuint* 
   bind_each(context, first, count, names, texture_unit_count, bind_sampler);
 }
 
-void texture_barrier(Context& context) { context.recorder().memory_barrier(); }
+void texture_barrier(Context& context) { context.recorder().texture_barrier(); }
 
 }  // namespace tessera::gl

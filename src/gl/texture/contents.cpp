@@ -56,16 +56,19 @@ void narrow_to_face(TextureFace& texture, Box& box) {
 
 int dimensions_of(const TextureFace& texture) { return texture.has_all_faces ? 3 : texture->info().dimensions; }
 
-bool check_clear_format(Context& context, const ClientFormat& client, const InternalFormat& format) {
-  if (format.is_compressed()) {
-    return context.reject(GL_INVALID_OPERATION, "the texture has format {}, and compressed textures cannot be cleared",
-                          EnumName{format.name});
+std::optional<ClientFormat> parse_clear_format(Context& context, const PixelArguments& pixel,
+                                               const InternalFormat& format) {
+  const bool has_stencil = pixel.format == GL_STENCIL_INDEX || pixel.format == GL_DEPTH_STENCIL;
+  if (format.is_compressed() || format.is(InternalFormat::generic_compressed)) {
+    context.raise(GL_INVALID_OPERATION, "the texture has format {}, and compressed textures cannot be cleared",
+                  EnumName{format.name});
+  } else if (pixel.format == GL_COLOR_INDEX || pixel.type == GL_BITMAP || has_stencil != format.has(Aspect::stencil)) {
+    context.raise(GL_INVALID_OPERATION, "format {} does not have the components of internal format {}",
+                  EnumName{pixel.format}, EnumName{format.name});
+  } else if (const auto client = parse_client_format(context, pixel.format, pixel.type)) {
+    if (check_upload_format(context, *client, format)) return client;
   }
-  if (client.name == GL_COLOR_INDEX || client.is_bitmap || client.has(Aspect::stencil) != format.has(Aspect::stencil)) {
-    return context.reject(GL_INVALID_OPERATION, "format {} does not have the components of internal format {}",
-                          EnumName{client.name}, EnumName{format.name});
-  }
-  return check_upload_format(context, client, format);
+  return std::nullopt;
 }
 
 void clear_texels(Context& context, const StoredImage& image, const Box& box, const ClientFormat& client,
@@ -109,11 +112,14 @@ void compressed_tex_sub_image(Context& context, int dimensions, const TextureCho
     return context.raise(GL_INVALID_OPERATION, "format is {}, but a paletted texture can only be replaced whole",
                          EnumName{format_name});
   }
-  if (texture->target() == TextureTarget::rectangle && choice.target) {
-    return context.raise(GL_INVALID_ENUM, "target is GL_TEXTURE_RECTANGLE, which cannot be compressed");
-  }
   const InternalFormat* format = parse_compressed_format(context, "format", format_name);
-  const StoredImage image = format ? find_image_to_change(context, texture, level, box) : StoredImage{};
+  if (!format) return;
+  if (const GLenum error = texture->info().error_for(*format)) {
+    const bool is_named_rectangle = !choice.target && texture->target() == TextureTarget::rectangle;
+    return context.raise(is_named_rectangle ? GL_INVALID_OPERATION : error, "format is {}, which a {} cannot have",
+                         EnumName{format_name}, EnumName{texture->info().name});
+  }
+  const StoredImage image = find_image_to_change(context, texture, level, box);
   if (!image) return;
   if (format != image.format) {
     return context.raise(GL_INVALID_OPERATION, "format is {}, but must be the image's own, {}", EnumName{format_name},
@@ -179,8 +185,8 @@ void clear_tex_image(Context& context, GLuint name, GLint level, const std::opti
   narrow_to_face(texture, box);
   const StoredImage image = find_image_to_change(context, texture, level, std::nullopt);
   if (!image) return;
-  const std::optional<ClientFormat> client = parse_client_format(context, pixel.format, pixel.type);
-  if (!client || !check_clear_format(context, *client, *image.format)) return;
+  const std::optional<ClientFormat> client = parse_clear_format(context, pixel, *image.format);
+  if (!client) return;
   if (!part) box = image.whole();
   if (check_extent(context, box.size) && check_box(context, box, image.whole(), GL_INVALID_OPERATION)) {
     clear_texels(context, image, box, *client, pixel.data.start);

@@ -130,7 +130,8 @@ TextureFace find_texture_to_define(Context& context, int dimensions, const Textu
 bool choose_upload_format(Context& context, GLenum name, const ClientFormat& client, ImageSpec& spec) {
   if (context.is_es()) return choose_es_upload_format(context, name, client, spec);
   spec.format = find_internal_format(context.api(), name, InternalFormat::texture);
-  return spec.format || context.reject(GL_INVALID_VALUE, "internalformat is {}, which is not a texture format", EnumName{name});
+  return spec.format ||
+         context.reject(GL_INVALID_VALUE, "internalformat is {}, which is not a texture format", EnumName{name});
 }
 
 bool choose_copy_format(Context& context, GLenum name, ImageSpec& spec) {
@@ -159,7 +160,8 @@ void define_paletted(Context& context, const TextureFace& texture, GLint level, 
   size_t bytes = format.palette_bytes();
   for (uint32_t index = 0; index < levels; ++index) bytes += format.index_bytes(target.level_size(size, index));
   if (static_cast<size_t>(image_size) != bytes) {
-    return context.raise(GL_INVALID_VALUE, "imageSize is {}, but the palette and the levels take {} bytes", image_size, bytes);
+    return context.raise(GL_INVALID_VALUE, "imageSize is {}, but the palette and the levels take {} bytes", image_size,
+                         bytes);
   }
   size_t offset = format.palette_bytes();
   for (uint32_t index = 0; index < levels; ++index) {
@@ -168,7 +170,9 @@ void define_paletted(Context& context, const TextureFace& texture, GLint level, 
     if (!data) continue;
     const std::vector<std::byte> pixels = format.expand(data, data + offset, spec.size);
     image.write(context.recorder(), spec.whole(),
-                {client, {.start = reinterpret_cast<uintptr_t>(pixels.data()), .row_pitch = size_t{format.entry_bytes} * spec.size.width}});
+                {client,
+                 {.start = reinterpret_cast<uintptr_t>(pixels.data()),
+                  .row_pitch = size_t{format.entry_bytes} * spec.size.width}});
     offset += format.index_bytes(spec.size);
   }
   note_new_texels(context, *texture, 0);
@@ -180,10 +184,15 @@ void tex_image(Context& context, int dimensions, const TextureChoice& choice, GL
                const Extent& size, GLint border, const PixelArguments& pixels) {
   const TextureFace texture = find_texture_to_define(context, dimensions, choice);
   if (!texture) return;
+  if (context.is_es1() && find_paletted_format(internal_format)) {
+    return context.raise(GL_INVALID_VALUE, "internalformat is {}, which needs glCompressedTexImage2D",
+                         EnumName{internal_format});
+  }
   const std::optional<ClientFormat> client = parse_client_format(context, pixels.format, pixels.type);
   ImageSpec spec{.size = size};
   if (!client || !choose_upload_format(context, internal_format, *client, spec)) return;
-  if (!apply_border(context, texture->info(), border, spec) || !check_definition(context, *texture, level, spec)) return;
+  if (!apply_border(context, texture->info(), border, spec) || !check_definition(context, *texture, level, spec))
+    return;
   if (!check_upload(context, *client, spec) || !check_encodable(context, *spec.format)) return;
   if (texture->is_proxy()) {
     define(context, texture, level, spec);
@@ -194,19 +203,22 @@ void tex_image(Context& context, int dimensions, const TextureChoice& choice, GL
 }
 
 void compressed_tex_image(Context& context, int dimensions, const TextureChoice& choice, GLint level,
-                          GLenum internal_format, const Extent& size, GLint border, GLsizei image_size, const void* data) {
+                          GLenum internal_format, const Extent& size, GLint border, GLsizei image_size,
+                          const void* data) {
   const TextureFace texture = find_texture_to_define(context, dimensions, choice);
   if (!texture) return;
   if (const PalettedFormat* paletted = context.is_es1() ? find_paletted_format(internal_format) : nullptr) {
     if (border != 0) return context.raise(GL_INVALID_VALUE, "border is {}, but must be 0", border);
-    return define_paletted(context, texture, level, *paletted, {.size = size}, image_size, static_cast<const std::byte*>(data));
+    return define_paletted(context, texture, level, *paletted, {.size = size}, image_size,
+                           static_cast<const std::byte*>(data));
   }
   ImageSpec spec{parse_compressed_format(context, "internalformat", internal_format), size};
   if (!spec.format || !apply_border(context, texture->info(), border, spec)) return;
   if (!check_definition(context, *texture, level, spec)) return;
   if (texture->is_proxy()) {
     define(context, texture, level, spec);
-  } else if (const auto from = locate_blocks(context, Direction::unpack, *spec.format, dimensions, size, data, image_size)) {
+  } else if (const auto from =
+                 locate_blocks(context, Direction::unpack, *spec.format, dimensions, size, data, image_size)) {
     define(context, texture, level, spec).write_blocks(context.recorder(), spec.whole(), from->place);
     note_new_texels(context, *texture, level);
   }
@@ -218,7 +230,8 @@ void copy_tex_image(Context& context, int dimensions, const TextureChoice& choic
       context, choice, [&](const ImageTarget& it) { return takes_pixels(it, dimensions) && !it.is_proxy(); });
   ImageSpec spec{.size = source.size};
   if (!texture || !choose_copy_format(context, internal_format, spec)) return;
-  if (!apply_border(context, texture->info(), border, spec) || !check_definition(context, *texture, level, spec)) return;
+  if (!apply_border(context, texture->info(), border, spec) || !check_definition(context, *texture, level, spec))
+    return;
   if (!check_encodable(context, *spec.format)) return;
   if (const std::optional<ReadSource> from = ReadSource::for_copy(context, *spec.format)) {
     from->copy(context, source.x, source.y, define(context, texture, level, spec), spec.whole());
@@ -229,7 +242,8 @@ void copy_tex_image(Context& context, int dimensions, const TextureChoice& choic
 void tex_storage(Context& context, int dimensions, const TextureChoice& choice, GLsizei levels, GLenum internal_format,
                  const Extent& size) {
   const TextureFace texture = find_texture(context, choice, [&](const ImageTarget& it) {
-    return it.kind != ImageTarget::Kind::cube_face && it.info().dimensions == dimensions && !it.info().is_multisample && it.target != TextureTarget::external;
+    return it.kind != ImageTarget::Kind::cube_face && it.info().dimensions == dimensions && !it.info().is_multisample &&
+           it.target != TextureTarget::external;
   });
   if (!texture) return;
   if (const InternalFormat* format = find_storage_format(context, internal_format)) {
@@ -237,8 +251,8 @@ void tex_storage(Context& context, int dimensions, const TextureChoice& choice, 
   }
 }
 
-void tex_image_multisample(Context& context, int dimensions, const TextureChoice& choice, GLsizei samples, GLenum internal_format,
-                           const Extent& size, bool fixed_sample_locations, bool is_immutable) {
+void tex_image_multisample(Context& context, int dimensions, const TextureChoice& choice, GLsizei samples,
+                           GLenum internal_format, const Extent& size, bool fixed_sample_locations, bool is_immutable) {
   const TextureFace texture = find_texture(context, choice, [&](const ImageTarget& it) {
     return it.info().is_multisample && it.info().dimensions == dimensions;
   });

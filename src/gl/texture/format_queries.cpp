@@ -137,7 +137,7 @@ std::optional<int64_t> use_answer(const Resource& resource, GLenum pname) {
     case GL_IMAGE_TEXEL_SIZE: return resource.is_image() ? 8 * format.info().bytes : 0;
     case GL_IMAGE_COMPATIBILITY_CLASS: return resource.is_image() ? image_class(format) : GL_NONE;
     case GL_IMAGE_FORMAT_COMPATIBILITY_TYPE:
-      return resource.is_texture() ? GL_IMAGE_FORMAT_COMPATIBILITY_BY_SIZE : GL_NONE;
+      return resource.is_texture() && !resource.is_buffer() ? GL_IMAGE_FORMAT_COMPATIBILITY_BY_SIZE : GL_NONE;
     case GL_SIMULTANEOUS_TEXTURE_AND_DEPTH_TEST: return support(resource.is_texture() && format.has(Aspect::depth));
     case GL_SIMULTANEOUS_TEXTURE_AND_STENCIL_TEST: return support(resource.is_texture() && format.has(Aspect::stencil));
     case GL_SIMULTANEOUS_TEXTURE_AND_DEPTH_WRITE:

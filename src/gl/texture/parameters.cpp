@@ -45,9 +45,6 @@ bool set_all_swizzles(Context& context, InputValues values, ParameterForm form, 
 }
 
 void set_sampling(Context& context, Texture& texture, GLenum pname, InputValues values, ParameterForm form) {
-  if (texture.info().is_multisample) {
-    return context.raise(GL_INVALID_ENUM, "pname is {}, which a multisample texture does not have", EnumName{pname});
-  }
   SamplerParameters changed = texture.sampler;
   if (!set_sampler_parameter(context, changed, pname, values, form)) return;
   if (texture.target() == TextureTarget::rectangle && !(changed.suits_rectangle() && changed.clamps(2))) {
@@ -57,7 +54,8 @@ void set_sampling(Context& context, Texture& texture, GLenum pname, InputValues 
   const bool is_plain = changed.mip_filter == kernels::MipFilter::none &&
                         std::ranges::count(changed.wraps, kernels::Wrap::clamp_to_edge) == 3;
   if (texture.target() == TextureTarget::external && !is_plain) {
-    return context.raise(GL_INVALID_ENUM, "param is {}, but an external texture must clamp to its edge, without mipmaps",
+    return context.raise(GL_INVALID_ENUM,
+                         "param is {}, but an external texture must clamp to its edge, without mipmaps",
                          EnumName{values.as_enum()});
   }
   update(context, texture.sampler, changed, Dirty::textures);
@@ -150,13 +148,19 @@ Ref<Sampler> find_sampler(Context& context, GLuint name) {
 
 }  // namespace
 
-void tex_parameter(Context& context, const TextureChoice& choice, GLenum pname, InputValues values, ParameterForm form) {
-  if (const TextureFace found = find_texture(context, choice, &has_parameters)) {
-    set_texture_parameter(context, *found, pname, values, form);
+void tex_parameter(Context& context, const TextureChoice& choice, GLenum pname, InputValues values,
+                   ParameterForm form) {
+  const TextureFace found = find_texture(context, choice, &has_parameters);
+  if (!found) return;
+  if (found->info().is_multisample && is_sampler_parameter(pname)) {
+    return context.raise(choice.target ? GL_INVALID_ENUM : GL_INVALID_OPERATION,
+                         "pname is {}, which a multisample texture does not have", EnumName{pname});
   }
+  set_texture_parameter(context, *found, pname, values, form);
 }
 
-void get_tex_parameter(Context& context, const TextureChoice& choice, GLenum pname, OutputValues out, ParameterForm form) {
+void get_tex_parameter(Context& context, const TextureChoice& choice, GLenum pname, OutputValues out,
+                       ParameterForm form) {
   if (const TextureFace found = find_texture(context, choice, &has_parameters)) {
     query_texture_parameter(context, *found, pname, out, form);
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "gl/checks.h"
 #include "gl/pixels/pixel_state.h"
 #include "gl/texture/choices.h"
 
@@ -46,7 +47,8 @@ constexpr Choice<Comparison> comparisons[] = {
     {GL_LEQUAL, Comparison::less_equal},    {GL_GREATER, Comparison::greater}, {GL_NOTEQUAL, Comparison::not_equal},
     {GL_GEQUAL, Comparison::greater_equal}, {GL_ALWAYS, Comparison::always},
 };
-constexpr Choice<Reduction> reductions[] = {{GL_WEIGHTED_AVERAGE_ARB, Reduction::weighted_average}, {GL_MIN, Reduction::min}, {GL_MAX, Reduction::max}};
+constexpr Choice<Reduction> reductions[] = {
+    {GL_WEIGHTED_AVERAGE_ARB, Reduction::weighted_average}, {GL_MIN, Reduction::min}, {GL_MAX, Reduction::max}};
 constexpr Choice<bool> truth_values[] = {{GL_FALSE, false}, {GL_TRUE, true}};
 constexpr Choice<bool> compare_modes[] = {{GL_NONE, false}, {GL_COMPARE_REF_TO_TEXTURE, true}};
 constexpr Choice<bool> srgb_decodings[] = {{GL_DECODE_EXT, true}, {GL_SKIP_DECODE_EXT, false}};
@@ -91,6 +93,14 @@ bool reject_pname(Context& context, GLenum pname) {
 }
 
 }  // namespace
+
+bool is_sampler_parameter(GLenum pname) {
+  return is_one_of(
+      pname, {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER, GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T, GL_TEXTURE_WRAP_R,
+              GL_TEXTURE_COMPARE_MODE, GL_TEXTURE_COMPARE_FUNC, GL_TEXTURE_SRGB_DECODE_EXT,
+              GL_TEXTURE_REDUCTION_MODE_ARB, GL_TEXTURE_CUBE_MAP_SEAMLESS, GL_TEXTURE_MAX_ANISOTROPY,
+              GL_TEXTURE_BORDER_COLOR, GL_TEXTURE_MIN_LOD, GL_TEXTURE_MAX_LOD, GL_TEXTURE_LOD_BIAS});
+}
 
 bool set_sampler_parameter(Context& context, SamplerParameters& parameters, GLenum pname, InputValues values,
                            ParameterForm form) {

@@ -35,6 +35,8 @@ class Sampler : public Object {
   SamplerParameters parameters;
 };
 
+bool is_sampler_parameter(GLenum pname);
+
 // These raise an error for a bad name or value, and then change nothing.
 bool set_sampler_parameter(Context& context, SamplerParameters& parameters, GLenum pname, InputValues values,
                            ParameterForm form);
