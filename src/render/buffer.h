@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 
@@ -18,6 +19,8 @@ class BufferStorage final : public Resource {
 
   std::byte* data() const { return memory_.data(); }
   size_t size() const { return memory_.size(); }
+  // False for a range that was checked against the buffer only if another thread has just made it smaller.
+  bool contains(size_t offset, size_t length) const { return offset <= size() && length <= size() - offset; }
 
   // Nothing has been stored at or past this offset, so no recorded draw can be relying on those bytes.
   size_t defined_size = 0;
@@ -34,14 +37,17 @@ class Buffer final : public RefCounted {
  public:
   Buffer() : storage_(make_ref<BufferStorage>(0)) {}
 
+  // Another thread may replace the storage, unless the caller holds Device::buffer_storage_mutex or no other context
+  // knows the buffer. Recorder::hold_storage is safe anywhere.
   BufferStorage& storage() const { return *storage_; }
-  size_t size() const { return storage_->size(); }
+  size_t size() const { return size_.load(std::memory_order_relaxed); }
 
  private:
   friend class Recorder;
 
   Ref<BufferStorage> storage_;
-  bool mapped_ = false;  // Mapped storage never moves.
+  std::atomic<size_t> size_ = 0;
+  std::atomic<bool> mapped_ = false;  // Mapped storage never moves.
 };
 
 // The part of a range that lies outside its buffer at the time of a draw is ignored.

@@ -6,6 +6,7 @@
 #include <deque>
 #include <memory>
 #include <mutex>
+#include <shared_mutex>
 
 #include "base/task_pool.h"
 #include "ir/time_limit.h"
@@ -45,6 +46,8 @@ class Device final : public BackgroundJob {
 
   bool is_lost() const { return time_limit.has_passed != 0; }
 
+  // Held alone while a buffer of this device may get new storage, and shared by whoever looks the storage up.
+  std::shared_mutex buffer_storage_mutex;
   // Counts the times that a buffer of this device got new storage, so that every recorder can follow.
   std::atomic<uint32_t> buffer_renames{0};
   // Once it has passed, a shader has been cut short, and the share group is lost.

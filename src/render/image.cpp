@@ -107,7 +107,8 @@ size_t Image::tile_number(uint32_t level, uint32_t layer, uint32_t column, uint3
 }
 
 TileState* Image::tiles_for_drawing(uint32_t level, uint32_t first_layer) {
-  if (!tiles_) tiles_ = std::make_unique<Tiles>();
+  if (!has_tiles_) tiles_ = std::make_unique<Tiles>();
+  has_tiles_ = true;
   const std::lock_guard lock(tiles_->mutex);
   tiles_->levels[level].resize(tile_number(level, levels_[level].layers, 0, 0));
   may_have_pending_clears_ = true;
@@ -127,7 +128,7 @@ void Image::prepare_to_read(uint32_t level, uint32_t layer, const Rect& area) {
 }
 
 void Image::prepare_to_write(uint32_t level, uint32_t layer, const Rect& area, bool overwrites) {
-  if (tiles_) resolve_tiles(level, layer, area, Access::write, overwrites);
+  if (has_tiles_) resolve_tiles(level, layer, area, Access::write, overwrites);
 }
 
 void Image::resolve_tiles(uint32_t level, uint32_t layer, const Rect& area, Access access, bool overwrites) {

@@ -102,7 +102,8 @@ class Image final : public Resource {
   std::array<LevelLayout, max_image_levels> levels_{};
   SplitMapLayout split_map_;
   MemoryBlock memory_;
-  std::unique_ptr<Tiles> tiles_;  // Null until something draws into the image.
+  std::unique_ptr<Tiles> tiles_;
+  std::atomic<bool> has_tiles_{false};  // Set once something has drawn into the image, and `tiles_` exists.
   std::atomic<bool> may_have_pending_clears_{false};
 };
 

@@ -100,6 +100,8 @@ class Recorder {
   // Stores current_time() once everything before it has run.
   void write_timestamp(Ref<Query> query);
 
+  // The buffer's storage now, which stays valid whatever other threads do to the buffer.
+  Ref<BufferStorage> hold_storage(const Buffer& buffer) const;
   // Gives the buffer new storage, holding `contents` or, if that is null, zeros. Ends any mapping.
   void allocate_buffer(Buffer& buffer, size_t size, const void* contents);
   void write_buffer(Buffer& buffer, size_t offset, std::span<const std::byte> bytes);

@@ -4,13 +4,13 @@
 #include <cstdint>
 
 #include "format/format.h"
+#include "render/buffer.h"
 #include "render/rect.h"
 
 // Moves texels between images, buffers and client memory, in order with the draws of a Recorder. Inputs are valid:
 // boxes lie inside their images, and pixels inside their buffers. Any call may throw std::bad_alloc.
 namespace tessera::render {
 
-class Buffer;
 class Image;
 class Recorder;
 
@@ -40,9 +40,9 @@ struct ImageBox {
 
 // Pixels outside any image, once the pixel-store modes have been applied.
 struct Pixels {
-  Buffer* buffer = nullptr;  // Null for client memory.
-  uintptr_t start = 0;       // Of the first pixel: an offset into `buffer`, or else an address.
-  size_t row_pitch = 0;      // For compressed blocks, from one row of blocks to the next.
+  Ref<BufferStorage> buffer;  // Null for client memory.
+  uintptr_t start = 0;        // Of the first pixel: an offset into `buffer`, or else an address.
+  size_t row_pitch = 0;       // For compressed blocks, from one row of blocks to the next.
   size_t layer_pitch = 0;
 
   // The rest is ignored for compressed blocks. No transfer to or from Pixels applies the sRGB curve.

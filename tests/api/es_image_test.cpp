@@ -57,7 +57,8 @@ TEST_F(EsImageTest, ReadsTakeTheStandardPixelsOrTheImplementationsOwn) {
   clear_to(red);
   EXPECT_EQ(read_pixel(0, 0), red);
   uint32_t pixel = 0;
-  glReadPixels(0, 0, 1, 1, get_integer(GL_IMPLEMENTATION_COLOR_READ_FORMAT), get_integer(GL_IMPLEMENTATION_COLOR_READ_TYPE), &pixel);
+  glReadPixels(0, 0, 1, 1, get_integer(GL_IMPLEMENTATION_COLOR_READ_FORMAT),
+               get_integer(GL_IMPLEMENTATION_COLOR_READ_TYPE), &pixel);
   EXPECT_EQ(pixel, 0xf800);
   EXPECT_GL_ERROR(GL_INVALID_OPERATION, glReadPixels(0, 0, 1, 1, GL_RED, GL_FLOAT, &pixel));
 }
@@ -104,7 +105,8 @@ TEST_F(EsImageTest, ImplicitSamplesStartFromTheTextureAndResolveIntoIt) {
   const GLuint texture = make_texture(GL_TEXTURE_2D);
   define_solid(GL_TEXTURE_2D, 0, 1, 1, blue);
   bind_new_framebuffer();
-  proc<AttachMultisample>("glFramebufferTexture2DMultisampleEXT")(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture, 0, 4);
+  proc<AttachMultisample>("glFramebufferTexture2DMultisampleEXT")(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D,
+                                                                  texture, 0, 4);
   attach_new_renderbuffer(GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT16, 1, 1, 4);
   EXPECT_EQ(get_integer(GL_SAMPLES), 4);
   glEnable(GL_SAMPLE_MASK);
@@ -115,6 +117,15 @@ TEST_F(EsImageTest, ImplicitSamplesStartFromTheTextureAndResolveIntoIt) {
   glDisable(GL_SAMPLE_MASK);
   glBindFramebuffer(GL_FRAMEBUFFER, 0);
   EXPECT_THAT(sample(), IsNear(Rgba8{64, 128, 64, 255}));
+}
+
+TEST_F(EsImageTest, OnlyTheExtensionsMultisampleRenderbuffersCanBeRead) {
+  make_target(GL_RGBA8, 1, 1, 4);
+  EXPECT_GL_ERROR(GL_INVALID_OPERATION, read_pixel(0, 0));
+  proc<PFNGLRENDERBUFFERSTORAGEMULTISAMPLEPROC>("glRenderbufferStorageMultisampleEXT")(GL_RENDERBUFFER, 4, GL_BGRA, 1,
+                                                                                       1);
+  clear_to(red);
+  EXPECT_EQ(read_pixel(0, 0), red);
 }
 
 class PalettedTextureTest : public GlTest {
@@ -128,7 +139,8 @@ TEST_F(PalettedTextureTest, OneCallDefinesEveryLevel) {
     uint8_t indices[2] = {0x10, 0x20};
   } data;
   const GLuint texture = make_texture(GL_TEXTURE_2D);
-  EXPECT_GL_ERROR(GL_INVALID_VALUE, glCompressedTexImage2D(GL_TEXTURE_2D, 0, palette4_rgba8, 2, 1, 0, sizeof(data), &data));
+  EXPECT_GL_ERROR(GL_INVALID_VALUE,
+                  glCompressedTexImage2D(GL_TEXTURE_2D, 0, palette4_rgba8, 2, 1, 0, sizeof(data), &data));
   glCompressedTexImage2D(GL_TEXTURE_2D, -1, palette4_rgba8, 2, 1, 0, sizeof(data), &data);
 
   proc<PFNGLBINDFRAMEBUFFERPROC>("glBindFramebufferOES")(GL_FRAMEBUFFER, 1);

@@ -90,10 +90,13 @@ void record_commands(Context& context, const CommandList& list, render::Draw& dr
     count = std::min(count, wanted);
   }
   const auto* bytes = static_cast<const std::byte*>(list.commands);
+  Ref<render::BufferStorage> storage;
   if (const Buffer* buffer = bound_to(context, BufferTarget::draw_indirect)) {
-    const render::BufferStorage& storage = buffer->storage().storage();
-    recorder.wait_until_idle(storage, render::Access::read);
-    bytes = storage.data() + reinterpret_cast<uintptr_t>(list.commands);
+    const auto offset = reinterpret_cast<uintptr_t>(list.commands);
+    storage = recorder.hold_storage(buffer->storage());
+    if (count == 0 || !storage->contains(offset, size_t{count - 1} * list.stride + sizeof(Command))) return;
+    recorder.wait_until_idle(*storage, render::Access::read);
+    bytes = storage->data() + offset;
   }
   for (draw.draw_id = 0; draw.draw_id < count; ++draw.draw_id) {
     Command command;

@@ -8,6 +8,7 @@
 #include "gl/legacy/pixels/pixel_transfer_state.h"
 #include "gl/pixels/pixel_state.h"
 #include "gl/pixels/stored_image.h"
+#include "render/recorder.h"
 
 namespace tessera::gl {
 namespace {
@@ -44,11 +45,11 @@ bool place_bytes(Context& context, Direction direction, ClientMemory data, Bytes
                           "the offset into {} is {}, but must be a multiple of the type's {} bytes", target, address,
                           alignment);
   }
-  if (end > buffer->size()) {
+  pixels.buffer = context.recorder().hold_storage(buffer->storage());
+  if (end > pixels.buffer->size()) {
     return context.reject(GL_INVALID_OPERATION, "the pixels at offset {} reach past the {} bytes of the {}", address,
                           buffer->size(), target);
   }
-  pixels.buffer = &buffer->storage();
   return true;
 }
 

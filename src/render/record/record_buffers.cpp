@@ -2,6 +2,8 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <mutex>
+#include <shared_mutex>
 
 #include "render/record/recorder_state.h"
 
@@ -61,13 +63,21 @@ void store(BufferStorage& storage, size_t offset, std::span<const std::byte> byt
 
 }  // namespace
 
+Ref<BufferStorage> Recorder::hold_storage(const Buffer& buffer) const {
+  const std::shared_lock lock(device().buffer_storage_mutex);
+  return buffer.storage_;
+}
+
+// The caller holds the device's lock.
 void Recorder::replace_storage(Buffer& buffer, Ref<BufferStorage> storage) {
+  buffer.size_ = storage->size();
   const Ref<BufferStorage> former = std::exchange(buffer.storage_, std::move(storage));
   ++device().buffer_renames;
   if (state_->pass.conflicts_with(*former, Access::write)) state_->pass.hold_bytes(former->size());
 }
 
 void Recorder::allocate_buffer(Buffer& buffer, size_t size, const void* contents) {
+  const std::lock_guard lock(device().buffer_storage_mutex);
   buffer.mapped_ = false;
   if (!contents || size != buffer.size() || is_busy(buffer.storage(), Access::write)) {
     replace_storage(buffer, make_ref<BufferStorage>(size));
@@ -76,7 +86,9 @@ void Recorder::allocate_buffer(Buffer& buffer, size_t size, const void* contents
 }
 
 void Recorder::write_buffer(Buffer& buffer, size_t offset, std::span<const std::byte> bytes) {
+  const std::lock_guard lock(device().buffer_storage_mutex);
   BufferStorage& storage = buffer.storage();
+  if (!storage.contains(offset, bytes.size())) return;
   const bool is_in_open_pass = state_->pass.conflicts_with(storage, Access::write, {offset, offset + bytes.size()});
   if (offset >= storage.defined_size || (!is_in_open_pass && !Device::is_busy(storage, Access::write))) {
     return store(storage, offset, bytes);
@@ -101,27 +113,33 @@ void Recorder::write_buffer(Buffer& buffer, size_t offset, std::span<const std::
 }
 
 void Recorder::read_buffer(const Buffer& buffer, size_t offset, std::span<std::byte> bytes) {
-  wait_until_idle(buffer.storage(), Access::read);
-  std::copy_n(buffer.storage().data() + offset, bytes.size(), bytes.data());
+  const Ref<BufferStorage> storage = hold_storage(buffer);
+  wait_until_idle(*storage, Access::read);
+  if (storage->contains(offset, bytes.size())) std::copy_n(storage->data() + offset, bytes.size(), bytes.data());
 }
 
 void Recorder::copy_buffer(Buffer& to, size_t to_offset, const Buffer& from, size_t from_offset, size_t size) {
+  const std::shared_lock lock(device().buffer_storage_mutex);
+  if (!to.storage().contains(to_offset, size) || !from.storage().contains(from_offset, size)) return;
   submit(std::make_unique<CopyBytes>(to.storage(), to_offset, from.storage(), from_offset, size));
 }
 
 void Recorder::fill_buffer(Buffer& buffer, size_t offset, size_t size, std::span<const std::byte> pattern) {
-  submit(std::make_unique<FillBytes>(buffer.storage(), offset, size, pattern));
+  const std::shared_lock lock(device().buffer_storage_mutex);
+  if (buffer.storage().contains(offset, size))
+    submit(std::make_unique<FillBytes>(buffer.storage(), offset, size, pattern));
 }
 
 std::byte* Recorder::map_buffer(Buffer& buffer, MapMode mode) {
-  if (mode == MapMode::discard_all && is_busy(buffer.storage(), Access::write)) {
-    replace_storage(buffer, make_ref<BufferStorage>(buffer.size()));
-  }
-  if (mode != MapMode::unsynchronized)
-    wait_until_idle(buffer.storage(), mode == MapMode::read ? Access::read : Access::write);
-  if (mode != MapMode::read) buffer.storage().note_write();
   buffer.mapped_ = true;
-  return buffer.storage().data();
+  if (mode == MapMode::discard_all) {
+    const std::lock_guard lock(device().buffer_storage_mutex);
+    if (is_busy(buffer.storage(), Access::write)) replace_storage(buffer, make_ref<BufferStorage>(buffer.size()));
+  }
+  const Ref<BufferStorage> storage = hold_storage(buffer);
+  if (mode != MapMode::unsynchronized) wait_until_idle(*storage, mode == MapMode::read ? Access::read : Access::write);
+  if (mode != MapMode::read) storage->note_write();
+  return storage->data();
 }
 
 void Recorder::unmap_buffer(Buffer& buffer) { buffer.mapped_ = false; }

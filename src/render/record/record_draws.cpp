@@ -3,6 +3,7 @@
 #include <bit>
 #include <cstring>
 #include <new>
+#include <shared_mutex>
 
 #include "base/profile.h"
 #include "kernels/texel.h"
@@ -89,6 +90,7 @@ ClearItem clear_item_for(const Clear& clear, const Framebuffer& framebuffer) {
 }  // namespace
 
 void Recorder::draw(const Draw& draw) {
+  const std::shared_lock lock(device().buffer_storage_mutex);
   DrawStateTracker& tracker = state_->tracker;
   OpenPass& pass = state_->pass;
   const uint32_t count = drawable_count(draw);
@@ -121,6 +123,7 @@ void Recorder::draw(const Draw& draw) {
 }
 
 void Recorder::dispatch(const Dispatch& dispatch) {
+  const std::shared_lock lock(device().buffer_storage_mutex);
   DrawStateTracker& tracker = state_->tracker;
   uint64_t invocations = 1;
   for (size_t axis = 0; axis < 3; ++axis)

@@ -11,7 +11,7 @@ namespace {
 
 Rows rows_of(const Pixels& pixels) {
   std::byte* const start =
-      pixels.buffer ? pixels.buffer->storage().data() + pixels.start : reinterpret_cast<std::byte*>(pixels.start);
+      pixels.buffer ? pixels.buffer->data() + pixels.start : reinterpret_cast<std::byte*>(pixels.start);
   return {start, static_cast<ptrdiff_t>(pixels.row_pitch), static_cast<ptrdiff_t>(pixels.layer_pitch),
           pixels.swap_size};
 }
@@ -38,7 +38,7 @@ void write_image(Recorder& recorder, const ImageBox& to, const Pixels& from, con
   auto command = make_transfer(to.extent().size(), [write, rows, staging = std::move(staging)] { write(rows); });
   use_image(*command, *to.image, Access::write);
   if (from.buffer) {
-    command->use(&from.buffer->storage(), Access::read);
+    command->use(from.buffer, Access::read);
   } else {
     command->held_bytes = bytes.size();
   }
@@ -57,7 +57,7 @@ void read_image(Recorder& recorder, const Pixels& to, const ImageBox& from, cons
   }
   auto command = make_transfer(from.extent().size(), [read, rows] { read(rows); });
   use_image(*command, *from.image, Access::read);
-  command->use(&to.buffer->storage(), Access::write);
+  command->use(to.buffer, Access::write);
   recorder.submit(std::move(command));
 }
 
@@ -100,7 +100,7 @@ void read_back(Recorder& recorder, const Pixels& to, const ImageBox& from, bool 
 }
 
 std::byte* wait_for_pixels(Recorder& recorder, const Pixels& pixels) {
-  if (pixels.buffer) recorder.wait_until_idle(pixels.buffer->storage(), Access::write);
+  if (pixels.buffer) recorder.wait_until_idle(*pixels.buffer, Access::write);
   return rows_of(pixels).start;
 }
 

@@ -19,21 +19,29 @@
 namespace tessera::gl {
 namespace {
 
-// The part of a buffer that lies within it, once recorded work has written it.
-std::span<const std::byte> settled_bytes(Context& context, const render::Buffer& buffer, size_t offset) {
-  context.recorder().wait_until_idle(buffer.storage(), render::Access::read);
-  return std::span(buffer.storage().data(), buffer.size()).subspan(std::min(offset, buffer.size()));
-}
+// A buffer's bytes from an offset on, once recorded work has written them.
+struct SettledBytes {
+  SettledBytes() = default;
+  SettledBytes(Context& context, const render::Buffer& buffer, size_t offset)
+      : storage(context.recorder().hold_storage(buffer)),
+        bytes(std::span(storage->data(), storage->size()).subspan(std::min(offset, storage->size()))) {
+    context.recorder().wait_until_idle(*storage, render::Access::read);
+  }
+
+  Ref<render::BufferStorage> storage;
+  std::span<const std::byte> bytes;
+};
 
 void set_from_element(Context& context, const ArraySet& arrays, uint32_t location, uint32_t element) {
   const VertexAttribute& attribute = arrays.attribute_at(location);
   const VertexBinding& binding = arrays.bindings[attribute.binding];
   const size_t offset = size_t{binding.divisor == 0 ? element : 0} * binding.stride + attribute.relative_offset;
   const auto* data = reinterpret_cast<const std::byte*>(binding.offset + offset);
+  SettledBytes settled;
   if (binding.buffer) {
-    const std::span<const std::byte> bytes = settled_bytes(context, binding.buffer->storage(), binding.offset + offset);
-    if (bytes.size() < attribute.format.bytes()) return set_attribute(context, location, float_attribute(0));
-    data = bytes.data();
+    settled = {context, binding.buffer->storage(), binding.offset + offset};
+    if (settled.bytes.size() < attribute.format.bytes()) return set_attribute(context, location, float_attribute(0));
+    data = settled.bytes.data();
   } else if (!binding.is_client_memory) {
     return;
   }
@@ -52,7 +60,9 @@ void transfer_element(Context& context, uint32_t element) {
 template <class Visit>
 void for_each_index(Context& context, const render::Draw& draw, const Visit& visit) {
   std::span bytes(static_cast<const std::byte*>(draw.client_indices), size_t{draw.count} * draw.index_size);
-  if (draw.index_buffer) bytes = settled_bytes(context, *draw.index_buffer, draw.index_offset);
+  const SettledBytes settled =
+      draw.index_buffer ? SettledBytes(context, *draw.index_buffer, draw.index_offset) : SettledBytes();
+  if (draw.index_buffer) bytes = settled.bytes;
   const auto visit_all = [&]<class Index>(Index index) {
     const size_t count = std::min<size_t>(draw.count, bytes.size() / sizeof(Index));
     for (size_t i = 0; i < count; ++i) {

@@ -59,13 +59,14 @@ const void* keep_unpacked_bytes(Context& context, const void* data, int64_t size
   const Buffer* buffer = context.state<BufferState>().bound[BufferTarget::pixel_unpack].get();
   if (!buffer || size <= 0) return keep_bytes(context, data, size);
   const auto offset = reinterpret_cast<uintptr_t>(data);
-  if (buffer->is_mapped_exclusively() || !buffer->contains(offset, size)) {
+  const Ref<render::BufferStorage> storage = context.recorder().hold_storage(buffer->storage());
+  if (buffer->is_mapped_exclusively() || !storage->contains(offset, size)) {
     context.raise(GL_INVALID_OPERATION, "buffer {}, bound to GL_PIXEL_UNPACK_BUFFER, is mapped or too small",
                   buffer->name());
     return nullptr;
   }
-  context.recorder().wait_until_idle(buffer->storage().storage(), render::Access::read);
-  return keep_bytes(context, buffer->storage().storage().data() + offset, size);
+  context.recorder().wait_until_idle(*storage, render::Access::read);
+  return keep_bytes(context, storage->data() + offset, size);
 }
 
 const GLubyte* keep_bitmap(Context& context, GLsizei width, GLsizei height, const void* data) {
@@ -83,11 +84,12 @@ const void* keep_image(Context& context, std::initializer_list<GLsizei> dimensio
   return pixels ? keep_located(context, data, pixels->place, pixels->byte_count) : nullptr;
 }
 
-const void* keep_blocks(Context& context, std::initializer_list<GLsizei> dimensions, GLenum format_name, GLsizei image_size,
-                        const void* data) {
+const void* keep_blocks(Context& context, std::initializer_list<GLsizei> dimensions, GLenum format_name,
+                        GLsizei image_size, const void* data) {
   const Extent size = extent_of(dimensions);
   const InternalFormat* format = find_internal_format(context.api(), format_name, InternalFormat::texture);
-  if (!is_plausible(size) || !format || compressed_size(*format, size) != static_cast<uint64_t>(image_size)) return nullptr;
+  if (!is_plausible(size) || !format || compressed_size(*format, size) != static_cast<uint64_t>(image_size))
+    return nullptr;
   const auto blocks =
       locate_blocks(context, Direction::unpack, *format, static_cast<int>(dimensions.size()), size, data);
   return blocks ? keep_located(context, data, blocks->place, blocks->byte_count) : nullptr;
@@ -114,7 +116,8 @@ int64_t control_point_count(GLenum target, GLint stride, GLint order, GLint seco
 
 bool is_proxy_target(GLenum target) {
   return is_one_of(target, {GL_PROXY_TEXTURE_1D, GL_PROXY_TEXTURE_2D, GL_PROXY_TEXTURE_3D, GL_PROXY_TEXTURE_1D_ARRAY,
-                            GL_PROXY_TEXTURE_2D_ARRAY, GL_PROXY_TEXTURE_RECTANGLE, GL_PROXY_TEXTURE_CUBE_MAP, GL_PROXY_TEXTURE_CUBE_MAP_ARRAY});
+                            GL_PROXY_TEXTURE_2D_ARRAY, GL_PROXY_TEXTURE_RECTANGLE, GL_PROXY_TEXTURE_CUBE_MAP,
+                            GL_PROXY_TEXTURE_CUBE_MAP_ARRAY});
 }
 
 }  // namespace tessera::gl

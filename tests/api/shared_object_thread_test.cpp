@@ -1,4 +1,4 @@
-// Textures and renderbuffers that contexts on several threads share.
+// Textures, renderbuffers and buffers that contexts on several threads share.
 #include <atomic>
 #include <functional>
 #include <future>
@@ -11,7 +11,7 @@ namespace {
 
 using testing::AnyOf;
 
-class SharedImageThreadTest : public Gl46Test {
+class SharedObjectThreadTest : public Gl46Test {
  protected:
   // Runs `work` on a thread of its own, in a context that shares with the test's.
   std::jthread start(std::function<void(std::stop_token)> work) const {
@@ -34,7 +34,7 @@ class SharedImageThreadTest : public Gl46Test {
   }
 };
 
-TEST_F(SharedImageThreadTest, ATextureIsRedefinedWhileAnotherThreadSamplesIt) {
+TEST_F(SharedObjectThreadTest, ATextureIsRedefinedWhileAnotherThreadSamplesIt) {
   const GLuint texture = make_texture(GL_TEXTURE_2D);
   draw_lookup("sampler2D", "texture(image, uv).rgb, 1");
   race(
@@ -52,7 +52,7 @@ TEST_F(SharedImageThreadTest, ATextureIsRedefinedWhileAnotherThreadSamplesIt) {
       });
 }
 
-TEST_F(SharedImageThreadTest, AttachmentsAreRedefinedWhileAnotherThreadDrawsToThem) {
+TEST_F(SharedObjectThreadTest, AttachmentsAreRedefinedWhileAnotherThreadDrawsToThem) {
   const GLuint texture = make_texture(GL_TEXTURE_2D);
   const GLuint framebuffer = bind_new_framebuffer();
   glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture, 0);
@@ -61,7 +61,8 @@ TEST_F(SharedImageThreadTest, AttachmentsAreRedefinedWhileAnotherThreadDrawsToTh
   race(
       [&](int round) {
         glBindTexture(GL_TEXTURE_2D, texture);
-        glTexImage2D(GL_TEXTURE_2D, 0, round % 2 ? GL_R8 : GL_RGBA32F, round % 200, 1 + round % 90, 0, GL_RGBA, GL_FLOAT, nullptr);
+        glTexImage2D(GL_TEXTURE_2D, 0, round % 2 ? GL_R8 : GL_RGBA32F, round % 200, 1 + round % 90, 0, GL_RGBA,
+                     GL_FLOAT, nullptr);
         glNamedRenderbufferStorage(depth, GL_DEPTH_COMPONENT16, 1 + round % 150, 1 + round % 170);
       },
       [&] {
@@ -73,7 +74,7 @@ TEST_F(SharedImageThreadTest, AttachmentsAreRedefinedWhileAnotherThreadDrawsToTh
       });
 }
 
-TEST_F(SharedImageThreadTest, ABufferTextureChangesItsBufferWhileAnotherThreadReadsIt) {
+TEST_F(SharedObjectThreadTest, ABufferTextureChangesItsBufferWhileAnotherThreadReadsIt) {
   const GLuint texture = make_texture(GL_TEXTURE_BUFFER);
   draw_lookup("samplerBuffer", "texelFetch(image, 5).rgb, 1");
   race(
@@ -89,7 +90,27 @@ TEST_F(SharedImageThreadTest, ABufferTextureChangesItsBufferWhileAnotherThreadRe
       });
 }
 
-TEST_F(SharedImageThreadTest, AFenceHandsOverWhatAnotherThreadDrew) {
+TEST_F(SharedObjectThreadTest, ABufferGetsNewStorageWhileAnotherThreadDrawsFromIt) {
+  const GLuint buffer = make_buffer(GL_UNIFORM_BUFFER, std::vector<Vec4>(1, {0, 1, 0, 1}));
+  glBindBufferBase(GL_UNIFORM_BUFFER, 0, buffer);
+  glBindBuffer(GL_PIXEL_UNPACK_BUFFER, buffer);
+  make_texture(GL_TEXTURE_2D);
+  use_fragment_shader("uniform B { vec4 value; }; out vec4 colour; void main() { colour = value; }");
+  race(
+      [&](int round) {
+        const std::vector<Vec4> values(1 + round % 500, {0, 1, 0, 1});
+        glNamedBufferData(buffer, values.size() * sizeof(Vec4), values.data(), GL_STREAM_DRAW);
+        glNamedBufferSubData(buffer, 0, sizeof(Vec4), values.data());
+      },
+      [&] {
+        fill_viewport();
+        ASSERT_EQ(read_pixel(0, 0), green);
+        glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, 250, 1, 0, GL_RGBA, GL_FLOAT, nullptr);
+        ASSERT_THAT(glGetError(), AnyOf(GL_NO_ERROR, GL_INVALID_OPERATION));
+      });
+}
+
+TEST_F(SharedObjectThreadTest, AFenceHandsOverWhatAnotherThreadDrew) {
   const GLuint texture = make_texture(GL_TEXTURE_2D);
   define_solid(GL_TEXTURE_2D, 0, 256, 256, red);
   draw_lookup("sampler2D", "texture(image, uv)");
