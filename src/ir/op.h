@@ -184,7 +184,7 @@ enum class Op : uint8_t {
   count
 };
 
-// All work on 32-bit words. The last four see them as floats; fmin and fmax prefer a number to a NaN.
+// All work on 32-bit words. The last four see them as floats; fmin and fmax are IEEE 754's minNum and maxNum.
 enum class AtomicOp : uint8_t {
   add,
   smin,

@@ -28,7 +28,10 @@ uint32_t evaluate(AtomicOp op, uint32_t old, uint32_t operand, uint32_t comparat
     return evaluate({arithmetic, is_comparison(arithmetic) ? Type::mask : Type::f32, Type::f32}, a, b, 0);
   };
   const auto replaces_if_less = [&](uint32_t a, uint32_t b) {
-    return as_floats(Op::fless, a, b) != 0 || as_floats(Op::fnot_equal, old, old) != 0 ? operand : old;
+    const auto is_nan = [&](uint32_t word) { return as_floats(Op::fnot_equal, word, word) != 0; };
+    const auto is_quiet = [](uint32_t word) { return (word & 0x400000) != 0; };
+    if (is_nan(old)) return is_quiet(old) ? operand : old;
+    return (is_nan(operand) ? !is_quiet(operand) : as_floats(Op::fless, a, b) != 0) ? operand : old;
   };
   switch (op) {
     case AtomicOp::exchange: return operand;

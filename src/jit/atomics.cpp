@@ -42,7 +42,11 @@ Value Atomics::combine_floats(AtomicOp op, Value old, Value operand, Value compa
     return w.choose(is_nan(sum), w.i32(quiet_nan), sum);
   }
   const Value is_better = w.compare(op == AtomicOp::fmin ? LLVMRealOLT : LLVMRealOGT, real(operand), real(old));
-  return w.choose(w.binary(LLVMOr, is_better, is_nan(old)), operand, old);
+  const auto quiet_bit_is = [&](LLVMIntPredicate against_zero, Value word) {
+    return w.compare(against_zero, w.binary(LLVMAnd, word, w.i32(0x400000)), w.i32(0));
+  };
+  const Value replaces_number = w.choose(is_nan(operand), quiet_bit_is(LLVMIntEQ, operand), is_better);
+  return w.choose(w.choose(is_nan(old), quiet_bit_is(LLVMIntNE, old), replaces_number), operand, old);
 }
 
 Value Atomics::apply(ir::ValueId id, Value offset, Value operand, Value comparator) {
