@@ -44,6 +44,8 @@ struct RasterState {
   bool smooth_lines = false;
   bool smooth_points = false;      // Round, and faded at the rim. Has no effect on sprites.
   bool points_are_sprites = true;  // Otherwise their size is rounded, and they are round when multisampled.
+  bool cuts_points_at_viewport =
+      false;  // Rather than dropping those whose centre is outside, and keeping the rest whole.
   bool stipples_lines = false;
   uint16_t line_stipple = 0xffff;
   uint16_t line_stipple_factor = 1;

@@ -82,7 +82,9 @@ struct Pipeline {
   Pipeline(const FixedState& state, const kernels::ProgramLayout& program, const Viewport& view, bool bets_on_opaque);
 
   std::span<const ColorTarget> color_targets() const { return std::span(targets).first(target_count); }
-  const Rect& bounds_for(ir::PrimitiveKind kind) const { return kind == ir::PrimitiveKind::point ? scissor : bounds; }
+  const Rect& bounds_for(ir::PrimitiveKind kind) const {
+    return kind == ir::PrimitiveKind::point && !raster.cuts_points_at_viewport ? scissor : bounds;
+  }
   void count(Counter counter, uint64_t amount) const {
     if (Query* query = queries[counter]) query->value.fetch_add(amount, std::memory_order_relaxed);
   }

@@ -151,6 +151,12 @@ void check_stage_set(const Modules& stages, const LinkOptions& options, LinkLog&
   };
   if (stages.empty() && !options.compatibility) log.error("the program has no shaders");
   if (has(Stage::compute) && stages.size() > 1) log.error("a compute shader cannot be linked with other stages");
+  if (has(Stage::vertex) && !has(Stage::tess_evaluation) && !has(Stage::geometry)) {
+    const Module& vertex = *stages.front();
+    if (!vertex.is_es && !vertex.is_spirv && vertex.version < 140 && !vertex.writes(BuiltIn::position)) {
+      log.error("the vertex shader does not write gl_Position, as it must before GLSL 1.40");
+    }
+  }
   if (options.separable || has(Stage::compute)) return;
   for (const Stage stage : {Stage::tess_control, Stage::tess_evaluation, Stage::geometry}) {
     if (has(stage) && !has(Stage::vertex)) log.error("a {} shader needs a vertex shader", stage_name(stage));
@@ -169,10 +175,6 @@ void check_stage(const Module& module, LinkLog& log) {
   if (module.stage != Stage::fragment) check_varying_locations(module, Storage::output, log);
   if (module.stage == Stage::tess_control) check_tess_control_outputs(module, log);
   if (module.stage == Stage::geometry) check_geometry_layout(module, log);
-  if (module.stage == Stage::vertex && !module.is_es && !module.is_spirv && module.version < 140 &&
-      !module.writes(BuiltIn::position)) {
-    log.error("the vertex shader does not write gl_Position, as it must before GLSL 1.40");
-  }
   check_distances(module, log);
 }
 

@@ -146,6 +146,25 @@ TEST_F(GeometryStageTest, EachStreamFeedsItsOwnBufferAndCounters) {
   EXPECT_THAT(contents_of(odd), ElementsAre(1, 3));
 }
 
+TEST_F(GeometryStageTest, AnOldVertexShaderMayLeaveThePositionToIt) {
+  const ShaderSource vertex = {GL_VERTEX_SHADER, "#version 130\nvoid main() {}"};
+  const GLuint alone = attach_shaders({vertex});
+  glLinkProgram(alone);
+  EXPECT_FALSE(is_linked(alone));
+  EXPECT_TRUE(is_linked(make_program(
+      {vertex, {GL_GEOMETRY_SHADER, "layout(points) in; layout(points, max_vertices = 1) out; void main() {}"}})));
+}
+
+using EsPointTest = EsTest;
+
+TEST_F(EsPointTest, AWidePointIsCutAtTheViewportWhereverItsCentreIs) {
+  glUseProgram(make_program(
+      {{GL_VERTEX_SHADER, "void main() { gl_Position = vec4(1.25, 0, 0, 1); gl_PointSize = 6.0; }"}, shades_green}));
+  glViewport(0, 0, 8, 16);
+  glDrawArrays(GL_POINTS, 0, 1);
+  EXPECT_THAT(read_pixels({5, 8, 4, 1}), ElementsAre(transparent, green, green, transparent));
+}
+
 class PrimitiveOutputTest : public Gl46Test {
  protected:
   // Each instance is a triangle over the whole viewport, whose red channel is the instance's number.

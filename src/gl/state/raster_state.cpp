@@ -208,6 +208,7 @@ void RasterState::push_attributes(Context&, SavedAttributes& saved) {
 void flush_raster_state(Context& context, uint32_t samples) {
   if (context.is_dirty(Dirty::raster | Dirty::framebuffer)) {
     render::RasterState state = to_raster_state(raster(context), samples);
+    state.cuts_points_at_viewport = context.is_in(es_only);  // ES 3.2, 12.5.
     if (context.has_fixed_function()) context.state<LegacyPipeline>().adapt_points(context, state);
     context.recorder().set_raster_state(state);
     if (raster(context).polygon_stipple) context.recorder().set_polygon_stipple(raster(context).polygon_stipple_rows);

@@ -119,18 +119,20 @@ HWY_INLINE void cull_lines(const Pipeline& pipeline, const VertexReader<Primitiv
   out.corners[2] = records[1];
 }
 
-// A point is clipped by its centre, however wide it is (GL 4.6 core, 13.7).
+// Outside OpenGL ES, a point is clipped by its centre, however wide it is (GL 4.6 core, 13.7).
 HWY_INLINE void cull_points(const Pipeline& pipeline, const VertexReader<PrimitiveKind::point>& vertices,
                             const Ints (&records)[3], Candidates& out) {
   const Points centre = vertices.points(0);
-  out.boxes = point_boxes(pipeline, centre, point_half_sizes(pipeline, vertices.records_of(0)), pipeline.scissor);
+  out.boxes = point_boxes(pipeline, centre, point_half_sizes(pipeline, vertices.records_of(0)),
+                          pipeline.bounds_for(PrimitiveKind::point));
+  for (Ints& corner : out.corners) corner = records[0];
+  if (pipeline.raster.cuts_points_at_viewport) return;
   const Rect& view = pipeline.viewport;
   const auto is_outside = [](Ints at, int32_t low, int32_t high) HWY_ATTR {
     return hn::Or(at<ints(low * kernels::subpixels), at> ints(high * kernels::subpixels));
   };
   out.live = hn::AndNot(
       hn::Or(is_outside(centre.x, view.left, view.right), is_outside(centre.y, view.bottom, view.top)), out.live);
-  for (Ints& corner : out.corners) corner = records[0];
 }
 
 HWY_INLINE void append(const Candidates& candidates, Survivors& survivors) {

@@ -23,7 +23,8 @@ float clamp_level(float level, TessellationSpacing spacing) {
 // Where a level cuts an edge. The two short segments of a fractional level lie next to the middle, so each new vertex
 // grows out of an old one.
 struct Subdivision {
-  Subdivision(float level, TessellationSpacing spacing) : segments(static_cast<uint32_t>(std::ceil(level))) {
+  Subdivision(float level, TessellationSpacing spacing, uint32_t least_segments = 1)
+      : segments(std::max(static_cast<uint32_t>(std::ceil(level)), least_segments)) {
     if (spacing == TessellationSpacing::fractional_even) segments += segments % 2;
     if (spacing == TessellationSpacing::fractional_odd) segments |= 1;
     const double step = one / double{level};
@@ -72,8 +73,10 @@ class PatternWriter {
     next_corner_[3 - second_] = c;
     next_corner_ += 3;
   }
-  Subdivision subdivide_inside(float level) const;
+  // An inner level of one counts as infinitesimally more, once anything else is subdivided.
+  Subdivision subdivide_inside(float level) const { return {level, spacing_, 2}; }
   Side add_triangle_side(uint32_t side, const Subdivision& cuts, uint32_t depth);
+  void fill_grid(uint32_t first, uint32_t columns, uint32_t rows);
   void stitch(const Side& outer, const Side& inner);
 
   TessellationSpacing spacing_;
@@ -83,12 +86,6 @@ class PatternWriter {
   uint32_t* next_corner_;
   uint32_t vertex_count_ = 0;
 };
-
-// An inner level of one counts as a little more, once anything else is subdivided.
-Subdivision PatternWriter::subdivide_inside(float level) const {
-  constexpr float just_above_one = 1 + 0x1p-14f;
-  return {level > 1 ? level : clamp_level(just_above_one, spacing_), spacing_};
-}
 
 // Fills the band between two parallel sides, always moving along the one whose next segment comes first. That depends
 // on the counts alone, so triangles do not flip while a fractional level glides.
@@ -150,10 +147,18 @@ void PatternWriter::write_quad(const TessellationLevels& levels) {
   for (uint32_t side = 0; side < 4; ++side) {
     stitch(outer[side], {ends[side], steps[side], (side % 2 == 0 ? columns : rows) - 1, ends[(side + 1) % 4]});
   }
-  for (uint32_t row = first; row < ends[3]; row += columns) {
-    for (uint32_t at = row; at + 1 < row + columns; ++at) {
-      add_triangle(at, at + 1, at + columns + 1);
-      add_triangle(at, at + columns + 1, at + columns);
+  fill_grid(first, columns, rows);
+}
+
+// Diagonals point at the middle, so that the triangles form concentric rings.
+void PatternWriter::fill_grid(uint32_t first, uint32_t columns, uint32_t rows) {
+  for (uint32_t row = 0; row + 1 < rows; ++row) {
+    for (uint32_t column = 0; column + 1 < columns; ++column) {
+      const uint32_t below = first + row * columns + column;
+      const uint32_t above = below + columns;
+      const bool rises = (2 * column + 1 < columns) == (2 * row + 1 < rows);
+      add_triangle(below, below + 1, above + rises);
+      add_triangle(below + !rises, above + 1, above);
     }
   }
 }

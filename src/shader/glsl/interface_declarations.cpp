@@ -124,6 +124,8 @@ void Declarations::qualify_input_or_output(Variable& variable, const WrittenQual
   const bool has_vertices = variable.has_vertex_index(unit_.stage) && variable.type.is_array();
   const Type& type = has_vertices ? variable.type.element() : variable.type;
   check_interface_type(mode, type, qualifiers);
+  if (variable.qualifiers.patch && nests_aggregates(type))
+    unit_.require(features::nested_varyings, qualifiers.location);
   variable.qualifiers = qualify_interface(mode, type, qualifiers, nullptr);
 }
 

@@ -96,6 +96,13 @@ TEST_F(TessellatorTest, CountsFollowTheSpecification) {
             16U);
 }
 
+TEST_F(TessellatorTest, AnOddInnerLevelOfOnePutsItsVerticesOnTheEdge) {
+  const TessellationPattern& pattern = tessellate(
+      {.domain = TessellationDomain::quads, .spacing = TessellationSpacing::fractional_odd}, {1, 1, 1, 1, 1, 3});
+  EXPECT_EQ(pattern.u.size(), 8U);
+  EXPECT_THAT(pattern.u, testing::Each(testing::AnyOf(0.0f, 1.0f)));
+}
+
 TEST_F(TessellatorTest, OnlyOuterLevelsDiscardAPatch) {
   const TessellationInterface quads{.domain = TessellationDomain::quads};
   for (const float wild : {0.0f, -1.0f, NAN, -INFINITY}) {
