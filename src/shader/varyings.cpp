@@ -117,7 +117,7 @@ class PairCheck {
     if (a.basic() != b.basic()) return false;
     if (a.is_array()) return a.length() == b.length() && have_same_shape(a.element(), b.element());
     if (!a.is_record()) return true;
-    if (a.is_structure() && consumer_.is_es && !is_exact_ && a.record_name() != b.record_name()) return false;
+    if (a.is_structure() && consumer_.is_es && a.record_name() != b.record_name()) return false;
     return std::ranges::equal(a.members(), b.members(), [&](const Member& left, const Member& right) {
       return left.name == right.name && have_same_shape(left.type, right.type);
     });
