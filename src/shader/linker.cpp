@@ -8,6 +8,7 @@
 #include "shader/feedback.h"
 #include "shader/interface_reflection.h"
 #include "shader/limits.h"
+#include "shader/resource_limits.h"
 #include "shader/stage_checks.h"
 #include "shader/stage_lowering.h"
 #include "shader/uniform_reflection.h"

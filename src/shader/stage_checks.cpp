@@ -121,6 +121,24 @@ void check_varying_locations(const Module& module, Storage storage, LinkLog& log
   }
 }
 
+void check_position(const Module& vertex, LinkLog& log) {
+  if (vertex.is_es || vertex.is_spirv || vertex.version >= 140 || vertex.writes(BuiltIn::position)) return;
+  log.error("the vertex shader does not write gl_Position, as it must before GLSL 1.40");
+}
+
+// In GLSL ES, a block with a fixed layout counts against the limits even if it is never used (ES 3.2, 7.6).
+void check_declared_blocks(const Module& module, LinkLog& log) {
+  uint64_t uniform_blocks = 0;
+  uint64_t storage_blocks = 0;
+  for (const InterfaceVariable& variable : module.variables) {
+    if (!variable.is_block() || variable.qualifiers.packing == BlockPacking::packed) continue;
+    if (variable.storage == Storage::uniform) uniform_blocks += variable.type.element_count();
+    if (variable.storage == Storage::buffer) storage_blocks += variable.type.element_count();
+  }
+  check_range("the count of a stage's uniform blocks", uniform_blocks, 0, limits::max_stage_uniform_blocks, log);
+  check_range("the count of a stage's storage blocks", storage_blocks, 0, limits::max_stage_storage_blocks, log);
+}
+
 bool check_declared_sizes(const Module& module, LinkLog& log) {
   for (const InterfaceVariable& variable : module.variables) {
     if (variable.storage != Storage::input && variable.storage != Storage::output) continue;
@@ -161,6 +179,8 @@ void check_stage_set(const Modules& stages, const LinkOptions& options, LinkLog&
   for (const Stage stage : {Stage::tess_control, Stage::tess_evaluation, Stage::geometry}) {
     if (has(stage) && !has(Stage::vertex)) log.error("a {} shader needs a vertex shader", stage_name(stage));
   }
+  const bool rasterises_vertices = has(Stage::vertex) && !has(Stage::tess_evaluation) && !has(Stage::geometry);
+  if (rasterises_vertices) check_position(*stages.front(), log);
   if (!options.is_es) return;
   if (!has(Stage::vertex) || !has(Stage::fragment)) log.error("the program needs a vertex and a fragment shader");
   if (has(Stage::tess_control) != has(Stage::tess_evaluation)) {
@@ -170,6 +190,7 @@ void check_stage_set(const Modules& stages, const LinkOptions& options, LinkLog&
 
 void check_stage(const Module& module, LinkLog& log) {
   if (!check_declared_sizes(module, log)) return;
+  if (module.is_es) check_declared_blocks(module, log);
   if (module.stage == Stage::compute) return check_compute_layout(module.layout, log);
   if (module.stage != Stage::vertex) check_varying_locations(module, Storage::input, log);
   if (module.stage != Stage::fragment) check_varying_locations(module, Storage::output, log);

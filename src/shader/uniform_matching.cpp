@@ -38,12 +38,12 @@ bool has_matrix(const Type& type) {
   return type.contains([](const Type& part) { return part.is_matrix(); });
 }
 
-bool is_laid_out_alike(const Member& a, const Member& b) {
-  return (a.qualifiers.row_major == b.qualifiers.row_major || !has_matrix(a.type)) &&
-         a.qualifiers.offset == b.qualifiers.offset && a.qualifiers.align == b.qualifiers.align;
-}
-
-bool is_same_block(const InterfaceVariable& a, const InterfaceVariable& b) {
+// On the desktop, the order of matrices is compared only where there are some.
+bool is_same_block(const InterfaceVariable& a, const InterfaceVariable& b, bool is_es) {
+  const auto is_laid_out_alike = [&](const Member& left, const Member& right) {
+    return (left.qualifiers.row_major == right.qualifiers.row_major || (!is_es && !has_matrix(left.type))) &&
+           left.qualifiers.offset == right.qualifiers.offset && left.qualifiers.align == right.qualifiers.align;
+  };
   return a.type.matches(b.type) && a.name.empty() == b.name.empty() && a.qualifiers.packing == b.qualifiers.packing &&
          std::ranges::equal(a.type.without_arrays().members(), b.type.without_arrays().members(), is_laid_out_alike);
 }
@@ -89,7 +89,7 @@ void merge_uniform(InterfaceVariable& known, const InterfaceVariable& variable, 
 void merge(InterfaceVariable& known, const InterfaceVariable& variable, const Module& module, LinkLog& log) {
   merge_qualifiers(known, variable, log);
   if (!known.is_block()) return merge_uniform(known, variable, module, log);
-  if (!is_same_block(known, variable)) {
+  if (!is_same_block(known, variable, module.is_es)) {
     log.error("block '{}' is declared differently in two stages", known.interface_name());
   }
 }

@@ -14,7 +14,4 @@ enum class Reflection : uint8_t {
 void reflect_uniforms(const UniformTable& table, const Modules& stages, Reflection extent, LinkedProgram& program,
                       LinkLog& log);
 
-// Reports what those lists hold too much of.
-void check_resource_limits(const LinkedProgram& program, LinkLog& log);
-
 }  // namespace tessera::shader

@@ -175,6 +175,9 @@ TEST_F(EsLinkTest, HasRulesOfItsOwn) {
   expect_link_errors({
       {"uniform highp float u;", "uniform mediump float u;", "different precisions"},
       {"layout(location = 0) in mat2 a; layout(location = 1) in vec2 b;", "", "overlaps"},
+      {"uniform B { vec4 v; } unused[16];", "", "uniform blocks"},
+      {"layout(row_major) uniform B { vec4 v; };", "uniform B { vec4 v; };", "block 'B'"},
+      {"struct A { float f; }; out A v;", "struct B { float f; }; in B v;", "has type A"},
       {"#version 300 es\n", "", "versions"},
   });
   const GLuint program = attach_shaders({{GL_VERTEX_SHADER, "void main() {}"}});

@@ -31,7 +31,9 @@ constexpr StateVariable program_variables[] = {
        out.put(name_of(Ref(context.state<ProgramState>().pipeline())));
      }},
     {GL_MAX_SHADER_COMPILER_THREADS_KHR,
-     [](Context& context, GLuint, OutputValues out) { out.put(static_cast<GLint>(context.state<ProgramState>().compiler_threads)); }},
+     [](Context& context, GLuint, OutputValues out) {
+       out.put(static_cast<GLint>(context.state<ProgramState>().compiler_threads));
+     }},
     constant_row<true>(GL_SHADER_COMPILER),
     {GL_NUM_SHADER_BINARY_FORMATS,
      [](Context& context, GLuint, OutputValues out) { out.put(context.is_es() ? 0 : 1); }},
