@@ -167,7 +167,7 @@ TEST_F(ResourceTest, LinkErrorsNameTheirCause) {
       {"layout(location = 0) out float a; layout(location = 0, component = 1) out int b;", "", "another kind"},
       {"layout(location = 1) out vec3 a;", "layout(location = 1) in vec4 b;", "has type vec3"},
       {"layout(xfb_offset = 0) out vec2 a; layout(xfb_offset = 4) out float b;", "", "overlaps another output"},
-      {"buffer B { float big[1 << 28]; };", "", "GL_MAX_SHADER_STORAGE_BLOCK_SIZE"},
+      {"buffer B { float big[1 << 24]; };", "", "GL_MAX_SHADER_STORAGE_BLOCK_SIZE"},
   });
 }
 

@@ -60,8 +60,8 @@ struct Destination {
   if (!accepts(context, uniform->type, given)) [[unlikely]] {
     // The location that an inactive uniform asked for is like -1.
     if (uniform->type.is_void()) return {};
-    context.raise(GL_INVALID_OPERATION, "the uniform at location {} has type {}, which a command for {} cannot set",
-                  location, type_name(uniform->type), type_name(given));
+    context.raise(GL_INVALID_OPERATION, "the uniform at location {} has type {}, but this command sets {}", location,
+                  type_name(uniform->type), type_name(given));
     return {};
   }
   if (count > 1 && !uniform->is_array) {
