@@ -91,7 +91,8 @@ Function Emitter::finish() {
 }
 
 ValueId Emitter::append(const Instruction& instruction, std::span<const ValueId> operands) {
-  places_.push_back({scope_, would_be_invariant(instruction, operands)});
+  const uint32_t highest = std::min<uint64_t>(find_highest(instruction, operands), UINT32_MAX);
+  places_.push_back({scope_, highest, would_be_invariant(instruction, operands)});
   return function_.append(instruction, operands);
 }
 
@@ -159,6 +160,26 @@ bool Emitter::would_be_invariant(const Instruction& instruction, std::span<const
   if (!can_be_invariant(instruction)) return false;
   if (info(instruction.op).op_class == OpClass::load && !instruction.has(Flags::anywhere) && scope_ != 0) return false;
   return std::ranges::all_of(operands, [&](ValueId operand) { return is_invariant(operand); });
+}
+
+// A sum or a product that may wrap comes out too large for 32 bits, and so says nothing.
+uint64_t Emitter::find_highest(const Instruction& instruction, std::span<const ValueId> operands) const {
+  if (instruction.type != Type::i32) return UINT32_MAX;
+  const auto of = [&](size_t index) -> uint64_t { return highest(operands[index]); };
+  const auto right = [&](uint64_t otherwise) { return constant_bits(operands[1]).value_or(otherwise); };
+  switch (instruction.op) {
+    case Op::constant: return instruction.immediate;
+    case Op::add: return of(0) + of(1);
+    case Op::mul: return of(0) * of(1);
+    case Op::shl: return of(0) << right(31) % 32;
+    case Op::ushr: return of(0) >> right(0) % 32;
+    case Op::udiv: return right(0) == 0 ? UINT32_MAX : of(0) / right(0);
+    case Op::urem: return std::min(of(0), right(0) - 1);
+    case Op::umin:
+    case Op::bit_and: return std::min(of(0), of(1));
+    case Op::select: return std::max(of(1), of(2));
+    default: return UINT32_MAX;
+  }
 }
 
 }  // namespace tessera::ir

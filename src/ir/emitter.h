@@ -36,6 +36,8 @@ class Emitter {
   // Whether the value is the same for every lane of every batch, and safe to compute before them all.
   bool is_invariant(ValueId id) const { return places_[id].is_invariant; }
   bool is_visible(ValueId id) const;
+  // No lane of an i32, taken as unsigned, is above this.
+  uint32_t highest(ValueId id) const { return places_[id].highest; }
 
   // Makes any() and all() count the inactive lanes of active quads, for code whose results those lanes will need.
   void set_counts_whole_quads(bool counts) { counts_whole_quads_ = counts; }
@@ -50,6 +52,7 @@ class Emitter {
  private:
   struct Place {
     uint32_t scope;
+    uint32_t highest;
     bool is_invariant;
   };
   // The function's top level, a block, a loop or an arm of an if.
@@ -72,6 +75,7 @@ class Emitter {
   bool is_stale(const Slot& slot) const;
   void grow_table();
   bool would_be_invariant(const Instruction& instruction, std::span<const ValueId> operands) const;
+  uint64_t find_highest(const Instruction& instruction, std::span<const ValueId> operands) const;
   void leave_scope(Scope::State state);
 
   Function function_;

@@ -25,7 +25,7 @@ struct Operation {
 // Any arithmetic operation. NaN results are canonical.
 uint64_t evaluate(const Operation& operation, uint64_t a, uint64_t b, uint64_t c);
 
-// What an atomic leaves in a word that held `old`.
+// What an atomic leaves in a word that held `old`. For fmin and fmax a signalling NaN comes even before a number.
 uint32_t evaluate(AtomicOp op, uint32_t old, uint32_t operand, uint32_t comparator);
 
 // The arithmetic of an atomic that is associative and exact, or nop.

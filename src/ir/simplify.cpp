@@ -72,8 +72,9 @@ class Simplifier {
       if (is_between(op_, Op::smin, Op::umax) || op_ == Op::bit_and || op_ == Op::bit_or) return a();
     }
     const std::optional<uint64_t> right = bits(b());
-    if (!right) return std::nullopt;
+    if (!right) return op_ == Op::add && type_ == Type::i32 ? move_constant_last() : std::nullopt;
     if (const Simpler simpler = simplify_with_constant(*right)) return simpler;
+    if (const Simpler simpler = type_ == Type::i32 ? simplify_by_range(*right) : std::nullopt) return simpler;
 
     const bool is_associative = op_ == Op::add || op_ == Op::mul || is_between(op_, Op::smin, Op::bit_xor);
     if (is_associative && constant_operand(a(), op_)) return emit(op_, {inner(a()), emit(op_, {inner(a(), 1), b()})});
@@ -103,6 +104,32 @@ class Simplifier {
       case Op::bit_xor: return right == 0 ? Simpler(a()) : type_ == Type::mask ? invert_comparison() : std::nullopt;
       default: return std::nullopt;
     }
+  }
+
+  // Indices are bounded before they reach memory, but most are known to be in range.
+  Simpler simplify_by_range(uint64_t right) {
+    const uint32_t highest = emitter_.highest(a());
+    const bool are_positive = highest <= INT32_MAX && right <= INT32_MAX;
+    switch (op_) {
+      case Op::umin: return highest <= right ? Simpler(a()) : std::nullopt;
+      case Op::sdiv: return are_positive ? Simpler(emit(Op::udiv, {a(), b()})) : std::nullopt;
+      case Op::srem: return are_positive ? Simpler(emit(Op::urem, {a(), b()})) : std::nullopt;
+      case Op::sshr: return are_positive ? Simpler(emit(Op::ushr, {a(), b()})) : std::nullopt;
+      case Op::shl:
+      case Op::mul:  // The constant term of a scaled index can then join the access's displacement.
+        if (!constant_operand(a(), Op::add) || highest > INT32_MAX) return std::nullopt;
+        return emit(Op::add, {emit(op_, {inner(a()), b()}), emit(op_, {inner(a(), 1), b()})});
+      default: return std::nullopt;
+    }
+  }
+
+  // In a sum of small numbers, for the same reason.
+  Simpler move_constant_last() {
+    if (emitter_.highest(a()) > INT32_MAX || emitter_.highest(b()) > INT32_MAX) return std::nullopt;
+    for (const auto& [sum, other] : {std::pair(a(), b()), std::pair(b(), a())}) {
+      if (constant_operand(sum, Op::add)) return emit(Op::add, {emit(Op::add, {inner(sum), other}), inner(sum, 1)});
+    }
+    return std::nullopt;
   }
 
   Simpler invert_comparison() {

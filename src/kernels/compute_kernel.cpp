@@ -56,7 +56,11 @@ class ComputeEnvironment final : public StageEnvironment {
   UInt group_in_call() const {
     return is_packed() ? min(UInt(item_index()) / packing_.invocations, packing_.groups_per_call - 1) : 0;
   }
-  UInt local_index() const { return is_packed() ? UInt(item_index()) % packing_.invocations : UInt(item_index()); }
+  // The bound shows most indices into shared memory to be in range.
+  UInt local_index() const {
+    const UInt item(item_index());
+    return is_packed() ? item % packing_.invocations : min(item, packing_.invocations - 1);
+  }
 
   UInt local_id(uint32_t axis) const {
     uint32_t step = 1;

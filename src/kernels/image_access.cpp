@@ -40,7 +40,7 @@ Words query_image_size(const Texture& image, TextureTarget declared) {
 // Addresses follow the target that is bound, so a shader that declares another one stays in bounds.
 Words access_image(const SamplerKey& key, Pointer descriptor, const ImageRequest& request) {
   if (key.format == Format::none) return {0, 0, 0, 0};
-  const Texture image(key, descriptor, key.target, Access::all_lanes);
+  const Texture image(key, descriptor, key.target, Access::clustered);
   const TexelName name{.indices = request.coordinates, .sample = request.sample};
   switch (request.op) {
     case ImageOp::load: return fetch_texel(image, name);
