@@ -29,6 +29,7 @@ struct Launch {
   posix_spawnattr_t attributes;
   pid_t id = 0;
   int error = 0;
+  bool is_direct = false;
 };
 
 int spawn_and_exit(void* erased) {
@@ -46,10 +47,13 @@ void spawn_through_go_between(Launch& launch) {
   std::vector<char> stack(64 << 10);
   const BlockedSignals blocked;
   const pid_t go_between = clone(&spawn_and_exit, stack.data() + stack.size(), CLONE_VM | CLONE_VFORK, &launch);
-  if (go_between < 0) {
-    launch.error = errno;
-  } else {
+  if (go_between >= 0) {
     waitpid(go_between, nullptr, __WCLONE);
+  } else if (errno == EINVAL) {  // Emulators such as qemu-user know only the usual kinds of child.
+    launch.is_direct = true;
+    spawn_and_exit(&launch);
+  } else {
+    launch.error = errno;
   }
 }
 
@@ -86,6 +90,7 @@ int CompilerProcess::start() {
 
   close(sockets[1]);
   id_ = launch.error == 0 ? launch.id : 0;
+  is_child_ = launch.is_direct || host_adopts_orphans();
   if (launch.error != 0) hang_up();
   return launch.error;
 }
@@ -114,9 +119,9 @@ void CompilerProcess::hang_up() {
 void CompilerProcess::stop() {
   if (socket_ >= 0) shutdown(socket_, SHUT_RDWR);  // The process hears this even if a fork has copied the socket.
   hang_up();
-  // To any other host the id means nothing, and by now may be that of a child of its own.
+  // Unless the process is our child, init has collected it, and its id may by now be that of a child of the host's.
   const pid_t id = std::exchange(id_, 0);
-  if (id != 0 && host_adopts_orphans()) waitpid(id, nullptr, 0);
+  if (id != 0 && is_child_) waitpid(id, nullptr, 0);
 }
 
 }  // namespace tessera::exec

@@ -34,6 +34,7 @@ class CompilerProcess {
   std::string program_;
   std::atomic<int> socket_{-1};
   pid_t id_ = 0;
+  bool is_child_ = false;
 };
 
 }  // namespace tessera::exec

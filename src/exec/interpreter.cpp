@@ -23,6 +23,8 @@ Interpreter::~Interpreter() = default;
 
 size_t Interpreter::scratch_size() const { return bytecode_->scratch_size; }
 
+size_t Interpreter::memory_size() const { return bytecode_->steps.capacity() * sizeof(Step) + bytecode_->data.size(); }
+
 uint64_t Interpreter::run(const void* arguments, uint32_t count, std::byte* scratch) const {
   if (count == 0) return 0;
   Machine machine{.scratch = scratch,

@@ -22,6 +22,7 @@ class Interpreter {
   ~Interpreter();
 
   size_t scratch_size() const;
+  size_t memory_size() const;
 
   // Any number of threads may run at once, each inside a FloatEnvironment and with its own scratch, aligned to 64
   // bytes. Returns the work done, as the number of operations run, each over a batch.

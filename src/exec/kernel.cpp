@@ -39,6 +39,8 @@ bool has_process_earned_compiler(Nanoseconds just_spent) {
          total.fetch_add(just_spent, std::memory_order_relaxed) + just_spent >= compiler_start_time;
 }
 
+constinit std::atomic<size_t> bytes_in_kernels{0};
+
 void write_file(const std::string& path, const void* bytes, size_t size) {
   const std::unique_ptr<FILE, int (*)(FILE*)> file(fopen(path.c_str(), "we"), &fclose);
   if (!file || fwrite(bytes, 1, size, file.get()) != size) log_message(fmt::format("cannot write {}", path));
@@ -55,6 +57,12 @@ void dump(const ir::Function& function, const CompileJob& job) {
 
 struct Kernel::Tiers {
   Tiers(std::string_view name, const ir::Function& function);
+  ~Tiers() { bytes_in_kernels -= memory_size(); }
+
+  // The machine code takes about twice as much as the serial form.
+  size_t memory_size() const {
+    return interpreter.memory_size() + 3 * job->request.bytes.size() + sysconf(_SC_PAGESIZE);
+  }
 
   const MachineCode* machine_code() const {
     if (const MachineCode* code = ready_cached_code.load(std::memory_order_acquire)) return code;
@@ -80,6 +88,7 @@ Kernel::Tiers::Tiers(std::string_view name, const ir::Function& function)
   job->name = fmt::format("{}-{}", name, ++kernels_made);
   job->request = {.header = {.isa = settings().isa}, .bytes = ir::serialise(function)};
   if (settings().dump_kernels) dump(function, *job);
+  bytes_in_kernels += memory_size();
 }
 
 // Only the first call looks.
@@ -135,10 +144,7 @@ Kernel::~Kernel() = default;
 
 bool Kernel::is_compiled() const { return phases_ ? phases_->is_compiled() : tiers_->machine_code() != nullptr; }
 
-// The bytecode and the machine code each take about as much as the serial form, or twice that.
-size_t Kernel::memory_size() const {
-  return phases_ ? phases_->memory_size() : 4 * tiers_->job->request.bytes.size() + sysconf(_SC_PAGESIZE);
-}
+size_t Kernel::memory_size() const { return phases_ ? phases_->memory_size() : tiers_->memory_size(); }
 
 void Kernel::run_with_scratch(const void* arguments, uint32_t count) const {
   if (phases_) return phases_->run(arguments, count);
@@ -148,5 +154,7 @@ void Kernel::run_with_scratch(const void* arguments, uint32_t count) const {
   if (code->scratch_size() == 0) entry_.store(code->entry(), std::memory_order_release);
   code->run(arguments, count, thread_memory(ThreadMemory::scratch, code->scratch_size()));
 }
+
+bool is_kernel_memory_tight() { return bytes_in_kernels.load(std::memory_order_relaxed) > size_t{128} << 20; }
 
 }  // namespace tessera::exec

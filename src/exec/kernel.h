@@ -50,6 +50,9 @@ class Kernel : public RefCounted {
   std::unique_ptr<const PhaseRunner> phases_;  // Instead, if the function has barriers.
 };
 
+// Whether the kernels that exist take so much memory that whoever holds many should let some go.
+bool is_kernel_memory_tight();
+
 // The process's kernel for `name` and `key`, which `build` makes if there is none. Kernels with different names never
 // share keys. The least recently found leave the cache when it is full, and live on while they are held.
 // This takes a lock and hashes the key, so keep the result for as long as the state behind the key stands.

@@ -25,10 +25,12 @@ class Plan {
         phase_of(kernel.size()),
         homes(kernel.size(), no_home) {
     find_cuts(kernel);
+    if (!has_idle_lanes) find_recomputed(kernel);
     for (ValueId id = 0; id < kernel.size(); ++id) {
       for (const ValueId operand : kernel.operands(id)) {
         const bool crosses = operand >= analysis.prologue_size() && phase_of[operand] != phase_of[id];
-        if (crosses && homes[operand] == no_home && !begins_construct(kernel[operand].op)) find_home(kernel, operand);
+        if (crosses && homes[operand] == no_home && !is_recomputed[operand] && !begins_construct(kernel[operand].op))
+          find_home(kernel, operand);
       }
     }
   }
@@ -38,6 +40,8 @@ class Plan {
 
   const Analysis analysis;
   std::vector<bool> is_cut_open;  // For the begin of a construct: it holds a barrier.
+  std::vector<bool> is_recomputed = std::vector<bool>(is_cut_open.size());  // By each phase that needs it.
+  bool has_idle_lanes = false;
   std::vector<uint32_t> phase_of;
   std::vector<uint32_t> homes;  // A place in the banks, or a first row.
   std::vector<ValueId> starts;  // Of each phase, and then the kernel's end.
@@ -47,11 +51,13 @@ class Plan {
   void find_cuts(const Function& kernel) {
     for (ValueId id = 0; id < kernel.size(); ++id) {
       if (kernel[id].op != Op::barrier) continue;
+      has_idle_lanes |= !kernel[id].has(Flags::all_lanes);
       for (ValueId outer = analysis.parent(id); outer != no_value; outer = analysis.parent(outer)) {
         is_cut_open[outer] = true;
         result.may_diverge |= analysis.is_divergent(outer);
       }
     }
+    has_idle_lanes |= result.may_diverge;
     starts.push_back(analysis.prologue_size());
     for (ValueId id = 0; id < kernel.size(); ++id) {
       phase_of[id] = starts.size() - 1;
@@ -60,6 +66,19 @@ class Plan {
       if (op == Op::barrier || ends_arm || (op == Op::begin_loop && is_cut_open[id])) starts.push_back(id + 1);
     }
     starts.push_back(kernel.size());
+  }
+
+  // Short computations from the item's number alone: the compiler can then see how they vary from lane to lane.
+  void find_recomputed(const Function& kernel) {
+    constexpr uint32_t most_operations = 12;
+    std::vector<uint32_t> operations(kernel.size());
+    for (ValueId id = analysis.prologue_size(); id < kernel.size(); ++id) {
+      const bool is_pure = kernel[id].op == Op::item_index || info(kernel[id].op).op_class == OpClass::arithmetic;
+      operations[id] = is_pure && !is_float(kernel[id].type) ? 1 : most_operations + 1;
+      for (const ValueId operand : kernel.operands(id))
+        operations[id] += std::min(operations[operand], most_operations);
+      is_recomputed[id] = operations[id] <= most_operations;
+    }
   }
 
   void find_home(const Function& kernel, ValueId id) {
@@ -131,15 +150,23 @@ class PhaseWriter {
     const uint32_t home = plan_.homes[id];
     if (plan_.is_uniform(id)) return load(type, arguments(), place_in_banks(home), Access::invariant);
     const Value own = load_item(type, row(home), Extent::padded);
+    if (!plan_.has_idle_lanes) return own;
     const Value borrowed =
         load(type, row(home), header<Int>(offsetof(Frame, witness)) * byte_size(type), Access::plain);
     return select(is_running_ & active_lanes(), own, borrowed);
+  }
+
+  void recompute(ValueId id) {
+    if (!plan_.is_recomputed[id]) return;
+    for (const ValueId used : kernel_.operands(id)) recompute(used);
+    copy(id);
   }
 
   void restore_operands() {
     std::vector<ValueId> earlier;
     for (ValueId id = start_; id < end_; ++id) {
       for (const ValueId used : kernel_.operands(id)) {
+        if (used < start_) recompute(used);
         if (used < start_ && has_home(used) && kernel_[used].op != Op::array) earlier.push_back(used);
       }
     }

@@ -121,6 +121,44 @@ void Loads::prefetch_above(ir::ValueId id, const Values& offsets) {
   });
 }
 
+Values Loads::load_runs(ir::ValueId id, FunctionRef<Value(Value address)> load_run) {
+  const uint32_t run = addressing_.run_length();
+  return make_values(batch_.part_count(), [&](uint32_t part) {
+    const Value offsets = batch_.part(function_.operand(id, 1), part);
+    return writer_.join(make_values(writer_.target().width / run, [&](uint32_t index) {
+      return load_run(addressing_.run_address(id, offsets, index * run));
+    }));
+  });
+}
+
+Values Loads::load_repeated(ir::ValueId id, ir::Type type, int64_t displacement) {
+  Writer& w = writer_;
+  return load_runs(id, [&](Value address) {
+    return w.splat(w.load(w.scalar_type(type), w.offset(address, displacement)), addressing_.run_length());
+  });
+}
+
+// The elements from the address of each run's first lane on.
+Values Loads::load_windows(ir::ValueId id) {
+  const Type window = LLVMVectorType(writer_.scalar_type(function_[id].type), addressing_.run_length());
+  return load_runs(id, [&](Value address) { return writer_.load(window, address); });
+}
+
+// Returns false unless the lanes of a run are known to read the same, or consecutive, elements.
+bool Loads::load_by_stride(ir::ValueId id) {
+  const ir::Instruction& load = function_[id];
+  const std::optional<uint32_t> stride = strides_.of(function_.operand(id, 1));
+  if (load.op == Op::load && (stride == 0U || stride == load.size())) {
+    batch_.define(id, {.parts = stride == 0U ? load_repeated(id, load.type, 0) : load_windows(id)});
+    return true;
+  }
+  if (stride != 0U) return false;
+  for (uint32_t offset = 0; offset < load.size(); offset += 4) {
+    words_[id].push_back({.parts = load_repeated(id, ir::Type::i32, offset)});
+  }
+  return true;
+}
+
 // Gives each lane the word at its distance, in bytes, into the window of its run.
 Value Loads::pick_words(Value windows, Value distances) {
   Writer& w = writer_;
@@ -134,7 +172,9 @@ Value Loads::pick_words(Value windows, Value distances) {
   }
   const Value first_of_run = w.binary(LLVMAnd, w.ramp(0, 1), ~uint64_t{addressing_.run_length() - 1});
   const Value indices = w.binary(LLVMOr, w.binary(LLVMLShr, distances, 2), first_of_run);
-  return w.intrinsic(width == 16 ? "x86.avx512.permvar.si.512" : "x86.avx2.permd", {}, {windows, indices});
+  const Value words = w.bit_cast(windows, LLVMTypeOf(indices));
+  const Value picked = w.intrinsic(width == 16 ? "x86.avx512.permvar.si.512" : "x86.avx2.permd", {}, {words, indices});
+  return w.bit_cast(picked, LLVMTypeOf(windows));
 }
 
 // If each run reads within one window of memory, as when its lanes read a row or all the same word, a load and a
@@ -150,16 +190,13 @@ void Loads::load_clustered(ir::ValueId id) {
   const Value is_outside = w.to_mask(w.is_not_zero(w.binary(LLVMAnd, all_bits, ~uint64_t{4 * (run - 1)})));
 
   const Values result = batch_.new_locals(function_[id].type);
-  const auto load_windows = [&] {
-    batch_.write(result, make_values(offsets.size(), [&](uint32_t part) {
-                   const Values windows = make_values(w.target().width / run, [&](uint32_t index) {
-                     return w.load(LLVMVectorType(w.integer_type(32), run),
-                                   addressing_.run_address(id, offsets[part], index * run));
-                   });
-                   return w.bit_cast(pick_words(w.join(windows), distances[part]), w.vector_type(function_[id].type));
-                 }));
+  const auto pick_from_windows = [&] {
+    Values parts = load_windows(id);
+    for (size_t part = 0; part < parts.size(); ++part) parts[part] = pick_words(parts[part], distances[part]);
+    batch_.write(result, parts);
   };
-  w.if_else(w.invert(w.any({&is_outside, 1})), Odds::likely, load_windows, [&] { batch_.write(result, gather(id)); });
+  w.if_else(w.invert(w.any({&is_outside, 1})), Odds::likely, pick_from_windows,
+            [&] { batch_.write(result, gather(id)); });
   addressing_.forget_lane_offsets();
   batch_.define(id, {.parts = batch_.read(result)});
 }
@@ -176,6 +213,7 @@ void Loads::load_per_lane(ir::ValueId id) {
   const auto masked = [&](const Values& parts) {
     return is_masked ? batch_.where_active(parts, Values(parts.size(), Writer::zero_like(parts[0]))) : parts;
   };
+  if (!is_masked && load_by_stride(id)) return;
   if (load.op == Op::load) {
     const bool has_windows = load.has(ir::Flags::clustered) && load.size() == 4 && !writer_.target().is_sse2;
     return has_windows ? load_clustered(id) : batch_.define(id, {.parts = masked(gather(id))});

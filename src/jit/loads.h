@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "jit/addressing.h"
+#include "jit/run_strides.h"
 
 namespace tessera::jit {
 
@@ -25,6 +26,10 @@ class Loads {
   void load_per_quad(ir::ValueId id);
   void prefetch_above(ir::ValueId id, const Values& offsets);
   Value pick_words(Value windows, Value distances);
+  Values load_runs(ir::ValueId id, FunctionRef<Value(Value address)> load_run);
+  Values load_repeated(ir::ValueId id, ir::Type type, int64_t displacement);
+  Values load_windows(ir::ValueId id);
+  bool load_by_stride(ir::ValueId id);
   void load_clustered(ir::ValueId id);
   Values gather(ir::ValueId id);
   void load_per_lane(ir::ValueId id);
@@ -36,6 +41,7 @@ class Loads {
   Batch& batch_;
   Addressing& addressing_;
   const ir::Function& function_;
+  const RunStrides strides_{function_, batch_.analysis()};
   std::unordered_map<ir::ValueId, std::vector<Forms>> words_;  // Of the loads whose words Op::result picks.
   Value zeros_ = nullptr;
 };

@@ -12,7 +12,7 @@ namespace {
 
 using namespace ir;
 
-constexpr uint32_t items_in_packed_call = 256;
+constexpr uint32_t items_in_packed_call = 512;
 constexpr uint32_t most_shared_bytes_in_call = 64 << 10;
 
 class ComputeEnvironment final : public StageEnvironment {
@@ -56,11 +56,7 @@ class ComputeEnvironment final : public StageEnvironment {
   UInt group_in_call() const {
     return is_packed() ? min(UInt(item_index()) / packing_.invocations, packing_.groups_per_call - 1) : 0;
   }
-  // The bound shows most indices into shared memory to be in range.
-  UInt local_index() const {
-    const UInt item(item_index());
-    return is_packed() ? item % packing_.invocations : min(item, packing_.invocations - 1);
-  }
+  UInt local_index() const { return UInt(item_index()) % packing_.invocations; }
 
   UInt local_id(uint32_t axis) const {
     uint32_t step = 1;
@@ -88,7 +84,7 @@ GroupPacking::GroupPacking(const ProgramLayout& layout, const GroupExtent& group
   const ShaderSummary& shader = layout.summaries[Stage::compute];
   // Alone in its call, a group has a uniform id, and so often uniform addresses and branches.
   const bool cooperates = shared_bytes != 0 || shader.has_barriers;
-  const bool is_small = invocations <= (cooperates ? max_lanes / 2 : items_in_packed_call / 2);
+  const bool is_small = invocations <= (cooperates ? max_lanes / 2 : items_in_packed_call / 4);
   const bool would_mix_subgroups = shader.uses_quads && invocations % subgroup_size != 0;
   if (!is_small || would_mix_subgroups) return;
   groups_per_call =
@@ -100,7 +96,11 @@ Function build_compute_kernel(const ProgramLayout& layout, const GroupPacking& p
   Builder builder;
   ComputeEnvironment environment(layout, packing, samplers);
   splice(*layout.program->stages[Stage::compute], environment);
-  return builder.finish();
+  Function kernel = builder.finish();
+  for (Instruction& instruction : kernel.instructions) {
+    if (instruction.op == Op::barrier && packing.invocations % max_lanes == 0) instruction.flags |= Flags::all_lanes;
+  }
+  return kernel;
 }
 
 }  // namespace tessera::kernels

@@ -37,7 +37,8 @@ class LazyKernel {
   mutable Ref<exec::Kernel> kernel_;
 };
 
-// Forgets everything when it is full. Sets that are in use live on, and those that stay in use come back.
+// Forgets every second set when it is full, which is sooner if kernels are taking much memory. Sets that are in use
+// live on, and those that stay in use come back.
 template <class Set>
 class KernelSetCache {
  public:
@@ -45,12 +46,15 @@ class KernelSetCache {
     const std::string_view text(reinterpret_cast<const char*>(key.data()), key.size());
     const std::lock_guard lock(mutex_);
     if (const auto found = sets_.find(text); found != sets_.end()) return found->second;
-    if (sets_.size() == capacity) sets_.clear();
+    if (sets_.size() >= (exec::is_kernel_memory_tight() ? tight_capacity : capacity)) {
+      std::erase_if(sets_, [forgets = false](const auto&) mutable { return forgets = !forgets; });
+    }
     return sets_.emplace(text, make()).first->second;
   }
 
  private:
-  static constexpr size_t capacity = 256;
+  static constexpr size_t capacity = 4096;
+  static constexpr size_t tight_capacity = 64;
   struct Hash : std::hash<std::string_view> {
     using is_transparent = void;
   };

@@ -30,12 +30,13 @@ Function without_quad_reads(Function kernel) {
   return kernel;
 }
 
-Function with_random_barriers(Function kernel, uint64_t seed) {
+Function with_random_barriers(Function kernel, uint64_t seed, uint32_t count) {
   std::mt19937_64 random(seed);
   std::vector<ValueId> order;
   for (ValueId id = 0, size = kernel.size(); id < size; ++id) {
     if (kernel[id].op != Op::result && random() % (seed % 2 == 0 ? 8 : 60) == 0) {
-      order.push_back(kernel.append({.op = Op::barrier}, {}));
+      order.push_back(
+          kernel.append({.op = Op::barrier, .flags = count % max_lanes == 0 ? Flags::all_lanes : uint8_t{0}}, {}));
     }
     order.push_back(id);
   }
@@ -46,11 +47,11 @@ Function with_random_barriers(Function kernel, uint64_t seed) {
 TEST(BarrierTest, EveryKindOfValueOutlivesBarriersAnywhere) {
   for (uint64_t seed = 0; seed < 600; ++seed) {
     const Function kernel = without_quad_reads(RandomProgram::generate(seed));
-    const uint32_t count = 1 + seed * 37 % RandomMemory::max_items;
+    const uint32_t count = seed % 3 == 0 ? 2 * max_lanes : 1 + seed * 37 % RandomMemory::max_items;
     RandomMemory expected(seed);
     run(kernel, expected.words.data(), count);
     RandomMemory memory(seed);
-    run(with_random_barriers(kernel, seed), memory.words.data(), count);
+    run(with_random_barriers(kernel, seed, count), memory.words.data(), count);
     ASSERT_TRUE(memory == expected) << "seed " << seed;
   }
 }

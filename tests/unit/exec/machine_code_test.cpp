@@ -237,6 +237,26 @@ TEST_P(MachineCodeTest, ClusteredLoadsAndDenseStoresMatchGathers) {
   }
 }
 
+TEST_P(MachineCodeTest, LoadsAtStridesThatAreKnownMatchGathers) {
+  Builder builder;
+  const UInt item(item_index());
+  const UInt offsets[] = {
+      item % 16 * 4, item / 16 * 12,    item % 24 * 4 + item / 24 * 100, item % 12 * 4, item / 12 * 4, item / 4 * 4,
+      item % 32 * 8, (item & 0x13) * 4, item * 8 - item % 8 * 4,         item % 8 * 2};
+  int32_t output = 2048;
+  for (const UInt offset : offsets) {
+    const Words record = load_record(arguments(), Int(offset), 3, Access::clustered);
+    const UInt64 wide = load<UInt64>(arguments(), Int(offset), Access::all_lanes);
+    const UInt word = load<UInt>(arguments() + 4, Int(offset), Access::clustered);
+    store_item(arguments() + (output += 512), record[0] - record[2] + high_word(wide) + word * 3, Extent::exact);
+  }
+  Function kernel = builder.finish();
+  optimise(kernel);
+  std::vector<uint32_t> memory(2048);
+  for (uint32_t i = 0; i < memory.size(); ++i) memory[i] = i * i * 2654435761U;
+  EXPECT_TRUE(executors_agree(kernel, memory, 110, 2));
+}
+
 TEST_P(MachineCodeTest, AnEndlessLoopEndsWhenItsTimeHasPassed) {
   Builder builder;
   loop([](Label done) { leave(done, is_overdue(arguments())); });
