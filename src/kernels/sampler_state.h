@@ -34,8 +34,6 @@ constexpr Swizzles identity_swizzles{Swizzle::red, Swizzle::green, Swizzle::blue
 
 constexpr float max_lod_bias = 16;
 constexpr float max_anisotropy = 16;
-constexpr int32_t min_gather_offset = -32;
-constexpr int32_t max_gather_offset = 31;
 
 // The parameters of a sampler, with OpenGL's defaults.
 struct SamplerState {

@@ -26,7 +26,7 @@ inline ir::Pointer argument_address(size_t offset) { return ir::arguments() + st
 class StageEnvironment : public ir::ShaderEnvironment {
  public:
   // The keys of the program's images follow those of its samplers.
-  explicit StageEnvironment(std::span<const SamplerKey> keys, uint32_t sampler_count = 0)
+  StageEnvironment(std::span<const SamplerKey> keys, uint32_t sampler_count)
       : keys_(keys), first_image_(sampler_count) {}
 
   ir::Value load_system_value(ir::SystemValue which) override;

@@ -1,6 +1,7 @@
 """The list of tests: piglit's profiles, each test with its command and its scope."""
 
 import ast
+import functools
 import gzip
 import hashlib
 import json
@@ -86,13 +87,19 @@ def find_scope(name: str, kind: str, options: dict[str, Any], command: list[str]
     return scope.scope_of_shader(options["api"], gl_version, glsl_version, options.get("extensions", []))
 
 
-def find_platforms(name: str, options: dict[str, Any]) -> tuple[str, ...]:
+@functools.cache
+def is_for_es1(program: Path) -> bool:
+    """There, piglit cannot draw into a framebuffer object in place of a window."""
+    return program.exists() and b"libpiglitutil_gles1" in program.read_bytes()
+
+
+def find_platforms(name: str, options: dict[str, Any], program: Path) -> tuple[str, ...]:
     return tuple(
         ours
         for ours, theirs in PLATFORMS.items()
         if theirs in options.get("require_platforms", [theirs])
         and theirs not in options.get("exclude_platforms", [])
-        and (ours == "glx" or not scope.is_about_window_system(name))
+        and (ours == "glx" or not (scope.is_about_window_system(name) or is_for_es1(program)))
     )
 
 
@@ -102,7 +109,8 @@ def read_test(element: ElementTree.Element, probe: Path) -> Test:
         return Test(name, [], Scope.OTHER)
     options = {option.attrib["name"]: ast.literal_eval(option.attrib["value"]) for option in element.iter("option")}
     command = full_command(kind, options)
-    return Test(name, command, find_scope(name, kind, options, command, probe), find_platforms(name, options))
+    platforms = find_platforms(name, options, Path(command[0]))
+    return Test(name, command, find_scope(name, kind, options, command, probe), platforms)
 
 
 def enumerate_tests(jobs: int) -> list[Test]:

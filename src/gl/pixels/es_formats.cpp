@@ -144,9 +144,11 @@ bool choose_es_copy_format(Context& context, GLenum internal_format, const Inter
 }
 
 bool check_es_upload(Context& context, const ClientFormat& client, const ImageSpec& image) {
+  // ES's own compressed formats take only blocks. Those that extensions bring from the desktop take pixels too.
+  const bool is_precompressed = image.format->info().compression >= Compression::etc2;
   const bool is_valid = image.unsized_name != GL_NONE
                             ? client.name == image.unsized_name && effective_format(client.name, client.type)
-                            : !image.format->is_compressed() && suits_sized_format(client, *image.format);
+                            : !is_precompressed && suits_sized_format(client, *image.format);
   return is_valid || reject_pixels(context, client, image.reported_format());
 }
 

@@ -106,6 +106,7 @@ constexpr StateVariable program_variables[] = {
     constant_row<limits::max_texel_offset>(GL_MAX_PROGRAM_TEXEL_OFFSET),
     constant_row<limits::min_gather_offset>(GL_MIN_PROGRAM_TEXTURE_GATHER_OFFSET),
     constant_row<limits::max_gather_offset>(GL_MAX_PROGRAM_TEXTURE_GATHER_OFFSET),
+    constant_row<4>(GL_MAX_PROGRAM_TEXTURE_GATHER_COMPONENTS_ARB),
     constant_row<limits::max_combined_image_uniforms>(GL_MAX_COMBINED_IMAGE_UNIFORMS),
     constant_row<limits::max_combined_shader_output_resources>(GL_MAX_COMBINED_SHADER_OUTPUT_RESOURCES),
     constant_row<limits::max_subroutines>(GL_MAX_SUBROUTINES),
