@@ -1,6 +1,7 @@
 #include "base/memory_block.h"
 
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <cstdint>
 #include <cstdlib>
@@ -15,10 +16,9 @@ namespace {
 constexpr size_t cache_line = 64;
 constexpr size_t huge_page = size_t{2} << 20;
 
-// Tiles and samplers stride across rows, which with small pages costs a TLB entry for every row or two.
-void prefer_huge_pages(std::byte* data, size_t size) {
-  const size_t skipped = round_up(reinterpret_cast<uintptr_t>(data), huge_page) - reinterpret_cast<uintptr_t>(data);
-  if (size >= skipped + huge_page) madvise(data + skipped, (size - skipped) / huge_page * huge_page, MADV_HUGEPAGE);
+void advise_whole_pages(std::byte* data, size_t size, size_t page, int advice) {
+  const size_t skipped = round_up(reinterpret_cast<uintptr_t>(data), page) - reinterpret_cast<uintptr_t>(data);
+  if (size >= skipped + page) madvise(data + skipped, (size - skipped) / page * page, advice);
 }
 
 }  // namespace
@@ -29,10 +29,13 @@ MemoryBlock::MemoryBlock(size_t size) : size_(size) {
   if (!allocation_) throw std::bad_alloc();
   const auto address = reinterpret_cast<uintptr_t>(allocation_);
   data_ = static_cast<std::byte*>(allocation_) + (round_up(address + slack, cache_line) - address);
-  prefer_huge_pages(data_, size);
+  // Tiles and samplers stride across rows, which with small pages costs a TLB entry for every row or two.
+  advise_whole_pages(data_, size, huge_page, MADV_HUGEPAGE);
 }
 
 MemoryBlock::~MemoryBlock() { std::free(allocation_); }
+
+void MemoryBlock::discard() { advise_whole_pages(data_, size_, static_cast<size_t>(getpagesize()), MADV_DONTNEED); }
 
 void MemoryBlock::swap(MemoryBlock& other) noexcept {
   std::swap(allocation_, other.allocation_);

@@ -23,6 +23,9 @@ class MemoryBlock {
   std::byte* data() const { return data_; }
   size_t size() const { return size_; }
 
+  // Gives the pages back to the system. The block stays where it is, with any contents.
+  void discard();
+
  private:
   void swap(MemoryBlock& other) noexcept;
 

@@ -10,6 +10,7 @@
 #include "base/profile.h"
 #include "base/task_pool.h"
 #include "render/buffer.h"
+#include "render/decoded_texels.h"
 
 namespace tessera::render {
 namespace {
@@ -85,20 +86,12 @@ Image::Image(const ImageShape& shape) : shape_(shape), texel_bytes_(format_info(
     size += uint64_t{split_map_.layer_pitch} * shape.layers;
   }
   memory_ = MemoryBlock(checked_size(size));
-  if (format.is_compressed()) {
-    ImageShape decoded_shape = shape;
-    decoded_shape.format = format.decoded;
-    decoded = make_ref<Image>(decoded_shape);
-  }
+  if (format.is_compressed()) decoded_ = std::make_unique<DecodedTexels>(*this);
 }
 
 Image::~Image() = default;
 
-Image* Image::decoded_as(Format format) {
-  if (!decoded) return this;
-  return format == shape_.format || linear_twin(format) == linear_twin(shape_.format) ? decoded.get()
-                                                                                      : reinterpreted.get();
-}
+Image& Image::decoded_as(Format format) { return decoded_ ? decoded_->seen_as(format) : *this; }
 
 size_t Image::tile_number(uint32_t level, uint32_t layer, uint32_t column, uint32_t row) const {
   const size_t columns = divide_rounding_up(levels_[level].width, tile_size);

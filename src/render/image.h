@@ -14,6 +14,8 @@
 
 namespace tessera::render {
 
+class DecodedTexels;
+
 constexpr uint32_t max_image_size = 16384;
 constexpr uint32_t max_image_levels = 15;
 constexpr uint32_t max_samples = 8;
@@ -60,6 +62,7 @@ class Image final : public Resource {
   Format format() const { return shape_.format; }
   const LevelLayout& level(uint32_t index) const { return levels_[index]; }
   const SplitMapLayout& split_map() const { return split_map_; }
+  MemoryBlock& memory() { return memory_; }
   std::byte* data() const { return memory_.data(); }
 
   // For a compressed format, x and y count blocks.
@@ -84,14 +87,9 @@ class Image final : public Resource {
   TileState* tiles_for_drawing(uint32_t level, uint32_t first_layer);
   size_t tile_number(uint32_t level, uint32_t layer, uint32_t column, uint32_t row) const;
 
-  // A compressed image is sampled through this copy, which the constructor makes and the transfers keep up to date.
-  Ref<Image> decoded;
-  // A second copy, once a view takes the blocks for signed where the image has them unsigned, or the reverse.
-  Ref<Image> reinterpreted;
-  Format reinterpreted_format = Format::none;
-
-  // The image that holds the uncompressed texels for a view of this format. Null before its prepare_view.
-  Image* decoded_as(Format format);
+  DecodedTexels* decoded() const { return decoded_.get(); }  // Null unless the image is compressed.
+  // The image that holds the uncompressed texels for a view of this format, which may be this one.
+  Image& decoded_as(Format format);
 
  private:
   struct Tiles;
@@ -102,6 +100,7 @@ class Image final : public Resource {
   std::array<LevelLayout, max_image_levels> levels_{};
   SplitMapLayout split_map_;
   MemoryBlock memory_;
+  std::unique_ptr<DecodedTexels> decoded_;
   std::unique_ptr<Tiles> tiles_;
   std::atomic<bool> has_tiles_{false};  // Set once something has drawn into the image, and `tiles_` exists.
   std::atomic<bool> may_have_pending_clears_{false};

@@ -9,6 +9,7 @@
 
 #include "base/task_pool.h"
 #include "render/compute.h"
+#include "render/decoded_texels.h"
 #include "render/geometry/geometry_worker.h"
 #include "render/texture_binding.h"
 #include "render/tile/tile_worker.h"
@@ -115,7 +116,11 @@ void draw_tiles(const GeometryWorkers& geometry, const TileTargets& targets, boo
 
 void RenderPass::execute() {
   profile::add(profile::Tally::passes, 1);
-  for (Image* image : sampled_images) image->prepare_to_read();
+  std::vector<DecodedUse> decoded;
+  for (Image* image : sampled_images) {
+    image->prepare_to_read();
+    if (image->decoded()) decoded.emplace_back(*image);
+  }
   for (Image* image : stored_images) prepare_for_stores(*image);
   if (dispatch) return run_dispatch(*dispatch->kernel, dispatch->resources, *dispatch);
   const TileTargets targets(framebuffer);

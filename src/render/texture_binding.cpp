@@ -64,7 +64,7 @@ TextureBinding bind_buffer(const TextureView& view) {
 }
 
 TextureBinding bind_image(const TextureView& view, const SamplerState& sampler) {
-  Image& image = *view.image->decoded_as(view.format);
+  const Image& image = view.image->decoded_as(view.format);
   const kernels::TargetInfo& shape = kernels::target_info(view.target);
   const uint32_t first_layer = view.target == TextureTarget::texture_3d ? 0 : view.first_layer;
   TextureBinding binding{
@@ -82,7 +82,7 @@ TextureBinding bind_image(const TextureView& view, const SamplerState& sampler) 
                      .border = sampler.border,
                      .split_map = image.split_map(),
                      .level_count = static_cast<int32_t>(std::max(view.levels, view.level_count))},
-      .image = &image};
+      .image = view.image.get()};
   if (!shape.is_multisample) add_filtering(binding.key, view, sampler);
   return binding;
 }

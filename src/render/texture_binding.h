@@ -10,7 +10,7 @@ struct TextureBinding {
   kernels::SamplerKey key;
   kernels::TextureDescriptor descriptor;
 
-  // What the descriptor points into; at most one is set. A draw must use it, and prepare the image to be read.
+  // What holds the texels; at most one is set. A draw must use it, and prepare the image to be read.
   Image* image = nullptr;
   BufferStorage* storage = nullptr;
 };

@@ -1,4 +1,5 @@
 #include "render/recorder.h"
+#include "render/decoded_texels.h"
 
 #include <algorithm>
 #include <new>
@@ -135,10 +136,9 @@ void Recorder::write_timestamp(Ref<Query> query) {
 
 // A command that does not conflict with the open pass goes ahead of it, rather than cutting it in two.
 void Recorder::note_dropped(const Image& image) {
-  const Image& sampled = image.decoded ? *image.decoded : image;
-  if (!state_->pass.conflicts_with(sampled, Access::write)) return;
-  const LevelLayout& largest = sampled.level(0);
-  state_->pass.hold_bytes(size_t{largest.layer_pitch} * largest.layers * sampled.shape().samples);
+  if (!state_->pass.conflicts_with(image, Access::write)) return;
+  const LevelLayout& largest = (image.decoded() ? image.decoded()->seen_as(image.format()) : image).level(0);
+  state_->pass.hold_bytes(size_t{largest.layer_pitch} * largest.layers * image.shape().samples);
 }
 
 void Recorder::submit(std::unique_ptr<Command> command) {

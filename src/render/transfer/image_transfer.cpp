@@ -4,6 +4,7 @@
 
 #include "exec/kernel.h"
 #include "ir/function.h"
+#include "render/decoded_texels.h"
 #include "render/recorder.h"
 #include "render/transfer/texel_copy.h"
 #include "render/transfer/transfer_command.h"
@@ -212,9 +213,9 @@ void generate_mipmap(const ImageBox& base, uint32_t level) {
 template <class Work>
 void record(Recorder& recorder, Image& to, Image& from, size_t cost, Work work) {
   auto command = make_transfer(cost, std::move(work));
-  use_image(*command, to, Access::write);
+  command->use(&to, Access::write);
   // Copying samples one by one splits the source's blocks.
-  use_image(*command, from, to.shape().samples > 1 ? Access::write : Access::read);
+  command->use(&from, to.shape().samples > 1 ? Access::write : Access::read);
   recorder.submit(std::move(command));
 }
 
@@ -226,11 +227,12 @@ void copy_image(Recorder& recorder, const ImageBox& to, const ImageBox& from) {
     const FormatInfo& format = format_info(to.format());
     if (format.is_compressed() && format.format == from.format()) {
       copy_bytes(rows_of(to), rows_of(from), block_bytes_of(to));
-      return decode(to);
+      return to.image->decoded()->note_change(to);
     }
+    const DecodedUse uses[] = {DecodedUse(to), DecodedUse(from)};
     copy({decoded_box(to), linear_twin(format.decoded)},
          {decoded_box(from), linear_twin(format_info(from.format()).decoded)});
-    if (format.is_compressed()) encode(to);
+    if (format.is_compressed()) to.image->decoded()->encode(to);
   });
 }
 
@@ -253,10 +255,13 @@ void mix_images(Recorder& recorder, const ImageMix& mix) {
 
 void generate_mipmaps(Recorder& recorder, const ImageBox& base, uint32_t last_level) {
   record(recorder, *base.image, *base.image, base.extent().size(), [base, last_level] {
+    const DecodedUse use(*base.image);
     for (uint32_t level = base.level + 1; level <= last_level; ++level) generate_mipmap(base, level);
     // Only now, so that each level is filtered from one that has lost nothing.
-    if (!base.image->decoded) return;
-    for (uint32_t level = base.level + 1; level <= last_level; ++level) encode(at_level(base, level));
+    if (!base.image->decoded()) return;
+    for (uint32_t level = base.level + 1; level <= last_level; ++level) {
+      base.image->decoded()->encode(at_level(base, level));
+    }
   });
 }
 

@@ -1,6 +1,7 @@
 #include <memory>
 
 #include "render/buffer.h"
+#include "render/decoded_texels.h"
 #include "render/recorder.h"
 #include "render/transfer/texel_copy.h"
 #include "render/transfer/transfer_command.h"
@@ -16,17 +17,12 @@ Rows rows_of(const Pixels& pixels) {
           pixels.swap_size};
 }
 
-bool is_idle(const Recorder& recorder, const Image& image) {
-  const auto is_busy = [&](const Image* part) { return part && recorder.is_busy(*part, Access::write); };
-  return !is_busy(&image) && !is_busy(image.decoded.get()) && !is_busy(image.reinterpreted.get());
-}
-
 // Has `write` fill the box from rows that hold `bytes`. Client memory is staged only if the image is in use.
 template <class Write>
 void write_image(Recorder& recorder, const ImageBox& to, const Pixels& from, const Extent& bytes, const Write& write) {
   if (bytes.size() == 0) return;
   Rows rows = rows_of(from);
-  if (!from.buffer && is_idle(recorder, *to.image)) return write(rows);
+  if (!from.buffer && !recorder.is_busy(*to.image, Access::write)) return write(rows);
 
   std::unique_ptr<std::byte[]> staging;
   if (!from.buffer) {
@@ -36,7 +32,7 @@ void write_image(Recorder& recorder, const ImageBox& to, const Pixels& from, con
     rows = staged;
   }
   auto command = make_transfer(to.extent().size(), [write, rows, staging = std::move(staging)] { write(rows); });
-  use_image(*command, *to.image, Access::write);
+  command->use(to.image, Access::write);
   if (from.buffer) {
     command->use(from.buffer, Access::read);
   } else {
@@ -56,7 +52,7 @@ void read_image(Recorder& recorder, const Pixels& to, const ImageBox& from, cons
     return read(rows);
   }
   auto command = make_transfer(from.extent().size(), [read, rows] { read(rows); });
-  use_image(*command, *from.image, Access::read);
+  command->use(from.image, Access::read);
   command->use(to.buffer, Access::write);
   recorder.submit(std::move(command));
 }
@@ -84,10 +80,11 @@ void upload(Recorder& recorder, const ImageBox& to, const Pixels& from) {
       conversion_for(format.aspect, {.layout = format.layout}, from.layout, format.aspect == Aspect::depth);
   const Extent bytes{to.width * from.layout.bytes, to.height, to.layers};
   write_image(recorder, to, from, bytes, [to, conversion](const Rows& rows) {
+    const DecodedUse use(to);
     const ImageBox texels = decoded_box(to);
     prepare_to_write(texels);
     copy_texels(rows_of(texels), rows, to.extent(), conversion);
-    if (to.image->decoded) encode(to);
+    if (DecodedTexels* decoded = to.image->decoded()) decoded->encode(to);
   });
 }
 
@@ -95,6 +92,7 @@ void read_back(Recorder& recorder, const Pixels& to, const ImageBox& from, bool 
   const FormatInfo& format = format_info(from.format());
   const kernels::ConversionKey conversion = conversion_for(format.aspect, to, format.layout, clamps);
   read_image(recorder, to, from, [from, conversion, seen_as = linear_twin(format.decoded)](const Rows& rows) {
+    const DecodedUse use(from);
     read_texels(rows, decoded_box(from), seen_as, conversion);
   });
 }
@@ -115,7 +113,7 @@ void convert_pixels(Recorder& recorder, const Pixels& to, const Pixels& from, co
 void upload_blocks(Recorder& recorder, const ImageBox& to, const Pixels& from) {
   write_image(recorder, to, from, block_bytes_of(to), [to](const Rows& rows) {
     copy_bytes(rows_of(to), rows, block_bytes_of(to));
-    decode(to);
+    to.image->decoded()->note_change(to);
   });
 }
 

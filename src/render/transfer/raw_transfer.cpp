@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "render/decoded_texels.h"
 #include "render/recorder.h"
 #include "render/transfer/texel_copy.h"
 #include "render/transfer/transfer_command.h"
@@ -35,7 +36,7 @@ void run_copy(const ImageBox& to, const ImageBox& from) {
   for (uint32_t sample = 0; sample < to.image->shape().samples; ++sample) {
     copy_bytes(rows_of(to, sample), rows_of(from, sample), block_bytes_of(to));
   }
-  if (to.image->decoded) decode(to);
+  if (DecodedTexels* decoded = to.image->decoded()) decoded->note_change(to);
 }
 
 }  // namespace
@@ -49,28 +50,23 @@ void clear_image(Recorder& recorder, const ImageBox& box, const Pixels& texel) {
                    format.aspect, /*clamps=*/format.aspect == Aspect::depth);
   }
   auto command = make_transfer(box.extent().size(), [box, value] { run_clear(box, value); });
-  use_image(*command, *box.image, Access::write);
+  command->use(box.image, Access::write);
   recorder.submit(std::move(command));
 }
 
 void copy_bits(Recorder& recorder, const ImageBox& to, const ImageBox& from) {
   if (to.extent().size() == 0) return;
   auto command = make_transfer(to.extent().size(), [to, from] { run_copy(to, from); });
-  use_image(*command, *to.image, Access::write);
+  command->use(to.image, Access::write);
   // Copying samples one by one splits the source's blocks.
-  use_image(*command, *from.image, from.image->shape().samples > 1 ? Access::write : Access::read);
+  command->use(from.image, from.image->shape().samples > 1 ? Access::write : Access::read);
   recorder.submit(std::move(command));
 }
 
 void prepare_view(Recorder& recorder, Image& image, Format format) {
-  if (!image.decoded || image.decoded_as(format)) return;
-  ImageShape shape = image.shape();
-  shape.format = format_info(format).decoded;
-  Ref<Image> copy = make_ref<Image>(shape);
+  if (!image.decoded() || image.decoded()->has_view(format)) return;
   recorder.wait_until_idle(image, Access::write);
-  image.reinterpreted = std::move(copy);
-  image.reinterpreted_format = format;
-  for (uint32_t level = 0; level < shape.levels; ++level) decode(whole_level(image, level));
+  image.decoded()->add_view(format);
 }
 
 }  // namespace tessera::render

@@ -6,7 +6,6 @@
 #include "base/arithmetic.h"
 #include "base/profile.h"
 #include "base/task_pool.h"
-#include "format/block_codec.h"
 #include "ir/function.h"
 #include "render/image.h"
 #include "render/transfer/row_converter.h"
@@ -19,36 +18,6 @@ constexpr size_t least_bytes_to_spread = 512 << 10;
 
 Rect area_of(const ImageBox& box) {
   return Rect::sized(static_cast<int32_t>(box.x), static_cast<int32_t>(box.y), box.width, box.height);
-}
-
-// Grows the box to the edges of the blocks that it touches, or of its level.
-ImageBox cover_blocks(ImageBox box, uint32_t block_width, uint32_t block_height) {
-  const LevelLayout& level = box.image->level(box.level);
-  const uint32_t right = std::min(round_up(box.x + box.width, block_width), level.width);
-  const uint32_t top = std::min(round_up(box.y + box.height, block_height), level.height);
-  box.x -= box.x % block_width;
-  box.y -= box.y % block_height;
-  box.width = right - box.x;
-  box.height = top - box.y;
-  return box;
-}
-
-void for_each_block_row(const ImageBox& touched, FunctionRef<void(const BlockRow&)> visit) {
-  const FormatInfo& format = format_info(touched.format());
-  const ImageBox box = cover_blocks(touched, format.block_width, format.block_height);
-  const Rows blocks = rows_of(box);
-  const Rows texels = rows_of(decoded_box(box));
-  // Coding a texel takes several times as long as moving one.
-  const size_t effort = size_t{box.width} * format.block_height * 16;
-  for_each_row(block_bytes_of(box).height, box.layers, effort, [&](uint32_t row, uint32_t layer) {
-    const uint32_t y = row * format.block_height;
-    visit({.format = format.format,
-           .blocks = blocks.row(row, layer),
-           .texels = texels.row(y, layer),
-           .texel_row_pitch = static_cast<size_t>(texels.row_pitch),
-           .width = box.width,
-           .height = std::min<uint32_t>(format.block_height, box.height - y)});
-  });
 }
 
 // Reads rows of a multisample colour image. Pieces in which no block is split are read straight from plane 0.
@@ -118,9 +87,20 @@ ImageBox whole_level(Image& image, uint32_t level) {
   return {.image = &image, .level = level, .width = layout.width, .height = layout.height, .layers = layout.layers};
 }
 
+ImageBox cover_blocks(ImageBox box, uint32_t block_width, uint32_t block_height) {
+  const LevelLayout& level = box.image->level(box.level);
+  const uint32_t right = std::min(round_up(box.x + box.width, block_width), level.width);
+  const uint32_t top = std::min(round_up(box.y + box.height, block_height), level.height);
+  box.x -= box.x % block_width;
+  box.y -= box.y % block_height;
+  box.width = right - box.x;
+  box.height = top - box.y;
+  return box;
+}
+
 ImageBox decoded_box(const ImageBox& box) {
   ImageBox decoded = box;
-  decoded.image = box.image->decoded_as(box.format());
+  decoded.image = &box.image->decoded_as(box.format());
   decoded.seen_as = format_info(box.format()).decoded;
   return decoded;
 }
@@ -194,19 +174,6 @@ void split_samples(const ImageBox& touched) {
     for (uint32_t x = 0; x < box.width; x += block_size)
       split_block(box.layer + layer, box.x + x, box.y + row * block_size);
   });
-}
-
-void decode(const ImageBox& box) {
-  for (const Format format : {box.image->format(), box.image->reinterpreted_format}) {
-    ImageBox seen = box;
-    seen.seen_as = format;
-    if (format != Format::none) for_each_block_row(seen, [](const BlockRow& row) { decode_blocks(row); });
-  }
-}
-
-void encode(const ImageBox& box) {
-  for_each_block_row(box, [](const BlockRow& row) { encode_blocks(row); });
-  decode(box);
 }
 
 }  // namespace tessera::render

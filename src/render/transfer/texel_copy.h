@@ -25,7 +25,10 @@ Extent block_bytes_of(const ImageBox& box);  // The width in bytes, and the heig
 Rows rows_of(const ImageBox& box, uint32_t sample = 0);
 ImageBox whole_level(Image& image, uint32_t level);
 
-// The same box in the image that holds its texels uncompressed, which may be the same image.
+// Grows the box to the edges of the blocks that it touches, or of its level.
+ImageBox cover_blocks(ImageBox box, uint32_t block_width, uint32_t block_height);
+
+// The same box in the image that holds its texels uncompressed, which may be the same image. See DecodedUse.
 ImageBox decoded_box(const ImageBox& box);
 
 // These call the image's functions of the same names.
@@ -45,9 +48,5 @@ void read_texels(const Rows& to, const ImageBox& from, Format seen_as, const ker
 
 // Makes every sample plane valid in the box of a multisample image.
 void split_samples(const ImageBox& box);
-
-// Brings a compressed image's decoded copy, or its blocks and then the copy, up to date around the box.
-void decode(const ImageBox& box);
-void encode(const ImageBox& box);
 
 }  // namespace tessera::render

@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "render/command.h"
-#include "render/image.h"
 
 namespace tessera::render {
 
@@ -19,13 +18,6 @@ std::unique_ptr<Command> make_transfer(size_t cost, Work work) {
   auto command = std::make_unique<Transfer>(std::move(work));
   command->cost = cost;
   return command;
-}
-
-// Draws know a compressed image only by its decoded copy, so a transfer uses both.
-inline void use_image(Command& command, Image& image, Access access) {
-  command.use(&image, access);
-  if (image.decoded) command.use(image.decoded, access);
-  if (image.reinterpreted) command.use(image.reinterpreted, access);
 }
 
 }  // namespace tessera::render
