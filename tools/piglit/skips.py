@@ -5,7 +5,7 @@ import re
 from tools.piglit.scope import has_extension
 
 EXTENSION_NAME = re.compile(
-    r"\b(?:GL_)?((?:GLX_|EGL_)?(?:ARB|EXT|KHR|OES|NV|AMD|APPLE|ATI|IMG|INTEL|MESA|OML|SGI[SX]?)_\w+)"
+    r"\b(?:GL_)?((?:GLX_|EGL_)?(?:3DFX|ARB|EXT|KHR|OES|NV|AMD|APPLE|ATI|IMG|INTEL|MESA|OML|SGI[SX]?)_\w+)"
 )
 # Piglit repeats multisample tests for every count that any GPU has. Tessera promises 8, and OpenGL 4.6 asks for 4.
 TOO_MANY_SAMPLES = re.compile(r"(sample|msaa).*\b(16|32)\b")

@@ -60,16 +60,15 @@ def check_es_renderer(trial: Trial) -> None:
 def es2gears(trial: Trial) -> None:
     check_es_renderer(trial)
     trial.stop_the_clock()
-    trial.photograph(["es2gears_wayland" if trial.is_on_wayland() else "es2gears_x11"])
+    trial.photograph(["es2gears_wayland" if trial.is_on_wayland() else "es2gears_x11"], enlarged_window="es2gears")
 
 
 def gtk(trial: Trial) -> None:
-    """GTK would draw with Cairo if it could not use OpenGL ES, so it has to say what it chose."""
+    """If GTK cannot use OpenGL ES, it says so and draws with Cairo."""
     check_es_renderer(trial)
-    trial.variables |= {"GDK_DEBUG": "gl-gles,gl-egl", "GSK_RENDERER": "gl", "GSK_DEBUG": "renderer"}
-    trial.variables["GTK_A11Y"] = "none"
-    output = trial.photograph(["gtk4-builder-tool", "preview", INPUTS / "form.ui"])
-    if "Using renderer of type 'GskGLRenderer'" not in output:
+    trial.variables |= {"GDK_DEBUG": "gl-gles,gl-egl", "GSK_RENDERER": "gl", "GTK_A11Y": "none"}
+    output = trial.photograph(["gtk4-builder-tool", "preview", "--css", INPUTS / "form.css", INPUTS / "form.ui"])
+    if "Failed to realize renderer" in output:
         raise Failure(output)
 
 

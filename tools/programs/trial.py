@@ -56,10 +56,11 @@ class Trial:
         self.check_output(process.stdout, renderer_pattern)
         return process.stdout
 
-    def photograph(self, command: Command, renderer_pattern: str = "") -> str:
+    def photograph(self, command: Command, renderer_pattern: str = "", enlarged_window: str = "") -> str:
         """Starts a program whose window does not change, and takes the picture once the screen has settled.
 
-        Returns all that it printed.
+        On X11, the window with the title `enlarged_window` gets the whole screen, as all do on Wayland. Returns all
+        that the program printed.
         """
         assert self.display
         log = self.home / "output.txt"
@@ -67,6 +68,9 @@ class Trial:
         deadline = time.monotonic() + TIME_LIMIT_SECONDS
         options = {"cwd": self.home, "env": self.environment(), "stderr": subprocess.STDOUT}
         with log.open("w") as output, displays.running(["stdbuf", "-oL", *command], stdout=output, **options) as child:
+            if enlarged_window and not self.is_on_wayland():
+                size = [str(displays.WIDTH), str(displays.HEIGHT)]
+                self.run(["xdotool", "search", "--sync", "--name", enlarged_window, "windowsize", "--sync", *size])
             while True:
                 time.sleep(0.5)
                 previous, last = last, self.display.screenshot()

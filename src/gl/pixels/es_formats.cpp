@@ -62,6 +62,12 @@ const InternalFormat* effective_format(GLenum format, GLenum type) {
 }
 
 bool suits_sized_format(const ClientFormat& client, const InternalFormat& format) {
+  // ES's own compressed formats take only blocks. RGTC and BPTC have rows in its table, and S3TC takes any colours.
+  const Compression compression = format.info().compression;
+  if (compression >= Compression::etc2) return false;
+  if (compression >= Compression::dxt1 && compression <= Compression::dxt5) {
+    return (client.name == GL_RGB || client.name == GL_RGBA) && effective_format(client.name, client.type);
+  }
   const PixelKind natural = natural_pixels(format);
   const GLenum type = standard_type(client.type);
   return client.name == natural.format &&
@@ -144,11 +150,9 @@ bool choose_es_copy_format(Context& context, GLenum internal_format, const Inter
 }
 
 bool check_es_upload(Context& context, const ClientFormat& client, const ImageSpec& image) {
-  // ES's own compressed formats take only blocks. Those that extensions bring from the desktop take pixels too.
-  const bool is_precompressed = image.format->info().compression >= Compression::etc2;
   const bool is_valid = image.unsized_name != GL_NONE
                             ? client.name == image.unsized_name && effective_format(client.name, client.type)
-                            : !is_precompressed && suits_sized_format(client, *image.format);
+                            : suits_sized_format(client, *image.format);
   return is_valid || reject_pixels(context, client, image.reported_format());
 }
 
