@@ -42,6 +42,25 @@ target_compile_definitions(random_scenes PRIVATE TESSERA_MANIFEST="${TESSERA_MAN
 target_link_libraries(random_scenes PRIVATE random_shader OpenGL::OpenGL OpenGL::EGL GTest::gmock)
 add_dependencies(random_scenes driver)
 
+# host/ and memory/ test the driver as a guest in a process that forks, changes its settings and runs out of memory.
+set(locales ${CMAKE_CURRENT_BINARY_DIR}/locales)
+file(MAKE_DIRECTORY ${locales})
+# localedef counts the categories that this locale leaves out as a failure, though it writes it.
+execute_process(COMMAND localedef --quiet -c -i ${CMAKE_CURRENT_SOURCE_DIR}/host/comma.locale ${locales}/comma)
+add_library(host_scene OBJECT host/scene.cpp api/gl_test.cpp)
+target_include_directories(host_scene PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(host_scene PUBLIC TESSERA_MANIFEST="${TESSERA_MANIFEST}" TESSERA_TEST_LOCALES="${locales}"
+                                             TESSERA_SHARED_LLVM="${LLVM_DIR}/../../libLLVM.so")
+target_link_libraries(host_scene PUBLIC OpenGL::OpenGL OpenGL::EGL GTest::gmock GTest::gtest_main)
+file(GLOB sources CONFIGURE_DEPENDS host/*_test.cpp)
+add_executable(host_tests ${sources})
+add_executable(memory_tests memory/memory_test.cpp memory/failing_malloc.cpp)
+foreach(name host memory)
+  target_link_libraries(${name}_tests PRIVATE host_scene)
+  add_dependencies(${name}_tests driver)
+  add_test(NAME ${name} COMMAND ${name}_tests)
+endforeach()
+
 # osmesa/ is linked as OSMesa's users link: with no other GL library.
 add_executable(osmesa_tests osmesa/osmesa_test.cpp)
 target_link_libraries(osmesa_tests PRIVATE OSMesa GTest::gmock GTest::gtest_main)

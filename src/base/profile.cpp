@@ -13,6 +13,7 @@
 
 #include "base/enum_array.h"
 #include "base/log.h"
+#include "base/process_mutex.h"
 
 namespace tessera::profile {
 namespace {
@@ -28,7 +29,7 @@ struct Totals {
   EnumArray<Stage, std::atomic<uint64_t>> stages{};
   EnumArray<Tally, std::atomic<uint64_t>> tallies{};
 
-  std::mutex mutex;
+  ProcessMutex mutex;
   std::map<std::string, ProgramCost, std::less<>> programs;
   // Of the time from the first draw to the end of the last loop.
   uint64_t first_draw = 0;

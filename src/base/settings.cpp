@@ -1,7 +1,6 @@
 #include "base/settings.h"
 
 #include <fmt/core.h>
-#include <sched.h>
 
 #include <algorithm>
 #include <array>
@@ -14,6 +13,7 @@
 #include <utility>
 
 #include "base/log.h"
+#include "base/usable_cores.h"
 
 namespace tessera {
 namespace {
@@ -78,17 +78,11 @@ Isa best_isa() {
 #endif
 }
 
-uint32_t usable_cores() {
-  cpu_set_t cores;
-  if (sched_getaffinity(0, sizeof cores, &cores) != 0) return 1;
-  return std::clamp<uint32_t>(CPU_COUNT(&cores), 1, max_threads);
-}
-
 Settings read_settings() {
   return {
       .executor = read_choice<Executor>("TESSERA_EXECUTOR", executor_names).value_or(Executor::tiered),
       .isa = std::min(best_isa(), read_choice<Isa>("TESSERA_ISA", isa_names).value_or(Isa::avx512)),
-      .threads = read_count("TESSERA_THREADS", max_threads).value_or(usable_cores()),
+      .threads = read_count("TESSERA_THREADS", max_threads).value_or(std::min(usable_cores(), max_threads)),
       .shader_timeout = read_count("TESSERA_SHADER_TIMEOUT", 1'000'000).value_or(Settings{}.shader_timeout),
       .debug = read_choice<bool>("TESSERA_DEBUG", switch_names).value_or(false),
       .stats = read_choice<bool>("TESSERA_STATS", switch_names).value_or(false),

@@ -5,6 +5,8 @@
 #include <utility>
 #include <vector>
 
+#include "base/process_mutex.h"
+
 namespace tessera {
 
 // Keeps a bounded number of things that are costly to make, for any thread to reuse. The latest is taken first.
@@ -28,7 +30,7 @@ class SpareList {
   }
 
  private:
-  std::mutex mutex_;
+  ProcessMutex mutex_;
   std::vector<T> spares_;
 };
 

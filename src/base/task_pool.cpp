@@ -15,6 +15,7 @@
 
 #include "base/blocked_signals.h"
 #include "base/float_environment.h"
+#include "base/process_mutex.h"
 #include "base/profile.h"
 #include "base/settings.h"
 
@@ -107,8 +108,7 @@ class Pool {
   // Never destroyed: workers outlive the host's exit handlers.
   static Pool& instance() {
     static Pool* const pool = [] {
-      pthread_atfork([] { instance().come_to_rest(); }, [] { instance().mutex_.unlock(); },
-                     [] { new (&instance()) Pool; });  // The child has no workers, and starts its own.
+      watch_for_forks();
       return new Pool;
     }();
     return *pool;
@@ -153,6 +153,18 @@ class Pool {
     const std::lock_guard lock(mutex_);
     changed_.notify_all();
   }
+
+  // Leaves the mutex locked and no job half done, so that a forked child inherits whole objects.
+  void come_to_rest() {
+    while (true) {
+      help_until([this] { return unfinished_jobs_ == 0; }, Deadline::max());
+      mutex_.lock();
+      if (unfinished_jobs_ == 0) return;
+      mutex_.unlock();
+    }
+  }
+
+  void leave_rest() { mutex_.unlock(); }
 
  private:
   void wait_until(FunctionRef<bool()> done, Deadline deadline, FunctionRef<bool()> do_some_work) {
@@ -220,16 +232,6 @@ class Pool {
     return nullptr;
   }
 
-  // Leaves the mutex locked and no job half done, so that a forked child inherits whole objects.
-  void come_to_rest() {
-    while (true) {
-      help_until([this] { return unfinished_jobs_ == 0; }, Deadline::max());
-      mutex_.lock();
-      if (unfinished_jobs_ == 0) return;
-      mutex_.unlock();
-    }
-  }
-
   std::mutex mutex_;
   std::condition_variable changed_;
   std::vector<Loop*> loops_;
@@ -283,5 +285,9 @@ bool run_in_background(Ref<BackgroundJob> job) { return Pool::instance().start(s
 void help_until(FunctionRef<bool()> done, Deadline deadline) { Pool::instance().help_until(done, deadline); }
 
 void wake_helpers() { Pool::instance().announce(); }
+
+void hold_pool_at_rest() { Pool::instance().come_to_rest(); }
+void release_pool() { Pool::instance().leave_rest(); }
+void restart_pool() { new (&Pool::instance()) Pool; }
 
 }  // namespace tessera

@@ -36,4 +36,10 @@ using Deadline = std::chrono::steady_clock::time_point;
 void help_until(FunctionRef<bool()> done, Deadline deadline = Deadline::max());
 void wake_helpers();
 
+// For the fork handlers. The first waits until no job is half done, and keeps the pool so until the parent calls the
+// second. The child, which has no workers, calls the third.
+void hold_pool_at_rest();
+void release_pool();
+void restart_pool();
+
 }  // namespace tessera

@@ -4,6 +4,7 @@
 #include <new>
 
 #include "base/float_environment.h"
+#include "base/log.h"
 #include "base/settings.h"
 #include "render/command.h"
 
@@ -137,17 +138,24 @@ bool Device::try_to_run(Serial last) {
   }
   const FloatEnvironment environment;
   while (std::unique_ptr<Command> command = next_command(last)) {
-    try {
-      if (!is_lost()) command->execute();
-    } catch (const std::bad_alloc&) {
-      out_of_memory_ = true;
-    }
+    if (!is_lost()) execute(*command);
     command.reset();
     ++completed_;
     wake_helpers();
   }
   wake_helpers();
   return true;
+}
+
+void Device::execute(Command& command) {
+  try {
+    command.execute();
+  } catch (const std::bad_alloc&) {
+    out_of_memory_ = true;
+  }
+  if (is_lost()) {
+    log_message("a shader ran for longer than TESSERA_SHADER_TIMEOUT allows, so the contexts that share it are lost");
+  }
 }
 
 // With nothing more to run, this also ends the run under the same lock, so that no promise falls between the two.

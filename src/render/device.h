@@ -58,6 +58,7 @@ class Device final : public BackgroundJob {
   bool is_done(Serial serial) const { return completed_.load(std::memory_order_acquire) >= serial; }
   void adopt(Resource& resource);
   bool try_to_run(Serial last);
+  void execute(Command& command);
   std::unique_ptr<Command> next_command(Serial last);
   bool start_worker();
 

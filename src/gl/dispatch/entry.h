@@ -1,6 +1,7 @@
 #pragma once
 
 // What the generated entry points are made of.
+#include "base/float_environment.h"
 #include "gl/api.h"
 #include "gl/command_mode.h"
 #include "gl/types.h"

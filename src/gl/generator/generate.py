@@ -1,6 +1,7 @@
 """Writes the parts of the GL layer that are data: types, constants, names and entry points."""
 
 import argparse
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -9,6 +10,8 @@ from display_lists import heeded_modes, recording
 from registry import APIS, Registry, read_extension_table, read_registry
 
 HASH_SLOTS = 8192
+# The commands that programs call most often, and that do no arithmetic.
+ONLY_COPIES = re.compile(r"gl((Vertex|Normal|Color|TexCoord|MultiTexCoord)[1-4]fv?|Bind(Buffer|VertexArray)\w*)")
 
 
 def types_header(registry: Registry) -> list[str]:
@@ -76,7 +79,9 @@ def entry_point(registry: Registry, binding: Binding) -> str:
     apis = {api for name in binding.names for api in registry.commands[name].apis}
     gate = sum(1 << APIS.index(api) for api in apis)
     arguments = ", ".join(filter(None, ["*context", binding.arguments]))
+    environment = "" if ONLY_COPIES.fullmatch(command.name) else "const DefaultFloatEnvironment environment;"
     return f"""{command.result} {command.name}({parameters}) noexcept {{
+  {environment}
   if (const auto [context, records] = enter("{command.name}", {gate:#x}, {heeded_modes(command)}); context) {{
     try {{
       {recording(command) if "compatibility" in apis else ""}

@@ -3,6 +3,7 @@
 #include <mutex>
 #include <unordered_map>
 
+#include "base/process_mutex.h"
 #include "gl/framebuffer/renderbuffer.h"
 #include "gl/names.h"
 #include "gl/texture/texture.h"
@@ -13,7 +14,7 @@ namespace {
 using Fault = ExportedImage::Fault;
 
 struct PublishedImages {
-  std::mutex mutex;
+  ProcessMutex mutex;
   std::unordered_map<const void*, std::shared_ptr<const StoredImage>> by_handle;
 };
 

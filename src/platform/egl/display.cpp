@@ -3,6 +3,7 @@
 
 #include <list>
 
+#include "base/process_mutex.h"
 #include "platform/egl/attributes.h"
 #include "platform/egl/commands.h"
 #include "platform/egl/platforms.h"
@@ -27,7 +28,7 @@ constexpr const char* windowed_extensions =
 
 // A display's handle stays valid for as long as the process lives.
 struct Displays {
-  std::mutex mutex;
+  ProcessMutex mutex;
   std::list<Display> all;
 };
 

@@ -9,6 +9,7 @@
 #include <mutex>
 #include <unordered_map>
 
+#include "base/process_mutex.h"
 #include "base/ref.h"
 #include "gl/window_system.h"
 #include "platform/context.h"
@@ -96,7 +97,7 @@ class HandleTable {
   }
 
  private:
-  std::mutex mutex_;
+  ProcessMutex mutex_;
   std::unordered_map<void*, Ref<T>> objects_;
 };
 
@@ -126,7 +127,7 @@ class Display : public Labelled {
   HandleTable<EglImage> images;
 
  private:
-  mutable std::mutex mutex_;
+  mutable ProcessMutex mutex_;
   std::atomic<bool> is_initialized_{false};
   std::shared_ptr<WindowSystem> windows_;
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/process_mutex.h"
 #include "platform/x11/x11_presenter.h"
 #include "platform/x11/xlib.h"
 
@@ -16,7 +17,7 @@ struct ContextEntry {
 
 // Objects are taken out under the lock, and die outside it: destroying a context waits for its rendering.
 struct Registry {
-  std::mutex mutex;
+  ProcessMutex mutex;
   std::map<Display*, GlxDisplay> displays;
   std::map<GLXContext, ContextEntry> contexts;
 };

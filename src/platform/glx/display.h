@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "base/process_mutex.h"
 #include "platform/context.h"
 #include "platform/x11/connection.h"
 
@@ -130,7 +131,7 @@ class GlxDisplay {
 
   Ref<x11::Connection> connection_;
   std::vector<ScreenConfigs> screens_;
-  std::mutex mutex_;
+  ProcessMutex mutex_;
   std::map<XID, Ref<GlxDrawable>> drawables_;
 };
 

@@ -8,6 +8,7 @@
 #include <unordered_map>
 
 #include "base/log.h"
+#include "base/process_mutex.h"
 #include "gl/window_system.h"
 #include "platform/context.h"
 #include "platform/context_request.h"
@@ -61,7 +62,7 @@ class BufferContext final : public Context {
 };
 
 struct Contexts {
-  std::mutex mutex;
+  ProcessMutex mutex;
   std::unordered_map<OSMesaContext, Ref<BufferContext>> by_handle;
 };
 

@@ -3,6 +3,7 @@
 #include <map>
 #include <mutex>
 
+#include "base/process_mutex.h"
 #include "base/shared_library.h"
 
 // Last, as they define macros with common names.
@@ -33,7 +34,7 @@ struct OpenDisplay {
 };
 
 struct OpenDisplays {
-  std::mutex mutex;
+  ProcessMutex mutex;
   std::map<Display*, OpenDisplay> all;
 };
 
