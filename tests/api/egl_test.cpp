@@ -189,12 +189,12 @@ TEST_F(EglTest, PbufferSizesAreChecked) {
 TEST_F(EglTest, VersionAndFlagsChooseTheProfile) {
   const auto profile_for = [&](const Attributes& request) {
     EXPECT_TRUE(bind(create_context(request))) << testing::PrintToString(request);
-    EXPECT_EQ(get_integer(GL_MAJOR_VERSION) * 10 + get_integer(GL_MINOR_VERSION), 33);
+    EXPECT_EQ(get_integer(GL_MAJOR_VERSION) * 10 + get_integer(GL_MINOR_VERSION), 46);
     return get_integer(GL_CONTEXT_PROFILE_MASK);
   };
   const Attributes forward = {EGL_CONTEXT_OPENGL_FORWARD_COMPATIBLE, EGL_TRUE};
   const Attributes compatible = {EGL_CONTEXT_OPENGL_PROFILE_MASK, EGL_CONTEXT_OPENGL_COMPATIBILITY_PROFILE_BIT};
-  for (const Attributes& request : {version(3, 2), version(3, 3), version(3, 0, forward), version(3, 1, forward)}) {
+  for (const Attributes& request : {version(3, 2), version(4, 6), version(3, 0, forward), version(3, 1, forward)}) {
     EXPECT_EQ(profile_for(request), GL_CONTEXT_CORE_PROFILE_BIT) << testing::PrintToString(request);
   }
   for (const Attributes& request : {Attributes{}, version(2, 1), version(3, 1), version(3, 3, compatible)}) {
@@ -206,16 +206,38 @@ TEST_F(EglTest, VersionAndFlagsChooseTheProfile) {
 
 TEST_F(EglTest, ImpossibleRequestsFail) {
   for (const Attributes& request :
-       {version(3, 4), version(4, 0), version(-1, 0), version(3, 1 << 30),
+       {version(3, 4), version(4, 7), version(-1, 0), version(3, 1 << 30),
         version(2, 1, {EGL_CONTEXT_OPENGL_FORWARD_COMPATIBLE, EGL_TRUE}),
-        version(3, 3, {EGL_CONTEXT_OPENGL_PROFILE_MASK, 3}), version(3, 3, {EGL_CONTEXT_OPENGL_ROBUST_ACCESS, 1})}) {
+        version(3, 3, {EGL_CONTEXT_OPENGL_PROFILE_MASK, 3}),
+        version(3, 3, {EGL_CONTEXT_OPENGL_ROBUST_ACCESS, 1, EGL_CONTEXT_OPENGL_NO_ERROR_KHR, 1})}) {
     SCOPED_TRACE(testing::PrintToString(request));
     EXPECT_EGL_ERROR(EGL_BAD_MATCH, create_context(request));
   }
   EXPECT_EGL_ERROR(EGL_BAD_ATTRIBUTE, create_context({EGL_WIDTH, 1}));
   EXPECT_EGL_ERROR(EGL_BAD_ATTRIBUTE, create_context({EGL_CONTEXT_FLAGS_KHR, 8}));
   EXPECT_EGL_ERROR(EGL_BAD_CONTEXT, create_context(version(3, 3), EGL_NO_CONFIG_KHR, &display));
-  EXPECT_EGL_ERROR(EGL_BAD_PARAMETER, eglBindAPI(EGL_OPENGL_ES_API));
+  EXPECT_EGL_ERROR(EGL_BAD_PARAMETER, eglBindAPI(EGL_OPENVG_API));
+  const Attributes notified = {EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY, EGL_LOSE_CONTEXT_ON_RESET};
+  EXPECT_EGL_ERROR(EGL_BAD_MATCH, create_context(notified, EGL_NO_CONFIG_KHR, create_context({})));
+}
+
+TEST_F(EglTest, EachVersionOfEsGetsTheHighestThatIsCompatible) {
+  ASSERT_TRUE(eglBindAPI(EGL_OPENGL_ES_API));
+  const auto version_for = [&](const Attributes& request) -> std::string {
+    return bind(create_context(request)) ? reinterpret_cast<const char*>(glGetString(GL_VERSION)) : "";
+  };
+  EXPECT_THAT(version_for({}), StartsWith("OpenGL ES-CM 1.1 Tessera"));
+  for (const Attributes& request : {version(2, 0), version(3, 0), version(3, 2)})
+    EXPECT_THAT(version_for(request), StartsWith("OpenGL ES 3.2 Tessera"));
+  EXPECT_GL_ERROR(GL_INVALID_ENUM, glEnable(GL_PROGRAM_POINT_SIZE));
+  EXPECT_GL_ERROR(GL_INVALID_ENUM, glBindBuffer(GL_QUERY_BUFFER, 0));
+  EXPECT_EGL_ERROR(EGL_BAD_MATCH, create_context(version(3, 3)));
+}
+
+TEST_F(EglTest, AContextWithoutErrorsReportsNone) {
+  ASSERT_TRUE(bind(create_context(version(4, 6, {EGL_CONTEXT_OPENGL_NO_ERROR_KHR, EGL_TRUE}))));
+  EXPECT_EQ(get_integer(GL_CONTEXT_FLAGS), GL_CONTEXT_FLAG_NO_ERROR_BIT);
+  EXPECT_GL_ERROR(GL_NO_ERROR, glBindVertexArray(5));
 }
 
 TEST_F(EglTest, DebugCallbackGetsTheCallTheLabelAndTheReason) {
@@ -226,11 +248,11 @@ TEST_F(EglTest, DebugCallbackGetsTheCallTheLabelAndTheReason) {
   control([](EGLenum, const char* command, EGLint, EGLLabelKHR, EGLLabelKHR object,
              const char* message) { *static_cast<std::string*>(object) = std::string(command) + ": " + message; },
           nullptr);
-  EXPECT_EGL_ERROR(EGL_BAD_MATCH, create_context(version(4, 6)));
+  EXPECT_EGL_ERROR(EGL_BAD_MATCH, create_context(version(4, 7)));
   control(nullptr, nullptr);
   label(display, EGL_OBJECT_DISPLAY_KHR, display, nullptr);
   EXPECT_THAT(heard, StartsWith("eglCreateContext: "));
-  EXPECT_THAT(heard, HasSubstr("up to 3.3"));
+  EXPECT_THAT(heard, HasSubstr("no version 4.7"));
 }
 
 TEST_F(EglTest, SurfacelessContextDrawsIntoFramebufferObjects) {

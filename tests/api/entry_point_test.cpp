@@ -1,49 +1,16 @@
 #include <EGL/egl.h>
 
-#include <fstream>
+#include <regex>
 #include <set>
 
 #include "api/gl_test.h"
+#include "api/registry.h"
 
 namespace tessera::test {
 namespace {
 
 using testing::HasSubstr;
-using testing::Not;
 using EntryPointTest = GlTest;
-
-std::string attribute(const std::string& line, const std::string& name) {
-  const size_t at = line.find(name + "=\"");
-  if (at == std::string::npos) return "";
-  const size_t start = at + name.size() + 2;
-  return line.substr(start, line.find('"', start) - start);
-}
-
-// The commands that these features and extensions of gl.xml give a profile. Each tag has a line to itself.
-std::set<std::string> commands_of(const std::set<std::string>& sources, bool compatibility) {
-  std::set<std::string> commands;
-  std::ifstream registry(TESSERA_GL_XML);
-  bool in_source = false;
-  bool applies = false;
-  bool removes = false;
-  for (std::string line; std::getline(registry, line);) {
-    const auto has = [&](const char* text) { return line.find(text) != std::string::npos; };
-    if (has("<feature ") || has("<extension ")) {
-      in_source = sources.contains(attribute(line, " name"));
-    } else if (has("<require") || has("<remove")) {
-      applies =
-          in_source && attribute(line, "profile") != (compatibility ? "core" : "compatibility") && !has("api=\"gles");
-      removes = has("<remove");
-    } else if (applies && has("<command name")) {
-      if (removes) {
-        commands.erase(attribute(line, "name"));
-      } else {
-        commands.insert(attribute(line, "name"));
-      }
-    }
-  }
-  return commands;
-}
 
 // The caller removes the arguments in both of our ABIs, so a command takes as many of these zeros as it needs.
 void call_with_zeros(const std::string& name) {
@@ -53,45 +20,74 @@ void call_with_zeros(const std::string& name) {
   command(0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
 }
 
-// The parameter says whether the profile is the compatibility one.
-class CommandWalk : public GlTest, public testing::WithParamInterface<bool> {
- protected:
-  CommandWalk() : GlTest({.api = GetParam() ? Api::compatibility : Api::core}) {}
+// Commands that gl.xml files under an extension, but that exist only together with another which Tessera lacks.
+const std::regex conditional_commands(
+    "gl(Get)?NamedProgramLocalParameters?I\\w+|glVertexWeighthv?NV|glTexturePageCommitmentEXT");
 
-  void expect_implemented(const std::set<std::string>& commands) {
-    for (const std::string& name : commands) {
-      call_with_zeros(name);
-      if (name == "glBegin") call_with_zeros("glEnd");
-      if (glGetError() == GL_NO_ERROR) continue;
-      EXPECT_THAT(last_message(), Not(HasSubstr("does not implement"))) << name;
-      EXPECT_THAT(last_message(), Not(HasSubstr("not part of the context"))) << name;
-    }
+// gl.xml does not say of every constant which command takes it, so limits and bindings are also known by their names.
+const std::regex state_names("GL_(MAX|MIN|NUM)_\\w+|GL_\\w+_BINDING(_\\w+)?");
+// Those that glGet* does not take after all.
+const std::regex state_of_other_commands(
+    "GL_(MIN|MAX)_EXT|GL_(BUFFER|UNIFORM_BLOCK|VERTEX_ATTRIB(_ARRAY_BUFFER)?|PROGRAM|WEIGHT_ARRAY_BUFFER)_BINDING(_ARB)"
+    "?"
+    "|GL_MAX_(WIDTH|HEIGHT|DEPTH|LAYERS|COMBINED_DIMENSIONS|NAME_LENGTH)|GL_NUM_SAMPLE_COUNTS"
+    "|GL_(MAX_)?NUM_(ACTIVE_VARIABLES|COMPATIBLE_SUBROUTINES)|GL_MAX_PROGRAM_(?!TEXTURE_GATHER|MATRI)\\w+_ARB");
+// Those that are state only beside fixed function.
+const std::regex legacy_state(
+    "GL_TEXTURE_[12]D|GL_VERTEX_ARRAY|GL_MAX_TEXTURE_COORDS_ARB|GL_(?!ELEMENT)\\w+_ARRAY_BUFFER_BINDING_ARB");
+
+class RegistryWalk : public GlTest, public testing::WithParamInterface<Api> {
+ protected:
+  RegistryWalk()
+      : GlTest({.api = GetParam()}), required(read_requirements(GetParam(), advertised_extensions(GetParam()))) {}
+
+  static bool can_query(GLenum name) {
+    std::array<GLint, 256> values{};
+    glGetIntegerv(name, values.data());
+    if (glGetError() == GL_NO_ERROR) return true;
+    glGetIntegeri_v(name, 0, values.data());
+    return glGetError() == GL_NO_ERROR;
   }
+
+  const Requirements required;
 };
 
-INSTANTIATE_TEST_SUITE_P(EachProfile, CommandWalk, testing::Bool());
+INSTANTIATE_TEST_SUITE_P(EachApi, RegistryWalk, testing::Values(Api::core, Api::compatibility, Api::es, Api::es1));
 
-TEST_P(CommandWalk, EveryCommandIsImplementedAndSurvivesZeros) {
-  std::set<std::string> versions;
-  for (const char* version : {"1_0", "1_1", "1_2", "1_3", "1_4", "1_5", "2_0", "2_1", "3_0", "3_1", "3_2", "3_3"}) {
-    versions.insert(std::string("GL_VERSION_") + version);
+TEST_P(RegistryWalk, EveryCommandIsImplementedAndSurvivesZeros) {
+  EXPECT_GT(required.commands.size(), 140u);
+  EXPECT_EQ(required.commands.contains("glBegin"), GetParam() == Api::compatibility);
+  std::string missing;
+  for (const std::string& name : required.commands) {
+    call_with_zeros(name);
+    if (name == "glBegin") call_with_zeros("glEnd");
+    if (glGetError() == GL_NO_ERROR || std::regex_match(name, conditional_commands)) continue;
+    if (std::regex_search(last_message(), std::regex("does not implement|not part of the context")))
+      missing += name + " ";
   }
-  const std::set<std::string> commands = commands_of(versions, GetParam());
-  EXPECT_GT(commands.size(), 330u);
-  EXPECT_EQ(commands.contains("glBegin"), GetParam());
-  expect_implemented(commands);
+  EXPECT_EQ(missing, "");
 }
 
-TEST_P(CommandWalk, EveryCommandOfAnAdvertisedExtensionIsImplemented) {
-  std::set<std::string> extensions;
-  for (int index = 0; index < get_integer(GL_NUM_EXTENSIONS); ++index) {
-    extensions.insert(reinterpret_cast<const char*>(glGetStringi(GL_EXTENSIONS, index)));
+TEST_P(RegistryWalk, AllStateCanBeQueried) {
+  std::string missing;
+  int count = 0;
+  for (const Constant& constant : required.constants) {
+    const bool is_state =
+        constant.groups.find(",GetPName,") != std::string::npos || std::regex_match(constant.name, state_names);
+    if (!is_state || std::regex_match(constant.name, state_of_other_commands)) continue;
+    if ((GetParam() == Api::core || GetParam() == Api::es) && std::regex_match(constant.name, legacy_state)) continue;
+    ++count;
+    if (!can_query(constant.value)) missing += constant.name + " ";
   }
-  std::set<std::string> commands = commands_of(extensions, GetParam());
-  EXPECT_TRUE(commands.contains("glDebugMessageCallbackARB"));
-  // GL_ARB_vertex_attrib_binding has this one only together with 64-bit attributes.
-  if (!extensions.contains("GL_ARB_vertex_attrib_64bit")) commands.erase("glVertexAttribLFormat");
-  expect_implemented(commands);
+  EXPECT_GT(count, 100);
+  EXPECT_EQ(missing, "");
+}
+
+TEST_P(RegistryWalk, CommandsOfOtherApisAreRefused) {
+  for (const std::string name : {"glLoadIdentity", "glCreateProgram", "glLoadMatrixx", "glClearDepth"}) {
+    call_with_zeros(name);
+    EXPECT_EQ(glGetError(), required.commands.contains(name) ? GL_NO_ERROR : GL_INVALID_OPERATION) << name;
+  }
 }
 
 TEST_F(EntryPointTest, AMissingCommandSaysItsName) {

@@ -78,8 +78,8 @@ TEST_F(StateTest, LimitsReachWhatTheSpecificationRequires) {
 
 TEST_F(StateTest, StartsAsTheStateTablesSay) {
   const std::pair<GLenum, GLint> initial[] = {
-      {GL_MAJOR_VERSION, 3},
-      {GL_MINOR_VERSION, 3},
+      {GL_MAJOR_VERSION, 4},
+      {GL_MINOR_VERSION, 6},
       {GL_CONTEXT_PROFILE_MASK, GL_CONTEXT_CORE_PROFILE_BIT},
       {GL_CULL_FACE_MODE, GL_BACK},
       {GL_FRONT_FACE, GL_CCW},

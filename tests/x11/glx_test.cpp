@@ -161,11 +161,15 @@ TEST_F(GlxTest, ContextAttributesChooseTheProfileOrRaiseAnError) {
       display, None, create_context(config, {GLX_CONTEXT_MAJOR_VERSION_ARB, 3, GLX_CONTEXT_MINOR_VERSION_ARB, 3})));
   expect_tessera();
   EXPECT_EQ(get_integer(GL_CONTEXT_PROFILE_MASK), GL_CONTEXT_CORE_PROFILE_BIT);
+  ASSERT_TRUE(glXMakeCurrent(display, None,
+                             create_context(config, {GLX_CONTEXT_MAJOR_VERSION_ARB, 2, GLX_CONTEXT_PROFILE_MASK_ARB,
+                                                     GLX_CONTEXT_ES_PROFILE_BIT_EXT})));
+  EXPECT_THAT(reinterpret_cast<const char*>(glGetString(GL_VERSION)), testing::StartsWith("OpenGL ES 3.2 Tessera"));
   const auto error_for = [&](const Attributes& attributes) {
     EXPECT_EQ(create_context(config, attributes), nullptr);
     return take_error();
   };
-  EXPECT_EQ(error_for({GLX_CONTEXT_MAJOR_VERSION_ARB, 4}), glx_error(9));  // GLXBadFBConfig
+  EXPECT_EQ(error_for({GLX_CONTEXT_MAJOR_VERSION_ARB, 5}), BadMatch);
   EXPECT_EQ(error_for({GLX_CONTEXT_PROFILE_MASK_ARB, 3}), glx_error(13));  // GLXBadProfileARB
   EXPECT_EQ(error_for({GLX_CONTEXT_MINOR_VERSION_ARB, 9}), BadMatch);
   EXPECT_EQ(error_for({GLX_WIDTH, 1}), BadValue);

@@ -180,10 +180,10 @@ constexpr StateVariable buffer_variables[] = {
 
 std::span<const StateVariable> BufferState::variables() const { return buffer_variables; }
 
-Ref<Buffer> checked_buffer(Context& context, BufferName name) {
+Ref<Buffer> checked_buffer(Context& context, BufferName name, GLenum error_if_unbound) {
   if (name.kind == BufferName::Kind::bound_to) {
     const Ref<Buffer>* bound = checked_binding_point(context, name.value);
-    if (bound && !*bound) context.raise(GL_INVALID_OPERATION, "no buffer is bound to {}", EnumName{name.value});
+    if (bound && !*bound) context.raise(error_if_unbound, "no buffer is bound to {}", EnumName{name.value});
     return bound ? *bound : nullptr;
   }
   if (name.kind == BufferName::Kind::existing || name.value == 0) return checked_object<Buffer>(context, name.value);

@@ -43,6 +43,10 @@ bool check_outside_mapping(Context& context, const Buffer& buffer, GLintptr offs
          context.reject(GL_INVALID_OPERATION, "part of the range of buffer {} is mapped", buffer.name());
 }
 
+const TexelLayout& element_layout(const InternalFormat& format) {
+  return format_info(buffer_texel_format(format.format)).layout;
+}
+
 // The bytes of one element of `internal`, converted from a pixel of the application's.
 using Element = std::array<std::byte, 16>;
 std::optional<Element> convert_element(Context& context, const InternalFormat& internal, GLenum format, GLenum type,
@@ -62,7 +66,7 @@ std::optional<Element> convert_element(Context& context, const InternalFormat& i
   Element element{};
   if (!value) return element;
   render::convert_pixels(
-      context.recorder(), {.start = reinterpret_cast<uintptr_t>(element.data()), .layout = internal.info().layout},
+      context.recorder(), {.start = reinterpret_cast<uintptr_t>(element.data()), .layout = element_layout(internal)},
       {.start = reinterpret_cast<uintptr_t>(value), .layout = client->layout(Aspect::color)}, {1, 1, 1}, Aspect::color);
   return element;
 }
@@ -213,7 +217,7 @@ void copy_buffer_sub_data(Context& context, BufferName read_name, BufferName wri
 
 void clear_buffer_contents(Context& context, BufferName name, GLenum internal_format, GLintptr offset,
                            const GLsizeiptr* size, GLenum format, GLenum type, const void* value) {
-  const Ref<Buffer> buffer = checked_buffer(context, name);
+  const Ref<Buffer> buffer = checked_buffer(context, name, GL_INVALID_VALUE);
   if (!buffer) return;
   const InternalFormat* internal = find_internal_format(context.api(), internal_format, InternalFormat::buffer_texture);
   if (!internal) {
@@ -221,7 +225,7 @@ void clear_buffer_contents(Context& context, BufferName name, GLenum internal_fo
                          EnumName{internal_format});
   }
   const GLsizeiptr length = size ? *size : static_cast<GLsizeiptr>(buffer->size());
-  const GLsizeiptr element_size = internal->info().layout.bytes;
+  const GLsizeiptr element_size = element_layout(*internal).bytes;
   if (!check_outside_mapping(context, *buffer, offset, length)) return;
   if (offset % element_size != 0 || length % element_size != 0) {
     return context.raise(GL_INVALID_VALUE, "offset {} and size {} must be multiples of the element size, {}", offset,

@@ -72,7 +72,7 @@ void invalidate_framebuffer(Context& context, const FramebufferChoice& choice, G
 // clears.cpp
 
 // GL: ClearColor(Iu?iEXT)? -> $0...
-// GL: ClearColorx -> Fixed{$0...}
+// GL: ClearColorx -> std::array{from_fixed($0), from_fixed($1), from_fixed($2), from_fixed($3)}.data()
 void clear_color(Context& context, InputValues channels);
 // GL: ClearDepthf?
 // GL: ClearDepthx -> from_fixed($0)

@@ -70,7 +70,7 @@ def _family(registry: Registry, header: Path, function: str, pattern: str, templ
 
 
 def _signature(command: Command) -> list[str]:
-    return [command.result, *(parameter.type for parameter in command.parameters)]
+    return [command.result, *(re.sub(r"const| ", "", parameter.type) for parameter in command.parameters)]
 
 
 def _add_aliases(registry: Registry, bindings: dict[str, Binding]) -> None:

@@ -7,8 +7,8 @@ from registry import Command, Parameter
 
 # Commands that make vertices. They add themselves to a list, in a form that can be compiled into meshes.
 VERTEX = re.compile(
-    r"gl(Begin|End|ArrayElement|Rect\w+|EdgeFlagv?|Index(ub|[sifd])v?|FogCoord[fd]v?"
-    r"|(Vertex|VertexAttribI?|Normal|Color|SecondaryColor|TexCoord|MultiTexCoord)P?[1-4]\w+)"
+    r"gl(Begin|End|ArrayElement|Rect\w+|EdgeFlagv?|Index(ub|[sifd])v?|FogCoord[fdh]\w*"
+    r"|(Vertex|VertexAttrib[Is]?|Normal|Color|SecondaryColor|TexCoord|MultiTexCoord)P?[1-4]\w+)"
 )
 # Commands that are recorded, and may join a batch of vertices when they run.
 BATCHED = re.compile(r"gl(CallLists?|PrimitiveRestartNV|Eval(Coord|Point)\w+)")

@@ -84,6 +84,8 @@ def _read_command(element: Element) -> Command:
 
 def _applies(block: Element, api: str) -> bool:
     """Whether a <feature>, <require> or <remove> speaks of `api`."""
+    if api == "es1" and block.tag == "require" and block.get("api") == "gles2":
+        return True  # An extension that ES 1.1 borrows, such as KHR_debug.
     return block.get("api") in (None, REGISTRY_APIS[api]) and block.get("profile") in (None, "common", api)
 
 

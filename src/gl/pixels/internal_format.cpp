@@ -361,4 +361,13 @@ const InternalFormat& internal_format_of(Format format) {
   unreachable();
 }
 
+Format buffer_texel_format(Format format) {
+  switch (format) {
+    case Format::rgb32f: return Format::rgb32f_tight;
+    case Format::rgb32ui: return Format::rgb32ui_tight;
+    case Format::rgb32i: return Format::rgb32i_tight;
+    default: return format;
+  }
+}
+
 }  // namespace tessera::gl

@@ -78,4 +78,7 @@ const InternalFormat* find_internal_format(Api api, GLenum name, InternalFormat:
 // The format of an image that the window system made.
 const InternalFormat& internal_format_of(Format format);
 
+// A buffer's texels are not padded as those of an image are.
+Format buffer_texel_format(Format format);
+
 }  // namespace tessera::gl

@@ -1,7 +1,9 @@
 #include "gl/state/implementation_api.h"
 
+#include <unistd.h>
+
 #include <algorithm>
-#include <string>
+#include <array>
 #include <string_view>
 
 #include "base/settings.h"
@@ -121,7 +123,24 @@ constexpr StateVariable hint_row() {
           .apis = hint_targets[index].apis};
 }
 
+// Textures and buffers live in the machine's own memory.
+int64_t kilobytes(int pages_name) { return int64_t{sysconf(pages_name)} * sysconf(_SC_PAGESIZE) / 1024; }
+void put_total_memory(Context&, GLuint, OutputValues out) { out.put(kilobytes(_SC_PHYS_PAGES)); }
+void put_free_memory(Context&, GLuint, OutputValues out) { out.put(kilobytes(_SC_AVPHYS_PAGES)); }
+// In all and in the largest block, and then the same of auxiliary memory.
+void put_free_pool(Context&, GLuint, OutputValues out) {
+  out.put(kilobytes(_SC_AVPHYS_PAGES), kilobytes(_SC_AVPHYS_PAGES), 0, 0);
+}
+
 constexpr StateVariable implementation_variables[] = {
+    {GL_GPU_MEMORY_INFO_DEDICATED_VIDMEM_NVX, put_total_memory},
+    {GL_GPU_MEMORY_INFO_TOTAL_AVAILABLE_MEMORY_NVX, put_total_memory},
+    {GL_GPU_MEMORY_INFO_CURRENT_AVAILABLE_VIDMEM_NVX, put_free_memory},
+    constant_row<0>(GL_GPU_MEMORY_INFO_EVICTION_COUNT_NVX),
+    constant_row<0>(GL_GPU_MEMORY_INFO_EVICTED_MEMORY_NVX),
+    {GL_VBO_FREE_MEMORY_ATI, put_free_pool},
+    {GL_TEXTURE_FREE_MEMORY_ATI, put_free_pool},
+    {GL_RENDERBUFFER_FREE_MEMORY_ATI, put_free_pool},
     {GL_MAJOR_VERSION, [](Context& context, GLuint, OutputValues out) { out.put(context.version() / 10); }},
     {GL_MINOR_VERSION, [](Context& context, GLuint, OutputValues out) { out.put(context.version() % 10); }},
     {GL_CONTEXT_FLAGS, [](Context& context, GLuint, OutputValues out) { out.put(context_flags(context.config())); }},
@@ -156,10 +175,13 @@ constexpr StateVariable implementation_variables[] = {
 };
 
 const char* renderer_name() {
-  static const auto* const name =
-      new std::string(fmt::format("Tessera " TESSERA_VERSION " ({}, {} thread{})", isa_name(settings().isa),
-                                  settings().threads, settings().threads == 1 ? "" : "s"));
-  return name->c_str();
+  static const auto name = [] {
+    std::array<char, 64> text{};
+    fmt::format_to_n(text.data(), text.size() - 1, "Tessera " TESSERA_VERSION " ({}, {} thread{})",
+                     isa_name(settings().isa), settings().threads, settings().threads == 1 ? "" : "s");
+    return text;
+  }();
+  return name.data();
 }
 
 const GLubyte* as_gl_string(const char* text) { return reinterpret_cast<const GLubyte*>(text); }

@@ -18,6 +18,11 @@ void put_point_size_range(Context&, GLuint, OutputValues out) { out.put(1, rende
 void put_line_width_range(Context&, GLuint, OutputValues out) { out.put(1, render::max_line_width); }
 void put_size_granularity(Context&, GLuint, OutputValues out) { out.put(0.125f); }
 
+// The vertex that chooses a primitive's layer and viewport.
+void put_selecting_vertex(Context& context, GLuint, OutputValues out) {
+  out.put(context.is_es() ? GL_LAST_VERTEX_CONVENTION : GL_PROVOKING_VERTEX);
+}
+
 void put_viewport(Context& context, GLuint index, OutputValues out) {
   const ViewportArea& area = raster(context).viewports[index];
   out.put(area.x, area.y, area.width, area.height);
@@ -59,6 +64,8 @@ constexpr StateVariable raster_variables[] = {
      sample_mask_words},
 
     constant_row<max_viewport_size, max_viewport_size>(GL_MAX_VIEWPORT_DIMS),
+    {GL_LAYER_PROVOKING_VERTEX, put_selecting_vertex},
+    {GL_VIEWPORT_INDEX_PROVOKING_VERTEX, put_selecting_vertex},
     constant_row<max_viewports>(GL_MAX_VIEWPORTS),
     {GL_VIEWPORT_BOUNDS_RANGE, [](Context&, GLuint, OutputValues out) { out.put(-viewport_bound, viewport_bound); }},
     constant_row<render::subpixel_bits>(GL_VIEWPORT_SUBPIXEL_BITS),

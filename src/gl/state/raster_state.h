@@ -32,6 +32,7 @@ struct ViewportArea {
   ViewportArea(const WindowRect& rect)
       : ViewportArea(static_cast<float>(rect.x), static_cast<float>(rect.y), static_cast<float>(rect.width),
                      static_cast<float>(rect.height)) {}
+  ViewportArea within_limits() const;
   bool operator==(const ViewportArea&) const = default;
 };
 

@@ -43,26 +43,28 @@ bool check_sizes(Context& context, GLsizei count, InputValues values) {
   return true;
 }
 
-ViewportArea within_limits(const ViewportArea& area) {
+}  // namespace
+
+ViewportArea ViewportArea::within_limits() const {
   // A NaN becomes the lower bound.
   const auto limit = [](float value, float least, float most) { return value > least ? std::min(value, most) : least; };
-  return {limit(area.x, -viewport_bound, viewport_bound), limit(area.y, -viewport_bound, viewport_bound),
-          limit(area.width, 0, max_viewport_size), limit(area.height, 0, max_viewport_size)};
+  return {limit(x, -viewport_bound, viewport_bound), limit(y, -viewport_bound, viewport_bound),
+          limit(width, 0, max_viewport_size), limit(height, 0, max_viewport_size)};
 }
-
-}  // namespace
 
 void viewport(Context& context, GLint x, GLint y, GLsizei width, GLsizei height) {
   if (!check_not_negative(context, "width", width) || !check_not_negative(context, "height", height)) return;
-  set_all(context, context.state<RasterState>().viewports, within_limits(WindowRect{x, y, width, height}));
+  set_all(context, context.state<RasterState>().viewports,
+          ViewportArea(WindowRect{x, y, width, height}).within_limits());
   tell_surface_of_viewport(context, x, y, width, height);
 }
 
 void set_viewports(Context& context, GLuint first, GLsizei count, InputValues values) {
   if (!check_span(context, first, count) || !check_sizes(context, count, values)) return;
   set_some(context, context.state<RasterState>().viewports, first, count, [&](size_t at) {
-    return within_limits({values.as_float(4 * at), values.as_float(4 * at + 1), values.as_float(4 * at + 2),
-                          values.as_float(4 * at + 3)});
+    return ViewportArea(values.as_float(4 * at), values.as_float(4 * at + 1), values.as_float(4 * at + 2),
+                        values.as_float(4 * at + 3))
+        .within_limits();
   });
 }
 

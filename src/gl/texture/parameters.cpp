@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "gl/checks.h"
+#include "gl/legacy/fixed_function/parameters.h"
 #include "gl/names.h"
 #include "gl/state_rows.h"
 #include "gl/texture/choices.h"
@@ -65,7 +66,8 @@ void set_sampling(Context& context, Texture& texture, GLenum pname, InputValues 
 float clamp_priority(float priority) { return priority > 0 ? std::min(priority, 1.0f) : 0; }
 
 bool is_legacy_parameter(GLenum pname) {
-  return is_one_of(pname, {GL_DEPTH_TEXTURE_MODE, GL_GENERATE_MIPMAP, GL_TEXTURE_PRIORITY, GL_TEXTURE_RESIDENT});
+  return is_one_of(pname, {GL_DEPTH_TEXTURE_MODE, GL_GENERATE_MIPMAP, GL_TEXTURE_PRIORITY, GL_TEXTURE_RESIDENT,
+                           GL_TEXTURE_CROP_RECT_OES});
 }
 
 bool check_api_has(Context& context, GLenum pname) {
@@ -99,6 +101,10 @@ void set_texture_parameter(Context& context, Texture& texture, GLenum pname, Inp
       is_valid = check_enum(context, "param", view.depth_mode, {GL_RED, GL_LUMINANCE, GL_INTENSITY, GL_ALPHA});
       break;
     case GL_GENERATE_MIPMAP: texture.legacy.generates_mipmaps = values.as_float() != 0; return;
+    case GL_TEXTURE_CROP_RECT_OES:
+      if (form == ParameterForm::scalar) return context.raise(GL_INVALID_ENUM, "the crop rectangle has four values");
+      texture.legacy.crop = read_vector(values);
+      return;
     case GL_TEXTURE_PRIORITY: texture.legacy.priority = clamp_priority(values.as_normalized()); return;
     default: return set_sampling(context, texture, pname, values, form);
   }
@@ -135,6 +141,7 @@ void query_texture_parameter(Context& context, const Texture& texture, GLenum pn
     case GL_DEPTH_TEXTURE_MODE: return out.put(view.depth_mode);
     case GL_GENERATE_MIPMAP: return out.put(texture.legacy.generates_mipmaps);
     case GL_TEXTURE_PRIORITY: return out.put_normalized(texture.legacy.priority);
+    case GL_TEXTURE_CROP_RECT_OES: return put_vector(out, texture.legacy.crop);
     case GL_TEXTURE_RESIDENT: return out.put(true);
     default: return query_sampler_parameter(context, texture.sampler, pname, out, form);
   }

@@ -35,20 +35,14 @@ kernels::Swizzles compose_swizzles(GLenum base_format, bool is_depth, kernels::S
   return chosen;
 }
 
-// A buffer's texels are not padded as those of an image are.
-Format buffer_texel_format(Format format) {
-  switch (format) {
-    case Format::rgb32f: return Format::rgb32f_tight;
-    case Format::rgb32ui: return Format::rgb32ui_tight;
-    case Format::rgb32i: return Format::rgb32i_tight;
-    default: return format;
-  }
-}
-
 }  // namespace
 
 Texture::Texture(GLuint name, Api api, TextureTarget target, bool is_proxy)
-    : Object(GL_TEXTURE, name), target_(target), is_proxy_(is_proxy), is_es_(api_bit(api) & es_apis), view_{.target = target} {
+    : Object(GL_TEXTURE, name),
+      target_(target),
+      is_proxy_(is_proxy),
+      is_es_(api_bit(api) & es_apis),
+      view_{.target = target} {
   if (api == Api::compatibility) parameters_.depth_mode = GL_LUMINANCE;
   if (!info().has_mipmaps) {
     sampler.min_filter = sampler.mag_filter =
@@ -197,8 +191,7 @@ bool Texture::find_room(uint32_t level, StoredImage& image) const {
   return false;
 }
 
-StoredImage Texture::define_image(render::Recorder& recorder, uint32_t face, uint32_t level,
-                                         const ImageSpec& spec) {
+StoredImage Texture::define_image(render::Recorder& recorder, uint32_t face, uint32_t level, const ImageSpec& spec) {
   const Lock lock(mutex_);
   // Another thread has made the texture immutable since the caller looked. The image is then part of nothing.
   if (range_.levels != 0) return {};
@@ -258,8 +251,9 @@ void Texture::define_view(render::Recorder& recorder, const Texture& original, c
     layers = static_cast<GLsizei>(range.layers / info().faces());
   }
   const ViewRange outer = original.view_range();
-  set_immutable_levels(recorder, first, {outer.first_level + range.first_level, range.levels,
-                                         outer.first_layer + range.first_layer, range.layers});
+  set_immutable_levels(
+      recorder, first,
+      {outer.first_level + range.first_level, range.levels, outer.first_layer + range.first_layer, range.layers});
   immutable_levels_ = original.immutable_levels();
 }
 

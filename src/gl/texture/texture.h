@@ -26,9 +26,10 @@ struct ViewParameters {
   bool operator==(const ViewParameters&) const = default;
 };
 
-// Those of the compatibility profile that do not concern shaders.
+// Those of fixed function, which do not concern shaders.
 struct LegacyTextureParameters {
   float priority = 1;
+  std::array<float, 4> crop{};  // Of OES_draw_texture: x, y, width and height.
   bool generates_mipmaps = false;
 };
 

@@ -12,6 +12,10 @@
 namespace tessera::gl {
 namespace {
 
+AttributeValue unpack_small_floats(int components, GLuint packed) {
+  return decode_attribute({kernels::VertexType::ufloat10_11_11, static_cast<uint8_t>(components)}, &packed);
+}
+
 void set_current(Context& context, GLuint index, const CurrentAttribute& value) {
   CurrentAttribute& current = context.state<VertexState>().current[index];
   current.type = value.type;
@@ -36,7 +40,9 @@ void vertex_attrib(Context& context, GLuint index, int components, Ints ints, In
 
 void vertex_attrib_packed(Context& context, GLuint index, int components, GLenum type, bool normalized,
                           const GLuint* value) {
-  const std::optional<AttributeValue> unpacked = unpack_attribute(context, components, type, normalized, value);
+  const std::optional<AttributeValue> unpacked = type == GL_UNSIGNED_INT_10F_11F_11F_REV && components < 4
+                                                     ? unpack_small_floats(components, value ? *value : 0)
+                                                     : unpack_attribute(context, components, type, normalized, value);
   if (unpacked && check_index(context, "index", index, max_vertex_attributes)) set_current(context, index, {*unpacked});
 }
 

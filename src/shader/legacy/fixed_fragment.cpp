@@ -50,6 +50,8 @@ class FragmentWriter {
     switch (source) {
       case CombineSource::previous: return previous_;
       case CombineSource::primary_color: return primary_;
+      case CombineSource::zero: return {0.0f, 0.0f, 0.0f, 0.0f};
+      case CombineSource::one: return {1.0f, 1.0f, 1.0f, 1.0f};
       case CombineSource::constant:
         return load_state(storage_, {StateKind::environment_color, static_cast<uint16_t>(unit)});
       default: return texels_[static_cast<size_t>(source) - static_cast<size_t>(CombineSource::first_texture)];
@@ -72,6 +74,11 @@ class FragmentWriter {
       case CombineFunction::subtract: return arg(0) - arg(1);
       case CombineFunction::dot3_rgb:
       case CombineFunction::dot3_rgba: return dot(centred(0), centred(1), 3);
+      case CombineFunction::modulate_add: return fma(arg(0), arg(2), arg(1));
+      case CombineFunction::modulate_add_signed: return fma(arg(0), arg(2), arg(1)) - 0.5f;
+      case CombineFunction::modulate_subtract: return fma(arg(0), arg(2), -arg(1));
+      case CombineFunction::add_products: return fma(arg(0), arg(1), arg(2) * arg(3));
+      case CombineFunction::add_products_signed: return fma(arg(0), arg(1), arg(2) * arg(3)) - 0.5f;
     }
     unreachable();
   }

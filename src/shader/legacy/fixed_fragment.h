@@ -12,16 +12,32 @@ namespace tessera::shader {
 
 class Module;
 
-enum class CombineFunction : uint8_t { replace, modulate, add, add_signed, interpolate, subtract, dot3_rgb, dot3_rgba };
+enum class CombineFunction : uint8_t {
+  replace,
+  modulate,
+  add,
+  add_signed,
+  interpolate,
+  subtract,
+  dot3_rgb,
+  dot3_rgba,
+  modulate_add,  // These three are of ATI_texture_env_combine3, and the next two of NV_texture_env_combine4.
+  modulate_add_signed,
+  modulate_subtract,
+  add_products,
+  add_products_signed,
+};
 // The values from `first_texture` on are the texels of each unit.
-enum class CombineSource : uint8_t { previous, primary_color, constant, first_texture };
+enum class CombineSource : uint8_t { previous, primary_color, constant, zero, one, first_texture };
 enum class CombineOperand : uint8_t { color, one_minus_color, alpha, one_minus_alpha };
 
 constexpr CombineSource texture_source(uint32_t unit) {
   return static_cast<CombineSource>(static_cast<uint32_t>(CombineSource::first_texture) + unit);
 }
 constexpr uint32_t argument_count(CombineFunction function) {
-  return function == CombineFunction::replace ? 1 : function == CombineFunction::interpolate ? 3 : 2;
+  if (function >= CombineFunction::add_products) return 4;
+  if (function >= CombineFunction::modulate_add || function == CombineFunction::interpolate) return 3;
+  return function == CombineFunction::replace ? 1 : 2;
 }
 
 struct CombineArgument {
@@ -32,7 +48,7 @@ struct CombineArgument {
 // Every texture function is written as GL_COMBINE would have it. This default passes the previous value on.
 struct Combiner {
   CombineFunction function = CombineFunction::replace;
-  std::array<CombineArgument, 3> arguments{};
+  std::array<CombineArgument, 4> arguments{};
   uint8_t scale = 1;
 };
 

@@ -53,9 +53,7 @@ class VertexWriter {
     store_vector(storage_, BuiltIn::clip_vertex, eye_);
     store_colors();
     for (uint32_t unit = 0; unit < limits::max_texture_coordinates; ++unit) store_texture_coordinates(unit);
-    const ir::Value fog =
-        key_.fogs_by_coordinate ? storage_.load_attribute(legacy_attribute::fog_coordinate, 0) : abs(eye_[2]);
-    storage_.store_built_in(BuiltIn::fog_coordinate, 0, fog);
+    storage_.store_built_in(BuiltIn::fog_coordinate, 0, fog_distance());
     if (key_.attenuates_points || key_.has_point_size_array)
       storage_.store_built_in(BuiltIn::point_size, 0, point_size());
   }
@@ -171,6 +169,15 @@ class VertexWriter {
     Vector4 value = {coordinate(unit, 0), coordinate(unit, 1), coordinate(unit, 2), coordinate(unit, 3)};
     if (key_.texture_matrices >> unit & 1) value = transform(storage_, StateKind::texture_matrix, value, unit);
     store_vector(storage_, BuiltIn::texture_coordinate, value, unit);
+  }
+
+  Float fog_distance() const {
+    switch (key_.fog_distance) {
+      case FogDistance::coordinate: return Float(storage_.load_attribute(legacy_attribute::fog_coordinate, 0));
+      case FogDistance::radial: return sqrt(dot(eye_, eye_, 3));
+      case FogDistance::signed_depth: return eye_[2];
+      default: return abs(eye_[2]);
+    }
   }
 
   Float point_size() const {

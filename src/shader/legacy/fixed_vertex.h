@@ -10,6 +10,8 @@ namespace tessera::shader {
 
 class Module;
 
+enum class FogDistance : uint8_t { depth, signed_depth, radial, coordinate };
+
 enum class CoordinateSource : uint8_t { attribute, object_linear, eye_linear, sphere_map, reflection_map, normal_map };
 
 // In the order of StateKind's.
@@ -34,7 +36,7 @@ struct FixedVertexKey {
 
   bool normalizes = false;
   bool rescales_normal = false;
-  bool fogs_by_coordinate = false;
+  FogDistance fog_distance = FogDistance::depth;
   bool attenuates_points = false;
   bool has_point_size_array = false;
   uint8_t texture_matrices = 0;  // Those that are not the identity.

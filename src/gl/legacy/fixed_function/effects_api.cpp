@@ -16,6 +16,10 @@ void set_fog(Context& context, Arity arity, GLenum parameter, InputValues values
     case GL_FOG_COORD_SRC:
       if (!check_enum(context, "param", values.as_enum(), {GL_FOG_COORD, GL_FRAGMENT_DEPTH})) return;
       return update(context, fog.source, values.as_enum(), Dirty::fixed_function);
+    case GL_FOG_DISTANCE_MODE_NV:
+      if (!check_enum(context, "param", values.as_enum(), {GL_EYE_RADIAL_NV, GL_EYE_PLANE, GL_EYE_PLANE_ABSOLUTE_NV}))
+        return;
+      return update(context, fog.distance_mode, values.as_enum(), Dirty::fixed_function);
     case GL_FOG_DENSITY:
       if (!check_range(context, parameter, values.as_float(), 0, unbounded)) return;
       return update(context, fog.density, values.as_float(), Dirty::uniforms);

@@ -28,6 +28,7 @@ constexpr StateVariable effects_variables[] = {
      }},
     fog_row<&FogSettings::mode>(GL_FOG_MODE),
     fog_row<&FogSettings::source>(GL_FOG_COORD_SRC),
+    fog_row<&FogSettings::distance_mode>(GL_FOG_DISTANCE_MODE_NV),
     fog_row<&FogSettings::density>(GL_FOG_DENSITY),
     fog_row<&FogSettings::start>(GL_FOG_START),
     fog_row<&FogSettings::end>(GL_FOG_END),

@@ -9,6 +9,7 @@ namespace tessera::gl {
 struct FogSettings {
   GLenum mode = GL_EXP;
   GLenum source = GL_FRAGMENT_DEPTH;
+  GLenum distance_mode = GL_EYE_PLANE_ABSOLUTE_NV;
   Vec4 color{};
   float density = 1;
   float start = 0;

@@ -55,7 +55,9 @@ CoordinateSource coordinate_source(GLenum mode) {
   }
 }
 
-CombineFunction combine_function(GLenum function) {
+CombineFunction combine_function(GLenum mode, GLenum function) {
+  if (mode == GL_COMBINE4_NV && function == GL_ADD) return CombineFunction::add_products;
+  if (mode == GL_COMBINE4_NV && function == GL_ADD_SIGNED) return CombineFunction::add_products_signed;
   switch (function) {
     case GL_REPLACE: return CombineFunction::replace;
     case GL_MODULATE: return CombineFunction::modulate;
@@ -63,6 +65,10 @@ CombineFunction combine_function(GLenum function) {
     case GL_ADD_SIGNED: return CombineFunction::add_signed;
     case GL_INTERPOLATE: return CombineFunction::interpolate;
     case GL_SUBTRACT: return CombineFunction::subtract;
+    case GL_MODULATE_ADD_ATI: return CombineFunction::modulate_add;
+    case GL_MODULATE_SIGNED_ADD_ATI: return CombineFunction::modulate_add_signed;
+    case GL_MODULATE_SUBTRACT_ATI: return CombineFunction::modulate_subtract;
+    case GL_DOT3_RGB_EXT:
     case GL_DOT3_RGB: return CombineFunction::dot3_rgb;
     default: return CombineFunction::dot3_rgba;
   }
@@ -73,14 +79,19 @@ CombineSource combine_source(GLenum source, uint32_t unit) {
     case GL_PREVIOUS: return CombineSource::previous;
     case GL_PRIMARY_COLOR: return CombineSource::primary_color;
     case GL_CONSTANT: return CombineSource::constant;
+    case GL_ZERO: return CombineSource::zero;
+    case GL_ONE: return CombineSource::one;
     case GL_TEXTURE: return shader::texture_source(unit);
     default: return shader::texture_source(source - GL_TEXTURE0);
   }
 }
 
 // Null if it reads a unit that is not enabled.
-std::optional<Combiner> explicit_combiner(const CombineSettings& settings, uint32_t unit, uint8_t enabled_units) {
-  Combiner combiner = {.function = combine_function(settings.function), .scale = static_cast<uint8_t>(settings.scale)};
+std::optional<Combiner> explicit_combiner(GLenum mode, const CombineSettings& settings, uint32_t unit,
+                                          uint8_t enabled_units) {
+  Combiner combiner = {.function = combine_function(mode, settings.function),
+                       .scale = static_cast<uint8_t>(settings.scale)};
+  if (is_one_of(settings.function, {GL_DOT3_RGB_EXT, GL_DOT3_RGBA_EXT})) combiner.scale = 1;
   for (uint32_t i = 0; i < argument_count(combiner.function); ++i) {
     const uint32_t other_unit = settings.sources[i] - GL_TEXTURE0;
     if (other_unit < shader::limits::max_fixed_function_texture_units && !(enabled_units >> other_unit & 1)) {
@@ -128,15 +139,21 @@ void describe_unit(Context& context, uint32_t unit, const Texture& texture, shad
   described.shadow = effective_sampler(context, unit, texture).compares;
   described.projective = described.dimension != Dimension::cube;
   const TextureEnvironment& environment = context.state<TexturingState>().environments[unit];
-  if (environment.mode != GL_COMBINE) {
+  if (environment.mode != GL_COMBINE && environment.mode != GL_COMBINE4_NV) {
     return describe_texture_function(environment.mode, texture.sampled_base_format(), unit, described);
   }
   // A unit that reads a disabled one does nothing (GL_ARB_texture_env_crossbar).
-  const std::optional<Combiner> color = explicit_combiner(environment.color, unit, key.enabled_units);
-  const std::optional<Combiner> alpha = explicit_combiner(environment.alpha, unit, key.enabled_units);
+  const std::optional<Combiner> color = explicit_combiner(environment.mode, environment.color, unit, key.enabled_units);
+  const std::optional<Combiner> alpha = explicit_combiner(environment.mode, environment.alpha, unit, key.enabled_units);
   if (!color || !alpha) return;
   described.color = *color;
   described.alpha = *alpha;
+}
+
+shader::FogDistance fog_distance(const FogSettings& fog) {
+  using enum shader::FogDistance;
+  if (fog.source == GL_FOG_COORD) return coordinate;
+  return fog.distance_mode == GL_EYE_RADIAL_NV ? radial : fog.distance_mode == GL_EYE_PLANE ? signed_depth : depth;
 }
 
 shader::FogMode fog_mode(const EffectsState& effects) {
@@ -164,7 +181,7 @@ shader::FixedVertexKey fixed_vertex_key(Context& context, uint8_t read_units) {
   key.texture_matrices = transform.texture_matrices & read_units;
   key.normalizes = uses_normal && transform.normalize;
   key.rescales_normal = uses_normal && transform.rescale_normal && !transform.normalize;
-  key.fogs_by_coordinate = effects.fog.source == GL_FOG_COORD;
+  key.fog_distance = fog_distance(effects.fog);
   key.attenuates_points = attenuates(effects.point_attenuation);
   key.has_point_size_array = context.state<VertexState>().array->enabled >> legacy_attribute::point_size & 1;
   return key;

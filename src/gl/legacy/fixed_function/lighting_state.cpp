@@ -26,6 +26,8 @@ constexpr StateVariable lighting_variables[] = {
     member_row<&LightingState::color_material_face>(GL_COLOR_MATERIAL_FACE),
     member_row<&LightingState::color_material_mode>(GL_COLOR_MATERIAL_PARAMETER),
     constant_row<shader::limits::max_lights>(GL_MAX_LIGHTS),
+    constant_row<max_light_exponent>(GL_MAX_SHININESS_NV),
+    constant_row<max_light_exponent>(GL_MAX_SPOT_EXPONENT_NV),
 };
 
 template <uint32_t light>

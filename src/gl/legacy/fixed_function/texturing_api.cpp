@@ -65,14 +65,16 @@ GLenum* enum_parameter(TextureEnvironment& environment, GLenum parameter) {
 
 bool is_valid_choice(GLenum parameter, GLenum value) {
   if (parameter == GL_TEXTURE_ENV_MODE) {
-    return is_one_of(value, {GL_REPLACE, GL_MODULATE, GL_DECAL, GL_BLEND, GL_ADD, GL_COMBINE});
+    return is_one_of(value, {GL_REPLACE, GL_MODULATE, GL_DECAL, GL_BLEND, GL_ADD, GL_COMBINE, GL_COMBINE4_NV});
   }
   if (parameter == GL_COMBINE_RGB || parameter == GL_COMBINE_ALPHA) {
-    return is_one_of(value, {GL_REPLACE, GL_MODULATE, GL_ADD, GL_ADD_SIGNED, GL_INTERPOLATE, GL_SUBTRACT}) ||
-           (parameter == GL_COMBINE_RGB && is_one_of(value, {GL_DOT3_RGB, GL_DOT3_RGBA}));
+    return is_one_of(value, {GL_REPLACE, GL_MODULATE, GL_ADD, GL_ADD_SIGNED, GL_INTERPOLATE, GL_SUBTRACT,
+                             GL_MODULATE_ADD_ATI, GL_MODULATE_SIGNED_ADD_ATI, GL_MODULATE_SUBTRACT_ATI}) ||
+           (parameter == GL_COMBINE_RGB &&
+            is_one_of(value, {GL_DOT3_RGB, GL_DOT3_RGBA, GL_DOT3_RGB_EXT, GL_DOT3_RGBA_EXT}));
   }
   if (parameter < GL_OPERAND0_RGB) {
-    return is_one_of(value, {GL_TEXTURE, GL_CONSTANT, GL_PRIMARY_COLOR, GL_PREVIOUS}) ||
+    return is_one_of(value, {GL_TEXTURE, GL_CONSTANT, GL_PRIMARY_COLOR, GL_PREVIOUS, GL_ZERO, GL_ONE}) ||
            value - GL_TEXTURE0 < shader::limits::max_fixed_function_texture_units;
   }
   return is_one_of(value, {GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA}) ||
@@ -124,7 +126,7 @@ void set_environment(Context& context, Arity arity, GLenum target, GLenum parame
   if (target == GL_POINT_SPRITE) return set_coordinate_replacement(context, values.as_int());
 
   if (GLenum* choice = enum_parameter(environment, parameter)) {
-    if (is_valid_choice(parameter, values.as_enum()))
+    if (is_valid_choice(parameter, values.as_enum()) && context.admits(parameter) && context.admits(values.as_enum()))
       return update(context, *choice, values.as_enum(), Dirty::fixed_function);
     context.raise(GL_INVALID_ENUM, "{} is not a value of {}", EnumName{values.as_enum()}, EnumName{parameter});
   } else if (float* scale = scale_parameter(environment, parameter)) {

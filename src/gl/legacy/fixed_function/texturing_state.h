@@ -16,15 +16,15 @@ struct CoordinateGenerator {
 // The settings of GL_COMBINE for colour or for alpha.
 struct CombineSettings {
   GLenum function = GL_MODULATE;
-  std::array<GLenum, 3> sources = {GL_TEXTURE, GL_PREVIOUS, GL_CONSTANT};
-  std::array<GLenum, 3> operands = {GL_SRC_ALPHA, GL_SRC_ALPHA, GL_SRC_ALPHA};
+  std::array<GLenum, 4> sources = {GL_TEXTURE, GL_PREVIOUS, GL_CONSTANT, GL_ZERO};
+  std::array<GLenum, 4> operands = {GL_SRC_ALPHA, GL_SRC_ALPHA, GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA};
   float scale = 1;
 };
 
 struct TextureEnvironment {
   GLenum mode = GL_MODULATE;
   Vec4 constant{};
-  CombineSettings color = {.operands = {GL_SRC_COLOR, GL_SRC_COLOR, GL_SRC_ALPHA}};
+  CombineSettings color = {.operands = {GL_SRC_COLOR, GL_SRC_COLOR, GL_SRC_ALPHA, GL_ONE_MINUS_SRC_COLOR}};
   CombineSettings alpha;
   float lod_bias = 0;
 };

@@ -1,5 +1,7 @@
 #include "gl/legacy/fixed_function/transform_state.h"
 
+#include <bit>
+
 #include "gl/legacy/attribute_stack/saved_attributes.h"
 #include "gl/legacy/fixed_function/parameters.h"
 #include "gl/state_rows.h"
@@ -23,6 +25,15 @@ void put_matrix(Context& context, GLuint, OutputValues out) {
 }
 
 template <GLenum mode>
+constexpr StateVariable matrix_bits_row(GLenum name) {
+  const auto read = [](Context& context, GLuint, OutputValues out) {
+    const MatrixStack* stack = queried_stack(context, mode);
+    for (size_t i = 0; stack && i < 16; ++i) out.put_bits(std::bit_cast<uint32_t>(stack->top().columns[i / 4][i % 4]));
+  };
+  return {.name = name, .read = read, .apis = es1_only};
+}
+
+template <GLenum mode>
 void put_depth(Context& context, GLuint, OutputValues out) {
   if (const MatrixStack* stack = queried_stack(context, mode)) out.put(stack->depth());
 }
@@ -37,6 +48,9 @@ constexpr StateVariable transform_variables[] = {
     {GL_TRANSPOSE_PROJECTION_MATRIX, put_matrix<GL_PROJECTION, true>},
     {GL_TRANSPOSE_TEXTURE_MATRIX, put_matrix<GL_TEXTURE, true>},
     {GL_TRANSPOSE_CURRENT_MATRIX_ARB, put_matrix<current_mode, true>},
+    matrix_bits_row<GL_MODELVIEW>(GL_MODELVIEW_MATRIX_FLOAT_AS_INT_BITS_OES),
+    matrix_bits_row<GL_PROJECTION>(GL_PROJECTION_MATRIX_FLOAT_AS_INT_BITS_OES),
+    matrix_bits_row<GL_TEXTURE>(GL_TEXTURE_MATRIX_FLOAT_AS_INT_BITS_OES),
     {GL_MODELVIEW_STACK_DEPTH, put_depth<GL_MODELVIEW>},
     {GL_PROJECTION_STACK_DEPTH, put_depth<GL_PROJECTION>},
     {GL_TEXTURE_STACK_DEPTH, put_depth<GL_TEXTURE>},

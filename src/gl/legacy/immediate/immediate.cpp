@@ -3,6 +3,8 @@
 #include <cstring>
 
 #include "base/arithmetic.h"
+#include "base/float_environment.h"
+#include "gl/checks.h"
 #include "gl/context.h"
 #include "gl/draw/prepare_draw.h"
 #include "gl/legacy/immediate/immediate_state.h"
@@ -68,6 +70,7 @@ bool check_texture_unit(Context& context, GLenum unit) {
 
 void flush_vertices(Context& context) {
   if (!context.mode().has_batch) return;
+  const DefaultFloatEnvironment environment;  // Not every caller has come through an entry point that sets it.
   ImmediateState& state = context.state<ImmediateState>();
   context.mode().has_batch = context.mode().in_primitive;
   state.batch.cut();
@@ -142,6 +145,20 @@ void set_attribute(Context& context, uint32_t location, AttributeVector value) {
 void set_texture_coordinate(Context& context, GLenum unit, AttributeVector value) {
   if (check_texture_unit(context, unit))
     set_attribute(context, legacy_attribute::texture_coordinate + unit - GL_TEXTURE0, value);
+}
+
+AttributeVector half_attribute(int count, const GLushort* values) {
+  const kernels::VertexFormat format = {kernels::VertexType::float16, static_cast<uint8_t>(values ? count : 0)};
+  return std::bit_cast<AttributeVector>(decode_attribute(format, values));
+}
+
+// From the last to the first, as attribute 0 completes a vertex.
+void set_half_attributes(Context& context, GLuint first, GLsizei count, int components, const GLushort* values) {
+  if (!check_not_negative(context, "n", count) || !check_index(context, "index", first, max_vertex_attributes) ||
+      !values)
+    return;
+  for (GLuint at = std::min<GLuint>(count, max_vertex_attributes - first); at-- > 0;)
+    set_attribute(context, first + at, half_attribute(components, values + at * components));
 }
 
 void set_packed_attribute(Context& context, uint32_t location, int components, GLenum type, bool normalized,

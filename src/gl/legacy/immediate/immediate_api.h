@@ -39,6 +39,9 @@ AttributeVector fixed_attribute(const GLfixed* values) {
   return result;
 }
 
+// `values` are `count` of GLhalfNV.
+AttributeVector half_attribute(int count, const GLushort* values);
+
 // GL: Begin
 void begin_primitive(Context&, GLenum mode);
 // GL: End
@@ -64,11 +67,30 @@ void primitive_restart_nv(Context&);
 // GL: TexCoord([1-4])[sifd]v -> legacy_attribute::texture_coordinate, to_attribute<\1>($0)
 // GL: Normal3x -> legacy_attribute::normal, fixed_attribute<3>($0...)
 // GL: Color4x -> legacy_attribute::color, fixed_attribute<4>($0...)
+// GL: Vertex([2-4])hNV -> legacy_attribute::position, half_attribute(\1, $0...)
+// GL: Vertex([2-4])hvNV -> legacy_attribute::position, half_attribute(\1, $0)
+// GL: Normal3hNV -> legacy_attribute::normal, half_attribute(3, $0...)
+// GL: Normal3hvNV -> legacy_attribute::normal, half_attribute(3, $0)
+// GL: Color([34])hNV -> legacy_attribute::color, half_attribute(\1, $0...)
+// GL: Color([34])hvNV -> legacy_attribute::color, half_attribute(\1, $0)
+// GL: SecondaryColor3hNV -> legacy_attribute::secondary_color, half_attribute(3, $0...)
+// GL: SecondaryColor3hvNV -> legacy_attribute::secondary_color, half_attribute(3, $0)
+// GL: FogCoordhNV -> legacy_attribute::fog_coordinate, half_attribute(1, $0...)
+// GL: FogCoordhvNV -> legacy_attribute::fog_coordinate, half_attribute(1, $0)
+// GL: TexCoord([1-4])hNV -> legacy_attribute::texture_coordinate, half_attribute(\1, $0...)
+// GL: TexCoord([1-4])hvNV -> legacy_attribute::texture_coordinate, half_attribute(\1, $0)
 void set_attribute(Context&, uint32_t location, AttributeVector value);
 // GL: MultiTexCoord([1-4])[sifd] -> $0, to_attribute<\1>($1...)
 // GL: MultiTexCoord([1-4])[sifd]v -> $0, to_attribute<\1>($1)
 // GL: MultiTexCoord4x -> $0, fixed_attribute<4>($1...)
+// GL: MultiTexCoord([1-4])hNV -> $0, half_attribute(\1, $1...)
+// GL: MultiTexCoord([1-4])hvNV -> $0, half_attribute(\1, $1)
 void set_texture_coordinate(Context&, GLenum unit, AttributeVector value);
+
+// GL: VertexAttrib([1-4])hNV -> $0, 1, \1, $1...
+// GL: VertexAttrib([1-4])hvNV -> $0, 1, \1, $1
+// GL: VertexAttribs([1-4])hvNV -> $0, $1, \1, $2
+void set_half_attributes(Context&, GLuint first, GLsizei count, int components, const GLushort* values);
 
 // GL: VertexP([2-4])ui -> legacy_attribute::position, \1, $0, false, $1...
 // GL: VertexP([2-4])uiv -> legacy_attribute::position, \1, $0, false, $1

@@ -78,6 +78,13 @@ constexpr StateVariable immediate_variables[] = {
      }},
     member_row<&ImmediateState::locked_first>(GL_ARRAY_ELEMENT_LOCK_FIRST_EXT),
     member_row<&ImmediateState::locked_count>(GL_ARRAY_ELEMENT_LOCK_COUNT_EXT),
+    // EXT_vertex_array: how many elements of each array count as unchanging.
+    constant_row<0>(GL_VERTEX_ARRAY_COUNT_EXT),
+    constant_row<0>(GL_NORMAL_ARRAY_COUNT_EXT),
+    constant_row<0>(GL_COLOR_ARRAY_COUNT_EXT),
+    constant_row<0>(GL_INDEX_ARRAY_COUNT_EXT),
+    constant_row<0>(GL_TEXTURE_COORD_ARRAY_COUNT_EXT),
+    constant_row<0>(GL_EDGE_FLAG_ARRAY_COUNT_EXT),
     {GL_VERTEX_ARRAY_SIZE, put_size<position_array>},
     {GL_VERTEX_ARRAY_TYPE, put_type<position_array>},
     {GL_VERTEX_ARRAY_STRIDE, put_stride<position_array>},

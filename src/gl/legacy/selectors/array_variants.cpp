@@ -3,18 +3,11 @@
 #include <algorithm>
 
 #include "gl/checks.h"
+#include "gl/legacy/arrays/legacy_arrays.h"
 #include "gl/legacy/immediate/immediate_state.h"
 #include "gl/legacy/selectors/selector_api.h"
 
 namespace tessera::gl {
-
-void set_coordinate_array_state(Context& context, GLenum array, bool enabled) {
-  if (check_enum(context, "array", array, {GL_TEXTURE_COORD_ARRAY})) set_client_state(context, array, enabled);
-}
-
-void get_coordinate_pointer(Context& context, GLenum name, void** pointer) {
-  if (check_enum(context, "pname", name, {GL_TEXTURE_COORD_ARRAY_POINTER})) get_pointerv(context, name, pointer);
-}
 
 void coordinate_pointer_of_unit(Context& context, GLenum unit, GLint size, GLenum type, GLsizei stride,
                                 const void* pointer) {
@@ -38,6 +31,8 @@ void get_array_state(Context& context, GLenum name, OutputValues out) {
   };
   if (has_name(arrays.variables()) || has_name(arrays.capabilities()) || name == GL_ELEMENT_ARRAY_BUFFER_BINDING)
     return get_state(context, name, out);
+  if (const auto pointer = find_array_pointer(context, name))
+    return out.put_bits(static_cast<uint32_t>(reinterpret_cast<uintptr_t>(*pointer)));
   context.raise(GL_INVALID_ENUM, "pname {} is not state of a vertex array", EnumName{name});
 }
 

@@ -5,10 +5,6 @@
 
 namespace tessera::gl {
 
-// These two take only the names that belong to texture coordinates.
-void set_coordinate_array_state(Context& context, GLenum array, bool enabled);
-void get_coordinate_pointer(Context& context, GLenum name, void** pointer);
-
 void coordinate_pointer_of_unit(Context& context, GLenum unit, GLint size, GLenum type, GLsizei stride,
                                 const void* pointer);
 // A texture unit stands for its array of coordinates.

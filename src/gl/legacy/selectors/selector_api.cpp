@@ -75,6 +75,16 @@ void with_array_and_buffer(Context& context, GLuint array, GLuint name, GLintptr
   with_vertex_array(context, array, command);
 }
 
+void set_indexed_client_state(Context& context, GLenum array, GLuint index, bool enabled) {
+  if (check_enum(context, "array", array, {GL_TEXTURE_COORD_ARRAY}))
+    with_client_texture_unit(context, GL_TEXTURE0 + index, call<set_client_state>(array, enabled));
+}
+
+void get_indexed_pointer(Context& context, GLenum name, GLuint index, void** pointer) {
+  if (check_enum(context, "pname", name, {GL_TEXTURE_COORD_ARRAY_POINTER}))
+    get_indexed_array_pointer(context, index, name, pointer);
+}
+
 void reset_client_attributes(Context& context, GLbitfield mask, bool pushes_first) {
   if (pushes_first) push_client_attrib(context, mask);
   auto& buffers = context.state<BufferState>().bound;

@@ -47,9 +47,6 @@ void with_matrix_mode(Context&, GLenum mode, SelectedCommand command);
 void with_texture_unit(Context&, GLenum unit, SelectedCommand command);
 
 // GL: MultiTexCoordPointerEXT -> $0, call<legacy_pointer>(GL_TEXTURE_COORD_ARRAY, $1, $2, $3, $4)
-// GL: EnableClientState(i|Indexed)EXT -> GL_TEXTURE0 + $1, call<set_coordinate_array_state>($0, true)
-// GL: DisableClientState(i|Indexed)EXT -> GL_TEXTURE0 + $1, call<set_coordinate_array_state>($0, false)
-// GL: GetPointer(i_|Indexed)vEXT -> GL_TEXTURE0 + $1, call<get_coordinate_pointer>($0, $2)
 void with_client_texture_unit(Context&, GLenum unit, SelectedCommand command);
 
 // GL: NamedProgramStringEXT -> $0, $1, call<program_string_arb>($1, $2, $3, $4)
@@ -92,6 +89,12 @@ void with_array_and_buffer(Context&, GLuint array, GLuint buffer, GLintptr offse
 // GL: GetVertexArrayPointeri_vEXT -> $0, call<get_indexed_array_pointer>($1, $2, $3)
 void with_vertex_array(Context&, GLuint array, SelectedCommand command);
 // clang-format on
+
+// GL: EnableClientState(i|Indexed)EXT -> $0, $1, true
+// GL: DisableClientState(i|Indexed)EXT -> $0, $1, false
+void set_indexed_client_state(Context&, GLenum array, GLuint index, bool enabled);
+// GL: GetPointer(i_|Indexed)vEXT
+void get_indexed_pointer(Context&, GLenum name, GLuint index, void** pointer);
 
 // GL: ClientAttribDefaultEXT -> $0, false
 // GL: PushClientAttribDefaultEXT -> $0, true
