@@ -73,6 +73,8 @@ UInt load_system_word(const Module& module, BuiltIn built_in, uint32_t component
     case BuiltIn::subgroup_size: return ir::subgroup_size;
     case BuiltIn::subgroup_invocation: return ir::subgroup_invocation();
     case BuiltIn::last_frag_data: return ir::load_framebuffer(ir::fragment_slot::color + component);
+    case BuiltIn::frag_depth: return ir::load_framebuffer(ir::fragment_slot::depth);
+    case BuiltIn::frag_stencil_ref: return ir::load_framebuffer(ir::fragment_slot::stencil);
     default: return {};
   }
 }

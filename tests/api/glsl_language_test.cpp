@@ -106,6 +106,26 @@ TEST_F(LanguageTest, ASubroutineCallEvaluatesItsArgumentsOnce) {
   EXPECT_THAT(dispatch<int>({5, 0, 0}), ElementsAre(8, 100, 3));
 }
 
+TEST_F(LanguageTest, ReadsTheFramebuffersDepthAndStencil) {
+  glClearDepth(0.25);
+  glClearStencil(7);
+  glClear(GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
+  use_fragment_shader(R"(#extension GL_ARM_shader_framebuffer_fetch_depth_stencil : require
+    out vec4 color;
+    void main() { color = vec4(gl_LastFragDepthARM, gl_LastFragStencilARM / 255.0, 0, 1); })");
+  fill_viewport();
+  EXPECT_EQ(read_pixel(3, 3), (Rgba8{64, 7, 0, 255}));
+}
+
+TEST_F(LanguageTest, AnExtensionsMacroIsDefinedJustWhereItIsAdvertised) {
+  const auto has_macro = [](const std::string& name) {
+    return is_compiled(compile_shader(GL_VERTEX_SHADER, "#ifndef " + name + "\n#error\n#endif\n"));
+  };
+  EXPECT_TRUE(has_macro("GL_ARB_gpu_shader_int64"));
+  EXPECT_FALSE(has_macro("GL_EXT_gpu_shader4"));
+  EXPECT_FALSE(has_macro("GL_OES_standard_derivatives"));
+}
+
 TEST_F(LanguageTest, TakesTextAsEditorsSaveIt) {
   use_fragment_shader(
       "\xEF\xBB\xBF#version 460\r\n// Gr\xC3\xBCn\r\n#define GREEN \\\r\n vec4(0, 1, 0, 1)\r\nout vec4 color;\r\n"

@@ -16,8 +16,8 @@ constexpr std::string_view swizzle_sets[] = {"xyzw", "rgba", "stpq"};
 // An unsized array is a variable or a member of a block, and grows to hold the indices that it is given.
 void note_needed_length(Node array, uint32_t length) {
   Variable& variable = *array->variable;
-  if (variable.mode == Mode::buffer) return;
   const bool is_member = array->kind == ExpressionKind::part;
+  if (variable.mode == Mode::buffer && array->value + 1 == variable.needed_member_lengths.size()) return;
   const BuiltIn built_in = is_member ? array->operands.front()->type.members()[array->value].qualifiers.built_in
                                      : variable.qualifiers.built_in;
   check_built_in_length(array->location, built_in, length);

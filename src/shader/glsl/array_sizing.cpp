@@ -64,17 +64,20 @@ std::optional<Type> reconcile(const Type& first, const Type& second) {
 
 Type sized_by_use(const Variable& variable) {
   Type type = variable.type;
-  if (variable.mode == Mode::buffer) return type;
+  const bool is_buffer = variable.mode == Mode::buffer;
   if (variable.is_block()) {
     std::vector<Member> members = type.without_arrays().members();
-    for (size_t i = 0; i < members.size(); ++i) {
+    for (size_t i = 0; i + is_buffer < members.size(); ++i) {
+      if (is_buffer && members[i].type.is_unsized_array() && variable.needed_member_lengths[i] == 0) {
+        fail(variable.location, "'{}' needs a length, as it is not its block's last member", members[i].name);
+      }
       members[i].type =
           sized_for(members[i].type, variable.needed_member_lengths[i], variable.location, members[i].name);
     }
     type = with_innermost(variable.location, type, Type::block(variable.linked_name(), std::move(members)));
   }
   type = sized_for(type, variable.needed_length, variable.location, variable.linked_name());
-  check_variable_size(variable.location, type);
+  if (!is_buffer) check_variable_size(variable.location, type);
   return type;
 }
 

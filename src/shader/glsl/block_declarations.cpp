@@ -163,11 +163,8 @@ void Declarations::check_block_lengths(const Variable& block) const {
   const std::vector<Member>& members = type.without_arrays().members();
   for (const Member& member : members) {
     if (!member.type.is_unsized_array() || member.name.starts_with("gl_")) continue;
-    if (block.mode != Mode::buffer) {
-      unit_.require(features::implicit_sizes, block.location);
-    } else if (&member != &members.back()) {
-      fail(block.location, "'{}' needs a length, as it is not its block's last member", member.name);
-    }
+    const bool is_sized_by_buffer = block.mode == Mode::buffer && &member == &members.back();
+    if (!is_sized_by_buffer) unit_.require(features::implicit_sizes, block.location);
   }
   if (block.mode != Mode::buffer) check_variable_size(block.location, type);
 }

@@ -58,7 +58,11 @@ void Declarations::redeclare_built_in(const Variable& variable) {
   if (unit_.layout.per_vertex_outputs && is_per_vertex(built_in)) {
     fail(location, "'{}' is already redeclared in gl_PerVertex", variable.name);
   }
-  if (built_in == BuiltIn::frag_coord || built_in == BuiltIn::frag_depth) {
+  if (variable.name.starts_with("gl_LastFrag")) {
+    if (earlier->type != variable.type || variable.mode != Mode::global || earlier->is_used) {
+      fail(location, "'{}' can be given only a precision and a layout, before it is used", variable.name);
+    }
+  } else if (built_in == BuiltIn::frag_coord || built_in == BuiltIn::frag_depth) {
     unit_.require(built_in == BuiltIn::frag_coord ? features::frag_coord_layout : features::frag_depth_layout,
                   location);
     if (earlier->type != variable.type || earlier->mode != variable.mode) {
@@ -73,10 +77,6 @@ void Declarations::redeclare_built_in(const Variable& variable) {
   } else if (is_color(built_in)) {
     unit_.require(features::color_interpolation, location);
     redeclare_color(*earlier, variable, unit_.stage);
-  } else if (built_in == BuiltIn::last_frag_data) {
-    if (earlier->type != variable.type || variable.mode != Mode::global || earlier->is_used) {
-      fail(location, "'{}' can be given only a precision and a layout, before it is used", variable.name);
-    }
   } else if (!is_restated(*earlier, variable) && !resize_array(*earlier, variable)) {
     fail(location, "'{}' cannot be redeclared like this", variable.name);
   }

@@ -48,6 +48,7 @@ struct VariableInfo {
 constexpr Availability deprecated = before(420, 300, arb_compatibility);
 constexpr Availability draw_parameters{never, arb_shader_draw_parameters};
 constexpr Availability samples = since(400, 320, arb_sample_shading | oes_sample_variables);
+constexpr Availability depth_fetch{never, arm_shader_framebuffer_fetch_depth_stencil};
 constexpr Availability ballots{never, arb_shader_ballot};
 
 // A name, its meaning, the stages that it is an input of, and those that it is an output of.
@@ -154,6 +155,8 @@ constexpr VariableInfo variables[] = {
      {never, framebuffer_fetch},
      Shape::sized_array,
      max_draw_buffers},
+    {"gl_LastFragDepthARM", BuiltIn::frag_depth, fragment, 0, float_type, depth_fetch},
+    {"gl_LastFragStencilARM", BuiltIn::frag_stencil_ref, fragment, 0, int_type, depth_fetch},
     {"gl_SecondaryFragColorEXT", BuiltIn::secondary_frag_color, 0, fragment, vec4, {never, ext_blend_func_extended}},
     {"gl_SecondaryFragDataEXT",
      BuiltIn::secondary_frag_data,

@@ -94,6 +94,10 @@ void check_stage_is_offered(const Unit& unit) {
 void check_fragment_outputs(const Unit& unit) {
   check_exclusive_outputs(unit.globals, unit.stage);
   for (const Variable* variable : unit.globals) {
+    if (variable->name.starts_with("gl_LastFrag") && variable->name.ends_with("ARM") &&
+        unit.layout.early_fragment_tests) {
+      fail(start_of_shader, "{} cannot be read after early fragment tests", variable->name);
+    }
     if (variable->qualifiers.built_in != BuiltIn::last_frag_data || variable->is_redeclared) continue;
     unit.require({"gl_LastFragData without layout(noncoherent)", {never, Extension::ext_shader_framebuffer_fetch}},
                  start_of_shader);

@@ -171,7 +171,8 @@ void Declarations::qualify_global(Variable& variable, const WrittenQualifiers& q
 void Declarations::declare_nothing(const Declarator& declarator) {
   check_takes_precision(declarator);
   if (declarator.type.is_unsized_array()) unit_.require(features::implicit_sizes, declarator.name.location);
-  if (declarator.qualifiers.is_empty()) return;
+  if (declarator.qualifiers.storage == StorageKeyword::buffer)
+    declarator.qualifiers.forbid(storage, "anything but a block");
   if (declarator.type.is_atomic_counter()) {
     make_variable(declarator);  // Sets the default offset of a binding.
   } else {

@@ -195,7 +195,7 @@ void Declarations::check_interface_type(Mode mode, const Type& type, const Writt
     unit_.require(features::structure_varyings, location);
   }
   if (!is_valid) fail(location, "{} cannot have the type {}", describe_interface(mode, stage), type_name(type));
-  if (nests_aggregates(type) && (stage == Stage::vertex || stage == Stage::fragment)) {
+  if (nests_aggregates(type) && (stage == Stage::vertex || stage == Stage::fragment || qualifiers.has(patch))) {
     unit_.require(features::nested_varyings, location);
   }
   const bool has_integers = type.contains([](const Type& part) { return part.is_integer(); });

@@ -70,6 +70,7 @@ constexpr ExtensionInfo extensions[] = {
     {"GL_ARB_uniform_buffer_object", arb_uniform_buffer_object, 110, never},
     {"GL_ARB_vertex_attrib_64bit", arb_vertex_attrib_64bit, 110, never},
     {"GL_ARB_viewport_array", arb_viewport_array, 110, never},
+    {"GL_ARM_shader_framebuffer_fetch_depth_stencil", arm_shader_framebuffer_fetch_depth_stencil, 110, 100},
     {"GL_EXT_blend_func_extended", ext_blend_func_extended, never, 100},
     {"GL_EXT_clip_cull_distance", ext_clip_cull_distance, never, 300},
     {"GL_EXT_conservative_depth", arb_conservative_depth, never, 300},

@@ -66,6 +66,7 @@ enum class Extension : uint8_t {
   arb_uniform_buffer_object,
   arb_vertex_attrib_64bit,
   arb_viewport_array,
+  arm_shader_framebuffer_fetch_depth_stencil,
   ext_blend_func_extended,
   ext_clip_cull_distance,
   ext_draw_buffers,

@@ -194,8 +194,9 @@ void Preprocessor::settle_version() {
 }
 
 bool Preprocessor::offers(const ExtensionInfo& info) const {
+  constexpr ExtensionSet of_compatibility = Extension::arb_compatibility | Extension::ext_gpu_shader4;
   return info.is_offered_in(language_) &&
-         (info.extension != Extension::arb_compatibility || offered_ == Profile::compatibility);
+         (offered_ == Profile::compatibility || !of_compatibility.intersects(info.extension));
 }
 
 void Preprocessor::switch_extension(const ExtensionInfo& info, bool on) {

@@ -266,7 +266,7 @@ struct OldFamily {
 // clang-format off
 constexpr OldFamily old_families[] = {
     {"",    implicit_lod | explicit_lod | gradients | unfiltered, ~external, {never, ext_gpu_shader4}},
-    {"",    implicit_lod | explicit_lod, plain | cube,                    desktop_only},
+    {"",    implicit_lod | explicit_lod, plain | cube,                    before(420, 0, arb_compatibility)},
     {"",    implicit_lod | explicit_lod, d2 | cube,                       before(0, 300)},
     {"",    implicit_lod | explicit_lod, d3,                              {never, oes_texture_3d}},
     {"",    implicit_lod | explicit_lod, and_shadow(d1_array | d2_array), {never, ext_texture_array}},

@@ -182,9 +182,9 @@ TEST(DialectTest, SubroutinesKeepTheirIndicesAndFillTheGaps) {
 }
 
 TEST(DialectTest, GpuShader4ReachesVersion110) {
-  check(
-      Stage::fragment, "#extension GL_EXT_gpu_shader4 : require",
-      {{"flat varying unsigned int id; varying out uvec4 color; void main() { color.x = id << unsigned int(1.5); }"}});
+  check(Stage::fragment, "#extension GL_EXT_gpu_shader4 : require",
+        {{"flat varying unsigned int id; varying out uvec4 color; void main() { color.x = id << unsigned int(1.5); }"}},
+        Profile::compatibility);
 }
 
 }  // namespace
