@@ -145,4 +145,6 @@ def scope_of_shader(api: str, gl_version: int, glsl_version: int, extensions: It
 
 def needs_lack_of_feature(command: list[str]) -> bool:
     """Some compiler tests are for drivers that do not have an extension, which they give as !NAME."""
+    if command[0].endswith("tex-miplevel-selection") and any(word.startswith("GPU4") for word in command):
+        return True  # It skips these wherever GLSL is later than 1.20.
     return any(word.startswith("!") and has_extension(word[1:]) for word in command)
