@@ -8,7 +8,7 @@ find_package(SPIRV-Tools REQUIRED CONFIG)
 add_library(spirv-validator MODULE spirv/validator/validator.cpp)
 target_include_directories(spirv-validator PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(spirv-validator PRIVATE SPIRV-Tools-static)
-target_link_options(spirv-validator PRIVATE -static-libstdc++ -static-libgcc LINKER:--as-needed,-z,defs
+target_link_options(spirv-validator PRIVATE -static-libstdc++ -static-libgcc LINKER:--as-needed
                     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/spirv/validator/exports.map)
 set_target_properties(spirv-validator PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/tessera)
 add_dependencies(tessera_shader spirv-validator)

@@ -1,5 +1,6 @@
 #include "api/spirv_helpers.h"
 #include "random/random_shader.h"
+#include "small_stack.h"
 
 namespace tessera::test {
 namespace {
@@ -268,6 +269,42 @@ TEST_F(SpirvTest, BadModulesAreRefusedWithTheCause) {
                                "%length = OpConstant %int 2000000000\n%Huge = OpTypeArray %int %length\n"
                                "%zeros = OpConstantNull %Huge")),
               HasSubstr("limit"));
+}
+
+std::string nested_calls(int depth) {
+  std::string text;
+  for (int i = 0; i < depth; ++i) {
+    const std::string n = std::to_string(i);
+    text += "%call" + n + " = OpFunctionCall %void %f" + n + "\nOpReturn\nOpFunctionEnd\n%f" + n +
+            " = OpFunction %void None %procedure\n%start" + n + " = OpLabel\n";
+  }
+  return assembly(text);
+}
+
+std::string nested_selections(int depth) {
+  std::string text = "%value = OpLoad %int %out0\n%test = OpIEqual %bool %value %one\n";
+  std::string endings;
+  for (int i = 0; i < depth; ++i) {
+    const std::string n = std::to_string(i);
+    text += "OpSelectionMerge %end" + n + " None\nOpBranchConditional %test %then" + n + " %end" + n + "\n%then" + n +
+            " = OpLabel\nOpStore %out1 %one\n";
+    endings.insert(0, "OpBranch %end" + n + "\n%end" + n + " = OpLabel\n");
+  }
+  return assembly(text + endings);
+}
+
+TEST_F(SpirvTest, NestingUpToTheLimitFitsASmallStack) {
+  const SpirvWords modules[] = {spirv_from_assembly(nested_calls(250)), spirv_from_assembly(nested_selections(250)),
+                                spirv_from_assembly(nested_selections(1000))};
+  TestContext::release();
+  run_on_small_stack([&] {
+    context().make_current();
+    EXPECT_EQ(use_compute(modules[0]), "");
+    EXPECT_EQ(use_compute(modules[1]), "");
+    EXPECT_THAT(use_compute(modules[2]), HasSubstr("nesting depth"));
+    TestContext::release();
+  });
+  context().make_current();
 }
 
 TEST_F(SpirvTest, DamagedModulesDoNoHarm) {

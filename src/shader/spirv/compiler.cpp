@@ -5,6 +5,7 @@
 
 #include "base/float_environment.h"
 #include "shader/link_log.h"
+#include "shader/spirv/limits.h"
 #include "shader/spirv/lowerer.h"
 #include "shader/spirv/validation.h"
 
@@ -141,6 +142,9 @@ Specialisation check_values(const Binary& binary, std::span<const Specialization
 }
 
 void check_features(const Binary& binary) {
+  if (std::ranges::count(binary.instructions(), Op::OpLabel, &Instruction::op) > max_blocks) {
+    fail("the module has more than the limit of {} blocks", max_blocks);
+  }
   for (const Instruction& instruction : binary.instructions()) {
     if (instruction.op == Op::OpCapability && std::ranges::count(capabilities, spv::Capability{instruction[0]}) == 0) {
       fail("capability {} is not supported", instruction[0]);

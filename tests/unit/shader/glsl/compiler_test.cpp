@@ -1,7 +1,7 @@
 #include "shader/glsl/compiler.h"
+#include "small_stack.h"
 
 #include <gmock/gmock.h>
-#include <pthread.h>
 
 #include <bit>
 
@@ -134,18 +134,7 @@ std::string chain(const std::string& pattern, int count) {
 
 // Programs compile shaders on threads with small stacks.
 std::string build_on_small_stack(std::string text) {
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, 256 << 10);
-  const auto run = [](void* argument) -> void* {
-    auto& source_then_log = *static_cast<std::string*>(argument);
-    source_then_log = build({source_then_log});
-    return nullptr;
-  };
-  pthread_t thread;
-  EXPECT_EQ(pthread_create(&thread, &attributes, run, &text), 0);
-  pthread_join(thread, nullptr);
-  pthread_attr_destroy(&attributes);
+  test::run_on_small_stack([&] { text = build({text}); });
   return text;
 }
 
