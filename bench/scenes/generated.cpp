@@ -67,6 +67,21 @@ constexpr const char* terrain_fragment_shader = R"(
       colour = vec4(ground * (0.25 + max(dot(facet, vec3(0.48, 0.64, 0.6)), 0.0)), 1.0);
     })";
 
+GLuint make_heights(int side) {
+  std::vector<float> heights;
+  for (int y = 0; y < side; ++y) {
+    for (int x = 0; x < side; ++x) {
+      const vec3 at = vec3(x, y, 0) / static_cast<float>(side);
+      heights.push_back(noise(8.0f * at, 8, 1) + 0.2f * noise(32.0f * at, 32, 2));
+    }
+  }
+  const GLuint texture = generate(glGenTextures);
+  glBindTexture(GL_TEXTURE_2D, texture);
+  glTexImage2D(GL_TEXTURE_2D, 0, GL_R32F, side, side, 0, GL_RED, GL_FLOAT, heights.data());
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+  return texture;
+}
+
 class Terrain final : public Scene {
  public:
   explicit Terrain(const Setup& setup) : Scene(setup), side_(setup.side(40)) {
@@ -94,7 +109,7 @@ class Terrain final : public Scene {
                     {GL_TESS_EVALUATION_SHADER, {terrain_evaluation_shader}},
                     {GL_GEOMETRY_SHADER, {terrain_geometry_shader}},
                     {GL_FRAGMENT_SHADER, {terrain_fragment_shader}}}};
-  GLuint heights_ = make_texture(colour_pattern(128, 3), GL_LINEAR);
+  GLuint heights_ = make_heights(256);
   int side_;
 };
 
