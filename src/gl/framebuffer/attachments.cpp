@@ -90,7 +90,7 @@ void attach_texture(Context& context, const Destination& destination, GLuint nam
   }
   if (!choose_layers(attachment) || !check_level(context, target, level)) return;
   const uint32_t levels = attachment.texture->view_range().levels;
-  if (context.is_es() && levels != 0 && attachment.level >= levels) {
+  if (levels != 0 && attachment.level >= levels) {
     return context.raise(GL_INVALID_VALUE, "level is {}, but immutable texture {} has only {}", level, name, levels);
   }
   attach(context, destination, attachment);
