@@ -196,6 +196,20 @@ TEST_F(PrimitiveOutputTest, ViewportsThatOverlapAreDrawnInOrder) {
   EXPECT_EQ(read_pixel(8, 0).r, 2);
 }
 
+TEST_F(PrimitiveOutputTest, LayersThatTakeTurnsKeepTheirOwnOrderAndViewport) {
+  use_covering("gl_Layer = gl_InstanceID % 3; gl_ViewportIndex = gl_InstanceID % 3;");
+  const GLuint texture = generate(glGenTextures);
+  glBindTexture(GL_TEXTURE_2D_ARRAY, texture);
+  glTexStorage3D(GL_TEXTURE_2D_ARRAY, 1, GL_R8, 4, 1, 2);
+  glBindFramebuffer(GL_FRAMEBUFFER, generate(glGenFramebuffers));
+  glFramebufferTexture(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, texture, 0);
+  glViewportIndexedf(1, 0, 0, 2, 1);
+  glDrawArraysInstanced(GL_TRIANGLES, 0, 3, 30);
+  std::array<GLubyte, 8> texels{};
+  glGetTexImage(GL_TEXTURE_2D_ARRAY, 0, GL_RED, GL_UNSIGNED_BYTE, texels.data());
+  EXPECT_THAT(texels, ElementsAre(27, 27, 27, 27, 28, 28, 0, 0));
+}
+
 TEST_F(PrimitiveOutputTest, ACullDistanceDropsOnlyWhatIsWhollyOutside) {
   use_covering("gl_CullDistance[0] = 1; gl_CullDistance[1] = gl_InstanceID == 1 && gl_VertexID == 0 ? 1 : -1;");
   glDrawArraysInstanced(GL_TRIANGLES, 0, 3, 3);

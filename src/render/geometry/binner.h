@@ -49,6 +49,7 @@ class Binner {
   void add_clear(const Batch& batch);
   void add_primitives(const Batch& batch, const Survivors& survivors);
 
+  bool is_layered() const { return grid_.layers > 1; }
   const Bins& bins() const { return bins_; }
   size_t bytes_used() const { return arena_.bytes_used(); }
 

@@ -90,6 +90,14 @@ uint32_t GeometryStage::mark_of(uint32_t invocation, uint32_t vertex) const {
   return word >> vertex % marks_per_word * mark_bits & ((1U << mark_bits) - 1);
 }
 
+bool GeometryStage::emit_alike(uint32_t one, uint32_t other) const {
+  bool is_alike = emitted_counts_[one] == emitted_counts_[other];
+  for (size_t word = 0; is_alike && word * marks_per_word < emitted_counts_[one]; ++word) {
+    is_alike = marks_[size_t{one} * mark_words_ + word] == marks_[size_t{other} * mark_words_ + word];
+  }
+  return is_alike;
+}
+
 uint32_t* GeometryStage::assemble_points(uint32_t stream, uint32_t* corners) const {
   for (uint32_t invocation = 0, vertex = 0; invocation < invocations_; ++invocation) {
     for (uint32_t emitted = 0; emitted < emitted_counts_[invocation]; ++emitted) {
@@ -115,10 +123,10 @@ uint32_t* GeometryStage::assemble_strips(const Assembler& assembler, uint32_t* c
 
     // Most shaders emit the same strips every time, or nothing. Such invocations only repeat the first one's corners.
     uint32_t repeats = emitted != 0;
-    const uint32_t marks = marks_[invocation++];
-    for (; !places && mark_words_ == 1 && invocation < invocations_; ++invocation) {
+    const uint32_t model = invocation++;
+    for (; !places && invocation < invocations_; ++invocation) {
       if (emitted_counts_[invocation] == 0) continue;
-      if (emitted_counts_[invocation] != emitted || marks_[invocation] != marks) break;
+      if (!emit_alike(model, invocation)) break;
       ++repeats;
     }
     const size_t length = corners - pattern;

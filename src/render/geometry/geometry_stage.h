@@ -23,6 +23,7 @@ class GeometryStage {
 
  private:
   uint32_t mark_of(uint32_t invocation, uint32_t vertex) const;
+  bool emit_alike(uint32_t one, uint32_t other) const;
   uint32_t* assemble_points(uint32_t stream, uint32_t* corners) const;
   uint32_t* assemble_strips(const Assembler& assembler, uint32_t* corners, PrimitivePlace* places) const;
 

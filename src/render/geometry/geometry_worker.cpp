@@ -124,7 +124,7 @@ void GeometryWorker::rasterise(const DrawItem& draw, const Mesh& mesh) {
     pipeline.count(Counter::clipping_inputs, mesh.primitive_count);
     pipeline.count(Counter::clipping_outputs, kept.primitive_count);
     if (draw.viewport_pipelines) {
-      filter_.split_by_viewport(draw, kept, vertices_, [&](uint32_t viewport, const Mesh& part) {
+      filter_.split_by_viewport(draw, kept, binner_.is_layered(), vertices_, [&](uint32_t viewport, const Mesh& part) {
         project_and_draw(draw_for_viewport(draw, viewport), part);
       });
     } else {

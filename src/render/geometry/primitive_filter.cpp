@@ -1,6 +1,7 @@
 #include "render/geometry/primitive_filter.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstring>
 
@@ -11,12 +12,16 @@
 namespace tessera::render {
 namespace {
 
-bool can_overlap(const DrawItem& draw, ir::PrimitiveKind kind, uint32_t viewports) {
+// For each viewport, a bit for each layer that it draws into, modulo 64.
+using LayersByViewport = std::array<uint64_t, viewport_count>;
+
+bool can_overlap(const DrawItem& draw, ir::PrimitiveKind kind, uint32_t viewports, const LayersByViewport& layers) {
   bool overlaps = false;
   for_each_bit(viewports, [&](unsigned one) {
     for_each_bit(viewports & ((1U << one) - 1), [&](unsigned other) {
       const Rect& bounds = draw.viewport_pipelines[one]->bounds_for(kind);
-      overlaps |= !bounds.intersection(draw.viewport_pipelines[other]->bounds_for(kind)).is_empty();
+      overlaps |= (layers[one] & layers[other]) != 0 &&
+                  !bounds.intersection(draw.viewport_pipelines[other]->bounds_for(kind)).is_empty();
     });
   });
   return overlaps || draw.pipeline->log || !draw.pipeline->fills_polygons;
@@ -45,20 +50,25 @@ Mesh PrimitiveFilter::cull_by_distance(const Pipeline& pipeline, Mesh mesh) {
   return mesh;
 }
 
-void PrimitiveFilter::split_by_viewport(const DrawItem& draw, const Mesh& mesh, Arena& arena,
+void PrimitiveFilter::split_by_viewport(const DrawItem& draw, const Mesh& mesh, bool is_layered, Arena& arena,
                                         FunctionRef<void(uint32_t viewport, const Mesh& part)> visit) {
   const uint32_t word = *draw.pipeline->layout->raster_inputs.word_of(ir::vertex_slot::viewport_index);
   const uint32_t corners_each = corner_count(mesh.kind);
   const uint32_t* provoking = mesh.corners + (draw.pipeline->raster.first_vertex_provokes ? 0 : corners_each - 1);
   uint8_t* const viewports = viewports_.with_room_for(mesh.primitive_count);
+  const std::optional<uint32_t> layer_word = draw.pipeline->layout->raster_inputs.word_of(ir::vertex_slot::layer);
   uint32_t used = 0;
+  LayersByViewport layers{};
   for (uint32_t primitive = 0; primitive < mesh.primitive_count; ++primitive) {
-    const auto index = std::bit_cast<uint32_t>(mesh.word(provoking[size_t{primitive} * corners_each], word));
+    const uint32_t vertex = provoking[size_t{primitive} * corners_each];
+    const auto index = std::bit_cast<uint32_t>(mesh.word(vertex, word));
+    const uint32_t layer = is_layered && layer_word ? std::bit_cast<uint32_t>(mesh.word(vertex, *layer_word)) : 0;
     viewports[primitive] = index < viewport_count ? index : 0;
     used |= 1U << viewports[primitive];
+    layers[viewports[primitive]] |= uint64_t{1} << layer % 64;
   }
   if (std::has_single_bit(used)) return visit(viewports[0], mesh);
-  if (!can_overlap(draw, mesh.kind, used)) {
+  if (!can_overlap(draw, mesh.kind, used, layers)) {
     return for_each_bit(
         used, [&](unsigned viewport) { visit(viewport, extract(mesh, 0, mesh.primitive_count, viewport, arena)); });
   }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 
 #include "base/function_ref.h"
@@ -17,7 +16,7 @@ class PrimitiveFilter {
 
   // Calls visit(viewport, part) for parts of a mesh that has not been projected. Primitives keep their order wherever
   // it can show. A part has vertices of its own in `arena`, since others may be projected differently.
-  void split_by_viewport(const DrawItem& draw, const Mesh& mesh, Arena& arena,
+  void split_by_viewport(const DrawItem& draw, const Mesh& mesh, bool is_layered, Arena& arena,
                          FunctionRef<void(uint32_t viewport, const Mesh& part)> visit);
 
  private:
