@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/arithmetic.h"
+#include "base/process_mutex.h"
 #include "format/block_codec.h"
 #include "render/transfer/texel_copy.h"
 
@@ -58,7 +59,7 @@ struct DecodedTexels::Cache {
     bytes += texels.counted_bytes_;
   }
 
-  std::mutex mutex;
+  ProcessMutex mutex;
   DecodedTexels* oldest = nullptr;
   DecodedTexels* newest = nullptr;
   size_t bytes = 0;

@@ -17,6 +17,7 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="scripts/cts", description=__doc__)
     parser.add_argument("glcts", type=Path, metavar="GLCTS", help="the CTS's program, built for surfaceless EGL")
     add_options(parser)
+    parser.add_argument("--all", action="store_true", help="add the lists of KHR-Single-GL46 and KHR-GLES")
     arguments = parser.parse_intermixed_args()
     if not arguments.glcts.is_file() or not os.access(arguments.glcts, os.X_OK):
         parser.error(f"{arguments.glcts} is not a program")
@@ -36,7 +37,8 @@ def main() -> int:
     arguments = parse_arguments()
     run = Run("cts", arguments)
     glcts = Glcts(arguments.glcts.absolute(), run.driver.environment(), arguments.timeout)
-    selection = {package: list(filter(run.selects, package.read_cases(glcts.program))) for package in PACKAGES}
+    packages = [package for package in PACKAGES if package.is_default or arguments.all]
+    selection = {package: list(filter(run.selects, package.read_cases(glcts.program))) for package in packages}
     run.check_selection([case for cases in selection.values() for case in cases])
     # The tests of EGL have no context of their own to ask.
     run.check_renderer(glcts.renderer(PACKAGES[0] if selection[PACKAGES[0]] else PACKAGES[1]))

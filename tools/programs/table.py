@@ -16,6 +16,9 @@ SCREEN = f"{WIDTH}x{HEIGHT}"
 # `glmark2 --validate` has no reference values for these, nor for "ideas", whose first frame is black.
 UNVALIDATED_SCENES = ["jellyfish", "terrain", "shadow", "refract"]
 
+# Where the CPU has F16C, Debian's llvmpipe computes mediump in 16 bits, which gives the terrain other hills.
+FULL_PRECISION = {"GALLIUM_OVERRIDE_CPU_CAPS": "sse4.1"}
+
 
 @dataclass(frozen=True)
 class Program:
@@ -48,6 +51,8 @@ def glmark2_validation(program: str, trial: Trial) -> str:
 
 def glmark2_scene(program: str, scene: str, trial: Trial) -> None:
     trial.stop_the_clock()
+    if program == "glmark2-es2":
+        trial.variables |= FULL_PRECISION
     trial.photograph([program, "--size", SCREEN, "--benchmark", scene], "GL_RENDERER:")
 
 
