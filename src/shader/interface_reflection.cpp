@@ -12,7 +12,9 @@ Leaf whole_variable(const Module& module, const InterfaceVariable& variable) {
   if (variable.is_block()) {
     return {variable.name.empty() ? "" : variable.interface_name(), variable.type.without_arrays()};
   }
-  return {variable.name, is_leaf(variable.type) ? variable.type : per_vertex_type(module, variable)};
+  if (is_leaf(variable.type) || !has_vertex_index(module.stage, variable)) return {variable.name, variable.type};
+  // All vertices share their locations, so the first stands for them.
+  return {variable.name + "[0]", variable.type.element()};
 }
 
 void locate_varying(std::span<const LocatedVector> vectors, uint32_t first_component, Resource& resource) {

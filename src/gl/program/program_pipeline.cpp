@@ -48,7 +48,6 @@ std::string find_missing_stage(const Context& context, const ProgramPipeline& pi
   }
   if (std::ranges::none_of(shader::all_stages, has) && !context.has_fixed_function()) return "the pipeline is empty";
   if (!context.is_es()) return {};
-  if (has(Stage::vertex) != has(Stage::fragment)) return "the pipeline needs a vertex and a fragment shader";
   if (has(Stage::tess_control) != has(Stage::tess_evaluation)) return "the pipeline has only one tessellation shader";
   return {};
 }

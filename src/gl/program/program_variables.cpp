@@ -35,14 +35,11 @@ constexpr StateVariable program_variables[] = {
        out.put(static_cast<GLint>(context.state<ProgramState>().compiler_threads));
      }},
     constant_row<true>(GL_SHADER_COMPILER),
-<<<<<<< HEAD
     {GL_MIN_FRAGMENT_INTERPOLATION_OFFSET, [](Context&, GLuint, OutputValues out) { out.put(-0.5f); }},
     {GL_MAX_FRAGMENT_INTERPOLATION_OFFSET, [](Context&, GLuint, OutputValues out) { out.put(0.5f); }},
     constant_row<8>(GL_FRAGMENT_INTERPOLATION_OFFSET_BITS),
-    constant_row<INT32_MAX>(GL_MAX_ELEMENT_INDEX),
-=======
     constant_row<true>(GL_FRAGMENT_SHADER_DISCARDS_SAMPLES_EXT),
->>>>>>> b25d583 (Read the framebuffer's depth and stencil, and size inner members of buffer blocks by use)
+    constant_row<UINT32_MAX>(GL_MAX_ELEMENT_INDEX),
     {GL_NUM_SHADER_BINARY_FORMATS,
      [](Context& context, GLuint, OutputValues out) { out.put(context.is_es() ? 0 : 1); }},
     {GL_SHADER_BINARY_FORMATS,
