@@ -51,8 +51,7 @@ struct LinkedProgram {
   Ref<ir::Program> code;
   StageMask stages = 0;
   InputPrimitive geometry_input = InputPrimitive::points;
-  std::optional<ir::PrimitiveKind> output_kind;  // What tessellation or a geometry shader makes of any draw.
-  uint32_t attribute_mask = 0;                   // A bit for each location that the code reads.
+  uint32_t attribute_mask = 0;  // A bit for each location that the code reads.
   bool writes_clip_distances = false;
   bool has_subroutine_uniforms = false;
 

@@ -43,12 +43,6 @@ ir::GeometryInterface geometry_interface(const StageLayout& layout) {
           *layout.max_vertices, layout.invocations.value_or(1)};
 }
 
-ir::PrimitiveKind tessellated_kind(const ir::TessellationInterface& tessellation) {
-  if (tessellation.point_mode) return ir::PrimitiveKind::point;
-  return tessellation.domain == ir::TessellationDomain::isolines ? ir::PrimitiveKind::line
-                                                                 : ir::PrimitiveKind::triangle;
-}
-
 ir::Varying fragment_varying(uint32_t slot, const Qualifiers& input) {
   ir::Varying varying = {.slot = static_cast<uint16_t>(slot),
                          .centroid = input.sampling == Sampling::centroid,
@@ -116,12 +110,9 @@ class Linker {
     if (module.stage < Stage::fragment) last_vertex_stage_ = module.stage;
     if (module.stage == Stage::vertex) {
       locations_[module.stage] = locate_attributes(module, options_of(module).attribute_bindings, log_);
-    } else if (module.stage == Stage::tess_evaluation) {
-      program_->output_kind = tessellated_kind(code.tessellation);
     } else if (module.stage == Stage::geometry) {
       code.geometry = geometry_interface(module.layout);
       program_->geometry_input = *module.layout.input_primitive;
-      program_->output_kind = code.geometry.output;
     } else if (module.stage == Stage::fragment) {
       locations_[module.stage] = locate_fragment_outputs(module, options_of(module).output_bindings, log_);
       describe_fragment_stage(module, code.fragment);

@@ -19,7 +19,7 @@ static_assert(limits::max_atomic_counter_buffer_size <= 1 << counter_offset_bits
 
 // Of the API's lists, which name each block and each leaf of one. Blocks that no stage uses count too.
 constexpr uint32_t max_declared_blocks = 4096;
-constexpr uint32_t max_block_leaves = 65536;
+constexpr uint32_t max_block_leaves = 1 << 19;
 
 struct BlockRules {
   std::string_view noun;
@@ -35,14 +35,15 @@ constexpr BlockRules storage_block_rules = {"storage", "GL_MAX_SHADER_STORAGE_BL
                                             limits::max_storage_buffer_bindings};
 
 // Sticks just past the limit, so that a huge type takes no time.
-uint32_t count_leaves(const Type& type, bool is_top_level = false) {
+uint32_t count_leaves(const Type& type, Storage storage, bool lists_one_element = false) {
   if (is_leaf(type)) return 1;
   uint64_t count = 0;
   if (type.is_array()) {
-    count = uint64_t{count_leaves(type.element())} * (is_top_level ? 1 : type.length());
+    count = uint64_t{count_leaves(type.element(), storage)} * (lists_one_element ? 1 : type.length());
   } else {
     for (const Member& member : type.members()) {
-      if (count <= max_block_leaves) count += count_leaves(member.type, type.is_block());
+      if (count <= max_block_leaves)
+        count += count_leaves(member.type, storage, type.is_block() && storage == Storage::buffer);
     }
   }
   return static_cast<uint32_t>(std::min<uint64_t>(count, max_block_leaves + 1));
@@ -110,8 +111,10 @@ void UniformTable::place_block(PlacedVariable& placed) {
   const BlockRules& rules = is_uniform ? uniform_block_rules : storage_block_rules;
   const Type& block = variable.type.without_arrays();
   const uint64_t count = variable.type.element_count();
-  if (count_leaves(block) > max_block_leaves) {
-    return log_.error("block '{}' has more than {} variables", block.record_name(), max_block_leaves);
+  block_leaf_count_ += count * count_leaves(block, variable.storage);
+  if (block_leaf_count_ > max_block_leaves) {
+    return log_.error("with '{}', the program's blocks have more than {} variables", block.record_name(),
+                      max_block_leaves);
   }
   if (block.component_count() > rules.size ||
       MemoryLayout{packing_of(variable.qualifiers.packing)}.size(block) > rules.size) {

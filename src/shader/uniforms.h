@@ -53,6 +53,7 @@ class UniformTable {
   uint32_t uniform_buffer_count_ = 1;
   uint32_t storage_buffer_count_ = 0;
   uint32_t declared_block_count_ = 0;
+  uint64_t block_leaf_count_ = 0;
   std::vector<std::pair<uint32_t, uint32_t>> counter_slots_;  // A binding, and its slot.
   std::vector<OpaqueSlot> samplers_;
   std::vector<OpaqueSlot> images_;

@@ -65,6 +65,14 @@ TEST_F(PipelineTest, ALocationMayBeTakenApart) {
   EXPECT_EQ(draw_and_read(), green);
 }
 
+TEST_F(PipelineTest, VaryingsWithNothingInCommonArePairedInOrder) {
+  bind_stages(make_separable({{GL_VERTEX_SHADER, R"(
+      layout(location = 0) in vec4 position; out vec4 a, b;
+      void main() { gl_Position = position; a = vec4(1); b = vec4(0, 0, 1, 1); })"}}),
+              make_separable({{GL_FRAGMENT_SHADER, "in vec4 x, y; out vec4 color; void main() { color = y; }"}}));
+  EXPECT_EQ(draw_and_read(), blue);
+}
+
 TEST_F(PipelineTest, EachProgramHasItsOwnBlockBindings) {
   const GLuint vertex = make_separable({{GL_VERTEX_SHADER, R"(
       layout(location = 0) in vec4 position; uniform B { vec4 value; }; out vec4 passed;
@@ -127,6 +135,11 @@ TEST_F(EsPipelineTest, InterfacesMustMatchExactly) {
   const GLuint coarse = make_separable({{GL_FRAGMENT_SHADER, "layout(location = 3) in lowp vec4 v; void main() {}"}});
   EXPECT_THAT(validation_log(bind_stages(vertex, coarse)), HasSubstr("precision"));
   EXPECT_GL_ERROR(GL_INVALID_OPERATION, glDrawArrays(GL_POINTS, 0, 1));
+}
+
+TEST_F(EsPipelineTest, MayLackAStage) {
+  bind_stages(make_separable({{GL_VERTEX_SHADER, passes_uniform}}), 0);
+  EXPECT_GL_ERROR(GL_NO_ERROR, glDrawArrays(GL_POINTS, 0, 1));
 }
 
 TEST_F(LegacyPipelineTest, FixedFunctionFillsTheEmptyStage) {

@@ -132,6 +132,15 @@ TEST_F(ResourceTest, QualifiersLayOutFeedback) {
   EXPECT_EQ(buffer_values<double>(buffer, 8)[6], 0.5);
 }
 
+TEST_F(ResourceTest, TheFirstVertexStandsForAll) {
+  const GLuint program = make_separable({{GL_GEOMETRY_SHADER, R"(
+      layout(lines) in; layout(points, max_vertices = 1) out;
+      struct S { dvec4 wide; vec4 after; }; layout(location = 2) in S s[];
+      void main() { gl_Position = s[1].after; })"}});
+  EXPECT_EQ(glGetProgramResourceLocation(program, GL_PROGRAM_INPUT, "s[0].after"), 4);
+  EXPECT_EQ(program_parameter(program, GL_ACTIVE_ATTRIBUTES), 0);
+}
+
 TEST_F(ResourceTest, QueriesRefuseWhatAnInterfaceLacks) {
   const GLuint program = use_fragment_shader("uniform vec4 u; out vec4 color; void main() { color = u; }");
   EXPECT_GL_ERROR(GL_INVALID_OPERATION, properties(program, GL_UNIFORM, "u", {GL_IS_PER_PATCH}));
@@ -167,6 +176,7 @@ TEST_F(ResourceTest, LinkErrorsNameTheirCause) {
       {"layout(location = 0) out float a; layout(location = 0, component = 1) out int b;", "", "another kind"},
       {"layout(location = 1) out vec3 a;", "layout(location = 1) in vec4 b;", "has type vec3"},
       {"layout(xfb_offset = 0) out vec2 a; layout(xfb_offset = 4) out float b;", "", "overlaps another output"},
+      {"struct S { int i; }; buffer B { S many[1][1 << 20]; };", "", "variables"},
       {"buffer B { float big[1 << 24]; };", "", "GL_MAX_SHADER_STORAGE_BLOCK_SIZE"},
   });
 }

@@ -15,6 +15,7 @@
 #include "gl/state/raster_state.h"
 #include "gl/state_rows.h"
 #include "render/draw_state.h"
+#include "render/geometry/tessellator.h"
 #include "shader/linker.h"
 
 namespace tessera::gl {
@@ -39,6 +40,12 @@ bool choose_assembly_stage(Context& context, const Executable* program, Stage st
   chosen = {target.program->module, target.program->serial};
   return chosen.module || context.reject(GL_INVALID_OPERATION, "{} is enabled, but its program {} has no valid string",
                                          EnumName{target.program->target()}, target.program->name());
+}
+
+ir::PrimitiveKind rasterised_kind(const Executable& program, ir::PrimitiveKind drawn) {
+  const ir::Program& code = *program.linked().code;
+  if (code.stages[Stage::geometry]) return code.geometry.output;
+  return code.stages[Stage::tess_evaluation] ? render::tessellated_kind(code.tessellation) : drawn;
 }
 
 bool draws_points(const RasterState& raster, ir::PrimitiveKind kind) {
@@ -131,8 +138,7 @@ LegacyPipeline::Key LegacyPipeline::make_key(Context& context, const Executable*
   settings.has_fixed_vertex_stage = !stages.vertex.module && !has_own_vertex_stage;
   settings.has_fixed_fragment_stage = !stages.fragment.module && !has_stage(program, Stage::fragment);
 
-  const ir::PrimitiveKind rasterised =
-      has_own_vertex_stage ? program->linked().output_kind.value_or(primitives_) : primitives_;
+  const ir::PrimitiveKind rasterised = has_own_vertex_stage ? rasterised_kind(*program, primitives_) : primitives_;
   settings.adaptation = current_adaptation(context, settings.has_fixed_vertex_stage, rasterised);
   settings.adaptation.logs_vertices = stages.logs_vertices;
   settings.adaptation.skips_geometry_stage = stages.skips_geometry_stage;
