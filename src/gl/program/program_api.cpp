@@ -257,7 +257,8 @@ void get_program_parameter(Context& context, GLuint name, GLenum parameter, Outp
     case GL_ACTIVE_ATOMIC_COUNTER_BUFFERS: return out.put(program->reflection().counter_buffers.size());
     case GL_TRANSFORM_FEEDBACK_BUFFER_MODE:
       return out.put(program->options.captures_interleaved ? GL_INTERLEAVED_ATTRIBS : GL_SEPARATE_ATTRIBS);
-    case GL_PROGRAM_SEPARABLE: return out.put(program->recipe.options.separable);
+    // Whether it is flagged, and can be bound to stages, which takes a link (GL 4.6 core, 7.14).
+    case GL_PROGRAM_SEPARABLE: return out.put(program->options.separable && program->recipe.options.separable);
     case GL_PROGRAM_BINARY_RETRIEVABLE_HINT: return out.put(program->was_linked_for_binary);
     case GL_PROGRAM_BINARY_LENGTH: return out.put(program->executable ? program->binary().size() : 0);
     case GL_COMPUTE_WORK_GROUP_SIZE: return get_work_group_size(context, *program, out);
