@@ -1,5 +1,7 @@
 #include "format/codecs/bptc_common.h"
 
+#include <algorithm>
+
 namespace tessera::codecs {
 namespace {
 
@@ -59,18 +61,17 @@ Indices read_indices(BitCursor& cursor, uint32_t bits, const Partition& partitio
 Fit fit_indices(const std::array<EndPoint, block_texels>& texels, const EndPoints& ends, uint32_t bits, uint32_t first,
                 uint32_t end) {
   Fit fit{.indices = {bits}};
-  const uint32_t count = 1u << bits;
-  std::array<EndPoint, 16> palette{};
-  for (uint32_t index = 0; index < count; ++index) {
-    for (uint32_t channel = first; channel < end; ++channel) {
-      palette[index][channel] = fit.indices.interpolate_by(ends[0][channel], ends[1][channel], index);
-    }
-  }
+  const int64_t last = (1 << bits) - 1;
+  const int64_t squared_length = std::max<int64_t>(color_distance(ends[0], ends[1], first, end), 1);
   for (uint32_t texel = 0; texel < block_texels; ++texel) {
-    const uint32_t best =
-        closest(count, [&](uint32_t index) { return color_distance(palette[index], texels[texel], first, end); });
-    if (texel == 0) fit.swaps_ends = best >= count / 2;
-    fit.indices.values[texel] = static_cast<uint8_t>(fit.swaps_ends ? count - 1 - best : best);
+    // The weights are spaced almost evenly, so projecting onto the line does as well as a search.
+    int64_t along = 0;
+    for (uint32_t channel = first; channel < end; ++channel) {
+      along += int64_t{texels[texel][channel] - ends[0][channel]} * (ends[1][channel] - ends[0][channel]);
+    }
+    const int64_t best = std::clamp<int64_t>((along * last + squared_length / 2) / squared_length, 0, last);
+    if (texel == 0) fit.swaps_ends = best > last / 2;
+    fit.indices.values[texel] = static_cast<uint8_t>(fit.swaps_ends ? last - best : best);
   }
   return fit;
 }

@@ -49,12 +49,9 @@ struct Indices {
   std::array<uint8_t, block_texels> values{};
 
   int32_t interpolate(int32_t from, int32_t to, uint32_t texel) const {
-    return interpolate_by(from, to, values[texel]);
-  }
-  int32_t interpolate_by(int32_t from, int32_t to, uint32_t index) const {
     static constexpr uint8_t weights[3][16] = {
         {0, 21, 43, 64}, {0, 9, 18, 27, 37, 46, 55, 64}, {0, 4, 9, 13, 17, 21, 26, 30, 34, 38, 43, 47, 51, 55, 60, 64}};
-    const int32_t weight = weights[bits - 2][index];
+    const int32_t weight = weights[bits - 2][values[texel]];
     return (from * (64 - weight) + to * weight + 32) >> 6;
   }
 };
