@@ -17,10 +17,11 @@ Attachment attach_surface_image(render::Image* image) {
   return {.renderbuffer = std::move(renderbuffer)};
 }
 
-// OpenGL ES renders only to the levels that could be sampled (ES 3.2, 9.4.1).
+// Of a mutable texture, OpenGL ES renders only to the levels that could be sampled (ES 3.2, 9.4.1).
 bool is_level_usable_in_es(const Attachment& attachment) {
   const Texture& texture = *attachment.texture;
-  return attachment.level == texture.base_level() || texture.usable_level(attachment.level);
+  return texture.immutable_levels() != 0 || attachment.level == texture.base_level() ||
+         texture.usable_level(attachment.level);
 }
 
 // Why an attachment with this image is not complete (GL 4.6 core, 9.4.1), or null if it is.
