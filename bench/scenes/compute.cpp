@@ -194,8 +194,8 @@ class Images final : public Scene {
 
 constexpr const char* tallies = R"(
     layout(std430, binding = 0) buffer Points { vec4 points[]; };
-    layout(std430, binding = 1) buffer Kept { uint kept[]; };
-    layout(std430, binding = 2) buffer Tallies { uint kept_count, histogram[256], density[]; };
+    layout(std430, binding = 1) buffer Kept { uint kept_count, kept[]; };
+    layout(std430, binding = 2) buffer Tallies { uint histogram[256], density[]; };
     uniform float time;
     uint cell_of(vec4 point) {
       uvec2 cell = uvec2(256.0 * fract(0.5 + 0.5 * point.xy + 0.1 * time * point.z));
@@ -246,12 +246,13 @@ class Atomics final : public Scene {
       point = vec4(radius * direction, random.between(0, 1));
     }
     make_storage(0, points);
-    make_storage(1, std::vector<uint32_t>(points.size()));
-    make_storage(2, std::vector<uint32_t>(1 + 256 + 256 * 256));
+    kept_ = make_storage(1, std::vector<uint32_t>(1 + points.size()));
+    tallies_ = make_storage(2, std::vector<uint32_t>(256 + 256 * 256));
   }
 
   void draw(float seconds) override {
-    glClearBufferData(GL_SHADER_STORAGE_BUFFER, GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, nullptr);
+    glClearNamedBufferSubData(kept_, GL_R32UI, 0, sizeof(uint32_t), GL_RED_INTEGER, GL_UNSIGNED_INT, nullptr);
+    glClearNamedBufferData(tallies_, GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, nullptr);
     for (const Program* program : {&sort_out_, &splat_}) {
       program->use();
       program->set("time", seconds);
@@ -267,6 +268,8 @@ class Atomics final : public Scene {
   static constexpr int points_in_group = 8 * 256;
 
   int group_count_;
+  GLuint kept_ = 0;
+  GLuint tallies_ = 0;
   Program sort_out_ = compute_program({tallies, sort_out_shader});
   Program splat_ = compute_program({tallies, splat_shader});
   Program show_{

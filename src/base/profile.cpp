@@ -19,8 +19,15 @@ namespace tessera::profile {
 namespace {
 
 constexpr EnumArray<Stage, const char*> stage_names = {
-    "vertex and geometry shaders", "culling, clipping and binning", "rasterising and depth tests",  "fragment shaders",
-    "blending and packing",        "loading and storing tiles",     "uploads, read-back and blits", "building kernels",
+    "vertex and geometry shaders",
+    "culling, clipping and binning",
+    "rasterising and depth tests",
+    "fragment shaders",
+    "blending and packing",
+    "loading and storing tiles",
+    "compute shaders",
+    "uploads, read-back and blits",
+    "building kernels",
 };
 constexpr std::array<uint64_t, 3> predicted_cores = {16, 64, UINT32_MAX};
 constexpr size_t listed_programs = 5;

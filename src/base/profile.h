@@ -17,6 +17,7 @@ enum class Stage : uint8_t {
   shading,
   merging,
   tile_memory,
+  compute,
   transfers,
   building,
   count

@@ -4,12 +4,22 @@
 
 #include <algorithm>
 #include <new>
+#include <span>
 
 #include "base/arithmetic.h"
 #include "exec/stopwatch.h"
 #include "exec/thread_memory.h"
 
 namespace tessera::exec {
+namespace {
+
+// An item that waits for the lowest phase. Mostly all wait for the same, which is quick to see.
+uint32_t find_earliest(std::span<const uint32_t> phases) {
+  if (std::equal(phases.begin() + 1, phases.end(), phases.begin())) return 0;
+  return std::ranges::min_element(phases) - phases.begin();
+}
+
+}  // namespace
 
 PhaseRunner::PhaseRunner(std::string_view name, const ir::Function& optimised)
     : plan_(ir::split_into_phases(optimised)) {
@@ -35,14 +45,8 @@ void PhaseRunner::run(const void* arguments, uint32_t count) const {
     kernels_[frame->phase]->run(frame, plan_.phases[frame->phase].is_uniform ? 1 : count);
     std::copy_n(written_bank, plan_.bank_size, read_bank);
     if (frame->time_limit) frame->is_overdue = stopwatch.is_overdue(*frame->time_limit);
-    if (plan_.may_diverge) {
-      uint32_t lowest = kernels_.size();
-      for (uint32_t item = 0; item < count; ++item) lowest = std::min(lowest, waiting_for[item]);
-      frame->phase = lowest;
-      frame->witness = std::find(waiting_for, waiting_for + count, lowest) - waiting_for;
-    } else {
-      frame->phase = static_cast<uint32_t>(read_bank[0]);
-    }
+    if (plan_.may_diverge) frame->witness = find_earliest({waiting_for, count});
+    frame->phase = plan_.may_diverge ? waiting_for[frame->witness] : static_cast<uint32_t>(read_bank[0]);
   }
 }
 

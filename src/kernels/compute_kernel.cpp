@@ -17,8 +17,11 @@ constexpr uint32_t most_shared_bytes_in_call = 64 << 10;
 
 class ComputeEnvironment final : public StageEnvironment {
  public:
-  ComputeEnvironment(const ProgramLayout& layout, const GroupPacking& packing, std::span<const SamplerKey> samplers)
-      : StageEnvironment(samplers, layout.program->sampler_count), packing_(packing) {}
+  ComputeEnvironment(const ProgramLayout& layout, const GroupPacking& packing, std::span<const SamplerKey> samplers,
+                     std::span<const Tally> private_tallies)
+      : StageEnvironment(samplers, layout.program->sampler_count),
+        packing_(packing),
+        private_tallies_(private_tallies) {}
 
   Value load_system_value(SystemValue which) override {
     if (which == SystemValue::local_invocation_index) return local_index();
@@ -50,6 +53,11 @@ class ComputeEnvironment final : public StageEnvironment {
   }
 
  private:
+  Sharing sharing_of(uint32_t buffer) const override {
+    const bool is_private = std::ranges::find(private_tallies_, buffer, &Tally::slot) != private_tallies_.end();
+    return is_private ? Sharing::this_thread : sharing_in_pool();
+  }
+
   bool is_packed() const { return packing_.groups_per_call > 1; }
 
   // Lanes past the count stay in the last group, so that their addresses are valid.
@@ -73,6 +81,7 @@ class ComputeEnvironment final : public StageEnvironment {
   }
 
   const GroupPacking& packing_;
+  std::span<const Tally> private_tallies_;
 };
 
 }  // namespace
@@ -92,9 +101,9 @@ GroupPacking::GroupPacking(const ProgramLayout& layout, const GroupExtent& group
 }
 
 Function build_compute_kernel(const ProgramLayout& layout, const GroupPacking& packing,
-                              std::span<const SamplerKey> samplers) {
+                              std::span<const SamplerKey> samplers, std::span<const Tally> private_tallies) {
   Builder builder;
-  ComputeEnvironment environment(layout, packing, samplers);
+  ComputeEnvironment environment(layout, packing, samplers, private_tallies);
   splice(*layout.program->stages[Stage::compute], environment);
   Function kernel = builder.finish();
   for (Instruction& instruction : kernel.instructions) {

@@ -5,12 +5,9 @@
 #include <cstdint>
 #include <span>
 
+#include "ir/tallies.h"
 #include "kernels/shader_resources.h"
 #include "kernels/texture_descriptor.h"
-
-namespace tessera::ir {
-class Function;
-}
 
 namespace tessera::kernels {
 
@@ -36,7 +33,8 @@ struct ComputeArguments {
   GroupExtent group_count;
 };
 
+// Each thread that runs the kernel has its own buffers for `private_tallies`.
 ir::Function build_compute_kernel(const ProgramLayout& layout, const GroupPacking& packing,
-                                  std::span<const SamplerKey> samplers);
+                                  std::span<const SamplerKey> samplers, std::span<const ir::Tally> private_tallies);
 
 }  // namespace tessera::kernels

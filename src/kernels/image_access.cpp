@@ -4,6 +4,7 @@
 
 #include "base/check.h"
 #include "kernels/cube_map.h"
+#include "kernels/stage_environment.h"
 #include "kernels/texel.h"
 #include "kernels/texel_fetch.h"
 
@@ -26,7 +27,7 @@ UInt update_texel(const Texture& image, const TexelName& name, const Atomic& ope
   // The result is undefined if the unit's format is not the shader's, but memory must stay safe.
   if (image.layout.bytes != 4) return 0;
   const auto [offset, exists] = find_texel(image, name);
-  return select(exists, atomic(image.texels(), offset, operation, exists), 0);
+  return select(exists, atomic(image.texels(), offset, operation, exists, sharing_in_pool()), 0);
 }
 
 Words query_image_size(const Texture& image, TextureTarget declared) {

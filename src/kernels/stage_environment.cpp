@@ -1,5 +1,6 @@
 #include "kernels/stage_environment.h"
 
+#include "base/settings.h"
 #include "kernels/image_access.h"
 #include "kernels/sampler.h"
 #include "kernels/shader_resources.h"
@@ -30,6 +31,8 @@ Pointer descriptor_at(uint32_t index) {
 }
 
 }  // namespace
+
+Sharing sharing_in_pool() { return settings().threads == 1 ? Sharing::this_thread : Sharing::all_threads; }
 
 Value StageEnvironment::load_system_value(SystemValue which) {
   if (which == SystemValue::depth_range_near) return argument<Float>(offsetof(ShaderResources, depth_near));
@@ -73,7 +76,7 @@ void StageEnvironment::write_memory(Memory memory, Int byte_offset, std::span<co
 
 Value StageEnvironment::memory_atomic(Memory memory, Int byte_offset, const Atomic& operation) {
   const StorageRange range(memory.slot);
-  return atomic(range.data, byte_offset & ~3, operation, range.holds(byte_offset, 1));
+  return atomic(range.data, byte_offset & ~3, operation, range.holds(byte_offset, 1), sharing_of(memory.slot));
 }
 
 Value StageEnvironment::storage_size(uint32_t buffer) { return StorageRange(buffer).size; }

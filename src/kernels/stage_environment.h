@@ -22,6 +22,9 @@ V argument(size_t offset) {
 // The address of an array or a structure inside the arguments.
 inline ir::Pointer argument_address(size_t offset) { return ir::arguments() + static_cast<int32_t>(offset); }
 
+// Of the memory that shaders write. A share group's commands run one at a time, so only the pool's threads compete.
+ir::Sharing sharing_in_pool();
+
 // What all stages share: uniforms, textures, buffers and the depth range, from the ShaderResources in the arguments.
 class StageEnvironment : public ir::ShaderEnvironment {
  public:
@@ -41,6 +44,7 @@ class StageEnvironment : public ir::ShaderEnvironment {
 
  protected:
   ~StageEnvironment() = default;
+  virtual ir::Sharing sharing_of(uint32_t /*buffer*/) const { return sharing_in_pool(); }
 
  private:
   std::span<const SamplerKey> keys_;

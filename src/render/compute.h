@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <span>
 #include <vector>
 
@@ -17,15 +18,16 @@ class ComputeKernel final : public RefCounted {
                 const kernels::GroupExtent& group_size);
 
   const kernels::GroupPacking& packing() const { return packing_; }
-  bool has_loops() const { return layout_->summaries[ir::Stage::compute].has_loops; }
-  const exec::Kernel& get() const;
-  profile::ProgramCost* cost() const { return layout_->cost; }
+  const SharedLayout& layout() const { return *layout_; }
+  std::span<const ir::Tally> tallies() const { return tallies_; }
+  const exec::Kernel& get(bool has_private_tallies) const;
 
  private:
   Ref<const SharedLayout> layout_;
   std::vector<kernels::SamplerKey> samplers_;
   kernels::GroupPacking packing_;
-  LazyKernel kernel_;
+  std::vector<ir::Tally> tallies_;
+  std::array<LazyKernel, 2> kernels_;
 };
 
 // Runs every work group, on all threads. A group stays on one thread.

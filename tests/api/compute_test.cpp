@@ -149,6 +149,28 @@ TEST_F(ComputeTest, AtomicsFromAllThreadsLoseNothing) {
   EXPECT_EQ(Numbers(result.begin() + 16, result.end()), counting(count));
 }
 
+TEST_F(ComputeTest, BuffersThatAreOnlyAccumulatedIntoEndUpWhole) {
+  use_shader(local_size(64) + R"(
+      layout(std430, binding = 1) buffer Lowest { int lowest[]; };
+      layout(std430, binding = 2) buffer Alias { uint alias[]; };
+      void main() {
+        uint id = gl_GlobalInvocationID.x;
+        atomicAdd(data[id % 5u], 1u);
+        memoryBarrierBuffer();
+        atomicMin(lowest[id & 1u], alias[id % 4u] > 0u ? -int(id) : -1000000);
+      })");
+  const GLuint lowest = bind_data({5, 5, 5}, 1);
+  bind_data({1, 1, 1, 1}, 2);
+  EXPECT_THAT(dispatch({10, 0, 0, 0}, 500), ElementsAre(6410, 6400, 6400, 6400));
+  EXPECT_THAT(read_data(lowest), ElementsAre(-31998U, -31999U, 5));
+
+  // Through a second binding, an invocation sees its own sums.
+  const GLuint sums = bind_data({0, 1, 1, 1});
+  glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 2, sums);
+  glDispatchCompute(500, 1, 1);
+  EXPECT_THAT(read_data(lowest), ElementsAre(-31998U, -31999U, 5));
+}
+
 TEST_F(ComputeTest, WildIndicesStayInsideTheBoundRange) {
   use_shader(local_size(64) + R"(
       layout(std430, binding = 1) buffer Unbound { uint nothing[]; };

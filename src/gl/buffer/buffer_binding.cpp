@@ -87,8 +87,10 @@ void bind_indexed(Context& context, GLenum target_enum, GLuint index, GLuint nam
   const std::optional<IndexedTarget> target = checked_indexed_target(context, target_enum);
   if (!target || !check_index(context, "index", index, target->bindings.size())) return;
   BufferBinding binding;
+  // A storage binding's offset must be aligned even with no buffer (ARB_shader_storage_buffer_object).
+  const bool checks_offset = name != 0 || target_enum == GL_SHADER_STORAGE_BUFFER;
+  if (checks_offset && !check_bound_range(context, *target, offset, name != 0 ? size : std::nullopt)) return;
   if (name != 0) {
-    if (!check_bound_range(context, *target, offset, size)) return;
     binding = {find_or_create_object<Buffer>(context, name, UnusedName::allowed_outside_core),
                static_cast<size_t>(offset), static_cast<size_t>(size.value_or(0))};
     if (!binding.buffer) return;
