@@ -366,7 +366,8 @@ class Rewriter {
       const ValueId in_arm = frame.in_else ? emitter_.invert(frame.condition) : frame.condition;
       condition = emitter_.emit(Op::bit_and, Type::mask, {condition, in_arm});
     }
-    write_phis(target, route);
+    // What an abandoned loop leaves does not matter, and keeping it up to date would slow every turn.
+    if (emitter_.function()[condition].op != Op::is_overdue) write_phis(target, route);
     emitter_.emit(Op::exit, Type::none, {target.begin, condition});
     target.has_exits = true;
     resume(!bits);
