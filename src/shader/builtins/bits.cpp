@@ -9,12 +9,6 @@ using ir::UInt;
 using ir::UInt64;
 using ir::Value;
 
-ir::Type lane_type_of(Scalar scalar) {
-  if (scalar == Scalar::float32) return ir::Type::f32;
-  if (scalar == Scalar::float64) return ir::Type::f64;
-  return scalar == Scalar::int64 || scalar == Scalar::uint64 ? ir::Type::i64 : ir::Type::i32;
-}
-
 float largest_unorm(uint32_t width) { return static_cast<float>((1U << width) - 1); }
 float largest_snorm(uint32_t width) { return largest_unorm(width - 1); }
 
@@ -46,7 +40,7 @@ Values two_results(const Call& call, const First& first, const Second& second) {
 
 Values reinterpret(const Call& call) {
   const Components from = call.arguments[0].components;
-  const ir::Type type = lane_type_of(call.result.scalar);
+  const ir::Type type = lane_type(call.result.scalar);
   return call.map([&](uint32_t i) -> Value {
     if (from.size() == call.result.rows) return emit(ir::Op::bitcast, type, {from[i]});
     if (from.size() < call.result.rows) {

@@ -7,12 +7,11 @@
 #include <vector>
 
 #include "shader/builtins/number.h"
-#include "shader/type.h"
+#include "shader/variables/values.h"
 
 // The arithmetic of the built-in functions, for every front end. Each has a table from its own names to these.
 namespace tessera::shader::builtins {
 
-using Values = std::vector<ir::Value>;
 using Components = std::span<const ir::Value>;
 
 struct Argument {

@@ -3,6 +3,8 @@
 #include <limits>
 #include <numbers>
 
+#include "ir/shader_ops.h"
+
 namespace tessera::shader::builtins {
 namespace {
 
@@ -77,6 +79,19 @@ Number fract(Number x) { return x - floor(x); }
 Number mod(Number x, Number y) { return fma(-y, floor(x / y), x); }
 Number multiply(Number a, Number b) { return a * b; }
 Number multiply_add(Number a, Number b, Number c) { return fma(a, b, c); }
+
+Number sum(Term left, Term right) {
+  if (left.value.type() != ir::Type::f32 || !(left.is_product || right.is_product)) return left.value + right.value;
+  if (right.is_product) std::swap(left, right);
+  return ir::add_fused(Float(left.value), Float(right.value));
+}
+
+// That of two products stays unfused, so that equal ones cancel.
+Number difference(Term left, Term right) {
+  if (left.value.type() != ir::Type::f32 || left.is_product == right.is_product) return left.value - right.value;
+  if (left.is_product) return ir::add_fused(Float(left.value), -Float(right.value));
+  return ir::subtract_fused(Float(left.value), Float(right.value));
+}
 
 Number min(Number a, Number b) { return ignoring_nan(plain_min, a, b); }
 Number max(Number a, Number b) { return ignoring_nan(plain_max, a, b); }

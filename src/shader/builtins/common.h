@@ -21,6 +21,14 @@ Number mod(Number x, Number y);
 Number multiply(Number a, Number b);
 Number multiply_add(Number a, Number b, Number c);
 
+// An operand of a sum. If the source writes it as a product, and does not forbid it, the two may fuse.
+struct Term {
+  Number value;
+  bool is_product = false;
+};
+Number sum(Term left, Term right);
+Number difference(Term left, Term right);
+
 // With one NaN, these give the other operand.
 Number min(Number a, Number b);
 Number max(Number a, Number b);

@@ -1,7 +1,7 @@
 #include "shader/glsl/arithmetic.h"
 
 #include "base/check.h"
-#include "ir/shader_ops.h"
+#include "shader/builtins/common.h"
 #include "shader/builtins/linear_algebra.h"
 #include "shader/builtins/number.h"
 
@@ -14,16 +14,6 @@ using ir::Float;
 using ir::Mask;
 using ir::Value;
 
-void append_scalars(const Type& type, std::vector<Scalar>& scalars) {
-  if (type.is_array()) {
-    for (uint32_t i = 0; i < type.length(); ++i) append_scalars(type.element(), scalars);
-  } else if (type.is_record()) {
-    for (const Member& member : type.members()) append_scalars(member.type, scalars);
-  } else if (!type.is_void()) {
-    scalars.insert(scalars.end(), type.component_count(), type.is_numeric() ? type.scalar : Scalar::int32);
-  }
-}
-
 Number to_number(Value value, Scalar scalar) { return {value, !is_unsigned_integer(scalar)}; }
 
 // GLSL need not make a NaN of zero times infinity (4.7.1), so a filter's taps that have no weight are never sampled.
@@ -33,8 +23,6 @@ bool cancels(Value factor, Value other) {
 
 Value apply_to_numbers(TokenKind operation, Number left, Number right) {
   switch (operation) {
-    case plus: return left + right;
-    case minus: return left - right;
     case star: return cancels(left, right) || cancels(right, left) ? Number(Float(0)) : left * right;
     case slash: return left / right;
     case percent: return left % right;
@@ -54,11 +42,6 @@ Value apply_to_numbers(TokenKind operation, Number left, Number right) {
   }
 }
 
-Float apply_fused(TokenKind operation, Float left, Float right, bool right_is_product) {
-  if (!right_is_product) return ir::add_fused(left, operation == plus ? right : -right);
-  return operation == plus ? ir::add_fused(right, left) : ir::subtract_fused(left, right);
-}
-
 Mask are_equal(std::span<const Value> left, std::span<const Value> right) {
   Mask all_equal = true;
   for (size_t i = 0; i < left.size(); ++i) all_equal &= builtins::equal({left[i], true}, {right[i], true});
@@ -66,42 +49,6 @@ Mask are_equal(std::span<const Value> left, std::span<const Value> right) {
 }
 
 }  // namespace
-
-std::vector<Scalar> component_scalars(const Type& type) {
-  std::vector<Scalar> scalars;
-  append_scalars(type, scalars);
-  return scalars;
-}
-
-ir::Type lane_type(Scalar scalar) {
-  switch (scalar) {
-    case Scalar::boolean: return ir::Type::mask;
-    case Scalar::int32:
-    case Scalar::uint32: return ir::Type::i32;
-    case Scalar::float32: return ir::Type::f32;
-    case Scalar::float64: return ir::Type::f64;
-    case Scalar::int64:
-    case Scalar::uint64: return ir::Type::i64;
-  }
-  unreachable();
-}
-
-Value make_constant(Scalar scalar, uint64_t bits) { return ir::constant(lane_type(scalar), bits); }
-
-Values make_zeros(const Type& type) {
-  Values zeros;
-  for (const Scalar scalar : component_scalars(type)) zeros.push_back(make_constant(scalar, 0));
-  return zeros;
-}
-
-Value convert_scalar(Value value, Scalar from, Scalar to) {
-  if (lane_type(from) == lane_type(to)) return value;
-  return ir::convert(value, is_signed_integer(from), lane_type(to), is_signed_integer(to));
-}
-
-Value select_value(Mask condition, Value if_true, Value if_false) {
-  return emit(ir::Op::select, condition, if_true, if_false);
-}
 
 Values apply_unary(TokenKind operation, Operand operand) {
   Values result(operand.values.begin(), operand.values.end());
@@ -120,15 +67,13 @@ Values apply_binary(TokenKind operation, Operand left, Operand right) {
   if (operation == star && !has_scalar && (left.type.is_matrix() || right.type.is_matrix())) {
     return builtins::matrix_product({.arguments = {{{left.type, left.values}, {right.type, right.values}}}});
   }
-  // A difference of two products stays unfused, so that equal ones cancel.
-  const bool fuses = left.type.scalar == Scalar::float32 && (left.is_product || right.is_product) &&
-                     (operation == plus || (operation == minus && left.is_product != right.is_product));
   Values result(std::max(left.values.size(), right.values.size()));
   for (size_t i = 0; i < result.size(); ++i) {
-    const Value a = left.values[left.type.is_scalar() ? 0 : i];
-    const Value b = right.values[right.type.is_scalar() ? 0 : i];
-    result[i] = fuses ? apply_fused(operation, Float(a), Float(b), right.is_product)
-                      : apply_to_numbers(operation, to_number(a, left.type.scalar), to_number(b, right.type.scalar));
+    const Number a = to_number(left.values[left.type.is_scalar() ? 0 : i], left.type.scalar);
+    const Number b = to_number(right.values[right.type.is_scalar() ? 0 : i], right.type.scalar);
+    result[i] = operation == plus    ? builtins::sum({a, left.is_product}, {b, right.is_product})
+                : operation == minus ? builtins::difference({a, left.is_product}, {b, right.is_product})
+                                     : apply_to_numbers(operation, a, b);
   }
   return result;
 }

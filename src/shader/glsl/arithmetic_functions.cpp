@@ -211,6 +211,6 @@ void find_arithmetic_functions(std::string_view name, const Language& language, 
   }
 }
 
-builtins::Values emit_arithmetic_function(const CallSite& site) { return rows[site.function.row].emit(site.call()); }
+Values emit_arithmetic_function(const CallSite& site) { return rows[site.function.row].emit(site.call()); }
 
 }  // namespace tessera::shader::glsl

@@ -14,7 +14,7 @@ Overloads find_built_in_functions(std::string_view name, const Language& languag
   return overloads;
 }
 
-builtins::Values emit_built_in_function(const CallSite& site) {
+Values emit_built_in_function(const CallSite& site) {
   switch (site.function.family) {
     case Family::arithmetic: return emit_arithmetic_function(site);
     case Family::texture: return emit_texture_function(site);

@@ -5,13 +5,12 @@
 #include "shader/glsl/builtin_functions.h"
 
 namespace tessera::shader {
+class Place;
 class StageStorage;
-}
+}  // namespace tessera::shader
 
 // Each family of built-in functions has a table, from which it lists overloads and emits calls.
 namespace tessera::shader::glsl {
-
-class Place;
 
 // One call, as it is lowered.
 struct CallSite {
@@ -25,19 +24,19 @@ struct CallSite {
 };
 
 // Each `emit` returns the components of the result, followed by those of the output parameters.
-builtins::Values emit_built_in_function(const CallSite& site);
+Values emit_built_in_function(const CallSite& site);
 
 void find_arithmetic_functions(std::string_view name, const Language& language, Stage stage, Overloads& overloads);
-builtins::Values emit_arithmetic_function(const CallSite& site);
+Values emit_arithmetic_function(const CallSite& site);
 
 void find_texture_functions(std::string_view name, const Language& language, Stage stage, Overloads& overloads);
-builtins::Values emit_texture_function(const CallSite& site);
+Values emit_texture_function(const CallSite& site);
 
 void find_image_functions(std::string_view name, const Language& language, Stage stage, Overloads& overloads);
-builtins::Values emit_image_function(const CallSite& site);
+Values emit_image_function(const CallSite& site);
 
 // Those that reach memory, other invocations or the next stage.
 void find_pipeline_functions(std::string_view name, const Language& language, Stage stage, Overloads& overloads);
-builtins::Values emit_pipeline_function(const CallSite& site);
+Values emit_pipeline_function(const CallSite& site);
 
 }  // namespace tessera::shader::glsl

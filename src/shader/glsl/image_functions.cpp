@@ -86,7 +86,7 @@ void find_image_functions(std::string_view name, const Language& language, Stage
   }
 }
 
-builtins::Values emit_image_function(const CallSite& site) {
+Values emit_image_function(const CallSite& site) {
   const Row& row = rows[site.function.row];
   const std::span arguments = std::span(site.arguments).first(site.function.parameter_count);
   const BasicType image = arguments[0].type;

@@ -4,8 +4,9 @@
 #include <unordered_map>
 #include <vector>
 
+#include "shader/glsl/arithmetic.h"
 #include "shader/glsl/linkage.h"
-#include "shader/glsl/place.h"
+#include "shader/variables/place.h"
 
 namespace tessera::shader::glsl {
 

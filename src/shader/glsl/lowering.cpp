@@ -9,7 +9,7 @@ namespace tessera::shader::glsl {
 namespace {
 
 bool is_in_storage(const Variable& variable, Stage stage) {
-  return variable.mode != Mode::global && glsl::is_in_storage(stage, storage_of(variable.mode));
+  return variable.mode != Mode::global && shader::is_in_storage(stage, storage_of(variable.mode));
 }
 
 }  // namespace

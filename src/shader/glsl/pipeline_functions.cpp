@@ -2,8 +2,8 @@
 #include "shader/builtins/lookups.h"
 #include "shader/builtins/subgroup.h"
 #include "shader/glsl/function_families.h"
-#include "shader/glsl/place.h"
 #include "shader/glsl/signatures.h"
+#include "shader/variables/place.h"
 
 namespace tessera::shader::glsl {
 namespace {
@@ -213,6 +213,6 @@ void find_pipeline_functions(std::string_view name, const Language& language, St
   }
 }
 
-builtins::Values emit_pipeline_function(const CallSite& site) { return rows[site.function.row].emit(site); }
+Values emit_pipeline_function(const CallSite& site) { return rows[site.function.row].emit(site); }
 
 }  // namespace tessera::shader::glsl

@@ -311,7 +311,7 @@ void find_texture_functions(std::string_view name, const Language& language, Sta
   }
 }
 
-builtins::Values emit_texture_function(const CallSite& site) {
+Values emit_texture_function(const CallSite& site) {
   const Row& row = rows[site.function.row];
   const BasicType sampler = site.arguments[0].type;
   size_t next = 0;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "shader/glsl/arithmetic.h"
 #include "shader/spirv/limits.h"
 #include "shader/spirv/operations.h"
 
@@ -92,11 +91,11 @@ uint32_t Declarations::constant_index(Id id) const {
   return static_cast<uint32_t>(std::min<uint64_t>(constant(id).front(), UINT32_MAX));
 }
 
-builtins::Values Declarations::emit_constant(Id id) const {
+Values Declarations::emit_constant(Id id) const {
   const std::vector<uint64_t>& bits = constant(id);
-  const std::vector<Scalar> scalars = glsl::component_scalars(type_of(id));
-  builtins::Values values(scalars.size());
-  for (size_t i = 0; i < values.size(); ++i) values[i] = glsl::make_constant(scalars[i], bits[i]);
+  const std::vector<Scalar> scalars = component_scalars(type_of(id));
+  Values values(scalars.size());
+  for (size_t i = 0; i < values.size(); ++i) values[i] = make_constant(scalars[i], bits[i]);
   return values;
 }
 

@@ -25,7 +25,7 @@ class Declarations {
   bool is_constant(Id id) const { return constants_.contains(id); }
   const std::vector<uint64_t>& constant(Id id) const;
   uint32_t constant_index(Id id) const;
-  builtins::Values emit_constant(Id id) const;
+  Values emit_constant(Id id) const;
 
   // What the decorations of a variable or a member say, added to `inherited`.
   Qualifiers qualifiers(Target target, Qualifiers inherited = {}) const;

@@ -4,13 +4,11 @@
 #include <unordered_set>
 #include <vector>
 
-#include "shader/glsl/place.h"
 #include "shader/spirv/entry_point.h"
 #include "shader/spirv/operations.h"
+#include "shader/variables/place.h"
 
 namespace tessera::shader::spirv {
-
-using glsl::Place;
 
 // Emits the IR of an entry point, with its calls inlined.
 class Lowerer {
@@ -64,7 +62,7 @@ class Lowerer {
   void declare_global(Id id, const Global& global);
   Place make_variable(const Instruction& declaration);
   Values initial_values(const Instruction& declaration);
-  glsl::Cells::Use use_of(const Instruction& declaration, bool is_written) const;
+  Cells::Use use_of(const Instruction& declaration, bool is_written) const;
   void store_outputs();
   Variables make_variables(Id type);
   static Values read(const Variables& variables);

@@ -25,36 +25,34 @@ void Lowerer::declare_global(Id id, const Global& global) {
   pointer.is_split = global.is_split;
   for (uint32_t index = global.first_variable; index < global.first_variable + global.variable_count; ++index) {
     const InterfaceVariable& variable = entry_.variables[index];
-    if (glsl::is_in_storage(storage_.stage(), storage)) {
+    if (is_in_storage(storage_.stage(), storage)) {
       places.emplace_back(variable.type, storage_, index);
       continue;
     }
     spend(variable.type.component_count());
-    Values values = glsl::make_zeros(variable.type);
+    Values values = make_zeros(variable.type);
     for (uint32_t i = 0; !is_output && variable.used && i < values.size(); ++i)
       values[i] = storage_.load_input(index, i);
-    places.emplace_back(variable.type, storage_, index,
-                        glsl::Cells::make(std::move(values), use_of(declaration, is_output)));
+    places.emplace_back(variable.type, storage_, index, Cells::make(std::move(values), use_of(declaration, is_output)));
     if (is_output && variable.used) outputs_.emplace_back(index, places.back());
   }
   if (is_output && declaration.operands.size() > 1) store(id, initial_values(declaration));
 }
 
 Place Lowerer::make_variable(const Instruction& declaration) {
-  return {declarations_.type(declaration.type),
-          glsl::Cells::make(initial_values(declaration), use_of(declaration, true))};
+  return {declarations_.type(declaration.type), Cells::make(initial_values(declaration), use_of(declaration, true))};
 }
 
 Values Lowerer::initial_values(const Instruction& declaration) {
   const Type& type = declarations_.value_type(declaration.type);
   spend(type.component_count());
-  if (declaration.operands.size() == 1) return glsl::make_zeros(type);
+  if (declaration.operands.size() == 1) return make_zeros(type);
   const Values values = declarations_.emit_constant(declaration[1]);
   check_type(declaration.type, values, declaration.result);
   return values;
 }
 
-glsl::Cells::Use Lowerer::use_of(const Instruction& declaration, bool is_written) const {
+Cells::Use Lowerer::use_of(const Instruction& declaration, bool is_written) const {
   const auto range = entry_.dynamic_ranges.find(declaration.type);
   return {is_written, range == entry_.dynamic_ranges.end() ? 0 : range->second};
 }
@@ -70,7 +68,7 @@ void Lowerer::store_outputs() {
 Lowerer::Variables Lowerer::make_variables(Id type) {
   if (binary_.definition(type).op == Op::OpTypePointer) fail("a pointer cannot be chosen or returned");
   spend(declarations_.value_type(type).component_count());
-  const Values zeros = glsl::make_zeros(declarations_.type(type));
+  const Values zeros = make_zeros(declarations_.type(type));
   return {zeros.begin(), zeros.end()};
 }
 
@@ -110,8 +108,8 @@ void Lowerer::define(Id id, Values values) {
 
 // Everything here may then trust that a value has its declared type, whatever the validator let through.
 void Lowerer::check_type(Id type, std::span<const ir::Value> values, Id user) const {
-  const std::vector<Scalar> scalars = glsl::component_scalars(declarations_.value_type(type));
-  if (!std::ranges::equal(values, scalars, {}, &ir::Value::type, glsl::lane_type)) {
+  const std::vector<Scalar> scalars = component_scalars(declarations_.value_type(type));
+  if (!std::ranges::equal(values, scalars, {}, &ir::Value::type, lane_type)) {
     fail("the value for %{} does not have its type", user);
   }
 }

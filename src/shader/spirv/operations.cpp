@@ -10,7 +10,6 @@
 #include "shader/builtins/common.h"
 #include "shader/builtins/linear_algebra.h"
 #include "shader/builtins/subgroup.h"
-#include "shader/glsl/arithmetic.h"
 #include "shader/memory_access.h"
 
 namespace tessera::shader::spirv {
@@ -56,7 +55,7 @@ Float quantise_to_half(Float x) { return ir::select(ir::abs(x) < 0x1p-14f, x * 0
 Number select_first(Mask condition, Number if_true, Number if_false) { return select(condition, if_true, if_false); }
 
 Values convert(const Call& call) {
-  const ir::Value model = glsl::make_constant(call.result.scalar, 0);
+  const ir::Value model = make_constant(call.result.scalar, 0);
   return call.map(
       [&](uint32_t i) { return call.at(0, i).converted_like({model, is_signed_integer(call.result.scalar)}); });
 }
@@ -118,9 +117,7 @@ constexpr Row core_rows[] = {
     {OpSNegate,           1, each<negate>},
     {OpFNegate,           1, each<negate>},
     {OpIAdd,              2, each<add>},
-    {OpFAdd,              2, each<add>},
     {OpISub,              2, each<subtract>},
-    {OpFSub,              2, each<subtract>},
     {OpIMul,              2, each<multiply>},
     {OpFMul,              2, each<multiply>},
     {OpUDiv,              2, each<divide>, u},
@@ -327,7 +324,9 @@ class Computation {
       case OpCompositeInsert: return insert();
       case OpVectorShuffle: return shuffle();
       case OpExtInst: return apply(extended_rows(), instruction_[1], 2);
-      default: return can_fuse() ? fuse() : apply(core_rows, static_cast<uint32_t>(instruction_.op), 0);
+      case OpFAdd:
+      case OpFSub: return add_reals();
+      default: return apply(core_rows, static_cast<uint32_t>(instruction_.op), 0);
     }
   }
 
@@ -385,17 +384,17 @@ class Computation {
     return (op == OpFMul || op == OpVectorTimesScalar) && may_contract(id);
   }
 
-  bool can_fuse() const {
-    return (instruction_.op == OpFAdd || instruction_.op == OpFSub) && may_contract(instruction_.result) &&
-           (is_product(instruction_[0]) || is_product(instruction_[1]));
-  }
-
-  Values fuse() const {
+  Values add_reals() const {
     const Values left = value_of_(instruction_[0]);
     const Values right = value_of_(instruction_[1]);
-    return glsl::apply_binary(instruction_.op == OpFAdd ? glsl::TokenKind::plus : glsl::TokenKind::minus,
-                              {declarations_.type_of(instruction_[0]), left, is_product(instruction_[0])},
-                              {declarations_.type_of(instruction_[1]), right, is_product(instruction_[1])});
+    const auto term = [&](const Values& values, size_t operand, size_t i) {
+      return Term{{values[i], true}, is_product(instruction_[operand]) && may_contract(instruction_.result)};
+    };
+    Values results(std::min(left.size(), right.size()));
+    for (size_t i = 0; i < results.size(); ++i) {
+      results[i] = (instruction_.op == OpFAdd ? sum : difference)(term(left, 0, i), term(right, 1, i));
+    }
+    return results;
   }
 
   std::span<const Row> extended_rows() const {

@@ -11,7 +11,6 @@ class StageStorage;
 // The instructions that need no pointer and no control flow.
 namespace tessera::shader::spirv {
 
-using builtins::Values;
 using ValueSource = FunctionRef<Values(Id)>;
 
 // Arithmetic, with that of the extended sets, and composites. Fails for an opcode that it does not know.

@@ -4,10 +4,10 @@
 #include <optional>
 #include <vector>
 
-#include "shader/glsl/cells.h"
 #include "shader/module.h"
+#include "shader/variables/cells.h"
 
-namespace tessera::shader::glsl {
+namespace tessera::shader {
 
 // A variable or a part of one, with its indices evaluated, so that it can be read and written without repeating their
 // side effects.
@@ -64,4 +64,4 @@ constexpr bool is_in_storage(Stage stage, Storage storage) {
   return storage != Storage::output || stage == Stage::tess_control;
 }
 
-}  // namespace tessera::shader::glsl
+}  // namespace tessera::shader

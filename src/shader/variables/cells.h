@@ -3,9 +3,10 @@
 #include <memory>
 #include <span>
 
-#include "shader/glsl/arithmetic.h"
+#include "base/function_ref.h"
+#include "shader/variables/values.h"
 
-namespace tessera::shader::glsl {
+namespace tessera::shader {
 
 // A computed index: it adds `index * stride` to a component's number.
 struct DynamicStep {
@@ -35,4 +36,4 @@ class Cells {
   virtual void write(uint32_t component, DynamicSteps steps, ir::Value value);
 };
 
-}  // namespace tessera::shader::glsl
+}  // namespace tessera::shader

@@ -1,10 +1,10 @@
-#include "shader/glsl/cells.h"
+#include "shader/variables/cells.h"
 
 #include <algorithm>
 
 #include "base/check.h"
 
-namespace tessera::shader::glsl {
+namespace tessera::shader {
 namespace {
 
 using ir::Mask;
@@ -74,7 +74,7 @@ class ConstantCells final : public Cells {
     uint32_t choices = 1;
     for (const DynamicStep& step : steps) choices *= step.count;
     if (choices <= max_selected_range) {
-      return select_among(component, steps, [&](uint32_t i) { return glsl::make_constant(scalar, bits_[i]); });
+      return select_among(component, steps, [&](uint32_t i) { return shader::make_constant(scalar, bits_[i]); });
     }
     const ir::Int index = address(component, steps);
     if (is_wide(scalar))
@@ -175,4 +175,4 @@ std::shared_ptr<Cells> Cells::make_constant(std::span<const uint64_t> bits) {
 // The checks let nothing be assigned to without marking it as written.
 void Cells::write(uint32_t, DynamicSteps, Value) { unreachable(); }
 
-}  // namespace tessera::shader::glsl
+}  // namespace tessera::shader

@@ -1,14 +1,14 @@
-#include "shader/glsl/place.h"
+#include "shader/variables/place.h"
 
 #include <algorithm>
 
-#include "shader/glsl/expressions.h"
+#include "shader/memory_access.h"
 
-namespace tessera::shader::glsl {
+namespace tessera::shader {
 
 void Place::choose_part(uint32_t part) {
   if (swizzle_size_ > 0) return choose_components(std::array{static_cast<uint8_t>(part)});
-  Type chosen = type_.is_record() ? type_.members()[part].type : part_type(type_);
+  Type chosen = part_type(type_, part);
   if (cells_) {
     first_component_ += type_.is_record() ? type_.first_component_of(part) : part * chosen.component_count();
   } else {
@@ -27,7 +27,7 @@ void Place::choose_part(ir::Value index) {
     bounded = ir::UInt(packed) >> (bounded << 1) & 3;
     if (type_.is_scalar()) return;
   }
-  Type chosen = part_type(type_);
+  Type chosen = part_type(type_, 0);
   if (cells_) {
     dynamic_steps_.push_back({bounded, chosen.component_count(), part_count(type_)});
   } else {
@@ -103,4 +103,4 @@ Values Place::interpolate(const ir::InterpolationPoint& point) const {
   return values;
 }
 
-}  // namespace tessera::shader::glsl
+}  // namespace tessera::shader
