@@ -120,6 +120,8 @@ TEST_F(LaterBuiltInFunctionTest, GathersTakeComponentsAndOffsets) {
 }
 
 TEST_F(LaterBuiltInFunctionTest, ExistOnlyInTheirDialects) {
+  const TestContext compatibility({.api = Api::compatibility});
+  compatibility.make_current();
   const auto compiles = [](const std::string& version, const std::string& extension, const std::string& call) {
     const std::string directive = extension.empty() ? "" : "#extension " + extension + " : require\n";
     return is_compiled(compile_shader(GL_FRAGMENT_SHADER, "#version " + version + "\n" + directive +
@@ -139,6 +141,7 @@ TEST_F(LaterBuiltInFunctionTest, ExistOnlyInTheirDialects) {
   }
   EXPECT_FALSE(compiles("300 es", "", "texture2D(s, vec2(0))"));
   EXPECT_FALSE(compiles("100", "", "min(1, 2)"));
+  context().make_current();
 }
 
 TEST_F(LaterBuiltInFunctionTest, ArgumentsThatDoNotSuitAreNamed) {
