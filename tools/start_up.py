@@ -59,7 +59,8 @@ def race_small_frames(rounds: int) -> None:
         folder = Path(scratch)
 
         def measure(driver: drivers.Driver) -> Figures:
-            figures = run_bench(driver, "start", "--programs", str(NEW_PROGRAMS), "--png", f"{folder / driver.name}.png")
+            picture = folder / f"{driver.name}.png"
+            figures = run_bench(driver, "start", "--programs", str(NEW_PROGRAMS), "--png", str(picture))
             return figures | {"first_ms": (figures["first_pixels_at_ns"] - figures["started_at_ns"]) / 1e6}
 
         figures = race(rounds, measure)
@@ -88,15 +89,19 @@ def time_long_shaders(rounds: int) -> None:
 
 
 def race_piglit(_: int) -> None:
-    """Once, since it takes minutes."""
+    """Once, since it is the longest part."""
 
     def measure(driver: drivers.Driver) -> Figures:
         command = [sys.executable, "-m", "tools.piglit", "--sample", "100", "--platform", "surfaceless"]
         command += ["--only", "core"] + (["--llvmpipe"] if driver.name == "llvmpipe" else [])
         with cold_caches() as caches:
             started = time.monotonic()
-            subprocess.run(command, env=os.environ | caches, cwd=drivers.ROOT, capture_output=True)
-            return {"seconds": time.monotonic() - started}
+            run = subprocess.run(command, env=os.environ | caches, cwd=drivers.ROOT, capture_output=True, text=True)
+            seconds = time.monotonic() - started
+        # Its exit status only compares with Tessera's known failures.
+        if "\nall: " not in run.stdout:
+            sys.exit(f"{run.stdout}{run.stderr}piglit did not finish on {driver.name}")
+        return {"seconds": seconds}
 
     print_row("a hundredth of piglit's core tests, s", "seconds", race(1, measure))
 

@@ -15,25 +15,27 @@ class SharedStrings {
 
   std::shared_ptr<const Strings> snapshot() {
     const std::lock_guard lock(mutex_);
+    is_lent_ = true;
     return strings_;
   }
 
   std::optional<std::string> find(const std::string& location) {
-    const std::shared_ptr<const Strings> strings = snapshot();
-    const auto found = strings->find(location);
-    return found == strings->end() ? std::nullopt : std::optional(found->second);
+    const std::lock_guard lock(mutex_);
+    const auto found = strings_->find(location);
+    return found == strings_->end() ? std::nullopt : std::optional(found->second);
   }
 
   void change(FunctionRef<void(Strings&)> edit) {
     const std::lock_guard lock(mutex_);
-    const auto edited = std::make_shared<Strings>(*strings_);
-    edit(*edited);
-    strings_ = edited;
+    if (is_lent_) strings_ = std::make_shared<Strings>(*strings_);
+    is_lent_ = false;
+    edit(*strings_);
   }
 
  private:
   std::mutex mutex_;
-  std::shared_ptr<const Strings> strings_ = std::make_shared<Strings>();
+  std::shared_ptr<Strings> strings_ = std::make_shared<Strings>();
+  bool is_lent_ = false;  // A snapshot may still be reading them.
 };
 
 }  // namespace tessera::gl
