@@ -1,3 +1,5 @@
+#include <numeric>
+
 #include "api/capture_helpers.h"
 #include "api/memory_use.h"
 
@@ -120,6 +122,21 @@ TEST_F(GeometryStageTest, StripsOfVaryingLengthsComeOutInOrder) {
     }
   }
   EXPECT_EQ(captured_by(GL_LINES, expected.size(), [] { glDrawArrays(GL_POINTS, 0, 500); }), expected);
+}
+
+TEST_F(GeometryStageTest, EveryInvocationMayEmitTheMostVertices) {
+  ASSERT_EQ(get_integer(GL_MAX_GEOMETRY_OUTPUT_VERTICES), 1024);
+  ASSERT_EQ(get_integer(GL_MAX_GEOMETRY_SHADER_INVOCATIONS), 32);
+  use_capturing({passes_vertex_id, {GL_GEOMETRY_SHADER, R"(layout(points, invocations = 32) in;
+                   layout(points, max_vertices = 1024) out;
+                   in int id[]; out int seen;
+                   void main() {
+                     for (int i = 0; i < 1024; ++i) { seen = (32 * id[0] + gl_InvocationID) * 1024 + i; EmitVertex(); }
+                   })"}},
+                {"seen"});
+  std::vector<GLint> expected(40 * 32 * 1024);
+  std::iota(expected.begin(), expected.end(), 0);
+  EXPECT_TRUE(captured_by(GL_POINTS, expected.size(), [] { glDrawArrays(GL_POINTS, 0, 40); }) == expected);
 }
 
 TEST_F(GeometryStageTest, EachStreamFeedsItsOwnBufferAndCounters) {
