@@ -243,6 +243,18 @@ void make_objects() {
   }
   glBindVertexArray(1);
   glUseProgram(1);
+  // Half of the objects start out usable, so that short inputs get past validation.
+  for (const GLuint buffer : {1, 2}) {
+    glBindBuffer(GL_ARRAY_BUFFER, buffer);
+    glBufferData(GL_ARRAY_BUFFER, 4096, nullptr, GL_STATIC_DRAW);
+  }
+  glBindTexture(GL_TEXTURE_2D, 1);
+  glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, 70, 70, 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
+  glGenerateMipmap(GL_TEXTURE_2D);
+  glBindTexture(GL_TEXTURE_2D_ARRAY, 2);
+  glTexStorage3D(GL_TEXTURE_2D_ARRAY, 3, GL_RGBA8, 16, 16, 12);
+  glBindFramebuffer(GL_READ_FRAMEBUFFER, 1);
+  glFramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, 1, 0);
 }
 
 EGLDisplay open_display() {
