@@ -203,7 +203,9 @@ TEST_F(CompressedStorageTest, PixelStoreModesSkipWholeBlocks) {
   glPixelStorei(GL_UNPACK_ROW_LENGTH, 8);
   glPixelStorei(GL_UNPACK_SKIP_PIXELS, 4);
   glPixelStorei(GL_UNPACK_SKIP_ROWS, 4);
-  const auto upload = [&] { glCompressedTextureSubImage2D(texture, 0, 0, 0, 4, 4, GL_COMPRESSED_RGB_S3TC_DXT1_EXT, 8, blocks); };
+  const auto upload = [&] {
+    glCompressedTextureSubImage2D(texture, 0, 0, 0, 4, 4, GL_COMPRESSED_RGB_S3TC_DXT1_EXT, 8, blocks);
+  };
   upload();
   EXPECT_THAT(texels_of(texture, 16), Each(red));
   glPixelStorei(GL_UNPACK_COMPRESSED_BLOCK_SIZE, 8);
@@ -271,6 +273,26 @@ TEST_F(NamedFramebufferTest, IsClearedAndBlittedWithoutBeingBound) {
   draw_solid_rect({2, 0, 1, 1}, {0, 0, 1, 1});
   glBlitNamedFramebuffer(framebuffer, 0, 0, 0, 1, 1, 1, 0, 2, 1, GL_COLOR_BUFFER_BIT, GL_NEAREST);
   EXPECT_THAT(read_pixels({0, 0, 3, 1}), ElementsAre(red, green, blue));
+}
+
+TEST_F(NamedFramebufferTest, ProgrammedSampleLocationsDecideCoverage) {
+  const GLuint framebuffer = make_target(GL_RGBA8, 1, 1, 4);
+  const GLfloat three_on_the_left[] = {0.1f, 0.1f, 0.2f, 0.5f, 0.3f, 0.9f, 9.0f, 0.5f};
+  proc<PFNGLNAMEDFRAMEBUFFERSAMPLELOCATIONSFVARBPROC>("glNamedFramebufferSampleLocationsfvARB")(framebuffer, 0, 4,
+                                                                                                three_on_the_left);
+  const auto cover_left_half = [&](bool programs_locations) {
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    glFramebufferParameteri(GL_FRAMEBUFFER, GL_FRAMEBUFFER_PROGRAMMABLE_SAMPLE_LOCATIONS_ARB, programs_locations);
+    clear_to(black);
+    glUseProgram(make_program("layout(location = 0) in vec4 p; void main() { gl_Position = vec4(min(p.x, 0), p.yzw); }",
+                              "out vec4 colour; void main() { colour = vec4(1); }"));
+    fill_viewport();
+    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+    glBlitNamedFramebuffer(framebuffer, 0, 0, 0, 1, 1, 0, 0, 1, 1, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    return read_pixel(0, 0).r;
+  };
+  EXPECT_NEAR(cover_left_half(true), 191, 1);
+  EXPECT_NEAR(cover_left_half(false), 128, 1);
 }
 
 TEST_F(NamedFramebufferTest, WithoutAttachmentsItHasItsDefaultSize) {

@@ -155,7 +155,8 @@ render::Framebuffer Framebuffer::target(const FramebufferStatus& status, bool en
                              .width = status.width,
                              .height = status.height,
                              .layers = status.layers,
-                             .samples = std::max(status.samples, 1u)};
+                             .samples = std::max(status.samples, 1u),
+                             .sample_positions = sample_locations.positions()};
   for (uint32_t index = 0; index < max_draw_buffers; ++index)
     target.colors[index] = first_of(color_points(draw_buffers[index]));
   if (draws_front_and_back()) {

@@ -6,6 +6,7 @@
 
 #include "gl/drawable.h"
 #include "gl/framebuffer/renderbuffer.h"
+#include "gl/framebuffer/sample_locations.h"
 #include "gl/texture/texture.h"
 #include "render/framebuffer.h"
 #include "shader/limits.h"
@@ -74,7 +75,9 @@ struct FramebufferStatus {
   std::array<StoredImage, point_count> images;  // Each has just the attached layers.
 
   // Null for a point that has nothing attached, and for `no_point`.
-  const StoredImage* image_at(uint32_t point) const { return point < point_count && images[point] ? &images[point] : nullptr; }
+  const StoredImage* image_at(uint32_t point) const {
+    return point < point_count && images[point] ? &images[point] : nullptr;
+  }
   bool is_complete() const { return code == GL_FRAMEBUFFER_COMPLETE; }
 };
 
@@ -108,9 +111,12 @@ class Framebuffer : public Object {
   std::array<GLenum, max_draw_buffers> draw_buffers{};
   GLenum read_buffer = GL_NONE;
   FramebufferDefaults defaults;
+  SampleLocations sample_locations;
 
  private:
-  const Attachment& attachment_at(uint32_t point) const { return point < point_count ? attachments[point] : no_attachment_; }
+  const Attachment& attachment_at(uint32_t point) const {
+    return point < point_count ? attachments[point] : no_attachment_;
+  }
   FramebufferStatus status_without_attachments() const;
 
   const Api api_;

@@ -43,6 +43,14 @@ void read_buffer(Context& context, const FramebufferChoice& choice, GLenum buffe
 void framebuffer_parameter(Context& context, const FramebufferChoice& choice, GLenum pname, GLint value);
 // GL: Get(Named)?FramebufferParameteriv(EXT)? -> ${framebuffer target is_ext}, $1, $2
 void get_framebuffer_parameter(Context& context, const FramebufferChoice& choice, GLenum pname, OutputValues out);
+
+// sample_locations.cpp
+
+// GL: (Named)?FramebufferSampleLocationsfv(ARB|NV) -> ${framebuffer target}, $1, $2, $3
+void set_sample_locations(Context& context, const FramebufferChoice& choice, GLuint start, GLsizei count,
+                          const GLfloat* values);
+// GL: EvaluateDepthValuesARB|ResolveDepthValuesNV
+void evaluate_depth_values(Context& context);
 // GL: GetMultisamplefv
 void get_multisample(Context& context, GLenum pname, GLuint index, OutputValues out);
 

@@ -47,7 +47,7 @@ bool has_color_buffer(Context& context, const Test& test) {
   return std::ranges::any_of(std::span(draw_framebuffer(context).attachments).first(max_color_attachments),
                              [&](const Attachment& attachment) {
                                const InternalFormat* format = attachment.object() ? attachment.image().format : nullptr;
-return format && test(format->info().layout);
+                               return format && test(format->info().layout);
                              });
 }
 
@@ -64,7 +64,7 @@ constexpr StateVariable bits_row(GLenum name) {
                                 if (component == Component::stencil)
                                   attachment = &framebuffer.attachments[stencil_point];
                                 const InternalFormat* format = attachment->image().format;
-out.put(format ? format->bits(component) : 0);
+                                out.put(format ? format->bits(component) : 0);
                               }});
 }
 
@@ -80,10 +80,18 @@ void put_read_pixels(Context& context, const Framebuffer& framebuffer, GLenum pn
   const FramebufferStatus status = framebuffer.status();
   const StoredImage* image = status.image_at(framebuffer.point_to_read(Aspect::color));
   if (!image) {
-    return context.raise(GL_INVALID_OPERATION, "pname is {}, but the framebuffer is incomplete or has no read buffer", EnumName{pname});
+    return context.raise(GL_INVALID_OPERATION, "pname is {}, but the framebuffer is incomplete or has no read buffer",
+                         EnumName{pname});
   }
   const PixelKind pixels = natural_pixels(*image->format);
   out.put(pname == GL_IMPLEMENTATION_COLOR_READ_FORMAT ? pixels.format : pixels.type);
+}
+
+template <uint32_t value>
+constexpr StateVariable row_if_complete(GLenum name) {
+  return {name, [](Context& context, GLuint, OutputValues out) {
+            out.put(draw_framebuffer(context).status().is_complete() ? value : 0);
+          }};
 }
 
 template <uint32_t index>
@@ -121,6 +129,10 @@ constexpr StateVariable framebuffer_variables[] = {
     property_row<GL_SAMPLE_BUFFERS>(),
     property_row<GL_DOUBLEBUFFER>(),
     property_row<GL_STEREO>(),
+    row_if_complete<sample_location_bits>(GL_SAMPLE_LOCATION_SUBPIXEL_BITS_ARB),
+    row_if_complete<1>(GL_SAMPLE_LOCATION_PIXEL_GRID_WIDTH_ARB),
+    row_if_complete<1>(GL_SAMPLE_LOCATION_PIXEL_GRID_HEIGHT_ARB),
+    constant_row<render::max_samples>(GL_PROGRAMMABLE_SAMPLE_LOCATION_TABLE_SIZE_ARB),
     property_row<GL_IMPLEMENTATION_COLOR_READ_FORMAT, &FramebufferState::read>(),
     property_row<GL_IMPLEMENTATION_COLOR_READ_TYPE, &FramebufferState::read>(),
     {GL_FRAMEBUFFER_SRGB_CAPABLE_EXT,
@@ -226,7 +238,8 @@ bool draws_integers(Context& context) { return first_drawn_layout(context).is_in
 // Framebuffers are not shared, so the name keeps the object alive until this context deletes it.
 Framebuffer* find_framebuffer(Context& context, const FramebufferChoice& choice, GLenum implied) {
   const GLenum target = choice.target.value_or(implied);
-  if (choice.target && !check_enum(context, "target", target, {GL_FRAMEBUFFER, GL_DRAW_FRAMEBUFFER, GL_READ_FRAMEBUFFER})) {
+  if (choice.target &&
+      !check_enum(context, "target", target, {GL_FRAMEBUFFER, GL_DRAW_FRAMEBUFFER, GL_READ_FRAMEBUFFER})) {
     return nullptr;
   }
   const FramebufferState& state = context.state<FramebufferState>();
@@ -234,14 +247,18 @@ Framebuffer* find_framebuffer(Context& context, const FramebufferChoice& choice,
   if (!choice.framebuffer) return (reads ? state.read : state.draw).get();
   if (choice.framebuffer == 0u) return (reads ? state.default_read : state.default_draw).get();
   if (!choice.is_ext) return checked_object<Framebuffer>(context, *choice.framebuffer).get();
-  return find_or_create_object<Framebuffer>(context, *choice.framebuffer, UnusedName::allowed_outside_core, context.api()).get();
+  return find_or_create_object<Framebuffer>(context, *choice.framebuffer, UnusedName::allowed_outside_core,
+                                            context.api())
+      .get();
 }
 
 bool query_framebuffer_property(Context& context, const Framebuffer& framebuffer, GLenum pname, OutputValues out) {
   switch (pname) {
     case GL_SAMPLES: out.put(framebuffer.status().samples); return true;
     case GL_SAMPLE_BUFFERS: out.put(framebuffer.status().samples != 0); return true;
-    case GL_DOUBLEBUFFER: out.put(framebuffer.is_default() && framebuffer.attachments[back_point].object()); return true;
+    case GL_DOUBLEBUFFER:
+      out.put(framebuffer.is_default() && framebuffer.attachments[back_point].object());
+      return true;
     case GL_STEREO: out.put(false); return true;
     case GL_IMPLEMENTATION_COLOR_READ_FORMAT:
     case GL_IMPLEMENTATION_COLOR_READ_TYPE: put_read_pixels(context, framebuffer, pname, out); return true;

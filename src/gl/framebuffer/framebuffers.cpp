@@ -26,8 +26,9 @@ bool names_several_surface_buffers(GLenum buffer) {
 bool check_color_buffer(Context& context, const Framebuffer& framebuffer, GLenum buffer) {
   if (buffer == GL_NONE) return true;
   const bool is_auxiliary = context.is_compatibility_profile() && buffer >= GL_AUX0 && buffer <= GL_AUX3;
-  const bool is_of_surface = context.is_es() ? buffer == GL_BACK
-                                             : is_auxiliary || names_one_surface_buffer(buffer) || names_several_surface_buffers(buffer);
+  const bool is_of_surface =
+      context.is_es() ? buffer == GL_BACK
+                      : is_auxiliary || names_one_surface_buffer(buffer) || names_several_surface_buffers(buffer);
   if (!is_of_surface && !is_color_attachment_name(buffer)) {
     return context.reject(GL_INVALID_ENUM, "{} is not the name of a colour buffer", EnumName{buffer});
   }
@@ -41,12 +42,15 @@ bool check_color_buffer(Context& context, const Framebuffer& framebuffer, GLenum
 }
 
 // Each draw buffer of OpenGL ES has only its own attachment to choose (ES 3.2, 15.2.1).
-bool check_es_draw_buffer(Context& context, const Framebuffer& framebuffer, GLsizei count, GLsizei index, GLenum buffer) {
+bool check_es_draw_buffer(Context& context, const Framebuffer& framebuffer, GLsizei count, GLsizei index,
+                          GLenum buffer) {
   if (framebuffer.is_default()) {
-    return count == 1 || context.reject(GL_INVALID_OPERATION, "n is {}, but must be 1 for the default framebuffer", count);
+    return count == 1 ||
+           context.reject(GL_INVALID_OPERATION, "n is {}, but must be 1 for the default framebuffer", count);
   }
   return buffer == GL_NONE || buffer == GL_COLOR_ATTACHMENT0 + static_cast<GLenum>(index) ||
-         context.reject(GL_INVALID_OPERATION, "bufs[{0}] is {1}, but must be GL_NONE or GL_COLOR_ATTACHMENT{0}", index, EnumName{buffer});
+         context.reject(GL_INVALID_OPERATION, "bufs[{0}] is {1}, but must be GL_NONE or GL_COLOR_ATTACHMENT{0}", index,
+                        EnumName{buffer});
 }
 
 struct DefaultParameter {
@@ -95,7 +99,8 @@ void set_draw_buffers(Context& context, Framebuffer& framebuffer, GLsizei count,
       return context.raise(GL_INVALID_ENUM, "bufs[{}] is {}, but must name a single buffer", index, EnumName{buffer});
     }
     if (!check_color_buffer(context, framebuffer, buffer)) return;
-    if (buffer == GL_BACK && count != 1) return context.raise(GL_INVALID_OPERATION, "bufs has GL_BACK, which must stand alone");
+    if (buffer == GL_BACK && count != 1)
+      return context.raise(GL_INVALID_OPERATION, "bufs has GL_BACK, which must stand alone");
     if (context.is_es() && !check_es_draw_buffer(context, framebuffer, count, index, buffer)) return;
     const auto is_same = [&](GLenum earlier) {
       return earlier == buffer || (framebuffer.color_points(earlier) & framebuffer.color_points(buffer)) != 0;
@@ -160,7 +165,8 @@ void draw_buffer(Context& context, const FramebufferChoice& choice, GLenum buffe
 }
 
 void draw_buffers(Context& context, const FramebufferChoice& choice, GLsizei count, const GLenum* buffers) {
-  if (Framebuffer* framebuffer = find_framebuffer(context, choice)) set_draw_buffers(context, *framebuffer, count, buffers);
+  if (Framebuffer* framebuffer = find_framebuffer(context, choice))
+    set_draw_buffers(context, *framebuffer, count, buffers);
 }
 
 void read_buffer(Context& context, const FramebufferChoice& choice, GLenum buffer) {
@@ -172,32 +178,33 @@ void read_buffer(Context& context, const FramebufferChoice& choice, GLenum buffe
 
 void framebuffer_parameter(Context& context, const FramebufferChoice& choice, GLenum pname, GLint value) {
   Framebuffer* framebuffer = find_framebuffer(context, choice);
-  const DefaultParameter* parameter = framebuffer ? find_default_parameter(context, *framebuffer, pname) : nullptr;
+  if (!framebuffer) return;
+  if (GLint* flag = context.admits(pname) ? framebuffer->sample_locations.parameter(pname) : nullptr) {
+    return update(context, *flag, value != 0, Dirty::framebuffer);
+  }
+  const DefaultParameter* parameter = find_default_parameter(context, *framebuffer, pname);
   if (!parameter) return;
   if (pname == GL_FRAMEBUFFER_DEFAULT_FIXED_SAMPLE_LOCATIONS) value = value != 0;
   if (value < 0 || value > parameter->largest) {
-    return context.raise(GL_INVALID_VALUE, "param is {}, but {} must be from 0 to {}", value, EnumName{pname}, parameter->largest);
+    return context.raise(GL_INVALID_VALUE, "param is {}, but {} must be from 0 to {}", value, EnumName{pname},
+                         parameter->largest);
   }
   update(context, framebuffer->defaults.*parameter->member, value, Dirty::framebuffer);
 }
 
 void get_framebuffer_parameter(Context& context, const FramebufferChoice& choice, GLenum pname, OutputValues out) {
-  const bool is_about_reading = is_one_of(pname, {GL_READ_BUFFER, GL_IMPLEMENTATION_COLOR_READ_FORMAT, GL_IMPLEMENTATION_COLOR_READ_TYPE});
-  const Framebuffer* framebuffer = find_framebuffer(context, choice, is_about_reading ? GL_READ_FRAMEBUFFER : GL_DRAW_FRAMEBUFFER);
+  const bool is_about_reading =
+      is_one_of(pname, {GL_READ_BUFFER, GL_IMPLEMENTATION_COLOR_READ_FORMAT, GL_IMPLEMENTATION_COLOR_READ_TYPE});
+  Framebuffer* framebuffer =
+      find_framebuffer(context, choice, is_about_reading ? GL_READ_FRAMEBUFFER : GL_DRAW_FRAMEBUFFER);
   if (!framebuffer || (!context.is_es() && query_framebuffer_property(context, *framebuffer, pname, out))) return;
-  if (const std::optional<GLenum> buffer = choice.is_ext ? chosen_buffer(*framebuffer, pname) : std::nullopt) return out.put(*buffer);
+  if (const std::optional<GLenum> buffer = choice.is_ext ? chosen_buffer(*framebuffer, pname) : std::nullopt)
+    return out.put(*buffer);
+  if (const GLint* flag = context.admits(pname) ? framebuffer->sample_locations.parameter(pname) : nullptr)
+    return out.put(*flag);
   if (const DefaultParameter* parameter = find_default_parameter(context, *framebuffer, pname)) {
     out.put(framebuffer->defaults.*parameter->member);
   }
-}
-
-void get_multisample(Context& context, GLenum pname, GLuint index, OutputValues out) {
-  const uint32_t samples = context.state<FramebufferState>().draw->status().samples;
-  if (!check_enum(context, "pname", pname, {GL_SAMPLE_POSITION}) || !check_index(context, "index", index, samples)) {
-    return;
-  }
-  const render::SamplePosition sixteenths = render::sample_position(samples, index);
-  out.put(sixteenths.x / 16.0, sixteenths.y / 16.0);
 }
 
 }  // namespace tessera::gl
