@@ -51,6 +51,7 @@ class Axis {
       : mixer_(mixer),
         wrap_(texture.key.wraps[axis]),
         is_contiguous_(axis == 0),
+        has_border_texels_(texture.key.has_border_texels),
         size_(level.size[axis]),
         last_(size_ - 1),
         offset_(point.offsets[axis]) {
@@ -91,7 +92,7 @@ class Axis {
     if (wrap_ == Wrap::repeat) {
       span.is_apart = first.index == last_;
       second.index = select(span.is_apart, 0, first.index + 1);
-    } else if (!reaches_border(wrap_)) {
+    } else if (!reaches_border(wrap_) || has_border_texels_) {
       span.is_apart = second.index != first.index + 1;
     }
     return span;
@@ -102,7 +103,7 @@ class Axis {
     if (wrap_ == Wrap::clamp_to_edge) return linear_clamped_to_edge();
     Span span = exact_span();
     // The border replaces whatever lies just before or after a row, so a pair may overhang it.
-    if (reaches_border(wrap_) && is_contiguous_)
+    if (reaches_border(wrap_) && is_contiguous_ && !has_border_texels_)
       span.taps[0].index = clamp(add_offset(unwrapped_position().index), -1, last_);
     return span;
   }
@@ -162,7 +163,8 @@ class Axis {
       case Wrap::clamp_to_edge: return {clamp(index, 0, last_)};
       case Wrap::mirror_clamp_to_edge: return {min(unmirrored, last_)};
       case Wrap::clamp_to_border:
-      case Wrap::clamp: return {last_if_outside, last_if_outside != index};
+      case Wrap::clamp:
+        return has_border_texels_ ? Tap{clamp(index, -1, size_)} : Tap{last_if_outside, last_if_outside != index};
       case Wrap::mirror_clamp_to_border:
       case Wrap::mirror_clamp: break;  // The constructor has turned them into the two above.
     }
@@ -172,6 +174,7 @@ class Axis {
   const TexelMixer& mixer_;
   Wrap wrap_;
   bool is_contiguous_;
+  bool has_border_texels_;
   Int size_;
   Int last_;
   Int offset_;

@@ -72,11 +72,15 @@ Image::Image(const ImageShape& shape) : shape_(shape), texel_bytes_(format_info(
     level.width = std::max(shape.width >> index, 1U);
     level.height = std::max(shape.height >> index, 1U);
     level.layers = shape.is_volume ? std::max(shape.layers >> index, 1U) : shape.layers;
-    level.offset = checked_size(size);
-    level.row_pitch =
-        checked_size(row_pitch_for(divide_rounding_up<uint64_t>(level.width, format.block_width) * format.bytes));
-    level.layer_pitch = checked_size(divide_rounding_up<uint64_t>(level.height, format.block_height) * level.row_pitch);
-    level.sample_pitch = checked_size(uint64_t{level.layer_pitch} * level.layers);
+    const auto border = [&](uint32_t axis) -> uint64_t { return axis < shape.border_axes; };
+    // A whole cache line before each row keeps the rows aligned.
+    const uint64_t margin = border(0) * 64;
+    const uint64_t columns = divide_rounding_up<uint64_t>(level.width, format.block_width) + border(0);
+    const uint64_t rows = divide_rounding_up<uint64_t>(level.height, format.block_height) + 2 * border(1);
+    level.row_pitch = checked_size(row_pitch_for(margin + columns * format.bytes));
+    level.layer_pitch = checked_size(rows * level.row_pitch);
+    level.sample_pitch = checked_size(level.layer_pitch * (level.layers + 2 * border(2)));
+    level.offset = checked_size(size + margin + border(1) * level.row_pitch + border(2) * level.layer_pitch);
     size = round_up(size + uint64_t{level.sample_pitch} * shape.samples, 64);
   }
   if (shape.samples > 1 && format.aspect == Aspect::color) {
@@ -92,6 +96,19 @@ Image::Image(const ImageShape& shape) : shape_(shape), texel_bytes_(format_info(
 Image::~Image() = default;
 
 Image& Image::decoded_as(Format format) { return decoded_ ? decoded_->seen_as(format) : *this; }
+
+LevelLayout Image::level_with_border(uint32_t index) const {
+  LevelLayout level = levels_[index];
+  const auto grow = [&](uint32_t axis, uint32_t& length, uint32_t pitch) {
+    if (axis >= shape_.border_axes) return;
+    length += 2;
+    level.offset -= pitch;
+  };
+  grow(0, level.width, texel_bytes_);
+  grow(1, level.height, level.row_pitch);
+  grow(2, level.layers, level.layer_pitch);
+  return level;
+}
 
 size_t Image::tile_number(uint32_t level, uint32_t layer, uint32_t column, uint32_t row) const {
   const size_t columns = divide_rounding_up(levels_[level].width, tile_size);
@@ -130,7 +147,8 @@ void Image::resolve_tiles(uint32_t level, uint32_t layer, const Rect& area, Acce
   const Rect touched = area.intersection(whole);
 
   const std::lock_guard lock(tiles_->mutex);
-  if (tiles_->levels[level].empty() || touched.is_empty()) return;
+  // Nothing draws into a border, so it has no tiles.
+  if (tiles_->levels[level].empty() || touched.is_empty() || layer >= layout.layers) return;
   std::vector<PendingClear> clears;
   clears.reserve(tile_number(level, 1, 0, 0));
   for (uint32_t row = touched.bottom / tile_size; row <= (touched.top - 1) / tile_size; ++row) {

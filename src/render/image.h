@@ -29,7 +29,8 @@ struct ImageShape {
   uint32_t layers = 1;  // Array layers, cube faces, or the depth of a volume.
   uint32_t levels = 1;
   uint32_t samples = 1;
-  bool is_volume = false;  // The number of layers halves with each level.
+  bool is_volume = false;   // The number of layers halves with each level.
+  uint8_t border_axes = 0;  // So many axes, from x on, have a further texel at each end: at -1 and at their size.
 
   bool operator==(const ImageShape&) const = default;
 };
@@ -61,15 +62,16 @@ class Image final : public Resource {
   const ImageShape& shape() const { return shape_; }
   Format format() const { return shape_.format; }
   const LevelLayout& level(uint32_t index) const { return levels_[index]; }
+  LevelLayout level_with_border(uint32_t index) const;  // As if the border were part of the level.
   const SplitMapLayout& split_map() const { return split_map_; }
   MemoryBlock& memory() { return memory_; }
   std::byte* data() const { return memory_.data(); }
 
-  // For a compressed format, x and y count blocks.
+  // For a compressed format, x and y count blocks. The sum wraps round for a border's coordinate of -1.
   std::byte* texel(uint32_t level, uint32_t layer, uint32_t x, uint32_t y, uint32_t sample = 0) const {
     const LevelLayout& layout = levels_[level];
-    return data() + layout.offset + sample * layout.sample_pitch + layer * layout.layer_pitch + y * layout.row_pitch +
-           x * texel_bytes_;
+    return data() + (layout.offset + sample * layout.sample_pitch + layer * layout.layer_pitch + y * layout.row_pitch +
+                     x * texel_bytes_);
   }
   uint8_t* split_flag(uint32_t layer, uint32_t block_x, uint32_t block_y) const {
     return reinterpret_cast<uint8_t*>(data()) + split_map_.offset + layer * split_map_.layer_pitch +

@@ -46,6 +46,7 @@ void add_filtering(SamplerKey& key, const TextureView& view, const SamplerState&
 
   key.has_one_row = shape.dimensions == 2 && !shape.is_cube && view.image->level(view.first_level).height == 1 &&
                     !kernels::reaches_border(key.wraps[1]);
+  key.has_border_texels = view.image->shape().border_axes != 0;
   key.anisotropic = sampler.anisotropy > 1 && key.min_filter == Filter::linear && key.mip_filter != MipFilter::none &&
                     shape.dimensions == 2 && !shape.is_cube && key.reduction == kernels::Reduction::weighted_average;
   key.compares = sampler.compares && format.aspect == Aspect::depth;

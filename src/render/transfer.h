@@ -22,7 +22,7 @@ struct Extent {
   size_t size() const { return size_t{width} * height * layers; }
 };
 
-// Part of one level, in texels. A 1D array is layers of height 1.
+// Part of one level, in texels. A 1D array is layers of height 1. A box that takes in a border starts at -1U.
 struct ImageBox {
   Image* image = nullptr;
   uint32_t level = 0;

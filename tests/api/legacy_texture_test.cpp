@@ -98,12 +98,38 @@ TEST_F(LegacyTextureTest, ABorderCountsInSizesAndOffsets) {
   const std::vector<Rgba8> texels = numbered_texels(4 * 3);
   glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, 4, 3, 1, GL_RGBA, GL_UNSIGNED_BYTE, texels.data());
   EXPECT_EQ(level_parameter(GL_TEXTURE_2D, GL_TEXTURE_BORDER), 1);
-  EXPECT_EQ(get_texels(GL_TEXTURE_2D).at(6), texels[6]);
+  EXPECT_EQ(get_texels(GL_TEXTURE_2D), texels);
   EXPECT_EQ(sample(), texels[5]);
   glTexSubImage2D(GL_TEXTURE_2D, 0, -1, -1, 2, 2, GL_RGBA, GL_UNSIGNED_BYTE, texels.data());
   EXPECT_EQ(sample(), texels[3]);
   EXPECT_GL_ERROR(GL_INVALID_VALUE, glTexSubImage2D(GL_TEXTURE_2D, 0, -2, 0, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, &red));
   EXPECT_GL_ERROR(GL_INVALID_VALUE, glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, 1, 4, 1, GL_RGBA, GL_FLOAT, nullptr));
+}
+
+TEST_F(LegacyTextureTest, BorderTexelsStandInForTheBorderColour) {
+  const std::vector<Rgba8> texels = {white, blue, white, red, black, green, white, white, white};
+  glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, 3, 3, 1, GL_RGBA, GL_UNSIGNED_BYTE, texels.data());
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_LINEAR);
+  EXPECT_EQ(look_up("sampler2D", "texture(image, vec2(0, 0))"), black);  // Repeating ignores them.
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_BORDER);
+  EXPECT_THAT(look_up("sampler2D", "texture(image, vec2(-3, 0.5))"), IsNear(Rgba8{128, 0, 0, 255}));
+  EXPECT_THAT(look_up("sampler2D", "texture(image, vec2(3, 0.5))"), IsNear(Rgba8{0, 128, 0, 255}));
+  EXPECT_EQ(look_up("sampler2D", "texture(image, vec2(0.5, -3))"), blue);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_BORDER);
+  EXPECT_EQ(look_up("sampler2D", "texture(image, vec2(3, 0.5))"), green);
+}
+
+TEST_F(LegacyTextureTest, MipmapsOfAVolumeKeepItsBorder) {
+  make_texture(GL_TEXTURE_3D);
+  const std::vector<Rgba8> shell(4 * 4 * 4, red);
+  const std::vector<Rgba8> core(2 * 2 * 2, green);
+  glTexImage3D(GL_TEXTURE_3D, 0, GL_RGBA, 4, 4, 4, 1, GL_RGBA, GL_UNSIGNED_BYTE, shell.data());
+  glTexSubImage3D(GL_TEXTURE_3D, 0, 0, 0, 0, 2, 2, 2, GL_RGBA, GL_UNSIGNED_BYTE, core.data());
+  glGenerateMipmap(GL_TEXTURE_3D);
+  std::vector<Rgba8> expected(3 * 3 * 3, red);
+  expected[13] = green;
+  EXPECT_EQ(get_texels(GL_TEXTURE_3D, 1), expected);
 }
 
 TEST_F(LegacyTextureTest, MipmapsCanFollowTheBaseLevel) {

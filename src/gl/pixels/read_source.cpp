@@ -119,11 +119,8 @@ void ReadSource::read(Context& context, const Box& area, const ClientPixels& to)
   }
 }
 
-void ReadSource::copy(Context& context, GLint x, GLint y, const StoredImage& to, const Box& whole) const {
-  const Box box = to.without_border(whole);
-  if (box.size.is_empty() || x == INT32_MAX || y == INT32_MAX) return;
-  x += box.x - whole.x;
-  y += box.y - whole.y;
+void ReadSource::copy(Context& context, GLint x, GLint y, const StoredImage& to, const Box& box) const {
+  if (!to.storage || box.size.is_empty()) return;
   for (const Aspect aspect : all_aspects) {
     const StoredImage& image = images_[static_cast<size_t>(aspect)];
     Box from = clip({x, y, 0, box.size}, image);

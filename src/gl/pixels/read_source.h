@@ -22,8 +22,8 @@ class ReadSource {
   const InternalFormat& format(Aspect aspect) const { return *images_[static_cast<size_t>(aspect)].format; }
 
   void read(Context& context, const Box& area, const ClientPixels& to) const;
-  // Fills `whole`, of depth 1, from the pixels that start at (x, y).
-  void copy(Context& context, GLint x, GLint y, const StoredImage& to, const Box& whole) const;
+  // Fills `box`, of depth 1, from the pixels that start at (x, y).
+  void copy(Context& context, GLint x, GLint y, const StoredImage& to, const Box& box) const;
 
  private:
   template <class WantedFormat>

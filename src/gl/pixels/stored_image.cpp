@@ -11,9 +11,7 @@
 namespace tessera::gl {
 namespace {
 
-// Starts at the first pixel of `box` that is not in the border.
-ClientPixels arranged_for(const StoredImage& image, const Box& box, ClientPixels client) {
-  client.skip(box.x < 0, box.y < 0, box.z < 0);
+ClientPixels arranged_for(const StoredImage& image, ClientPixels client) {
   if (image.rows_are_layers) client.place.layer_pitch = client.place.row_pitch;
   return client;
 }
@@ -36,17 +34,6 @@ Box ImageSpec::whole() const {
           {size.width + 2 * border.width, size.height + 2 * border.height, size.depth + 2 * border.depth}};
 }
 
-Box ImageSpec::without_border(const Box& box) const {
-  const auto length = [](GLint start, GLsizei count, GLsizei end) {
-    return std::max(std::min(start + count, end) - std::max(start, 0), 0);
-  };
-  return {std::max(box.x, 0),
-          std::max(box.y, 0),
-          std::max(box.z, 0),
-          {length(box.x, box.size.width, size.width), length(box.y, box.size.height, size.height),
-           length(box.z, box.size.depth, size.depth)}};
-}
-
 ImageStorage::ImageStorage(const InternalFormat& format, render::ImageShape shape) {
   for (const Aspect aspect : all_aspects) {
     shape.format = format.aspect_format(aspect);
@@ -61,7 +48,7 @@ bool ImageStorage::can_hold(uint32_t level, const InternalFormat& format, const 
     if (image->format() != format.aspect_format(aspect) || level >= image->shape().levels) return false;
     const LevelLayout& layout = image->level(level);
     return layout.width == shape.width && layout.height == shape.height && layout.layers == shape.layers &&
-           image->shape().samples == shape.samples;
+           image->shape().samples == shape.samples && image->shape().border_axes == shape.border_axes;
   });
 }
 
@@ -90,11 +77,10 @@ render::ImageBox StoredImage::locate(Aspect aspect, const Box& box) const {
 }
 
 void StoredImage::write(render::Recorder& recorder, const Box& box, const ClientPixels& from) const {
-  const Box inside = without_border(box);
-  if (inside.size.is_empty() || is_null(from.place)) return;
+  if (box.size.is_empty() || is_null(from.place)) return;
   for (const Aspect aspect : all_aspects) {
     if (!storage[aspect] || !from.format.has(aspect)) continue;
-    upload_pixels(recorder, locate(aspect, inside), arranged_for(*this, box, from));
+    upload_pixels(recorder, locate(aspect, box), arranged_for(*this, from));
   }
 }
 
@@ -106,15 +92,15 @@ void StoredImage::read(render::Recorder& recorder, const Box& box, const ClientP
 
 void StoredImage::read_aspect(render::Recorder& recorder, Aspect aspect, const Box& box, const ClientPixels& to,
                               bool clamps) const {
-  const Box inside = without_border(box);
-  if (inside.size.is_empty() || is_null(to.place)) return;
-  render::Pixels pixels = arranged_for(*this, box, to).pixels_of(aspect);
+  if (!storage || box.size.is_empty() || is_null(to.place)) return;
+  render::Pixels pixels = arranged_for(*this, to).pixels_of(aspect);
   pixels.keeps_other_bits = aspect == Aspect::stencil && to.format.has(Aspect::depth);
-  render::read_back(recorder, pixels, locate(aspect, inside), clamps);
+  render::read_back(recorder, pixels, locate(aspect, box), clamps);
 }
 
 void StoredImage::write_blocks(render::Recorder& recorder, const Box& box, const render::Pixels& from) const {
-  if (storage && !box.size.is_empty() && !is_null(from)) render::upload_blocks(recorder, locate(Aspect::color, box), from);
+  if (storage && !box.size.is_empty() && !is_null(from))
+    render::upload_blocks(recorder, locate(Aspect::color, box), from);
 }
 
 void StoredImage::read_blocks(render::Recorder& recorder, const Box& box, const render::Pixels& to) const {

@@ -19,7 +19,7 @@ struct ImageSpec {
   Extent size;                             // Without the border.
   uint32_t samples = 0;                    // Zero unless it is a multisample image.
   bool fixed_sample_locations = true;
-  // The width of the border along each axis. Its texels have offsets -1 and `size`; we neither store nor sample them.
+  // The width of the border along each axis. Its texels have offsets -1 and `size`.
   Extent border;
   GLenum unsized_name = GL_NONE;     // In OpenGL ES: what the application asked for, if `format` was chosen for that.
   bool resolves_implicitly = false;  // A renderbuffer of EXT_multisampled_render_to_texture, which may be read.
@@ -27,7 +27,6 @@ struct ImageSpec {
   explicit operator bool() const { return format != nullptr; }
   GLenum reported_format() const { return unsized_name != GL_NONE ? unsized_name : format->reported_name(); }
   Box whole() const;
-  Box without_border(const Box& box) const;
 };
 
 // The renderer's images behind one internal format: one for each aspect that the format has, all of one shape.

@@ -73,11 +73,9 @@ std::optional<ClientFormat> parse_clear_format(Context& context, const PixelArgu
 
 void clear_texels(Context& context, const StoredImage& image, const Box& box, const ClientFormat& client,
                   const void* pixel) {
-  const Box inside = image.without_border(box);
-  if (inside.size.is_empty()) return;
   for (const Aspect aspect : all_aspects) {
     if (!image.storage[aspect]) continue;
-    render::clear_image(context.recorder(), image.locate(aspect, inside),
+    render::clear_image(context.recorder(), image.locate(aspect, box),
                         {.start = reinterpret_cast<uintptr_t>(pixel), .layout = client.layout(aspect)});
   }
 }

@@ -17,7 +17,7 @@ StoredImage copy_of(render::Recorder& recorder, const StoredImage& image, uint32
   copy.storage = storage;
   copy.level = storage_level;
   copy.first_layer = face;
-  const Box texels = image.texels();
+  const Box texels = image.whole();
   for (const Aspect aspect : all_aspects) {
     if (storage[aspect]) render::copy_image(recorder, copy.locate(aspect, texels), image.locate(aspect, texels));
   }
@@ -159,7 +159,8 @@ render::ImageShape Texture::chain_shape(const ImageSpec& spec) const {
           .layers = image.layers() * info().faces(),
           .levels = info().level_count(spec.size),
           .samples = std::max(spec.samples, 1u),
-          .is_volume = target() == TextureTarget::texture_3d};
+          .is_volume = target() == TextureTarget::texture_3d,
+          .border_axes = static_cast<uint8_t>(spec.border.width + spec.border.height + spec.border.depth)};
 }
 
 StoredImage Texture::unstored_image(uint32_t face, const ImageSpec& spec) const {

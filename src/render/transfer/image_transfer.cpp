@@ -55,13 +55,12 @@ struct Spacing {
   double at(uint32_t index) const { return start + step * index; }
 };
 
-// Fills the box by sampling the source level, which is clamped at its edges. Layers are filtered only in a volume.
-void stretch(const Texels& to, const Texels& from, const std::array<Spacing, 3>& spacing, Filter filter,
-             bool is_volume) {
+// Fills the box by sampling the source's `level`, which is clamped at its edges. Only a volume filters its layers.
+void stretch(const Texels& to, const Texels& from, const LevelLayout& level, const std::array<Spacing, 3>& spacing,
+             Filter filter, bool is_volume) {
   const kernels::StretchKey key{from.format, to.format, filter, is_volume};
   const Ref<exec::Kernel> kernel =
       exec::find_kernel(exec::key_bytes(key), "stretch", [&] { return kernels::build_stretch(key); });
-  const LevelLayout& level = from.box.image->level(from.box.level);
   const auto coordinate = [&](double texels, uint32_t size) {
     return static_cast<float>(is_volume ? texels / size : texels);
   };
@@ -149,7 +148,8 @@ void fill_from_blit(const Texels& to, const Blit& request, const BlitAxis& x, co
     from = single;
   }
   const bool filters = request.is_linear && !(x.is_unscaled() && y.is_unscaled());
-  stretch(to, from, {x.source, y.source}, filters ? Filter::linear : Filter::nearest, /*is_volume=*/false);
+  stretch(to, from, from.box.image->level(from.box.level), {x.source, y.source},
+          filters ? Filter::linear : Filter::nearest, /*is_volume=*/false);
 }
 
 void run_blit(const Blit& request, const BlitAxis& x, const BlitAxis& y) {
@@ -201,12 +201,18 @@ ImageBox at_level(const ImageBox& base, uint32_t level) {
 void generate_mipmap(const ImageBox& base, uint32_t level) {
   const FormatInfo& format = format_info(base.format());
   const ImageBox from = decoded_box(at_level(base, level - 1));
-  const ImageBox to = at_level(base, level);
-  const auto shrink = [](double from_size, double to_size) {
-    return Spacing{from_size / to_size / 2, from_size / to_size};
+  ImageBox to = decoded_box(at_level(base, level));
+  // The texels of a border fall beyond the edge of the source, and so are filtered from its border alone.
+  const auto shrink = [&](uint32_t axis, double from_size, uint32_t& to_start, uint32_t& to_size) {
+    const double step = from_size / to_size;
+    if (axis >= base.image->shape().border_axes) return Spacing{step / 2, step};
+    to_start -= 1;
+    to_size += 2;
+    return Spacing{1 - step / 2, step};
   };
-  stretch({decoded_box(to), format.decoded}, {from, format.decoded},
-          {shrink(from.width, to.width), shrink(from.height, to.height), shrink(from.layers, to.layers)},
+  const std::array spacing{shrink(0, from.width, to.x, to.width), shrink(1, from.height, to.y, to.height),
+                           shrink(2, from.layers, to.layer, to.layers)};
+  stretch({to, format.decoded}, {from, format.decoded}, from.image->level_with_border(from.level), spacing,
           format.is_integer() ? Filter::nearest : Filter::linear, base.image->shape().is_volume);
 }
 
