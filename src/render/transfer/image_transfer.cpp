@@ -26,11 +26,12 @@ struct Texels {
   uint32_t samples() const { return box.image->shape().samples; }
 };
 
-// Has `fill` write each sample plane of the box.
-void fill_planes(const ImageBox& box, FunctionRef<void(const Rows& rows, uint32_t sample)> fill) {
+// Has `fill` write each sample plane of the box that needs it.
+void fill_planes(const ImageBox& box, bool samples_differ, FunctionRef<void(const Rows& rows, uint32_t sample)> fill) {
   prepare_to_write(box);
-  split_samples(box);
-  for (uint32_t sample = 0; sample < box.image->shape().samples; ++sample) fill(rows_of(box, sample), sample);
+  if (samples_differ) split_samples(box);
+  const uint32_t planes = samples_differ ? box.image->shape().samples : prepare_for_equal_samples(box);
+  for (uint32_t sample = 0; sample < planes; ++sample) fill(rows_of(box, sample), sample);
 }
 
 // Between boxes of one size.
@@ -40,7 +41,7 @@ void copy(const Texels& to, const Texels& from, bool flips_rows = false) {
   // Before the destination, which may be the same image and drops the pending clears that it covers.
   prepare_to_read(from.box);
   if (keeps_samples) split_samples(from.box);
-  fill_planes(to.box, [&](const Rows& upright, uint32_t sample) {
+  fill_planes(to.box, keeps_samples, [&](const Rows& upright, uint32_t sample) {
     const Rows rows = flips_rows ? upright.upside_down(to.box.height) : upright;
     if (keeps_samples) return copy_texels(rows, rows_of(from.box, sample), to.box.extent(), conversion);
     read_texels(rows, from.box, from.format, conversion);
@@ -66,7 +67,7 @@ void stretch(const Texels& to, const Texels& from, const LevelLayout& level, con
   };
 
   prepare_to_read(from.box);
-  fill_planes(to.box, [&](const Rows& rows, uint32_t) {
+  fill_planes(to.box, /*samples_differ=*/false, [&](const Rows& rows, uint32_t) {
     for_each_row(to.box.height, to.box.layers, to.box.width * arithmetic_effort, [&](uint32_t y, uint32_t layer) {
       const size_t skipped = is_volume ? 0 : size_t{from.box.layer + layer} * level.layer_pitch;
       const kernels::StretchArguments arguments{

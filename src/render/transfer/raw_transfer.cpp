@@ -14,8 +14,8 @@ void run_clear(const ImageBox& box, const PackedTexel& value) {
   const size_t texel_bytes = format_info(box.format()).bytes;
   const size_t row_bytes = box.width * texel_bytes;
   prepare_to_write(box);
-  split_samples(box);
-  for (uint32_t sample = 0; sample < box.image->shape().samples; ++sample) {
+  const uint32_t planes = prepare_for_equal_samples(box);
+  for (uint32_t sample = 0; sample < planes; ++sample) {
     const Rows rows = rows_of(box, sample);
     for_each_row(box.height, box.layers, row_bytes, [&](uint32_t y, uint32_t layer) {
       std::byte* const row = rows.row(y, layer);

@@ -176,4 +176,15 @@ void split_samples(const ImageBox& touched) {
   });
 }
 
+uint32_t prepare_for_equal_samples(const ImageBox& box) {
+  const Image& image = *box.image;
+  const bool has_whole_layers = box.width == image.shape().width && box.height == image.shape().height;
+  if (image.split_map().offset != 0 && has_whole_layers) {
+    std::memset(image.split_flag(box.layer, 0, 0), 0, size_t{box.layers} * image.split_map().layer_pitch);
+    return 1;
+  }
+  split_samples(box);
+  return image.shape().samples;
+}
+
 }  // namespace tessera::render

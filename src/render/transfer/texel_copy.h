@@ -48,5 +48,7 @@ void read_texels(const Rows& to, const ImageBox& from, Format seen_as, const ker
 
 // Makes every sample plane valid in the box of a multisample image.
 void split_samples(const ImageBox& box);
+// Before each pixel of the box gets one value for all its samples: how many planes that must be written to.
+uint32_t prepare_for_equal_samples(const ImageBox& box);
 
 }  // namespace tessera::render
