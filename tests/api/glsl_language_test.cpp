@@ -117,7 +117,7 @@ TEST_F(LanguageTest, ReadsTheFramebuffersDepthAndStencil) {
   EXPECT_EQ(read_pixel(3, 3), (Rgba8{64, 7, 0, 255}));
 }
 
-TEST_F(LanguageTest, AnExtensionsMacroIsDefinedJustWhereItIsAdvertised) {
+TEST_F(LanguageTest, MacrosNameOnlyTheExtensionsOfThisApi) {
   const auto has_macro = [](const std::string& name) {
     return is_compiled(compile_shader(GL_VERTEX_SHADER, "#ifndef " + name + "\n#error\n#endif\n"));
   };

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "base/check.h"
+#include "shader/glsl/array_sizing.h"
 #include "shader/glsl/expressions.h"
 #include "shader/glsl/lowerer.h"
 
@@ -19,6 +20,7 @@ Operand as_operand(const Expression& expression, const Values& values, bool may_
 
 Values Lowerer::evaluate(const Expression& expression) {
   const NestingGuard guard(depth_, expression.location, max_inlined_nesting);
+  check_variable_size(expression.location, expression.type);  // A part of a storage block may be larger.
   spend(expression.type.component_count(), expression.location);
   switch (expression.kind) {
     case ExpressionKind::literal: return {make_constant(expression.type.scalar, expression.value)};

@@ -185,6 +185,8 @@ TEST(LimitsTest, ExponentialGrowthIsRefused) {
                   "", "const int a0[] = int[](0" + repeat(",0", 9999) + ");" + chain("const int a@[] = a$;", 500))}),
               HasSubstr("larger than the limit"));
   EXPECT_THAT(build({"mat4 a[20000];"}), HasSubstr("larger than the limit of 262144 components"));
+  EXPECT_THAT(build({"#version 430\nbuffer B { int a[2][1000000]; }; void main() { a[0] = a[1]; }"}),
+              HasSubstr("larger than the limit of 262144 components"));
 }
 
 }  // namespace

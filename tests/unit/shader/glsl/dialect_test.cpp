@@ -159,6 +159,7 @@ TEST(DialectTest, ChecksTessellationAndCompute) {
          {"out float o[]; void main() { o[0] = 1; }", "gl_InvocationID"},
          {"void main() { if (gl_InvocationID == 0) barrier(); }", "outside any control flow"},
          {"patch in float p;", "cannot have the qualifier 'patch'"}});
+  check(Stage::tess_control, "#version 320 es", {{"struct S { int a[2]; }; patch out S s;", "nests arrays"}});
   check(Stage::tess_evaluation, "#version 400", {{"layout(cw) in; layout(ccw) in;", "another vertex order"}});
   check(Stage::compute, "#version 430",
         {{"layout(local_size_y = 4) in; shared int a[gl_WorkGroupSize == uvec3(1, 4, 1) ? 1 : -1];"},
