@@ -18,6 +18,13 @@ void append_scalars(const Type& type, std::vector<Scalar>& scalars) {
   }
 }
 
+// Flushing denormals would make zero of the doubles that round up to the smallest normal float.
+ir::Double keep_smallest_float(ir::Double value) {
+  constexpr double smallest = 0x1p-126;
+  const Mask rounds_up = (abs(value) >= smallest - 0x1p-150) & (abs(value) < smallest);
+  return select(rounds_up, select(value < 0.0, ir::Double(-smallest), smallest), value);
+}
+
 }  // namespace
 
 std::vector<Scalar> component_scalars(const Type& type) {
@@ -49,6 +56,7 @@ Values make_zeros(const Type& type) {
 
 Value convert_scalar(Value value, Scalar from, Scalar to) {
   if (lane_type(from) == lane_type(to)) return value;
+  if (from == Scalar::float64 && to == Scalar::float32) value = keep_smallest_float(ir::Double(value));
   return ir::convert(value, is_signed_integer(from), lane_type(to), is_signed_integer(to));
 }
 

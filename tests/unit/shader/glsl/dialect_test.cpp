@@ -77,6 +77,12 @@ TEST(DialectTest, WideConstantsKeepAllTheirBits) {
   EXPECT_THAT(module->variables[1].initializer, ElementsAre(1ULL << 40, ~0ULL, 0xffffffff));
 }
 
+TEST(DialectTest, ADoubleCanRoundUpToTheSmallestNormalFloat) {
+  const auto module =
+      combined(Stage::vertex, "#version 400\nuniform vec2 f = vec2(-1.1754943e-38lf, 1.1754942e-38lf);");
+  EXPECT_THAT(module->variables[0].initializer, ElementsAre(0x80800000, 0));
+}
+
 TEST(DialectTest, EsNeedsPrecisionsWhereThereIsNoDefault) {
   check(Stage::fragment, "#version 300 es",
         {{"float f;", "needs a precision"},
