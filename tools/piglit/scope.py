@@ -61,7 +61,7 @@ FOLDED_ES_EXTENSIONS = frozenset(
     ext_texture_buffer ext_texture_cube_map_array ext_texture_storage ext_unpack_subimage khr_blend_equation_advanced
     khr_texture_compression_astc khr_texture_compression_astc_ldr oes_compressed_paletted_texture oes_copy_image
     oes_depth24 oes_depth_texture oes_draw_buffers_indexed oes_draw_elements_base_vertex oes_fixed_point
-    oes_framebuffer_object oes_geometry_shader oes_gpu_shader5 oes_matrix_get oes_multisample_interpolation
+    oes_framebuffer_object oes_geometry_shader oes_gpu_shader5 oes_matrix_get
     oes_packed_depth_stencil oes_point_sprite oes_primitive_bounding_box oes_read_format oes_required_internalformat
     oes_sample_shading oes_sample_variables oes_shader_image_atomic oes_shader_io_blocks
     oes_shader_multisample_interpolation oes_standard_derivatives oes_tessellation_shader oes_texture_3d
