@@ -37,11 +37,13 @@ void print_gl_extensions() {
 }  // namespace
 
 void print_info() {
+  const std::string es_version = kit::HeadlessContext(kit::Profile::es).gl_string(GL_VERSION);
   const kit::HeadlessContext context;
   print_row("Vendor:", context.gl_string(GL_VENDOR));
   print_row("Renderer:", context.gl_string(GL_RENDERER));
   print_row("OpenGL:", context.gl_string(GL_VERSION));
   print_row("GLSL:", context.gl_string(GL_SHADING_LANGUAGE_VERSION));
+  print_row("OpenGL ES:", es_version.substr(sizeof "OpenGL ES"));
   print_row("EGL:", context.egl_string(EGL_VERSION));
   print_machine(context.gl_string(GL_RENDERER));
   print_egl_extensions(context);

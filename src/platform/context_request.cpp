@@ -32,7 +32,7 @@ std::variant<gl::ContextConfig, Refusal> resolve_request(const ContextRequest& r
   const int major = request.major;
   const int minor = request.minor;
   if (!version_exists(request.is_es, major, minor)) {
-    return Refusal{fmt::format("OpenGL{} has no version {}.{}", request.is_es ? " ES" : "", major, minor)};
+    return Refusal{fmt::format("OpenGL{} has no version {}.{}", request.is_es ? " ES" : "", major, minor), true};
   }
   gl::ContextConfig config = request.flags;
   const int version = 10 * major + minor;

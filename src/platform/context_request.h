@@ -21,6 +21,7 @@ struct ContextRequest {
 
 struct Refusal {
   std::string reason;
+  bool is_unknown_version = false;
 };
 
 // The context that answers the request, or why there is none. `share` may be null.

@@ -170,6 +170,14 @@ TEST_F(EglTest, SrgbPbufferEncodes) {
   EXPECT_EGL_ERROR(EGL_BAD_MATCH, create_pbuffer(choose({}).at(0), srgb));
 }
 
+TEST_F(EglTest, AnSrgbPbufferWithoutAlphaEncodesInEs) {
+  ASSERT_TRUE(eglBindAPI(EGL_OPENGL_ES_API));
+  const EGLSurface surface = create_pbuffer(choose({EGL_RED_SIZE, 8}).at(0),
+                                            {EGL_WIDTH, 1, EGL_HEIGHT, 1, EGL_GL_COLORSPACE, EGL_GL_COLORSPACE_SRGB});
+  ASSERT_TRUE(bind(create_context(version(3, 0)), surface));
+  EXPECT_THAT(clear_and_read(0.5f, 0, 0, 1), IsNear(Rgba8{188, 0, 0, 255}));
+}
+
 TEST_F(EglTest, PbufferSizesAreChecked) {
   const EGLint limit = attribute(rgba8(), EGL_MAX_PBUFFER_WIDTH);
   EXPECT_EGL_ERROR(EGL_BAD_PARAMETER, create_pbuffer(rgba8(), {EGL_WIDTH, -1}));

@@ -66,6 +66,25 @@ TEST_F(Es1Test, AnArrayGivesEachPointItsSize) {
   EXPECT_EQ(std::ranges::count(read_pixels({8, 0, 8, 16}), white), 16);
 }
 
+TEST_F(Es1Test, ACroppedTextureIsDrawnInWindowCoordinates) {
+  constexpr GLenum crop_rect = 0x8B9D;
+  const Rgba8 texels[] = {red, green};
+  const GLint right_half[] = {1, 0, 1, 1};
+  glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, 2, 1, 0, GL_RGBA, GL_UNSIGNED_BYTE, texels);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+  glTexParameteriv(GL_TEXTURE_2D, crop_rect, right_half);
+  glEnable(GL_TEXTURE_2D);
+  glTranslatef(1, 0, 0);
+  call("glDrawTexiOES", 2, 3, 0, 4, 5);
+  EXPECT_THAT(read_pixels({2, 3, 4, 5}), testing::Each(green));
+  EXPECT_EQ(std::ranges::count(read_pixels(whole_target), green), 20);
+
+  draw_covering_triangle();
+  EXPECT_EQ(read_pixel(7, 0), transparent);
+  EXPECT_EQ(read_pixel(8, 0), red);
+}
+
 TEST_F(Es1Test, WhatOnlyOpenGlHasIsRefused) {
   EXPECT_GL_ERROR(GL_INVALID_OPERATION, glBegin(GL_TRIANGLES));
   EXPECT_GL_ERROR(GL_INVALID_ENUM, glDrawArrays(GL_QUADS, 0, 4));

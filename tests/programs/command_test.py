@@ -39,7 +39,8 @@ class CommandTest(ProgramTest):
 
     def test_info_shows_the_settings_in_force(self):
         info = self.output_of(TESSERA, "info", TESSERA_ISA="baseline", TESSERA_THREADS="3")
-        for line in ("Vendor: +Tessera", "OpenGL: +4.6 ", "EGL: +1.5 ", "set: +baseline\n", "Threads: +3\n"):
+        versions = ("OpenGL: +4.6 ", "OpenGL ES: +3.2 ", "EGL: +1.5 ")
+        for line in ("Vendor: +Tessera", *versions, "set: +baseline\n", "Threads: +3\n"):
             self.assertRegex(info, line)
         self.assertIn("  GL_KHR_debug\n", info)
         self.assertIn("  EGL_KHR_surfaceless_context\n", info)

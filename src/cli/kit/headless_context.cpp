@@ -20,7 +20,7 @@ void require(bool worked, const char* call) {
 HeadlessContext::HeadlessContext(Profile profile) : display_(eglGetDisplay(EGL_DEFAULT_DISPLAY)) {
   require(display_ != EGL_NO_DISPLAY, "eglGetDisplay");
   require(eglInitialize(display_, nullptr, nullptr), "eglInitialize");
-  require(eglBindAPI(EGL_OPENGL_API), "eglBindAPI");
+  require(eglBindAPI(profile == Profile::es ? EGL_OPENGL_ES_API : EGL_OPENGL_API), "eglBindAPI");
   const EGLint profile_bit =
       profile == Profile::core ? EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT : EGL_CONTEXT_OPENGL_COMPATIBILITY_PROFILE_BIT;
   const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION,
@@ -30,7 +30,9 @@ HeadlessContext::HeadlessContext(Profile profile) : display_(eglGetDisplay(EGL_D
                             EGL_CONTEXT_OPENGL_PROFILE_MASK,
                             profile_bit,
                             EGL_NONE};
-  const EGLContext context = eglCreateContext(display_, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, version);
+  const EGLint es_version[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_NONE};
+  const EGLContext context =
+      eglCreateContext(display_, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, profile == Profile::es ? es_version : version);
   require(context != EGL_NO_CONTEXT, "eglCreateContext");
   require(eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, context), "eglMakeCurrent");
 }

@@ -1,12 +1,13 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 
 namespace tessera::kit {
 
-enum class Profile : bool { core, compatibility };
+enum class Profile : uint8_t { core, compatibility, es };
 
-// A current OpenGL 3.3 context on the default EGL display, with no surface.
+// A current context of OpenGL 3.3 or OpenGL ES 3.0, or later, on the default EGL display, with no surface.
 class HeadlessContext {
  public:
   explicit HeadlessContext(Profile profile = Profile::core);  // Throws std::runtime_error.

@@ -107,7 +107,9 @@ FramebufferStatus Framebuffer::status() const {
     if (attachment.renderbuffer && image && image.format->format == Format::rgb9_e5) {
       return {GL_FRAMEBUFFER_UNSUPPORTED, "a renderbuffer with a shared exponent cannot be rendered to"};
     }
-    if (const char* fault = attachment_fault(api_, attachment, image, aspect_at(point))) {
+    // The window system's formats can be rendered to in every API.
+    if (const char* fault =
+            attachment_fault(name() == 0 ? Api::compatibility : api_, attachment, image, aspect_at(point))) {
       return {GL_FRAMEBUFFER_INCOMPLETE_ATTACHMENT, fault};
     }
     if (image.format->base == GL_INTENSITY)

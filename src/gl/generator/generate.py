@@ -6,12 +6,15 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from bindings import Binding, find_bindings
-from display_lists import heeded_modes, recording
+from display_lists import VERTEX, heeded_modes, recording
 from registry import APIS, Registry, read_extension_table, read_registry
 
 HASH_SLOTS = 8192
-# The commands that programs call most often, and that do no arithmetic.
-ONLY_COPIES = re.compile(r"gl((Vertex|Normal|Color|TexCoord|MultiTexCoord)[1-4]fv?|Bind(Buffer|VertexArray)\w*)")
+# The commands that programs call most often, besides those that make vertices. They do next to no arithmetic.
+FREQUENT = re.compile(
+    r"gl(Uniform\w+|Bind\w+|UseProgram|ActiveTexture|(En|Dis)able\w*|\w+Pointer|BufferSubData|Scissor|GetError"
+    r"|BlendFunc\w*|Depth(Func|Mask)|(Push|Pop)Matrix|MatrixMode|LoadIdentity)"
+)
 
 
 def types_header(registry: Registry) -> list[str]:
@@ -79,9 +82,10 @@ def entry_point(registry: Registry, binding: Binding) -> str:
     apis = {api for name in binding.names for api in registry.commands[name].apis}
     gate = sum(1 << APIS.index(api) for api in apis)
     arguments = ", ".join(filter(None, ["*context", binding.arguments]))
-    environment = "" if ONLY_COPIES.fullmatch(command.name) else "const DefaultFloatEnvironment environment;"
+    is_frequent = command.name != "glBegin" and (VERTEX.fullmatch(command.name) or FREQUENT.fullmatch(command.name))
+    look = "once_warned" if is_frequent else "always"
     return f"""{command.result} {command.name}({parameters}) noexcept {{
-  {environment}
+  const DefaultFloatEnvironment environment(DefaultFloatEnvironment::Look::{look});
   if (const auto [context, records] = enter("{command.name}", {gate:#x}, {heeded_modes(command)}); context) {{
     try {{
       {recording(command) if "compatibility" in apis else ""}

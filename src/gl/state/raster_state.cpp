@@ -60,7 +60,7 @@ constexpr StateVariable raster_variables[] = {
     member_row<&RasterState::sample_coverage_value>(GL_SAMPLE_COVERAGE_VALUE),
     member_row<&RasterState::sample_coverage_invert>(GL_SAMPLE_COVERAGE_INVERT),
     {GL_SAMPLE_MASK_VALUE,
-     [](Context& context, GLuint, OutputValues out) { out.put_bits(raster(context).sample_mask_value); },
+     [](Context& context, GLuint, OutputValues out) { out.put(static_cast<GLint>(raster(context).sample_mask_value)); },
      sample_mask_words},
 
     constant_row<max_viewport_size, max_viewport_size>(GL_MAX_VIEWPORT_DIMS),

@@ -28,7 +28,11 @@ constexpr ComponentQuery type_queries[] = {
 // GL 4.6 core, 8.11.3.
 void query_level_parameter(Context& context, const TextureFace& texture, GLint level, GLenum pname, OutputValues out) {
   if (!check_level(context, texture->info(), level)) return;
-  const ImageSpec spec = texture->spec(texture.face, level);
+  const BufferBinding buffer = texture->buffer().binding;
+  // In OpenGL ES, a buffer texture with no buffer has a format, but no size and no components.
+  const bool is_blank = context.is_es() && texture->target() == TextureTarget::buffer && !buffer.buffer &&
+                        pname != GL_TEXTURE_INTERNAL_FORMAT;
+  const ImageSpec spec = is_blank ? ImageSpec{} : texture->spec(texture.face, level);
   const InternalFormat* format = spec.format;
   if (const auto component = queried_component(context.api(), size_queries, pname)) {
     return out.put(format ? format->bits(*component) : 0);
@@ -38,7 +42,6 @@ void query_level_parameter(Context& context, const TextureFace& texture, GLint l
   }
   if (pname == GL_TEXTURE_BORDER && context.is_compatibility_profile()) return out.put(spec.border.width);
   const bool is_compressed = format && format->is_compressed();
-  const BufferBinding buffer = texture->buffer().binding;
   switch (context.admits(pname) ? pname : GL_NONE) {
     case GL_TEXTURE_WIDTH: return out.put(spec.whole().size.width);
     case GL_TEXTURE_HEIGHT: return out.put(spec.whole().size.height);
@@ -63,7 +66,8 @@ void query_level_parameter(Context& context, const TextureFace& texture, GLint l
 
 }  // namespace
 
-void get_tex_level_parameter(Context& context, const TextureChoice& choice, GLint level, GLenum pname, OutputValues out) {
+void get_tex_level_parameter(Context& context, const TextureChoice& choice, GLint level, GLenum pname,
+                             OutputValues out) {
   const TextureFace texture = find_texture(context, choice, [](const ImageTarget& it) {
     return (it.names_one_image() || it.is_implied) && it.target != TextureTarget::external;
   });

@@ -32,6 +32,7 @@ EGLint types_with(EGLAttrib attribute) {
 template <class Attribute>
 SurfaceRequest parse_surface_attributes(EGLint type, const Config& config, const Attribute* list) {
   SurfaceRequest request;
+  bool has_texture_format = false, has_texture_target = false;
   for_each_attribute(list, [&](EGLAttrib name, EGLint value) {
     if ((types_with(name) & type) == 0) fail_attribute(name);
     switch (name) {
@@ -42,13 +43,9 @@ SurfaceRequest parse_surface_attributes(EGLint type, const Config& config, const
       case EGL_GL_COLORSPACE:
         request.srgb = parse_choice(name, value, EGL_GL_COLORSPACE_LINEAR, EGL_GL_COLORSPACE_SRGB);
         break;
-      case EGL_TEXTURE_FORMAT:
-      case EGL_TEXTURE_TARGET:
-      case EGL_MIPMAP_TEXTURE:
-        if (value != (name == EGL_MIPMAP_TEXTURE ? EGL_FALSE : EGL_NO_TEXTURE)) {
-          fail(EGL_BAD_ATTRIBUTE, "only configs for OpenGL ES can bind a pbuffer to a texture");
-        }
-        break;
+      case EGL_TEXTURE_FORMAT: has_texture_format = value != EGL_NO_TEXTURE; break;
+      case EGL_TEXTURE_TARGET: has_texture_target = parse_choice(name, value, EGL_NO_TEXTURE, EGL_TEXTURE_2D); break;
+      case EGL_MIPMAP_TEXTURE: break;  // It has no effect without a texture format.
       case EGL_VG_COLORSPACE:
         if (parse_choice(name, value, EGL_VG_COLORSPACE_sRGB, EGL_VG_COLORSPACE_LINEAR)) {
           fail(EGL_BAD_MATCH, "the config lacks EGL_VG_COLORSPACE_LINEAR_BIT");
@@ -62,6 +59,8 @@ SurfaceRequest parse_surface_attributes(EGLint type, const Config& config, const
       default: fail_attribute(name);
     }
   });
+  if (has_texture_format != has_texture_target) fail(EGL_BAD_MATCH, "give a texture format and a target, or neither");
+  if (has_texture_format) fail(EGL_BAD_ATTRIBUTE, "no config has EGL_BIND_TO_TEXTURE_RGB or EGL_BIND_TO_TEXTURE_RGBA");
   if (request.srgb && config.colour.srgb_format == Format::none) {
     fail(EGL_BAD_MATCH, "sRGB needs a config with 8 bits a channel");
   }

@@ -69,7 +69,8 @@ GLXContext create(Display* display, const FbConfig* config, int screen, GLXConte
   const Ref<GlxContext> share = share_handle ? get_context(share_handle) : nullptr;
   if (share && share->screen != screen) fail(bad_match, "the context to share with is on another screen");
   const auto resolved = resolve_request(request, share ? &share->attributes() : nullptr);
-  if (const auto* refusal = std::get_if<Refusal>(&resolved)) fail(bad_match, "{}", refusal->reason);
+  if (const auto* refusal = std::get_if<Refusal>(&resolved))
+    fail(request.is_es && refusal->is_unknown_version ? bad_profile : bad_match, "{}", refusal->reason);
   return add_context(display, make_ref<GlxContext>(std::get<gl::ContextConfig>(resolved), config, screen, share.get()));
 }
 
