@@ -73,6 +73,31 @@ TEST(FailedAllocationTest, InASceneGivesOutOfMemoryAndAContextThatWorks) {
   }
 }
 
+TEST(FailedAllocationTest, LeavesNoPrimitiveOpenThatTheProgramDidNotBegin) {
+  reference();
+  const auto draw_rectangles = [] {
+    glNewList(1, GL_COMPILE);
+    glRectf(-1, -1, 0, 0);
+    glEndList();
+    glCallList(1);
+    glRectf(0, 0, 1, 1);
+  };
+  for (int64_t place = 0; place < 40; ++place) {
+    const auto body = [&] {
+      const TestContext context(scene_context);
+      context.make_current();
+      fail_allocations(place, INT64_MAX);
+      draw_rectangles();
+      glFinish();
+      fail_allocations(0, 0);
+      const GLenum error = glGetError();
+      draw_rectangles();
+      return error == GL_OUT_OF_MEMORY && read_pixel(0, 0) == white && glGetError() == GL_NO_ERROR;
+    };
+    EXPECT_EQ(status_of_child(body), 0) << "from allocation " << place;
+  }
+}
+
 TEST(FailedAllocationTest, InMakingAContextLeavesTheDisplayUsable) {
   const int64_t allocations = reference().context_allocations;
   for (int64_t place = 0; place < allocations; place += stride_through(allocations)) {

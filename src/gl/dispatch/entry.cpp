@@ -7,6 +7,8 @@
 
 #include "gl/context.h"
 #include "gl/legacy/immediate/immediate.h"
+#include "gl/legacy/immediate/immediate_state.h"
+#include "gl/legacy/lists/list_state.h"
 
 namespace tessera::gl {
 namespace {
@@ -23,7 +25,7 @@ thread_local Context* current = nullptr;
     context.raise(GL_CONTEXT_LOST, "the context has been lost");
     return {};
   }
-  if (mode.compiles_list && heeded.compiles_list) return {&context, true};
+  if (mode.compiles_list && heeded.compiles_list) return {&context, true, mode.in_primitive};
   if (mode.in_primitive && heeded.in_primitive) {
     context.raise(GL_INVALID_OPERATION, "this command is not allowed between glBegin and glEnd");
     return {};
@@ -31,9 +33,9 @@ thread_local Context* current = nullptr;
   try {
     flush_vertices(context);
   } catch (...) {
-    report_exception(context);
+    report_exception(context, mode.in_primitive);
   }
-  return {&context, false};
+  return {&context, false, mode.in_primitive};
 }
 
 }  // namespace
@@ -47,10 +49,14 @@ Entry enter(const char* command, ApiSet apis, CommandMode heeded) noexcept {
   const bool is_in_heeded_mode = (std::bit_cast<uint32_t>(context->mode()) & std::bit_cast<uint32_t>(heeded)) != 0;
   const bool is_plain = !is_in_heeded_mode && context->is_in(apis);
   context->begin_command(command);
-  return is_plain ? Entry{context, false} : enter_with_care(*context, apis, heeded);
+  return is_plain ? Entry{context, false, context->mode().in_primitive} : enter_with_care(*context, apis, heeded);
 }
 
-void report_exception(Context& context) noexcept {
+void report_exception(Context& context, bool was_in_primitive) noexcept {
+  if (context.mode().compiles_list) context.state<ListState>().lacks_steps = true;
+  // The program will send no glEnd for a primitive that glRect or a list began, and until one, glGetError says nothing.
+  if (!was_in_primitive && std::exchange(context.mode().in_primitive, false))
+    context.state<ImmediateState>().batch.abandon();
   try {
     throw;
   } catch (const std::bad_alloc&) {

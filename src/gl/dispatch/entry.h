@@ -14,12 +14,13 @@ void set_current_context(Context* context);
 struct Entry {
   Context* context;  // Null if the thread has none, or if the command may not run now, which raises an error.
   bool records;      // The command goes into a display list, rather than being run.
+  bool was_in_primitive;
 };
 
 // Begins a command. Of the context's modes, only those that are `heeded` have any effect on it.
 Entry enter(const char* command, ApiSet apis, CommandMode heeded) noexcept;
 
-// Turns the exception being handled into a GL error.
-void report_exception(Context& context) noexcept;
+// Turns the exception being handled into a GL error, and leaves nothing that the command began half done.
+void report_exception(Context& context, bool was_in_primitive) noexcept;
 
 }  // namespace tessera::gl

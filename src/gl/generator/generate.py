@@ -86,12 +86,13 @@ def entry_point(registry: Registry, binding: Binding) -> str:
     look = "once_warned" if is_frequent else "always"
     return f"""{command.result} {command.name}({parameters}) noexcept {{
   const DefaultFloatEnvironment environment(DefaultFloatEnvironment::Look::{look});
-  if (const auto [context, records] = enter("{command.name}", {gate:#x}, {heeded_modes(command)}); context) {{
+  const auto [context, records, was_in_primitive] = enter("{command.name}", {gate:#x}, {heeded_modes(command)});
+  if (context) {{
     try {{
       {recording(command) if "compatibility" in apis else ""}
       return gl::{binding.function}({arguments});
     }} catch (...) {{
-      report_exception(*context);
+      report_exception(*context, was_in_primitive);
     }}
   }}
   return{"" if command.result == "void" else " {}"};

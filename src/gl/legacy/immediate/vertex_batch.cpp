@@ -56,6 +56,10 @@ void VertexBatch::end() {
   add_run(run);
 }
 
+void VertexBatch::abandon() {
+  if (open_.mode) vertex_count_ = std::exchange(open_, {}).first;
+}
+
 void VertexBatch::cut() {
   if (!open_.mode || open_.mode->step == 0) return;
   const uint32_t count = (vertex_count_ - open_.first) / open_.mode->step * open_.mode->step;

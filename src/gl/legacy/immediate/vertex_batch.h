@@ -50,6 +50,8 @@ class VertexBatch {
     for (uint32_t column = 1; column < width; ++column) vertex[column] = current[locations_[column]].bits;
   }
   void end();
+  // Forgets the open primitive.
+  void abandon();
 
   // Ends as much of the open run as can be drawn without the vertices still to come, and keeps the rest open.
   void cut();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "base/scoped_value.h"
 #include "gl/checks.h"
 #include "gl/legacy/attribute_stack/saved_attributes.h"
 #include "gl/legacy/lists/list_state.h"
@@ -14,19 +15,6 @@ namespace {
 
 constexpr uint32_t max_list_nesting = 64;
 constexpr GLsizei max_generated_lists = 1 << 20;  // In one call.
-
-// Gives a variable another value until the end of a scope.
-template <class T>
-class ScopedValue {
- public:
-  ScopedValue(T& variable, T value) : variable_(variable), former_(std::exchange(variable, value)) {}
-  ScopedValue(const ScopedValue&) = delete;
-  ~ScopedValue() { variable_ = former_; }
-
- private:
-  T& variable_;
-  T former_;
-};
 
 template <class T>
 GLuint read_number(const uint8_t* bytes) {
@@ -118,6 +106,7 @@ void new_list(Context& context, GLuint name, GLenum mode) {
     return context.raise(GL_INVALID_OPERATION, "list {} has had no glEndList", state.open_list->name());
   state.open_list = make_ref<DisplayList>(name);
   state.mode = mode;
+  state.lacks_steps = false;
   context.mode().compiles_list = true;
 }
 
@@ -127,6 +116,8 @@ void end_list(Context& context) {
   if (!list) return context.raise(GL_INVALID_OPERATION, "there has been no glNewList");
   state.mode = GL_NONE;
   context.mode().compiles_list = false;
+  if (state.lacks_steps)
+    return context.raise(GL_OUT_OF_MEMORY, "list {} lacks commands, and is left as it was", list->name());
   compile_meshes(context, *list);
   context.names(NameSpace::list).replace(list);
 }

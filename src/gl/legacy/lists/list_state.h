@@ -12,6 +12,7 @@ struct ListState : ChapterState {
 
   Ref<DisplayList> open_list;  // Set from glNewList to glEndList.
   GLenum mode = GL_NONE;
+  bool lacks_steps = false;  // A command ran out of memory while the list was open.
   GLuint base = 0;
   uint32_t depth = 0;  // Of the lists that are running.
 };
