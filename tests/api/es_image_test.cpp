@@ -71,6 +71,21 @@ TEST_F(EsImageTest, CopiesCannotInventChannelsOrChangeSizes) {
   EXPECT_GL_ERROR(GL_NO_ERROR, copy_as(GL_RG8));
   EXPECT_GL_ERROR(GL_INVALID_OPERATION, copy_as(GL_RGBA));
   EXPECT_GL_ERROR(GL_INVALID_OPERATION, copy_as(GL_RGB565));
+  make_target(GL_RGBA16F, 1, 1);
+  EXPECT_GL_ERROR(GL_INVALID_OPERATION, copy_as(GL_RGBA));
+}
+
+TEST_F(EsImageTest, PackedDepthAndStencilResolveIntoTheDefaultFramebuffer) {
+  bind_new_framebuffer();
+  attach_new_renderbuffer(GL_DEPTH_STENCIL_ATTACHMENT, GL_DEPTH24_STENCIL8, 1, 1, 4);
+  glClearBufferfi(GL_DEPTH_STENCIL, 0, 1, 7);
+  glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
+  glBlitFramebuffer(0, 0, 1, 1, 0, 0, 1, 1, GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT, GL_NEAREST);
+  glBindFramebuffer(GL_FRAMEBUFFER, 0);
+  EXPECT_EQ(read_stencil(0, 0), 7);
+  uint32_t depth = 0;
+  glReadPixels(0, 0, 1, 1, GL_DEPTH_COMPONENT, GL_UNSIGNED_INT_24_8, &depth);
+  EXPECT_EQ(depth >> 8, 0xffffff);
 }
 
 TEST_F(EsImageTest, SizedDepthIsFilteredOnlyByComparison) {
@@ -88,6 +103,8 @@ TEST_F(EsImageTest, FewerFormatsAreRenderable) {
   const GLuint texture = make_texture(GL_TEXTURE_2D);
   define(GL_RGBA32F, GL_RGBA, GL_FLOAT);
   EXPECT_EQ(status_with(GL_COLOR_ATTACHMENT0, texture), GL_FRAMEBUFFER_COMPLETE);
+  define(GL_RGBA, GL_RGBA, GL_FLOAT);
+  EXPECT_EQ(status_with(GL_COLOR_ATTACHMENT0, texture), GL_FRAMEBUFFER_INCOMPLETE_ATTACHMENT);
   define(GL_RGB32F, GL_RGB, GL_FLOAT);
   EXPECT_EQ(status_with(GL_COLOR_ATTACHMENT0, texture), GL_FRAMEBUFFER_INCOMPLETE_ATTACHMENT);
   define(luminance, luminance, GL_UNSIGNED_BYTE);

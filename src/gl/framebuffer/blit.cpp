@@ -23,7 +23,9 @@ struct BlitEnd {
 };
 
 // EXT_framebuffer_multisample_blit_scaled.
-bool is_scaled_resolve(GLenum filter) { return is_one_of(filter, {GL_SCALED_RESOLVE_FASTEST_EXT, GL_SCALED_RESOLVE_NICEST_EXT}); }
+bool is_scaled_resolve(GLenum filter) {
+  return is_one_of(filter, {GL_SCALED_RESOLVE_FASTEST_EXT, GL_SCALED_RESOLVE_NICEST_EXT});
+}
 
 bool have_same_size(const render::Rect& a, const render::Rect& b) {
   const auto length = [](int64_t start, int64_t end) { return std::abs(end - start); };
@@ -38,7 +40,8 @@ bool check_samples(Context& context, const BlitEnd& from, const BlitEnd& to, GLe
            context.reject(GL_INVALID_OPERATION, "filter is {}, but the blit does not resolve", EnumName{filter});
   }
   if (context.is_es() && (draw != 0 || (read != 0 && from.corners != to.corners))) {
-    return context.reject(GL_INVALID_OPERATION, "OpenGL ES can only resolve samples, and only between equal rectangles");
+    return context.reject(GL_INVALID_OPERATION,
+                          "OpenGL ES can only resolve samples, and only between equal rectangles");
   }
   if (read != 0 && draw != 0 && read != draw) {
     return context.reject(GL_INVALID_OPERATION,
@@ -72,7 +75,8 @@ bool check_es_images(Context& context, const StoredImage& from, const StoredImag
   if (from.storage == to.storage && from.level == to.level && from.first_layer == to.first_layer) {
     return context.reject(GL_INVALID_OPERATION, "OpenGL ES cannot blit from a buffer to itself");
   }
-  return from.samples == 0 || linear_twin(from.format->format) == linear_twin(to.format->format) ||
+  return from.samples == 0 || !from.format->has(Aspect::color) ||
+         linear_twin(from.format->format) == linear_twin(to.format->format) ||
          context.reject(GL_INVALID_OPERATION, "OpenGL ES cannot convert {} to {} as it resolves",
                         EnumName{from.format->name}, EnumName{to.format->name});
 }
@@ -113,7 +117,8 @@ void record_blits(Context& context, const BlitEnd& from, const BlitEnd& to, Poin
 
 void blit(Context& context, const BlitEnd& from, const BlitEnd& to, GLbitfield mask, GLenum filter) {
   if (!check_buffer_mask(context, mask) ||
-      !check_enum(context, "filter", filter, {GL_NEAREST, GL_LINEAR, GL_SCALED_RESOLVE_FASTEST_EXT, GL_SCALED_RESOLVE_NICEST_EXT}) ||
+      !check_enum(context, "filter", filter,
+                  {GL_NEAREST, GL_LINEAR, GL_SCALED_RESOLVE_FASTEST_EXT, GL_SCALED_RESOLVE_NICEST_EXT}) ||
       !check_complete(context, from.status, "read") || !check_complete(context, to.status, "draw")) {
     return;
   }
@@ -121,7 +126,8 @@ void blit(Context& context, const BlitEnd& from, const BlitEnd& to, GLbitfield m
     return context.raise(GL_INVALID_OPERATION, "filter is {}, but depth and stencil need GL_NEAREST", EnumName{filter});
   }
   const PointSet points = written_points(from, to, mask);
-  if (check_samples(context, from, to, filter) && check_images(context, from, to, points, filter) && passes_render_condition(context)) {
+  if (check_samples(context, from, to, filter) && check_images(context, from, to, points, filter) &&
+      passes_render_condition(context)) {
     record_blits(context, from, to, points, filter);
   }
 }

@@ -24,12 +24,18 @@ bool is_level_usable_in_es(const Attachment& attachment) {
          texture.usable_level(attachment.level);
 }
 
+// The extensions that give unsized formats 32-bit floats or ten bits do not make them renderable.
+bool is_renderable(Api api, const ImageSpec& image) {
+  const uint32_t red_bits = image.format->bits(Component::red);
+  return image.format->is_renderable_in(api) && (image.unsized_name == GL_NONE || (red_bits != 32 && red_bits != 10));
+}
+
 // Why an attachment with this image is not complete (GL 4.6 core, 9.4.1), or null if it is.
 const char* attachment_fault(Api api, const Attachment& attachment, const StoredImage& image, Aspect aspect) {
   if (!image && attachment.is_layered) return "a layered attachment has no image, or cube faces that differ";
   if (!image || image.size.is_empty()) return "an attached image has no size";
   if (attachment.layer >= image.layers()) return "an attached layer is past the last of its texture";
-  if (!image.format->has(aspect) || !image.format->is_renderable_in(api)) {
+  if (!image.format->has(aspect) || !is_renderable(api, image)) {
     return "the format of an attached image cannot be rendered to at its attachment point";
   }
   if (api == Api::es && attachment.texture && !is_level_usable_in_es(attachment)) {

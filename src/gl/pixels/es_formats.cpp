@@ -126,9 +126,8 @@ bool choose_es_copy_format(Context& context, GLenum internal_format, const Inter
   const bool is_unsized = is_unsized_format(internal_format) && context.admits(internal_format);
   if (is_unsized) {
     spec.unsized_name = internal_format;
-    const bool keeps_format = source.base == internal_format || source.info().layout.encoding == Encoding::floating;
-    const GLenum type = keeps_format ? natural_pixels(source).type : GL_UNSIGNED_BYTE;
-    spec.format = effective_format(internal_format, type == GL_HALF_FLOAT ? GL_HALF_FLOAT_OES : type);
+    const bool keeps_format = source.base == internal_format && source.info().layout.is_normalized();
+    spec.format = effective_format(internal_format, keeps_format ? natural_pixels(source).type : GL_UNSIGNED_BYTE);
     return (spec.format && source.format != Format::rgb10_a2) ||
            context.reject(GL_INVALID_OPERATION, "internalformat is {}, which has no size to match a read buffer of {}",
                           EnumName{internal_format}, EnumName{source.name});

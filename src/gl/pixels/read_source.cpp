@@ -136,7 +136,11 @@ void ReadSource::copy(Context& context, GLint x, GLint y, const StoredImage& to,
 
 void read_pixels(Context& context, const Box& area, const PixelArguments& pixels) {
   if (!check_extent(context, area.size)) return;
-  const std::optional<ClientFormat> format = parse_client_format(context, pixels.format, pixels.type);
+  // NV_read_depth takes the packed type for depth alone, and leaves its low bits undefined.
+  const bool is_packed_depth =
+      context.is_es() && pixels.format == GL_DEPTH_COMPONENT && pixels.type == GL_UNSIGNED_INT_24_8;
+  const std::optional<ClientFormat> format =
+      parse_client_format(context, pixels.format, is_packed_depth ? GL_UNSIGNED_INT : pixels.type);
   const std::optional<ReadSource> source = format ? ReadSource::for_read(context, *format) : std::nullopt;
   if (!source) return;
   std::optional<ClientPixels> to = locate_pixels(context, Direction::pack, *format, 2, area.size, pixels.data);
