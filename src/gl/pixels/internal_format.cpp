@@ -342,8 +342,9 @@ std::optional<Component> queried_component(Api api, std::span<const ComponentQue
 std::span<const InternalFormat> internal_formats() { return formats; }
 
 bool has_format(Api api, const InternalFormat& format) {
-  if (api_bit(api) & es_apis) return format.is(sized) && is_es_constant(api, format.name);
-  return (format.apis & api_bit(api)) != 0;
+  if (!(api_bit(api) & es_apis)) return (format.apis & api_bit(api)) != 0;
+  // OES_required_internalformat names 32-bit depth, which needs OES_depth32 too.
+  return format.is(sized) && is_es_constant(api, format.name) && format.name != GL_DEPTH_COMPONENT32;
 }
 
 const InternalFormat* find_internal_format(Api api, GLenum name, InternalFormat::Trait trait) {
