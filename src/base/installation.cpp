@@ -7,6 +7,8 @@
 #include <cstring>
 #include <memory>
 
+extern "C" const char __ehdr_start[];  // The linker's name for the start of this library or program.
+
 namespace tessera {
 namespace {
 
@@ -32,5 +34,8 @@ std::string installed_path(std::string_view relative_path) {
   for (int level = 0; level < 2; ++level) path.resize(std::min(path.size(), path.rfind('/')));
   return path.append("/").append(relative_path);
 }
+
+// The linker puts the build id, a hash of the whole library, right after the headers.
+std::string_view build_identity() { return {__ehdr_start, 1024}; }
 
 }  // namespace tessera

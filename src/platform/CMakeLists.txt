@@ -11,7 +11,7 @@ set(driver_link_options -static-libstdc++ -static-libgcc LINKER:--as-needed,-Bsy
 if(TESSERA_FUZZ)
   set(driver_link_options LINKER:-Bsymbolic,-z,nodelete) # The sanitizers' symbols come from the program.
 endif()
-target_link_options(tessera_platform PRIVATE ${driver_link_options} LINKER:--version-script=${export_map})
+target_link_options(tessera_platform PRIVATE ${driver_link_options} LINKER:--build-id,--version-script=${export_map})
 set_target_properties(tessera_platform PROPERTIES OUTPUT_NAME tessera LINK_DEPENDS ${export_map})
 
 # The fronts: what libglvnd loads.

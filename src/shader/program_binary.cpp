@@ -13,8 +13,8 @@ namespace {
 
 using Checksum = uint64_t;
 
-Checksum checksum_of(std::span<const uint8_t> bytes, std::string_view version) {
-  return XXH64(bytes.data(), bytes.size(), XXH64(version.data(), version.size(), 0));
+Checksum checksum_of(std::span<const uint8_t> bytes, std::string_view build) {
+  return XXH64(bytes.data(), bytes.size(), XXH64(build.data(), build.size(), 0));
 }
 
 // The writer and the reader have the same calls, so that the transfer functions state the format once.
@@ -35,8 +35,8 @@ class Writer {
     append(value.data(), value.size());
   }
 
-  std::vector<uint8_t> finish(std::string_view version) {
-    const Checksum checksum = checksum_of(bytes_, version);
+  std::vector<uint8_t> finish(std::string_view build) {
+    const Checksum checksum = checksum_of(bytes_, build);
     append(&checksum, sizeof(checksum));
     return std::move(bytes_);
   }
@@ -125,17 +125,17 @@ void transfer_options(Stream& stream, Options& options) {
 
 }  // namespace
 
-std::vector<uint8_t> write_program_binary(const ProgramRecipe& recipe, std::string_view version) {
+std::vector<uint8_t> write_program_binary(const ProgramRecipe& recipe, std::string_view build) {
   Writer writer;
   transfer_options(writer, recipe.options);
   writer.list(recipe.shaders, [&](const Ref<const ShaderCode>& code) { transfer_code(writer, *code); });
-  return writer.finish(version);
+  return writer.finish(build);
 }
 
-std::optional<ProgramRecipe> read_program_binary(std::span<const uint8_t> binary, std::string_view version) {
+std::optional<ProgramRecipe> read_program_binary(std::span<const uint8_t> binary, std::string_view build) {
   if (binary.size() < sizeof(Checksum)) return std::nullopt;
   const std::span body = binary.first(binary.size() - sizeof(Checksum));
-  const Checksum checksum = checksum_of(body, version);
+  const Checksum checksum = checksum_of(body, build);
   if (std::memcmp(&checksum, body.data() + body.size(), sizeof(checksum)) != 0) return std::nullopt;
   return read_program_recipe(body);
 }

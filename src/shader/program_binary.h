@@ -16,10 +16,11 @@ struct ProgramRecipe {
   LinkOptions options;
 };
 
-// `version` is the driver's. Another may give the same source other locations, which programs keep with their binaries.
-std::vector<uint8_t> write_program_binary(const ProgramRecipe& recipe, std::string_view version);
-// None if the binary is damaged, or another version wrote it.
-std::optional<ProgramRecipe> read_program_binary(std::span<const uint8_t> binary, std::string_view version);
+// `build` identifies the driver. Another may give the same source other locations, which programs keep with their
+// binaries.
+std::vector<uint8_t> write_program_binary(const ProgramRecipe& recipe, std::string_view build);
+// None if the binary is damaged, or another build wrote it.
+std::optional<ProgramRecipe> read_program_binary(std::span<const uint8_t> binary, std::string_view build);
 // The same for a binary less its checksum.
 std::optional<ProgramRecipe> read_program_recipe(std::span<const uint8_t> body);
 

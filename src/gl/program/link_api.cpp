@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/installation.h"
 #include "gl/checks.h"
 #include "gl/feedback/feedback_state.h"
 #include "gl/program/program.h"
@@ -98,13 +99,13 @@ void program_binary(Context& context, GLuint name, GLenum format, const void* bi
     context.raise(GL_INVALID_ENUM, "binaryFormat {:#x} is not among GL_PROGRAM_BINARY_FORMATS", format);
   } else if (binary) {
     recipe = shader::read_program_binary({static_cast<const uint8_t*>(binary), static_cast<size_t>(length)},
-                                         TESSERA_VERSION);
+                                         build_identity());
   }
   shader::Modules modules;
   shader::LinkLog log;
   if (!recipe) {
     recipe.emplace();
-    log.error("the binary is damaged, or comes from another driver or version");
+    log.error("the binary is damaged, or comes from another driver or build");
   }
   for (const Ref<const shader::ShaderCode>& code : recipe->shaders) {
     const shader::glsl::CompileResult result = compile(*code);

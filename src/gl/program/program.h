@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "base/installation.h"
 #include "gl/name_table.h"
 #include "gl/program/executable.h"
 #include "shader/program_binary.h"
@@ -40,7 +41,7 @@ struct Program final : ShaderOrProgram {
 
   // With no resources at all unless the last link succeeded.
   const shader::LinkedProgram& reflection() const;
-  std::vector<uint8_t> binary() const { return write_program_binary(recipe, TESSERA_VERSION); }
+  std::vector<uint8_t> binary() const { return write_program_binary(recipe, build_identity()); }
   // The inputs, if they are those of a vertex shader.
   std::span<const shader::Resource> attributes() const;
 
