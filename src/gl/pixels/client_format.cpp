@@ -217,6 +217,11 @@ std::optional<ClientFormat> parse_client_format(Context& context, GLenum format_
              type->packing != Packing::depth_stencil) {
     context.raise(GL_INVALID_ENUM, "type is {}, but GL_DEPTH_STENCIL needs a type that packs depth with stencil",
                   EnumName{type_name});
+  } else if (!context.is_es() && format->contents == Contents::integer_color && type->is_floating() &&
+             type->packing == Packing::none) {
+    // As EXT_texture_integer and OpenGL 3.3 have it, though OpenGL 4.6 gives GL_INVALID_OPERATION.
+    context.raise(GL_INVALID_ENUM, "type is {}, but format {} needs an integer type", EnumName{type_name},
+                  EnumName{format_name});
   } else if (type->packing == Packing::bitmap && !format->is_index()) {
     context.raise(GL_INVALID_ENUM, "format is {}, but GL_BITMAP holds only colour or stencil indices",
                   EnumName{format_name});
