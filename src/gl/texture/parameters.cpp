@@ -65,13 +65,15 @@ void set_sampling(Context& context, Texture& texture, GLenum pname, InputValues 
 // Also turns NaN into zero.
 float clamp_priority(float priority) { return priority > 0 ? std::min(priority, 1.0f) : 0; }
 
-bool is_legacy_parameter(GLenum pname) {
-  return is_one_of(pname, {GL_DEPTH_TEXTURE_MODE, GL_GENERATE_MIPMAP, GL_TEXTURE_PRIORITY, GL_TEXTURE_RESIDENT,
-                           GL_TEXTURE_CROP_RECT_OES});
+ApiSet apis_of_parameter(GLenum pname) {
+  if (pname == GL_TEXTURE_CROP_RECT_OES) return es1_only;
+  const bool is_legacy =
+      is_one_of(pname, {GL_DEPTH_TEXTURE_MODE, GL_GENERATE_MIPMAP, GL_TEXTURE_PRIORITY, GL_TEXTURE_RESIDENT});
+  return is_legacy ? fixed_function_apis : pname == GL_REQUIRED_TEXTURE_IMAGE_UNITS_OES ? es_apis : every_api;
 }
 
 bool check_api_has(Context& context, GLenum pname) {
-  return (context.admits(pname) && (context.has_fixed_function() || !is_legacy_parameter(pname))) ||
+  return (context.admits(pname) && context.is_in(apis_of_parameter(pname))) ||
          context.reject(GL_INVALID_ENUM, "pname is {}, which this kind of context does not have", EnumName{pname});
 }
 
