@@ -206,6 +206,44 @@ TEST_F(SpirvTest, RandomProgramsGiveWhatTheirGlslGives) {
   }
 }
 
+// Each makes a vec4 of the vectors x, y and z, and the integer vectors i and u.
+// clang-format off
+constexpr std::string_view function_calls[] = {
+    "round(y)", "roundEven(y)", "trunc(y)", "abs(y)", "sign(y)", "floor(y)", "ceil(y)", "fract(y)", "radians(y)",
+    "degrees(y)", "sin(y)", "cos(y)", "tan(y)", "asin(x)", "acos(x)", "atan(y)", "atan(y, x)", "sinh(y)", "cosh(y)",
+    "tanh(y)", "asinh(y)", "acosh(z)", "atanh(x)", "pow(z, y)", "exp(y)", "log(z)", "exp2(y)", "log2(z)", "sqrt(z)",
+    "inversesqrt(z)", "mod(y, x)", "min(x, y)", "max(x, y)", "clamp(y, x, z)", "mix(y, z, x)", "step(x, y)",
+    "smoothstep(y, z, x)", "fma(x, y, z)", "x * y - z", "z - x * y", "modf(y, w) / w", "frexp(y, e) / e", "ldexp(x, i)",
+    "determinant(mat2(y))", "inverse(mat2(y))", "transpose(mat2(y))", "mat2(x) * mat2(y)",
+    "x.xy * mat2(y), mat2(y) * x.xy",
+    "outerProduct(x.xy, y.xy)", "length(y), distance(x, y), dot(x, y), 0", "cross(x.xyz, y.xyz), 0", "normalize(y)",
+    "faceforward(x, y, z)", "reflect(x, y)", "refract(x, y, 0.5)", "unpackSnorm4x8(packSnorm4x8(y))",
+    "unpackUnorm4x8(packUnorm4x8(y))", "unpackSnorm2x16(packSnorm2x16(y.xy)), unpackUnorm2x16(packUnorm2x16(x.xy))",
+    "unpackHalf2x16(packHalf2x16(x.xy)), unpackDouble2x32(packDouble2x32(u.xy) * 3)", "sqrt(dvec4(z))", "ivec4(y)",
+    "uvec4(z)", "abs(i) * sign(i)", "min(i, 1)", "min(u, 1)", "max(i, 1)", "max(u, 1)", "clamp(i, -1, 2)",
+    "clamp(u, 1, 2)", "findMSB(i)", "findMSB(u)", "i >> 1", "u >> 1", "i / 2", "bitfieldExtract(u, 1, 3)",
+    "usubBorrow(u, u.yzwx, c) + c * 8", "uaddCarry(u, u, c) % 16 + c", "lessThanEqual(x, y)", "greaterThan(x, y)",
+    "notEqual(x, y)", "lessThan(i, i.yzwx)", "greaterThanEqual(u, u.yzwx)", "isnan(sqrt(y))", "isinf(exp(y * 99))",
+};
+// clang-format on
+
+TEST_F(SpirvTest, FunctionsGiveTheBitsThatTheyGiveInGlsl) {
+  std::string source = R"(layout(local_size_x = 1) in;
+      layout(binding = 0, std430) buffer Results { vec4 results[]; };
+      layout(location = 0) uniform vec4 x = vec4(0.1, 0.3, 0.6, 0.9);
+      layout(location = 1) uniform vec4 y = vec4(-2.5, 0.3, 1.75, -0.2);
+      layout(location = 2) uniform vec4 z = vec4(1.5, 2, 7, 3);
+      layout(location = 3) uniform ivec4 i = ivec4(-5, 3, 0, 9);
+      void main() { vec4 w; ivec4 e; uvec4 c, u = uvec4(i); int n = 0;)";
+  for (const std::string_view call : function_calls) source += "results[n++] = vec4(" + std::string(call) + ");\n";
+  source += "}";
+  glUseProgram(make_program({{GL_COMPUTE_SHADER, source}}));
+  const std::vector<uint32_t> expected = run_group(4 * std::size(function_calls));
+  use_spirv_program({{GL_COMPUTE_SHADER, source}});
+  const std::vector<uint32_t> actual = run_group(expected.size());
+  for (size_t i = 0; i < expected.size(); ++i) EXPECT_EQ(actual[i], expected[i]) << function_calls[i / 4];
+}
+
 // A compute shader whose `body` may store to %out0 and %out1.
 std::string assembly(const std::string& body, const std::string& declarations = "") {
   return R"(OpCapability Shader
@@ -269,6 +307,34 @@ TEST_F(SpirvTest, BadModulesAreRefusedWithTheCause) {
                                "%length = OpConstant %int 2000000000\n%Huge = OpTypeArray %int %length\n"
                                "%zeros = OpConstantNull %Huge")),
               HasSubstr("limit"));
+}
+
+TEST_F(SpirvTest, InterfacesThatGlslCouldNotDeclareAreRefused) {
+  const auto refusal = [](const std::string& variable_type, const std::string& decorations) {
+    const GLuint shader = load_spirv(GL_FRAGMENT_SHADER, spirv_from_assembly(R"(OpCapability Shader
+        OpMemoryModel Logical GLSL450
+        OpEntryPoint Fragment %main "main" %color
+        OpExecutionMode %main OriginLowerLeft
+        )" + decorations + R"(
+        %void = OpTypeVoid
+        %procedure = OpTypeFunction %void
+        %float = OpTypeFloat 32
+        %Record = OpTypeStruct %float
+        %Pointer = OpTypePointer Output )" + variable_type + R"(
+        %color = OpVariable %Pointer Output
+        %main = OpFunction %void None %procedure
+        %entry = OpLabel
+        OpReturn
+        OpFunctionEnd)"));
+    specialize_shader(shader, "main");
+    return shader_log(shader);
+  };
+  const std::string located = "OpDecorate %color Location 0\n";
+  EXPECT_EQ(refusal("%float", located), "");
+  EXPECT_THAT(refusal("%float", ""), HasSubstr("no Location"));
+  EXPECT_THAT(refusal("%Record", located), HasSubstr("does not suit"));
+  EXPECT_THAT(refusal("%float", located + "OpDecorate %color Component 9"), HasSubstr("Component"));
+  EXPECT_THAT(refusal("%float", "OpDecorate %color BuiltIn PointSize"), HasSubstr("has no output"));
 }
 
 std::string nested_calls(int depth) {

@@ -23,9 +23,7 @@ void assign(std::array<V, Size>& values, Components components) {
 // unrolling usually leaves one.
 Values access_slot(BasicType result, BasicType resource, Int slot, const StageStorage& storage,
                    FunctionRef<ir::Words(uint32_t)> access) {
-  const std::optional<uint64_t> known = ir::constant_bits(slot);
-  const ir::Words words =
-      known ? access(static_cast<uint32_t>(*known)) : ir::with_constant(slot, storage.sampler_slots(resource), access);
+  const ir::Words words = ir::with_constant(slot, storage.sampler_slots(resource), access);
   if (result.is_void()) return {};
   Values values(words.begin(), words.begin() + result.rows);
   if (result.is_floating()) std::ranges::transform(values, values.begin(), ir::bit_cast<Float>);

@@ -21,6 +21,11 @@ uint32_t checked_size(uint32_t size) {
   return size;
 }
 
+uint32_t checked_bytes(std::optional<uint32_t> bytes, Id id) {
+  if (bytes.value_or(0) % 4 != 0) fail("an offset or a stride of %{} is not a multiple of four", id);
+  return bytes.value_or(0);
+}
+
 Dimension dimension_of(spv::Dim dimension, bool is_multisample) {
   switch (dimension) {
     case spv::Dim::Dim1D: return Dimension::d1;
@@ -104,6 +109,8 @@ Qualifiers Declarations::qualifiers(Target target, Qualifiers inherited) const {
   Qualifiers qualifiers = inherited;
   for (const auto& [decoration, field] : numbered_decorations) qualifiers.*field = binary_.find(target, decoration);
   for (const auto& [decoration, bit] : memory_decorations) qualifiers.memory |= has(decoration) ? bit : 0;
+  checked_bytes(qualifiers.offset, target.id);
+  checked_bytes(qualifiers.matrix_stride, target.id);
   if (has(Decoration::NoPerspective)) qualifiers.interpolation = Interpolation::noperspective;
   if (has(Decoration::Flat)) qualifiers.interpolation = Interpolation::flat;
   if (has(Decoration::Centroid)) qualifiers.sampling = Sampling::centroid;
@@ -145,7 +152,8 @@ Declarations::DeclaredType Declarations::read_array(const Instruction& instructi
     fail("the length of the array type %{} is not positive", instruction.result);
   }
   if (element.type.is_void() || element.type.is_unsized_array()) fail("an array's elements have no size");
-  const uint32_t stride = binary_.find({instruction.result}, Decoration::ArrayStride).value_or(0);
+  const uint32_t stride =
+      checked_bytes(binary_.find({instruction.result}, Decoration::ArrayStride), instruction.result);
   return {Type::array_of(element.type, length, stride), element.depth + 1, element.member_count};
 }
 

@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "shader/limits.h"
 #include "shader/spirv/entry_point.h"
 
 namespace tessera::shader::spirv {
@@ -184,8 +183,14 @@ class VariableReader {
     const Type element = variable_.type.without_arrays();
     if (element.is_record() &&
         (element_has(Decoration::Block) || binary_.has({element_type_->result, 0}, Decoration::BuiltIn))) {
-      return read_varying_block(element.members());
+      read_varying_block(element.members());
+    } else {
+      read_plain_varying();
     }
+    if (!has_fitting_shape()) refuse_type();
+  }
+
+  void read_plain_varying() {
     const bool is_per_vertex = variable_.type.is_array() && is_arrayed_built_in();
     finish_varying({declaration_.result}, is_per_vertex ? variable_.type.element() : variable_.type,
                    variable_.qualifiers);
@@ -194,12 +199,30 @@ class VariableReader {
     }
   }
 
+  bool has_several_vertices() const {
+    return variable_.storage == Storage::input ? stage_bit(stage_) & read_vertices : stage_ == Stage::tess_control;
+  }
+
+  // What GLSL's grammar and rules would have ensured, and the linker counts on.
+  bool has_fitting_shape() const {
+    const Type& type = variable_.type;
+    const Type& element = type.without_arrays();
+    const bool is_input = variable_.storage == Storage::input;
+    if (variable_.qualifiers.built_in != BuiltIn::none) return !is_arrayed_built_in() || type.is_array();
+    if (stage_ == Stage::compute) return false;
+    if (stage_ == Stage::vertex && is_input) return element.is_numeric();
+    if (stage_ == Stage::fragment && !is_input)
+      return element.is_numeric() && !element.is_matrix() && !element.is_wide();
+    if (variable_.qualifiers.patch) return stage_ == (is_input ? Stage::tess_evaluation : Stage::tess_control);
+    if (has_several_vertices() && !type.is_array()) return false;
+    const bool is_built_in_block = element.is_block() && !element.record_name().empty();
+    return !is_built_in_block || (has_several_vertices() ? type.element() : type).is_block();
+  }
+
   // Position and its like may stand outside a block.
   bool is_arrayed_built_in() const {
-    const bool has_arrays =
-        variable_.storage == Storage::input ? stage_bit(stage_) & read_vertices : stage_ == Stage::tess_control;
     const std::optional<uint32_t> decoration = binary_.find({declaration_.result}, Decoration::BuiltIn);
-    return has_arrays && decoration && *decoration <= static_cast<uint32_t>(spv::BuiltIn::CullDistance);
+    return has_several_vertices() && decoration && *decoration <= static_cast<uint32_t>(spv::BuiltIn::CullDistance);
   }
 
   void read_varying_block(std::vector<Member> members) {
@@ -215,6 +238,7 @@ class VariableReader {
   }
 
   void finish_varying(Target target, const Type& type, Qualifiers& qualifiers) {
+    if (qualifiers.component > 3U) fail("the Component of %{} is above 3", declaration_.result);
     const std::optional<uint32_t> offset = std::exchange(qualifiers.offset, std::nullopt);
     if (variable_.storage == Storage::output && layout_.has_xfb_qualifiers) {
       if (qualifiers.xfb_buffer >= layout_.xfb_strides.size())
@@ -292,23 +316,6 @@ void apply_mode(const Instruction& instruction, Stage stage, StageLayout& layout
   }
 }
 
-void check_count(std::string_view mode, std::optional<uint32_t> count, uint32_t lowest, uint32_t highest) {
-  if (count && (*count < lowest || *count > highest))
-    fail("{} is {}, outside the limits of {} to {}", mode, *count, lowest, highest);
-}
-
-void check_layout(const StageLayout& layout) {
-  check_count("Invocations", layout.invocations, 1, limits::max_geometry_invocations);
-  check_count("OutputVertices", layout.max_vertices, 0, limits::max_geometry_output_vertices);
-  check_count("OutputVertices", layout.patch_vertices, 1, limits::max_patch_vertices);
-  if (!layout.local_size) return;
-  const auto& size = *layout.local_size;
-  for (size_t i = 0; i < size.size(); ++i)
-    check_count("a work group's size", size[i], 1, limits::max_work_group_size[i]);
-  check_count("the count of a work group's invocations", size[0] * size[1] * size[2], 1,
-              limits::max_work_group_invocations);
-}
-
 }  // namespace
 
 void read_execution_modes(const Declarations& declarations, Stage stage, EntryPoint& entry) {
@@ -324,7 +331,6 @@ void read_execution_modes(const Declarations& declarations, Stage stage, EntryPo
       std::ranges::copy(size, entry.layout.local_size.emplace().begin());
     }
   }
-  check_layout(entry.layout);
 }
 
 void declare_global(const Declarations& declarations, const Instruction& declaration, Stage stage, EntryPoint& entry) {
