@@ -47,6 +47,13 @@ Value resize_integer(Value value, bool is_signed, Type to) {
   return emit(!widens ? Op::narrow : is_signed ? Op::sign_extend : Op::zero_extend, to, {value});
 }
 
+// Processors flush the doubles that round up to the least normal float to zero, and disagree about which those are.
+Value kept_normal(Double value) {
+  constexpr double least_normal = 0x1p-126;
+  const Mask rounds_up = (abs(value) >= least_normal - 0x1p-150) & (abs(value) < least_normal);
+  return select(rounds_up, select(value < 0.0, Double(-least_normal), least_normal), value);
+}
+
 }  // namespace
 
 Emitter& current_emitter() {
@@ -117,7 +124,8 @@ Value convert(Value value, bool from_signed, Type to, bool to_signed) {
     const Value one = convert(Int(1), true, to, to_signed);
     return emit(Op::select, value, one, constant(to, 0));
   }
-  if (is_float(from) && is_float(to)) return emit(Op::resize_float, to, {value});
+  if (is_float(from) && is_float(to))
+    return emit(Op::resize_float, to, {to == Type::f32 ? kept_normal(Double(value)) : value});
   if (is_float(from)) {
     const Value whole = emit(to_signed ? Op::float_to_sint : Op::float_to_uint, std::max(to, Type::i32), {value});
     return resize_integer(whole, to_signed, to);

@@ -178,7 +178,8 @@ TEST_F(DrawCallTest, ABadDrawRaisesItsErrorEveryTimeAndDrawsNothing) {
   for (int time = 0; time < 2; ++time) EXPECT_GL_ERROR(GL_INVALID_FRAMEBUFFER_OPERATION, glDrawArrays(GL_POINTS, 0, 1));
   glBindVertexArray(0);
   EXPECT_GL_ERROR(GL_INVALID_OPERATION, glDrawArrays(GL_POINTS, 0, 1));
-  EXPECT_GL_ERROR(GL_INVALID_OPERATION, glEnableVertexAttribArray(0));
+  EXPECT_GL_ERROR(GL_INVALID_OPERATION, glVertexAttribPointer(0, 4, GL_FLOAT, false, 0, nullptr));
+  EXPECT_GL_ERROR(GL_NO_ERROR, glDisableVertexAttribArray(0));
 }
 
 }  // namespace

@@ -45,6 +45,10 @@ constexpr Case cases[] = {
      {0x667f3bcd, 0x3ff6a09e, 0, 1}},
     {"floatBitsToUint(ldexp(vec2(0.5, 4) * one, ivec2(128, -128))), unpackDouble2x32(ldexp(0.5lf * one, 1024))",
      {0x7f000000, 0x00800000, 0, 0x7fe00000}},
+    {"floatBitsToUint(ldexp(3e38 * one, -255)), floatBitsToUint(ldexp(3e38 * one, -252)) >> 23, "
+     "floatBitsToUint(float(packDouble2x32(uvec2(0xe0000000u, 0x380fffffu) * one))), "
+     "floatBitsToUint(float(packDouble2x32(uvec2(0xdfffffffu, 0x380fffffu) * one)))",
+     {0, 2, 0x00800000, 0}},
     {"dot(dvec2(1e17lf * one, 1), dvec2(0, 3)), determinant(inverse(dmat2(0.25lf * one))), fract(1e12lf * one + 0.5) * "
      "4,"
      "sign(-5l * one)",

@@ -50,6 +50,8 @@ class ToolsTest(ProgramTest):
             "Failed to create any GL context": Status.SKIP,
             "Test requires GL_ARB_sync": Status.SKIP,
             "Test requires GL version 3.2": Status.SKIP,
+            "Test requires vertex attribs >= 16": Status.SKIP,
+            "Test requires vertex attribs >= 17": Status.EXCLUDED,
             "Test requires GL_ARB_bindless_texture": Status.EXCLUDED,
         }.items():
             self.assertEqual(read_status("test", 0, f"{reason}\n{verdict('skip')}"), status, reason)

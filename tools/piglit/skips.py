@@ -7,12 +7,14 @@ from tools.piglit.scope import has_extension
 EXTENSION_NAME = re.compile(
     r"\b(?:GL_)?((?:GLX_|EGL_)?(?:3DFX|ARB|EXT|KHR|OES|NV|AMD|APPLE|ATI|IMG|INTEL|MESA|OML|SGI[SX]?)_\w+)"
 )
-# Piglit repeats multisample tests for every count that any GPU has. Tessera promises 8, and OpenGL 4.6 asks for 4.
-TOO_MANY_SAMPLES = re.compile(r"(sample|msaa).*\b(16|32)\b")
+# Piglit repeats multisample tests for every count that any GPU has. Tessera has 2, 4 and 8; OpenGL 4.6 asks for 4.
+OTHER_SAMPLE_COUNT = re.compile(r"(sample|msaa).*\b(6|16|32)\b")
+# It generates tests for up to 32 attributes too. Tessera has the 16 that OpenGL 4.6 asks for.
+MORE_ATTRIBUTES = re.compile(r"requires vertex attribs >= (1[7-9]|[23]\d)\b")
 
 
 def skipped_for_other_feature(test_name: str, output: str) -> bool:
-    if TOO_MANY_SAMPLES.search(test_name):
+    if OTHER_SAMPLE_COUNT.search(test_name) or MORE_ATTRIBUTES.search(output):
         return True
     for line in output.splitlines():
         if not re.search(r"requires?|not supported|unsupported", line, re.IGNORECASE):

@@ -95,6 +95,10 @@ bool check_stride(Context& context, GLsizei stride) {
   return check_not_negative(context, "stride", stride) && check_index(context, "stride", stride, max_vertex_stride + 1);
 }
 
+// Programs, and the conformance tests, switch attributes and divisors in the core profile with no vertex array bound.
+// That changes the default one, which the profile cannot draw from.
+VertexArray* bound_array(Context& context) { return context.state<VertexState>().array.get(); }
+
 // Vertex arrays are not shared, so the name table keeps the result alive.
 VertexArray* checked_array(Context& context, ArrayName name) {
   if (!name) return checked_vertex_array(context);
@@ -186,7 +190,8 @@ void bind_vertex_array(Context& context, GLuint name) {
 }
 
 void set_array_enabled(Context& context, ArrayName name, GLuint index, bool enabled) {
-  if (VertexArray* array = checked_array(context, name); array && check_attribute(context, index)) {
+  if (VertexArray* array = name ? checked_array(context, name) : bound_array(context);
+      array && check_attribute(context, index)) {
     update(context, array->enabled, (array->enabled & ~(1u << index)) | uint32_t{enabled} << index,
            Dirty::vertex_array);
   }
@@ -219,8 +224,8 @@ void vertex_attrib_pointer(Context& context, GLuint index, GLint size, GLenum ty
 }
 
 void vertex_attrib_divisor(Context& context, GLuint index, GLuint divisor) {
-  VertexArray* array = checked_vertex_array(context);
-  if (!array || !check_attribute(context, index)) return;
+  VertexArray* array = bound_array(context);
+  if (!check_attribute(context, index)) return;
   update(context, array->attributes[index].binding, index, Dirty::vertex_array);
   update(context, array->bindings[index].divisor, divisor, Dirty::vertex_array);
 }

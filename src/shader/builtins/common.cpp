@@ -142,13 +142,15 @@ Values frexp(const Call& call) {
   return results;
 }
 
-// In two steps, since the power of two may be out of range where the result is not.
+// In three steps, since the power of two may be far out of range where the result is not.
 Number ldexp(Number x, Int exponent) {
   const int32_t bias = Encoding(x).bias;
-  const Int limited = ir::clamp(exponent, 2 - 2 * bias, 2 * bias);
-  const Int half = limited >> 1;
-  const Number partial = x * power_of_two(x, half);
-  return partial * power_of_two(x, limited - half);
+  for (int factor = 0; factor < 3; ++factor) {
+    const Int step = ir::clamp(exponent, 1 - bias, bias);
+    x = x * power_of_two(x, step);
+    exponent -= step;
+  }
+  return x;
 }
 
 Float derivative_x(Float x) { return quad_difference(x, {1, 1, 3, 3}, {0, 0, 2, 2}); }
