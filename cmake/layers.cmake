@@ -12,6 +12,10 @@ set(TESSERA_USES_gl shader render)
 set(TESSERA_USES_platform gl)
 set(TESSERA_USES_cli base)
 
+# Parsing these is more than half of the time that a typical file takes to compile.
+set(TESSERA_COMMON_HEADERS <algorithm> <array> <atomic> <cmath> <map> <memory> <mutex> <optional> <span> <string>
+                           <unordered_map> <variant> <vector>)
+
 # Makes the static library tessera_<layer> from every source file in the calling folder.
 function(tessera_add_layer layer)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
@@ -19,4 +23,5 @@ function(tessera_add_layer layer)
   target_include_directories(tessera_${layer} PUBLIC ${PROJECT_SOURCE_DIR}/src)
   list(TRANSFORM TESSERA_USES_${layer} PREPEND tessera_ OUTPUT_VARIABLE uses)
   target_link_libraries(tessera_${layer} PUBLIC ${uses})
+  target_precompile_headers(tessera_${layer} PRIVATE ${TESSERA_COMMON_HEADERS} <fmt/core.h>)
 endfunction()

@@ -70,7 +70,8 @@ void dispatch_compute_group_size(Context& context, GLuint groups_x, GLuint group
 }
 
 void dispatch_compute_indirect(Context& context, GLintptr offset) {
-  if (context.mode().compiles_list) return context.raise(GL_INVALID_OPERATION, "a display list cannot hold this command");
+  if (context.mode().compiles_list)
+    return context.raise(GL_INVALID_OPERATION, "a display list cannot hold this command");
   const Buffer* buffer = context.state<BufferState>().bound[BufferTarget::dispatch_indirect].get();
   Axes count{};
   if (!check_not_negative(context, "indirect", offset) || !check_word_aligned(context, "indirect", offset) ||

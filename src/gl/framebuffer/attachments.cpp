@@ -53,8 +53,7 @@ Destination find_destination(Context& context, const FramebufferChoice& choice, 
   Framebuffer* framebuffer = find_framebuffer(context, choice);
   if (!framebuffer) return {};
   if (framebuffer->is_default()) {
-    context.raise(GL_INVALID_OPERATION,
-                  "nothing can be attached to the default framebuffer");
+    context.raise(GL_INVALID_OPERATION, "nothing can be attached to the default framebuffer");
     return {};
   }
   return {framebuffer, parse_attachment(context, attachment)};
@@ -86,7 +85,8 @@ void attach_texture(Context& context, const Destination& destination, GLuint nam
   }
   const TargetInfo& target = attachment.texture->info();
   if (target.name == GL_TEXTURE_BUFFER || target.name == GL_TEXTURE_EXTERNAL_OES) {
-    return context.raise(GL_INVALID_OPERATION, "texture {} is a {}, which cannot be attached", name, EnumName{target.name});
+    return context.raise(GL_INVALID_OPERATION, "texture {} is a {}, which cannot be attached", name,
+                         EnumName{target.name});
   }
   if (!choose_layers(attachment) || !check_level(context, target, level)) return;
   const uint32_t levels = attachment.texture->view_range().levels;
@@ -101,8 +101,9 @@ const Attachment* find_queried_attachment(Context& context, const Framebuffer& f
   const auto& attachments = framebuffer.attachments;
   if (framebuffer.is_default()) {
     const bool is_valid = context.is_es() ? check_enum(context, "attachment", name, {GL_BACK, GL_DEPTH, GL_STENCIL})
-        : check_enum(context, "attachment", name,
-            {GL_FRONT_LEFT, GL_FRONT_RIGHT, GL_BACK_LEFT, GL_BACK_RIGHT, GL_FRONT, GL_BACK, GL_DEPTH, GL_STENCIL});
+                                          : check_enum(context, "attachment", name,
+                                                       {GL_FRONT_LEFT, GL_FRONT_RIGHT, GL_BACK_LEFT, GL_BACK_RIGHT,
+                                                        GL_FRONT, GL_BACK, GL_DEPTH, GL_STENCIL});
     if (!is_valid) return nullptr;
     if (name == GL_DEPTH || name == GL_STENCIL) return &attachments[name == GL_DEPTH ? depth_point : stencil_point];
     return &framebuffer.color_attachment(name);
@@ -179,20 +180,24 @@ void query_attachment(Context& context, const Framebuffer& framebuffer, GLenum n
 
 }  // namespace
 
-void framebuffer_renderbuffer(Context& context, const FramebufferChoice& choice, GLenum attachment, GLenum renderbuffer_target,
-                              GLuint name) {
+void framebuffer_renderbuffer(Context& context, const FramebufferChoice& choice, GLenum attachment,
+                              GLenum renderbuffer_target, GLuint name) {
   const Destination destination = find_destination(context, choice, attachment);
   if (!destination) return;
-  if ((name != 0 || context.is_es()) && !check_enum(context, "renderbuffertarget", renderbuffer_target, {GL_RENDERBUFFER})) return;
+  if ((name != 0 || context.is_es()) &&
+      !check_enum(context, "renderbuffertarget", renderbuffer_target, {GL_RENDERBUFFER}))
+    return;
   if (name == 0) return attach(context, destination, {});
   // The reference page of glIsRenderbuffer counts this command as a first binding, and we follow it where it applies.
   // The specification would refuse a generated name that has not been bound.
-  Ref<Renderbuffer> renderbuffer = context.is_es() || choice.framebuffer ? checked_object<Renderbuffer>(context, name)
-      : find_or_create_object<Renderbuffer>(context, name, UnusedName::rejected);
+  Ref<Renderbuffer> renderbuffer = context.is_es() || choice.framebuffer
+                                       ? checked_object<Renderbuffer>(context, name)
+                                       : find_or_create_object<Renderbuffer>(context, name, UnusedName::rejected);
   if (renderbuffer) attach(context, destination, {.renderbuffer = std::move(renderbuffer)});
 }
 
-void framebuffer_texture(Context& context, const FramebufferChoice& choice, GLenum attachment, GLuint name, GLint level) {
+void framebuffer_texture(Context& context, const FramebufferChoice& choice, GLenum attachment, GLuint name,
+                         GLint level) {
   const Destination destination = find_destination(context, choice, attachment);
   attach_texture(context, destination, name, level, GL_INVALID_VALUE, [](Attachment& chosen) {
     chosen.is_layered = chosen.texture->info().is_layered();
@@ -211,8 +216,8 @@ void framebuffer_texture_image(Context& context, int dimensions, const Framebuff
                             EnumName{texture_target});
     }
     if (!image->names_one_image() || image->info().dimensions != dimensions || image->info().is_array()) {
-      return context.reject(context.is_es() ? GL_INVALID_ENUM : GL_INVALID_OPERATION, "textarget is {}, which is not one {}D image",
-                            EnumName{texture_target}, dimensions);
+      return context.reject(context.is_es() ? GL_INVALID_ENUM : GL_INVALID_OPERATION,
+                            "textarget is {}, which is not one {}D image", EnumName{texture_target}, dimensions);
     }
     if (image->target != chosen.texture->target()) {
       return context.reject(GL_INVALID_OPERATION, "textarget is {}, but texture {} is a {}", EnumName{texture_target},
@@ -225,21 +230,21 @@ void framebuffer_texture_image(Context& context, int dimensions, const Framebuff
   });
 }
 
-void framebuffer_texture_layer(Context& context, const FramebufferChoice& choice, GLenum attachment, GLuint name, GLint level,
-                               GLint layer) {
+void framebuffer_texture_layer(Context& context, const FramebufferChoice& choice, GLenum attachment, GLuint name,
+                               GLint level, GLint layer) {
   const Destination destination = find_destination(context, choice, attachment);
   attach_texture(context, destination, name, level, GL_INVALID_OPERATION, [&](Attachment& chosen) {
     const TargetInfo& info = chosen.texture->info();
     if (!info.is_layered() || (info.is_cube_map() && context.is_es())) {
-      return context.reject(GL_INVALID_OPERATION, "texture {} is a {}, which has no layers", name,
-                            EnumName{info.name});
+      return context.reject(GL_INVALID_OPERATION, "texture {} is a {}, which has no layers", name, EnumName{info.name});
     }
     (info.is_cube_map() ? chosen.face : chosen.layer) = layer;
     return check_layer(context, info, layer);
   });
 }
 
-void get_attachment_parameter(Context& context, const FramebufferChoice& choice, GLenum attachment, GLenum pname, OutputValues out) {
+void get_attachment_parameter(Context& context, const FramebufferChoice& choice, GLenum attachment, GLenum pname,
+                              OutputValues out) {
   if (const Framebuffer* framebuffer = find_framebuffer(context, choice)) {
     query_attachment(context, *framebuffer, attachment, pname, out);
   }

@@ -73,7 +73,8 @@ class MaskedClear {
 // Makes a framebuffer the draw framebuffer for the length of one command.
 class ScopedDrawBinding {
  public:
-  ScopedDrawBinding(Context& context, Framebuffer& framebuffer) : context_(context), former_(context.state<FramebufferState>().draw) {
+  ScopedDrawBinding(Context& context, Framebuffer& framebuffer)
+      : context_(context), former_(context.state<FramebufferState>().draw) {
     bind(&framebuffer);
   }
   ScopedDrawBinding(const ScopedDrawBinding&) = delete;
@@ -132,7 +133,8 @@ void clear(Context& context, GLbitfield mask) {
   clear.record(accumulation != 0);
 }
 
-void clear_buffer(Context& context, const FramebufferChoice& choice, GLenum buffer, GLint draw_buffer, InputValues values) {
+void clear_buffer(Context& context, const FramebufferChoice& choice, GLenum buffer, GLint draw_buffer,
+                  InputValues values) {
   Framebuffer* framebuffer = find_framebuffer(context, choice);
   if (!framebuffer) return;
   if (!check_buffer_takes(context, buffer, values.type()) || !check_draw_buffer(context, buffer, draw_buffer)) return;
@@ -144,9 +146,11 @@ void clear_buffer(Context& context, const FramebufferChoice& choice, GLenum buff
   clear.record();
 }
 
-void clear_depth_stencil(Context& context, const FramebufferChoice& choice, GLenum buffer, GLint draw_buffer, GLfloat depth, GLint stencil) {
+void clear_depth_stencil(Context& context, const FramebufferChoice& choice, GLenum buffer, GLint draw_buffer,
+                         GLfloat depth, GLint stencil) {
   Framebuffer* framebuffer = find_framebuffer(context, choice);
-  if (!framebuffer || !check_enum(context, "buffer", buffer, {GL_DEPTH_STENCIL}) || !check_draw_buffer(context, buffer, draw_buffer)) {
+  if (!framebuffer || !check_enum(context, "buffer", buffer, {GL_DEPTH_STENCIL}) ||
+      !check_draw_buffer(context, buffer, draw_buffer)) {
     return;
   }
   const ScopedDrawBinding binding(context, *framebuffer);

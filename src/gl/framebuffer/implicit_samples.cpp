@@ -45,7 +45,8 @@ void draw_to_implicit_samples(Context& context, FramebufferStatus& status) {
   for (uint32_t point = 0; point < point_count; ++point) {
     ImplicitSamples::Point& hidden = implicit->points[point];
     StoredImage& image = status.images[point];
-    if (!is_same_place(hidden.texels, image) || hidden.samples.samples != status.samples) resolve_point(context, point, hidden);
+    if (!is_same_place(hidden.texels, image) || hidden.samples.samples != status.samples)
+      resolve_point(context, point, hidden);
     if (!image || image.samples != 0) continue;
     if (!hidden.texels) load_point(context, point, hidden, image, status.samples);
     image = hidden.samples;
@@ -54,13 +55,15 @@ void draw_to_implicit_samples(Context& context, FramebufferStatus& status) {
 
 void resolve_implicit_samples(Context& context) {
   ImplicitSamples* implicit = context.state<FramebufferState>().implicit_samples.get();
-  for (uint32_t point = 0; implicit && point < point_count; ++point) resolve_point(context, point, implicit->points[point]);
+  for (uint32_t point = 0; implicit && point < point_count; ++point)
+    resolve_point(context, point, implicit->points[point]);
 }
 
 void resolve_implicit_samples(Context& context, const Texture& texture) {
   const FramebufferState& state = context.state<FramebufferState>();
   const auto has_texture = [&](const Attachment& attachment) { return attachment.texture == &texture; };
-  if (state.implicit_samples && std::ranges::any_of(state.draw->attachments, has_texture)) resolve_implicit_samples(context);
+  if (state.implicit_samples && std::ranges::any_of(state.draw->attachments, has_texture))
+    resolve_implicit_samples(context);
 }
 
 }  // namespace tessera::gl

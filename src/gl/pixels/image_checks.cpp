@@ -15,9 +15,9 @@ bool check_extent(Context& context, const Extent& size) {
 bool check_box(Context& context, const Box& box, const Box& whole, GLenum error) {
   if (!check_extent(context, box.size)) return false;
   return box.lies_within(whole) ||
-         context.reject(error, "the {}x{}x{} texels at offset ({}, {}, {}) are not inside the {}x{}x{} image", box.size.width,
-                        box.size.height, box.size.depth, box.x, box.y, box.z, whole.size.width, whole.size.height,
-                        whole.size.depth);
+         context.reject(error, "the {}x{}x{} texels at offset ({}, {}, {}) are not inside the {}x{}x{} image",
+                        box.size.width, box.size.height, box.size.depth, box.x, box.y, box.z, whole.size.width,
+                        whole.size.height, whole.size.depth);
 }
 
 bool check_whole_blocks(Context& context, const ImageSpec& image, const Box& box, GLenum error) {
@@ -27,13 +27,14 @@ bool check_whole_blocks(Context& context, const ImageSpec& image, const Box& box
   const FormatInfo& info = image.format->info();
   return (is_aligned(box.x, box.size.width, image.size.width, info.block_width) &&
           is_aligned(box.y, box.size.height, image.size.height, info.block_height)) ||
-         context.reject(error, "the {}x{} texels at offset ({}, {}) are not whole {}x{} blocks of {}",
-                        box.size.width, box.size.height, box.x, box.y, info.block_width, info.block_height,
+         context.reject(error, "the {}x{} texels at offset ({}, {}) are not whole {}x{} blocks of {}", box.size.width,
+                        box.size.height, box.x, box.y, info.block_width, info.block_height,
                         EnumName{image.format->name});
 }
 
 bool check_upload(Context& context, const ClientFormat& client, const ImageSpec& image) {
-  return context.is_es() ? check_es_upload(context, client, image) : check_upload_format(context, client, *image.format);
+  return context.is_es() ? check_es_upload(context, client, image)
+                         : check_upload_format(context, client, *image.format);
 }
 
 bool check_encodable(Context& context, const InternalFormat& format) {

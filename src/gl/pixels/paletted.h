@@ -6,8 +6,8 @@
 #include <span>
 #include <vector>
 
-#include "gl/pixels/client_format.h"
 #include "gl/pixels/box.h"
+#include "gl/pixels/client_format.h"
 
 namespace tessera::gl {
 

@@ -85,14 +85,18 @@ void copy_image_sub_data(Context& context, const CopyEnd& from, const CopyEnd& t
   }
   const FormatInfo& in = source.format->info();
   const FormatInfo& out = destination.format->info();
-  const Box written{to.x, to.y, to.z,
-                    {converted_length(size.width, in.block_width, out.block_width, int64_t{destination.size.width} - to.x),
-                     converted_length(size.height, in.block_height, out.block_height, int64_t{destination.size.height} - to.y),
-                     size.depth}};
+  const Box written{
+      to.x,
+      to.y,
+      to.z,
+      {converted_length(size.width, in.block_width, out.block_width, int64_t{destination.size.width} - to.x),
+       converted_length(size.height, in.block_height, out.block_height, int64_t{destination.size.height} - to.y),
+       size.depth}};
   if (!check_region(context, destination, written) || written.size.is_empty()) return;
   resolve_implicit_samples(context);
   for (const Aspect aspect : all_aspects) {
-    if (source.storage[aspect]) render::copy_bits(context.recorder(), destination.locate(aspect, written), source.locate(aspect, read));
+    if (source.storage[aspect])
+      render::copy_bits(context.recorder(), destination.locate(aspect, written), source.locate(aspect, read));
   }
 }
 

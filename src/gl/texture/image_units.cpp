@@ -33,8 +33,8 @@ void bind_whole_texture(Context& context, uint32_t unit, GLuint name) {
   const ImageSpec first = texture->spec(0, 0);
   if (!first || image_class(*first.format) == GL_NONE ||
       (first.size.is_empty() && texture->target() != TextureTarget::buffer)) {
-    return context.raise(GL_INVALID_OPERATION, "level 0 of texture {} is empty, or has a format that no image unit takes",
-                         name);
+    return context.raise(GL_INVALID_OPERATION,
+                         "level 0 of texture {} is empty, or has a format that no image unit takes", name);
   }
   set_unit(context, unit, {texture, 0, texture->info().is_layered(), 0, GL_READ_WRITE, first.format});
 }

@@ -28,7 +28,8 @@ Ref<Texture> find_for_target(Context& context, const TextureChoice& choice, cons
   }
   if (choice.texture == 0u) return &state.default_texture(target.target);
   if (choice.texture) return find_texture_to_bind(context, *choice.texture, target.target);
-  const std::optional<uint32_t> unit = choice.texunit ? parse_texture_unit(context, *choice.texunit) : state.active_unit;
+  const std::optional<uint32_t> unit =
+      choice.texunit ? parse_texture_unit(context, *choice.texunit) : state.active_unit;
   return unit ? &state.bound(*unit, target.target) : nullptr;
 }
 

@@ -10,7 +10,8 @@ namespace {
 
 // OpenGL ES also takes any unsized colour format (ES 3.2, 8.14.4).
 bool can_generate_from(const Context& context, const ImageSpec& base) {
-  return can_generate_mipmaps(context, *base.format) || (base.unsized_name != GL_NONE && base.format->has(Aspect::color));
+  return can_generate_mipmaps(context, *base.format) ||
+         (base.unsized_name != GL_NONE && base.format->has(Aspect::color));
 }
 
 void generate(Context& context, Texture& texture) {
@@ -39,11 +40,13 @@ void generate_mipmap(Context& context, const TextureChoice& choice) {
   if (!texture) return;
   const StoredImage base = texture->level(texture->base_level());
   if (texture->info().has_cube_faces() && (!base || base.size.is_empty())) {
-    return context.raise(GL_INVALID_OPERATION, "the base levels of the six faces are missing, or differ in size or format");
+    return context.raise(GL_INVALID_OPERATION,
+                         "the base levels of the six faces are missing, or differ in size or format");
   }
   if (!base) return;
   if (!can_generate_from(context, base)) {
-    return context.raise(GL_INVALID_OPERATION, "the base level has internal format {}, for which mipmaps cannot be made",
+    return context.raise(GL_INVALID_OPERATION,
+                         "the base level has internal format {}, for which mipmaps cannot be made",
                          EnumName{base.format->name});
   }
   generate(context, *texture);

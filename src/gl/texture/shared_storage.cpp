@@ -41,7 +41,8 @@ bool check_view_layers(Context& context, const TargetInfo& target, const Extent&
 bool clamp_view_range(Context& context, const Texture& original, const TargetInfo& target, ViewRange& range) {
   const ViewRange whole = original.view_range();
   if (range.first_level >= whole.levels || range.first_layer >= whole.layers) {
-    return context.reject(GL_INVALID_VALUE, "minlevel is {} and minlayer is {}, but the original has {} levels and {} layers",
+    return context.reject(GL_INVALID_VALUE,
+                          "minlevel is {} and minlayer is {}, but the original has {} levels and {} layers",
                           range.first_level, range.first_layer, whole.levels, whole.layers);
   }
   const GLuint asked = range.layers;
@@ -64,8 +65,9 @@ void import_image(Context& context, const TextureChoice& choice, const void* han
 
 bool check_buffer_range(Context& context, const Buffer& buffer, GLintptr offset, GLsizeiptr size) {
   if (offset < 0 || size <= 0 || !buffer.contains(offset, size)) {
-    return context.reject(GL_INVALID_VALUE, "offset is {} and size is {}, but they must name some of the {} bytes of buffer {}",
-                          offset, size, buffer.size(), buffer.name());
+    return context.reject(GL_INVALID_VALUE,
+                          "offset is {} and size is {}, but they must name some of the {} bytes of buffer {}", offset,
+                          size, buffer.size(), buffer.name());
   }
   return offset % texture_buffer_offset_alignment == 0 ||
          context.reject(GL_INVALID_VALUE, "offset is {}, but must be a multiple of {}", offset,
@@ -111,11 +113,13 @@ void import_texture_image(Context& context, GLenum target, const void* handle) {
   import_image(context, {.target = target}, handle, /*is_immutable=*/false);
 }
 
-void import_texture_storage(Context& context, const TextureChoice& choice, const void* handle, const GLint* attributes) {
+void import_texture_storage(Context& context, const TextureChoice& choice, const void* handle,
+                            const GLint* attributes) {
   if (attributes && *attributes != GL_NONE) return context.raise(GL_INVALID_VALUE, "attrib_list must be null or empty");
   const std::optional<ImageTarget> target = choice.target ? parse_target(context, *choice.target) : std::nullopt;
   if (target && target->info().is_layered()) {
-    return context.raise(GL_INVALID_OPERATION, "target is {}, but an EGL image has a single layer", EnumName{*choice.target});
+    return context.raise(GL_INVALID_OPERATION, "target is {}, but an EGL image has a single layer",
+                         EnumName{*choice.target});
   }
   import_image(context, choice, handle, /*is_immutable=*/true);
 }

@@ -29,10 +29,12 @@ constexpr EnumArray<TextureTarget, TargetInfo> targets = {{{
 }  // namespace
 
 GLenum TargetInfo::error_for(const InternalFormat& format) const {
-  if (!format.is_compressed()) return format.has(Aspect::color) || texel_dimensions != 3 ? GL_NO_ERROR : GL_INVALID_OPERATION;
+  if (!format.is_compressed())
+    return format.has(Aspect::color) || texel_dimensions != 3 ? GL_NO_ERROR : GL_INVALID_OPERATION;
   if (dimensions == 1 || !has_mipmaps) return GL_INVALID_ENUM;
   const Compression compression = format.info().compression;
-  const bool has_slices = compression == Compression::bptc || compression == Compression::bptc_float || compression == Compression::astc;
+  const bool has_slices =
+      compression == Compression::bptc || compression == Compression::bptc_float || compression == Compression::astc;
   const bool is_valid = texel_dimensions == 3 ? has_slices : texel_dimensions == 2;
   return is_valid && (format.name != GL_ETC1_RGB8_OES || !is_array()) ? GL_NO_ERROR : GL_INVALID_OPERATION;
 }

@@ -90,7 +90,9 @@ constexpr StateVariable texture_variables[] = {
     {GL_SAMPLER_BINDING,
      [](Context& context, GLuint, OutputValues out) { out.put(name_of(active_unit(context).sampler)); }},
     {GL_SAMPLER_BINDING,
-     [](Context& context, GLuint unit, OutputValues out) { out.put(name_of(context.state<TextureState>().units[unit].sampler)); },
+     [](Context& context, GLuint unit, OutputValues out) {
+       out.put(name_of(context.state<TextureState>().units[unit].sampler));
+     },
      texture_unit_count, desktop_apis},
     image_unit_row<&ImageUnit::texture>(GL_IMAGE_BINDING_NAME),
     image_unit_row<&ImageUnit::level>(GL_IMAGE_BINDING_LEVEL),

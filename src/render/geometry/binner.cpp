@@ -70,7 +70,8 @@ void Binner::add_layered(const Batch* batch, const Survivors& survivors, uint32_
     sorted.spans[to] = survivors.spans[at];
   }
   for (uint32_t layer = 0, begin = 0; layer < grid_.layers; begin = layer_ends_[layer++]) {
-    if (begin != layer_ends_[layer]) add_stretch({batch, sorted, begin, layer_ends_[layer], layer * grid_.rows * grid_.columns});
+    if (begin != layer_ends_[layer])
+      add_stretch({batch, sorted, begin, layer_ends_[layer], layer * grid_.rows * grid_.columns});
   }
 }
 

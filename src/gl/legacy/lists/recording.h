@@ -49,7 +49,8 @@ const void* keep_bytes(Context& context, const void* data, int64_t size);
 const void* keep_unpacked_bytes(Context& context, const void* data, int64_t size);  // Maybe from the unpack buffer.
 const void* keep_image(Context& context, std::initializer_list<GLsizei> size, GLenum format, GLenum type,
                        const void* data);
-const void* keep_blocks(Context& context, std::initializer_list<GLsizei> size, GLenum format, GLsizei image_size, const void* data);
+const void* keep_blocks(Context& context, std::initializer_list<GLsizei> size, GLenum format, GLsizei image_size,
+                        const void* data);
 const GLubyte* keep_bitmap(Context& context, GLsizei width, GLsizei height, const void* data);
 
 template <class T>

@@ -131,8 +131,7 @@ void copy_pixels(Context& context, const Box& area, GLenum type) {
   const GLenum pixel_format = type == GL_DEPTH ? GL_DEPTH_COMPONENT : type == GL_STENCIL ? GL_STENCIL_INDEX : type;
   const Framebuffer& source = *context.state<FramebufferState>().read;
   const InternalFormat* colors = source.attachment_to_read(Aspect::color).image().format;
-  const bool has_byte_colors =
-      colors && (colors->format == Format::rgba8 || colors->format == Format::rgb8);
+  const bool has_byte_colors = colors && (colors->format == Format::rgba8 || colors->format == Format::rgb8);
   const InternalFormat& staging = staging_format(context, pixel_format, has_byte_colors);
   const std::optional<ReadSource> from = ReadSource::for_copy(context, staging);
   if (!from || !check_can_receive(context, staging) || !begin_drawing(context, GL_COPY_PIXEL_TOKEN)) return;
