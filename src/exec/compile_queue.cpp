@@ -91,6 +91,11 @@ Ref<CompileJob> CompileQueue::take_hottest() {
 
 void CompileQueue::compile(CompileJob& job) {
   try {
+    // Another thread may still be loading it, or another process may have compiled it since.
+    if (const std::optional<ir::CompileResult> cached = cache_ ? cache_->load(job.request) : std::nullopt) {
+      job.code = std::make_unique<MachineCode>(*cached, job.name);
+      return;
+    }
     if (failures_in_a_row_ >= most_failures_in_a_row) return note_failure(job, last_failure_);
     const ir::CompileResult result = process_.compile(job.request);
     if (result.header.status == ir::CompileStatus::failed) {

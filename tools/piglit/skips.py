@@ -9,12 +9,12 @@ EXTENSION_NAME = re.compile(
 )
 # Piglit repeats multisample tests for every count that any GPU has. Tessera has 2, 4 and 8; OpenGL 4.6 asks for 4.
 OTHER_SAMPLE_COUNT = re.compile(r"(sample|msaa).*\b(6|16|32)\b")
-# It generates tests for up to 32 attributes too. Tessera has the 16 that OpenGL 4.6 asks for.
-MORE_ATTRIBUTES = re.compile(r"requires vertex attribs >= (1[7-9]|[23]\d)\b")
+# It also has tests for up to 32 attributes. Tessera has the 16 that OpenGL 4.6 asks for.
+HIGHER_LIMIT = re.compile(r"requires (vertex attribs >= (1[7-9]|[23]\d)|GL_MAX_SAMPLES >= 16)\b")
 
 
 def skipped_for_other_feature(test_name: str, output: str) -> bool:
-    if OTHER_SAMPLE_COUNT.search(test_name) or MORE_ATTRIBUTES.search(output):
+    if OTHER_SAMPLE_COUNT.search(test_name) or HIGHER_LIMIT.search(output):
         return True
     for line in output.splitlines():
         if not re.search(r"requires?|not supported|unsupported", line, re.IGNORECASE):
