@@ -74,6 +74,8 @@ struct LaneLoad {
   kernels::Packing packing;
   std::optional<uint32_t> sample;  // The only one that the fragments cover, if the pipeline shades samples.
 
+  const uint32_t* texels = nullptr;  // Each lane's in plane 0, once single pixels are packed.
+
   std::span<const Fragment> fragments() const { return std::span(list.fragments).subspan(begin, end - begin); }
 
   // Calls visit(index, lanes, first_lane) for each fragment.

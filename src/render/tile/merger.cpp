@@ -27,7 +27,7 @@ void Merger::merge(const LaneLoad& load, const FragmentLanes& lanes, uint32_t la
   LaneLoad rest = load;
   rest.end -= whole_count;
   if (rest.begin < rest.end && (load.pipeline.samples == 1 || load.sample)) {
-    merge_single_sample(rest, lanes, tile);
+    merge_single_sample(rest, lanes, lane_count - whole_count * block_pixels, tile);
   } else if (rest.begin < rest.end) {
     for (const ColorTarget& target : load.pipeline.color_targets()) merge_multisample(rest, target, lanes, tile);
   }
@@ -72,7 +72,7 @@ void Merger::merge_whole_blocks(const LaneLoad& load, uint32_t first_lane, const
   }
 }
 
-void Merger::merge_single_sample(const LaneLoad& load, const FragmentLanes& lanes, Tile& tile) {
+void Merger::merge_single_sample(const LaneLoad& load, const FragmentLanes& lanes, uint32_t lane_count, Tile& tile) {
   const Pipeline& pipeline = load.pipeline;
   // Stores happen in lane order, so overlaps matter only to kernels that read what is there.
   const bool minds_overlaps = load.packing != Packing::one_primitive &&
@@ -91,6 +91,12 @@ void Merger::merge_single_sample(const LaneLoad& load, const FragmentLanes& lane
   const Packing packing = load.packing;
   const bool was_cut = pipeline.shader_cuts_coverage;
   const uint32_t sample = load.sample.value_or(0);
+  const bool has_items = load.texels && !was_cut && sample == 0;
+  if (has_items) std::copy_n(load.texels, lane_count, lane_items_.begin());
+  if (has_items && !minds_overlaps) {
+    stretch.end_lane = lane_count;
+    return end_stretch(load.end);
+  }
   for (uint32_t index = load.begin, end = load.end; index < end; ++index) {
     const Fragment fragment = list.fragments[index];
     const PixelMask written = was_cut ? list.coverage[index].of(sample) : fragment.pixels;
@@ -98,7 +104,8 @@ void Merger::merge_single_sample(const LaneLoad& load, const FragmentLanes& lane
       if ((written_pixels_[fragment.block] & written) != 0) end_stretch(index);
       written_pixels_[fragment.block] |= written;
     }
-    stretch.end_lane += add_lane_items(fragment, sample, written, packing, stretch.end_lane);
+    stretch.end_lane +=
+        has_items ? count_of(written) : add_lane_items(fragment, sample, written, packing, stretch.end_lane);
   }
   end_stretch(load.end);
 }

@@ -28,7 +28,7 @@ class Merger {
 
   uint32_t whole_blocks_at_end(const LaneLoad& load, const Tile& tile) const;
   void merge_whole_blocks(const LaneLoad& load, uint32_t first_lane, const kernels::FragmentLanes& lanes, Tile& tile);
-  void merge_single_sample(const LaneLoad& load, const kernels::FragmentLanes& lanes, Tile& tile);
+  void merge_single_sample(const LaneLoad& load, const kernels::FragmentLanes& lanes, uint32_t lane_count, Tile& tile);
   void merge_multisample(const LaneLoad& load, const ColorTarget& target, const kernels::FragmentLanes& lanes,
                          Tile& tile);
   uint32_t add_lane_items(const Fragment& fragment, uint32_t sample, PixelMask written, kernels::Packing packing,

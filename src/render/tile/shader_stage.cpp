@@ -1,6 +1,7 @@
 #include "render/tile/shader_stage.h"
 
 #include <algorithm>
+#include <cstring>
 #include <utility>
 
 #include "render/kernel_sets.h"
@@ -35,6 +36,22 @@ constexpr auto block_positions = [] {
   std::array<uint32_t, tile_blocks> positions{};
   for (uint32_t block = 0; block < tile_blocks; ++block) positions[block] = x_of_block(block) | y_of_block(block) << 16;
   return positions;
+}();
+
+constexpr auto pixel_positions = [] {
+  std::array<uint32_t, block_pixels> positions{};
+  for (uint32_t pixel = 0; pixel < block_pixels; ++pixel) positions[pixel] = position_in_block(pixel);
+  return positions;
+}();
+
+// For each byte, the numbers of its bits that are set.
+constexpr auto bit_lists = [] {
+  std::array<std::array<uint16_t, 8>, 256> lists{};
+  for (uint32_t byte = 0; byte < lists.size(); ++byte) {
+    uint32_t count = 0;
+    for_each_bit(byte, [&](unsigned bit) { lists[byte][count++] = static_cast<uint16_t>(bit); });
+  }
+  return lists;
 }();
 
 uint32_t position_of(const Tile& tile) { return tile.x | tile.y << 16; }
@@ -218,20 +235,35 @@ uint32_t ShaderStage::pack_quads(LaneLoad& load, const Tile& tile) {
   return 4 * count;
 }
 
+// In two flat loops. One over each fragment's few pixels would end where no processor can guess.
 uint32_t ShaderStage::pack_pixels(LaneLoad& load, const Tile& tile) {
+  const Primitive* const primitives = load.segment.primitives;
+  const Fragment* const fragments = &load.list.fragments[load.begin];
+  std::array<uint16_t, max_fragment_lanes> sources;  // The fragment * block_pixels + the pixel.
   uint32_t count = 0;
-  uint32_t index = load.begin;
-  for (const uint32_t end = load.end; index < end && count + block_pixels <= max_fragment_lanes; ++index) {
-    const Fragment fragment = load.list.fragments[index];
-    const Primitive primitive = load.segment.primitives[fragment.primitive];
-    const uint32_t position = position_of(tile) + block_positions[fragment.block];
-    for_each_bit(fragment.pixels, [&](unsigned pixel) {
-      lanes_.positions[count] = position + position_in_block(pixel);
-      for (size_t corner = 0; corner < 3; ++corner) lanes_.corners[corner][count] = primitive.corners[corner];
-      lanes_.labels[count++] = primitive.label;
-    });
+  uint32_t index = 0;
+  for (const uint32_t end = load.end - load.begin; index < end && count + block_pixels <= max_fragment_lanes; ++index) {
+    for (uint32_t half = 0; half < block_pixels; half += 8) {
+      const uint32_t pixels = fragments[index].pixels >> half & 0xff;
+      std::array<uint16_t, 8> listed = bit_lists[pixels];
+      for (uint16_t& source : listed) source += index * block_pixels + half;
+      std::memcpy(&sources[count], &listed, sizeof listed);
+      count += byte_bit_counts[pixels];
+    }
   }
-  load.end = index;
+  load.end = load.begin + index;
+  load.texels = pixel_texels_.data();
+
+  const uint32_t origin = position_of(tile);
+  for (size_t lane = 0; lane < count; ++lane) {
+    const Fragment fragment = fragments[sources[lane] / block_pixels];
+    const Primitive primitive = primitives[fragment.primitive];
+    const uint32_t pixel = sources[lane] % block_pixels;
+    pixel_texels_[lane] = fragment.block * block_pixels + pixel;
+    lanes_.positions[lane] = origin + block_positions[fragment.block] + pixel_positions[pixel];
+    for (size_t corner = 0; corner < 3; ++corner) lanes_.corners[corner][lane] = primitive.corners[corner];
+    lanes_.labels[lane] = primitive.label;
+  }
   pad_corners(count);
   return count;
 }

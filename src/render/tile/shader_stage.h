@@ -29,6 +29,7 @@ class ShaderStage {
   void pad_corners(uint32_t count);
 
   kernels::FragmentLanes lanes_;
+  kernels::LaneArray<uint32_t> pixel_texels_{};
   FragmentList one_sample_;
   Fetcher fetcher_;
   Merger merger_;
