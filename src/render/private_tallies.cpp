@@ -1,6 +1,7 @@
 #include "render/private_tallies.h"
 
 #include <algorithm>
+#include <functional>
 
 #include "base/settings.h"
 #include "ir/function.h"
@@ -54,9 +55,13 @@ void PrivateTallies::combine() const {
     for (size_t index = 0; index < copies.words.size(); ++index) {
       const auto [slot, op] = tallies_[index];
       const std::span totals(reinterpret_cast<uint32_t*>(sources_[slot].data), sources_[slot].size / sizeof(uint32_t));
-      for (size_t word = 0; word < totals.size(); ++word) {
-        const uint32_t part = copies.words[index][word];
-        if (part != ir::identity_of(op)) totals[word] = ir::evaluate(op, totals[word], part, 0);
+      const auto combine_by = [&](auto join) {
+        std::ranges::transform(totals, copies.words[index], totals.begin(), join);
+      };
+      if (op == ir::AtomicOp::add) {  // Most are sums, and these vectorise.
+        combine_by(std::plus());
+      } else {
+        combine_by([op = op](uint32_t total, uint32_t part) { return ir::evaluate(op, total, part, 0); });
       }
     }
   }
