@@ -30,8 +30,10 @@ def read_inputs() -> dict[Path, set[Path]]:
     for record in listing.split("\n\n"):
         names = [line.strip() for line in record.splitlines() if line.startswith(" ")]
         paths = [Path(os.path.normpath(BUILD / name)) for name in names if not name.startswith("/usr/")]
+        # A precompiled header comes before the source file, and is left out: it is not the same bytes twice.
+        paths = [path for path in paths if path.is_relative_to(ROOT) and not path.name.startswith("cmake_pch")]
         if paths:
-            inputs.setdefault(paths[0], set()).update(path for path in paths if path.is_relative_to(ROOT))
+            inputs.setdefault(paths[0], set()).update(paths)
     return inputs
 
 
