@@ -29,8 +29,8 @@ struct Subdivision {
     if (spacing == TessellationSpacing::fractional_odd) segments |= 1;
     const double step = one / double{level};
     const uint32_t half = segments / 2;
-    for (uint32_t cut = 0; cut < half; ++cut) at[cut] = static_cast<int32_t>(cut * step + 0.5);
-    at[half] = segments % 2 == 0 ? one / 2 : static_cast<int32_t>((one - step) / 2 + 0.5);
+    for (uint32_t cut = 0; cut < half; ++cut) at[cut] = static_cast<int32_t>(std::lround(cut * step));
+    at[half] = segments % 2 == 0 ? one / 2 : static_cast<int32_t>(std::lround((one - step) / 2));
     for (uint32_t cut = 0; cut <= half; ++cut) at[segments - cut] = one - at[cut];
   }
 
