@@ -26,6 +26,7 @@ option(TESSERA_FUZZ "Build with sanitizers, and make fuzzers of the targets in t
 if(TESSERA_FUZZ)
   string(REPLACE -O2 "-O1 -gline-tables-only" CMAKE_CXX_FLAGS_RELEASE ${CMAKE_CXX_FLAGS_RELEASE})
   add_compile_options(-fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
+  add_compile_options(-fno-sanitize=function) # It looks for a type tag before each function, and kernels have none.
   add_link_options(-fsanitize=address,undefined)
 endif()
 
