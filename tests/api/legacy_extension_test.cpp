@@ -56,6 +56,20 @@ TEST_F(LegacyExtensionTest, TheActiveFaceHasItsOwnStencilState) {
   EXPECT_EQ(read_stencil(0, 0), 0xfe);
 }
 
+TEST_F(LegacyExtensionTest, InvertedPackingReversesRowsOfBytesAndOfBits) {
+  glEnable(GL_SCISSOR_TEST);
+  glScissor(0, 0, 1, 1);
+  glClearStencil(1);
+  glClear(GL_STENCIL_BUFFER_BIT);
+  glPixelStorei(GL_PACK_ALIGNMENT, 1);
+  glPixelStorei(GL_PACK_INVERT_MESA, true);
+  for (const GLenum type : {GL_UNSIGNED_BYTE, GL_BITMAP}) {
+    std::array<GLubyte, 3> rows{};
+    glReadPixels(0, 0, 1, 3, GL_STENCIL_INDEX, type, rows.data());
+    EXPECT_THAT(rows, testing::ElementsAre(0, 0, type == GL_BITMAP ? 0x80 : 1));
+  }
+}
+
 TEST_F(LegacyExtensionTest, HalvesAndRestartsGoIntoAList) {
   constexpr GLhalfNV zero = 0, one = 0x3c00, minus_one = 0xbc00, half = 0x3800, minus_half = 0xb800;
   glNewList(1, GL_COMPILE);

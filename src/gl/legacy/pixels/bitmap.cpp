@@ -10,9 +10,10 @@ template <class Visit>
 void for_each_bit(render::Recorder& recorder, const ClientPixels& pixels, const Extent& size, Visit visit) {
   if (size.is_empty() || is_null(pixels.place)) return;
   auto* const start = reinterpret_cast<uint8_t*>(render::wait_for_pixels(recorder, pixels.place));
+  const auto row_pitch = static_cast<ptrdiff_t>(pixels.place.row_pitch);  // Negative under GL_PACK_INVERT_MESA.
   for (GLsizei z = 0; z < size.depth; ++z) {
     for (GLsizei y = 0; y < size.height; ++y) {
-      uint8_t* const row = start + z * pixels.place.layer_pitch + y * pixels.place.row_pitch;
+      uint8_t* const row = start + z * pixels.place.layer_pitch + y * row_pitch;
       for (size_t bit = pixels.first_bit; bit < pixels.first_bit + static_cast<size_t>(size.width); ++bit) {
         visit(row[bit / 8], pixels.lsb_first ? 1 << bit % 8 : 0x80 >> bit % 8);
       }
