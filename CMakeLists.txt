@@ -22,13 +22,7 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=
                     -ffunction-sections -fdata-sections)
 add_link_options(LINKER:--gc-sections)
 
-option(TESSERA_FUZZ "Build with sanitizers, and make fuzzers of the targets in tests/fuzz" OFF)
-if(TESSERA_FUZZ)
-  string(REPLACE -O2 "-O1 -gline-tables-only" CMAKE_CXX_FLAGS_RELEASE ${CMAKE_CXX_FLAGS_RELEASE})
-  add_compile_options(-fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
-  add_compile_options(-fno-sanitize=function) # It looks for a type tag before each function, and kernels have none.
-  add_link_options(-fsanitize=address,undefined)
-endif()
+include(cmake/sanitizers.cmake)
 
 # What libglvnd reads to find the driver, from the root of either tree.
 set(TESSERA_MANIFEST share/glvnd/egl_vendor.d/60_tessera.json)

@@ -8,7 +8,7 @@ target_link_libraries(tessera_platform PRIVATE ${uses})
 target_compile_definitions(tessera_platform PRIVATE TESSERA_VERSION="${PROJECT_VERSION}")
 set(export_map ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 set(driver_link_options -static-libstdc++ -static-libgcc LINKER:--as-needed,-Bsymbolic,-z,nodelete,-z,defs)
-if(TESSERA_FUZZ)
+if(TESSERA_SANITIZE)
   set(driver_link_options LINKER:-Bsymbolic,-z,nodelete) # The sanitizers' symbols come from the program.
 endif()
 target_link_options(tessera_platform PRIVATE ${driver_link_options} LINKER:--build-id,--version-script=${export_map})

@@ -1,6 +1,6 @@
 # <layer>/<name>.cpp defines LLVMFuzzerTestOneInput, and becomes the program fuzz_<name>. The folder <layer>/<name>/ has
 # its seeds and past findings, and <layer>/<name>.dict may list its tokens. The layer `api` is the driver behind libglvnd.
-# With TESSERA_FUZZ the program is a fuzzer. Without, it is a test that runs each file in that folder once.
+# Under AddressSanitizer the program is a fuzzer. Otherwise it is a test that runs each file in that folder once.
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 foreach(source IN LISTS sources)
   cmake_path(GET source STEM name)
@@ -14,7 +14,7 @@ foreach(source IN LISTS sources)
   else()
     target_link_libraries(fuzz_${name} PRIVATE tessera_${layer})
   endif()
-  if(TESSERA_FUZZ)
+  if(TESSERA_SANITIZE STREQUAL address)
     target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
   else()
     target_sources(fuzz_${name} PRIVATE replay.cpp)
