@@ -4,6 +4,7 @@
 #define GL_GLEXT_PROTOTYPES
 #include <GL/gl.h>
 
+#include <cmath>
 #include <cstdint>
 #include <functional>
 #include <span>
@@ -20,9 +21,12 @@ struct Kind {
     number,       // One of `values`, or now and then a wild one.
     tame_number,  // Never wild: the command's work, or the memory that it reads, would grow with it.
     store_mode,   // A number that stays in force for later transfers of pixels.
+    quarters,     // A float: one of `values` divided by four, or now and then a wild one.
     memory,       // Client memory, with room for any tame size. Null after a wild size.
-    pixels,       // The same, or an offset if the buffer binding `values[0]` is set.
+    output,       // The same, to be written. It is never read, so that one input does not change the next.
+    pixels,       // One of those two, or an offset if the buffer binding `values[0]` is set.
     list,         // Points at some of `values`.
+    float_list,   // Points at floats that are made as `quarters` are.
     offset,       // One of `values`, as a pointer.
   };
   std::vector<int64_t> values;
@@ -46,6 +50,8 @@ class Arguments {
   T take(const Kind& kind) {
     if constexpr (std::is_pointer_v<T>) {
       return static_cast<T>(pointer(kind));
+    } else if constexpr (std::is_floating_point_v<T>) {
+      return real(kind);
     } else {
       return static_cast<T>(number(kind));
     }
@@ -60,6 +66,12 @@ class Arguments {
     return wild[pick(std::size(wild))];
   }
 
+  float real(const Kind& kind) {
+    constexpr float wild[] = {NAN, INFINITY, -INFINITY, 3e38f, -3e38f, 1e-40f, 0x1p31f, -0x1p31f, 0x1p23f, 1e-20f};
+    if (pick(12) == 1) return wild[pick(std::size(wild))];
+    return static_cast<float>(kind.values[pick(kind.values.size())]) / 4;
+  }
+
   void* pointer(const Kind& kind) {
     if (kind.form == Kind::Form::offset) return reinterpret_cast<void*>(number(kind));
     if (kind.form == Kind::Form::list) {
@@ -67,29 +79,36 @@ class Arguments {
       for (GLuint& item : list_) item = static_cast<GLuint>(kind.values[pick(kind.values.size())]);
       return list_.data();
     }
+    if (kind.form == Kind::Form::float_list) {
+      floats_.resize(list_length);
+      for (GLfloat& item : floats_) item = real(kind);
+      return floats_.data();
+    }
     GLint buffer = 0;
     if (kind.form == Kind::Form::pixels) glGetIntegerv(static_cast<GLenum>(kind.values[0]), &buffer);
     if (buffer != 0) return reinterpret_cast<void*>(number({{0, 4, 4096}}));
-    return has_wild_size_ || has_wild_mode_ ? nullptr : memory();
+    if (has_wild_size_ || has_wild_mode_) return nullptr;
+    static std::vector<uint32_t> read = noise(), written = noise();
+    const bool packs = kind.form == Kind::Form::pixels && kind.values[0] == GL_PIXEL_PACK_BUFFER_BINDING;
+    return (packs || kind.form == Kind::Form::output ? written : read).data();
   }
 
   // Tame sizes and pixel-store modes are at most 70, and a pixel has at most 16 bytes.
-  static void* memory() {
-    static std::vector<uint32_t> words = [] {
-      std::vector<uint32_t> noise(142 * 71 * 71 * 4);
-      for (size_t index = 0; index < noise.size(); ++index) noise[index] = static_cast<uint32_t>(index) * 2654435761u;
-      return noise;
-    }();
-    return words.data();
+  static std::vector<uint32_t> noise() {
+    std::vector<uint32_t> words(142 * 71 * 71 * 4);
+    for (size_t index = 0; index < words.size(); ++index) words[index] = static_cast<uint32_t>(index) * 2654435761u;
+    return words;
   }
 
   std::span<const uint8_t> input_;
   std::vector<GLuint> list_;
+  std::vector<GLfloat> floats_;
   bool has_wild_size_ = false;
   bool has_wild_mode_ = false;
 };
 
 using Command = std::function<void(Arguments&)>;
+using Commands = std::vector<Command>;
 
 // Calls `function` with an argument of each kind.
 template <class Result, class... Parameters, class... Kinds>
