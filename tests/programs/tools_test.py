@@ -10,9 +10,9 @@ sys.path.insert(0, str(ROOT))
 from tools.check_layers import find_faults  # noqa: E402
 from tools.cts.execute import Glcts  # noqa: E402
 from tools.cts.packages import PACKAGES  # noqa: E402
-from tools.piglit import scope  # noqa: E402
 from tools.piglit.execute import read_status  # noqa: E402
-from tools.suite.report import is_surprise  # noqa: E402
+from tools.piglit.parts import Part, part_of_shader  # noqa: E402
+from tools.suite.known import KnownResults  # noqa: E402
 from tools.suite.result import Result, Status  # noqa: E402
 
 # Stands in for glcts. Each case's name says how it ends.
@@ -44,28 +44,25 @@ class ToolsTest(ProgramTest):
         expected = ["src/render/a.cpp:2: render/ may not use gl/", "src/render/a.cpp:3: only jit/ may use LLVM"]
         self.assertEqual(list(find_faults(self.folder)), expected)
 
-    def test_a_piglit_skip_is_a_failure_unless_it_names_something_beyond_the_set(self):
-        for reason, status in {
-            "": Status.SKIP,
-            "Failed to create any GL context": Status.SKIP,
-            "Test requires GL_ARB_sync": Status.SKIP,
-            "Test requires GL version 3.2": Status.SKIP,
-            "Test requires vertex attribs >= 16": Status.SKIP,
-            "Test requires vertex attribs >= 17": Status.EXCLUDED,
-            "Test requires GL_ARB_bindless_texture": Status.EXCLUDED,
-        }.items():
-            self.assertEqual(read_status("test", 0, f"{reason}\n{verdict('skip')}"), status, reason)
-        self.assertEqual(read_status("spec@ext_framebuffer_multisample@clear 8", 0, verdict("skip")), Status.SKIP)
-        self.assertEqual(read_status("spec@ext_framebuffer_multisample@clear 16", 0, verdict("skip")), Status.EXCLUDED)
-
     def test_a_piglit_pass_needs_a_clean_exit(self):
-        self.assertEqual(read_status("test", 0, verdict("pass")), Status.PASS)
-        self.assertEqual(read_status("test", -11, verdict("pass")), Status.CRASH)
-        self.assertEqual(read_status("test", 0, ""), Status.FAIL)
+        self.assertEqual(read_status(0, verdict("pass")), Status.PASS)
+        self.assertEqual(read_status(-11, verdict("pass")), Status.CRASH)
+        self.assertEqual(read_status(0, ""), Status.FAIL)
 
-    def test_the_known_failures_excuse_no_crash_and_no_pass(self):
-        surprises = [status for status in Status if is_surprise(Result("listed", "core", status), {"listed"})]
-        self.assertEqual(surprises, [Status.PASS, Status.CRASH, Status.TIMEOUT, Status.EXCLUDED])
+    def accepted(self, name):
+        known = KnownResults.read(self.folder)
+        return [status for status in Status if not known.is_surprise(Result(name, "core", status))]
+
+    def test_each_list_excuses_only_its_own_result(self):
+        (self.folder / "known_failures.txt").write_text("# A reason.\nfails\nclear[0] 6\n")
+        self.assertEqual(self.accepted("other"), [Status.PASS, Status.SKIP])
+        (self.folder / "known_skips.txt").write_text("# A reason.\nskips\n\n# Another.\nclear[0] *6\n")
+        self.assertEqual(self.accepted("other"), [Status.PASS])
+        self.assertEqual(self.accepted("fails"), [Status.FAIL])
+        self.assertEqual(self.accepted("skips"), [Status.SKIP])
+        self.assertEqual(self.accepted("clear[0] 16"), [Status.SKIP])
+        self.assertEqual(self.accepted("clear[0] 6"), [Status.FAIL])
+        self.assertEqual(self.accepted("clear[0] 64"), [Status.PASS])
 
     def test_the_cts_runner_goes_on_after_crashes_and_hangs(self):
         program = self.folder / "glcts"
@@ -78,17 +75,16 @@ class ToolsTest(ProgramTest):
             "Unknown": Status.FAIL,
             "Hang": Status.TIMEOUT,
             "QualityWarning": Status.PASS,
-            "NotSupported": Status.EXCLUDED,
+            "NotSupported": Status.SKIP,
             "InternalError": Status.FAIL,
         }
         results = Glcts(program, dict(os.environ), timeout=2).run(PACKAGES[0], list(expected))
         self.assertEqual({result.name: result.status for result in results}, expected)
 
     def test_shader_tests_are_sorted_by_what_they_need(self):
-        self.assertEqual(scope.scope_of_shader("core", 0, 150, ["GL_ARB_sync"]), scope.Scope.CORE)
-        self.assertEqual(scope.scope_of_shader("core", 0, 130, []), scope.Scope.COMPATIBILITY)
-        self.assertEqual(scope.scope_of_shader("core", 0, 150, ["GL_ARB_bindless_texture"]), scope.Scope.OTHER)
-        self.assertEqual(scope.scope_of_shader("gles3", 0, 300, []), scope.Scope.ES)
+        self.assertEqual(part_of_shader("core", 0, 1.5), Part.CORE)
+        self.assertEqual(part_of_shader("core", 0, 1.3), Part.COMPATIBILITY)
+        self.assertEqual(part_of_shader("gles3", 0, 3.0), Part.ES)
 
 
 if __name__ == "__main__":

@@ -19,7 +19,7 @@ STATUSES = {
     "Pass": Status.PASS,
     "QualityWarning": Status.PASS,
     "CompatibilityWarning": Status.PASS,
-    "NotSupported": Status.EXCLUDED,
+    "NotSupported": Status.SKIP,
 }
 VERDICT = re.compile(rf"^  ({'|'.join(STATUSES)}|Fail|ResourceError|InternalError|DeviceLost) \(.*", re.MULTILINE)
 # After a verdict, as when the state cannot be reset for the next case.

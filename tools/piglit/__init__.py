@@ -1,1 +1,1 @@
-"""Runs the piglit test suite. docs/testing.md says how to use it."""
+"""Runs the piglit test suite. docs/conformance.md says how to use it."""

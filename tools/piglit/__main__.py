@@ -1,4 +1,4 @@
-"""Runs piglit's tests, and compares the results with the known failures."""
+"""Runs piglit's tests, and compares the results with the known failures and skips."""
 
 import argparse
 import re
@@ -9,17 +9,19 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from tools import displays, drivers
-from tools.piglit.catalog import PIGLIT, PLATFORMS, Test, load_tests
+from tools.piglit.catalog import PIGLIT, Test, load_tests
 from tools.piglit.execute import run_test
-from tools.piglit.scope import Scope
+from tools.piglit.parts import Part
 from tools.suite.run import Run, add_options
+
+# Our names for piglit's. On the first, OpenGL goes through GLX, and the tests of EGL use X11.
+PLATFORMS = {"glx": "mixed_glx_egl", "surfaceless": "surfaceless_egl"}
 
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="scripts/piglit", description=__doc__)
     add_options(parser)
-    parts = [scope.value for scope in Scope if scope != Scope.OTHER]
-    parser.add_argument("--only", choices=parts, help="run only this part of the set")
+    parser.add_argument("--only", choices=[part.value for part in Part], help="run only this part of the tests")
     parser.add_argument("--platform", choices=list(PLATFORMS), default="glx", help="glx, the default, starts an Xvfb")
     return parser.parse_intermixed_args()
 
@@ -52,8 +54,8 @@ def main() -> int:
     tests = [
         without_window(test) if arguments.platform == "surfaceless" else test
         for test in load_tests(arguments.jobs)
-        if arguments.platform in test.platforms
-        and arguments.only in (None, test.scope.value)
+        if (arguments.platform == "glx" or not test.needs_x11)
+        and arguments.only in (None, test.part.value)
         and run.selects(test.name)
     ]
     run.check_selection([test.name for test in tests])

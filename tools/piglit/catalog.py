@@ -1,4 +1,4 @@
-"""The list of tests: piglit's profiles, each test with its command and its scope."""
+"""The list of tests: piglit's profiles, each test with its command and its part."""
 
 import ast
 import functools
@@ -6,7 +6,6 @@ import gzip
 import hashlib
 import json
 import os
-import re
 import subprocess
 import sys
 import sysconfig
@@ -17,13 +16,10 @@ from typing import Any
 from xml.etree import ElementTree
 
 from tools.drivers import CACHE
-from tools.piglit import scope
-from tools.piglit.scope import Scope
+from tools.piglit.parts import Part, part_of_program, part_of_shader
 
 PIGLIT = Path("/usr/lib") / str(sysconfig.get_config_var("MULTIARCH")) / "piglit"
 PROFILES = [PIGLIT / f"tests/{name}.xml.gz" for name in ("quick_gl", "quick_shader", "glslparser")]
-# Our names for piglit's. On the first, OpenGL goes through GLX, and the tests of EGL use X11.
-PLATFORMS = {"glx": "mixed_glx_egl", "surfaceless": "surfaceless_egl"}
 HERE = Path(__file__).parent
 
 
@@ -31,8 +27,8 @@ HERE = Path(__file__).parent
 class Test:
     name: str
     command: list[str]
-    scope: Scope
-    platforms: tuple[str, ...] = ()
+    part: Part
+    needs_x11: bool
 
 
 def cached_path(stem: str, suffix: str, inputs: list[Path]) -> Path:
@@ -65,52 +61,27 @@ def full_command(kind: str, options: dict[str, Any]) -> list[str]:
     return [str(PIGLIT / "bin" / program), *arguments]
 
 
-def ask_program(command: list[str], probe: Path) -> Scope:
-    """Starts a compiled test, with no driver, just far enough to learn which contexts it accepts."""
-    environment = {"LD_PRELOAD": str(probe), "__EGL_VENDOR_LIBRARY_FILENAMES": os.devnull}
-    output = subprocess.run(command, env=environment, capture_output=True, text=True, errors="replace").stdout
-    versions = re.search(r"^versions (\d+) (\d+) (\d+)$", output, re.MULTILINE)
-    return scope.scope_of_versions(*map(int, versions.groups())) if versions else Scope.OTHER
-
-
-def find_scope(name: str, kind: str, options: dict[str, Any], command: list[str], probe: Path) -> Scope:
-    if scope.needs_lack_of_feature(command) or not Path(command[0]).exists():
-        return Scope.OTHER
-    if scope.is_about_window_system(name):
-        return Scope.WINDOW_SYSTEM
+def find_part(name: str, kind: str, options: dict[str, Any], command: list[str], probe: Path) -> Part:
     if kind == "asm_parser":
-        return Scope.COMPATIBILITY
-    if kind not in ("shader", "glsl_parser"):
-        return ask_program(command, probe)
-    gl_version = round(options.get("api_version", 0) * 10)
-    glsl_version = round(options.get("shader_version", 0) * 100)
-    return scope.scope_of_shader(options["api"], gl_version, glsl_version, options.get("extensions", []))
+        return Part.COMPATIBILITY
+    if kind in ("shader", "glsl_parser"):
+        return part_of_shader(options["api"], options.get("api_version", 0), options.get("shader_version", 0))
+    return part_of_program(name, command, probe)
 
 
 @functools.cache
 def is_for_es1(program: Path) -> bool:
     """There, piglit cannot draw into a framebuffer object in place of a window."""
-    return program.exists() and b"libpiglitutil_gles1" in program.read_bytes()
-
-
-def find_platforms(name: str, options: dict[str, Any], program: Path) -> tuple[str, ...]:
-    return tuple(
-        ours
-        for ours, theirs in PLATFORMS.items()
-        if theirs in options.get("require_platforms", [theirs])
-        and theirs not in options.get("exclude_platforms", [])
-        and (ours == "glx" or not (scope.is_about_window_system(name) or is_for_es1(program)))
-    )
+    return b"libpiglitutil_gles1" in program.read_bytes()
 
 
 def read_test(element: ElementTree.Element, probe: Path) -> Test:
     name, kind = element.attrib["name"], element.attrib["type"]
-    if not scope.is_group_within(name):
-        return Test(name, [], Scope.OTHER)
     options = {option.attrib["name"]: ast.literal_eval(option.attrib["value"]) for option in element.iter("option")}
     command = full_command(kind, options)
-    platforms = find_platforms(name, options, Path(command[0]))
-    return Test(name, command, find_scope(name, kind, options, command, probe), platforms)
+    part = find_part(name, kind, options, command, probe)
+    needs_x11 = part == Part.WINDOW_SYSTEM or "require_platforms" in options or is_for_es1(Path(command[0]))
+    return Test(name, command, part, needs_x11)
 
 
 def enumerate_tests(jobs: int) -> list[Test]:
@@ -122,15 +93,13 @@ def enumerate_tests(jobs: int) -> list[Test]:
 
 
 def load_tests(jobs: int) -> list[Test]:
-    """The tests that count, on any platform."""
     if not PIGLIT.exists():
         sys.exit(f"{PIGLIT} is missing: install Debian's piglit package")
-    cache = cached_path("piglit-tests", ".json", [*PROFILES, HERE / "catalog.py", HERE / "scope.py"])
+    cache = cached_path("piglit-tests", ".json", [*PROFILES, HERE / "catalog.py", HERE / "parts.py"])
     if not cache.exists():
-        tests = [test for test in enumerate_tests(jobs) if test.scope != Scope.OTHER]
-        rows = [(test.name, test.command, test.scope.value, test.platforms) for test in tests]
+        rows = [(test.name, test.command, test.part.value, test.needs_x11) for test in enumerate_tests(jobs)]
         partial = cache.with_suffix(f".{os.getpid()}")
         partial.write_text(json.dumps(rows))
         partial.replace(cache)
     rows = json.loads(cache.read_text())
-    return [Test(name, command, Scope(value), tuple(platforms)) for name, command, value, platforms in rows]
+    return [Test(name, command, Part(part), needs_x11) for name, command, part, needs_x11 in rows]

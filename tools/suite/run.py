@@ -10,8 +10,9 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 from tools import drivers
-from tools.suite.report import FailureLog, describe, is_surprise, read_known_failures, summarise
-from tools.suite.result import Result
+from tools.suite.known import KnownResults
+from tools.suite.report import FailureLog, describe, summarise
+from tools.suite.result import Result, Status
 
 DEFAULT_SAMPLE = 20
 
@@ -38,6 +39,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add("--sample", nargs="?", type=positive, default=1, const=DEFAULT_SAMPLE, metavar="N",
         help="run a fixed one test in N (%(const)s if not given)")
     add("--failed", action="store_true", help="run only tests that failed when they last ran")
+    add("--known", action="store_true", help="run only tests that are listed as known failures or skips")
     add("--llvmpipe", dest="driver", action="store_const", const=drivers.llvmpipe, default=drivers.tessera,
         help="run on conda-forge's llvmpipe, for comparison")
     add("--debian-llvmpipe", dest="driver", action="store_const", const=drivers.debian_llvmpipe,
@@ -49,14 +51,15 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 class Run:
-    """One run of one suite, whose known failures are in tests/SUITE/."""
+    """One run of one suite, whose known failures and skips are in tests/SUITE/."""
 
     def __init__(self, suite: str, arguments: argparse.Namespace) -> None:
         self.arguments = arguments
         self.driver: drivers.Driver = arguments.driver()
         self.log = FailureLog(drivers.BUILD / f"{suite}/{arguments.driver.__name__}-failures.json")
-        known_path = drivers.ROOT / f"tests/{suite}/known_failures.txt"
-        self.known = read_known_failures(known_path) if arguments.driver is drivers.tessera else set()
+        # On a peer, the lists serve only to show where it differs in the tests that Tessera does not pass.
+        uses_lists = arguments.driver is drivers.tessera or arguments.known
+        self.known = KnownResults.read(drivers.ROOT / "tests" / suite) if uses_lists else KnownResults()
 
     def selects(self, name: str) -> bool:
         arguments = self.arguments
@@ -65,6 +68,7 @@ class Run:
             and not any(pattern.search(name) for pattern in arguments.exclude)
             and zlib.crc32(name.encode()) % arguments.sample == 0
             and (not arguments.failed or name in self.log.failures)
+            and (not arguments.known or self.known.expected(name) != Status.PASS)
         )
 
     def check_selection(self, names: Sequence[str]) -> None:
@@ -88,17 +92,17 @@ class Run:
             for batch in pool.map(run_job, jobs):
                 results += batch
                 for result in batch:
-                    if is_surprise(result, self.known) or (result.failed and self.arguments.verbose):
-                        print(describe(result, self.arguments.verbose), flush=True)
+                    if self.known.is_surprise(result) or (result.failed and self.arguments.verbose):
+                        print(describe(result, self.known.expected(result.name), self.arguments.verbose), flush=True)
         except KeyboardInterrupt:
             print(f"Interrupted after {len(results)} tests")
             is_complete = False
         pool.shutdown(wait=False, cancel_futures=True)
-        self.log.update(results)
+        self.log.update(results, self.known)
 
         for part in sorted({result.part for result in results}):
             print(summarise(part, [result for result in results if result.part == part]))
         print(summarise("all", results))
-        surprises = sum(is_surprise(result, self.known) for result in results)
-        print(f"{surprises} results differ from the known failures")
+        surprises = sum(self.known.is_surprise(result) for result in results)
+        print(f"{surprises} results differ from the known ones")
         return 0 if surprises == 0 and is_complete else 1
