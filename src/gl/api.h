@@ -18,7 +18,6 @@ inline constexpr ApiSet es1_only = api_bit(Api::es1);
 inline constexpr ApiSet desktop_apis = api_bit(Api::core) | compatibility_only;
 inline constexpr ApiSet es_apis = es_only | es1_only;
 inline constexpr ApiSet fixed_function_apis = compatibility_only | es1_only;
-inline constexpr ApiSet programmable_apis = desktop_apis | es_only;
 inline constexpr ApiSet outside_core = compatibility_only | es_apis;
 inline constexpr ApiSet every_api = desktop_apis | es_apis;
 

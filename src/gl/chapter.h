@@ -25,7 +25,6 @@ enum class Chapter : uint8_t {
   textures,
   framebuffers,
   pixels,
-  compute,
   // These exist only in a context with fixed function.
   immediate,
   lists,

@@ -17,7 +17,6 @@ class ProgramInterface {
 
   const shader::Resources& resources() const { return *resources_; }
   bool has(GLenum property) const;
-  bool has_names() const { return has(GL_NAME_LENGTH); }
 
   // These raise an error if the answer is no.
   bool check_index(Context& context, GLuint index) const;

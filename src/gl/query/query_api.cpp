@@ -28,7 +28,6 @@ struct QueryTarget {
 };
 
 constexpr int counter_bits = 64;
-constexpr GLenum gpu_disjoint = 0x8FBB;  // EXT_disjoint_timer_query
 
 constexpr QueryTarget query_targets[] = {
     {GL_SAMPLES_PASSED, Counter::samples_passed},
@@ -142,7 +141,7 @@ void write_to_buffer(Context& context, const Query& query, GLenum parameter, con
 
 constexpr StateVariable query_variables[] = {
     {GL_TIMESTAMP, [](Context&, GLuint, OutputValues out) { out.put(render::current_time()); }},
-    only(es_only, constant_row<false>(gpu_disjoint)),
+    only(es_only, constant_row<false>(GL_GPU_DISJOINT_EXT)),
 };
 
 }  // namespace

@@ -38,16 +38,6 @@ bool is_indexed_by_unit(const Context& context, GLenum name) {
                           GL_CURRENT_RASTER_TEXTURE_COORDS});
 }
 
-// ARB_direct_state_access does the same for the bindings, in both profiles.
-bool is_unit_binding(const Context& context, GLenum name) {
-  return !context.is_es() &&
-         is_one_of(name, {GL_TEXTURE_BINDING_1D, GL_TEXTURE_BINDING_1D_ARRAY, GL_TEXTURE_BINDING_2D,
-                          GL_TEXTURE_BINDING_2D_ARRAY, GL_TEXTURE_BINDING_2D_MULTISAMPLE,
-                          GL_TEXTURE_BINDING_2D_MULTISAMPLE_ARRAY, GL_TEXTURE_BINDING_3D, GL_TEXTURE_BINDING_BUFFER,
-                          GL_TEXTURE_BINDING_CUBE_MAP, GL_TEXTURE_BINDING_CUBE_MAP_ARRAY, GL_TEXTURE_BINDING_RECTANGLE,
-                          GL_SAMPLER_BINDING});
-}
-
 void at_unit(Context& context, GLuint index, SelectedCommand command) {
   if (check_index(context, "index", index, shader::limits::max_combined_texture_units))
     with_texture_unit(context, GL_TEXTURE0 + index, command);
@@ -74,7 +64,7 @@ void get_state(Context& context, GLenum name, OutputValues out) {
 void get_indexed_state(Context& context, GLenum name, GLuint index, OutputValues out) {
   if (const StateVariable* variable = find_variable(context, name, true)) {
     if (check_index(context, "index", index, variable->index_count)) variable->read(context, index, out);
-  } else if (is_indexed_by_unit(context, name) || is_unit_binding(context, name)) {
+  } else if (is_indexed_by_unit(context, name)) {
     at_unit(context, index, call<get_state>(name, out));
   } else if (context.is_compatibility_profile() && is_coordinate_array_state(name)) {
     get_indexed_array_state(context, index, name, out);

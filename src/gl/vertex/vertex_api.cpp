@@ -202,7 +202,7 @@ void specify_array(Context& context, uint32_t index, GLint size, GLenum type, In
   VertexArray* array = checked_vertex_array(context);
   if (!array || !check_stride(context, stride)) return;
   const Ref<Buffer>& buffer = context.state<BufferState>().bound[BufferTarget::array];
-  if (pointer && !buffer && array->name() != 0 && !context.is_es1()) {
+  if (pointer && !buffer && array->name() != 0) {
     return context.raise(GL_INVALID_OPERATION,
                          "a vertex array object takes no pointer while no buffer is bound to GL_ARRAY_BUFFER");
   }

@@ -84,7 +84,6 @@ void raise_error(Display* display, const ProtocolError& error) {
   xError event{.type = X_Error,
                .errorCode = static_cast<BYTE>(error.code + (error.is_extensions_own ? first_error : 0)),
                .sequenceNumber = static_cast<CARD16>(display->request),
-               .resourceID = error.resource,
                .minorCode = error.minor_opcode,
                .majorCode = static_cast<CARD8>(major_opcode)};
   library<Xlib>()._XError(display, &event);

@@ -21,7 +21,6 @@ struct ProtocolError {
   uint16_t minor_opcode;
   uint8_t code;
   bool is_extensions_own;  // The code counts from the extension's first error.
-  uint32_t resource;
 };
 
 // Gives the error to the program's handler, as if the server had sent it.
