@@ -21,6 +21,8 @@ inline constexpr ApiSet fixed_function_apis = compatibility_only | es1_only;
 inline constexpr ApiSet outside_core = compatibility_only | es_apis;
 inline constexpr ApiSet every_api = desktop_apis | es_apis;
 
+constexpr bool is_es_api(Api api) { return (api_bit(api) & es_apis) != 0; }
+
 // As 10 * major + minor.
 constexpr int version_of(Api api) { return api == Api::es1 ? 11 : api == Api::es ? 32 : 46; }
 

@@ -41,4 +41,10 @@ inline bool check_binding_span(Context& context, GLuint first, GLsizei count, si
                          available));
 }
 
+// GL_INVALID_ENUM.
+inline bool check_comparison(Context& context, GLenum function) {
+  return (function >= GL_NEVER && function <= GL_ALWAYS) ||
+         context.reject(GL_INVALID_ENUM, "func {} is not a comparison", EnumName{function});
+}
+
 }  // namespace tessera::gl

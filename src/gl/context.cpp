@@ -57,7 +57,7 @@ Context::Context(const ContextConfig& config, Context* share)
   create<BufferState>(chapters_);
   create<VertexState>(chapters_);
   create<RasterState>(chapters_, config.api);
-  create<FragmentState>(chapters_, is_es());
+  create<FragmentState>(chapters_, config.api);
   create<PatchState>(chapters_);
   create<FeedbackState>(chapters_);
   create<QueryState>(chapters_);
@@ -68,7 +68,7 @@ Context::Context(const ContextConfig& config, Context* share)
   if (!has_fixed_function()) return;
   create<TransformState>(chapters_);
   create<LightingState>(chapters_);
-  create<TexturingState>(chapters_, is_es());
+  create<TexturingState>(chapters_, config.api);
   create<EffectsState>(chapters_);
   create<LegacyPipeline>(chapters_);
   create<AssemblyState>(chapters_);

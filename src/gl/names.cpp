@@ -26,17 +26,13 @@ constexpr EnumArray<NameSpace, NameSpaceWords> words = {{{
 
 }  // namespace
 
-bool check_name_count(Context& context, GLsizei count) {
-  return count >= 0 || context.reject(GL_INVALID_VALUE, "n is {}, but must not be negative", count);
-}
-
 void raise_unknown_name(Context& context, NameSpace name_space, GLuint name) {
   context.raise(GL_INVALID_OPERATION, "{} {} was deleted or never came from {}", words[name_space].noun, name,
                 words[name_space].generator);
 }
 
-void raise_missing_object(Context& context, NameSpace name_space, GLuint name) {
-  context.raise(GL_INVALID_OPERATION, "{} is not the name of an existing {} object", name, words[name_space].noun);
+void raise_missing_object(Context& context, GLenum error, NameSpace name_space, GLuint name) {
+  context.raise(error, "{} is not the name of an existing {} object", name, words[name_space].noun);
 }
 
 void generate_names(Context& context, NameSpace name_space, GLsizei count, GLuint* names) {

@@ -1,15 +1,15 @@
 #pragma once
 
 // The rules of glGen*, glBind*, glIs* and glDelete*, for every kind of object.
+#include "gl/checks.h"
 #include "gl/context.h"
 #include "gl/name_table.h"
 
 namespace tessera::gl {
 
-// Raises GL_INVALID_VALUE for a negative `count`.
-bool check_name_count(Context& context, GLsizei count);
+inline bool check_name_count(Context& context, GLsizei count) { return check_not_negative(context, "n", count); }
 void raise_unknown_name(Context& context, NameSpace name_space, GLuint name);
-void raise_missing_object(Context& context, NameSpace name_space, GLuint name);
+void raise_missing_object(Context& context, GLenum error, NameSpace name_space, GLuint name);
 
 // glGen*.
 void generate_names(Context& context, NameSpace name_space, GLsizei count, GLuint* names);
@@ -34,12 +34,18 @@ Ref<T> find_object(Context& context, GLuint name) {
   return static_ref_cast<T>(context.names(T::name_space).find(name));
 }
 
-// For direct state access. Raises GL_INVALID_OPERATION and gives null if the name has no object.
+// For direct state access. Raises `error` and gives null if the name has no object.
 template <class T>
-Ref<T> checked_object(Context& context, GLuint name) {
+Ref<T> checked_object(Context& context, GLuint name, GLenum error = GL_INVALID_OPERATION) {
   Ref<T> object = find_object<T>(context, name);
-  if (!object) raise_missing_object(context, T::name_space, name);
+  if (!object) raise_missing_object(context, error, T::name_space, name);
   return object;
+}
+
+// The object, or null if it has been deleted: what the attribute stacks bind again.
+template <class T>
+Ref<T> unless_deleted(Context& context, const Ref<T>& object) {
+  return object && find_object<T>(context, object->name()) == object ? object : nullptr;
 }
 
 // Whether a command accepts a name that glGen* never returned. Only older object types outside the core profile do.
@@ -55,6 +61,13 @@ Ref<T> find_or_create_object(Context& context, GLuint name, UnusedName unused, A
   });
   if (!object) raise_unknown_name(context, T::name_space, name);
   return static_ref_cast<T>(object);
+}
+
+// glBindTextures and its like. A bad name raises its error in `bind`, and the other units are still bound.
+inline void bind_each(Context& context, GLuint first, GLsizei count, const GLuint* names, uint32_t unit_count,
+                      void (*bind)(Context& context, uint32_t unit, GLuint name)) {
+  if (!check_binding_span(context, first, count, unit_count)) return;
+  for (GLsizei index = 0; index < count; ++index) bind(context, first + index, names ? names[index] : 0);
 }
 
 // glDelete*. `unbind(T&)` takes each object out of this context's bindings and bound containers; all other uses keep it

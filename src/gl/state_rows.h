@@ -1,6 +1,8 @@
 #pragma once
 
 // Short ways to write the commonest rows of the state tables, and the commands that change their state.
+#include <concepts>
+#include <cstdint>
 #include <type_traits>
 
 #include "gl/context.h"
@@ -18,6 +20,12 @@ void update(Context& context, T& state, const std::type_identity_t<T>& value, Di
   if (state == value) return;
   state = value;
   context.mark_dirty(dirty);
+}
+
+// The same for one bit of a set.
+template <std::unsigned_integral Bits>
+void update_bit(Context& context, Bits& bits, uint32_t index, bool is_set, Dirty dirty) {
+  update(context, bits, static_cast<Bits>((bits & ~(1u << index)) | uint32_t{is_set} << index), dirty);
 }
 
 // The product keeps an unsigned limit from being taken for an enum.
@@ -46,6 +54,15 @@ template <auto member, Dirty dirty>
 constexpr Capability flag_row(GLenum name) {
   return {name, [](Context& context, GLuint) { return member_of(context, member); },
           [](Context& context, GLuint, bool enabled) { update(context, member_of(context, member), enabled, dirty); }};
+}
+
+// One of a run of capabilities, such as GL_LIGHT0 + `index`, that `member` has a bit each for.
+template <auto member, Dirty dirty, uint32_t index>
+constexpr Capability bit_row(GLenum first) {
+  return {first + index, [](Context& context, GLuint) { return (member_of(context, member) >> index & 1) != 0; },
+          [](Context& context, GLuint, bool enabled) {
+            update_bit(context, member_of(context, member), index, enabled, dirty);
+          }};
 }
 
 }  // namespace tessera::gl

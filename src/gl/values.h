@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
@@ -104,6 +105,9 @@ class OutputValues {
 void copy_string_out(const char* text, size_t text_length, GLsizei buffer_size, GLsizei* length, GLchar* buffer);
 
 // Unlike std::clamp, this lets no NaN through.
-constexpr double clamp_to_unit(double value) { return value >= 1 ? 1 : value > 0 ? value : 0; }
+template <std::floating_point T>
+constexpr T clamp_to_unit(T value) {
+  return value >= 1 ? 1 : value > 0 ? value : 0;
+}
 
 }  // namespace tessera::gl

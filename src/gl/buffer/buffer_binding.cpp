@@ -213,8 +213,8 @@ void bind_feedback_buffer(Context& context, GLuint feedback_name, GLuint index, 
   if (!feedback || !check_index(context, "index", index, feedback->bindings.size())) return;
   if (feedback->has_begun())
     return context.raise(GL_INVALID_OPERATION, "transform feedback {} is active", feedback_name);
-  const Ref<Buffer> buffer = find_object<Buffer>(context, name);
-  if (name != 0 && !buffer) return context.raise(GL_INVALID_VALUE, "buffer {} is not a buffer object", name);
+  const Ref<Buffer> buffer = name == 0 ? nullptr : checked_object<Buffer>(context, name, GL_INVALID_VALUE);
+  if (name != 0 && !buffer) return;
   if (size && !check_bound_range(context, *find_indexed_target(context, GL_TRANSFORM_FEEDBACK_BUFFER), offset, *size))
     return;
   feedback->bindings[index] = {buffer, static_cast<size_t>(offset), static_cast<size_t>(size ? *size : 0)};

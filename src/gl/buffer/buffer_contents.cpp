@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "gl/buffer/buffer_api.h"
+#include "gl/buffer/buffer_checks.h"
 #include "gl/buffer/buffer_state.h"
 #include "gl/checks.h"
 #include "gl/names.h"
@@ -29,8 +30,7 @@ bool check_range(Context& context, GLintptr offset, GLsizeiptr size, size_t avai
 
 // Whether a command may read or write this part of a buffer (GL 4.6 core, 6.3.2).
 bool check_accessible(Context& context, const Buffer& buffer, GLintptr offset, GLsizeiptr size) {
-  if (!check_range(context, offset, size, buffer.size())) return false;
-  return !buffer.is_mapped_exclusively() || context.reject(GL_INVALID_OPERATION, "buffer {} is mapped", buffer.name());
+  return check_range(context, offset, size, buffer.size()) && check_unmapped(context, buffer);
 }
 
 // Some commands may use the part of a mapped buffer that lies outside the mapping.
@@ -239,9 +239,9 @@ void clear_buffer_contents(Context& context, BufferName name, GLenum internal_fo
 
 // With no `length`, the whole buffer. Invalidation only permits a driver to lose the contents, and we keep them.
 void invalidate_buffer(Context& context, GLuint name, GLintptr offset, const GLsizeiptr* length) {
-  const Ref<Buffer> buffer = find_object<Buffer>(context, name);
-  if (!buffer) return context.raise(GL_INVALID_VALUE, "buffer is {}, which is not the name of a buffer object", name);
-  check_outside_mapping(context, *buffer, offset, length ? *length : static_cast<GLsizeiptr>(buffer->size()));
+  const Ref<Buffer> buffer = checked_object<Buffer>(context, name, GL_INVALID_VALUE);
+  if (buffer)
+    check_outside_mapping(context, *buffer, offset, length ? *length : static_cast<GLsizeiptr>(buffer->size()));
 }
 
 void* map_buffer(Context& context, BufferName name, GLenum access) {

@@ -4,8 +4,8 @@
 #include <optional>
 #include <span>
 
+#include "gl/buffer/buffer_checks.h"
 #include "gl/buffer/buffer_state.h"
-#include "gl/buffer/indirect_checks.h"
 #include "gl/checks.h"
 #include "gl/program/program_state.h"
 #include "gl/query/query_state.h"

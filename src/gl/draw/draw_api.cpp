@@ -106,9 +106,9 @@ void multi_mode_draw_elements(Context& context, const GLenum* modes, const GLsiz
 void draw_transform_feedback(Context& context, GLenum mode, GLuint name, GLuint stream, GLsizei instance_count) {
   if (!check_index(context, "stream", stream, render::stream_count)) return;
   if (!check_not_negative(context, "instancecount", instance_count)) return;
-  const Ref<Feedback> feedback =
-      name == 0 ? context.state<FeedbackState>().default_object : find_object<Feedback>(context, name);
-  if (!feedback) return context.raise(GL_INVALID_VALUE, "id {} is not a transform feedback object", name);
+  const Ref<Feedback> feedback = name == 0 ? context.state<FeedbackState>().default_object
+                                           : checked_object<Feedback>(context, name, GL_INVALID_VALUE);
+  if (!feedback) return;
   render::Draw draw = {.instance_count = static_cast<uint32_t>(instance_count)};
   const bool draws = prepare_array_draw(context, mode, draw);
   if (!feedback->last_ended) return context.raise(GL_INVALID_OPERATION, "transform feedback {} has never ended", name);

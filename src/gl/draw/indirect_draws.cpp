@@ -4,8 +4,8 @@
 #include <cstring>
 
 #include "base/arithmetic.h"
+#include "gl/buffer/buffer_checks.h"
 #include "gl/buffer/buffer_state.h"
-#include "gl/buffer/indirect_checks.h"
 #include "gl/checks.h"
 #include "gl/draw/draw_api.h"
 #include "gl/draw/draw_steps.h"

@@ -79,10 +79,9 @@ void attach_texture(Context& context, const Destination& destination, GLuint nam
                     GLenum unknown_name_error, FunctionRef<bool(Attachment&)> choose_layers) {
   if (!destination) return;
   if (name == 0) return attach(context, destination, {});
-  Attachment attachment{.texture = find_object<Texture>(context, name), .level = static_cast<uint32_t>(level)};
-  if (!attachment.texture) {
-    return context.raise(unknown_name_error, "texture is {}, which is not the name of a texture object", name);
-  }
+  Attachment attachment{.texture = checked_object<Texture>(context, name, unknown_name_error),
+                        .level = static_cast<uint32_t>(level)};
+  if (!attachment.texture) return;
   const TargetInfo& target = attachment.texture->info();
   if (target.name == GL_TEXTURE_BUFFER || target.name == GL_TEXTURE_EXTERNAL_OES) {
     return context.raise(GL_INVALID_OPERATION, "texture {} is a {}, which cannot be attached", name,

@@ -6,17 +6,12 @@
 #include "gl/framebuffer/framebuffer_api.h"
 #include "gl/framebuffer/framebuffer_state.h"
 #include "gl/legacy/pixels/accumulation.h"
-#include "gl/legacy/selection/selection_state.h"
-#include "gl/query/query_state.h"
 #include "gl/state/fragment_state.h"
 #include "gl/state_rows.h"
 #include "render/recorder.h"
 
 namespace tessera::gl {
 namespace {
-
-// Also turns NaN into zero.
-double clamp_depth(double depth) { return depth > 0 ? std::min(depth, 1.0) : 0.0; }
 
 // Collects what one command clears, through the write masks and the scissor (GL 4.6 core, 17.4.3).
 class MaskedClear {
@@ -32,26 +27,26 @@ class MaskedClear {
     color.channels = masks_.outputs[draw_buffer].write_mask;
   }
   void add_depth(double depth) {
-    if (masks_.depth_write) clear_.depth = static_cast<float>(clamp_depth(depth));
+    if (masks_.depth_write) clear_.depth = static_cast<float>(clamp_to_unit(depth));
   }
   void add_stencil(GLint stencil) {
     clear_.stencil = static_cast<uint8_t>(stencil);
     clear_.stencil_write_mask = static_cast<uint8_t>(masks_.front_stencil.write_mask);
   }
 
-  void record(bool clears_accumulation = false) {
-    if (!flush_framebuffer_state(context_) || !is_rendering(context_)) return;
-    if (context_.state<RasterState>().rasterizer_discard || !passes_render_condition(context_)) return;
-    if (context_.state<FramebufferState>().draw->draws_front_and_back()) clear_.colors[1] = clear_.colors[0];
+  // Returns whether the clear took place.
+  bool record() {
+    if (!flush_framebuffer_state(context_) || !changes_pixels(context_)) return false;
+    if (draw_framebuffer(context_).draws_front_and_back()) clear_.colors[1] = clear_.colors[0];
     context_.recorder().clear(clear_);
     record_extra_layers();
-    if (clears_accumulation) clear_accumulation_buffer(context_);
+    return true;
   }
 
  private:
   // Draws reach only the layers that all attachments have, but a clear reaches all of each (GL 4.6 core, 9.8).
   void record_extra_layers() const {
-    const Framebuffer& framebuffer = *context_.state<FramebufferState>().draw;
+    const Framebuffer& framebuffer = draw_framebuffer(context_);
     if (std::ranges::none_of(framebuffer.attachments, &Attachment::is_layered)) return;
     const FramebufferStatus status = framebuffer.status();
     for (uint32_t point = 0; point < point_count; ++point) {
@@ -111,7 +106,7 @@ void clear_color(Context& context, InputValues channels) {
 }
 
 void clear_depth(Context& context, GLdouble depth) {
-  context.state<FramebufferState>().clear_depth = clamp_depth(depth);
+  context.state<FramebufferState>().clear_depth = clamp_to_unit(depth);
 }
 
 void clear_index(Context& context, GLfloat index) { context.state<FramebufferState>().clear_index = index; }
@@ -130,7 +125,7 @@ void clear(Context& context, GLbitfield mask) {
   }
   if (mask & GL_DEPTH_BUFFER_BIT) clear.add_depth(state.clear_depth);
   if (mask & GL_STENCIL_BUFFER_BIT) clear.add_stencil(state.clear_stencil);
-  clear.record(accumulation != 0);
+  if (clear.record() && accumulation != 0) clear_accumulation_buffer(context);
 }
 
 void clear_buffer(Context& context, const FramebufferChoice& choice, GLenum buffer, GLint draw_buffer,

@@ -97,7 +97,7 @@ void Framebuffer::set_drawable(Drawable* drawable) {
   attachments[depth_point] = attach(DrawableBuffer::depth);
   attachments[stencil_point] = attach(DrawableBuffer::stencil);
   if (drawable && !std::exchange(has_had_drawable_, true)) {
-    draw_buffers[0] = read_buffer = attachments[back_point].object() || (api_bit(api_) & es_apis) ? GL_BACK : GL_FRONT;
+    draw_buffers[0] = read_buffer = attachments[back_point].object() || is_es_api(api_) ? GL_BACK : GL_FRONT;
   }
 }
 

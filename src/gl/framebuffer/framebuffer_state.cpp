@@ -7,17 +7,17 @@
 #include "gl/framebuffer/framebuffer.h"
 #include "gl/framebuffer/implicit_samples.h"
 #include "gl/legacy/attribute_stack/saved_attributes.h"
+#include "gl/legacy/selection/selection_state.h"
 #include "gl/names.h"
 #include "gl/pixels/client_format.h"
 #include "gl/pixels/pixel_state.h"
+#include "gl/query/query_state.h"
 #include "gl/state/fragment_state.h"
 #include "gl/state_rows.h"
 #include "render/recorder.h"
 
 namespace tessera::gl {
 namespace {
-
-const Framebuffer& draw_framebuffer(Context& context) { return *context.state<FramebufferState>().draw; }
 
 // Null if the first draw buffer has no image.
 const InternalFormat* first_drawn_format(Context& context) {
@@ -201,6 +201,18 @@ void FramebufferState::push_attributes(Context&, SavedAttributes& saved) {
 void FramebufferState::set_drawables(Drawable* draw_drawable, Drawable* read_drawable) {
   default_draw->set_drawable(draw_drawable);
   default_read->set_drawable(read_drawable);
+}
+
+const Framebuffer& draw_framebuffer(Context& context) { return *context.state<FramebufferState>().draw; }
+
+render::Rect writable_area(Context& context) {
+  const FramebufferStatus status = draw_framebuffer(context).status();
+  return context.state<FragmentState>().scissor_area().intersection(
+      render::Rect::sized(0, 0, status.width, status.height));
+}
+
+bool changes_pixels(Context& context) {
+  return is_rendering(context) && !context.state<RasterState>().rasterizer_discard && passes_render_condition(context);
 }
 
 bool flush_framebuffer_state(Context& context) {

@@ -7,6 +7,7 @@
 #include "base/ref.h"
 #include "gl/chapter.h"
 #include "gl/framebuffer/framebuffer_choice.h"
+#include "render/rect.h"
 
 namespace tessera::gl {
 
@@ -44,6 +45,12 @@ struct FramebufferState : ChapterState {
   uint32_t flushed_samples = 1;
   std::unique_ptr<ImplicitSamples> implicit_samples;  // Null until a framebuffer needs them.
 };
+
+const Framebuffer& draw_framebuffer(Context& context);
+// The pixels of the draw framebuffer that pass the scissor test.
+render::Rect writable_area(Context& context);
+// False while the render mode, rasteriser discard or conditional rendering turns clears and pixel operations away.
+bool changes_pixels(Context& context);
 
 // Gives the recorder the draw framebuffer, if it may have changed. Raises an error and returns false if it is not
 // complete.

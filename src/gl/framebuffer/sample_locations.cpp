@@ -51,7 +51,7 @@ void evaluate_depth_values(Context&) {}
 
 void get_multisample(Context& context, GLenum pname, GLuint index, OutputValues out) {
   if (!check_enum(context, "pname", pname, {GL_SAMPLE_POSITION, GL_PROGRAMMABLE_SAMPLE_LOCATION_ARB})) return;
-  const Framebuffer& framebuffer = *context.state<FramebufferState>().draw;
+  const Framebuffer& framebuffer = draw_framebuffer(context);
   if (pname == GL_PROGRAMMABLE_SAMPLE_LOCATION_ARB) {
     const auto& table = framebuffer.sample_locations.table;
     if (check_index(context, "index", index, table.size())) out.put(table[index].x, table[index].y);

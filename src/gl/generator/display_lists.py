@@ -86,6 +86,6 @@ def recording(command: Command) -> str:
         return ""
     arguments = [_kept_data(command, p) if "*" in p.type else p.name for p in command.parameters]
     unpacks = any(re.match("keep_(bitmap|image|blocks|unpacked)", argument) for argument in arguments)
-    condition = "records && !is_proxy_target(target)" if MAY_BE_PROXY.fullmatch(command.name) else "records"
+    condition = "records && !is_proxy_target(*context, target)" if MAY_BE_PROXY.fullmatch(command.name) else "records"
     call = ", ".join(["*context", "Unpacks::yes" if unpacks else "Unpacks::no", f"&{command.name}", *arguments])
     return f"if ({condition}) [[unlikely]] return record_call({call});"

@@ -300,7 +300,7 @@ kernels::Swizzles base_format_swizzles(GLenum base) {
 
 // ES 3.2, table 8.10, with the extensions for half floats, 16-bit and signed formats.
 bool InternalFormat::is_renderable_in(Api api) const {
-  if (!is(renderable) || !(api_bit(api) & es_apis)) return is(renderable);
+  if (!is(renderable) || !is_es_api(api)) return is(renderable);
   if (base != GL_RGB) return apis != compatibility_only;
   return format == Format::rgb8 || format == Format::rgb565 || format == Format::rgb16f ||
          format == Format::r11f_g11f_b10f;
@@ -342,7 +342,7 @@ std::optional<Component> queried_component(Api api, std::span<const ComponentQue
 std::span<const InternalFormat> internal_formats() { return formats; }
 
 bool has_format(Api api, const InternalFormat& format) {
-  if (!(api_bit(api) & es_apis)) return (format.apis & api_bit(api)) != 0;
+  if (!is_es_api(api)) return (format.apis & api_bit(api)) != 0;
   // OES_required_internalformat names 32-bit depth, which needs OES_depth32 too.
   return format.is(sized) && is_es_constant(api, format.name) && format.name != GL_DEPTH_COMPONENT32;
 }

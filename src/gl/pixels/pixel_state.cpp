@@ -97,10 +97,7 @@ void PixelState::push_client_attributes(Context& context, SavedAttributes& saved
   saved.keep(pack, unpack);
   for (const BufferTarget target : {BufferTarget::pixel_pack, BufferTarget::pixel_unpack}) {
     Ref<Buffer>& binding = context.state<BufferState>().bound[target];
-    // A buffer that has been deleted meanwhile is not bound again.
-    saved.on_pop([&binding, buffer = binding](Context& context) {
-      binding = find_object<Buffer>(context, name_of(buffer)) == buffer ? buffer : nullptr;
-    });
+    saved.on_pop([&binding, buffer = binding](Context& context) { binding = unless_deleted(context, buffer); });
   }
 }
 

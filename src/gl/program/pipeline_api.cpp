@@ -102,9 +102,8 @@ void get_pipeline_parameter(Context& context, GLuint name, GLenum parameter, Out
 
 void get_program_pipeline_info_log(Context& context, GLuint name, GLsizei buffer_size, GLsizei* length,
                                    GLchar* buffer) {
-  const Ref<ProgramPipeline> pipeline = find_object<ProgramPipeline>(context, name);
-  if (!pipeline) return context.raise(GL_INVALID_VALUE, "{} is not the name of a program pipeline", name);
-  return_string(context, pipeline->info_log, buffer_size, length, buffer);
+  if (const Ref<ProgramPipeline> pipeline = checked_object<ProgramPipeline>(context, name, GL_INVALID_VALUE))
+    return_string(context, pipeline->info_log, buffer_size, length, buffer);
 }
 
 }  // namespace tessera::gl

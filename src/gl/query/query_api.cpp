@@ -4,6 +4,7 @@
 #include <cstring>
 #include <optional>
 
+#include "gl/buffer/buffer_checks.h"
 #include "gl/buffer/buffer_state.h"
 #include "gl/checks.h"
 #include "gl/names.h"
@@ -128,12 +129,7 @@ uint64_t saturate(uint64_t value, ValueType type) {
 // The write takes its turn among the commands, where every earlier query has its result.
 void write_to_buffer(Context& context, const Query& query, GLenum parameter, const Buffer& buffer, GLintptr offset,
                      ValueType type) {
-  if (!check_not_negative(context, "offset", offset)) return;
-  if (!buffer.contains(offset, size_of(type))) {
-    return context.raise(GL_INVALID_OPERATION, "{} bytes at offset {} do not fit in buffer {}", size_of(type), offset,
-                         buffer.name());
-  }
-  if (buffer.is_mapped_exclusively()) return context.raise(GL_INVALID_OPERATION, "buffer {} is mapped", buffer.name());
+  if (!check_not_negative(context, "offset", offset) || !check_usable(context, buffer, offset, size_of(type))) return;
   if (parameter != GL_QUERY_TARGET) context.recorder().wait_until_idle(*query.result, render::Access::read);
   const uint64_t value = saturate(read_parameter(context, query, parameter).value_or(0), type);
   context.recorder().write_buffer(buffer.storage(), offset, std::as_bytes(std::span(&value, 1)).first(size_of(type)));

@@ -8,10 +8,6 @@
 namespace tessera::gl {
 namespace {
 
-bool check_comparison(Context& context, GLenum function) {
-  return to_comparison(function) || context.reject(GL_INVALID_ENUM, "func {} is not a comparison", EnumName{function});
-}
-
 template <auto parse>
 bool check_each(Context& context, const char* noun, std::initializer_list<GLenum> values) {
   for (const GLenum value : values) {

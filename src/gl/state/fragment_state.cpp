@@ -46,8 +46,7 @@ void put_scissor(Context& context, GLuint index, OutputValues out) {
 }
 
 void enable_scissor(Context& context, GLuint index, bool enabled) {
-  uint16_t& tests = fragment(context).scissor_tests;
-  update(context, tests, (tests & ~(1u << index)) | uint32_t{enabled} << index, Dirty::viewport);
+  update_bit(context, fragment(context).scissor_tests, index, enabled, Dirty::viewport);
 }
 
 const StencilFace& front(Context& context) { return fragment(context).active_stencil(); }

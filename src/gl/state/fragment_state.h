@@ -37,7 +37,7 @@ struct ColorOutput {
 // The per-fragment operations and the write masks (GL 4.6 core, 17.3 and 17.4.2).
 struct FragmentState : ChapterState {
   static constexpr Chapter chapter = Chapter::fragment;
-  explicit FragmentState(bool is_es) : framebuffer_srgb(is_es) {}
+  explicit FragmentState(Api api) : framebuffer_srgb(is_es_api(api)) {}
   std::span<const StateVariable> variables() const override;
   std::span<const Capability> capabilities() const override;
   void push_attributes(Context&, SavedAttributes& saved) override;

@@ -69,7 +69,7 @@ void polygon_offset(Context& context, GLfloat factor, GLfloat units, GLfloat cla
 }
 
 void sample_coverage(Context& context, GLfloat value, GLboolean invert) {
-  set_raster(context, &RasterState::sample_coverage_value, static_cast<float>(clamp_to_unit(value)));
+  set_raster(context, &RasterState::sample_coverage_value, clamp_to_unit(value));
   set_raster(context, &RasterState::sample_coverage_invert, invert);
 }
 
@@ -79,7 +79,7 @@ void sample_maski(Context& context, GLuint index, GLbitfield mask) {
 }
 
 void min_sample_shading(Context& context, GLfloat value) {
-  set_raster(context, &RasterState::min_sample_shading, static_cast<float>(clamp_to_unit(value)));
+  set_raster(context, &RasterState::min_sample_shading, clamp_to_unit(value));
 }
 
 }  // namespace tessera::gl

@@ -94,12 +94,7 @@ constexpr Capability raster_flag(GLenum name) {
 template <uint32_t plane>
 constexpr Capability clip_distance_row() {
   static_assert(plane < shader::limits::max_clip_distances);
-  return {GL_CLIP_DISTANCE0 + plane,
-          [](Context& context, GLuint) { return (raster(context).clip_distances >> plane & 1) != 0; },
-          [](Context& context, GLuint, bool enabled) {
-            uint8_t& planes = context.state<RasterState>().clip_distances;
-            update(context, planes, (planes & ~(1u << plane)) | uint32_t{enabled} << plane, Dirty::raster);
-          }};
+  return bit_row<&RasterState::clip_distances, Dirty::raster, plane>(GL_CLIP_DISTANCE0);
 }
 
 constexpr Capability raster_capabilities[] = {

@@ -2,7 +2,6 @@
 #include "gl/framebuffer/framebuffer_state.h"
 #include "gl/names.h"
 #include "gl/texture/lookup.h"
-#include "gl/texture/multi_bind.h"
 #include "gl/texture/texture_api.h"
 #include "gl/texture/texture_state.h"
 #include "render/recorder.h"

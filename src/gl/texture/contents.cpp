@@ -81,8 +81,7 @@ void clear_texels(Context& context, const StoredImage& image, const Box& box, co
 }
 
 Ref<Texture> find_texture_to_invalidate(Context& context, GLuint name, GLint level) {
-  Ref<Texture> texture = find_object<Texture>(context, name);
-  if (!texture) context.raise(GL_INVALID_VALUE, "texture is {}, which is not the name of a texture object", name);
+  Ref<Texture> texture = checked_object<Texture>(context, name, GL_INVALID_VALUE);
   return texture && check_level(context, texture->info(), level) ? texture : nullptr;
 }
 

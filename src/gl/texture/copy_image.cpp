@@ -26,10 +26,9 @@ StoredImage find_renderbuffer_image(Context& context, const CopyEnd& end) {
 }
 
 StoredImage find_texture_image(Context& context, const CopyEnd& end, TextureTarget target) {
-  const Ref<Texture> texture = find_object<Texture>(context, end.name);
-  if (!texture) {
-    context.raise(GL_INVALID_VALUE, "{} is not the name of a texture object", end.name);
-  } else if (texture->target() != target) {
+  const Ref<Texture> texture = checked_object<Texture>(context, end.name, GL_INVALID_VALUE);
+  if (!texture) return {};
+  if (texture->target() != target) {
     context.raise(GL_INVALID_ENUM, "the target is {}, but texture {} is a {}", EnumName{end.target}, end.name,
                   EnumName{texture->info().name});
   } else if (!check_level(context, texture->info(), end.level)) {

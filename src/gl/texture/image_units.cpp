@@ -1,8 +1,8 @@
 #include "gl/texture/image_units.h"
 
+#include "gl/checks.h"
 #include "gl/names.h"
 #include "gl/pixels/format_classes.h"
-#include "gl/texture/multi_bind.h"
 #include "gl/texture/texture.h"
 #include "gl/texture/texture_api.h"
 #include "gl/texture/texture_state.h"
@@ -75,10 +75,8 @@ void bind_image_texture(Context& context, GLuint unit, GLuint name, GLint level,
   if (!format || image_class(*format) == GL_NONE) {
     return context.raise(GL_INVALID_VALUE, "format is {}, which an image unit cannot have", EnumName{format_name});
   }
-  const Ref<Texture> texture = find_object<Texture>(context, name);
-  if (name != 0 && !texture) {
-    return context.raise(GL_INVALID_VALUE, "texture is {}, which is not the name of a texture object", name);
-  }
+  const Ref<Texture> texture = name == 0 ? nullptr : checked_object<Texture>(context, name, GL_INVALID_VALUE);
+  if (name != 0 && !texture) return;
   if (texture && context.is_es() && texture->immutable_levels() == 0 && texture->target() != TextureTarget::buffer &&
       texture->target() != TextureTarget::external) {
     return context.raise(GL_INVALID_OPERATION, "texture {} is mutable, but OpenGL ES needs immutable storage", name);

@@ -62,9 +62,6 @@ void set_sampling(Context& context, Texture& texture, GLenum pname, InputValues 
   update(context, texture.sampler, changed, Dirty::textures);
 }
 
-// Also turns NaN into zero.
-float clamp_priority(float priority) { return priority > 0 ? std::min(priority, 1.0f) : 0; }
-
 ApiSet apis_of_parameter(GLenum pname) {
   if (pname == GL_TEXTURE_CROP_RECT_OES) return es1_only;
   const bool is_legacy =
@@ -107,7 +104,7 @@ void set_texture_parameter(Context& context, Texture& texture, GLenum pname, Inp
       if (form == ParameterForm::scalar) return context.raise(GL_INVALID_ENUM, "the crop rectangle has four values");
       texture.legacy.crop = read_vector(values);
       return;
-    case GL_TEXTURE_PRIORITY: texture.legacy.priority = clamp_priority(values.as_normalized()); return;
+    case GL_TEXTURE_PRIORITY: texture.legacy.priority = clamp_to_unit(values.as_normalized()); return;
     default: return set_sampling(context, texture, pname, values, form);
   }
   if (!is_valid || view == texture.view_parameters()) return;
@@ -192,7 +189,7 @@ void prioritize_textures(Context& context, GLsizei count, const GLuint* names, c
   if (!check_name_count(context, count) || !names || !priorities) return;
   for (GLsizei index = 0; index < count; ++index) {
     const Ref<Texture> texture = find_object<Texture>(context, names[index]);
-    if (texture) texture->legacy.priority = clamp_priority(priorities[index]);
+    if (texture) texture->legacy.priority = clamp_to_unit(priorities[index]);
   }
 }
 
@@ -200,8 +197,7 @@ void prioritize_textures(Context& context, GLsizei count, const GLuint* names, c
 GLboolean are_textures_resident(Context& context, GLsizei count, const GLuint* names, GLboolean*) {
   if (!check_name_count(context, count) || !names) return GL_FALSE;
   return std::ranges::all_of(std::span(names, count), [&](GLuint name) {
-    return find_object<Texture>(context, name) ||
-           context.reject(GL_INVALID_VALUE, "textures has {}, which is not the name of a texture object", name);
+    return checked_object<Texture>(context, name, GL_INVALID_VALUE) != nullptr;
   });
 }
 

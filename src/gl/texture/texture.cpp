@@ -38,11 +38,7 @@ kernels::Swizzles compose_swizzles(GLenum base_format, bool is_depth, kernels::S
 }  // namespace
 
 Texture::Texture(GLuint name, Api api, TextureTarget target, bool is_proxy)
-    : Object(GL_TEXTURE, name),
-      target_(target),
-      is_proxy_(is_proxy),
-      is_es_(api_bit(api) & es_apis),
-      view_{.target = target} {
+    : Object(GL_TEXTURE, name), target_(target), is_proxy_(is_proxy), is_es_(is_es_api(api)), view_{.target = target} {
   if (api == Api::compatibility) parameters_.depth_mode = GL_LUMINANCE;
   if (!info().has_mipmaps) {
     sampler.min_filter = sampler.mag_filter =

@@ -146,8 +146,8 @@ constexpr Capability enable_row(GLenum name) {
       return context.raise(GL_INVALID_OPERATION, "the active texture unit is {}, but fixed function has only {}",
                            state.active_unit, state.enabled_targets.size());
     }
-    uint16_t& targets = state.enabled_targets[state.active_unit];
-    update(context, targets, enabled ? targets | target_bit(target) : targets & ~target_bit(target), Dirty::textures);
+    update_bit(context, state.enabled_targets[state.active_unit], static_cast<uint32_t>(target), enabled,
+               Dirty::textures);
   };
   return only(fixed_function_apis, Capability{name, read, write});
 }
@@ -177,7 +177,6 @@ void save_parameters(SavedAttributes& saved, Texture& texture) {
   });
 }
 
-// A texture that has been deleted meanwhile is not bound again.
 void save_bindings(SavedAttributes& saved, std::array<TextureUnit, texture_unit_count>& units) {
   std::vector<std::pair<Ref<Texture>*, Ref<Texture>>> bindings;
   for (TextureUnit& unit : units) {
@@ -189,9 +188,7 @@ void save_bindings(SavedAttributes& saved, std::array<TextureUnit, texture_unit_
   }
   saved.on_pop([&units, bindings = std::move(bindings)](Context& context) {
     for (TextureUnit& unit : units) unit.textures.fill(nullptr);
-    for (const auto& [binding, texture] : bindings) {
-      if (find_object<Texture>(context, texture->name()) == texture) *binding = texture;
-    }
+    for (const auto& [binding, texture] : bindings) *binding = unless_deleted(context, texture);
   });
 }
 

@@ -192,8 +192,7 @@ void bind_vertex_array(Context& context, GLuint name) {
 void set_array_enabled(Context& context, ArrayName name, GLuint index, bool enabled) {
   if (VertexArray* array = name ? checked_array(context, name) : bound_array(context);
       array && check_attribute(context, index)) {
-    update(context, array->enabled, (array->enabled & ~(1u << index)) | uint32_t{enabled} << index,
-           Dirty::vertex_array);
+    update_bit(context, array->enabled, index, enabled, Dirty::vertex_array);
   }
 }
 

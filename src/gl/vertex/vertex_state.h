@@ -78,6 +78,8 @@ struct VertexState : ChapterState {
   std::span<const StateVariable> variables() const override;
   std::span<const Capability> capabilities() const override;
 
+  std::array<float, 4> current_floats(uint32_t location) const { return as_floats(current[location].bits); }
+
   // What name zero binds. In the core profile it holds an index buffer, but cannot be given arrays or drawn from.
   const Ref<VertexArray> default_array = make_ref<VertexArray>(0);
   Ref<VertexArray> array = default_array;

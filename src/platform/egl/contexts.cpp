@@ -80,8 +80,7 @@ EGLint render_buffer(std::optional<Buffering> buffering) {
 EGLint context_attribute(const Context& context, EGLint attribute) {
   switch (attribute) {
     case EGL_CONFIG_ID: return context.config() ? context.config()->id : 0;
-    case EGL_CONTEXT_CLIENT_TYPE:
-      return gl::api_bit(context.attributes().api) & gl::es_apis ? EGL_OPENGL_ES_API : EGL_OPENGL_API;
+    case EGL_CONTEXT_CLIENT_TYPE: return gl::is_es_api(context.attributes().api) ? EGL_OPENGL_ES_API : EGL_OPENGL_API;
     case EGL_CONTEXT_CLIENT_VERSION: return gl::version_of(context.attributes().api) / 10;
     case EGL_RENDER_BUFFER: return render_buffer(context.buffering);
     default: fail_attribute(attribute);

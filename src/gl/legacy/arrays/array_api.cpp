@@ -4,6 +4,7 @@
 
 #include "gl/checks.h"
 #include "gl/legacy/arrays/legacy_arrays.h"
+#include "gl/legacy/fixed_function/parameters.h"
 #include "gl/legacy/immediate/immediate_state.h"
 #include "gl/state/get_api.h"
 #include "gl/state_rows.h"
@@ -118,9 +119,8 @@ uint32_t legacy_array_index(Context& context, uint32_t array) {
 }
 
 void enable_array(Context& context, uint32_t index, bool enabled) {
-  uint32_t& bits = context.state<VertexState>().array->enabled;
-  update(context, bits, (bits & ~(1u << index)) | uint32_t{enabled} << index,
-         index == point_size ? Dirty::vertex_array | Dirty::fixed_function : Dirty::vertex_array);
+  update_bit(context, context.state<VertexState>().array->enabled, index, enabled,
+             index == point_size ? Dirty::vertex_array | Dirty::fixed_function : Dirty::vertex_array);
 }
 
 std::optional<const void*> find_array_pointer(Context& context, GLenum name) {
@@ -153,10 +153,7 @@ void set_client_state(Context& context, GLenum name, bool enabled) {
 }
 
 void client_active_texture(Context& context, GLenum unit) {
-  if (unit - GL_TEXTURE0 >= shader::limits::max_texture_coordinates) {
-    return context.raise(GL_INVALID_ENUM, "texture {} is not a set of texture coordinates", EnumName{unit});
-  }
-  context.state<ImmediateState>().client_texture_unit = unit - GL_TEXTURE0;
+  if (check_coordinate_set(context, unit)) context.state<ImmediateState>().client_texture_unit = unit - GL_TEXTURE0;
 }
 
 void interleaved_arrays(Context& context, GLenum name, GLsizei stride, const void* pointer) {

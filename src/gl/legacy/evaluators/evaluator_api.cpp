@@ -1,5 +1,6 @@
 #include "gl/legacy/evaluators/evaluator_api.h"
 
+#include <algorithm>
 #include <bit>
 #include <optional>
 #include <utility>
@@ -8,6 +9,7 @@
 #include "gl/legacy/attribute_stack/saved_attributes.h"
 #include "gl/legacy/evaluators/evaluator_state.h"
 #include "gl/legacy/immediate/immediate.h"
+#include "gl/legacy/lists/recording.h"
 #include "gl/state_rows.h"
 #include "gl/texture/texture_state.h"
 #include "gl/vertex/vertex_state.h"
@@ -41,6 +43,8 @@ constexpr GLenum first_targets[] = {GL_MAP1_COLOR_4, GL_MAP2_COLOR_4};
 Evaluator& evaluator_of(Context& context, int dimensions) {
   return context.state<EvaluatorState>().evaluators[dimensions - 1];
 }
+
+int dimensions_of(GLenum target) { return target < GL_MAP2_COLOR_4 ? 1 : 2; }
 
 std::optional<Quantity> quantity_of(GLenum target, int dimensions) {
   const GLenum distance = target - first_targets[dimensions - 1];
@@ -192,6 +196,13 @@ void EvaluatorState::push_attributes(Context&, SavedAttributes& saved) {
   if (saved.has(GL_EVAL_BIT)) saved.keep(evaluators[0].grid, evaluators[1].grid);
 }
 
+int64_t control_point_count(GLenum target, GLint stride, GLint order, GLint second_stride, GLint second_order) {
+  const std::optional<Quantity> quantity = quantity_of(target, dimensions_of(target));
+  if (!quantity || std::min(stride, second_stride) < 0) return 0;
+  if (std::min(order, second_order) < 1 || std::max(order, second_order) > max_evaluator_order) return 0;
+  return int64_t{order - 1} * stride + int64_t{second_order - 1} * second_stride + quantities[*quantity].size;
+}
+
 void define_curve(Context& context, GLenum target, float u1, float u2, GLint stride, GLint order, InputValues points) {
   define_map(context, 1, target, {{u1, u2, order}, stride}, {}, points);
 }
@@ -202,7 +213,7 @@ void define_surface(Context& context, GLenum target, float u1, float u2, GLint u
 }
 
 void get_map(Context& context, GLenum target, GLenum query, int64_t capacity, OutputValues out) {
-  const int dimensions = target < GL_MAP2_COLOR_4 ? 1 : 2;
+  const int dimensions = dimensions_of(target);
   const std::optional<Quantity> quantity = quantity_of(target, dimensions);
   if (!quantity) return context.raise(GL_INVALID_ENUM, "target {} is not a map", EnumName{target});
   if (!check_enum(context, "query", query, {GL_ORDER, GL_DOMAIN, GL_COEFF})) return;

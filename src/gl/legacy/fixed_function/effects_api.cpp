@@ -34,9 +34,7 @@ void set_fog(Context& context, Arity arity, GLenum parameter, InputValues values
 }
 
 void alpha_func(Context& context, GLenum function, GLfloat reference) {
-  if (function < GL_NEVER || function > GL_ALWAYS) {
-    return context.raise(GL_INVALID_ENUM, "func {} is not a comparison", EnumName{function});
-  }
+  if (!check_comparison(context, function)) return;
   EffectsState& state = context.state<EffectsState>();
   update(context, state.alpha_function, function, Dirty::fixed_function);
   update(context, state.alpha_reference, reference, Dirty::uniforms);

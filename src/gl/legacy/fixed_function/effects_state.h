@@ -43,4 +43,7 @@ struct EffectsState : ChapterState {
 // Sets a parameter of glPointParameter that only the compatibility profile has. False if the name is another.
 bool set_legacy_point_parameter(Context& context, GLenum parameter, InputValues values, Arity arity);
 
+// A colour that fragments use is kept as it was given, and clamped only while their colours are.
+Vec4 as_fragment_color(Context& context, const Vec4& color);
+
 }  // namespace tessera::gl

@@ -1,20 +1,15 @@
 #include "gl/legacy/fixed_function/lighting_state.h"
 
-#include <bit>
-
 #include "base/arithmetic.h"
 #include "gl/legacy/attribute_stack/saved_attributes.h"
 #include "gl/legacy/fixed_function/parameters.h"
 #include "gl/state_rows.h"
 #include "gl/vertex/vertex_state.h"
-#include "shader/legacy/attributes.h"
 
 namespace tessera::gl {
 namespace {
 
-Vec4 current_color(Context& context) {
-  return std::bit_cast<Vec4>(context.state<VertexState>().current[shader::legacy_attribute::color].bits);
-}
+Vec4 current_color(Context& context) { return context.state<VertexState>().current_floats(legacy_attribute::color); }
 
 constexpr StateVariable lighting_variables[] = {
     {GL_LIGHT_MODEL_AMBIENT,
@@ -33,12 +28,7 @@ constexpr StateVariable lighting_variables[] = {
 template <uint32_t light>
 constexpr Capability light_row() {
   static_assert(light < shader::limits::max_lights);
-  return {GL_LIGHT0 + light,
-          [](Context& context, GLuint) { return (context.state<LightingState>().enabled_lights >> light & 1) != 0; },
-          [](Context& context, GLuint, bool enabled) {
-            uint8_t& lights = context.state<LightingState>().enabled_lights;
-            update(context, lights, with_bit(lights, light, enabled), Dirty::fixed_function);
-          }};
+  return bit_row<&LightingState::enabled_lights, Dirty::fixed_function, light>(GL_LIGHT0);
 }
 
 constexpr Capability lighting_capabilities[] = {

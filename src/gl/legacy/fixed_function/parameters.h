@@ -5,6 +5,7 @@
 #include "gl/context.h"
 #include "gl/legacy/fixed_function/arity.h"
 #include "gl/legacy/fixed_function/matrix.h"
+#include "shader/limits.h"
 
 // What the commands and queries of fixed function have in common.
 namespace tessera::gl {
@@ -22,12 +23,14 @@ inline bool check_range(Context& context, GLenum parameter, float value, float l
          context.reject(GL_INVALID_VALUE, "{} is {}, but must be from {} to {}", EnumName{parameter}, value, low, high);
 }
 
-inline void reject_parameter(Context& context, GLenum parameter, const char* owner) {
-  context.raise(GL_INVALID_ENUM, "pname {} is not a parameter of {}", EnumName{parameter}, owner);
+// Raises GL_INVALID_ENUM unless `unit` is GL_TEXTURE0 plus a set of texture coordinates.
+inline bool check_coordinate_set(Context& context, GLenum unit) {
+  return unit - GL_TEXTURE0 < shader::limits::max_texture_coordinates ||
+         context.reject(GL_INVALID_ENUM, "{} is not a set of texture coordinates", EnumName{unit});
 }
 
-constexpr uint8_t with_bit(uint8_t bits, uint32_t index, bool set) {
-  return static_cast<uint8_t>((bits & ~(1U << index)) | uint32_t{set} << index);
+inline void reject_parameter(Context& context, GLenum parameter, const char* owner) {
+  context.raise(GL_INVALID_ENUM, "pname {} is not a parameter of {}", EnumName{parameter}, owner);
 }
 
 inline Vec4 read_vector(InputValues values) {
@@ -43,8 +46,5 @@ inline void put_vector(OutputValues& out, const Vec4& vector) { out.put(vector[0
 inline void put_color(OutputValues& out, const Vec4& color) {
   for (const float channel : color) out.put_normalized(channel);
 }
-
-// A colour that fragments use is kept as it was given, and clamped only while their colours are.
-Vec4 as_fragment_color(Context& context, const Vec4& color);
 
 }  // namespace tessera::gl

@@ -3,10 +3,10 @@
 #include <cmath>
 
 #include "base/check.h"
+#include "gl/context.h"
 #include "gl/legacy/assembly/assembly_state.h"
 #include "gl/legacy/fixed_function/effects_state.h"
 #include "gl/legacy/fixed_function/lighting_state.h"
-#include "gl/legacy/fixed_function/parameters.h"
 #include "gl/legacy/fixed_function/texturing_state.h"
 #include "gl/legacy/fixed_function/transform_state.h"
 #include "gl/legacy/pixels/raster_position.h"

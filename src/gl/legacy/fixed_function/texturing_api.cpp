@@ -91,7 +91,7 @@ void set_coordinate_replacement(Context& context, GLint value) {
     return context.raise(GL_INVALID_VALUE, "GL_COORD_REPLACE is {}, but must be GL_TRUE or GL_FALSE", value);
   }
   uint8_t& units = context.state<EffectsState>().replaced_coordinates;
-  update(context, units, with_bit(units, context.state<TextureState>().active_unit, value), Dirty::fixed_function);
+  update_bit(context, units, context.state<TextureState>().active_unit, value == GL_TRUE, Dirty::fixed_function);
 }
 
 }  // namespace

@@ -1,7 +1,6 @@
 #include "gl/legacy/fixed_function/texturing_state.h"
 
 #include "gl/legacy/attribute_stack/saved_attributes.h"
-#include "gl/legacy/fixed_function/parameters.h"
 #include "gl/legacy/fixed_function/transform_state.h"
 #include "gl/state_rows.h"
 
@@ -24,7 +23,7 @@ constexpr Capability generator_row() {
           [](Context& context, GLuint, bool enabled) {
             const std::optional<uint32_t> unit = checked_coordinate_unit(context);
             uint8_t& units = context.state<TexturingState>().generated_units[axis];
-            if (unit) update(context, units, with_bit(units, *unit, enabled), Dirty::fixed_function);
+            if (unit) update_bit(context, units, *unit, enabled, Dirty::fixed_function);
           }};
 }
 
@@ -47,11 +46,11 @@ constexpr Capability texturing_capabilities[] = {
 
 }  // namespace
 
-TexturingState::TexturingState(bool is_es) {
+TexturingState::TexturingState(Api api) {
   for (auto& [s, t, r, q] : generators) {
     s.object_plane = s.eye_plane = {1, 0, 0, 0};
     t.object_plane = t.eye_plane = {0, 1, 0, 0};
-    if (is_es) s.mode = t.mode = r.mode = GL_REFLECTION_MAP;
+    if (is_es_api(api)) s.mode = t.mode = r.mode = GL_REFLECTION_MAP;
   }
 }
 

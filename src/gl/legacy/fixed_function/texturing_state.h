@@ -32,7 +32,7 @@ struct TextureEnvironment {
 // Texture coordinate generation and texture environments (GL 3.3 compatibility, 2.12.3 and 3.9.14).
 struct TexturingState : ChapterState {
   static constexpr Chapter chapter = Chapter::texturing;
-  explicit TexturingState(bool is_es);
+  explicit TexturingState(Api api);
   std::span<const StateVariable> variables() const override;
   std::span<const Capability> capabilities() const override;
   void push_attributes(Context& context, SavedAttributes& saved) override;

@@ -89,8 +89,7 @@ void TransformState::note_change(Context& context) {
   product_is_current_ = false;
   if (matrix_mode != GL_TEXTURE) return;
   const uint32_t unit = context.state<TextureState>().active_unit;
-  update(context, texture_matrices, with_bit(texture_matrices, unit, textures[unit].top() != Matrix{}),
-         Dirty::fixed_function);
+  update_bit(context, texture_matrices, unit, textures[unit].top() != Matrix{}, Dirty::fixed_function);
 }
 
 const MatrixStack& TransformState::modelview_projection() {

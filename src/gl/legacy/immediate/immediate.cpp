@@ -7,6 +7,7 @@
 #include "gl/checks.h"
 #include "gl/context.h"
 #include "gl/draw/prepare_draw.h"
+#include "gl/legacy/fixed_function/parameters.h"
 #include "gl/legacy/immediate/immediate_state.h"
 #include "gl/legacy/lists/list_state.h"
 #include "gl/state_rows.h"
@@ -59,11 +60,6 @@ void end_varying_material(Context& context, ImmediateState& state) {
   if (location == legacy_attribute::position && context.mode().in_primitive) return batch.add_vertex(value, current);
   batch.note_change(location, current[location].bits, value);
   update(context, current[location].bits, value, Dirty::vertex_array);
-}
-
-bool check_texture_unit(Context& context, GLenum unit) {
-  return unit - GL_TEXTURE0 < shader::limits::max_texture_coordinates ||
-         context.reject(GL_INVALID_ENUM, "target {} is not a set of texture coordinates", EnumName{unit});
 }
 
 }  // namespace
@@ -143,7 +139,7 @@ void set_attribute(Context& context, uint32_t location, AttributeVector value) {
 }
 
 void set_texture_coordinate(Context& context, GLenum unit, AttributeVector value) {
-  if (check_texture_unit(context, unit))
+  if (check_coordinate_set(context, unit))
     set_attribute(context, legacy_attribute::texture_coordinate + unit - GL_TEXTURE0, value);
 }
 

@@ -3,9 +3,10 @@
 #include "gl/buffer/buffer_state.h"
 #include "gl/legacy/arrays/legacy_arrays.h"
 #include "gl/legacy/attribute_stack/saved_attributes.h"
+#include "gl/legacy/fixed_function/parameters.h"
+#include "gl/legacy/fixed_function/transform_state.h"
 #include "gl/names.h"
 #include "gl/state_rows.h"
-#include "gl/texture/texture_state.h"
 
 namespace tessera::gl {
 namespace {
@@ -13,7 +14,7 @@ namespace {
 using namespace legacy_attribute;
 
 std::array<float, 4> current_value(Context& context, uint32_t location) {
-  return as_floats(context.state<VertexState>().current[location].bits);
+  return context.state<VertexState>().current_floats(location);
 }
 
 template <uint32_t location, int components>
@@ -29,11 +30,8 @@ constexpr StateVariable scalar_row(GLenum name) {
 }
 
 void put_texture_coordinates(Context& context, GLuint, OutputValues out) {
-  const uint32_t unit = context.state<TextureState>().active_unit;
-  if (unit >= shader::limits::max_texture_coordinates) {
-    return context.raise(GL_INVALID_OPERATION, "the active texture unit, {}, has no texture coordinates", unit);
-  }
-  for (const float value : current_value(context, texture_coordinate + unit)) out.put(value);
+  if (const auto unit = checked_coordinate_unit(context))
+    put_vector(out, current_value(context, texture_coordinate + *unit));
 }
 
 template <uint32_t array>
@@ -141,12 +139,6 @@ constexpr Capability array_capabilities[] = {
     array_row<texture_coordinate>(GL_TEXTURE_COORD_ARRAY),
 };
 
-// An object that has been deleted since it was saved is not bound again.
-template <class T>
-bool has_name(Context& context, const Ref<T>& object) {
-  return object && find_object<T>(context, object->name()) == object;
-}
-
 }  // namespace
 
 std::span<const StateVariable> ImmediateState::variables() const { return immediate_variables; }
@@ -164,11 +156,11 @@ void ImmediateState::push_client_attributes(Context& context, SavedAttributes& s
              vertices.restarts_at_fixed_index, vertices.restart_index);
   saved.on_pop([&vertices, &bound, buffer = bound, array = vertices.array,
                 arrays = ArraySet(*vertices.array)](Context& context) {
-    bound = has_name(context, buffer) ? buffer : nullptr;
-    if (array != vertices.default_array && !has_name(context, array)) return;
+    bound = unless_deleted(context, buffer);
+    if (array != vertices.default_array && !unless_deleted(context, array)) return;
     vertices.array = array;
     static_cast<ArraySet&>(*array) = arrays;
-    if (!has_name(context, array->index_buffer)) array->index_buffer = nullptr;
+    array->index_buffer = unless_deleted(context, array->index_buffer);
   });
 }
 

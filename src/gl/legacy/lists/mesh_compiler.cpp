@@ -1,5 +1,9 @@
 // Turns the vertices of a display list into indexed buffers. Primitives keep their modes and their order, so a mesh
 // draws exactly what immediate mode would, whatever the shade model, polygon mode or stipple at the time of the call.
+#define XXH_INLINE_ALL
+#define XXH_NO_XXH3
+#include <xxhash.h>
+
 #include <algorithm>
 #include <bit>
 #include <cstring>
@@ -19,14 +23,6 @@ struct DistinctVertices {
   std::vector<uint32_t> index_of;  // By vertex of the batch.
 };
 
-uint64_t hash_of(std::span<const AttributeValue> vertex) {
-  uint64_t hash = 0;
-  for (const AttributeValue& value : vertex) {
-    for (const uint32_t word : value) hash = (std::rotl(hash, 23) ^ word) * 0x9e37'79b9'7f4a'7c15;
-  }
-  return hash >> 32;
-}
-
 DistinctVertices find_distinct_vertices(const VertexBatch& batch) {
   constexpr uint32_t empty = UINT32_MAX;
   const size_t width = batch.values_per_vertex();
@@ -35,7 +31,7 @@ DistinctVertices find_distinct_vertices(const VertexBatch& batch) {
   distinct.index_of.reserve(batch.vertex_count());
   for (size_t index = 0; index < batch.vertex_count(); ++index) {
     const std::span<const AttributeValue> vertex = batch.values().subspan(index * width, width);
-    size_t slot = hash_of(vertex) & (slots.size() - 1);
+    size_t slot = XXH64(vertex.data(), vertex.size_bytes(), 0) & (slots.size() - 1);
     while (slots[slot] != empty &&
            std::memcmp(&distinct.values[slots[slot] * width], vertex.data(), vertex.size_bytes()) != 0) {
       slot = (slot + 1) & (slots.size() - 1);

@@ -7,6 +7,7 @@
 #include "gl/legacy/lists/list_state.h"
 #include "gl/pixels/client_pixels.h"
 #include "gl/pixels/stored_image.h"
+#include "gl/texture/target.h"
 #include "render/image.h"
 #include "render/recorder.h"
 
@@ -104,20 +105,9 @@ int64_t parameter_count(GLenum name) {
   return is_vector ? 4 : 1;
 }
 
-int64_t control_point_count(GLenum target, GLint stride, GLint order, GLint second_stride, GLint second_order) {
-  // Of each kind of map, in the order of their enums.
-  constexpr int64_t components[] = {4, 1, 3, 1, 2, 3, 4, 3, 4};
-  constexpr GLint max_plausible_order = 64;
-  const GLenum kind = target - (target >= GL_MAP2_COLOR_4 ? GL_MAP2_COLOR_4 : GL_MAP1_COLOR_4);
-  if (kind >= std::size(components) || std::min(stride, second_stride) < 0) return 0;
-  if (std::min(order, second_order) < 1 || std::max(order, second_order) > max_plausible_order) return 0;
-  return int64_t{order - 1} * stride + int64_t{second_order - 1} * second_stride + components[kind];
-}
-
-bool is_proxy_target(GLenum target) {
-  return is_one_of(target, {GL_PROXY_TEXTURE_1D, GL_PROXY_TEXTURE_2D, GL_PROXY_TEXTURE_3D, GL_PROXY_TEXTURE_1D_ARRAY,
-                            GL_PROXY_TEXTURE_2D_ARRAY, GL_PROXY_TEXTURE_RECTANGLE, GL_PROXY_TEXTURE_CUBE_MAP,
-                            GL_PROXY_TEXTURE_CUBE_MAP_ARRAY});
+bool is_proxy_target(const Context& context, GLenum name) {
+  const std::optional<ImageTarget> target = parse_target(context, name);
+  return target && target->is_proxy();
 }
 
 }  // namespace tessera::gl

@@ -72,6 +72,6 @@ int64_t control_point_count(GLenum target, GLint stride, GLint order, GLint seco
 int64_t list_name_bytes(GLsizei count, GLenum type);
 
 // Commands on these run at once.
-bool is_proxy_target(GLenum target);
+bool is_proxy_target(const Context& context, GLenum target);
 
 }  // namespace tessera::gl

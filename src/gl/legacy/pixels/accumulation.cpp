@@ -8,8 +8,6 @@
 #include "gl/framebuffer/framebuffer_state.h"
 #include "gl/legacy/attribute_stack/saved_attributes.h"
 #include "gl/legacy/pixels/accumulation_api.h"
-#include "gl/legacy/selection/selection_state.h"
-#include "gl/query/query_state.h"
 #include "gl/state/fragment_state.h"
 
 // GL 3.3 compatibility, 4.2.4.
@@ -17,8 +15,6 @@ namespace tessera::gl {
 namespace {
 
 constexpr Format accumulation_format = Format::rgba16_snorm;
-
-const Framebuffer& draw_framebuffer(Context& context) { return *context.state<FramebufferState>().draw; }
 
 bool has_accumulation_buffer(Context& context) {
   const Framebuffer& framebuffer = draw_framebuffer(context);
@@ -44,8 +40,7 @@ constexpr StateVariable accumulation_variables[] = {
 render::ImageBox accumulated_box(Context& context) {
   const FramebufferStatus status = draw_framebuffer(context).status();
   const render::ImageShape shape{.format = accumulation_format, .width = status.width, .height = status.height};
-  const render::Rect area =
-      context.state<FragmentState>().scissor_area().intersection(render::Rect::sized(0, 0, shape.width, shape.height));
+  const render::Rect area = writable_area(context);
   if (area.is_empty()) return {};
   render::Image& image = context.draw_drawable()->accumulation_buffer(shape);
   return {.image = &image,
@@ -112,9 +107,7 @@ void clear_accum(Context& context, GLfloat red, GLfloat green, GLfloat blue, GLf
 
 void accum(Context& context, GLenum operation, GLfloat value) {
   if (!check_enum(context, "op", operation, {GL_ACCUM, GL_LOAD, GL_RETURN, GL_MULT, GL_ADD})) return;
-  if (!check_can_accumulate(context)) return;
-  if (!is_rendering(context) || context.state<RasterState>().rasterizer_discard || !passes_render_condition(context))
-    return;
+  if (!check_can_accumulate(context) || !changes_pixels(context)) return;
   const render::ImageBox sums = accumulated_box(context);
   switch (operation) {
     case GL_ACCUM: return add_read_buffer(context, sums, 1, value);

@@ -56,7 +56,7 @@ void draw_texture(Context& context, InputValues place) {
   if (!(area.width > 0 && area.height > 0)) {
     return context.raise(GL_INVALID_VALUE, "the size is {} by {}, but must be positive", area.width, area.height);
   }
-  draw_untransformed(context, area.within_limits(), static_cast<float>(clamp_to_unit(place.as_float(2))));
+  draw_untransformed(context, area.within_limits(), clamp_to_unit(place.as_float(2)));
   context.mark_dirty(Dirty::all);
 }
 

@@ -12,7 +12,6 @@
 #include "gl/legacy/selection/selection_state.h"
 #include "gl/pixels/image_checks.h"
 #include "gl/pixels/read_source.h"
-#include "gl/query/query_state.h"
 #include "gl/state/raster_state.h"
 
 // glDrawPixels, glCopyPixels and glBitmap (GL 3.3 compatibility, 3.7, 3.8 and 4.3.3).
@@ -22,12 +21,12 @@ namespace {
 RasterPosition& raster_position(Context& context) { return context.state<RasterPositionState>().current; }
 
 bool check_draw_framebuffer(Context& context) {
-  return check_complete(context, context.state<FramebufferState>().draw->status(), "draw");
+  return check_complete(context, draw_framebuffer(context).status(), "draw");
 }
 
 // Stencil needs a buffer to go to, and so does the depth that comes with it.
 bool check_can_receive(Context& context, const InternalFormat& format) {
-  const Framebuffer& framebuffer = *context.state<FramebufferState>().draw;
+  const Framebuffer& framebuffer = draw_framebuffer(context);
   if (format.has(Aspect::stencil) && !framebuffer.attachments[stencil_point].image()) {
     return context.reject(GL_INVALID_OPERATION,
                           "the pixels have stencil, but the draw framebuffer has no stencil buffer");
@@ -41,7 +40,7 @@ bool begin_drawing(Context& context, GLenum feedback_token) {
   const RasterPosition& raster = raster_position(context);
   if (!raster.is_valid || context.state<RasterState>().rasterizer_discard) return false;
   report_pixel_operation(context, feedback_token, {raster.position, raster.color, raster.texture_coordinates[0]});
-  return is_rendering(context) && passes_render_condition(context);
+  return changes_pixels(context);
 }
 
 PixelRectangle zoomed_rectangle(Context& context, const render::Rect& source) {

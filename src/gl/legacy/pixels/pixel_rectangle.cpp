@@ -26,14 +26,6 @@ namespace {
 // further on, rounding cannot say otherwise.
 constexpr double tie_break = 1.0 / 256;
 
-const Framebuffer& draw_framebuffer(Context& context) { return *context.state<FramebufferState>().draw; }
-
-render::Rect writable_area(Context& context) {
-  const FramebufferStatus status = draw_framebuffer(context).status();
-  return context.state<FragmentState>().scissor_area().intersection(
-      render::Rect::sized(0, 0, status.width, status.height));
-}
-
 // What applies to every fragment stays. What applies only to polygons goes.
 RasterState rectangle_raster_state(const RasterState& state, const WindowRect& viewport) {
   RasterState plain(Api::compatibility);

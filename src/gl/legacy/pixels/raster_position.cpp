@@ -9,6 +9,7 @@
 #include "gl/legacy/attribute_stack/saved_attributes.h"
 #include "gl/legacy/fixed_function/effects_state.h"
 #include "gl/legacy/fixed_function/lighting_state.h"
+#include "gl/legacy/fixed_function/parameters.h"
 #include "gl/legacy/fixed_function/texturing_state.h"
 #include "gl/legacy/fixed_function/transform_state.h"
 #include "gl/legacy/pixels/driver_draw.h"
@@ -27,11 +28,6 @@ namespace tessera::gl {
 namespace {
 
 RasterPosition& current(Context& context) { return context.state<RasterPositionState>().current; }
-
-void put_vector(OutputValues out, const Vec4& vector) { out.put(vector[0], vector[1], vector[2], vector[3]); }
-void put_color(OutputValues out, const Vec4& color) {
-  for (const float channel : color) out.put_normalized(channel);
-}
 
 constexpr StateVariable raster_position_variables[] = {
     {GL_CURRENT_RASTER_POSITION_VALID,
@@ -58,12 +54,8 @@ Vec4 to_vector(int size, InputValues coordinates) {
   return vector;
 }
 
-Vec4 current_attribute(Context& context, uint32_t location) {
-  return as_floats(context.state<VertexState>().current[location].bits);
-}
-
 Vec4 current_color(Context& context, uint32_t location) {
-  Vec4 color = current_attribute(context, location);
+  Vec4 color = context.state<VertexState>().current_floats(location);
   if (!clamps_vertex_colors(context)) return color;
   for (float& channel : color) channel = std::clamp(channel, 0.0f, 1.0f);
   return color;
@@ -71,14 +63,15 @@ Vec4 current_color(Context& context, uint32_t location) {
 
 // With the current attributes as they are. `eye_distance` counts unless fog has a coordinate of its own.
 RasterPosition untransformed(Context& context, const Vec4& position, float eye_distance) {
+  const VertexState& vertices = context.state<VertexState>();
   RasterPosition raster;
   raster.position = position;
   const bool has_fog_coordinate = context.state<EffectsState>().fog.source == GL_FOG_COORD;
-  raster.distance = has_fog_coordinate ? current_attribute(context, legacy_attribute::fog_coordinate)[0] : eye_distance;
+  raster.distance = has_fog_coordinate ? vertices.current_floats(legacy_attribute::fog_coordinate)[0] : eye_distance;
   raster.color = current_color(context, legacy_attribute::color);
   raster.secondary_color = current_color(context, legacy_attribute::secondary_color);
   for (uint32_t set = 0; set < raster.texture_coordinates.size(); ++set) {
-    raster.texture_coordinates[set] = current_attribute(context, legacy_attribute::texture_coordinate + set);
+    raster.texture_coordinates[set] = vertices.current_floats(legacy_attribute::texture_coordinate + set);
   }
   return raster;
 }

@@ -29,8 +29,7 @@ uint32_t shift_and_offset(const PixelTransferState& modes, uint32_t index) {
 float look_up_index(std::span<const float> map, uint32_t index) { return map[index & (map.size() - 1)]; }
 
 float look_up_component(std::span<const float> map, float value) {
-  const float clamped = value > 0 ? std::min(value, 1.0f) : 0;
-  return map[std::lround(clamped * static_cast<float>(map.size() - 1))];
+  return map[std::lround(clamp_to_unit(value) * static_cast<float>(map.size() - 1))];
 }
 
 }  // namespace

@@ -35,7 +35,7 @@ constexpr StateVariable selection_variables[] = {
 };
 
 void note_hit(SelectionState& state, float z) {
-  z = z > 0 ? std::min(z, 1.0f) : 0;
+  z = clamp_to_unit(z);
   if (!state.hit) state.hit = {z, z};
   state.hit = {std::min(state.hit->nearest, z), std::max(state.hit->farthest, z)};
 }

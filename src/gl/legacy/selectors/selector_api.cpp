@@ -9,19 +9,11 @@
 #include "gl/legacy/immediate/immediate_state.h"
 #include "gl/names.h"
 #include "gl/pixels/pixel_state.h"
+#include "gl/texture/lookup.h"
 #include "gl/texture/texture_state.h"
 #include "gl/vertex/vertex_state.h"
 
 namespace tessera::gl {
-namespace {
-
-bool check_unit(Context& context, GLenum unit, uint32_t count) {
-  return unit - GL_TEXTURE0 < count ||
-         context.reject(GL_INVALID_ENUM, "{} is not one of the {} units that this command takes", EnumName{unit},
-                        count);
-}
-
-}  // namespace
 
 void with_matrix_mode(Context& context, GLenum mode, SelectedCommand command) {
   if (mode - GL_TEXTURE0 < shader::limits::max_texture_coordinates)
@@ -32,9 +24,10 @@ void with_matrix_mode(Context& context, GLenum mode, SelectedCommand command) {
   if (current != GL_NONE) command(context);
 }
 
-void with_texture_unit(Context& context, GLenum unit, SelectedCommand command) {
-  if (!check_unit(context, unit, shader::limits::max_combined_texture_units)) return;
-  const ScopedValue selected(context.state<TextureState>().active_unit, unit - GL_TEXTURE0);
+void with_texture_unit(Context& context, GLenum name, SelectedCommand command) {
+  const std::optional<uint32_t> unit = parse_texture_unit(context, name);
+  if (!unit) return;
+  const ScopedValue selected(context.state<TextureState>().active_unit, *unit);
   command(context);
 }
 
