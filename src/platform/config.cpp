@@ -6,7 +6,7 @@
 namespace tessera::platform {
 namespace {
 
-constexpr ColourLayout colour_layouts[] = {
+constexpr ColorLayout color_layouts[] = {
     {Format::rgba8, Format::srgb8_alpha8, 8, 8, 8, 8},
     {Format::rgb8, Format::srgb8, 8, 8, 8, 0},
     {Format::rgb565, Format::none, 5, 6, 5, 0},
@@ -22,12 +22,12 @@ constexpr DepthStencilLayout depth_stencil_layouts[] = {
 constexpr int sample_counts[] = {0, 2, 4, 8};
 
 constexpr auto all_configs = [] {
-  std::array<Config, std::size(colour_layouts) * std::size(depth_stencil_layouts) * std::size(sample_counts)> all{};
+  std::array<Config, std::size(color_layouts) * std::size(depth_stencil_layouts) * std::size(sample_counts)> all{};
   int count = 0;
-  for (const ColourLayout& colour : colour_layouts) {
+  for (const ColorLayout& color : color_layouts) {
     for (const int samples : sample_counts) {
       for (const DepthStencilLayout& depth_stencil : depth_stencil_layouts) {
-        all[count] = {count + 1, colour, depth_stencil, samples};
+        all[count] = {count + 1, color, depth_stencil, samples};
         ++count;
       }
     }

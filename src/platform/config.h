@@ -8,7 +8,7 @@
 
 namespace tessera::platform {
 
-struct ColourLayout {
+struct ColorLayout {
   Format format;
   Format srgb_format;  // Format::none if the layout has no sRGB form.
   uint8_t red_bits, green_bits, blue_bits, alpha_bits;
@@ -16,7 +16,7 @@ struct ColourLayout {
   constexpr int bits() const { return red_bits + green_bits + blue_bits + alpha_bits; }
   // Whether it has as many bits as a screen with `screen_bits` of colour shows, or else the most that we have.
   constexpr bool is_enough_for(int screen_bits) const { return bits() - alpha_bits >= std::min(screen_bits, 24); }
-  bool operator==(const ColourLayout&) const = default;
+  bool operator==(const ColorLayout&) const = default;
 };
 
 struct DepthStencilLayout {
@@ -29,13 +29,13 @@ struct DepthStencilLayout {
 // The buffers of a surface. Every window system offers the same list.
 struct Config {
   int id;  // Its place in configs(), from 1.
-  ColourLayout colour;
+  ColorLayout color;
   DepthStencilLayout depth_stencil;
   int samples;  // Zero without multisampling.
 
   // Whether a context made for this config may draw into a surface made for `other`.
   bool is_compatible_with(const Config& other) const {
-    return colour == other.colour && depth_stencil == other.depth_stencil && samples == other.samples;
+    return color == other.color && depth_stencil == other.depth_stencil && samples == other.samples;
   }
 };
 

@@ -32,7 +32,8 @@ std::variant<gl::ContextConfig, Refusal> resolve_request(const ContextRequest& r
   const int major = request.major;
   const int minor = request.minor;
   if (!version_exists(request.is_es, major, minor)) {
-    return Refusal{fmt::format("OpenGL{} has no version {}.{}", request.is_es ? " ES" : "", major, minor), true};
+    return Refusal{.reason = fmt::format("OpenGL{} has no version {}.{}", request.is_es ? " ES" : "", major, minor),
+                   .is_unknown_version = true};
   }
   gl::ContextConfig config = request.flags;
   const int version = 10 * major + minor;

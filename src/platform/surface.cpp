@@ -187,9 +187,9 @@ Surface::Images Surface::make_images(Size size) const {
                                                       .height = at_least_one(size.height),
                                                       .samples = at_least_one(config_.samples)});
   };
-  const Format colour = is_srgb_ ? config_.colour.srgb_format : config_.colour.format;
-  return {.front = make(buffering_ != Buffering::back_only, colour),
-          .back = make(buffering_ != Buffering::front_only, colour),
+  const Format color = is_srgb_ ? config_.color.srgb_format : config_.color.format;
+  return {.front = make(buffering_ != Buffering::back_only, color),
+          .back = make(buffering_ != Buffering::front_only, color),
           .depth = make(config_.depth_stencil.depth_bits > 0, config_.depth_stencil.depth_format),
           .stencil = make(config_.depth_stencil.stencil_bits > 0, Format::stencil8)};
 }

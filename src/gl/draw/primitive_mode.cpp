@@ -14,6 +14,7 @@ using render::Topology;
 
 // In the order of their values.
 constexpr PrimitiveMode primitive_modes[] = {
+    // name, spelling, topology, kind, vertices for a geometry shader, step, overlap
     {GL_POINTS, "GL_POINTS", Topology::points, point, 1, 1, 0},
     {GL_LINES, "GL_LINES", Topology::lines, line, 2, 2, 0},
     {GL_LINE_LOOP, "GL_LINE_LOOP", Topology::line_loop, line, 2, 0, 0},

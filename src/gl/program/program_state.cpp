@@ -182,7 +182,7 @@ bool ProgramState::flush(Context& context) {
   if (!used_ && pipeline() && !flush_pipeline(context)) return false;
   Executable* own = executable();
   Executable* drawn = context.has_fixed_function() ? context.state<LegacyPipeline>().prepare(context, own) : own;
-  return drawn && record(context, *drawn, own != nullptr);
+  return drawn && record(context, *drawn, /*checks_samplers=*/own != nullptr);
 }
 
 Executable* ProgramState::flush_compute(Context& context) {
@@ -193,7 +193,7 @@ Executable* ProgramState::flush_compute(Context& context) {
   }
   // Draws and dispatches share the recorder's slots. These bits stay set until the next draw has filled them again.
   context.mark_dirty(new_program);
-  return record(context, *executable, true) ? executable : nullptr;
+  return record(context, *executable, /*checks_samplers=*/true) ? executable : nullptr;
 }
 
 bool flush_program_state(Context& context) { return context.state<ProgramState>().flush(context); }

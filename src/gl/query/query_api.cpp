@@ -31,6 +31,7 @@ struct QueryTarget {
 constexpr int counter_bits = 64;
 
 constexpr QueryTarget query_targets[] = {
+    // name, counter, is boolean, indices
     {GL_SAMPLES_PASSED, Counter::samples_passed},
     {GL_ANY_SAMPLES_PASSED, Counter::samples_passed, true},
     {GL_ANY_SAMPLES_PASSED_CONSERVATIVE, Counter::samples_passed, true},

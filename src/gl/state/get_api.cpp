@@ -56,13 +56,14 @@ std::optional<const void*> find_pointer(Context& context, GLenum name) {
 }  // namespace
 
 void get_state(Context& context, GLenum name, OutputValues out) {
-  if (const StateVariable* variable = find_variable(context, name, false)) return variable->read(context, 0, out);
+  if (const StateVariable* variable = find_variable(context, name, /*indexed=*/false))
+    return variable->read(context, 0, out);
   if (const Capability* capability = find_capability(context, name)) return out.put(capability->read(context, 0));
   context.raise(GL_INVALID_ENUM, "pname {} is not state of this context", EnumName{name});
 }
 
 void get_indexed_state(Context& context, GLenum name, GLuint index, OutputValues out) {
-  if (const StateVariable* variable = find_variable(context, name, true)) {
+  if (const StateVariable* variable = find_variable(context, name, /*indexed=*/true)) {
     if (check_index(context, "index", index, variable->index_count)) variable->read(context, index, out);
   } else if (is_indexed_by_unit(context, name)) {
     at_unit(context, index, call<get_state>(name, out));

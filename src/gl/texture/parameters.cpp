@@ -4,7 +4,7 @@
 #include "gl/legacy/fixed_function/parameters.h"
 #include "gl/names.h"
 #include "gl/state_rows.h"
-#include "gl/texture/choices.h"
+#include "gl/texture/enum_parameter.h"
 #include "gl/texture/lookup.h"
 #include "gl/texture/texture_api.h"
 

@@ -5,7 +5,7 @@
 
 #include "gl/checks.h"
 #include "gl/pixels/pixel_state.h"
-#include "gl/texture/choices.h"
+#include "gl/texture/enum_parameter.h"
 
 namespace tessera::gl {
 namespace {

@@ -16,6 +16,12 @@ AttributeValue unpack_small_floats(int components, GLuint packed) {
   return decode_attribute({kernels::VertexType::ufloat10_11_11, static_cast<uint8_t>(components)}, &packed);
 }
 
+uint32_t converted_bits(InputValues values, int index, Conversion conversion) {
+  if (conversion == Conversion::integer) return values.as_int(index);
+  return std::bit_cast<uint32_t>(conversion == Conversion::normalized ? values.as_normalized(index)
+                                                                      : values.as_float(index));
+}
+
 void set_current(Context& context, GLuint index, const CurrentAttribute& value) {
   CurrentAttribute& current = context.state<VertexState>().current[index];
   current.type = value.type;
@@ -26,15 +32,12 @@ void set_current(Context& context, GLuint index, const CurrentAttribute& value) 
 
 }  // namespace
 
-void vertex_attrib(Context& context, GLuint index, int components, Ints ints, InputValues values) {
+void vertex_attrib(Context& context, GLuint index, int components, Conversion conversion, InputValues values) {
   if (!check_index(context, "index", index, max_vertex_attributes)) return;
   CurrentAttribute value;
-  if (ints == Ints::kept) value = {{0, 0, 0, 1}, values.type() == ValueType::u32 ? ValueType::u32 : ValueType::i32};
-  for (int i = 0; i < components; ++i) {
-    value.bits[i] = ints == Ints::kept ? values.as_int(i)
-                                       : std::bit_cast<uint32_t>(ints == Ints::normalized ? values.as_normalized(i)
-                                                                                          : values.as_float(i));
-  }
+  if (conversion == Conversion::integer)
+    value = {{0, 0, 0, 1}, values.type() == ValueType::u32 ? ValueType::u32 : ValueType::i32};
+  for (int i = 0; i < components; ++i) value.bits[i] = converted_bits(values, i, conversion);
   set_current(context, index, value);
 }
 

@@ -12,7 +12,6 @@
 namespace tessera::gl {
 namespace {
 
-using kernels::VertexConversion;
 using kernels::VertexType;
 
 enum class TypeKind : uint8_t { integer, real, packed };
@@ -41,13 +40,14 @@ constexpr ArrayType array_types[] = {
     {GL_UNSIGNED_INT_2_10_10_10_REV, VertexType::uint2_10_10_10, TypeKind::packed},
 };
 
-bool check_size(Context& context, GLint size, const ArrayType& type, Ints ints) {
-  if (size == GL_BGRA && ints != Ints::kept && ints != Ints::wide && !context.is_es()) {
+bool check_size(Context& context, GLint size, const ArrayType& type, Conversion conversion) {
+  if (size == GL_BGRA && conversion != Conversion::integer && conversion != Conversion::wide && !context.is_es()) {
     if (type.name != GL_UNSIGNED_BYTE && type.kind != TypeKind::packed) {
       return context.reject(GL_INVALID_OPERATION, "size GL_BGRA needs GL_UNSIGNED_BYTE or a packed type, not {}",
                             EnumName{type.name});
     }
-    return ints == Ints::normalized || context.reject(GL_INVALID_OPERATION, "size GL_BGRA must be normalized");
+    return conversion == Conversion::normalized ||
+           context.reject(GL_INVALID_OPERATION, "size GL_BGRA must be normalized");
   }
   if (size < 1 || size > 4) return context.reject(GL_INVALID_VALUE, "size is {}, but must be from 1 to 4", size);
   if (type.type == VertexType::ufloat10_11_11 && size != 3) {
@@ -57,28 +57,29 @@ bool check_size(Context& context, GLint size, const ArrayType& type, Ints ints) 
          context.reject(GL_INVALID_OPERATION, "size is {}, but {} needs 4 or GL_BGRA", size, EnumName{type.name});
 }
 
-VertexConversion conversion_of(const ArrayType& type, Ints ints) {
-  if (ints == Ints::kept) return VertexConversion::integer;
-  if (ints == Ints::wide) return VertexConversion::wide;
-  return ints == Ints::normalized && type.kind != TypeKind::real ? VertexConversion::normalized
-                                                                 : VertexConversion::to_float;
+// Only integers can be normalized.
+Conversion conversion_of(const ArrayType& type, Conversion asked) {
+  return asked == Conversion::normalized && type.kind == TypeKind::real ? Conversion::to_float : asked;
 }
 
 // Changes nothing after an error.
-bool set_format(Context& context, VertexAttribute& attribute, GLint size, GLenum type_name, Ints ints, GLuint offset) {
+bool set_format(Context& context, VertexAttribute& attribute, GLint size, GLenum type_name, Conversion conversion,
+                GLuint offset) {
   const ArrayType* type = std::ranges::find(array_types, type_name, &ArrayType::name);
   if (type == std::end(array_types) || !context.is_in(type->apis) ||
-      (ints == Ints::kept && type->kind != TypeKind::integer) || (ints == Ints::wide && type_name != GL_DOUBLE)) {
+      (conversion == Conversion::integer && type->kind != TypeKind::integer) ||
+      (conversion == Conversion::wide && type_name != GL_DOUBLE)) {
     return context.reject(GL_INVALID_ENUM, "type {} is not a type of {} arrays", EnumName{type_name},
-                          ints == Ints::kept   ? "integer"
-                          : ints == Ints::wide ? "64-bit"
-                                               : "vertex");
+                          conversion == Conversion::integer ? "integer"
+                          : conversion == Conversion::wide  ? "64-bit"
+                                                            : "vertex");
   }
-  if (!check_size(context, size, *type, ints)) return false;
-  attribute.format = {type->type, static_cast<uint8_t>(std::min(size, 4)), conversion_of(*type, ints), size == GL_BGRA};
+  if (!check_size(context, size, *type, conversion)) return false;
+  attribute.format = {type->type, static_cast<uint8_t>(std::min(size, 4)), conversion_of(*type, conversion),
+                      size == GL_BGRA};
   attribute.relative_offset = offset;
   attribute.type = type_name;
-  attribute.normalized = ints == Ints::normalized;
+  attribute.normalized = conversion == Conversion::normalized;
   context.mark_dirty(Dirty::vertex_array);
   return true;
 }
@@ -132,8 +133,8 @@ void put_attribute_parameter(Context& context, const VertexArray& array, GLuint 
     case GL_VERTEX_ATTRIB_ARRAY_STRIDE: return out.put(attribute.stride);
     case GL_VERTEX_ATTRIB_ARRAY_TYPE: return out.put(attribute.type);
     case GL_VERTEX_ATTRIB_ARRAY_NORMALIZED: return out.put(attribute.normalized);
-    case GL_VERTEX_ATTRIB_ARRAY_INTEGER: return out.put(attribute.format.conversion == VertexConversion::integer);
-    case GL_VERTEX_ATTRIB_ARRAY_LONG: return out.put(attribute.format.conversion == VertexConversion::wide);
+    case GL_VERTEX_ATTRIB_ARRAY_INTEGER: return out.put(attribute.format.conversion == Conversion::integer);
+    case GL_VERTEX_ATTRIB_ARRAY_LONG: return out.put(attribute.format.conversion == Conversion::wide);
     case GL_VERTEX_ATTRIB_ARRAY_DIVISOR: return out.put(binding.divisor);
     case GL_VERTEX_ATTRIB_ARRAY_BUFFER_BINDING: return out.put(name_of(binding.buffer));
     case GL_VERTEX_ATTRIB_BINDING: return out.put(attribute.binding);
@@ -142,15 +143,15 @@ void put_attribute_parameter(Context& context, const VertexArray& array, GLuint 
   }
 }
 
-void put_current(const VertexState& state, GLuint index, Ints ints, OutputValues out) {
+void put_current(const VertexState& state, GLuint index, Conversion conversion, OutputValues out) {
   const CurrentAttribute& current = state.current[index];
-  if (ints == Ints::wide || current.type == ValueType::f64) {
+  if (conversion == Conversion::wide || current.type == ValueType::f64) {
     for (const double value : std::bit_cast<std::array<double, 4>>(std::array{current.bits, state.upper_halves[index]}))
       out.put(value);
     return;
   }
   for (const uint32_t bits : current.bits) {
-    if (ints == Ints::kept || current.type == ValueType::u32) {
+    if (conversion == Conversion::integer || current.type == ValueType::u32) {
       out.put_bits(bits);
     } else if (current.type == ValueType::i32) {
       out.put(static_cast<int32_t>(bits));
@@ -196,7 +197,7 @@ void set_array_enabled(Context& context, ArrayName name, GLuint index, bool enab
   }
 }
 
-void specify_array(Context& context, uint32_t index, GLint size, GLenum type, Ints ints, GLsizei stride,
+void specify_array(Context& context, uint32_t index, GLint size, GLenum type, Conversion conversion, GLsizei stride,
                    const void* pointer) {
   VertexArray* array = checked_vertex_array(context);
   if (!array || !check_stride(context, stride)) return;
@@ -206,7 +207,7 @@ void specify_array(Context& context, uint32_t index, GLint size, GLenum type, In
                          "a vertex array object takes no pointer while no buffer is bound to GL_ARRAY_BUFFER");
   }
   VertexAttribute& attribute = array->attributes[index];
-  if (!set_format(context, attribute, size, type, ints, 0)) return;
+  if (!set_format(context, attribute, size, type, conversion, 0)) return;
   attribute.binding = index;
   attribute.stride = stride;
   attribute.pointer = pointer;
@@ -217,9 +218,9 @@ void specify_array(Context& context, uint32_t index, GLint size, GLenum type, In
   binding.is_client_memory = pointer && !buffer;
 }
 
-void vertex_attrib_pointer(Context& context, GLuint index, GLint size, GLenum type, Ints ints, GLsizei stride,
-                           const void* pointer) {
-  if (check_attribute(context, index)) specify_array(context, index, size, type, ints, stride, pointer);
+void vertex_attrib_pointer(Context& context, GLuint index, GLint size, GLenum type, Conversion conversion,
+                           GLsizei stride, const void* pointer) {
+  if (check_attribute(context, index)) specify_array(context, index, size, type, conversion, stride, pointer);
 }
 
 void vertex_attrib_divisor(Context& context, GLuint index, GLuint divisor) {
@@ -229,13 +230,13 @@ void vertex_attrib_divisor(Context& context, GLuint index, GLuint divisor) {
   update(context, array->bindings[index].divisor, divisor, Dirty::vertex_array);
 }
 
-void vertex_attrib_format(Context& context, ArrayName name, GLuint index, GLint size, GLenum type, Ints ints,
-                          GLuint relative_offset) {
+void vertex_attrib_format(Context& context, ArrayName name, GLuint index, GLint size, GLenum type,
+                          Conversion conversion, GLuint relative_offset) {
   VertexArray* array = checked_separable_array(context, name);
   if (!array || !check_attribute(context, index) ||
       !check_index(context, "relativeoffset", relative_offset, max_vertex_relative_offset + 1))
     return;
-  set_format(context, array->attributes[index], size, type, ints, relative_offset);
+  set_format(context, array->attributes[index], size, type, conversion, relative_offset);
 }
 
 void vertex_attrib_binding(Context& context, ArrayName name, GLuint index, GLuint binding) {
@@ -282,11 +283,11 @@ void vertex_array_element_buffer(Context& context, GLuint array_name, GLuint nam
 
 void primitive_restart_index(Context& context, GLuint index) { context.state<VertexState>().restart_index = index; }
 
-void get_vertex_attrib(Context& context, GLuint index, GLenum name, Ints ints, OutputValues out) {
+void get_vertex_attrib(Context& context, GLuint index, GLenum name, Conversion conversion, OutputValues out) {
   if (!check_attribute(context, index)) return;
   const VertexState& state = context.state<VertexState>();
   if (name != GL_CURRENT_VERTEX_ATTRIB) return put_attribute_parameter(context, *state.array, index, name, out);
-  if (index != 0 || !context.is_compatibility_profile()) return put_current(state, index, ints, out);
+  if (index != 0 || !context.is_compatibility_profile()) return put_current(state, index, conversion, out);
   context.raise(GL_INVALID_OPERATION, "attribute 0 is the position, which has no current value");
 }
 

@@ -18,18 +18,18 @@ void bind_vertex_array(Context&, GLuint name);
 // GL: DisableVertexArrayAttrib -> $0, $1, false
 void set_array_enabled(Context&, ArrayName array, GLuint index, bool enabled);
 // GL: VertexAttribPointer -> $0, $1, $2, normalized_if($3), $4, $5
-// GL: VertexAttribIPointer -> $0, $1, $2, Ints::kept, $3, $4
-// GL: VertexAttribLPointer -> $0, $1, $2, Ints::wide, $3, $4
-void vertex_attrib_pointer(Context&, GLuint index, GLint size, GLenum type, Ints ints, GLsizei stride,
+// GL: VertexAttribIPointer -> $0, $1, $2, Conversion::integer, $3, $4
+// GL: VertexAttribLPointer -> $0, $1, $2, Conversion::wide, $3, $4
+void vertex_attrib_pointer(Context&, GLuint index, GLint size, GLenum type, Conversion conversion, GLsizei stride,
                            const void* pointer);
 void vertex_attrib_divisor(Context&, GLuint index, GLuint divisor);
 // GL: VertexAttribFormat -> std::nullopt, $0, $1, $2, normalized_if($3), $4
-// GL: VertexAttribIFormat -> std::nullopt, $0, $1, $2, Ints::kept, $3
-// GL: VertexAttribLFormat -> std::nullopt, $0, $1, $2, Ints::wide, $3
+// GL: VertexAttribIFormat -> std::nullopt, $0, $1, $2, Conversion::integer, $3
+// GL: VertexAttribLFormat -> std::nullopt, $0, $1, $2, Conversion::wide, $3
 // GL: VertexArrayAttribFormat -> $0, $1, $2, $3, normalized_if($4), $5
-// GL: VertexArrayAttribIFormat -> $0, $1, $2, $3, Ints::kept, $4
-// GL: VertexArrayAttribLFormat -> $0, $1, $2, $3, Ints::wide, $4
-void vertex_attrib_format(Context&, ArrayName array, GLuint index, GLint size, GLenum type, Ints ints,
+// GL: VertexArrayAttribIFormat -> $0, $1, $2, $3, Conversion::integer, $4
+// GL: VertexArrayAttribLFormat -> $0, $1, $2, $3, Conversion::wide, $4
+void vertex_attrib_format(Context&, ArrayName array, GLuint index, GLint size, GLenum type, Conversion conversion,
                           GLuint relative_offset);
 // GL: VertexAttribBinding -> std::nullopt, $0, $1
 // GL: VertexArrayAttribBinding
@@ -47,10 +47,10 @@ void vertex_binding_divisor(Context&, ArrayName array, GLuint binding, GLuint di
 void vertex_array_element_buffer(Context&, GLuint array, GLuint name);
 void primitive_restart_index(Context&, GLuint index);
 
-// GL: GetVertexAttrib[ifd]v -> $0, $1, Ints::to_float, $2
-// GL: GetVertexAttribIu?iv -> $0, $1, Ints::kept, $2
-// GL: GetVertexAttribLdv -> $0, $1, Ints::wide, $2
-void get_vertex_attrib(Context&, GLuint index, GLenum name, Ints ints, OutputValues out);
+// GL: GetVertexAttrib[ifd]v -> $0, $1, Conversion::to_float, $2
+// GL: GetVertexAttribIu?iv -> $0, $1, Conversion::integer, $2
+// GL: GetVertexAttribLdv -> $0, $1, Conversion::wide, $2
+void get_vertex_attrib(Context&, GLuint index, GLenum name, Conversion conversion, OutputValues out);
 void get_vertex_attrib_pointerv(Context&, GLuint index, GLenum name, void** pointer);
 void get_vertex_arrayiv(Context&, GLuint array, GLenum name, OutputValues out);
 void get_vertex_array_indexediv(Context&, GLuint array, GLuint index, GLenum name, OutputValues out);

@@ -26,11 +26,11 @@ constexpr EGLint client_apis = EGL_OPENGL_BIT | EGL_OPENGL_ES_BIT | EGL_OPENGL_E
 
 // Table 3.4.
 constexpr ConfigAttribute<Offer> config_attributes[] = {
-    {EGL_BUFFER_SIZE, Match::at_least, 0, [](const Offer& c) { return c.colour.bits(); }},
-    {EGL_RED_SIZE, Match::at_least, 0, [](const Offer& c) -> EGLint { return c.colour.red_bits; }},
-    {EGL_GREEN_SIZE, Match::at_least, 0, [](const Offer& c) -> EGLint { return c.colour.green_bits; }},
-    {EGL_BLUE_SIZE, Match::at_least, 0, [](const Offer& c) -> EGLint { return c.colour.blue_bits; }},
-    {EGL_ALPHA_SIZE, Match::at_least, 0, [](const Offer& c) -> EGLint { return c.colour.alpha_bits; }},
+    {EGL_BUFFER_SIZE, Match::at_least, 0, [](const Offer& c) { return c.color.bits(); }},
+    {EGL_RED_SIZE, Match::at_least, 0, [](const Offer& c) -> EGLint { return c.color.red_bits; }},
+    {EGL_GREEN_SIZE, Match::at_least, 0, [](const Offer& c) -> EGLint { return c.color.green_bits; }},
+    {EGL_BLUE_SIZE, Match::at_least, 0, [](const Offer& c) -> EGLint { return c.color.blue_bits; }},
+    {EGL_ALPHA_SIZE, Match::at_least, 0, [](const Offer& c) -> EGLint { return c.color.alpha_bits; }},
     {EGL_DEPTH_SIZE, Match::at_least, 0, [](const Offer& c) -> EGLint { return c.depth_stencil.depth_bits; }},
     {EGL_STENCIL_SIZE, Match::at_least, 0, [](const Offer& c) -> EGLint { return c.depth_stencil.stencil_bits; }},
     {EGL_SAMPLE_BUFFERS, Match::at_least, 0, [](const Offer& c) -> EGLint { return c.samples > 0; }},
@@ -96,7 +96,7 @@ struct Criteria : ConfigCriteria<Offer> {
   // Lower is better: the most bits in the channels that were asked for, then the least of everything (3.4.1.2).
   auto rank(const Offer& config) const {
     return std::tuple(-wanted_total(config, {EGL_RED_SIZE, EGL_GREEN_SIZE, EGL_BLUE_SIZE, EGL_ALPHA_SIZE}),
-                      config.colour.bits(), config.samples, config.depth_stencil.depth_bits,
+                      config.color.bits(), config.samples, config.depth_stencil.depth_bits,
                       config.depth_stencil.stencil_bits, config.id);
   }
 

@@ -61,7 +61,7 @@ SurfaceRequest parse_surface_attributes(EGLint type, const Config& config, const
   });
   if (has_texture_format != has_texture_target) fail(EGL_BAD_MATCH, "give a texture format and a target, or neither");
   if (has_texture_format) fail(EGL_BAD_ATTRIBUTE, "no config has EGL_BIND_TO_TEXTURE_RGB or EGL_BIND_TO_TEXTURE_RGBA");
-  if (request.srgb && config.colour.srgb_format == Format::none) {
+  if (request.srgb && config.color.srgb_format == Format::none) {
     fail(EGL_BAD_MATCH, "sRGB needs a config with 8 bits a channel");
   }
   return request;

@@ -15,7 +15,7 @@ struct XlibVisuals : SharedLibrary {
   TESSERA_IMPORT(XGetVisualInfo);
 };
 
-const ColourLayout& colour(const FbConfig& config) { return config.buffers->colour; }
+const ColorLayout& color(const FbConfig& config) { return config.buffers->color; }
 
 // The accumulation buffer takes no memory until it is used.
 int accum_bits(const FbConfig& config) { return config.buffers->samples == 0 ? 16 : 0; }
@@ -23,11 +23,11 @@ int accum_bits(const FbConfig& config) { return config.buffers->samples == 0 ? 1
 // Tables 3.1 and 3.4.
 constexpr ConfigAttribute<FbConfig> config_attributes[] = {
     {GLX_FBCONFIG_ID, Match::exact, dont_care, [](const FbConfig& c) { return c.id; }},
-    {GLX_BUFFER_SIZE, Match::at_least, 0, [](const FbConfig& c) { return colour(c).bits(); }},
-    {GLX_RED_SIZE, Match::at_least, 0, [](const FbConfig& c) -> int { return colour(c).red_bits; }},
-    {GLX_GREEN_SIZE, Match::at_least, 0, [](const FbConfig& c) -> int { return colour(c).green_bits; }},
-    {GLX_BLUE_SIZE, Match::at_least, 0, [](const FbConfig& c) -> int { return colour(c).blue_bits; }},
-    {GLX_ALPHA_SIZE, Match::at_least, 0, [](const FbConfig& c) -> int { return colour(c).alpha_bits; }},
+    {GLX_BUFFER_SIZE, Match::at_least, 0, [](const FbConfig& c) { return color(c).bits(); }},
+    {GLX_RED_SIZE, Match::at_least, 0, [](const FbConfig& c) -> int { return color(c).red_bits; }},
+    {GLX_GREEN_SIZE, Match::at_least, 0, [](const FbConfig& c) -> int { return color(c).green_bits; }},
+    {GLX_BLUE_SIZE, Match::at_least, 0, [](const FbConfig& c) -> int { return color(c).blue_bits; }},
+    {GLX_ALPHA_SIZE, Match::at_least, 0, [](const FbConfig& c) -> int { return color(c).alpha_bits; }},
     {GLX_DEPTH_SIZE, Match::at_least, 0, [](const FbConfig& c) -> int { return c.buffers->depth_stencil.depth_bits; }},
     {GLX_STENCIL_SIZE, Match::at_least, 0,
      [](const FbConfig& c) -> int { return c.buffers->depth_stencil.stencil_bits; }},
@@ -70,7 +70,7 @@ auto rank(const FbConfig& config, const Criteria& criteria) {
   const DepthStencilLayout& depth_stencil = config.buffers->depth_stencil;
   const auto depth_order = std::pair(depth_stencil.depth_bits > 0, -depth_stencil.depth_bits);  // None, then deepest.
   return std::tuple(-criteria.wanted_total(config, {GLX_RED_SIZE, GLX_GREEN_SIZE, GLX_BLUE_SIZE, GLX_ALPHA_SIZE}),
-                    colour(config).bits(), config.is_double_buffered, config.buffers->samples, depth_order,
+                    color(config).bits(), config.is_double_buffered, config.buffers->samples, depth_order,
                     depth_stencil.stencil_bits, config.visual_class != TrueColor, config.is_translucent, config.is_srgb,
                     config.id);
 }
@@ -113,16 +113,16 @@ int read_attribute(const FbConfig& config, int name, int* value) {
 std::vector<FbConfig> configs_for(const x11::VisualFormat& visual) {
   std::vector<FbConfig> found;
   for (const Config& buffers : configs()) {
-    if (!buffers.colour.is_enough_for(visual.colour_bits())) continue;
+    if (!buffers.color.is_enough_for(visual.color_bits())) continue;
     for (const bool is_double_buffered : {true, false}) {
       found.push_back({&buffers, is_double_buffered, false});
-      if (buffers.colour.srgb_format != Format::none) found.push_back({&buffers, is_double_buffered, true});
+      if (buffers.color.srgb_format != Format::none) found.push_back({&buffers, is_double_buffered, true});
     }
   }
   std::ranges::sort(found, {}, [](const FbConfig& config) {
     const DepthStencilLayout& depth_stencil = config.buffers->depth_stencil;
     return std::tuple(config.is_srgb, config.buffers->samples, -depth_stencil.depth_bits - depth_stencil.stencil_bits,
-                      -colour(config).bits(), !config.is_double_buffered);
+                      -color(config).bits(), !config.is_double_buffered);
   });
   return found;
 }
@@ -145,7 +145,7 @@ ScreenConfigs::ScreenConfigs(int screen, const x11::ScreenFormats& formats) {
       config.screen = screen;
       config.visual = visual.id;
       config.visual_class = visual.visual_class;
-      config.is_translucent = visual.depth > visual.colour_bits();
+      config.is_translucent = visual.depth > visual.color_bits();
     }
     for (size_t i = 0; i < visuals.size(); ++i) by_visual_[visuals[i]->id] = first + (i < offered.size() ? i : 0);
   }

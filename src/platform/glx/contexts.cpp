@@ -79,7 +79,7 @@ void check_compatible(const GlxContext& context, const GlxDrawable& drawable) {
   if (!context.config()) return;
   const auto differ = [](int a, int b) { return a != 0 && b != 0 && a != b; };
   const Config &ours = *context.config(), &theirs = drawable.config();
-  if (context.screen != drawable.screen || differ(ours.colour.red_bits, theirs.colour.red_bits) ||
+  if (context.screen != drawable.screen || differ(ours.color.red_bits, theirs.color.red_bits) ||
       differ(ours.depth_stencil.depth_bits, theirs.depth_stencil.depth_bits)) {
     fail(bad_match, "the context and the drawable were made with configs that do not go together");
   }

@@ -153,7 +153,7 @@ Ref<BufferSurface> surface_for(const BufferContext& context, GLenum type, Size s
   const std::optional<BufferFormat> format = find_buffer_format(context.format, type);
   if (!format) fail("a buffer of format {:#x} cannot have the type {:#x}", context.format, type);
   const auto surface =
-      make_ref<BufferSurface>(Config{0, format->colour, context.depth_stencil, 0}, size, format->layout);
+      make_ref<BufferSurface>(Config{0, format->color, context.depth_stencil, 0}, size, format->layout);
   if (old) surface->rows = old->rows;
   return surface;
 }
@@ -239,7 +239,7 @@ BufferAnswer with_surface(OSMesaContext handle, BufferAnswer (*ask)(BufferContex
   return answer;
 }
 
-BufferAnswer ask_for_colour(BufferContext& context, render::Recorder& recorder) {
+BufferAnswer ask_for_color(BufferContext& context, render::Recorder& recorder) {
   context.surface->copy_out_if_drawn(recorder);
   return {.kind = static_cast<GLint>(context.format), .memory = context.surface->buffer};
 }
@@ -249,7 +249,7 @@ BufferAnswer ask_for_depth(BufferContext& context, render::Recorder& recorder) {
   return {.kind = context.surface->bytes_per_depth_value(), .memory = context.surface->depth_values(recorder)};
 }
 
-void clamp_colours(bool always) {
+void clamp_colors(bool always) {
   require_current_context();
   const auto clamp_color = reinterpret_cast<PFNGLCLAMPCOLORPROC>(gl::get_proc_address("glClampColor"));
   clamp_color(GL_CLAMP_FRAGMENT_COLOR, always ? GL_TRUE : GL_FIXED_ONLY);
@@ -299,7 +299,7 @@ void OSMesaGetIntegerv(GLint name, GLint* value) {
 }
 
 void OSMesaColorClamp(GLboolean enable) {
-  guarded(__func__, [&] { osmesa::clamp_colours(enable); });
+  guarded(__func__, [&] { osmesa::clamp_colors(enable); });
 }
 
 GLboolean OSMesaGetDepthBuffer(OSMesaContext context, GLint* width, GLint* height, GLint* bytes_per_value,
@@ -309,7 +309,7 @@ GLboolean OSMesaGetDepthBuffer(OSMesaContext context, GLint* width, GLint* heigh
 }
 
 GLboolean OSMesaGetColorBuffer(OSMesaContext context, GLint* width, GLint* height, GLint* format, void** buffer) {
-  return guarded(__func__, [&] { return osmesa::with_surface(context, osmesa::ask_for_colour); })
+  return guarded(__func__, [&] { return osmesa::with_surface(context, osmesa::ask_for_color); })
       .give(width, height, format, buffer);
 }
 

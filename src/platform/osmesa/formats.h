@@ -9,8 +9,8 @@ namespace tessera::platform::osmesa {
 
 // What an OSMesa format and a type of component come to.
 struct BufferFormat {
-  ColourLayout colour;  // Of the image that is drawn into.
-  TexelLayout layout;   // Of the program's buffer.
+  ColorLayout color;   // Of the image that is drawn into.
+  TexelLayout layout;  // Of the program's buffer.
 };
 
 bool is_format(unsigned format);

@@ -19,7 +19,7 @@ class Compositor final : public WindowSystem {
 
   std::unique_ptr<Presenter> open(DrawableKind kind, uintptr_t handle, const Config& config) override {
     if (kind != DrawableKind::window) return nullptr;
-    return open_window(connection_, reinterpret_cast<wl_egl_window*>(handle), config.colour.alpha_bits > 0);
+    return open_window(connection_, reinterpret_cast<wl_egl_window*>(handle), config.color.alpha_bits > 0);
   }
 
  private:

@@ -20,7 +20,7 @@ struct VisualFormat {
   uint8_t row_alignment = 4;  // In bytes.
   TexelLayout layout;         // Alpha has whatever bits the colours leave.
 
-  int colour_bits() const { return layout.channels[0].bits + layout.channels[1].bits + layout.channels[2].bits; }
+  int color_bits() const { return layout.channels[0].bits + layout.channels[1].bits + layout.channels[2].bits; }
 };
 
 struct ScreenFormats {

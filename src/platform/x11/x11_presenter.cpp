@@ -108,7 +108,7 @@ class X11Presenter final : public Presenter {
     if (!native_) return std::nullopt;
     Frame frame = frame_at(reinterpret_cast<std::byte*>(xcb().xcb_get_image_data(native_.get())), *now);
     if (static_cast<size_t>(xcb().xcb_get_image_data_length(native_.get())) < frame.pitch * now->height) return {};
-    if (visual_.depth == visual_.colour_bits()) frame.layout.channels[3] = {};
+    if (visual_.depth == visual_.color_bits()) frame.layout.channels[3] = {};
     return frame;
   }
 

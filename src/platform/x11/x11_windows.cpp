@@ -18,7 +18,7 @@ class X11Windows final : public WindowSystem {
   // Presenting converts, so one visual serves all. A program that asks for no particular depth gets the smallest
   // config, so those with less than the screen shows are kept from windows.
   std::optional<NativeVisual> visual_of(const Config& config) const override {
-    if (!config.colour.is_enough_for(visual_.colour_bits())) return std::nullopt;
+    if (!config.color.is_enough_for(visual_.color_bits())) return std::nullopt;
     return NativeVisual{static_cast<int>(visual_.id), visual_.visual_class};
   }
 

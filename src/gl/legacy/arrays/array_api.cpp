@@ -57,6 +57,7 @@ struct LegacyArray {
 
 // GL 4.6 compatibility, table 10.3.
 constexpr LegacyArray legacy_arrays[] = {
+    // name, pointer, location, least size, normalizes, types, types in OpenGL ES
     {GL_VERTEX_ARRAY, GL_VERTEX_ARRAY_POINTER, position_array, 2, false, signed_words | halves | reals | packed,
      bytes | signed_words | reals},
     {GL_TEXTURE_COORD_ARRAY, GL_TEXTURE_COORD_ARRAY_POINTER, texture_coordinate, 1, false,
@@ -88,6 +89,7 @@ struct InterleavedFormat {
 
 // GL 4.6 compatibility, table 10.5.
 constexpr InterleavedFormat interleaved_formats[] = {
+    // name, coordinates, colours and their type, normals, positions
     {GL_V2F, 0, 0, GL_FLOAT, 0, 2},
     {GL_V3F, 0, 0, GL_FLOAT, 0, 3},
     {GL_C4UB_V2F, 0, 4, GL_UNSIGNED_BYTE, 0, 2},

@@ -164,7 +164,7 @@ void set_packed_attribute(Context& context, uint32_t location, int components, G
 }
 
 void set_packed_texture_coordinate(Context& context, GLenum unit, int components, GLenum type, const GLuint* value) {
-  if (const auto unpacked = unpack_attribute(context, components, type, false, value))
+  if (const auto unpacked = unpack_attribute(context, components, type, /*normalized=*/false, value))
     set_texture_coordinate(context, unit, std::bit_cast<AttributeVector>(*unpacked));
 }
 

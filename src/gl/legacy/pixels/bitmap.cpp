@@ -7,7 +7,7 @@ namespace {
 
 // Calls `visit` with the byte and the mask of each pixel, in order.
 template <class Visit>
-void for_each_bit(render::Recorder& recorder, const ClientPixels& pixels, const Extent& size, Visit visit) {
+void for_each_pixel(render::Recorder& recorder, const ClientPixels& pixels, const Extent& size, Visit visit) {
   if (size.is_empty() || is_null(pixels.place)) return;
   auto* const start = reinterpret_cast<uint8_t*>(render::wait_for_pixels(recorder, pixels.place));
   const auto row_pitch = static_cast<ptrdiff_t>(pixels.place.row_pitch);  // Negative under GL_PACK_INVERT_MESA.
@@ -32,13 +32,13 @@ std::optional<ClientPixels> locate_bitmap(Context& context, Direction direction,
 std::vector<uint8_t> unpack_bits(render::Recorder& recorder, const ClientPixels& from, const Extent& size) {
   std::vector<uint8_t> bits(size_t{1} * size.width * size.height * size.depth);
   uint8_t* next = bits.data();
-  for_each_bit(recorder, from, size, [&](uint8_t byte, int mask) { *next++ = (byte & mask) != 0; });
+  for_each_pixel(recorder, from, size, [&](uint8_t byte, int mask) { *next++ = (byte & mask) != 0; });
   return bits;
 }
 
 void pack_bits(render::Recorder& recorder, const ClientPixels& to, const Extent& size, std::span<const uint8_t> bits) {
   const uint8_t* next = bits.data();
-  for_each_bit(recorder, to, size, [&](uint8_t& byte, int mask) { byte = *next++ & 1 ? byte | mask : byte & ~mask; });
+  for_each_pixel(recorder, to, size, [&](uint8_t& byte, int mask) { byte = *next++ & 1 ? byte | mask : byte & ~mask; });
 }
 
 std::optional<std::vector<uint8_t>> unpack_bitmap(Context& context, GLsizei width, GLsizei height, const void* data) {

@@ -14,13 +14,13 @@ DriverDraw::DriverDraw(Context& context, const PipelineOverride& stages)
       raster_(context.state<RasterState>()),
       was_feedback_paused_(std::exchange(context.state<FeedbackState>().bound->is_paused, true)) {
   flush_feedback_state(context);
-  count_primitives(context, false);
+  count_primitives(context, /*counts=*/false);
   context.state<LegacyPipeline>().set_override(context, stages);
   context.mark_dirty(Dirty::raster | Dirty::viewport);
 }
 
 DriverDraw::~DriverDraw() {
-  count_primitives(context_, true);
+  count_primitives(context_, /*counts=*/true);
   context_.state<FeedbackState>().bound->is_paused = was_feedback_paused_;
   flush_feedback_state(context_);
   context_.state<RasterState>() = raster_;

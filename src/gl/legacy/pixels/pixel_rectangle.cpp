@@ -91,7 +91,7 @@ Box PixelRectangle::visible_source() const {
 // A blit's corners are whole pixels, so this is exact only for whole zoom factors.
 void PixelRectangle::blit(render::Image& image, uint32_t point, uint8_t stencil_write_mask) const {
   const render::Attachment target =
-      target_of(draw_framebuffer(context_).status().images[point], aspect_at(point), false);
+      target_of(draw_framebuffer(context_).status().images[point], aspect_at(point), /*applies_srgb=*/false);
   if (!target.image) return;
   const auto edge = [](const Span& span, int32_t source) {
     return static_cast<int32_t>(
@@ -120,7 +120,7 @@ void PixelRectangle::store(render::Image& image) const {
 bool PixelRectangle::can_blit_color() const {
   if (std::abs(columns_.zoom) != 1 || std::abs(rows_.zoom) != 1) return false;
   if (!LegacyPipeline::is_fixed_function(context_, shader::Stage::fragment)) return false;
-  const shader::FixedFragmentKey shading = fixed_fragment_key(context_, false);
+  const shader::FixedFragmentKey shading = fixed_fragment_key(context_, /*has_fixed_vertex_stage=*/false);
   const FragmentState& state = context_.state<FragmentState>();
   const auto is_plain = [](const ColorOutput& output) { return !output.blend && output.write_mask == 0xf; };
   return shading.enabled_units == 0 && !shading.adds_secondary_color && shading.fog == shader::FogMode::none &&

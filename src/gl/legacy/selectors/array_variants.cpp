@@ -37,7 +37,7 @@ void get_array_state(Context& context, GLenum name, OutputValues out) {
 }
 
 void get_indexed_array_state(Context& context, GLuint index, GLenum name, OutputValues out) {
-  if (!is_coordinate_array_state(name)) return get_vertex_attrib(context, index, name, Ints::to_float, out);
+  if (!is_coordinate_array_state(name)) return get_vertex_attrib(context, index, name, Conversion::to_float, out);
   with_client_texture_unit(context, GL_TEXTURE0 + index, call<get_state>(name, out));
 }
 

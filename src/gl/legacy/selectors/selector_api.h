@@ -68,8 +68,8 @@ void get_named_programiv_ext(Context&, GLuint name, GLenum target, GLenum parame
 // GL: VertexArrayEdgeFlagOffsetEXT -> $0, $1, $3, call<legacy_pointer>(GL_EDGE_FLAG_ARRAY, 1, GL_UNSIGNED_BYTE, $2, as_pointer($3))
 // GL: VertexArrayMultiTexCoordOffsetEXT -> $0, $1, $6, call<coordinate_pointer_of_unit>($2, $3, $4, $5, as_pointer($6))
 // GL: VertexArrayVertexAttribOffsetEXT -> $0, $1, $7, call<vertex_attrib_pointer>($2, $3, $4, normalized_if($5), $6, as_pointer($7))
-// GL: VertexArrayVertexAttribIOffsetEXT -> $0, $1, $6, call<vertex_attrib_pointer>($2, $3, $4, Ints::kept, $5, as_pointer($6))
-// GL: VertexArrayVertexAttribLOffsetEXT -> $0, $1, $6, call<vertex_attrib_pointer>($2, $3, $4, Ints::wide, $5, as_pointer($6))
+// GL: VertexArrayVertexAttribIOffsetEXT -> $0, $1, $6, call<vertex_attrib_pointer>($2, $3, $4, Conversion::integer, $5, as_pointer($6))
+// GL: VertexArrayVertexAttribLOffsetEXT -> $0, $1, $6, call<vertex_attrib_pointer>($2, $3, $4, Conversion::wide, $5, as_pointer($6))
 void with_array_and_buffer(Context&, GLuint array, GLuint buffer, GLintptr offset, SelectedCommand command);
 
 // GL: EnableVertexArrayEXT -> $0, call<set_array_or_unit_state>($1, true)
@@ -78,8 +78,8 @@ void with_array_and_buffer(Context&, GLuint array, GLuint buffer, GLintptr offse
 // GL: DisableVertexArrayAttribEXT -> $0, call<set_array_enabled>($0, $1, false)
 // GL: VertexArrayBindVertexBufferEXT -> $0, call<bind_vertex_buffer>($0, $1, $2, $3, $4)
 // GL: VertexArrayVertexAttribFormatEXT -> $0, call<vertex_attrib_format>($0, $1, $2, $3, normalized_if($4), $5)
-// GL: VertexArrayVertexAttribIFormatEXT -> $0, call<vertex_attrib_format>($0, $1, $2, $3, Ints::kept, $4)
-// GL: VertexArrayVertexAttribLFormatEXT -> $0, call<vertex_attrib_format>($0, $1, $2, $3, Ints::wide, $4)
+// GL: VertexArrayVertexAttribIFormatEXT -> $0, call<vertex_attrib_format>($0, $1, $2, $3, Conversion::integer, $4)
+// GL: VertexArrayVertexAttribLFormatEXT -> $0, call<vertex_attrib_format>($0, $1, $2, $3, Conversion::wide, $4)
 // GL: VertexArrayVertexAttribBindingEXT -> $0, call<vertex_attrib_binding>($0, $1, $2)
 // GL: VertexArrayVertexBindingDivisorEXT -> $0, call<vertex_binding_divisor>($0, $1, $2)
 // GL: VertexArrayVertexAttribDivisorEXT -> $0, call<vertex_attrib_divisor>($1, $2)
