@@ -27,6 +27,7 @@ enum class Chapter : uint8_t {
   pixels,
   // These exist only in a context with fixed function.
   immediate,
+  legacy_arrays,
   lists,
   attribute_stacks,
   transform,

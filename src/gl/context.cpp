@@ -9,6 +9,7 @@
 #include "gl/draw/patch_state.h"
 #include "gl/feedback/feedback_state.h"
 #include "gl/framebuffer/framebuffer_state.h"
+#include "gl/legacy/arrays/array_state.h"
 #include "gl/legacy/assembly/assembly_state.h"
 #include "gl/legacy/attribute_stack/attribute_stacks.h"
 #include "gl/legacy/evaluators/evaluator_state.h"
@@ -78,6 +79,7 @@ Context::Context(const ContextConfig& config, Context* share)
   create<PixelTransferState>(chapters_);
   create<AccumulationState>(chapters_);
   create<ImmediateState>(chapters_);
+  create<LegacyArrayState>(chapters_);
   create<ListState>(chapters_);
   create<AttributeStacks>(chapters_);
 }

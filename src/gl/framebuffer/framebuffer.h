@@ -124,4 +124,7 @@ class Framebuffer : public Object {
   bool has_had_drawable_ = false;
 };
 
+// The points of a framebuffer object that `attachment` names. None after an error.
+PointSet parse_attachment(Context& context, GLenum attachment);
+
 }  // namespace tessera::gl

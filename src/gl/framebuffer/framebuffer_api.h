@@ -33,16 +33,19 @@ GLboolean is_framebuffer(Context& context, GLuint name);
 void bind_framebuffer(Context& context, GLenum target, GLuint name);
 // GL: Check(Named)?FramebufferStatus(EXT)? -> ${framebuffer target is_ext}
 GLenum check_framebuffer_status(Context& context, const FramebufferChoice& choice);
+// GL: (Named)?FramebufferParameteri(EXT)? -> ${framebuffer target is_ext}, $1, $2
+void framebuffer_parameter(Context& context, const FramebufferChoice& choice, GLenum pname, GLint value);
+// GL: Get(Named)?FramebufferParameteriv(EXT)? -> ${framebuffer target is_ext}, $1, $2
+void get_framebuffer_parameter(Context& context, const FramebufferChoice& choice, GLenum pname, OutputValues out);
+
+// color_buffers.cpp
+
 // GL: ((Named)?Framebuffer)?DrawBuffer(EXT)? -> ${framebuffer is_ext}, $-1
 void draw_buffer(Context& context, const FramebufferChoice& choice, GLenum buffer);
 // GL: ((Named)?Framebuffer)?DrawBuffers(EXT)? -> ${framebuffer is_ext}, $-2, $-1
 void draw_buffers(Context& context, const FramebufferChoice& choice, GLsizei count, const GLenum* buffers);
 // GL: ((Named)?Framebuffer)?ReadBuffer(EXT)? -> ${framebuffer is_ext}, $-1
 void read_buffer(Context& context, const FramebufferChoice& choice, GLenum buffer);
-// GL: (Named)?FramebufferParameteri(EXT)? -> ${framebuffer target is_ext}, $1, $2
-void framebuffer_parameter(Context& context, const FramebufferChoice& choice, GLenum pname, GLint value);
-// GL: Get(Named)?FramebufferParameteriv(EXT)? -> ${framebuffer target is_ext}, $1, $2
-void get_framebuffer_parameter(Context& context, const FramebufferChoice& choice, GLenum pname, OutputValues out);
 
 // sample_locations.cpp
 
@@ -69,13 +72,16 @@ void framebuffer_texture_image(Context& context, int dimensions, const Framebuff
 // GL: (Named)?FramebufferTextureLayer(EXT)? -> ${framebuffer target is_ext}, $1, $2, $3, $4
 void framebuffer_texture_layer(Context& context, const FramebufferChoice& choice, GLenum attachment, GLuint name,
                                GLint level, GLint layer);
-// GL: Get(Named)?FramebufferAttachmentParameteriv(EXT)? -> ${framebuffer target is_ext}, $1, $2, $3
-void get_attachment_parameter(Context& context, const FramebufferChoice& choice, GLenum attachment, GLenum pname,
-                              OutputValues out);
 // GL: Invalidate(Sub)?Framebuffer|InvalidateNamedFramebuffer(Sub)?Data|DiscardFramebufferEXT ->
 //     ${framebuffer target}, $1, $2, {$width|0, $height|0, 1}
 void invalidate_framebuffer(Context& context, const FramebufferChoice& choice, GLsizei count, const GLenum* attachments,
                             const Extent& size);
+
+// attachment_queries.cpp
+
+// GL: Get(Named)?FramebufferAttachmentParameteriv(EXT)? -> ${framebuffer target is_ext}, $1, $2, $3
+void get_attachment_parameter(Context& context, const FramebufferChoice& choice, GLenum attachment, GLenum pname,
+                              OutputValues out);
 
 // clears.cpp
 

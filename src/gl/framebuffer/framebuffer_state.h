@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "base/ref.h"
+#include "format/texel_layout.h"
 #include "gl/chapter.h"
 #include "gl/framebuffer/framebuffer_choice.h"
 #include "render/rect.h"
@@ -17,6 +18,7 @@ class Object;
 class Renderbuffer;
 struct FramebufferStatus;
 struct ImplicitSamples;
+struct InternalFormat;
 
 struct FramebufferState : ChapterState {
   static constexpr Chapter chapter = Chapter::framebuffers;
@@ -62,6 +64,10 @@ uint32_t draw_framebuffer_samples(Context& context);
 // Counts the draw buffers up to the last that is not GL_NONE.
 uint32_t draw_buffer_count(Context& context);
 
+// Null if the first draw buffer has no image.
+const InternalFormat* first_drawn_format(Context& context);
+// Whether the texels of any colour buffer of the draw framebuffer pass the test.
+bool has_color_buffer(Context& context, bool (*test)(const TexelLayout&));
 // Whether no colour buffer of the draw framebuffer holds floats or integers.
 bool draws_fixed_point(Context& context);
 // Whether each of them also holds only values from 0 to 1.

@@ -73,10 +73,6 @@ Query* active_query(Context& context, const QueryTarget& target, GLuint index) {
   return query && query->target == target.name ? query : nullptr;
 }
 
-bool check_inactive(Context& context, const Query& query) {
-  return !query.active || context.reject(GL_INVALID_OPERATION, "query {} is active", query.name());
-}
-
 // The query that is about to take a new result. Its first use creates it, and fixes its target.
 Ref<Query> query_to_start(Context& context, GLuint name, GLenum target) {
   const UnusedName unused = context.is_es() ? UnusedName::rejected : UnusedName::allowed_outside_core;
@@ -91,13 +87,6 @@ Ref<Query> query_to_start(Context& context, GLuint name, GLenum target) {
     return query;
   }
   return nullptr;
-}
-
-uint64_t wait_for_result(Context& context, const Query& query) {
-  context.recorder().wait_until_idle(*query.result, render::Access::read);
-  const uint64_t value = query.result->value - (query.start ? query.start->value.load() : 0);
-  const QueryTarget* target = find_target(query.target);
-  return target && target->is_boolean ? value != 0 : value;
 }
 
 Ref<Query> checked_readable_query(Context& context, GLuint name, GLenum parameter) {
@@ -147,6 +136,17 @@ Query::Query(GLuint name, GLenum target) : Object(GL_QUERY, name), target(target
 Query::~Query() = default;
 
 std::span<const StateVariable> QueryState::variables() const { return query_variables; }
+
+bool check_inactive(Context& context, const Query& query) {
+  return !query.active || context.reject(GL_INVALID_OPERATION, "query {} is active", query.name());
+}
+
+uint64_t wait_for_result(Context& context, const Query& query) {
+  context.recorder().wait_until_idle(*query.result, render::Access::read);
+  const uint64_t value = query.result->value - (query.start ? query.start->value.load() : 0);
+  const QueryTarget* target = find_target(query.target);
+  return target && target->is_boolean ? value != 0 : value;
+}
 
 void gen_queries(Context& context, GLsizei count, GLuint* names) {
   generate_names(context, NameSpace::query, count, names);
@@ -251,38 +251,6 @@ void get_query_buffer_object(Context& context, GLuint name, GLuint buffer_name, 
   if (const Ref<Buffer> buffer = checked_object<Buffer>(context, buffer_name)) {
     write_to_buffer(context, *query, parameter, *buffer, offset, type);
   }
-}
-
-void begin_conditional_render(Context& context, GLuint name, GLenum mode) {
-  QueryState& state = context.state<QueryState>();
-  if (state.condition) return context.raise(GL_INVALID_OPERATION, "conditional rendering has already begun");
-  const bool inverted = is_one_of(mode, {GL_QUERY_WAIT_INVERTED, GL_QUERY_NO_WAIT_INVERTED,
-                                         GL_QUERY_BY_REGION_WAIT_INVERTED, GL_QUERY_BY_REGION_NO_WAIT_INVERTED});
-  if (!inverted &&
-      !is_one_of(mode, {GL_QUERY_WAIT, GL_QUERY_NO_WAIT, GL_QUERY_BY_REGION_WAIT, GL_QUERY_BY_REGION_NO_WAIT})) {
-    return context.raise(GL_INVALID_ENUM, "mode {} is not a mode of conditional rendering", EnumName{mode});
-  }
-  const Ref<Query> query = find_object<Query>(context, name);
-  if (!query) return context.raise(GL_INVALID_VALUE, "id {} is not a query that has been begun", name);
-  if (!is_one_of(query->target, {GL_SAMPLES_PASSED, GL_ANY_SAMPLES_PASSED, GL_ANY_SAMPLES_PASSED_CONSERVATIVE,
-                                 GL_TRANSFORM_FEEDBACK_OVERFLOW, GL_TRANSFORM_FEEDBACK_STREAM_OVERFLOW})) {
-    return context.raise(GL_INVALID_OPERATION, "query {} is neither an occlusion query nor one of overflow", name);
-  }
-  if (!check_inactive(context, *query)) return;
-  state.condition = query;
-  state.condition_inverted = inverted;
-}
-
-void end_conditional_render(Context& context) {
-  QueryState& state = context.state<QueryState>();
-  if (!state.condition) return context.raise(GL_INVALID_OPERATION, "conditional rendering has not begun");
-  state.condition = nullptr;
-}
-
-// Waits even in the modes that need not, so that the picture does not depend on timing.
-bool passes_render_condition(Context& context) {
-  const QueryState& state = context.state<QueryState>();
-  return !state.condition || (wait_for_result(context, *state.condition) != 0) != state.condition_inverted;
 }
 
 }  // namespace tessera::gl

@@ -35,6 +35,10 @@ struct QueryState : ChapterState {
   bool condition_inverted = false;
 };
 
+// Raises GL_INVALID_OPERATION if the query has begun and not ended.
+bool check_inactive(Context& context, const Query& query);
+uint64_t wait_for_result(Context& context, const Query& query);
+
 // Whether draws add to the active queries other than those of samples. The driver's own draws do not.
 void count_primitives(Context& context, bool counts);
 

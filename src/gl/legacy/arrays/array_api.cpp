@@ -3,12 +3,13 @@
 #include <algorithm>
 
 #include "gl/checks.h"
+#include "gl/legacy/arrays/array_state.h"
 #include "gl/legacy/arrays/legacy_arrays.h"
 #include "gl/legacy/fixed_function/parameters.h"
-#include "gl/legacy/immediate/immediate_state.h"
 #include "gl/state/get_api.h"
 #include "gl/state_rows.h"
 #include "gl/vertex/array_format.h"
+#include "gl/vertex/vertex_state.h"
 
 namespace tessera::gl {
 namespace {
@@ -117,7 +118,7 @@ struct InterleavedPart {
 }  // namespace
 
 uint32_t legacy_array_index(Context& context, uint32_t array) {
-  return array == texture_coordinate ? array + context.state<ImmediateState>().client_texture_unit : array;
+  return array == texture_coordinate ? array + context.state<LegacyArrayState>().client_texture_unit : array;
 }
 
 void enable_array(Context& context, uint32_t index, bool enabled) {
@@ -155,7 +156,7 @@ void set_client_state(Context& context, GLenum name, bool enabled) {
 }
 
 void client_active_texture(Context& context, GLenum unit) {
-  if (check_coordinate_set(context, unit)) context.state<ImmediateState>().client_texture_unit = unit - GL_TEXTURE0;
+  if (check_coordinate_set(context, unit)) context.state<LegacyArrayState>().client_texture_unit = unit - GL_TEXTURE0;
 }
 
 void interleaved_arrays(Context& context, GLenum name, GLsizei stride, const void* pointer) {
@@ -188,7 +189,7 @@ void interleaved_arrays(Context& context, GLenum name, GLsizei stride, const voi
 
 // Each draw copies only the elements that it uses, so the promise not to change them is only remembered.
 void lock_arrays(Context& context, GLint first, GLsizei count) {
-  ImmediateState& state = context.state<ImmediateState>();
+  LegacyArrayState& state = context.state<LegacyArrayState>();
   if (!check_not_negative(context, "first", first)) return;
   if (count <= 0) return context.raise(GL_INVALID_VALUE, "count is {}, but must be positive", count);
   if (state.locked_count != 0) return context.raise(GL_INVALID_OPERATION, "the arrays are already locked");
@@ -197,7 +198,7 @@ void lock_arrays(Context& context, GLint first, GLsizei count) {
 }
 
 void unlock_arrays(Context& context) {
-  ImmediateState& state = context.state<ImmediateState>();
+  LegacyArrayState& state = context.state<LegacyArrayState>();
   if (state.locked_count == 0) return context.raise(GL_INVALID_OPERATION, "the arrays are not locked");
   state.locked_first = state.locked_count = 0;
 }

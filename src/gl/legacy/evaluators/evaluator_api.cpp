@@ -6,11 +6,9 @@
 #include <utility>
 
 #include "gl/checks.h"
-#include "gl/legacy/attribute_stack/saved_attributes.h"
 #include "gl/legacy/evaluators/evaluator_state.h"
 #include "gl/legacy/immediate/immediate.h"
 #include "gl/legacy/lists/recording.h"
-#include "gl/state_rows.h"
 #include "gl/texture/texture_state.h"
 #include "gl/vertex/vertex_state.h"
 
@@ -38,16 +36,10 @@ constexpr QuantityInfo quantities[Quantity::count] = {
     {legacy_attribute::position, 4},
 };
 
-constexpr GLenum first_targets[] = {GL_MAP1_COLOR_4, GL_MAP2_COLOR_4};
-
-Evaluator& evaluator_of(Context& context, int dimensions) {
-  return context.state<EvaluatorState>().evaluators[dimensions - 1];
-}
-
 int dimensions_of(GLenum target) { return target < GL_MAP2_COLOR_4 ? 1 : 2; }
 
 std::optional<Quantity> quantity_of(GLenum target, int dimensions) {
-  const GLenum distance = target - first_targets[dimensions - 1];
+  const GLenum distance = target - first_map_targets[dimensions - 1];
   return distance < Quantity::count ? std::optional(static_cast<Quantity>(distance)) : std::nullopt;
 }
 
@@ -56,45 +48,6 @@ const BezierPatch& patch_of(Evaluator& evaluator, Quantity quantity) {
   if (patch.points.empty()) patch.points = {quantities[quantity].initial};
   return patch;
 }
-
-// ---- State tables ----
-
-template <int dimensions, size_t quantity>
-constexpr Capability map_row() {
-  return {first_targets[dimensions - 1] + GLenum{quantity},
-          [](Context& context, GLuint) { return evaluator_of(context, dimensions).maps[quantity].is_enabled; },
-          [](Context& context, GLuint, bool enabled) {
-            evaluator_of(context, dimensions).maps[quantity].is_enabled = enabled;
-          }};
-}
-
-template <size_t... quantity>
-constexpr auto make_capabilities(std::index_sequence<quantity...>) {
-  return std::array{map_row<1, quantity>()..., map_row<2, quantity>()...,
-                    flag_row<&EvaluatorState::auto_normal, Dirty::none>(GL_AUTO_NORMAL)};
-}
-constexpr auto evaluator_capabilities = make_capabilities(std::make_index_sequence<Quantity::count>());
-
-template <int dimensions>
-void put_grid_domain(Context& context, GLuint, OutputValues out) {
-  for (const auto& axis : std::span(evaluator_of(context, dimensions).grid).first(dimensions))
-    out.put(axis.first, axis.last);
-}
-
-template <int dimensions>
-void put_grid_segments(Context& context, GLuint, OutputValues out) {
-  for (const auto& axis : std::span(evaluator_of(context, dimensions).grid).first(dimensions)) out.put(axis.segments);
-}
-
-constexpr StateVariable evaluator_variables[] = {
-    {GL_MAP1_GRID_DOMAIN, put_grid_domain<1>},
-    {GL_MAP2_GRID_DOMAIN, put_grid_domain<2>},
-    {GL_MAP1_GRID_SEGMENTS, put_grid_segments<1>},
-    {GL_MAP2_GRID_SEGMENTS, put_grid_segments<2>},
-    constant_row<max_evaluator_order>(GL_MAX_EVAL_ORDER),
-};
-
-// ---- Defining maps ----
 
 struct GivenAxis {
   BezierPatch::Axis axis;
@@ -130,8 +83,6 @@ void define_map(Context& context, int dimensions, GLenum target, GivenAxis u, Gi
   }
   evaluator_of(context, dimensions).maps[*quantity].patch = std::move(patch);
 }
-
-// ---- Evaluating ----
 
 // Of several maps for one attribute, the one with most components counts.
 std::optional<Quantity> last_enabled(const Evaluator& evaluator, Quantity first, Quantity last) {
@@ -188,13 +139,6 @@ void draw_run(Context& context, GLenum mode, GLint first, GLint last, Visit visi
 }
 
 }  // namespace
-
-std::span<const StateVariable> EvaluatorState::variables() const { return evaluator_variables; }
-std::span<const Capability> EvaluatorState::capabilities() const { return evaluator_capabilities; }
-
-void EvaluatorState::push_attributes(Context&, SavedAttributes& saved) {
-  if (saved.has(GL_EVAL_BIT)) saved.keep(evaluators[0].grid, evaluators[1].grid);
-}
 
 int64_t control_point_count(GLenum target, GLint stride, GLint order, GLint second_stride, GLint second_order) {
   const std::optional<Quantity> quantity = quantity_of(target, dimensions_of(target));

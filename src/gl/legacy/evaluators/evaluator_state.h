@@ -47,4 +47,9 @@ struct EvaluatorState final : ChapterState {
   bool auto_normal = false;
 };
 
+// Of curves, and of surfaces. The other targets follow in the order of the quantities.
+inline constexpr GLenum first_map_targets[] = {GL_MAP1_COLOR_4, GL_MAP2_COLOR_4};
+
+EvaluatorState::Evaluator& evaluator_of(Context& context, int dimensions);
+
 }  // namespace tessera::gl

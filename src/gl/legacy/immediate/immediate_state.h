@@ -8,13 +8,11 @@
 
 namespace tessera::gl {
 
-// Immediate mode, and the legacy side of vertex arrays. The arrays and current values themselves are in VertexState.
+// The current values themselves are in VertexState.
 struct ImmediateState : ChapterState {
   static constexpr Chapter chapter = Chapter::immediate;
   std::span<const StateVariable> variables() const override;
-  std::span<const Capability> capabilities() const override;
   void push_attributes(Context& context, SavedAttributes& saved) override;
-  void push_client_attributes(Context& context, SavedAttributes& saved) override;
 
   VertexBatch batch;
   GLenum open_mode = GL_POINTS;   // Of the last glBegin.
@@ -24,10 +22,6 @@ struct ImmediateState : ChapterState {
   // displaced until it ends.
   uint8_t varying_material = 0;
   std::array<AttributeValue, 8> displaced;
-
-  uint32_t client_texture_unit = 0;
-  GLint locked_first = 0;
-  GLsizei locked_count = 0;
 };
 
 }  // namespace tessera::gl

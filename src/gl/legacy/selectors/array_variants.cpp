@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "gl/checks.h"
+#include "gl/legacy/arrays/array_state.h"
 #include "gl/legacy/arrays/legacy_arrays.h"
-#include "gl/legacy/immediate/immediate_state.h"
 #include "gl/legacy/selectors/selector_api.h"
 
 namespace tessera::gl {
@@ -25,7 +25,7 @@ bool is_coordinate_array_state(GLenum name) {
 }
 
 void get_array_state(Context& context, GLenum name, OutputValues out) {
-  const ImmediateState& arrays = context.state<ImmediateState>();
+  const LegacyArrayState& arrays = context.state<LegacyArrayState>();
   const auto has_name = [&](auto rows) {
     return std::ranges::count(rows, name, [](const auto& row) { return row.name; }) != 0;
   };

@@ -3,10 +3,10 @@
 #include "base/scoped_value.h"
 #include "gl/buffer/buffer_state.h"
 #include "gl/checks.h"
+#include "gl/legacy/arrays/array_state.h"
 #include "gl/legacy/assembly/assembly_state.h"
 #include "gl/legacy/attribute_stack/attribute_stack_api.h"
 #include "gl/legacy/fixed_function/transform_state.h"
-#include "gl/legacy/immediate/immediate_state.h"
 #include "gl/names.h"
 #include "gl/pixels/pixel_state.h"
 #include "gl/texture/lookup.h"
@@ -35,7 +35,7 @@ void with_client_texture_unit(Context& context, GLenum unit, SelectedCommand com
   if (!check_index(context, "the set of texture coordinates", unit - GL_TEXTURE0,
                    shader::limits::max_texture_coordinates))
     return;
-  const ScopedValue selected(context.state<ImmediateState>().client_texture_unit, unit - GL_TEXTURE0);
+  const ScopedValue selected(context.state<LegacyArrayState>().client_texture_unit, unit - GL_TEXTURE0);
   command(context);
 }
 
@@ -91,7 +91,7 @@ void reset_client_attributes(Context& context, GLbitfield mask, bool pushes_firs
     vertices.primitive_restart = vertices.restarts_at_fixed_index = false;
     vertices.restart_index = 0;
     buffers[BufferTarget::array] = nullptr;
-    context.state<ImmediateState>().client_texture_unit = 0;
+    context.state<LegacyArrayState>().client_texture_unit = 0;
     context.mark_dirty(Dirty::vertex_array);
   }
 }
