@@ -87,4 +87,12 @@ gl::Context* current_gl_context() {
 bool make_current(const Binding& binding) { return rebind(thread_binding(), binding); }
 void release_current() { rebind(thread_binding(), {}); }
 
+void finish_current_context() {
+  if (gl::Context* context = current_gl_context()) gl::finish(*context);
+}
+
+void load_current_surface() {
+  if (const Ref<Surface>& surface = current_binding().draw) surface->load_native_contents(current_gl_context());
+}
+
 }  // namespace tessera::platform

@@ -54,4 +54,8 @@ gl::Context* current_gl_context();  // Null if there is none.
 [[nodiscard]] bool make_current(const Binding& binding);
 void release_current();
 
+// The two directions in which a program orders its drawing against the window system's.
+void finish_current_context();
+void load_current_surface();
+
 }  // namespace tessera::platform

@@ -2,14 +2,14 @@
 
 #include <EGL/egl.h>
 
+#include "platform/attribute_list.h"
 #include "platform/egl/error.h"
 
 namespace tessera::platform::egl {
 
-// Calls visit(name, value) for each pair of a list that ends with EGL_NONE. A null list is empty.
 template <class Value, class Visit>
 void for_each_attribute(const Value* list, Visit visit) {
-  for (; list && list[0] != EGL_NONE; list += 2) visit(list[0], list[1]);
+  for_each_pair<EGL_NONE>(list, visit);
 }
 
 [[noreturn]] inline void fail_attribute(EGLAttrib name) {

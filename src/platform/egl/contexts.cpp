@@ -127,13 +127,13 @@ EGLBoolean query_context(EGLDisplay display, EGLContext context, EGLint attribut
 }
 
 EGLBoolean wait_client() {
-  if (gl::Context* context = current_gl_context()) gl::finish(*context);
+  finish_current_context();
   return EGL_TRUE;
 }
 
 EGLBoolean wait_native(EGLint engine) {
   if (engine != EGL_CORE_NATIVE_ENGINE) fail(EGL_BAD_PARAMETER, "the engine must be EGL_CORE_NATIVE_ENGINE");
-  if (const Ref<Surface>& surface = current_binding().draw) surface->load_native_contents(current_gl_context());
+  load_current_surface();
   return EGL_TRUE;
 }
 

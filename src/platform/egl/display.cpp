@@ -49,11 +49,6 @@ void require_device(EGLDeviceEXT device) {
 
 }  // namespace
 
-void* new_handle() {
-  static std::atomic<uintptr_t> last{0x1000};
-  return reinterpret_cast<void*>(++last);
-}
-
 void Display::initialize() {
   const std::lock_guard lock(mutex_);
   if (!is_initialized_) windows_ = connect(key);

@@ -24,8 +24,6 @@ Bool is_direct(Display* display, GLXContext context);
 int query_context(Display* display, GLXContext context, int attribute, int* value);
 Bool make_current(Display* display, GLXDrawable drawable, GLXContext context);
 Bool make_context_current(Display* display, GLXDrawable draw, GLXDrawable read, GLXContext context);
-void wait_gl();
-void wait_x();
 Display* current_display();  // Of the calling thread's context, or null.
 
 // drawables.cpp

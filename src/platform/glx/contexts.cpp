@@ -1,5 +1,5 @@
 // Creating and binding contexts (GLX 1.4, 3.3.7, and GLX_ARB_create_context).
-#include "gl/window_system.h"
+#include "platform/attribute_list.h"
 #include "platform/context_request.h"
 #include "platform/glx/commands.h"
 
@@ -39,7 +39,7 @@ bool parse_reset_strategy(int value) {
 
 ContextRequest parse_context_attributes(const int* list, int& screen) {
   ContextRequest request;
-  for_each_attribute(list, [&](int name, int value) {
+  for_each_pair<None>(list, [&](int name, int value) {
     switch (name) {
       case GLX_CONTEXT_MAJOR_VERSION_ARB: request.major = value; break;
       case GLX_CONTEXT_MINOR_VERSION_ARB: request.minor = value; break;
@@ -167,13 +167,5 @@ Bool make_context_current(Display* display, GLXDrawable draw, GLXDrawable read, 
 }
 
 Display* current_display() { return display_in_use; }
-
-void wait_gl() {
-  if (gl::Context* context = current_gl_context()) gl::finish(*context);
-}
-
-void wait_x() {
-  if (const Ref<Surface>& surface = current_binding().draw) surface->load_native_contents(current_gl_context());
-}
 
 }  // namespace tessera::platform::glx

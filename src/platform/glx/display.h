@@ -1,76 +1,22 @@
 #pragma once
 
-#include <fmt/core.h>
-
 #include <map>
 #include <mutex>
 #include <optional>
-#include <string>
 #include <vector>
 
 #include "base/process_mutex.h"
 #include "platform/context.h"
+#include "platform/glx/fb_config.h"
 #include "platform/x11/connection.h"
 
 // Last, as they define macros with common names.
 #include <GL/glx.h>
 #include <GL/glxext.h>
 
+#include "platform/glx/error.h"
+
 namespace tessera::platform::glx {
-
-struct ErrorCode {
-  uint8_t value;
-  bool is_glx_error;
-};
-constexpr ErrorCode bad_value{BadValue, false}, bad_window{BadWindow, false}, bad_pixmap{BadPixmap, false},
-    bad_font{BadFont, false}, bad_match{BadMatch, false}, bad_access{BadAccess, false}, bad_alloc{BadAlloc, false},
-    bad_implementation{BadImplementation, false};
-constexpr ErrorCode bad_context{0, true}, bad_context_state{1, true}, bad_drawable{2, true}, bad_glx_pixmap{3, true},
-    bad_config{9, true}, bad_pbuffer{10, true}, bad_glx_window{12, true}, bad_profile{13, true};
-
-// Thrown by fail(), and caught by the entry point, which raises it as an X error and returns zero.
-struct Error {
-  ErrorCode code;
-  std::string message;
-};
-
-template <class... Arguments>
-[[noreturn]] void fail(ErrorCode code, fmt::format_string<Arguments...> format, Arguments&&... arguments) {
-  throw Error{code, fmt::format(format, std::forward<Arguments>(arguments)...)};
-}
-
-// Calls visit(name, value) for each pair of a list that ends with None. A null list is empty.
-template <class Visit>
-void for_each_attribute(const int* list, Visit visit) {
-  for (; list && list[0] != None; list += 2) visit(list[0], list[1]);
-}
-
-// What a GLXFBConfig points to.
-struct FbConfig {
-  const Config* buffers;
-  bool is_double_buffered;
-  bool is_srgb;
-  int id = 0;
-  int screen = 0;
-  VisualID visual = 0;
-  int visual_class = 0;
-  bool is_translucent = false;  // A compositor blends the window by its alpha.
-
-  Buffering buffering() const { return is_double_buffered ? Buffering::front_and_back : Buffering::front_only; }
-};
-
-class ScreenConfigs {
- public:
-  ScreenConfigs(int screen, const x11::ScreenFormats& formats);
-
-  const std::vector<FbConfig>& all() const { return configs_; }
-  // Null for a visual that OpenGL cannot draw into.
-  const FbConfig* of_visual(VisualID visual) const;
-
- private:
-  std::vector<FbConfig> configs_;
-  std::map<VisualID, size_t> by_visual_;
-};
 
 // What a GLXContext points to.
 struct GlxContext final : Context {

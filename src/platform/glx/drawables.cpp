@@ -1,6 +1,7 @@
 // Windows, pixmaps and pbuffers (GLX 1.4, 3.3.4 to 3.3.6), and swapping.
 #include <algorithm>
 
+#include "platform/attribute_list.h"
 #include "platform/glx/commands.h"
 #include "platform/x11/x11_presenter.h"
 
@@ -53,7 +54,7 @@ GLXPbuffer create_pbuffer(Display* display, GLXFBConfig handle, const int* attri
   const FbConfig& config = state.get_config(handle);
   Size size;
   bool is_largest = false;
-  for_each_attribute(attributes, [&](int name, int value) {
+  for_each_pair<None>(attributes, [&](int name, int value) {
     if (name == GLX_PBUFFER_WIDTH) size.width = value;
     if (name == GLX_PBUFFER_HEIGHT) size.height = value;
     if (name == GLX_LARGEST_PBUFFER) is_largest = value != False;

@@ -1,30 +1,19 @@
 // The functions of osmesa.h. The interface has no error codes, so each failure is explained on standard error.
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <mutex>
 #include <stdexcept>
 #include <string_view>
-#include <unordered_map>
 
 #include "base/log.h"
-#include "base/process_mutex.h"
 #include "gl/window_system.h"
+#include "platform/attribute_list.h"
 #include "platform/context.h"
-#include "platform/context_request.h"
 #include "platform/exports.h"
 #include "platform/osmesa/GL/osmesa.h"
-#include "platform/osmesa/buffer_surface.h"
-#include "platform/osmesa/formats.h"
-#include "render/recorder.h"
+#include "platform/osmesa/buffer_context.h"
 
 namespace tessera::platform::osmesa {
 namespace {
-
-template <class... Arguments>
-[[noreturn]] void fail(fmt::format_string<Arguments...> text, Arguments&&... arguments) {
-  throw std::invalid_argument(fmt::format(text, std::forward<Arguments>(arguments)...));
-}
 
 // Runs a command, and gives null or false if it fails.
 template <class Command>
@@ -39,60 +28,9 @@ auto guarded(const char* name, const Command& command) noexcept {
   return decltype(command())();
 }
 
-struct Request {
-  GLenum format = OSMESA_RGBA;
-  int depth_bits = 0;
-  int stencil_bits = 0;
-  ContextRequest context = {.profile = Profile::compatibility};
-};
-
-class BufferContext final : public Context {
- public:
-  BufferContext(const gl::ContextConfig& attributes, const Request& request, Context* share)
-      : Context(attributes, nullptr, share),
-        format(request.format),
-        depth_stencil(choose_depth_stencil(request.depth_bits, request.stencil_bits)) {}
-
-  OSMesaContext handle() { return reinterpret_cast<OSMesaContext>(this); }
-
-  const GLenum format;
-  const DepthStencilLayout depth_stencil;
-  GLenum type = 0;
-  Ref<BufferSurface> surface;  // Null until the context is first current.
-};
-
-struct Contexts {
-  ProcessMutex mutex;
-  std::unordered_map<OSMesaContext, Ref<BufferContext>> by_handle;
-};
-
-Contexts& contexts() {
-  static auto* instance = new Contexts;
-  return *instance;
-}
-
-Ref<BufferContext> find_context(OSMesaContext handle) {
-  const std::lock_guard lock(contexts().mutex);
-  const auto found = contexts().by_handle.find(handle);
-  if (found == contexts().by_handle.end()) fail("{} is not a context", static_cast<void*>(handle));
-  return found->second;
-}
-
-BufferContext* current_context() { return dynamic_cast<BufferContext*>(current_binding().context.get()); }
-
-BufferContext& require_current_context() {
-  BufferContext* context = current_context();
-  if (!context) fail("no context is current");
-  return *context;
-}
-
-// ---- Contexts ----
-
 Request read_attributes(const int* attributes) {
   Request request;
-  for (; attributes && attributes[0] != 0; attributes += 2) {
-    const int name = attributes[0];
-    const int value = attributes[1];
+  for_each_pair<0>(attributes, [&](int name, int value) {
     if (value < 0 || (name == OSMESA_PROFILE && value != OSMESA_CORE_PROFILE && value != OSMESA_COMPAT_PROFILE)) {
       fail("attribute {:#x} cannot be {}", name, value);
     }
@@ -108,76 +46,9 @@ Request read_attributes(const int* attributes) {
       case OSMESA_CONTEXT_MINOR_VERSION: request.context.minor = value; break;
       default: fail("{:#x} is not an attribute", name);
     }
-  }
+  });
   return request;
 }
-
-OSMesaContext create_context(const Request& request, OSMesaContext share) {
-  if (request.format == OSMESA_COLOR_INDEX) fail("Tessera has no colour-index mode");
-  if (!is_format(request.format)) fail("{:#x} is not a format", request.format);
-  std::variant<gl::ContextConfig, Refusal> answer = resolve_request(request.context, nullptr);
-  if (const auto* refusal = std::get_if<Refusal>(&answer)) fail("{}", refusal->reason);
-  auto& attributes = std::get<gl::ContextConfig>(answer);
-  // Unlike in EGL and GLX, the profile counts at every version.
-  attributes.api = request.context.profile == Profile::compatibility ? gl::Api::compatibility : gl::Api::core;
-  attributes.flush_on_release = false;  // See leave_context_for.
-  const auto context = make_ref<BufferContext>(attributes, request, share ? find_context(share).get() : nullptr);
-  const std::lock_guard lock(contexts().mutex);
-  contexts().by_handle.emplace(context->handle(), context);
-  return context->handle();
-}
-
-// Giving up a context flushes it. A context that stays gets a new buffer, and the old one may be freed already.
-void leave_context_for(const BufferContext* next) {
-  BufferContext* current = current_context();
-  if (!current) return;
-  render::Recorder& recorder = gl::recorder_of(current->gl());
-  recorder.flush();
-  if (current != next) current->surface->copy_out_if_drawn(recorder);
-}
-
-void destroy_context(OSMesaContext handle) {
-  if (!handle) return;
-  const Ref<BufferContext> context = find_context(handle);
-  if (context.get() == current_context()) {
-    leave_context_for(context.get());
-    release_current();
-  }
-  const std::lock_guard lock(contexts().mutex);
-  contexts().by_handle.erase(handle);
-}
-
-Ref<BufferSurface> surface_for(const BufferContext& context, GLenum type, Size size) {
-  const Ref<BufferSurface>& old = context.surface;
-  if (old && context.type == type && Size{old->width(), old->height()} == size) return old;
-  const std::optional<BufferFormat> format = find_buffer_format(context.format, type);
-  if (!format) fail("a buffer of format {:#x} cannot have the type {:#x}", context.format, type);
-  const auto surface =
-      make_ref<BufferSurface>(Config{0, format->color, context.depth_stencil, 0}, size, format->layout);
-  if (old) surface->rows = old->rows;
-  return surface;
-}
-
-void bind_buffer(OSMesaContext handle, void* buffer, GLenum type, Size size) {
-  if (!handle && !buffer) {
-    leave_context_for(nullptr);
-    if (current_context()) release_current();
-    return;
-  }
-  const Ref<BufferContext> context = find_context(handle);
-  if (!buffer) fail("the buffer is null");
-  if (std::min(size.width, size.height) < 1 || std::max(size.width, size.height) > max_surface_size) {
-    fail("the buffer is {}x{}, but each side must be from 1 to {}", size.width, size.height, max_surface_size);
-  }
-  const Ref<BufferSurface> surface = surface_for(*context, type, size);
-  leave_context_for(context.get());
-  if (!make_current({context, surface, surface})) fail("the context is current on another thread");
-  surface->buffer = buffer;
-  context->surface = surface;
-  context->type = type;
-}
-
-// ---- Buffers ----
 
 void pixel_store(GLint name, GLint value) {
   RowOrder& rows = require_current_context().surface->rows;
@@ -263,7 +134,8 @@ namespace osmesa = tessera::platform::osmesa;
 using osmesa::guarded;
 
 OSMesaContext OSMesaCreateContext(GLenum format, OSMesaContext share) {
-  return guarded(__func__, [&] { return osmesa::create_context({format, 24, 8}, share); });
+  return guarded(
+      __func__, [&] { return osmesa::create_context({.format = format, .depth_bits = 24, .stencil_bits = 8}, share); });
 }
 
 OSMesaContext OSMesaCreateContextExt(GLenum format, GLint depth_bits, GLint stencil_bits, GLint /*accumulation_bits*/,

@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "platform/mapped_memory.h"
 #include "platform/presenter.h"
 #include "platform/wayland/client_library.h"
 
@@ -24,12 +25,7 @@ class SharedBuffer {
   wl_proxy* lend(Presenter::Paint paint);
 
  private:
-  struct Unmap {
-    size_t bytes;
-    void operator()(std::byte* memory) const;
-  };
-
-  std::unique_ptr<std::byte, Unmap> memory_;
+  MappedMemory memory_;
   Frame frame_;
   Area stale_;
   Proxy buffer_;

@@ -1,11 +1,9 @@
 #include "platform/x11/x11_presenter.h"
 
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <new>
 
+#include "base/arithmetic.h"
+#include "platform/mapped_memory.h"
 #include "platform/x11/xcb.h"
 
 namespace tessera::platform::x11 {
@@ -18,48 +16,36 @@ Reply<xcb_get_geometry_reply_t> get_geometry(xcb_connection_t* server, uint32_t 
 // A picture's memory, which the server maps too if it can.
 class Storage {
  public:
-  Storage(Ref<Connection> connection, size_t bytes) : connection_(std::move(connection)), bytes_(bytes) {
-    if (!connection_->can_share_memory() || !share()) map(MAP_PRIVATE | MAP_ANONYMOUS, -1);
-    if (!data_) throw std::bad_alloc();
+  Storage(Ref<Connection> connection, size_t bytes) : connection_(std::move(connection)) {
+    if (connection_->can_share_memory()) share(bytes);
+    if (!memory_) memory_ = map_memory(bytes, nullptr);
   }
   Storage(const Storage&) = delete;
   Storage& operator=(const Storage&) = delete;
   ~Storage() {
     xcb_connection_t* server = connection_->get();
     if (server && segment_ != 0) ignore_error(server, xcb_shm().xcb_shm_detach_checked(server, segment_));
-    munmap(data_, bytes_);
   }
 
-  std::byte* data() const { return data_; }
+  std::byte* data() const { return memory_.get(); }
   uint32_t segment() const { return segment_; }  // Zero if the memory is not shared.
 
  private:
-  bool map(int flags, int descriptor) {
-    void* address = mmap(nullptr, bytes_, PROT_READ | PROT_WRITE, flags, descriptor, 0);
-    data_ = address == MAP_FAILED ? nullptr : static_cast<std::byte*>(address);
-    return data_ != nullptr;
-  }
-
-  // Returns whether there is memory, whatever the server said.
-  bool share() {
+  // The memory serves even if the server refuses it.
+  void share(size_t bytes) {
     xcb_connection_t* server = connection_->get();
-    const int descriptor = server ? memfd_create("tessera-window", MFD_CLOEXEC) : -1;
-    if (descriptor < 0) return false;
-    if (ftruncate(descriptor, static_cast<off_t>(bytes_)) != 0 || !map(MAP_SHARED, descriptor)) {
-      close(descriptor);
-      return false;
-    }
+    MemoryFile file(bytes);
+    if (!server || !file.is_open()) return;
+    memory_ = map_memory(bytes, &file);
     const uint32_t segment = xcb().xcb_generate_id(server);
     // libxcb closes the descriptor.
-    if (succeeds(server, xcb_shm().xcb_shm_attach_fd_checked(server, segment, descriptor, /*read_only=*/1))) {
+    if (succeeds(server, xcb_shm().xcb_shm_attach_fd_checked(server, segment, file.release(), /*read_only=*/1))) {
       segment_ = segment;
     }
-    return true;
   }
 
   Ref<Connection> connection_;
-  size_t bytes_;
-  std::byte* data_ = nullptr;
+  MappedMemory memory_;
   uint32_t segment_ = 0;
 };
 
@@ -114,8 +100,7 @@ class X11Presenter final : public Presenter {
 
  private:
   Frame frame_at(std::byte* top_row, Size size) const {
-    const size_t alignment = visual_.row_alignment;
-    const size_t pitch = (size_t{visual_.layout.bytes} * size.width + alignment - 1) / alignment * alignment;
+    const size_t pitch = round_up(size_t{visual_.layout.bytes} * size.width, visual_.row_alignment);
     return {top_row, pitch, size, visual_.layout, visual_.swap_size};
   }
 
