@@ -34,6 +34,13 @@ UNLISTED = re.compile(
 # Commands that still answer in a lost context (GL 4.6 core, 2.3.2).
 SURVIVES_LOSS = re.compile(r"gl(GetError|GetGraphicsResetStatus\w*|GetSynciv|GetQueryObjectu?i(64)?v)")
 MAY_BE_PROXY = re.compile(r"gl(Compressed)?(Tex|Texture|MultiTex)Image\dD(EXT)?")
+# The lengths of arrays that gl.xml lacks, or gives in a form that _kept_data cannot measure, by the start of a name.
+LENGTHS = {
+    "glMatrix(Load|Mult)": "16",
+    "gl(Viewport|Scissor)Array": "count * 4",
+    "glDepthRangeArray": "count * 2",
+    "glPatchParameterfv": "(pname == GL_PATCH_DEFAULT_OUTER_LEVEL ? 4 : 2)",
+}
 
 
 def is_recorded(command: Command) -> bool:
@@ -53,17 +60,11 @@ def heeded_modes(command: Command) -> str:
 def _kept_data(command: Command, pointer: Parameter) -> str:
     """An expression that copies what `pointer` points at into the list, in terms of the parameters' own names."""
     names = {parameter.name for parameter in command.parameters}
-    length = pointer.length or ""
+    length = next((count for name, count in LENGTHS.items() if re.match(name, command.name)), pointer.length or "")
     if command.name == "glPolygonStipple":
         return "keep_bitmap(*context, 32, 32, mask)"
     if command.name == "glBitmap":
         return "keep_bitmap(*context, width, height, bitmap)"
-    if re.match("glMatrix(Load|Mult)", command.name):
-        length = "16"
-    if re.match("gl(Viewport|Scissor|DepthRange)Array", command.name):
-        length = "count * 2" if "Depth" in command.name else "count * 4"
-    if command.name == "glPatchParameterfv":
-        length = "(pname == GL_PATCH_DEFAULT_OUTER_LEVEL ? 4 : 2)"
     size = ", ".join(name for name in ("width", "height", "depth") if name in names)
     if pointer.name == "pixels":
         return f"keep_image(*context, {{{size}}}, format, type, pixels)"

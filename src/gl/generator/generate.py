@@ -38,7 +38,7 @@ def string_pool(name: str, strings: list[str]) -> tuple[str, list[int]]:
 def enum_names(registry: Registry) -> list[str]:
     names: dict[int, str] = {}
     for name in registry.enumerants:
-        value = int(registry.constants[name].rstrip("ul"), 0)
+        value = registry.value_of(name)
         # Too many constants share the smallest values for any one of their names to be the right one.
         if 0x100 <= value <= 0xFFFFF:
             names.setdefault(value, name)
@@ -69,7 +69,7 @@ def es_constants(registry: Registry) -> list[str]:
     lines = []
     for api in ("es", "es1"):
         names = registry.constants_of[api] & registry.constants.keys()
-        values = {int(registry.constants[name].rstrip("ul"), 0) for name in names}
+        values = {registry.value_of(name) for name in names}
         bits = sum(1 << value for value in values if 0 <= value <= 0xFFFF)
         words = (hex(bits >> start & (1 << 64) - 1) for start in range(0, 0x10000, 64))
         lines.append(array(f"uint64_t {api}_constants", words))

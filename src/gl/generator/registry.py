@@ -43,6 +43,9 @@ class Registry:
     # For each API, the names of its constants and those of its advertised extensions.
     constants_of: dict[str, set[str]] = field(default_factory=dict)
 
+    def value_of(self, constant: str) -> int:
+        return int(self.constants[constant].rstrip("ul"), 0)
+
     def canonical(self, name: str) -> Command:
         """The command that `name` is an alias of, or else the command itself."""
         command = self.commands[name]
