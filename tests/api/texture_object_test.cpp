@@ -121,6 +121,16 @@ TEST_F(TextureViewTest, AViewOfAViewAddsTheirOffsets) {
   EXPECT_EQ(look_up("sampler2D", "texture(image, uv)"), blue);
 }
 
+TEST_F(TextureViewTest, RowsOfA1DArrayCountFromTheViewsFirstLayer) {
+  const GLuint array = create_texture(GL_TEXTURE_1D_ARRAY);
+  glTextureStorage2D(array, 1, GL_RGBA8, 1, 4);
+  const GLuint view = make_view(GL_TEXTURE_1D_ARRAY, array, GL_RGBA8, 0, 1, 2, 2);
+  glClearTexImage(view, 0, GL_RGBA, GL_UNSIGNED_BYTE, &red);
+  glTextureSubImage2D(view, 0, 0, 1, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, &green);
+  EXPECT_THAT(texels_of(array, 4), ElementsAre(transparent, transparent, red, green));
+  EXPECT_THAT(texels_of(view, 2), ElementsAre(red, green));
+}
+
 TEST_F(TextureViewTest, MipmapsStayInsideTheView) {
   const GLuint array = create_texture(GL_TEXTURE_2D_ARRAY);
   glTextureStorage3D(array, 2, GL_RGBA8, 2, 2, 2);

@@ -64,7 +64,7 @@ render::ImageBox StoredImage::locate(Aspect aspect, const Box& box) const {
                          .level = level,
                          .x = static_cast<uint32_t>(box.x),
                          .y = static_cast<uint32_t>(box.y),
-                         .layer = first_layer + box.z,
+                         .layer = static_cast<uint32_t>(box.z),
                          .width = static_cast<uint32_t>(box.size.width),
                          .height = static_cast<uint32_t>(box.size.height),
                          .layers = static_cast<uint32_t>(box.size.depth),
@@ -73,6 +73,7 @@ render::ImageBox StoredImage::locate(Aspect aspect, const Box& box) const {
     std::swap(place.y, place.layer);
     std::swap(place.height, place.layers);
   }
+  place.layer += first_layer;
   return place;
 }
 
