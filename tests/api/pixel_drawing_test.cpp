@@ -118,6 +118,17 @@ TEST_F(DrawPixelsTest, FragmentsAreTestedShadedAndBlended) {
   EXPECT_THAT(read_pixels({0, 0, 2, 1}), ElementsAre(black, blue));
 }
 
+TEST_F(DrawPixelsTest, DepthBoundsApplyWithoutTheDepthTest) {
+  glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+  glEnable(GL_DEPTH_BOUNDS_TEST_EXT);
+  EXTENSION(glDepthBoundsEXT)(0, 0.5);
+  draw_square(0, 0);
+  EXPECT_EQ(read_pixel(0, 0), transparent);
+  EXTENSION(glDepthBoundsEXT)(0.5, 1);
+  draw_square(0, 0);
+  EXPECT_EQ(read_pixel(0, 0), red);
+}
+
 TEST_F(DrawPixelsTest, DepthMakesFragmentsOfTheRasterColour) {
   glClearDepth(0.5);
   glClear(GL_DEPTH_BUFFER_BIT);
