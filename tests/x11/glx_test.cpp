@@ -143,6 +143,20 @@ TEST_F(GlxTest, TheBuffersFollowTheWindowAtAViewportOrASwap) {
   EXPECT_EQ(query(window, GLX_WIDTH), 300u);
 }
 
+TEST_F(GlxTest, DrawingGoesOnAfterAnotherThreadSawTheWindowChangeSizeAndBack) {
+  const Window window = open_window();
+  std::thread([&] {
+    for (const int width : {50, 40}) {
+      resize(window, width, 30);
+      EXPECT_EQ(query(window, GLX_WIDTH), static_cast<unsigned>(width));
+    }
+  }).join();
+  glXSwapBuffers(display, window);
+  clear(green);
+  glXSwapBuffers(display, window);
+  EXPECT_EQ(shown(window, 0, 0), green);
+}
+
 TEST_F(GlxTest, ConfigsAreChosenByTheRules) {
   const GLXFBConfig config = choose({GLX_DOUBLEBUFFER, True, GLX_ALPHA_SIZE, 1, GLX_DEPTH_SIZE, 1, GLX_SAMPLES, 3});
   EXPECT_EQ(attribute(config, GLX_BUFFER_SIZE), 32);

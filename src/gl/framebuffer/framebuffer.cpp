@@ -6,6 +6,13 @@
 namespace tessera::gl {
 namespace {
 
+constexpr std::pair<uint32_t, DrawableBuffer> surface_points[] = {
+    {front_point, DrawableBuffer::front},
+    {back_point, DrawableBuffer::back},
+    {depth_point, DrawableBuffer::depth},
+    {stencil_point, DrawableBuffer::stencil},
+};
+
 Attachment attach_surface_image(render::Image* image) {
   if (!image) return {};
   const render::ImageShape& shape = image->shape();
@@ -89,16 +96,19 @@ Framebuffer::Framebuffer(GLuint name, Api api) : Object(GL_FRAMEBUFFER, name), a
 }
 
 void Framebuffer::set_drawable(Drawable* drawable) {
-  const auto attach = [&](DrawableBuffer buffer) {
-    return attach_surface_image(drawable ? drawable->image(buffer) : nullptr);
-  };
-  attachments[front_point] = attach(DrawableBuffer::front);
-  attachments[back_point] = attach(DrawableBuffer::back);
-  attachments[depth_point] = attach(DrawableBuffer::depth);
-  attachments[stencil_point] = attach(DrawableBuffer::stencil);
+  for (const auto& [point, buffer] : surface_points)
+    attachments[point] = attach_surface_image(drawable ? drawable->image(buffer) : nullptr);
   if (drawable && !std::exchange(has_had_drawable_, true)) {
     draw_buffers[0] = read_buffer = attachments[back_point].object() || is_es_api(api_) ? GL_BACK : GL_FRONT;
   }
+}
+
+bool Framebuffer::has_images_of(Drawable* drawable) const {
+  for (const auto& [point, buffer] : surface_points) {
+    if (attachments[point].image().storage[aspect_at(point)] != (drawable ? drawable->image(buffer) : nullptr))
+      return false;
+  }
+  return true;
 }
 
 // Since OpenGL 4.1, a draw or read buffer with nothing attached leaves a framebuffer complete. Programs count on that

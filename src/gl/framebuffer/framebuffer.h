@@ -91,6 +91,8 @@ class Framebuffer : public Object {
   bool is_default() const { return name() == 0; }
   // For a default framebuffer. Null leaves it undefined.
   void set_drawable(Drawable* drawable);
+  // False once the drawable has replaced any, even with one of the same size.
+  bool has_images_of(Drawable* drawable) const;
 
   // Cheap enough to work out anew after each change, which spares textures from knowing where they are attached.
   FramebufferStatus status() const;

@@ -18,13 +18,6 @@ bool draws_to_front(Context& context) {
   return std::ranges::any_of(framebuffer.draw_buffers, [&](GLenum buffer) { return names_front(framebuffer, buffer); });
 }
 
-// A drawable replaces its images only to change their size.
-bool is_stale(const Framebuffer& framebuffer, const Drawable* drawable) {
-  if (!drawable) return false;
-  const StoredImage image = framebuffer.color_attachment(GL_BACK).image();
-  return image.size.width != std::max(drawable->width(), 1) || image.size.height != std::max(drawable->height(), 1);
-}
-
 }  // namespace
 
 void tell_surface_of_flush(Context& context) {
@@ -50,8 +43,8 @@ void tell_surface_of_viewport(Context& context, int x, int y, int width, int hei
 
 bool has_stale_surface_images(Context& context) {
   const FramebufferState& state = context.state<FramebufferState>();
-  return is_stale(*state.default_draw, context.draw_drawable()) ||
-         is_stale(*state.default_read, context.read_drawable());
+  return !state.default_draw->has_images_of(context.draw_drawable()) ||
+         !state.default_read->has_images_of(context.read_drawable());
 }
 
 }  // namespace tessera::gl
