@@ -62,6 +62,19 @@ TEST_F(UniformTest, AnotherContextsChangeShowsAfterUseProgram) {
   EXPECT_EQ(shade(), white);
 }
 
+TEST_F(UniformTest, AnotherContextsChangeShowsEvenAfterADrawThatMissedIt) {
+  use_shader("layout(std140) uniform Block { vec4 value; };", "value");
+  glBindBufferBase(GL_UNIFORM_BUFFER, 1, make_buffer(GL_UNIFORM_BUFFER, std::vector<float>(4, 255)));
+  EXPECT_EQ(shade(), transparent);
+  const TestContext other({.share = &context()});
+  other.make_current();
+  glUniformBlockBinding(program_, 0, 1);
+  context().make_current();
+  fill_viewport();
+  glUseProgram(program_);
+  EXPECT_EQ(shade(), white);
+}
+
 TEST_F(UniformTest, CommandsMustFitTheType) {
   use_shader("uniform vec2 pair; uniform sampler2D image;", "texture(image, pair)");
   const std::array<float, 4> values{};

@@ -87,8 +87,8 @@ Executable* ProgramState::executable() const {
 void ProgramState::use(Context& context, Program* program) {
   Executable* executable = program ? program->installed.get() : nullptr;
   // Using the same program again is how a context sees what another has done to it.
-  if (used_ != executable || (executable && executable->revision != recorded_revision_))
-    context.mark_dirty(new_program);
+  const uint64_t revision = executable ? executable->revision : 0;
+  if (std::exchange(known_revision_, revision) != revision || used_ != executable) context.mark_dirty(new_program);
   used_ = executable;
   forget_subroutines(context, every_stage);
   if (program_ == program) return;
@@ -174,7 +174,6 @@ bool ProgramState::record(Context& context, Executable& executable, bool checks_
   }
   if (context.is_dirty(Dirty::program | Dirty::uniform_buffers)) set_uniform_buffers(context, executable);
   if (context.is_dirty(Dirty::program | Dirty::shader_buffers)) set_storage_buffers(context, executable);
-  if (used_) recorded_revision_ = used_->revision;
   return true;
 }
 

@@ -40,6 +40,11 @@ class ProgramState final : public ChapterState {
   void bind_pipeline(Context& context, ProgramPipeline* pipeline);
   void note_pipeline_change(Context& context, shader::StageMask stages);
   void note_link(Context& context, Program& program);
+  // This context has changed a value or a binding of the executable.
+  void note_change(Executable& executable) {
+    ++executable.revision;
+    known_revision_ += used_ == &executable;
+  }
   // Why this pipeline, bound or not, cannot draw. Empty if it can.
   std::string find_problem(const Context& context, const ProgramPipeline& pipeline);
 
@@ -63,9 +68,9 @@ class ProgramState final : public ChapterState {
   Ref<Object> program_;
   NameHold hold_;
   Ref<Executable> used_;
+  uint64_t known_revision_ = 0;  // Behind that of `used_` if another context has changed it.
   std::unique_ptr<Pipelines> pipelines_;
-  Ref<Executable> recorded_;  // The recorder points into its uniforms.
-  uint64_t recorded_revision_ = 0;
+  Ref<Executable> recorded_;            // The recorder points into its uniforms.
   std::vector<uint32_t> chosen_words_;  // Or into these, since the choice of subroutines is each context's own.
 };
 

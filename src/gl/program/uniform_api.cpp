@@ -72,7 +72,7 @@ struct Destination {
 }
 
 void note_change(Context& context, Executable& executable, Dirty dirty) {
-  ++executable.revision;
+  context.state<ProgramState>().note_change(executable);
   context.mark_dirty(dirty);
 }
 
