@@ -40,6 +40,15 @@ TEST_F(LegacyGlslTest, AttributesHaveTheirCurrentValues) {
   EXPECT_EQ(evaluate("gl_MultiTexCoord7"), (Vec4{12, 13, 0, 1}));
 }
 
+TEST_F(LegacyGlslTest, ImmediateModeHasAllOfADoubleAttribute) {
+  glUseProgram(
+      make_program("#version 410 compatibility\nlayout(location = 1) in dvec4 wide; out vec4 v;"
+                   "void main() { gl_Position = gl_Vertex; v = vec4(wide); }",
+                   "#version 410 compatibility\nin vec4 v; void main() { gl_FragColor = v; }"));
+  glVertexAttribL4d(1, 1, 2, 3, 4);
+  EXPECT_EQ(draw_point(), (Vec4{1, 2, 3, 4}));
+}
+
 TEST_F(LegacyGlslTest, MatricesComeInEveryForm) {
   glTranslatef(1, 2, 3);
   glScalef(2, 4, 8);

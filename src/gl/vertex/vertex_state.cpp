@@ -50,9 +50,7 @@ constexpr Capability vertex_capabilities[] = {
 render::VertexAttribute source_of(const VertexState& state, uint32_t location) {
   const VertexAttribute& attribute = state.array->attribute_at(location);
   const VertexBinding& binding = state.array->bindings[attribute.binding];
-  if (!(state.array->fed_locations() >> location & 1) || !binding.buffer)
-    return {.constant = state.current[location].bits,
-            .upper_constant = state.upper_halves[location % max_vertex_attributes]};
+  if (!(state.array->fed_locations() >> location & 1) || !binding.buffer) return current_source(state, location);
   return {
       .buffer = &binding.buffer->storage(),
       // An offset past every buffer must stay there, rather than wrap round.
@@ -94,6 +92,11 @@ void flush_vertex_state(Context& context, uint32_t used) {
     context.recorder().set_vertex_attribute(location, source_of(state, location));
   });
   state.flushed_locations |= used;
+}
+
+render::VertexAttribute current_source(const VertexState& state, uint32_t location) {
+  return {.constant = state.current[location].bits,
+          .upper_constant = state.upper_halves[location % max_vertex_attributes]};
 }
 
 }  // namespace tessera::gl

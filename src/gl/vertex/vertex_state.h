@@ -11,6 +11,10 @@
 #include "shader/legacy/attributes.h"
 #include "shader/limits.h"
 
+namespace tessera::render {
+struct VertexAttribute;
+}
+
 namespace tessera::gl {
 
 using shader::limits::max_vertex_attributes;
@@ -99,5 +103,8 @@ VertexArray* checked_vertex_array(Context& context);
 
 // Gives the recorder the attributes whose bits are set in `used`. Arrays in client memory are left to each draw.
 void flush_vertex_state(Context& context, uint32_t used);
+
+// The current value of an attribute, as the recorder takes it.
+render::VertexAttribute current_source(const VertexState& state, uint32_t location);
 
 }  // namespace tessera::gl

@@ -98,7 +98,7 @@ void set_batch_attributes(Context& context, uint32_t varying_locations, render::
     context.recorder().set_vertex_attribute(location, {.buffer = &buffer, .offset = start, .stride = stride});
   });
   for_each_bit(used & ~from_buffer, [&](uint32_t location) {
-    context.recorder().set_vertex_attribute(location, {.constant = state.current[location].bits});
+    context.recorder().set_vertex_attribute(location, current_source(state, location));
   });
   state.flushed_locations &= ~used;
 }

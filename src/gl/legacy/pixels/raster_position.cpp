@@ -141,10 +141,9 @@ std::optional<RasterPosition> transform_by_pipeline(Context& context, const Vec4
 
   render::Recorder& recorder = context.recorder();
   for_each_bit(program.attribute_mask, [&](unsigned location) {
-    const AttributeValue& value = context.state<VertexState>().current[location].bits;
-    recorder.set_vertex_attribute(location,
-                                  {.constant = location == 0 ? std::bit_cast<AttributeValue>(vertex) : value});
+    recorder.set_vertex_attribute(location, current_source(context.state<VertexState>(), location));
   });
+  recorder.set_vertex_attribute(legacy_attribute::position, {.constant = std::bit_cast<AttributeValue>(vertex)});
   const auto log = make_ref<render::PrimitiveLog>();
   recorder.set_framebuffer({.width = 1, .height = 1});
   recorder.set_primitive_log(log);
