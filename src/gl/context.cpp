@@ -1,6 +1,8 @@
 #include "gl/context.h"
 
 #include <new>
+#include <string>
+#include <utility>
 
 #include "base/log.h"
 #include "base/settings.h"

@@ -1,5 +1,7 @@
 #include "gl/names.h"
 
+#include <span>
+
 namespace tessera::gl {
 namespace {
 

@@ -1,6 +1,8 @@
 #pragma once
 
 // The rules of glGen*, glBind*, glIs* and glDelete*, for every kind of object.
+#include <span>
+
 #include "gl/checks.h"
 #include "gl/context.h"
 #include "gl/name_table.h"

@@ -3,6 +3,7 @@
 // How EGL and GLX match configs against a program's list of attributes.
 #include <algorithm>
 #include <cstdint>
+#include <initializer_list>
 #include <span>
 #include <vector>
 

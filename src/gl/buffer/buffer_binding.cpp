@@ -1,5 +1,7 @@
 // The names of buffers, and the points that they are bound to.
 #include <optional>
+#include <span>
+#include <utility>
 
 #include "gl/buffer/buffer_api.h"
 #include "gl/buffer/buffer_state.h"

@@ -2,6 +2,7 @@
 #include <array>
 #include <cstdlib>
 #include <optional>
+#include <span>
 
 #include "gl/buffer/buffer_api.h"
 #include "gl/buffer/buffer_checks.h"

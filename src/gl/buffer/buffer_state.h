@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <span>
 
 #include "base/enum_array.h"
 #include "gl/buffer/buffer.h"

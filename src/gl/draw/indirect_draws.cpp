@@ -2,6 +2,7 @@
 // the work that writes them, it helps with that work.
 #include <algorithm>
 #include <cstring>
+#include <span>
 
 #include "base/arithmetic.h"
 #include "gl/buffer/buffer_checks.h"

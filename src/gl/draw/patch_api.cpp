@@ -1,6 +1,9 @@
 #include "gl/draw/patch_api.h"
 
 #include <algorithm>
+#include <array>
+#include <span>
+#include <utility>
 
 #include "gl/checks.h"
 #include "gl/draw/patch_state.h"

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <functional>
 #include <optional>
+#include <span>
+#include <utility>
 
 #include "gl/checks.h"
 #include "gl/feedback/feedback_state.h"

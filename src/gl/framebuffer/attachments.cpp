@@ -1,4 +1,8 @@
 
+#include <optional>
+#include <span>
+#include <utility>
+
 #include "base/arithmetic.h"
 #include "gl/checks.h"
 #include "gl/framebuffer/framebuffer.h"

@@ -1,6 +1,7 @@
 #include "gl/framebuffer/framebuffer_state.h"
 
 #include <algorithm>
+#include <span>
 
 #include "gl/checks.h"
 #include "gl/framebuffer/framebuffer.h"

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <bit>
+#include <span>
 
 #include "gl/framebuffer/framebuffer.h"
 #include "gl/framebuffer/framebuffer_state.h"

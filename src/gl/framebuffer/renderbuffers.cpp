@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <memory>
+#include <utility>
 
 #include "gl/checks.h"
 #include "gl/framebuffer/framebuffer_api.h"

@@ -1,6 +1,9 @@
 #include "gl/legacy/stipple_api.h"
 
 #include <algorithm>
+#include <array>
+#include <optional>
+#include <vector>
 
 #include "gl/context.h"
 #include "gl/legacy/pixels/bitmap.h"

@@ -1,6 +1,7 @@
 #include "gl/pixels/client_format.h"
 
 #include <algorithm>
+#include <array>
 #include <string_view>
 
 #include "gl/checks.h"

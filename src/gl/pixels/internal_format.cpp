@@ -1,6 +1,7 @@
 #include "gl/pixels/internal_format.h"
 
 #include <algorithm>
+#include <array>
 
 #include "base/check.h"
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "gl/chapter.h"
 
 namespace tessera::gl {

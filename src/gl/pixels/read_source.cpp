@@ -1,6 +1,7 @@
 #include "gl/pixels/read_source.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "gl/context.h"
 #include "gl/framebuffer/framebuffer.h"

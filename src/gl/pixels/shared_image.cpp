@@ -1,7 +1,9 @@
 #include "gl/pixels/shared_image.h"
 
+#include <atomic>
 #include <mutex>
 #include <unordered_map>
+#include <utility>
 
 #include "base/process_mutex.h"
 #include "gl/framebuffer/renderbuffer.h"

@@ -3,6 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
+#include <atomic>
+#include <iterator>
+#include <utility>
 
 #include "render/recorder.h"
 #include "shader/legacy/pixel_rectangle.h"

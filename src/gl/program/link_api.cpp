@@ -1,6 +1,10 @@
 #include "gl/program/link_api.h"
 
 #include <algorithm>
+#include <memory>
+#include <optional>
+#include <utility>
+#include <vector>
 
 #include "base/installation.h"
 #include "gl/checks.h"

@@ -1,5 +1,11 @@
 #include "gl/program/named_string_api.h"
 
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
 #include "gl/checks.h"
 #include "gl/program/program.h"
 #include "gl/program/program_state.h"

@@ -1,5 +1,8 @@
 #include "gl/program/pipeline_api.h"
 
+#include <optional>
+#include <string>
+
 #include "gl/checks.h"
 #include "gl/feedback/feedback_state.h"
 #include "gl/names.h"

@@ -1,6 +1,9 @@
 #include "gl/program/program_api.h"
 
 #include <algorithm>
+#include <span>
+#include <string>
+#include <string_view>
 
 #include "gl/checks.h"
 #include "gl/feedback/feedback_state.h"

@@ -1,6 +1,8 @@
 #include "gl/program/program_interface.h"
 
 #include <algorithm>
+#include <utility>
+#include <vector>
 
 #include "gl/checks.h"
 #include "gl/program/stage_enums.h"

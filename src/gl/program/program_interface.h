@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
 #include "gl/program/program.h"
 #include "gl/values.h"

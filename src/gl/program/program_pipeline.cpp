@@ -1,6 +1,10 @@
 #include "gl/program/program_pipeline.h"
 
 #include <algorithm>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
 
 #include "gl/context.h"
 #include "shader/linker.h"

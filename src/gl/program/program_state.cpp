@@ -1,5 +1,12 @@
 #include "gl/program/program_state.h"
 
+#include <algorithm>
+#include <optional>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
 #include "gl/buffer/buffer_state.h"
 #include "gl/context.h"
 #include "gl/legacy/fixed_function/pipeline.h"

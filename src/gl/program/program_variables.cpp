@@ -1,4 +1,7 @@
 // The state variables of shaders and programs, which are nearly all limits.
+#include <array>
+#include <span>
+
 #include "gl/program/program_pipeline.h"
 #include "gl/program/program_state.h"
 #include "gl/state_rows.h"

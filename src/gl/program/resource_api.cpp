@@ -1,6 +1,10 @@
 #include "gl/program/resource_api.h"
 
 #include <algorithm>
+#include <iterator>
+#include <optional>
+#include <span>
+#include <vector>
 
 #include "gl/checks.h"
 #include "gl/program/program_interface.h"

@@ -1,5 +1,10 @@
 #include "gl/program/shader_api.h"
 
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+
 #include "gl/checks.h"
 #include "gl/names.h"
 #include "gl/program/program.h"

@@ -2,6 +2,8 @@
 
 #include <memory>
 #include <mutex>
+#include <optional>
+#include <string>
 
 #include "base/function_ref.h"
 #include "shader/glsl/includes.h"

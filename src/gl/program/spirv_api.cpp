@@ -1,6 +1,10 @@
 #include "gl/program/spirv_api.h"
 
 #include <cstring>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
 
 #include "gl/checks.h"
 #include "gl/program/program.h"

@@ -1,6 +1,8 @@
 #include "gl/program/subroutine_api.h"
 
 #include <algorithm>
+#include <optional>
+#include <vector>
 
 #include "gl/checks.h"
 #include "gl/program/program_interface.h"

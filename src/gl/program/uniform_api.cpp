@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <span>
 #include <utility>
+#include <vector>
 
 #include "gl/checks.h"
 #include "gl/program/program.h"

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 #include <optional>
+#include <span>
 
 #include "gl/buffer/buffer_checks.h"
 #include "gl/buffer/buffer_state.h"

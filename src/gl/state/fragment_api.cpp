@@ -1,5 +1,8 @@
 #include "gl/state/fragment_api.h"
 
+#include <initializer_list>
+#include <span>
+
 #include "gl/checks.h"
 #include "gl/state/fragment_enums.h"
 #include "gl/state/fragment_state.h"

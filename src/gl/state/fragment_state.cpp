@@ -1,6 +1,7 @@
 #include "gl/state/fragment_state.h"
 
 #include <algorithm>
+#include <span>
 
 #include "gl/legacy/attribute_stack/saved_attributes.h"
 #include "gl/pixels/pixel_state.h"

@@ -1,6 +1,7 @@
 #include "gl/state/raster_state.h"
 
 #include <cmath>
+#include <span>
 
 #include "gl/legacy/attribute_stack/saved_attributes.h"
 #include "gl/legacy/fixed_function/pipeline.h"

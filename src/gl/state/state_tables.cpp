@@ -1,5 +1,8 @@
 #include "gl/state/state_tables.h"
 
+#include <memory>
+#include <span>
+
 #include "gl/context.h"
 
 namespace tessera::gl {

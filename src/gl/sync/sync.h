@@ -1,5 +1,7 @@
 #pragma once
 
+#include <utility>
+
 #include "gl/object.h"
 #include "gl/window_system.h"
 

@@ -1,3 +1,6 @@
+#include <optional>
+#include <utility>
+
 #include "gl/checks.h"
 #include "gl/framebuffer/framebuffer_state.h"
 #include "gl/names.h"

@@ -1,4 +1,7 @@
 // The commands that change or read the texels of an image that is already defined.
+#include <optional>
+#include <utility>
+
 #include "gl/names.h"
 #include "gl/pixels/client_pixels.h"
 #include "gl/pixels/image_checks.h"

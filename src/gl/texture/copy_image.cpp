@@ -1,5 +1,7 @@
 // glCopyImageSubData (GL 4.6 core, 18.3.3).
 #include <algorithm>
+#include <optional>
+#include <utility>
 
 #include "base/arithmetic.h"
 #include "gl/framebuffer/implicit_samples.h"

@@ -1,5 +1,7 @@
 // The commands that give a texture's images their size and format.
 #include <algorithm>
+#include <optional>
+#include <vector>
 
 #include "gl/context.h"
 #include "gl/pixels/client_pixels.h"

@@ -1,6 +1,7 @@
 // glGetInternalformativ (GL 4.6 core, 22.3).
 #include <algorithm>
 #include <bit>
+#include <optional>
 
 #include "gl/checks.h"
 #include "gl/pixels/client_format.h"

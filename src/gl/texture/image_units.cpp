@@ -1,5 +1,7 @@
 #include "gl/texture/image_units.h"
 
+#include <utility>
+
 #include "gl/checks.h"
 #include "gl/names.h"
 #include "gl/pixels/format_classes.h"

@@ -1,5 +1,8 @@
 #include "gl/texture/lookup.h"
 
+#include <optional>
+#include <utility>
+
 #include "gl/framebuffer/implicit_samples.h"
 #include "gl/names.h"
 #include "gl/texture/texture_state.h"

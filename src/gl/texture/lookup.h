@@ -1,6 +1,8 @@
 #pragma once
 
 // From the arguments that choose a texture to the object. Past this point no code knows how the object was found.
+#include <optional>
+
 #include "base/function_ref.h"
 #include "gl/texture/texture.h"
 #include "gl/texture/texture_choice.h"

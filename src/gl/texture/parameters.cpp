@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <span>
 
 #include "gl/checks.h"
 #include "gl/legacy/fixed_function/parameters.h"

@@ -1,6 +1,7 @@
 #include "gl/texture/sampler.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 
 #include "gl/checks.h"

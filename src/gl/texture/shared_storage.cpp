@@ -1,5 +1,8 @@
 // The commands that give a texture the storage of another texture, of an EGL image or of a buffer.
 #include <algorithm>
+#include <memory>
+#include <optional>
+#include <utility>
 
 #include "gl/checks.h"
 #include "gl/names.h"

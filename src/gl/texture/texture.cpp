@@ -1,6 +1,7 @@
 #include "gl/texture/texture.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "render/recorder.h"
 

@@ -1,5 +1,7 @@
 #include "gl/texture/texture_state.h"
 
+#include <span>
+#include <utility>
 #include <vector>
 
 #include "gl/legacy/attribute_stack/saved_attributes.h"

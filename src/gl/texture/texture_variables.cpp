@@ -1,5 +1,6 @@
 // The state variables of texture units and image units, and the limits of textures.
 
+#include <span>
 #include <vector>
 
 #include "gl/pixels/paletted.h"

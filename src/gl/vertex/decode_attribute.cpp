@@ -1,7 +1,10 @@
 #include "gl/vertex/decode_attribute.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
+#include <limits>
+#include <utility>
 
 #include "base/check.h"
 #include "gl/checks.h"

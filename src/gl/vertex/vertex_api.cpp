@@ -1,7 +1,9 @@
 #include "gl/vertex/vertex_api.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
+#include <utility>
 
 #include "gl/buffer/buffer_state.h"
 #include "gl/checks.h"

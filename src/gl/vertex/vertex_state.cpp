@@ -1,6 +1,7 @@
 #include "gl/vertex/vertex_state.h"
 
 #include <algorithm>
+#include <span>
 
 #include "base/arithmetic.h"
 #include "gl/state_rows.h"

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 
 #include "gl/buffer/buffer.h"
 #include "gl/chapter.h"

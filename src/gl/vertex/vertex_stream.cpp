@@ -1,6 +1,7 @@
 #include "gl/vertex/vertex_stream.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/arithmetic.h"
 #include "render/recorder.h"

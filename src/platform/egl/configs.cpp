@@ -1,5 +1,7 @@
 // Listing, choosing and querying configs (EGL 1.5, 3.4).
 #include <algorithm>
+#include <memory>
+#include <optional>
 #include <tuple>
 #include <vector>
 

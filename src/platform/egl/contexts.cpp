@@ -1,4 +1,8 @@
 // Creating and binding contexts (EGL 1.5, 3.7 and 3.8).
+#include <optional>
+#include <utility>
+#include <variant>
+
 #include "platform/context_request.h"
 #include "platform/egl/attributes.h"
 #include "platform/egl/commands.h"

@@ -1,7 +1,9 @@
 // Displays, and the one device behind them all.
 #include "platform/egl/display.h"
 
+#include <algorithm>
 #include <list>
+#include <mutex>
 
 #include "base/process_mutex.h"
 #include "platform/egl/attributes.h"

@@ -1,4 +1,6 @@
 // Images made from textures and renderbuffers (EGL 1.5, 3.9).
+#include <utility>
+
 #include "gl/pixels/shared_image.h"
 #include "platform/egl/attributes.h"
 #include "platform/egl/commands.h"

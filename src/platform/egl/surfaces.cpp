@@ -1,5 +1,9 @@
 // Pbuffers, windows and pixmaps (EGL 1.5, 3.5 and 3.10).
 #include <algorithm>
+#include <memory>
+#include <new>
+#include <optional>
+#include <utility>
 #include <vector>
 
 #include "platform/egl/attributes.h"

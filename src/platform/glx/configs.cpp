@@ -1,7 +1,10 @@
 // Visuals and FBConfigs (GLX 1.4, 3.3.3 and 3.4).
 #include <algorithm>
 #include <cstdlib>
+#include <new>
 #include <tuple>
+#include <utility>
+#include <vector>
 
 #include "base/shared_library.h"
 #include "platform/attribute_list.h"

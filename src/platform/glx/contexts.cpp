@@ -1,4 +1,6 @@
 // Creating and binding contexts (GLX 1.4, 3.3.7, and GLX_ARB_create_context).
+#include <variant>
+
 #include "platform/attribute_list.h"
 #include "platform/context_request.h"
 #include "platform/glx/commands.h"

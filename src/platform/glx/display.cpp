@@ -1,6 +1,7 @@
 #include "platform/glx/display.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/process_mutex.h"
 #include "platform/x11/x11_presenter.h"

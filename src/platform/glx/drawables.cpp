@@ -1,5 +1,7 @@
 // Windows, pixmaps and pbuffers (GLX 1.4, 3.3.4 to 3.3.6), and swapping.
 #include <algorithm>
+#include <optional>
+#include <utility>
 
 #include "platform/attribute_list.h"
 #include "platform/glx/commands.h"

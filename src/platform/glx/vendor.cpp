@@ -1,7 +1,5 @@
 // The libglvnd vendor interface: the entry points of GLX, and the stubs that dispatch extension functions.
-#include <algorithm>
 #include <new>
-#include <span>
 #include <string_view>
 
 #include "base/log.h"

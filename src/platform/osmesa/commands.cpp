@@ -1,8 +1,10 @@
 // The functions of osmesa.h. The interface has no error codes, so each failure is explained on standard error.
 #include <fmt/core.h>
 
+#include <new>
 #include <stdexcept>
 #include <string_view>
+#include <utility>
 
 #include "base/log.h"
 #include "gl/window_system.h"

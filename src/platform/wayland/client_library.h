@@ -3,6 +3,7 @@
 #include <wayland-client.h>
 
 #include <memory>
+#include <new>
 
 #include "base/shared_library.h"
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+
 #include "platform/wayland/client_library.h"
 
 namespace tessera::platform::wayland {

@@ -2,7 +2,10 @@
 
 #include <EGL/egl.h>
 
+#include <memory>
+#include <optional>
 #include <string_view>
+#include <utility>
 
 #include "platform/wayland/connection.h"
 #include "platform/wayland/window_presenter.h"

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+
 #include "platform/window_system.h"
 
 namespace tessera::platform::wayland {

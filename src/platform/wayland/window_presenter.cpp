@@ -4,6 +4,9 @@
 
 #include <algorithm>
 #include <list>
+#include <new>
+#include <optional>
+#include <span>
 #include <utility>
 
 #include "platform/context.h"

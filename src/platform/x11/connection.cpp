@@ -6,6 +6,7 @@
 #include <bit>
 #include <optional>
 #include <span>
+#include <utility>
 
 #include "platform/x11/xcb.h"
 

@@ -1,6 +1,9 @@
 #include "platform/x11/x11_presenter.h"
 
 #include <algorithm>
+#include <optional>
+#include <span>
+#include <utility>
 
 #include "base/arithmetic.h"
 #include "platform/mapped_memory.h"

@@ -1,5 +1,6 @@
 #include "platform/x11/x11_windows.h"
 
+#include <optional>
 #include <utility>
 
 #include "platform/x11/x11_presenter.h"

@@ -1,6 +1,7 @@
 #include "gl/legacy/arrays/array_api.h"
 
 #include <algorithm>
+#include <optional>
 
 #include "gl/checks.h"
 #include "gl/legacy/arrays/array_state.h"

@@ -1,7 +1,9 @@
 // Reading vertex arrays on the calling thread: out of client memory for a draw, or one element at a time.
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <new>
+#include <span>
 
 #include "base/arithmetic.h"
 #include "gl/context.h"

@@ -1,6 +1,9 @@
 #include "gl/legacy/assembly/assembly_api.h"
 
 #include <algorithm>
+#include <span>
+#include <string_view>
+#include <utility>
 
 #include "gl/checks.h"
 #include "gl/legacy/assembly/assembly_state.h"

@@ -1,6 +1,10 @@
 #include "gl/legacy/attribute_stack/attribute_stack_api.h"
 
 #include <algorithm>
+#include <memory>
+#include <span>
+#include <utility>
+#include <vector>
 
 #include "gl/legacy/attribute_stack/attribute_stacks.h"
 #include "gl/state_rows.h"

@@ -1,8 +1,10 @@
 #include "gl/legacy/evaluators/evaluator_api.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <optional>
+#include <span>
 #include <utility>
 
 #include "gl/checks.h"

@@ -1,6 +1,7 @@
 #include "gl/legacy/fixed_function/effects_state.h"
 
 #include <algorithm>
+#include <span>
 
 #include "gl/legacy/attribute_stack/saved_attributes.h"
 #include "gl/legacy/fixed_function/parameters.h"

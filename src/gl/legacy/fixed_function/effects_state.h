@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "gl/chapter.h"
 #include "gl/legacy/fixed_function/arity.h"
 #include "gl/legacy/fixed_function/matrix.h"

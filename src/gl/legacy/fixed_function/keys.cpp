@@ -1,5 +1,8 @@
 #include "gl/legacy/fixed_function/keys.h"
 
+#include <array>
+#include <optional>
+
 #include "base/arithmetic.h"
 #include "gl/checks.h"
 #include "gl/legacy/fixed_function/effects_state.h"

@@ -3,6 +3,7 @@
 #include <bit>
 #include <cmath>
 #include <numbers>
+#include <span>
 
 #include "base/arithmetic.h"
 #include "gl/checks.h"

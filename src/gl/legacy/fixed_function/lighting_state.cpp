@@ -1,5 +1,7 @@
 #include "gl/legacy/fixed_function/lighting_state.h"
 
+#include <span>
+
 #include "base/arithmetic.h"
 #include "gl/legacy/attribute_stack/saved_attributes.h"
 #include "gl/legacy/fixed_function/parameters.h"

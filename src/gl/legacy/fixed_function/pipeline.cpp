@@ -1,8 +1,11 @@
 #include "gl/legacy/fixed_function/pipeline.h"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <map>
+#include <span>
+#include <utility>
 
 #include "gl/framebuffer/framebuffer_state.h"
 #include "gl/legacy/assembly/assembly_state.h"

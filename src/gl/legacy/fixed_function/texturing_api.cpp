@@ -1,5 +1,9 @@
 #include "gl/legacy/fixed_function/texturing_api.h"
 
+#include <optional>
+#include <span>
+#include <utility>
+
 #include "gl/checks.h"
 #include "gl/legacy/fixed_function/effects_state.h"
 #include "gl/legacy/fixed_function/parameters.h"

@@ -1,5 +1,8 @@
 #include "gl/legacy/fixed_function/texturing_state.h"
 
+#include <optional>
+#include <span>
+
 #include "gl/legacy/attribute_stack/saved_attributes.h"
 #include "gl/legacy/fixed_function/transform_state.h"
 #include "gl/state_rows.h"

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <array>
+#include <span>
+
 #include "gl/chapter.h"
 #include "gl/legacy/fixed_function/matrix.h"
 #include "shader/limits.h"

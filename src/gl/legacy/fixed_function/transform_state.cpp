@@ -1,6 +1,8 @@
 #include "gl/legacy/fixed_function/transform_state.h"
 
 #include <bit>
+#include <span>
+#include <utility>
 
 #include "gl/legacy/attribute_stack/saved_attributes.h"
 #include "gl/legacy/fixed_function/parameters.h"

@@ -1,6 +1,10 @@
 #include "gl/legacy/immediate/immediate.h"
 
+#include <algorithm>
+#include <bit>
 #include <cstring>
+#include <span>
+#include <utility>
 
 #include "base/arithmetic.h"
 #include "base/float_environment.h"

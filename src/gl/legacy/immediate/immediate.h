@@ -1,6 +1,8 @@
 #pragma once
 
 // Immediate mode, for the commands that are defined in terms of it.
+#include <bit>
+
 #include "gl/legacy/immediate/immediate_api.h"
 
 namespace tessera::gl {

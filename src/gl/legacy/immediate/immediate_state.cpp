@@ -1,5 +1,8 @@
 #include "gl/legacy/immediate/immediate_state.h"
 
+#include <array>
+#include <span>
+
 #include "gl/legacy/attribute_stack/saved_attributes.h"
 #include "gl/legacy/fixed_function/parameters.h"
 #include "gl/legacy/fixed_function/transform_state.h"

@@ -4,6 +4,7 @@
 #include <bit>
 #include <new>
 #include <numeric>
+#include <utility>
 
 #include "base/arithmetic.h"
 #include "gl/context.h"

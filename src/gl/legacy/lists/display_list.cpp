@@ -1,6 +1,7 @@
 #include "gl/legacy/lists/display_list.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/arithmetic.h"
 #include "gl/buffer/buffer_state.h"

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "gl/chapter.h"
 #include "gl/legacy/lists/display_list.h"
 

@@ -4,9 +4,13 @@
 #define XXH_NO_XXH3
 #include <xxhash.h>
 
-#include <algorithm>
 #include <bit>
 #include <cstring>
+#include <memory>
+#include <span>
+#include <utility>
+#include <variant>
+#include <vector>
 
 #include "base/arithmetic.h"
 #include "gl/context.h"

@@ -1,6 +1,7 @@
 #include "gl/legacy/lists/recording.h"
 
 #include <algorithm>
+#include <optional>
 
 #include "gl/buffer/buffer_state.h"
 #include "gl/checks.h"

@@ -1,6 +1,7 @@
 #include "gl/legacy/pixels/accumulation.h"
 
 #include <algorithm>
+#include <span>
 
 #include "base/arithmetic.h"
 #include "gl/checks.h"

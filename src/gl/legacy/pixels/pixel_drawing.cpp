@@ -1,5 +1,6 @@
 #include <cmath>
 #include <optional>
+#include <vector>
 
 #include "gl/checks.h"
 #include "gl/framebuffer/framebuffer.h"

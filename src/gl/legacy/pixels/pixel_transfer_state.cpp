@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <bit>
+#include <optional>
+#include <span>
 #include <utility>
 
 #include "gl/legacy/attribute_stack/saved_attributes.h"

@@ -1,8 +1,10 @@
 #include "gl/legacy/pixels/raster_position.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <optional>
+#include <span>
 
 #include "base/arithmetic.h"
 #include "base/float_environment.h"

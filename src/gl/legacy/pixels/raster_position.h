@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <span>
 
 #include "gl/chapter.h"
 #include "gl/legacy/fixed_function/matrix.h"

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 #include "base/float_environment.h"
 #include "gl/legacy/pixels/bitmap.h"

@@ -4,7 +4,10 @@
 #include "gl/legacy/selection/selection_api.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <span>
+#include <vector>
 
 #include "gl/checks.h"
 #include "gl/legacy/fixed_function/pipeline.h"

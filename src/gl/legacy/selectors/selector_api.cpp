@@ -1,5 +1,8 @@
 #include "gl/legacy/selectors/selector_api.h"
 
+#include <optional>
+#include <utility>
+
 #include "base/scoped_value.h"
 #include "gl/buffer/buffer_state.h"
 #include "gl/checks.h"
