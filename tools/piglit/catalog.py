@@ -1,7 +1,6 @@
 """The list of tests: piglit's profiles, each test with its command and its part."""
 
 import ast
-import functools
 import gzip
 import hashlib
 import json
@@ -16,10 +15,11 @@ from typing import Any
 from xml.etree import ElementTree
 
 from tools.drivers import CACHE
-from tools.piglit.parts import Part, part_of_program, part_of_shader
+from tools.piglit.parts import Part, links_to, part_of_program, part_of_shader
 
 PIGLIT = Path("/usr/lib") / str(sysconfig.get_config_var("MULTIARCH")) / "piglit"
 PROFILES = [PIGLIT / f"tests/{name}.xml.gz" for name in ("quick_gl", "quick_shader", "glslparser")]
+ES1_LIBRARY = b"libpiglitutil_gles1"
 HERE = Path(__file__).parent
 
 
@@ -69,18 +69,13 @@ def find_part(name: str, kind: str, options: dict[str, Any], command: list[str],
     return part_of_program(name, command, probe)
 
 
-@functools.cache
-def is_for_es1(program: Path) -> bool:
-    """There, piglit cannot draw into a framebuffer object in place of a window."""
-    return b"libpiglitutil_gles1" in program.read_bytes()
-
-
 def read_test(element: ElementTree.Element, probe: Path) -> Test:
     name, kind = element.attrib["name"], element.attrib["type"]
     options = {option.attrib["name"]: ast.literal_eval(option.attrib["value"]) for option in element.iter("option")}
     command = full_command(kind, options)
     part = find_part(name, kind, options, command, probe)
-    needs_x11 = part == Part.WINDOW_SYSTEM or "require_platforms" in options or is_for_es1(Path(command[0]))
+    # In OpenGL ES 1.1, piglit cannot draw into a framebuffer object in place of a window.
+    needs_x11 = part == Part.WINDOW_SYSTEM or "require_platforms" in options or links_to(command[0], ES1_LIBRARY)
     return Test(name, command, part, needs_x11)
 
 

@@ -5,10 +5,10 @@
 
 // The first members of piglit_gl_test_config: the least version of each API that the test accepts, or zero.
 struct Versions {
-  int es, core, compatibility;
+  int es, core;
 };
 
 void piglit_gl_test_run(int argc, char** argv, const struct Versions* versions) {
-  printf("versions %d %d %d\n", versions->es, versions->core, versions->compatibility);
+  printf("core version %d\n", versions->core);
   exit(0);
 }

@@ -1,6 +1,7 @@
 """Sorts tests into parts by the context that they ask for. Each part has a line in the summary."""
 
 import enum
+import functools
 import os
 import re
 import subprocess
@@ -14,6 +15,11 @@ class Part(enum.Enum):
     WINDOW_SYSTEM = "window-system"  # Is about GLX, EGL or WGL, and makes its own context.
 
 
+@functools.cache
+def links_to(program: str, library: bytes) -> bool:
+    return library in Path(program).read_bytes()
+
+
 def part_of_shader(api: str, gl_version: float, glsl_version: float) -> Part:
     """For shader_runner and glslparsertest, which ask for a core context only from OpenGL 3.1 or GLSL 1.40 on."""
     if api.startswith("gles"):
@@ -25,10 +31,11 @@ def part_of_program(name: str, command: list[str], probe: Path) -> Part:
     """Starts a compiled test, with no driver, just far enough to learn which contexts it accepts."""
     if name.startswith(("glx@", "spec@egl")) or not Path(command[0]).exists():
         return Part.WINDOW_SYSTEM
+    if links_to(command[0], b"libpiglitutil_gles"):
+        return Part.ES
     environment = {"LD_PRELOAD": str(probe), "__EGL_VENDOR_LIBRARY_FILENAMES": os.devnull}
     output = subprocess.run(command, env=environment, capture_output=True, text=True, errors="replace").stdout
-    versions = re.search(r"^versions (\d+) (\d+) (\d+)$", output, re.MULTILINE)
-    if not versions:
+    core_version = re.search(r"^core version (\d+)$", output, re.MULTILINE)
+    if not core_version:
         return Part.WINDOW_SYSTEM
-    es, core, compatibility = map(int, versions.groups())
-    return Part.CORE if core else Part.ES if es and not compatibility else Part.COMPATIBILITY
+    return Part.CORE if int(core_version[1]) else Part.COMPATIBILITY
