@@ -6,8 +6,8 @@ namespace tessera::cli {
 
 // All of these throw std::runtime_error with a sentence for the user.
 
-// Makes the driver that is installed beside this program the only one that libglvnd offers, here and in children.
-void select_driver();
+// Prints the shell commands that select the driver.
+void print_environment();
 
 // Replaces this process. Returns the shell's exit status for a program that cannot be started.
 int run_program(char** arguments);

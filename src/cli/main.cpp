@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "cli/commands.h"
+#include "cli/selection.h"
 
 namespace {
 
@@ -26,6 +27,7 @@ int run_command_line(int argc, char** argv) {
   CLI::App* run = app.add_subcommand("run", "tessera run PROGRAM [ARGS...]: run it with Tessera as its only OpenGL");
   bool stats = false;
   run->add_flag("--stats", stats, "When the program ends, print where the time went");
+  CLI::App* env = app.add_subcommand("env", "Print the variables that run sets, for eval \"$(tessera env)\"");
   CLI::App* info = app.add_subcommand("info", "Print the driver's versions, instruction set, threads and extensions");
   CLI::App* cache = app.add_subcommand("cache", "Print where compiled shaders are kept, and how much room they take");
   bool clears = false;
@@ -45,6 +47,7 @@ int run_command_line(int argc, char** argv) {
   select_driver();
   if (stats) setenv("TESSERA_STATS", "1", /*overwrite=*/1);
   if (*run) return run_program(argv + program);
+  if (*env) print_environment();
   if (*info) print_info();
   if (*demo) render_demo(options);
   return 0;
