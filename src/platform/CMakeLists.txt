@@ -7,12 +7,16 @@ list(TRANSFORM TESSERA_USES_platform PREPEND tessera_ OUTPUT_VARIABLE uses)
 target_link_libraries(tessera_platform PRIVATE ${uses})
 target_compile_definitions(tessera_platform PRIVATE TESSERA_VERSION="${PROJECT_VERSION}")
 set(export_map ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
-set(driver_link_options -static-libstdc++ -static-libgcc LINKER:--as-needed,-Bsymbolic,-z,nodelete,-z,defs)
+set(driver_link_options LINKER:--as-needed,-Bsymbolic,-z,nodelete,-z,defs)
 if(TESSERA_SANITIZE)
   set(driver_link_options LINKER:-Bsymbolic,-z,nodelete) # The sanitizers' symbols come from the program.
+else()
+  target_link_libraries(tessera_platform PRIVATE tessera_private_runtime)
 endif()
 target_link_options(tessera_platform PRIVATE ${driver_link_options} LINKER:--build-id,--version-script=${export_map})
 set_target_properties(tessera_platform PROPERTIES OUTPUT_NAME tessera LINK_DEPENDS ${export_map})
+# The packages put astcenc beside it.
+set_target_properties(tessera_platform PROPERTIES INSTALL_RPATH $ORIGIN BUILD_WITH_INSTALL_RPATH ON)
 
 # The fronts: what libglvnd loads.
 add_library(EGL_tessera SHARED fronts/egl.cpp)

@@ -7,8 +7,8 @@ set_target_properties(tessera_shader PROPERTIES SOURCES "${sources}")
 find_package(SPIRV-Tools REQUIRED CONFIG)
 add_library(spirv-validator MODULE spirv/validator/validator.cpp)
 target_include_directories(spirv-validator PRIVATE ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(spirv-validator PRIVATE SPIRV-Tools-static)
-target_link_options(spirv-validator PRIVATE -static-libstdc++ -static-libgcc LINKER:--as-needed
+target_link_libraries(spirv-validator PRIVATE SPIRV-Tools-static tessera_private_runtime)
+target_link_options(spirv-validator PRIVATE
                     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/spirv/validator/exports.map)
 set_target_properties(spirv-validator PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/tessera)
 add_dependencies(tessera_shader spirv-validator)
