@@ -28,6 +28,12 @@ include(cmake/sanitizers.cmake)
 set(TESSERA_MANIFEST share/glvnd/egl_vendor.d/60_tessera.json)
 
 find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL)
+set(ZLIB_USE_STATIC_LIBS ON)
+
+# This may move the prefix, so it comes before every other install rule.
+configure_file(packaging/system_prefix.cmake.in system_prefix.cmake @ONLY)
+install(SCRIPT ${PROJECT_BINARY_DIR}/system_prefix.cmake ALL_COMPONENTS)
+install(FILES LICENSE DESTINATION share/doc/tessera)
 
 include(cmake/layers.cmake)
 foreach(layer IN LISTS TESSERA_LAYERS)
@@ -35,6 +41,11 @@ foreach(layer IN LISTS TESSERA_LAYERS)
 endforeach()
 
 add_subdirectory(bench)
+
+# The packages take libraries and licence notices from Debian's.
+if(EXISTS /etc/debian_version AND NOT CMAKE_CROSSCOMPILING)
+  add_subdirectory(packaging)
+endif()
 
 include(CTest)
 if(BUILD_TESTING)

@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import sys
 import tempfile
 import unittest
 from pathlib import Path
@@ -10,6 +11,8 @@ BUILD = Path(os.environ["TESSERA_BUILD"])
 ROOT = Path(__file__).resolve().parents[2]
 TESSERA = BUILD / "bin/tessera"
 BENCH = BUILD / "bin/tessera-bench"
+PRINT_RENDERER = [sys.executable, ROOT / "tests/programs/renderer_name.py"]
+AWKWARD_NAME = """it's a "földer" 目录 $HOME `id` \\ *"""
 
 
 class ProgramTest(unittest.TestCase):
