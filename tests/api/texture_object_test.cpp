@@ -125,8 +125,12 @@ TEST_F(TextureViewTest, RowsOfA1DArrayCountFromTheViewsFirstLayer) {
   const GLuint array = create_texture(GL_TEXTURE_1D_ARRAY);
   glTextureStorage2D(array, 1, GL_RGBA8, 1, 4);
   const GLuint view = make_view(GL_TEXTURE_1D_ARRAY, array, GL_RGBA8, 0, 1, 2, 2);
-  glClearTexImage(view, 0, GL_RGBA, GL_UNSIGNED_BYTE, &red);
-  glTextureSubImage2D(view, 0, 0, 1, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, &green);
+  // Rows and layers lie alike in memory, but each layer has a pending clear of its own.
+glBindFramebuffer(GL_FRAMEBUFFER, generate(glGenFramebuffers));
+glFramebufferTexture(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, view, 0);
+glClearColor(1, 0, 0, 1);
+glClear(GL_COLOR_BUFFER_BIT);
+glTextureSubImage2D(view, 0, 0, 1, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, &green);
   EXPECT_THAT(texels_of(array, 4), ElementsAre(transparent, transparent, red, green));
   EXPECT_THAT(texels_of(view, 2), ElementsAre(red, green));
 }

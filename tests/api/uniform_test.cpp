@@ -63,16 +63,20 @@ TEST_F(UniformTest, AnotherContextsChangeShowsAfterUseProgram) {
 }
 
 TEST_F(UniformTest, AnotherContextsChangeShowsEvenAfterADrawThatMissedIt) {
-  use_shader("layout(std140) uniform Block { vec4 value; };", "value");
-  glBindBufferBase(GL_UNIFORM_BUFFER, 1, make_buffer(GL_UNIFORM_BUFFER, std::vector<float>(4, 255)));
-  EXPECT_EQ(shade(), transparent);
+  // With no vertex buffer, as making one would have the bindings of blocks looked at anyway.
+  program_ = make_program("void main() { gl_Position = vec4(gl_VertexID % 2 * 4 - 1, gl_VertexID / 2 * 4 - 1, 0, 1); }",
+                          "uniform Block { vec4 value; }; out vec4 color; void main() { color = value; }");
+  glUseProgram(program_);
+  glBindBufferBase(GL_UNIFORM_BUFFER, 1, make_buffer(GL_UNIFORM_BUFFER, std::vector<float>(4, 1)));
+  glDrawArrays(GL_TRIANGLES, 0, 3);
   const TestContext other({.share = &context()});
   other.make_current();
   glUniformBlockBinding(program_, 0, 1);
   context().make_current();
-  fill_viewport();
+  glDrawArrays(GL_TRIANGLES, 0, 3);
   glUseProgram(program_);
-  EXPECT_EQ(shade(), white);
+  glDrawArrays(GL_TRIANGLES, 0, 3);
+  EXPECT_EQ(read_pixel(2, 2), white);
 }
 
 TEST_F(UniformTest, CommandsMustFitTheType) {
