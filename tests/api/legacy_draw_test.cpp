@@ -397,5 +397,13 @@ TEST_F(PrimitiveIdTest, EachBeginCountsFromZero) {
   expect_ids();
 }
 
+TEST_F(LegacyTest, ShapesThatCannotBeginNameOnlyTheCause) {
+  glBindFramebuffer(GL_FRAMEBUFFER, generate(glGenFramebuffers));
+  EXPECT_GL_ERROR(GL_INVALID_FRAMEBUFFER_OPERATION, glRectf(-1, -1, 1, 1));
+  EXPECT_THAT(last_message(), testing::HasSubstr("not complete"));
+  EXPECT_GL_ERROR(GL_INVALID_FRAMEBUFFER_OPERATION, glEvalMesh1(GL_LINE, 0, 1));
+  EXPECT_THAT(last_message(), testing::HasSubstr("not complete"));
+}
+
 }  // namespace
 }  // namespace tessera::test

@@ -136,6 +136,7 @@ void for_each_step(int64_t first, int64_t last, Visit visit) {
 template <class Visit>
 void draw_run(Context& context, GLenum mode, GLint first, GLint last, Visit visit) {
   begin_primitive(context, mode);
+  if (!context.mode().in_primitive) return;
   for_each_step(first, last, visit);
   end_primitive(context);
 }

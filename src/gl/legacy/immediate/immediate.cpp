@@ -180,6 +180,7 @@ void draw_rectangle(Context& context, AttributeVector corner, AttributeVector op
     set_attribute(context, legacy_attribute::position, AttributeVector{x[0], y[1], 0, 1});
   };
   begin_primitive(context, GL_QUADS);
+  if (!context.mode().in_primitive && !context.mode().compiles_list) return;
   vertex(corner, corner);
   vertex(opposite, corner);
   vertex(opposite, opposite);
