@@ -108,6 +108,19 @@ TEST_F(GlxTest, TheBackBufferStaysHiddenAndTheFrontShowsAtAFlush) {
   EXPECT_EQ(read_pixel(0, 0), green);
 }
 
+TEST_F(GlxTest, TheFrontShowsAlsoWhenPoppingAttributesChoseIt) {
+  const Window window = open_window();
+  glDrawBuffer(GL_FRONT);
+  glPushAttrib(GL_COLOR_BUFFER_BIT);
+  glDrawBuffer(GL_BACK);
+  glFlush();
+  glPopAttrib();
+  clear(blue);
+  glDrawBuffer(GL_BACK);
+  glFlush();
+  EXPECT_EQ(shown(window, 0, 0), blue);
+}
+
 TEST_F(GlxTest, ASingleBufferedWindowShowsAtAFlush) {
   const Window window = open_window({GLX_RGBA});
   EXPECT_EQ(get_integer(GL_DOUBLEBUFFER), GL_FALSE);

@@ -6,6 +6,7 @@
 #include "gl/checks.h"
 #include "gl/framebuffer/framebuffer.h"
 #include "gl/framebuffer/implicit_samples.h"
+#include "gl/framebuffer/surface_events.h"
 #include "gl/legacy/attribute_stack/saved_attributes.h"
 #include "gl/legacy/selection/selection_state.h"
 #include "gl/names.h"
@@ -28,7 +29,10 @@ void FramebufferState::push_attributes(Context&, SavedAttributes& saved) {
   // The choice of buffers returns to the framebuffer that it was taken from, whichever is bound by then.
   if (saved.has(GL_COLOR_BUFFER_BIT)) {
     saved.keep(clear_color, clear_index, index_write_mask);
-    saved.on_pop([framebuffer = draw, buffers = draw->draw_buffers](Context&) { framebuffer->draw_buffers = buffers; });
+    saved.on_pop([framebuffer = draw, buffers = draw->draw_buffers](Context& context) {
+      framebuffer->draw_buffers = buffers;
+      tell_surfaces_of_buffer_choice(context);
+    });
   }
   if (saved.has(GL_PIXEL_MODE_BIT)) {
     saved.on_pop([framebuffer = read, buffer = read->read_buffer](Context&) { framebuffer->read_buffer = buffer; });
