@@ -42,6 +42,10 @@ install(FILES ${CMAKE_CURRENT_BINARY_DIR}/egl-link RENAME libEGL.so.1 DESTINATIO
         COMPONENT DEB EXCLUDE_FROM_ALL)
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE RENAME copyright DESTINATION /usr/share/doc/tessera
         COMPONENT DEB EXCLUDE_FROM_ALL)
+foreach(file postinst prerm triggers)
+  configure_file(deb/${file} deb/${file} @ONLY)
+  list(APPEND CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${CMAKE_CURRENT_BINARY_DIR}/deb/${file})
+endforeach()
 
 add_alias(OSMesa OSMesa lib External)
 

@@ -4,7 +4,7 @@ import os
 import sys
 import warnings
 
-from tessera_gl._selection import is_loaded
+from tessera_gl._selection import can_load
 
 
 def choose_headless_interfaces() -> None:
@@ -19,6 +19,6 @@ def choose_headless_interfaces() -> None:
 def configure_toolkits() -> None:
     # moderngl would search the disk for libglvnd, and find none or a second copy.
     os.environ.setdefault("GLCONTEXT_LINUX_LIBEGL", "libEGL.so.1")
-    os.environ.setdefault("GLCONTEXT_LINUX_LIBGL", "libGL.so.1" if is_loaded("libGL.so.1") else "libOpenGL.so.0")
+    os.environ.setdefault("GLCONTEXT_LINUX_LIBGL", "libGL.so.1" if can_load("libGL.so.1") else "libOpenGL.so.0")
     if not os.environ.get("DISPLAY") and not os.environ.get("WAYLAND_DISPLAY"):
         choose_headless_interfaces()
