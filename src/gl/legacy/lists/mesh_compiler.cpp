@@ -1,7 +1,6 @@
 // Turns the vertices of a display list into indexed buffers. Primitives keep their modes and their order, so a mesh
 // draws exactly what immediate mode would, whatever the shade model, polygon mode or stipple at the time of the call.
 #define XXH_INLINE_ALL
-#define XXH_NO_XXH3
 #include <xxhash.h>
 
 #include <bit>
@@ -35,7 +34,7 @@ DistinctVertices find_distinct_vertices(const VertexBatch& batch) {
   distinct.index_of.reserve(batch.vertex_count());
   for (size_t index = 0; index < batch.vertex_count(); ++index) {
     const std::span<const AttributeValue> vertex = batch.values().subspan(index * width, width);
-    size_t slot = XXH64(vertex.data(), vertex.size_bytes(), 0) & (slots.size() - 1);
+    size_t slot = XXH3_64bits(vertex.data(), vertex.size_bytes()) & (slots.size() - 1);
     while (slots[slot] != empty &&
            std::memcmp(&distinct.values[slots[slot] * width], vertex.data(), vertex.size_bytes()) != 0) {
       slot = (slot + 1) & (slots.size() - 1);
