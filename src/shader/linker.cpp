@@ -5,13 +5,13 @@
 
 #include "base/float_environment.h"
 #include "ir/shader_ops.h"
-#include "shader/feedback.h"
-#include "shader/interface_reflection.h"
 #include "shader/limits.h"
-#include "shader/resource_limits.h"
-#include "shader/stage_checks.h"
-#include "shader/stage_lowering.h"
-#include "shader/uniform_reflection.h"
+#include "shader/link/feedback.h"
+#include "shader/link/interface_reflection.h"
+#include "shader/link/resource_limits.h"
+#include "shader/link/stage_checks.h"
+#include "shader/link/stage_lowering.h"
+#include "shader/link/uniform_reflection.h"
 
 namespace tessera::shader {
 namespace {

@@ -4,11 +4,11 @@
 #include <memory>
 
 #include "base/float_environment.h"
+#include "shader/glsl/combine/linkage.h"
 #include "shader/glsl/keywords.h"
-#include "shader/glsl/linkage.h"
-#include "shader/glsl/lowering.h"
-#include "shader/glsl/parser.h"
-#include "shader/glsl/preprocessor.h"
+#include "shader/glsl/lower/lowering.h"
+#include "shader/glsl/parse/parser.h"
+#include "shader/glsl/preprocess/preprocessor.h"
 #include "shader/link_log.h"
 
 namespace tessera::shader::glsl {

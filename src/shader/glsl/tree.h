@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "base/function_ref.h"
-#include "shader/glsl/builtin_functions.h"
 #include "shader/glsl/features.h"
+#include "shader/glsl/library/builtin_functions.h"
 #include "shader/glsl/qualifiers.h"
 #include "shader/module.h"
 

@@ -4,7 +4,7 @@
 
 #include "shader/legacy/state_value.h"
 #include "shader/limits.h"
-#include "shader/memory_access.h"
+#include "shader/link/address.h"
 
 namespace tessera::shader {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "shader/limits.h"
-#include "shader/memory_access.h"
+#include "shader/link/address.h"
 
 namespace tessera::shader::spirv {
 namespace {

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "shader/builtins/lookups.h"
-#include "shader/memory_access.h"
+#include "shader/link/address.h"
 #include "shader/spirv/lowerer.h"
 
 namespace tessera::shader::spirv {

@@ -10,7 +10,7 @@
 #include "shader/builtins/common.h"
 #include "shader/builtins/linear_algebra.h"
 #include "shader/builtins/subgroup.h"
-#include "shader/memory_access.h"
+#include "shader/link/address.h"
 
 namespace tessera::shader::spirv {
 namespace {

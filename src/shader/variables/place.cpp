@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "shader/memory_access.h"
+#include "shader/link/address.h"
 
 namespace tessera::shader {
 

@@ -1,4 +1,4 @@
-#include "shader/glsl/preprocessor.h"
+#include "shader/glsl/preprocess/preprocessor.h"
 
 #include <gmock/gmock.h>
 

@@ -1,0 +1,162 @@
+#include "shader/link/address.h"
+
+#include <algorithm>
+
+#include "ir/shader_ops.h"
+
+namespace tessera::shader {
+namespace {
+
+constexpr MemoryLayout sampler_layout = {Packing::samplers};
+constexpr MemoryLayout image_layout = {Packing::images};
+constexpr uint32_t word_size = sizeof(uint32_t);
+
+// Far enough that any buffer ends before it, and near enough that no offset wraps back into one.
+constexpr uint32_t beyond_any_buffer = 1U << 30;
+
+}  // namespace
+
+uint32_t part_count(const Type& type) {
+  if (type.is_array()) return type.length();
+  if (type.is_record()) return static_cast<uint32_t>(type.members().size());
+  return type.is_matrix() ? type.columns : type.rows;
+}
+
+Type part_type(const Type& type, uint32_t index) {
+  if (type.is_array()) return type.element();
+  if (type.is_record()) return type.members()[index].type;
+  return vector_type(type.scalar, type.is_matrix() ? type.rows : 1);
+}
+
+// The last part of an unsized array wraps to UINT32_MAX, which bounds nothing.
+std::optional<uint32_t> constant_index(const Type& type, const AccessStep& step) {
+  const std::optional<uint64_t> index = step.dynamic_index ? constant_bits(*step.dynamic_index) : step.index;
+  if (!index) return std::nullopt;
+  return static_cast<uint32_t>(std::min<uint64_t>(*index, part_count(type) - 1));
+}
+
+ir::Int bounded_index(const Type& type, const AccessStep& step) {
+  if (const std::optional<uint32_t> index = constant_index(type, step)) return *index;
+  if (type.is_unsized_array()) return ir::Int(*step.dynamic_index);
+  return ir::Int(min(ir::UInt(*step.dynamic_index), part_count(type) - 1));
+}
+
+ir::Value from_words(Scalar scalar, ir::UInt low, ir::UInt high) {
+  switch (scalar) {
+    case Scalar::boolean: return low != 0;
+    case Scalar::float32: return ir::bit_cast<ir::Float>(low);
+    case Scalar::float64: return ir::bit_cast<ir::Double>(join_words(low, high));
+    case Scalar::int64:
+    case Scalar::uint64: return join_words(low, high);
+    default: return low;
+  }
+}
+
+ir::UInt to_word(ir::Value value, bool high) {
+  switch (value.type()) {
+    case ir::Type::mask: return select(ir::Mask(value), ir::UInt(1), 0);
+    case ir::Type::f64:
+    case ir::Type::i64: return high ? high_word(value) : low_word(value);
+    default: return ir::bit_cast<ir::UInt>(value);
+  }
+}
+
+Address Address::part(const AccessStep& step) const {
+  Address part = *this;
+  part.type = part_type(type, step.index);
+  const bool may_hold_opaques = layout.packing == Packing::tight && storage == Storage::uniform;
+  if (type.is_record()) {
+    part.layout = layout.of_member(type.members()[step.index]);
+    part.offset += layout.member_offset(type, step.index);
+    if (!may_hold_opaques) return part;
+    part.opaque += sampler_layout.member_offset(type, step.index);
+    part.image += image_layout.member_offset(type, step.index);
+    return part;
+  }
+  ir::Int index = bounded_index(type, step);
+  if (type.is_matrix()) {
+    part.offset += index * (layout.row_major ? layout.component_size(type) : layout.matrix_stride(type));
+    part.row_stride = layout.row_major ? layout.matrix_stride(type) : 0;
+    return part;
+  }
+  if (!type.is_array()) {
+    part.offset += index * (row_stride != 0 ? row_stride : layout.component_size(type));
+    return part;
+  }
+  if (type.without_arrays().is_block() && storage != Storage::shared) {
+    part.buffer += index * part.type.element_count();
+  } else if (type.without_arrays().is_atomic_counter()) {
+    part.opaque += index * (part.type.element_count() * word_size);
+  } else if (const uint32_t stride = layout.array_stride(type)) {
+    if (type.is_unsized_array()) index = ir::Int(min(ir::UInt(index), beyond_any_buffer / stride));
+    part.offset += index * stride;
+  }
+  if (!may_hold_opaques) return part;
+  if (const uint32_t samplers = sampler_layout.array_stride(type)) part.opaque += index * samplers;
+  if (const uint32_t images = image_layout.array_stride(type)) part.image += index * images;
+  return part;
+}
+
+bool Address::is_one_access() const {
+  return type.is_scalar() || type.is_subroutine() || (type.is_vector() && row_stride == 0 && word_count() <= 4);
+}
+
+ir::Words Address::in_memory(FunctionRef<ir::Words(uint16_t slot)> access) const {
+  if (storage == Storage::shared) return access(ir::Memory::shared);
+  return with_constant(buffer, first_buffer, buffer_count, [&](uint32_t slot) { return access(slot); });
+}
+
+ir::Words Address::read_words() const {
+  return in_memory([&](uint16_t slot) {
+    if (storage != Storage::uniform) return read_memory(ir::Memory{slot}, offset, word_count());
+    ir::Words words;
+    for (uint32_t i = 0; i < word_count(); ++i) words[i] = load_uniform(slot, offset + i * word_size);
+    return words;
+  });
+}
+
+void Address::load(std::vector<ir::Value>& components) const {
+  if (type.is_opaque()) return components.push_back(type.is_image() ? image : opaque);
+  if (!is_one_access()) {
+    for (uint32_t i = 0; i < part_count(type); ++i) part({i}).load(components);
+    return;
+  }
+  const ir::Words words = read_words();
+  if (type.is_subroutine()) return components.push_back(words[0]);
+  for (size_t i = 0; i < type.rows; ++i) {
+    components.push_back(type.is_wide() ? from_words(type.scalar, words[2 * i], words[2 * i + 1])
+                                        : from_words(type.scalar, words[i]));
+  }
+}
+
+void Address::store(std::span<const ir::Value> components) const {
+  if (!is_one_access()) {
+    for (uint32_t i = 0; i < part_count(type); ++i) {
+      const Address piece = part({i});
+      piece.store(components.first(piece.type.component_count()));
+      components = components.subspan(piece.type.component_count());
+    }
+    return;
+  }
+  ir::Words words;
+  for (uint32_t i = 0; i < word_count(); ++i) {
+    words[i] = type.is_wide() ? to_word(components[i / 2], i % 2 == 1) : to_word(components[i]);
+  }
+  in_memory([&](uint16_t slot) {
+    write_memory(ir::Memory{slot}, offset, std::span(words).first(word_count()));
+    return ir::Words{};
+  });
+}
+
+ir::Value Address::atomic(const ir::Atomic& operation) const {
+  const ir::Words old =
+      in_memory([&](uint16_t slot) { return ir::Words{memory_atomic(ir::Memory{slot}, offset, operation)}; });
+  return from_words(type.scalar, old[0]);
+}
+
+ir::Int Address::runtime_length() const {
+  const ir::Int size = ir::Int(in_memory([](uint16_t slot) { return ir::Words{ir::storage_size(slot)}; })[0]);
+  return max(size - offset, 0) / std::max(layout.array_stride(type), 1U);
+}
+
+}  // namespace tessera::shader
