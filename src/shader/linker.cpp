@@ -12,6 +12,7 @@
 #include "shader/link/stage_checks.h"
 #include "shader/link/stage_lowering.h"
 #include "shader/link/uniform_reflection.h"
+#include "shader/link/varying_checks.h"
 
 namespace tessera::shader {
 namespace {

@@ -130,6 +130,12 @@ TEST_F(AssemblyProgramTest, TextAsEditorsSaveItLoads) {
   EXPECT_EQ(drawn_colour(), blue);
 }
 
+TEST_F(AssemblyProgramTest, ANumberOutOfRangeIsZeroOrInfinite) {
+  const std::string zeros(400, '0');
+  use(fragment, "MOV result.color, {0." + zeros + "1, 1e-999, 1" + zeros + "e-1};");
+  EXPECT_EQ(drawn_colour(), blue);
+}
+
 TEST_F(AssemblyProgramTest, ObjectsHaveOneTargetAndNeedAStringToDraw) {
   const GLuint name = generate(EXTENSION(glGenProgramsARB));
   EXPECT_FALSE(EXTENSION(glIsProgramARB)(name));

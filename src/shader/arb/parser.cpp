@@ -10,6 +10,7 @@
 #include "shader/arb/program.h"
 #include "shader/arb/scanner.h"
 #include "shader/limits.h"
+#include "shader/source_text.h"
 
 namespace tessera::shader::arb {
 namespace {
@@ -413,7 +414,6 @@ std::string describe(std::string_view source, const SyntaxError& error) {
 }  // namespace
 
 ParseResult parse(ir::Stage stage, std::string_view source) {
-  constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
   const size_t start = source.starts_with(byte_order_mark) ? byte_order_mark.size() : 0;
   const std::string_view header = stage == ir::Stage::vertex ? "!!ARBvp1.0" : "!!ARBfp1.0";
   try {

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 #include <charconv>
-#include <limits>
 #include <utility>
+
+#include "shader/source_text.h"
 
 namespace tessera::shader::arb {
 namespace {
 
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
 bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || c == '$'; }
 
 }  // namespace
@@ -69,11 +69,7 @@ Token Scanner::expect_word() {
 
 float Scanner::expect_number() {
   if (!is_number()) fail_expecting("a number");
-  const std::string_view text = take().text;
-  double value = 0;
-  const bool is_in_range = std::from_chars(text.data(), text.data() + text.size(), value).ec == std::errc();
-  if (!is_in_range && text.find('-') == std::string_view::npos) return std::numeric_limits<float>::infinity();
-  return static_cast<float>(value);
+  return static_cast<float>(*parse_real<double>(take().text));
 }
 
 uint32_t Scanner::expect_integer(uint32_t limit, std::string_view what) {

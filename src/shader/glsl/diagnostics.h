@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "shader/source_limits.h"
+
 namespace tessera::shader::glsl {
 
 // A place in the source, as #line numbered it.
@@ -31,18 +33,12 @@ template <class... Arguments>
 // Adds the line "0:LINE(COLUMN): SEVERITY: MESSAGE" to an information log.
 void report(std::string& log, const Location& location, std::string_view severity, std::string_view message);
 
-// What the front end refuses. The depths keep its recursion within a 256 KB stack; the sizes bound time and memory.
-constexpr uint32_t max_source_bytes = 64 << 20;
+// What this front end refuses, beyond source_limits.h.
 constexpr uint32_t max_tokens = 1 << 21;             // Written, and separately, made by macros.
 constexpr uint32_t max_token_length = 1 << 15;       // Of a name or a number.
 constexpr uint32_t max_es_name_length = 1024;        // GLSL ES sets this one.
-constexpr uint32_t max_nesting = 128;                // Of brackets, statements, structures and macro arguments.
-constexpr uint32_t max_inlined_nesting = 256;        // The same, once calls are inlined.
-constexpr uint32_t max_components = 1 << 18;         // The scalars in one variable.
-constexpr uint32_t max_buffer_components = 1 << 25;  // The same for a storage block, and so for any type.
-constexpr uint32_t max_structure_members = 4096;     // Counting those of the structures inside it.
+constexpr uint32_t max_buffer_components = 1 << 25;  // The scalars in a storage block, and so in any type.
 constexpr uint32_t max_overloads = 1024;             // Of one name.
-constexpr uint32_t max_inlined_size = 1 << 21;  // The scalars that a stage reads and computes, once calls are inlined.
 
 // Counts one level of a recursion for as long as it lives.
 class NestingGuard {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "shader/link/varyings.h"
+#include "shader/link_log.h"
 #include "shader/link_options.h"
 #include "shader/linked_program.h"
 

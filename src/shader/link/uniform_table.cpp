@@ -168,8 +168,8 @@ void UniformTable::place_counter(PlacedVariable& placed) {
 void UniformTable::place_uniform(PlacedVariable& placed) {
   const InterfaceVariable& variable = placed.variable;
   // Only the parts that turn out to be loaded count against a stage's limit. This bounds the memory of the others.
-  constexpr uint32_t max_components = all_stages.size() * limits::max_stage_uniform_components;
-  if (default_block_size_ / word_size + uint64_t{variable.type.component_count()} > max_components) {
+  constexpr uint32_t max_placed_components = all_stages.size() * limits::max_stage_uniform_components;
+  if (default_block_size_ / word_size + uint64_t{variable.type.component_count()} > max_placed_components) {
     return log_.error("uniform '{}' does not fit: each stage has room for {} uniform components", variable.name,
                       limits::max_stage_uniform_components);
   }

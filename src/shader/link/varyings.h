@@ -5,9 +5,14 @@
 #include <vector>
 
 #include "shader/interface.h"
-#include "shader/link_log.h"
 
 namespace tessera::shader {
+
+// An input or an output that the shader declares itself.
+bool is_varying(const InterfaceVariable& variable, Storage storage);
+// Where layout qualifiers have put its first component, if anywhere.
+std::optional<uint64_t> first_located_word(const Module& module, const InterfaceVariable& variable);
+const InterfaceVariable* find_by_name(const Module& module, Storage storage, const InterfaceVariable& wanted);
 
 // Which output of the stage before each input reads. Built-in variables are not listed.
 class VaryingMatches {
@@ -22,11 +27,6 @@ class VaryingMatches {
   std::vector<std::optional<uint32_t>> by_name_;  // For each of the consumer's variables.
   std::map<InterfaceWord, InterfaceWord> by_location_;
 };
-
-// Reports the inputs that lack an output, or are declared unlike it.
-void check_varyings(const Module& producer, const Module& consumer, bool is_separable, LinkLog& log);
-// What OpenGL ES asks of two programs in a pipeline (ES 3.2, 7.4.1): every variable has its like on the other side.
-void check_exact_match(const Module& producer, const Module& consumer, LinkLog& log);
 
 // The slots of the outputs that have no fixed slot. A word has one only if something reads it, and they are dense,
 // since every slot is a word of every vertex in memory.

@@ -4,13 +4,14 @@
 #include <cstring>
 #include <string_view>
 
-#include "shader/spirv/limits.h"
+#include "shader/source_limits.h"
 
 namespace tessera::shader::spirv {
 namespace {
 
 constexpr size_t header_words = 5;
 constexpr size_t bound_word = 3;
+constexpr uint32_t max_id_bound = 0x3fffff;  // SPIR-V 1.0, 2.17.
 
 }  // namespace
 
@@ -35,7 +36,7 @@ std::string Instruction::string_at(size_t operand) const {
 Binary::Binary(std::span<const std::byte> bytes) {
   if (bytes.size() % 4 != 0 || bytes.size() < 4 * header_words)
     fail("its length is not that of a header and whole words");
-  if (bytes.size() > max_module_bytes) fail("it is longer than the limit of {} bytes", max_module_bytes);
+  if (bytes.size() > max_source_bytes) fail("it is longer than the limit of {} bytes", max_source_bytes);
   words_.resize(bytes.size() / 4);
   std::memcpy(words_.data(), bytes.data(), bytes.size());
   if (words_[0] != spv::MagicNumber) fail("it does not start with the magic number of SPIR-V");

@@ -5,12 +5,13 @@
 
 #include "base/float_environment.h"
 #include "shader/link_log.h"
-#include "shader/spirv/limits.h"
 #include "shader/spirv/lowerer.h"
 #include "shader/spirv/validation.h"
 
 namespace tessera::shader::spirv {
 namespace {
+
+constexpr uint32_t max_blocks = 32768;  // The time to validate grows with their square.
 
 constexpr const char* extensions[] = {
     "SPV_AMD_shader_trinary_minmax",  "SPV_EXT_shader_stencil_export",        "SPV_EXT_shader_viewport_index_layer",

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "shader/spirv/limits.h"
+#include "shader/source_limits.h"
 #include "shader/spirv/operations.h"
 
 namespace tessera::shader::spirv {

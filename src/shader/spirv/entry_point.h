@@ -33,8 +33,9 @@ struct EntryPoint {
   StageLayout layout;
 };
 
-// interface.cpp
+// execution_modes.cpp
 void read_execution_modes(const Declarations& declarations, Stage stage, EntryPoint& entry);
+// interface.cpp
 void declare_global(const Declarations& declarations, const Instruction& declaration, Stage stage, EntryPoint& entry);
 
 }  // namespace tessera::shader::spirv

@@ -5,7 +5,7 @@
 #include <memory>
 #include <utility>
 
-#include "shader/spirv/limits.h"
+#include "shader/source_limits.h"
 #include "shader/spirv/lowerer.h"
 
 namespace tessera::shader::spirv {

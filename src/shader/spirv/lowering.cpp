@@ -1,7 +1,7 @@
 // An entry point as a whole, and where its variables and values live.
 #include <algorithm>
 
-#include "shader/spirv/limits.h"
+#include "shader/source_limits.h"
 #include "shader/spirv/lowerer.h"
 
 namespace tessera::shader::spirv {

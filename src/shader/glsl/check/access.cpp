@@ -4,7 +4,7 @@
 #include "shader/glsl/array_sizing.h"
 #include "shader/glsl/check/expressions.h"
 #include "shader/glsl/library/builtin_variables.h"
-#include "shader/glsl/preprocess/lexer.h"
+#include "shader/glsl/literal.h"
 
 namespace tessera::shader::glsl {
 namespace {
@@ -35,7 +35,7 @@ Node Expressions::literal(const Location& location, BasicType type, uint64_t bit
 }
 
 Node Expressions::number(const Token& token) {
-  const Number number = parse_number(token);
+  const Literal number = parse_number(token);
   const BasicType type = scalar_type(number.scalar);
   if (type.is_wide()) {
     unit_.require(type.is_floating() ? features::doubles : features::wide_integers, token.location);

@@ -1,9 +1,7 @@
-// A call of a built-in function: what it demands of its arguments, and how they reach it.
+// What a built-in function demands of its arguments, and of the place where it is called.
 #include <algorithm>
 
 #include "shader/glsl/check/expressions.h"
-#include "shader/glsl/library/function_families.h"
-#include "shader/glsl/lower/lowerer.h"
 #include "shader/limits.h"
 
 namespace tessera::shader::glsl {
@@ -112,31 +110,6 @@ Node Expressions::built_in_call(const Token& name, const BuiltInFunction& functi
   node.is_constant &= function.is_constant && is_cheap && unit_.has(features::constant_built_in_calls);
   node.add_cost(is_cheap ? arithmetic_call_cost : Expression::unbounded_cost);
   return &node;
-}
-
-Values Lowerer::evaluate_built_in_call(const Expression& call) {
-  const std::span<const BuiltInParameter> parameters = call.built_in->parameters();
-  const auto store = [this] { store_outputs(); };
-  CallSite site = {.function = *call.built_in, .storage = storage_, .store_outputs = store};
-  std::vector<Values> inputs(parameters.size());
-  std::vector<Place> places;
-  for (size_t i = 0; i < parameters.size(); ++i) {
-    if (parameters[i].is_output || parameters[i].is_place()) {
-      places.push_back(locate(*call.operands[i]));
-    } else {
-      inputs[i] = evaluate(*call.operands[i]);
-    }
-    site.arguments[i] = {parameters[i].type, inputs[i]};
-  }
-  site.place = places.data();
-  Values results = emit_built_in_function(site);
-  for (size_t i = parameters.size(); i-- > 0 && parameters[i].is_output;) {
-    const auto first = results.end() - parameters[i].type.component_count();
-    write_back(places.back(), call.operands[i]->type, parameters[i].type, {first, results.end()});
-    places.pop_back();
-    results.erase(first, results.end());
-  }
-  return results;
 }
 
 }  // namespace tessera::shader::glsl

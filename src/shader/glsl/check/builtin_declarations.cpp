@@ -5,7 +5,7 @@
 #include "shader/glsl/check/declarations.h"
 #include "shader/glsl/library/builtin_constants.h"
 #include "shader/glsl/library/builtin_variables.h"
-#include "shader/link/varyings.h"
+#include "shader/interface.h"
 
 namespace tessera::shader::glsl {
 namespace {

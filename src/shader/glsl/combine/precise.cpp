@@ -97,8 +97,7 @@ class DataFlow {
 
 }  // namespace
 
-std::unordered_set<const Expression*> find_precise_expressions(const Linkage& linkage,
-                                                               std::span<const Unit* const> units) {
+std::unordered_set<const Expression*> find_precise_expressions(const Linkage& linkage, Units units) {
   if (std::ranges::none_of(units, &Unit::says_precise)) return {};
   DataFlow flow(linkage);
   for (const Unit* unit : units) flow.add(*unit);

@@ -1,4 +1,5 @@
-// Calls of the shader's own functions, which are all inlined.
+// Calls of the shader's own functions, which are all inlined, and of the built-in ones.
+#include "shader/glsl/library/function_families.h"
 #include "shader/glsl/lower/lowerer.h"
 
 namespace tessera::shader::glsl {
@@ -56,6 +57,31 @@ Values Lowerer::evaluate_call(const Expression& call) {
     ir::end_if();
   }
   return result.read();
+}
+
+Values Lowerer::evaluate_built_in_call(const Expression& call) {
+  const std::span<const BuiltInParameter> parameters = call.built_in->parameters();
+  const auto store = [this] { store_outputs(); };
+  CallSite site = {.function = *call.built_in, .storage = storage_, .store_outputs = store};
+  std::vector<Values> inputs(parameters.size());
+  std::vector<Place> places;
+  for (size_t i = 0; i < parameters.size(); ++i) {
+    if (parameters[i].is_output || parameters[i].is_place()) {
+      places.push_back(locate(*call.operands[i]));
+    } else {
+      inputs[i] = evaluate(*call.operands[i]);
+    }
+    site.arguments[i] = {parameters[i].type, inputs[i]};
+  }
+  site.place = places.data();
+  Values results = emit_built_in_function(site);
+  for (size_t i = parameters.size(); i-- > 0 && parameters[i].is_output;) {
+    const auto first = results.end() - parameters[i].type.component_count();
+    write_back(places.back(), call.operands[i]->type, parameters[i].type, {first, results.end()});
+    places.pop_back();
+    results.erase(first, results.end());
+  }
+  return results;
 }
 
 }  // namespace tessera::shader::glsl

@@ -27,7 +27,7 @@ Values Lowerer::evaluate(const Expression& expression) {
     case ExpressionKind::variable:
     case ExpressionKind::part:
     case ExpressionKind::dynamic_part:
-    case ExpressionKind::swizzle: return evaluate_access(expression);
+    case ExpressionKind::swizzle: return locate(expression).read();
     case ExpressionKind::length: return {locate(*expression.operands[0]).length()};
     case ExpressionKind::unary:
       return apply_unary(expression.operation, {expression.type, evaluate(*expression.operands[0])});
@@ -44,8 +44,6 @@ Values Lowerer::evaluate(const Expression& expression) {
   }
   unreachable();
 }
-
-Values Lowerer::evaluate_access(const Expression& expression) { return locate(expression).read(); }
 
 // `dynamic_range` is the most parts that a computed index around this expression chooses from.
 Place Lowerer::locate(const Expression& expression, uint32_t dynamic_range) {

@@ -48,7 +48,6 @@ class Lowerer {
 
   // expressions.cpp
   Place locate(const Expression& expression, uint32_t dynamic_range = 0);
-  Values evaluate_access(const Expression& expression);
   Values evaluate_binary_chain(const Expression& expression);
   Values evaluate_binary(const Expression& expression, const Values& left);
   Values evaluate_conditional(const Expression& expression);
@@ -61,11 +60,9 @@ class Lowerer {
   Argument evaluate_argument(const Expression& argument, const Variable& parameter);
   Values invoke(const Function& function, const Expression& call, std::span<const Argument> arguments);
   Values evaluate_call(const Expression& call);
+  Values evaluate_built_in_call(const Expression& call);
   // Stores what a function left in an output parameter, converting it as the argument needs.
   static void write_back(const Place& place, const Type& argument, const Type& parameter, Values values);
-
-  // builtin_calls.cpp
-  Values evaluate_built_in_call(const Expression& call);
 
   // statements.cpp
   Values run_function(const Function& function);

@@ -1,7 +1,6 @@
 #include "shader/glsl/array_sizing.h"
 #include "shader/glsl/keywords.h"
 #include "shader/glsl/parse/parser.h"
-#include "shader/glsl/preprocess/lexer.h"
 
 namespace tessera::shader::glsl {
 

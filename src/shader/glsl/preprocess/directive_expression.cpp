@@ -1,6 +1,6 @@
 #include "shader/glsl/preprocess/directive_expression.h"
 
-#include "shader/glsl/preprocess/lexer.h"
+#include "shader/glsl/literal.h"
 
 namespace tessera::shader::glsl {
 namespace {
@@ -77,7 +77,7 @@ int64_t DirectiveExpression::unary(bool live) {
     case tilde: return ~unary(live);
     case bang: return unary(live) == 0;
     case number: {
-      const Number literal = parse_number(first);
+      const Literal literal = parse_number(first);
       if (is_floating(literal.scalar)) fail(first.location, "directives take integers, not {}", first.text);
       return static_cast<int64_t>(literal.bits);
     }

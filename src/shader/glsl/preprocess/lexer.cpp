@@ -1,23 +1,19 @@
 #include "shader/glsl/preprocess/lexer.h"
 
 #include <algorithm>
-#include <bit>
-#include <charconv>
-#include <limits>
-#include <span>
+
+#include "shader/glsl/literal.h"
+#include "shader/source_text.h"
 
 namespace tessera::shader::glsl {
 namespace {
 
-constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 constexpr std::string_view no_break_space = "\xC2\xA0";  // In text copied from web pages.
 
-constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 constexpr bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_'; }
 constexpr bool is_space(char c) { return c == ' ' || c == '\t' || c == '\v' || c == '\f'; }
 constexpr bool is_line_end(char c) { return c == '\n' || c == '\r'; }
 constexpr char lower_case(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
-constexpr bool is_hexadecimal(std::string_view text) { return text.starts_with("0x") || text.starts_with("0X"); }
 
 struct Punctuator {
   std::string_view text;
@@ -54,54 +50,6 @@ size_t match_punctuator(std::string_view text, Token& token) {
   }
   token.kind = stray;
   return 1;
-}
-
-struct Suffix {
-  std::string_view text;
-  Scalar scalar;
-};
-
-// Each comes before its own endings, and the last is empty.
-constexpr Suffix real_suffixes[] = {{"lf", Scalar::float64},
-                                    {"LF", Scalar::float64},
-                                    {"f", Scalar::float32},
-                                    {"F", Scalar::float32},
-                                    {"", Scalar::float32}};
-constexpr Suffix integer_suffixes[] = {{"ul", Scalar::uint64}, {"UL", Scalar::uint64}, {"l", Scalar::int64},
-                                       {"L", Scalar::int64},   {"u", Scalar::uint32},  {"U", Scalar::uint32},
-                                       {"", Scalar::int32}};
-
-// For a number that is out of range, whether it is too near zero and not too large.
-bool is_tiny(std::string_view digits) {
-  const size_t exponent_start = std::min(digits.find_first_of("eE"), digits.size());
-  const std::string_view mantissa = digits.substr(0, exponent_start);
-  std::string_view exponent_digits = digits.substr(std::min(exponent_start + 1, digits.size()));
-  if (exponent_digits.starts_with('+')) exponent_digits.remove_prefix(1);
-  int32_t exponent = 0;
-  if (std::from_chars(exponent_digits.begin(), exponent_digits.end(), exponent).ec == std::errc::result_out_of_range) {
-    return exponent_digits.front() == '-';
-  }
-  const auto point = static_cast<int64_t>(std::min(mantissa.find('.'), mantissa.size()));
-  return point - static_cast<int64_t>(mantissa.find_first_not_of("0.")) + exponent < 0;
-}
-
-template <class Real, class Bits>
-Bits parse_real(const Token& token, std::string_view digits) {
-  Real value = 0;
-  const auto [stop, error] = std::from_chars(digits.begin(), digits.end(), value);
-  if (stop != digits.end()) fail(token.location, "'{}' is not a valid number", token.text);
-  if (error == std::errc::result_out_of_range) value = is_tiny(digits) ? 0 : std::numeric_limits<Real>::infinity();
-  return std::bit_cast<Bits>(value);
-}
-
-uint64_t parse_integer(const Token& token, std::string_view digits) {
-  const int base = is_hexadecimal(digits) ? 16 : digits.front() == '0' ? 8 : 10;
-  if (base == 16) digits.remove_prefix(2);
-  uint64_t value = 0;
-  const auto [stop, error] = std::from_chars(digits.begin(), digits.end(), value, base);
-  if (error == std::errc::result_out_of_range) fail(token.location, "the integer {} is too large", token.text);
-  if (error != std::errc{} || stop != digits.end()) fail(token.location, "'{}' is not a valid number", token.text);
-  return value;
 }
 
 }  // namespace
@@ -212,18 +160,6 @@ size_t Lexer::end_of_number() const {
     const bool is_exponent_sign = (c == '+' || c == '-') && may_have_exponent && lower_case(text_[stop - 1]) == 'e';
     if (!is_letter(c) && !is_digit(c) && c != '.' && !is_exponent_sign) return stop;
   }
-}
-
-Number parse_number(const Token& token) {
-  const bool is_real = !is_hexadecimal(token.text) && token.text.find_first_of(".eE") != std::string_view::npos;
-  const std::span<const Suffix> suffixes = is_real ? std::span<const Suffix>(real_suffixes) : integer_suffixes;
-  const Suffix& suffix =
-      *std::ranges::find_if(suffixes, [&](const Suffix& candidate) { return token.text.ends_with(candidate.text); });
-  const std::string_view digits = token.text.substr(0, token.text.size() - suffix.text.size());
-  const uint64_t bits = !is_real                           ? parse_integer(token, digits)
-                        : suffix.scalar == Scalar::float64 ? parse_real<double, uint64_t>(token, digits)
-                                                           : parse_real<float, uint32_t>(token, digits);
-  return {suffix.scalar, !suffix.text.empty(), bits};
 }
 
 }  // namespace tessera::shader::glsl

@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "shader/glsl/token.h"
-#include "shader/type.h"
 
 namespace tessera::shader::glsl {
 
@@ -38,13 +37,5 @@ class Lexer {
   uint32_t source_ = 0;
   uint32_t line_ = 1;
 };
-
-struct Number {
-  Scalar scalar = Scalar::int32;
-  bool has_suffix = false;
-  uint64_t bits = 0;  // An integer's may be too many for its type.
-};
-
-Number parse_number(const Token& token);
 
 }  // namespace tessera::shader::glsl

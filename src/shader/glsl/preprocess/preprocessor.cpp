@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "shader/glsl/features.h"
+#include "shader/glsl/literal.h"
 #include "shader/glsl/preprocess/directive_expression.h"
 
 namespace tessera::shader::glsl {

@@ -2,7 +2,7 @@
 #include <new>
 #include <spirv-tools/libspirv.hpp>
 
-#include "shader/spirv/limits.h"
+#include "shader/source_limits.h"
 #include "shader/spirv/validator/interface.h"
 
 TesseraSpirvVerdict tessera_validate_spirv(const uint32_t* words, size_t count, char* message, size_t message_size) {
@@ -15,8 +15,7 @@ TesseraSpirvVerdict tessera_validate_spirv(const uint32_t* words, size_t count, 
     // Every access is bounded, so a block may be laid out as it likes.
     options.SetSkipBlockLayout(true);
     // The time to validate grows with the cube of this depth.
-    options.SetUniversalLimit(spv_validator_limit_max_control_flow_nesting_depth,
-                              tessera::shader::spirv::max_inlined_nesting);
+    options.SetUniversalLimit(spv_validator_limit_max_control_flow_nesting_depth, tessera::shader::max_inlined_nesting);
     return tools.Validate(words, count, options) ? TesseraSpirvVerdict::valid : TesseraSpirvVerdict::invalid;
   } catch (const std::bad_alloc&) {
     return TesseraSpirvVerdict::out_of_memory;
