@@ -57,10 +57,7 @@ bool has_vertex_index(Stage stage, const InterfaceVariable& variable) {
   const bool has_vertices = variable.storage == Storage::input
                                 ? stage > Stage::vertex && stage < Stage::fragment
                                 : variable.storage == Storage::output && stage == Stage::tess_control;
-  const BuiltIn built_in = variable.qualifiers.built_in;
-  const bool is_of_patch = variable.qualifiers.patch || built_in == BuiltIn::tess_level_outer ||
-                           built_in == BuiltIn::tess_level_inner || built_in == BuiltIn::bounding_box;
-  return has_vertices && variable.type.is_array() && !is_of_patch;
+  return has_vertices && variable.type.is_array() && !variable.qualifiers.patch;
 }
 
 bool is_built_in(const InterfaceVariable& variable) {
@@ -71,15 +68,6 @@ bool is_built_in(const InterfaceVariable& variable) {
 
 const Type& per_vertex_type(const Module& module, const InterfaceVariable& variable) {
   return has_vertex_index(module.stage, variable) ? variable.type.element() : variable.type;
-}
-
-uint64_t word_count(const Type& type) {
-  if (type.component_count() == UINT32_MAX) return UINT32_MAX;
-  if (type.is_array()) return type.length() * word_count(type.element());
-  if (type.is_basic()) return type.component_count() * (type.is_wide() ? 2 : 1);
-  uint64_t count = 0;
-  for (const Member& member : type.members()) count += word_count(member.type);
-  return count;
 }
 
 bool have_same_member_precisions(const Type& a, const Type& b) {

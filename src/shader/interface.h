@@ -1,9 +1,11 @@
 #pragma once
 
 #include <optional>
+#include <string>
 
 #include "base/function_ref.h"
 #include "shader/module.h"
+#include "shader/type_parts.h"
 
 // The inputs and outputs of one stage, taken apart into components and locations.
 namespace tessera::shader {
@@ -13,7 +15,25 @@ constexpr bool is_color(BuiltIn built_in) {
   return built_in >= BuiltIn::front_color && built_in <= BuiltIn::back_secondary_color;
 }
 
+constexpr bool is_distance(BuiltIn built_in) {
+  return built_in == BuiltIn::clip_distance || built_in == BuiltIn::cull_distance;
+}
+// Front ends set Qualifiers::patch on these.
+constexpr bool is_per_patch(BuiltIn built_in) {
+  return built_in == BuiltIn::tess_level_outer || built_in == BuiltIn::tess_level_inner ||
+         built_in == BuiltIn::bounding_box;
+}
 bool is_built_in(const InterfaceVariable& variable);
+
+constexpr Interpolation effective_interpolation(const Qualifiers& qualifiers) {
+  return qualifiers.interpolation == Interpolation::unspecified ? Interpolation::smooth : qualifiers.interpolation;
+}
+
+// What the API's names for its parts start with. For a block that is its type's name if it has an instance name, and
+// otherwise nothing.
+inline std::string api_name(const InterfaceVariable& variable) {
+  return variable.name.empty() ? "" : variable.interface_name();
+}
 
 // One word of an input or an output, within one vertex.
 struct InterfaceWord {
@@ -31,8 +51,6 @@ constexpr InterfaceWord built_in_word(BuiltIn built_in, uint32_t component) {
 
 // What one vertex has of the variable.
 const Type& per_vertex_type(const Module& module, const InterfaceVariable& variable);
-// Counts 64-bit components twice.
-uint64_t word_count(const Type& type);
 
 // For two types that match.
 bool have_same_member_precisions(const Type& a, const Type& b);
@@ -58,7 +76,7 @@ struct LocatedVector {
   const Qualifiers* qualifiers = nullptr;  // Of the variable, or of the member of a block.
 
   uint64_t first_word() const { return location * words_per_location + qualifiers->component.value_or(0); }
-  uint32_t word_count() const { return type.rows * (type.is_wide() ? 2 : 1); }
+  uint32_t word_count() const { return type.rows * words_per_component(type); }
 };
 // For a varying, where a dvec3 or a dvec4 takes two locations (GLSL 4.60, 4.4.1).
 void for_each_located_vector(const Module& module, const InterfaceVariable& variable,

@@ -4,11 +4,11 @@
 #include <span>
 
 #include "base/arithmetic.h"
+#include "shader/type_parts.h"
 
 namespace tessera::shader {
 namespace {
 
-uint32_t saturate(uint64_t bytes) { return static_cast<uint32_t>(std::min<uint64_t>(bytes, UINT32_MAX)); }
 uint32_t align_up(uint64_t bytes, uint32_t alignment) { return saturate(round_up(bytes, alignment)); }
 
 uint32_t vector_alignment(uint32_t component_size, uint32_t components) {
@@ -28,7 +28,7 @@ uint32_t MemoryLayout::component_size(BasicType type) const {
   if (packing == Packing::samplers) return type.is_sampler() ? 1 : 0;
   if (packing == Packing::images) return type.is_image() ? 1 : 0;
   if (type.is_opaque()) return 0;
-  return type.is_wide() ? 8 : 4;
+  return words_per_component(type) * word_size;
 }
 
 uint32_t MemoryLayout::matrix_stride(BasicType matrix) const {

@@ -3,11 +3,10 @@
 #include <algorithm>
 
 #include "base/check.h"
+#include "shader/type_parts.h"
 
 namespace tessera::shader {
 namespace {
-
-uint32_t saturate(uint64_t count) { return static_cast<uint32_t>(std::min<uint64_t>(count, UINT32_MAX)); }
 
 struct ScalarSpelling {
   std::string_view name;

@@ -1,5 +1,7 @@
 #include "shader/glsl/tree.h"
 
+#include "shader/type_parts.h"
+
 namespace tessera::shader::glsl {
 
 std::string spell_call(std::string_view name, size_t count, FunctionRef<Type(size_t)> type_at) {
@@ -19,7 +21,7 @@ std::string Function::signature() const {
 }
 
 void Unit::require_array_values(const Type& type, const Location& location) const {
-  if (type.is_array() || (language.is_es && type.contains([](const Type& part) { return part.is_array(); }))) {
+  if (type.is_array() || (language.is_es && has_part<&Type::is_array>(type))) {
     require(features::array_values, location);
   }
 }

@@ -4,7 +4,8 @@
 
 #include "shader/legacy/state_value.h"
 #include "shader/limits.h"
-#include "shader/link/address.h"
+#include "shader/type_parts.h"
+#include "shader/variables/indices.h"
 
 namespace tessera::shader {
 namespace {
@@ -164,17 +165,14 @@ struct StatePart {
 
   StatePart part(const AccessStep& step) const {
     StatePart part = *this;
+    part.type = part_type(type, step.index);
     if (type.is_record()) {
-      part.type = type.members()[step.index].type;
       part.field = &uniform.structure->fields[step.index];
     } else if (type.is_array()) {
-      part.type = type.element();
       part.index = bounded_index(type, step) * indices_per_element();
     } else if (type.is_matrix()) {
-      part.type = vector_type(type.scalar, type.rows);
       part.index += bounded_index(type, step);
     } else {
-      part.type = float_type;
       part.component = bounded_index(type, step);
     }
     return part;

@@ -3,63 +3,20 @@
 #include <algorithm>
 
 #include "ir/shader_ops.h"
+#include "shader/type_parts.h"
+#include "shader/variables/indices.h"
+#include "shader/variables/values.h"
 
 namespace tessera::shader {
 namespace {
 
 constexpr MemoryLayout sampler_layout = {Packing::samplers};
 constexpr MemoryLayout image_layout = {Packing::images};
-constexpr uint32_t word_size = sizeof(uint32_t);
 
 // Far enough that any buffer ends before it, and near enough that no offset wraps back into one.
 constexpr uint32_t beyond_any_buffer = 1U << 30;
 
 }  // namespace
-
-uint32_t part_count(const Type& type) {
-  if (type.is_array()) return type.length();
-  if (type.is_record()) return static_cast<uint32_t>(type.members().size());
-  return type.is_matrix() ? type.columns : type.rows;
-}
-
-Type part_type(const Type& type, uint32_t index) {
-  if (type.is_array()) return type.element();
-  if (type.is_record()) return type.members()[index].type;
-  return vector_type(type.scalar, type.is_matrix() ? type.rows : 1);
-}
-
-// The last part of an unsized array wraps to UINT32_MAX, which bounds nothing.
-std::optional<uint32_t> constant_index(const Type& type, const AccessStep& step) {
-  const std::optional<uint64_t> index = step.dynamic_index ? constant_bits(*step.dynamic_index) : step.index;
-  if (!index) return std::nullopt;
-  return static_cast<uint32_t>(std::min<uint64_t>(*index, part_count(type) - 1));
-}
-
-ir::Int bounded_index(const Type& type, const AccessStep& step) {
-  if (const std::optional<uint32_t> index = constant_index(type, step)) return *index;
-  if (type.is_unsized_array()) return ir::Int(*step.dynamic_index);
-  return ir::Int(min(ir::UInt(*step.dynamic_index), part_count(type) - 1));
-}
-
-ir::Value from_words(Scalar scalar, ir::UInt low, ir::UInt high) {
-  switch (scalar) {
-    case Scalar::boolean: return low != 0;
-    case Scalar::float32: return ir::bit_cast<ir::Float>(low);
-    case Scalar::float64: return ir::bit_cast<ir::Double>(join_words(low, high));
-    case Scalar::int64:
-    case Scalar::uint64: return join_words(low, high);
-    default: return low;
-  }
-}
-
-ir::UInt to_word(ir::Value value, bool high) {
-  switch (value.type()) {
-    case ir::Type::mask: return select(ir::Mask(value), ir::UInt(1), 0);
-    case ir::Type::f64:
-    case ir::Type::i64: return high ? high_word(value) : low_word(value);
-    default: return ir::bit_cast<ir::UInt>(value);
-  }
-}
 
 Address Address::part(const AccessStep& step) const {
   Address part = *this;
@@ -98,7 +55,7 @@ Address Address::part(const AccessStep& step) const {
 }
 
 bool Address::is_one_access() const {
-  return type.is_scalar() || type.is_subroutine() || (type.is_vector() && row_stride == 0 && word_count() <= 4);
+  return type.is_scalar() || type.is_subroutine() || (type.is_vector() && row_stride == 0 && word_count(type) <= 4);
 }
 
 ir::Words Address::in_memory(FunctionRef<ir::Words(uint16_t slot)> access) const {
@@ -108,9 +65,9 @@ ir::Words Address::in_memory(FunctionRef<ir::Words(uint16_t slot)> access) const
 
 ir::Words Address::read_words() const {
   return in_memory([&](uint16_t slot) {
-    if (storage != Storage::uniform) return read_memory(ir::Memory{slot}, offset, word_count());
+    if (storage != Storage::uniform) return read_memory(ir::Memory{slot}, offset, word_count(type));
     ir::Words words;
-    for (uint32_t i = 0; i < word_count(); ++i) words[i] = load_uniform(slot, offset + i * word_size);
+    for (uint32_t i = 0; i < word_count(type); ++i) words[i] = load_uniform(slot, offset + i * word_size);
     return words;
   });
 }
@@ -139,11 +96,11 @@ void Address::store(std::span<const ir::Value> components) const {
     return;
   }
   ir::Words words;
-  for (uint32_t i = 0; i < word_count(); ++i) {
+  for (uint32_t i = 0; i < word_count(type); ++i) {
     words[i] = type.is_wide() ? to_word(components[i / 2], i % 2 == 1) : to_word(components[i]);
   }
   in_memory([&](uint16_t slot) {
-    write_memory(ir::Memory{slot}, offset, std::span(words).first(word_count()));
+    write_memory(ir::Memory{slot}, offset, std::span(words).first(word_count(type)));
     return ir::Words{};
   });
 }

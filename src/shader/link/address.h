@@ -31,7 +31,6 @@ struct Address {
   ir::Int runtime_length() const;
 
  private:
-  uint32_t word_count() const { return type.component_count() * (type.is_wide() ? 2 : 1); }
   bool is_one_access() const;
   ir::Words read_words() const;
   ir::Words in_memory(FunctionRef<ir::Words(uint16_t slot)> access) const;
@@ -39,17 +38,5 @@ struct Address {
 
 // An atomic counter is one Int: its buffer's slot, and below that its offset.
 constexpr uint32_t counter_offset_bits = 16;
-
-// The members, elements, columns or components that an AccessStep can choose from.
-uint32_t part_count(const Type& type);
-Type part_type(const Type& type, uint32_t index);
-// The step's index, within bounds, if it is known now.
-std::optional<uint32_t> constant_index(const Type& type, const AccessStep& step);
-// The same, known or not. An unsized array is bounded later, by its buffer.
-ir::Int bounded_index(const Type& type, const AccessStep& step);
-
-// A value of the given type from its words, and the reverse. Only 64-bit types have a high word.
-ir::Value from_words(Scalar scalar, ir::UInt low, ir::UInt high = {});
-ir::UInt to_word(ir::Value value, bool high = false);
 
 }  // namespace tessera::shader

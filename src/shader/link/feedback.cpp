@@ -5,14 +5,13 @@
 #include "base/arithmetic.h"
 #include "shader/legacy/adaptation.h"
 #include "shader/limits.h"
+#include "shader/type_parts.h"
 
 namespace tessera::shader {
 namespace {
 
-constexpr uint32_t word_size = sizeof(uint32_t);
-
 Leaf whole_output(const Module& module, const InterfaceVariable& variable) {
-  return {variable.name.empty() ? "" : variable.interface_name(), per_vertex_type(module, variable)};
+  return {api_name(variable), per_vertex_type(module, variable)};
 }
 
 // The n of gl_SkipComponentsn.
@@ -21,10 +20,6 @@ std::optional<uint32_t> skipped_components(std::string_view name) {
   if (name.size() != prefix.size() + 1 || !name.starts_with(prefix) || name.back() < '1' || name.back() > '4')
     return {};
   return name.back() - '0';
-}
-
-uint32_t alignment_of(const Type& type) {
-  return type.contains([](const Type& part) { return part.is_wide(); }) ? 2 * word_size : word_size;
 }
 
 class FeedbackLinker {
@@ -67,8 +62,8 @@ uint16_t FeedbackLinker::captured_slot(InterfaceWord place) {
 
 // Returns where the varying ends.
 uint64_t FeedbackLinker::capture(Resource varying, InterfaceWord place, uint32_t buffer_index, uint64_t offset) {
-  const uint32_t width = varying.type.is_wide() ? 2 : 1;
-  const uint32_t words = varying.array_size * varying.type.component_count() * width;
+  const uint32_t width = words_per_component(varying.type);
+  const uint32_t words = varying.array_size * word_count(varying.type);
   const uint64_t end = offset + uint64_t{words} * word_size;
   static_assert(limits::max_feedback_interleaved_components == limits::max_feedback_separate_components);
   if (log_.failed()) return end;
@@ -147,7 +142,7 @@ void FeedbackLinker::capture_named(const LinkOptions& options) {
 
 // Each aggregate starts, and ends, at a multiple of its widest component (GLSL 4.60, 4.4.2.1).
 uint64_t FeedbackLinker::capture_value(const Leaf& value, uint32_t variable, uint32_t buffer, uint64_t offset) {
-  const uint32_t alignment = alignment_of(value.type);
+  const uint32_t alignment = capture_alignment(value.type);
   offset = round_up(offset, alignment);
   if (is_leaf(value.type)) {
     Resource varying = value.to_resource();

@@ -7,11 +7,9 @@
 namespace tessera::shader {
 namespace {
 
-// The API names the members of a block by the block's type, if it has an instance name, and never by an element.
+// The API never names the members of a block by an element of its array.
 Leaf whole_variable(const Module& module, const InterfaceVariable& variable) {
-  if (variable.is_block()) {
-    return {variable.name.empty() ? "" : variable.interface_name(), variable.type.without_arrays()};
-  }
+  if (variable.is_block()) return {api_name(variable), variable.type.without_arrays()};
   if (is_leaf(variable.type) || !has_vertex_index(module.stage, variable)) return {variable.name, variable.type};
   // All vertices share their locations, so the first stands for them.
   return {variable.name + "[0]", variable.type.element()};
@@ -40,8 +38,7 @@ Resources reflect_interface(const Module& module, Storage storage, std::span<con
       Resource& resource = resources.emplace_back(leaf.to_resource());
       if (module.is_spirv) resource.name.clear();
       resource.stages = stage_bit(module.stage);
-      resource.is_per_patch = variable.qualifiers.patch || variable.qualifiers.built_in == BuiltIn::tess_level_outer ||
-                              variable.qualifiers.built_in == BuiltIn::tess_level_inner;
+      resource.is_per_patch = variable.qualifiers.patch;
       resource.element_locations = resource.type.columns;
       if (places.empty() || is_built_in(variable)) return locate_varying(vectors, leaf.first_component, resource);
       resource.location = static_cast<int32_t>(places[i].location + leaf.first_component / resource.type.rows);

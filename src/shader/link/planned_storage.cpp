@@ -3,6 +3,9 @@
 #include "ir/shader_ops.h"
 #include "shader/legacy/state_uniforms.h"
 #include "shader/link/system_inputs.h"
+#include "shader/type_parts.h"
+#include "shader/variables/indices.h"
+#include "shader/variables/values.h"
 
 namespace tessera::shader {
 namespace {
@@ -26,7 +29,7 @@ InterfacePart find_interface_part(Stage stage, const InterfaceVariable& variable
     const Type whole = std::exchange(part.type, part_type(part.type, step.index));
     const uint32_t size = part.type.component_count();
     if (const std::optional<uint32_t> index = constant_index(whole, step)) {
-      const uint32_t offset = whole.is_record() ? whole.first_component_of(*index) : *index * size;
+      const uint32_t offset = first_component_of_part(whole, *index);
       part.first += offset;
       for (uint32_t& choice : part.choices) choice += offset;
       continue;
@@ -123,7 +126,7 @@ void PlannedStorage::store_output(uint32_t variable, uint32_t component, ir::Val
   if (output.qualifiers.built_in != BuiltIn::none) {
     return store_built_in(output.qualifiers.built_in, output.component, value);
   }
-  for (uint32_t word = 0; word < (is_wide(output.scalar) ? 2 : 1); ++word) {
+  for (uint32_t word = 0; word < words_per_component(output.scalar); ++word) {
     const std::optional<uint32_t> slot = output_slot({variable, component, word == 1}, output);
     if (!slot) continue;
     if (stage() == Stage::fragment) return store_color(*slot, value);
@@ -160,7 +163,7 @@ uint32_t PlannedStorage::located_slot(InterfaceWord place) const {
   const LocationBinding binding = plan_.locations[place.variable];
   const uint32_t location = binding.location + place.component / type.rows;
   const uint32_t word = variable.qualifiers.component.value_or(0) +
-                        place.component % type.rows * (type.is_wide() ? 2 : 1) + place.is_high;
+                        place.component % type.rows * words_per_component(type) + place.is_high;
   if (stage() == Stage::vertex) return ir::attribute_slot(location, word % (2 * words_per_location));
   const uint32_t first = binding.index == 1 ? ir::fragment_slot::second_color : ir::fragment_slot::color;
   return first + location * words_per_location + word % words_per_location;
@@ -181,7 +184,7 @@ void PlannedStorage::load(uint32_t variable, AccessPath path, std::vector<ir::Va
   for (uint32_t i = 0; i < part.type.component_count(); ++i) {
     ir::Value chosen = path.empty() ? load_input(variable, i) : read({variable, part.choices[0] + i}, {part.vertex});
     for (const uint32_t choice : std::span(part.choices).subspan(1)) {
-      chosen = emit(ir::Op::select, part.first == choice, read({variable, choice + i}, {part.vertex}), chosen);
+      chosen = ir::select(part.first == choice, read({variable, choice + i}, {part.vertex}), chosen);
     }
     components.push_back(chosen);
   }

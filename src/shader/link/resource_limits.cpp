@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "shader/limits.h"
+#include "shader/type_parts.h"
 
 namespace tessera::shader {
 namespace {
@@ -43,7 +44,7 @@ ResourceCounts count_resources(const LinkedProgram& program, StageMask stage) {
                       : type.is_image()          ? counts.images
                       : type.is_atomic_counter() ? counts.counters
                                                  : counts.components;
-    count += type.component_count() * (type.is_wide() ? 2 : 1) * uniform.array_size;
+    count += word_count(type) * uniform.array_size;
   }
   const auto is_used = [&](const Resource& block) { return (block.stages & stage) != 0; };
   counts.uniform_blocks = std::ranges::count_if(program.uniform_blocks, is_used);

@@ -5,6 +5,7 @@
 
 #include "shader/interface.h"
 #include "shader/limits.h"
+#include "shader/type_parts.h"
 
 namespace tessera::shader {
 namespace {
@@ -12,18 +13,20 @@ namespace {
 // Only the words that turn out to be read count against a stage's limit. This bounds the work on the others.
 constexpr uint32_t max_declared_varying_words = 32 * limits::max_varying_components;
 
-struct WordCounts {
+struct OutputWords {
   uint64_t vertex = 0;
   uint64_t patch = 0;
+  uint64_t built_in = 0;  // These count in neither of the others.
 };
 
-WordCounts used_words(const Module& module, Storage storage, bool counts_built_ins) {
-  WordCounts counts;
+OutputWords written_words(const Module& module) {
+  OutputWords words;
   for (const InterfaceVariable& variable : module.variables) {
-    if (variable.storage != storage || !variable.used || (!counts_built_ins && is_built_in(variable))) continue;
-    (variable.qualifiers.patch ? counts.patch : counts.vertex) += word_count(per_vertex_type(module, variable));
+    if (variable.storage != Storage::output || !variable.used) continue;
+    uint64_t& count = is_built_in(variable) ? words.built_in : variable.qualifiers.patch ? words.patch : words.vertex;
+    count += word_count(per_vertex_type(module, variable));
   }
-  return counts;
+  return words;
 }
 
 void check_range(std::string_view subject, uint64_t value, uint32_t least, uint32_t most, LinkLog& log) {
@@ -31,7 +34,7 @@ void check_range(std::string_view subject, uint64_t value, uint32_t least, uint3
 }
 
 void check_tess_control_outputs(const Module& module, LinkLog& log) {
-  const WordCounts words = used_words(module, Storage::output, false);
+  const OutputWords words = written_words(module);
   check_range("the count of the tessellation control shader's components for each vertex", words.vertex, 0,
               limits::max_varying_components, log);
   check_range("the count of the tessellation control shader's patch components", words.patch, 0,
@@ -48,7 +51,8 @@ void check_geometry_layout(const Module& module, LinkLog& log) {
   if (layout.emitted_streams > 1 && layout.output_primitive != OutputPrimitive::points) {
     log.error("a geometry shader that uses streams other than 0 must emit points");
   }
-  const uint64_t words = used_words(module, Storage::output, true).vertex;
+  const OutputWords written = written_words(module);
+  const uint64_t words = written.vertex + written.built_in;
   if (*layout.max_vertices * words > limits::max_geometry_total_output_components) {
     log.error("the geometry shader writes {} vertices of {} components; the limit is {} components in all",
               *layout.max_vertices, words, limits::max_geometry_total_output_components);
@@ -69,12 +73,9 @@ void check_compute_layout(const StageLayout& layout, LinkLog& log) {
 
 void check_distances(const Module& module, LinkLog& log) {
   uint32_t count = 0;
-  const auto add = [&](const Qualifiers& qualifiers, const Type& type) {
-    const BuiltIn built_in = qualifiers.built_in;
-    if (built_in == BuiltIn::clip_distance || built_in == BuiltIn::cull_distance) count += type.component_count();
-  };
   for (const InterfaceVariable& variable : module.variables) {
-    if (variable.storage == Storage::output && variable.used) add(variable.qualifiers, variable.type);
+    const bool is_written = variable.storage == Storage::output && variable.used;
+    if (is_written && is_distance(variable.qualifiers.built_in)) count += variable.type.component_count();
   }
   check_range("the count of clip and cull distances", count, 0, limits::max_combined_clip_and_cull_distances, log);
   if (module.writes(BuiltIn::clip_vertex) && count > 0) {
@@ -84,11 +85,9 @@ void check_distances(const Module& module, LinkLog& log) {
 
 // Variables may share a location only if they take different components and are alike (GLSL 4.60, 4.4.1).
 bool may_share_location(const LocatedVector& a, const LocatedVector& b) {
-  const auto interpolation = [](const Qualifiers* qualifiers) {
-    return std::max(qualifiers->interpolation, Interpolation::smooth);
-  };
   return a.type.is_floating() == b.type.is_floating() && a.type.is_wide() == b.type.is_wide() &&
-         interpolation(a.qualifiers) == interpolation(b.qualifiers) && a.qualifiers->sampling == b.qualifiers->sampling;
+         effective_interpolation(*a.qualifiers) == effective_interpolation(*b.qualifiers) &&
+         a.qualifiers->sampling == b.qualifiers->sampling;
 }
 
 void check_varying_locations(const Module& module, Storage storage, LinkLog& log) {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "ir/shader_ops.h"
-#include "shader/link/address.h"
+#include "shader/variables/values.h"
 
 namespace tessera::shader {
 namespace {

@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "shader/interface.h"
+#include "shader/type_parts.h"
 
 namespace tessera::shader {
 namespace {
@@ -34,14 +35,11 @@ std::optional<Identity> identify(const Module& module, const InterfaceVariable& 
   return Identity{variable.storage, kind, {}, {std::nullopt, qualifiers.binding, qualifiers.offset}};
 }
 
-bool has_matrix(const Type& type) {
-  return type.contains([](const Type& part) { return part.is_matrix(); });
-}
-
 // On the desktop, the order of matrices is compared only where there are some.
 bool is_same_block(const InterfaceVariable& a, const InterfaceVariable& b, bool is_es) {
   const auto is_laid_out_alike = [&](const Member& left, const Member& right) {
-    return (left.qualifiers.row_major == right.qualifiers.row_major || (!is_es && !has_matrix(left.type))) &&
+    return (left.qualifiers.row_major == right.qualifiers.row_major ||
+            (!is_es && !has_part<&Type::is_matrix>(left.type))) &&
            left.qualifiers.offset == right.qualifiers.offset && left.qualifiers.align == right.qualifiers.align;
   };
   return a.type.matches(b.type) && a.name.empty() == b.name.empty() && a.qualifiers.packing == b.qualifiers.packing &&

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
+#include "shader/interface.h"
 #include "shader/limits.h"
+#include "shader/type_parts.h"
 
 namespace tessera::shader {
 namespace {
-
-constexpr uint32_t word_size = sizeof(uint32_t);
 
 int32_t next_index(const Resources& resources) { return static_cast<int32_t>(resources.size()); }
 
@@ -44,7 +44,7 @@ void reflect_block(const PlacedVariable& placed, Resources& variables, Resources
   const MemoryLayout layout = {packing_of(variable.qualifiers.packing)};
   Resource block = {.size = layout.size(type)};
   const StageMask* stages = placed.reached_by.data();
-  for_each_member({variable.name.empty() ? "" : type.record_name(), type, layout}, [&](Leaf member, const Member&) {
+  for_each_member({api_name(variable), type, layout}, [&](Leaf member, const Member&) {
     // A storage block lists only the first element of a member that is an array of aggregates.
     const bool is_top_level_array =
         variable.storage == Storage::buffer && !is_leaf(member.type) && member.type.is_array();
@@ -157,16 +157,6 @@ class LocationSpace {
   uint32_t lowest_free_ = 0;
 };
 
-// One for each basic value.
-uint32_t uniform_location_count(const Type& type) {
-  if (type.component_count() > 16 * limits::max_uniform_locations) return UINT32_MAX;
-  if (type.is_basic()) return 1;
-  if (type.is_array()) return type.length() * uniform_location_count(type.element());
-  uint32_t count = 0;
-  for (const Member& member : type.members()) count += uniform_location_count(member.type);
-  return count;
-}
-
 // ---- The default block ----
 
 bool is_in_default_block(const InterfaceVariable& variable) {
@@ -201,7 +191,7 @@ Resource make_uniform(const PlacedVariable& placed, const Leaf& leaf) {
 
 // `first` is a word, or a slot.
 void fill_locations(const Resource& uniform, uint32_t first, std::vector<UniformLocation>& locations) {
-  const uint32_t stride = uniform.type.component_count() * (uniform.type.is_wide() ? 2 : 1);
+  const uint32_t stride = word_count(uniform.type);
   locations.resize(std::max<size_t>(locations.size(), uniform.location + uniform.array_size));
   for (uint32_t i = 0; i < uniform.array_size; ++i) {
     locations[uniform.location + i] = {uniform.type, uniform.is_array, true, uniform.array_size - i,

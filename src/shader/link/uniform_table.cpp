@@ -3,12 +3,13 @@
 #include <algorithm>
 
 #include "shader/limits.h"
+#include "shader/type_parts.h"
+#include "shader/variables/indices.h"
 
 namespace tessera::shader {
 namespace {
 
 constexpr MemoryLayout tight_layout = {Packing::tight};
-constexpr uint32_t word_size = sizeof(uint32_t);
 
 static_assert(limits::max_combined_uniform_blocks < ir::max_uniform_buffers);
 static_assert(limits::max_combined_storage_blocks + limits::max_atomic_counter_buffer_bindings <=
@@ -59,8 +60,7 @@ void mark_leaves(const Type& type, AccessPath path, StageMask stage, std::span<S
   const uint32_t end = only ? *only + 1 : part_count(type);
   for (uint32_t i = only || is_leaf(type) ? end - 1 : 0; i < end; ++i) {
     const Type& part = type.is_array() ? type.element() : type.members()[i].type;
-    const uint32_t first = type.is_array() ? i * part.component_count() : type.first_component_of(i);
-    mark_leaves(part, path.subspan(path.empty() ? 0 : 1), stage, components.subspan(first));
+    mark_leaves(part, path.subspan(path.empty() ? 0 : 1), stage, components.subspan(first_component_of_part(type, i)));
   }
 }
 

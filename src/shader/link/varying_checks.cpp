@@ -22,10 +22,6 @@ const InterfaceVariable* find_partner(const Module& other, const Module& own, co
   return namesake && (variable.is_block() || !first_located_word(other, *namesake)) ? namesake : nullptr;
 }
 
-Interpolation resolve(Interpolation interpolation) {
-  return interpolation == Interpolation::unspecified ? Interpolation::smooth : interpolation;
-}
-
 enum class Match : bool { loose, exact };
 
 class PairCheck {
@@ -75,7 +71,8 @@ class PairCheck {
   // `centroid` need not match. GLSL dropped that rule in 4.30, and programs for earlier versions break it.
   void compare(const std::string& name, const Qualifiers& written, const Qualifiers& read, const Type& written_type,
                const Type& read_type) {
-    if (version_ < 440 && resolve(written.interpolation) != resolve(read.interpolation)) report("interpolation", name);
+    if (version_ < 440 && effective_interpolation(written) != effective_interpolation(read))
+      report("interpolation", name);
     if (version_ < (consumer_.is_es ? 300 : 420) && written.invariant != read.invariant &&
         !producer_.layout.all_outputs_invariant) {
       report("invariance", name);

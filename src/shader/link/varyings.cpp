@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "shader/type_parts.h"
+
 namespace tessera::shader {
 namespace {
 
@@ -26,7 +28,7 @@ void for_each_located_word(const Module& module, Storage storage, FunctionRef<vo
     const InterfaceVariable& variable = module.variables[i];
     if (!is_varying(variable, storage) || !variable.used) continue;
     for_each_located_vector(module, variable, [&](const LocatedVector& vector) {
-      const uint32_t width = vector.type.is_wide() ? 2 : 1;
+      const uint32_t width = words_per_component(vector.type);
       const bool is_per_patch = variable.qualifiers.patch || vector.qualifiers->patch;
       for (uint32_t word = 0; word < vector.word_count(); ++word) {
         visit((vector.first_word() + word) * 2 + is_per_patch,

@@ -4,6 +4,7 @@
 
 #include "shader/source_limits.h"
 #include "shader/spirv/operations.h"
+#include "shader/type_parts.h"
 
 namespace tessera::shader::spirv {
 namespace {
@@ -80,7 +81,7 @@ const Type& Declarations::type(Id type_id) const { return declared(type_id).type
 const Type& Declarations::value_type(Id type_id) const {
   const Type& found = type(type_id);
   if (found.component_count() > max_components) fail("a value passes the limit of {} components", max_components);
-  if (!found.is_basic() && found.contains([](const Type& part) { return part.is_unsized_array(); })) {
+  if (!found.is_basic() && has_part<&Type::is_unsized_array>(found)) {
     fail("only the last member of a storage block may be a runtime array");
   }
   return found;

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "shader/limits.h"
-#include "shader/link/address.h"
+#include "shader/type_parts.h"
 
 namespace tessera::shader::spirv {
 namespace {
@@ -81,7 +81,7 @@ class UseFinder {
       }
       uint32_t& range = entry_.dynamic_ranges[root_type];
       if (!declarations_.is_constant(index)) range = std::max(range, part_count(type));
-      type = part_type(type, 0);
+      type = part_type(type);
     }
   }
 

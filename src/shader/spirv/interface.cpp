@@ -2,7 +2,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "shader/interface.h"
 #include "shader/spirv/entry_point.h"
+#include "shader/type_parts.h"
 
 namespace tessera::shader::spirv {
 namespace {
@@ -133,7 +135,7 @@ class VariableReader {
   bool element_has(Decoration decoration) const { return binary_.has({element_type_->result}, decoration); }
   Type plain_type() const {
     const Type& type = declarations_.value_type(declaration_.type);
-    if (type.is_void() || type.contains([](const Type& part) { return part.is_opaque(); })) refuse_type();
+    if (type.is_void() || has_part<&Type::is_opaque>(type)) refuse_type();
     return type;
   }
   [[noreturn]] void refuse_type() const { fail("the type of the variable %{} does not suit it", declaration_.result); }
@@ -249,10 +251,9 @@ class VariableReader {
     }
     if (const std::optional<uint32_t> decoration = binary_.find(target, Decoration::BuiltIn)) {
       qualifiers.built_in = built_in_of(*decoration, type);
-      qualifiers.patch =
-          qualifiers.built_in == BuiltIn::tess_level_outer || qualifiers.built_in == BuiltIn::tess_level_inner;
+      qualifiers.patch = is_per_patch(qualifiers.built_in);
     } else if (target.member != Target().member || !type.without_arrays().is_record()) {
-      if (type.contains([](const Type& part) { return part.is_boolean(); })) refuse_type();
+      if (has_part<&Type::is_boolean>(type)) refuse_type();
     }
   }
 

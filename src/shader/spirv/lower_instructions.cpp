@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "shader/builtins/lookups.h"
-#include "shader/link/address.h"
 #include "shader/spirv/lowerer.h"
+#include "shader/type_parts.h"
 
 namespace tessera::shader::spirv {
 namespace {
@@ -112,7 +112,7 @@ void Lowerer::follow_indices(Pointer& pointer, const Instruction& chain) {
     if (!type.is_record()) {
       if (!type.is_array() && !type.is_vector() && !type.is_matrix()) fail("%{} has too many indices", chain.result);
       pointer.places.front().choose_part(ir::convert(value_of(index).front(), true, ir::Type::i32, true));
-      type = part_type(type, 0);
+      type = part_type(type);
       continue;
     }
     const uint32_t member = declarations_.constant_index(index);

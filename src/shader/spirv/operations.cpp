@@ -10,7 +10,7 @@
 #include "shader/builtins/common.h"
 #include "shader/builtins/linear_algebra.h"
 #include "shader/builtins/subgroup.h"
-#include "shader/link/address.h"
+#include "shader/type_parts.h"
 
 namespace tessera::shader::spirv {
 namespace {
@@ -347,9 +347,8 @@ class Computation {
     uint32_t first = 0;
     for (const uint32_t index : indices) {
       if (type.is_void() || index >= part_count(type)) fail("an index into %{} is out of range", composite);
-      Type part = part_type(type, index);
-      first += type.is_record() ? type.first_component_of(index) : index * part.component_count();
-      type = std::move(part);
+      first += first_component_of_part(type, index);
+      type = part_type(type, index);
     }
     return std::span(values).subspan(first, type.component_count());
   }

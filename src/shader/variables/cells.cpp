@@ -111,7 +111,7 @@ class VariableCells final : public Cells {
 
  private:
   void write_if(Mask is_chosen, uint32_t component, DynamicSteps steps, Value value) {
-    if (steps.empty()) return variables_[component].set(select_value(is_chosen, value, variables_[component].get()));
+    if (steps.empty()) return variables_[component].set(ir::select(is_chosen, value, variables_[component].get()));
     const DynamicStep& step = steps.front();
     for (uint32_t i = 0; i < step.count; ++i) {
       write_if(is_chosen & (step.index == i), component + i * step.stride, steps.subspan(1), value);
@@ -152,7 +152,7 @@ Value select_among(uint32_t component, DynamicSteps steps, FunctionRef<Value(uin
   Value chosen = select_among(component, steps.subspan(1), read);
   for (uint32_t i = 1; i < step.count; ++i) {
     const Value candidate = select_among(component + i * step.stride, steps.subspan(1), read);
-    chosen = select_value(step.index == i, candidate, chosen);
+    chosen = ir::select(step.index == i, candidate, chosen);
   }
   return chosen;
 }

@@ -2,19 +2,18 @@
 
 #include <algorithm>
 
-#include "shader/link/address.h"
+#include "shader/type_parts.h"
 
 namespace tessera::shader {
 
 void Place::choose_part(uint32_t part) {
   if (swizzle_size_ > 0) return choose_components(std::array{static_cast<uint8_t>(part)});
-  Type chosen = part_type(type_, part);
   if (cells_) {
-    first_component_ += type_.is_record() ? type_.first_component_of(part) : part * chosen.component_count();
+    first_component_ += first_component_of_part(type_, part);
   } else {
     path_.push_back({.index = part});
   }
-  type_ = std::move(chosen);
+  type_ = part_type(type_, part);
 }
 
 void Place::choose_part(ir::Value index) {
@@ -27,7 +26,7 @@ void Place::choose_part(ir::Value index) {
     bounded = ir::UInt(packed) >> (bounded << 1) & 3;
     if (type_.is_scalar()) return;
   }
-  Type chosen = part_type(type_, 0);
+  Type chosen = part_type(type_);
   if (cells_) {
     dynamic_steps_.push_back({bounded, chosen.component_count(), part_count(type_)});
   } else {

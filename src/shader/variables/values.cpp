@@ -5,7 +5,6 @@
 namespace tessera::shader {
 namespace {
 
-using ir::Mask;
 using ir::Value;
 
 void append_scalars(const Type& type, std::vector<Scalar>& scalars) {
@@ -16,13 +15,6 @@ void append_scalars(const Type& type, std::vector<Scalar>& scalars) {
   } else if (!type.is_void()) {
     scalars.insert(scalars.end(), type.component_count(), type.is_numeric() ? type.scalar : Scalar::int32);
   }
-}
-
-// Flushing denormals would make zero of the doubles that round up to the smallest normal float.
-ir::Double keep_smallest_float(ir::Double value) {
-  constexpr double smallest = 0x1p-126;
-  const Mask rounds_up = (abs(value) >= smallest - 0x1p-150) & (abs(value) < smallest);
-  return select(rounds_up, select(value < 0.0, ir::Double(-smallest), smallest), value);
 }
 
 }  // namespace
@@ -56,12 +48,27 @@ Values make_zeros(const Type& type) {
 
 Value convert_scalar(Value value, Scalar from, Scalar to) {
   if (lane_type(from) == lane_type(to)) return value;
-  if (from == Scalar::float64 && to == Scalar::float32) value = keep_smallest_float(ir::Double(value));
   return ir::convert(value, is_signed_integer(from), lane_type(to), is_signed_integer(to));
 }
 
-Value select_value(Mask condition, Value if_true, Value if_false) {
-  return emit(ir::Op::select, condition, if_true, if_false);
+ir::Value from_words(Scalar scalar, ir::UInt low, ir::UInt high) {
+  switch (scalar) {
+    case Scalar::boolean: return low != 0;
+    case Scalar::float32: return ir::bit_cast<ir::Float>(low);
+    case Scalar::float64: return ir::bit_cast<ir::Double>(join_words(low, high));
+    case Scalar::int64:
+    case Scalar::uint64: return join_words(low, high);
+    default: return low;
+  }
+}
+
+ir::UInt to_word(ir::Value value, bool high) {
+  switch (value.type()) {
+    case ir::Type::mask: return select(ir::Mask(value), ir::UInt(1), 0);
+    case ir::Type::f64:
+    case ir::Type::i64: return high ? high_word(value) : low_word(value);
+    default: return ir::bit_cast<ir::UInt>(value);
+  }
 }
 
 }  // namespace tessera::shader

@@ -17,6 +17,9 @@ ir::Type lane_type(Scalar scalar);
 ir::Value make_constant(Scalar scalar, uint64_t bits);
 Values make_zeros(const Type& type);
 ir::Value convert_scalar(ir::Value value, Scalar from, Scalar to);
-ir::Value select_value(ir::Mask condition, ir::Value if_true, ir::Value if_false);
+
+// A value of the given type from its words, and the reverse. Only 64-bit types have a high word.
+ir::Value from_words(Scalar scalar, ir::UInt low, ir::UInt high = {});
+ir::UInt to_word(ir::Value value, bool high = false);
 
 }  // namespace tessera::shader

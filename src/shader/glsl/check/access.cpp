@@ -5,6 +5,7 @@
 #include "shader/glsl/check/expressions.h"
 #include "shader/glsl/library/builtin_variables.h"
 #include "shader/glsl/literal.h"
+#include "shader/type_parts.h"
 
 namespace tessera::shader::glsl {
 namespace {
@@ -102,7 +103,7 @@ Node Expressions::index(const Location& location, Node base, Node index) {
   const Type& type = base->type;
   if (!type.is_array() && !type.is_vector() && !type.is_matrix())
     fail(location, "{} cannot be indexed", type_name(type));
-  if (!index->type.is_scalar() || !index->type.is_integer() || index->type.is_wide()) {
+  if (!is_int_or_uint(index->type)) {
     fail(index->location, "an index must be an integer, not {}", type_name(index->type));
   }
   check_readable(index);

@@ -31,7 +31,7 @@ void check_alignment(const Variable& block, const WrittenQualifiers& qualifiers)
 
 void check_offsets(const Variable& block, std::span<const Declarator> declarators) {
   const std::vector<Member>& members = block.type.without_arrays().members();
-  const MemoryLayout packing = {block.qualifiers.packing == BlockPacking::std430 ? Packing::std430 : Packing::std140};
+  const MemoryLayout packing = {packing_of(block.qualifiers.packing)};
   uint32_t end = 0;
   for (size_t i = 0; i < members.size(); ++i) {
     const Member& member = members[i];

@@ -5,6 +5,7 @@
 #include "shader/glsl/check/conversions.h"
 #include "shader/glsl/check/expressions.h"
 #include "shader/glsl/keywords.h"
+#include "shader/type_parts.h"
 
 namespace tessera::shader::glsl {
 namespace {
@@ -144,11 +145,9 @@ Node Expressions::construction(const Location& location, Type type, Nodes argume
     const Type element = sized_like(type.element(), arguments.front()->type);
     type = checked_array(location, element, type.is_unsized_array() ? count : type.length());
   }
-  const size_t needed = type.is_array() ? type.length() : type.members().size();
+  const uint32_t needed = part_count(type);
   if (count != needed) fail(location, "{} needs {} values, not {}", type_name(type), needed, count);
-  for (uint32_t i = 0; i < count; ++i) {
-    arguments[i] = convert(arguments[i], type.is_array() ? type.element() : type.members()[i].type, "this value");
-  }
+  for (uint32_t i = 0; i < count; ++i) arguments[i] = convert(arguments[i], part_type(type, i), "this value");
   return &make(ExpressionKind::construction, location, std::move(type), std::move(arguments));
 }
 

@@ -6,6 +6,7 @@
 
 #include "shader/glsl/array_sizing.h"
 #include "shader/glsl/library/builtin_variables.h"
+#include "shader/type_parts.h"
 
 namespace tessera::shader::glsl {
 namespace {
@@ -37,7 +38,7 @@ void check_counter_precision(const Location& location, const Type& type, Precisi
 }  // namespace
 
 void check_sized(const Type& type, const Location& location, std::string_view subject) {
-  if (contains_unsized_array(type)) fail(location, "{} cannot be an unsized array", subject);
+  if (has_part<&Type::is_unsized_array>(type)) fail(location, "{} cannot be an unsized array", subject);
 }
 
 void check_name_is_free_to_declare(const Token& name) {

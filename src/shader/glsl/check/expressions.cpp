@@ -4,25 +4,12 @@
 
 #include "shader/glsl/check/conversions.h"
 #include "shader/glsl/lower/lowering.h"
+#include "shader/type_parts.h"
 
 namespace tessera::shader::glsl {
 
-Type part_type(const Type& type) {
-  if (type.is_array()) return type.element();
-  return vector_type(type.scalar, type.is_matrix() ? type.rows : 1);
-}
-
-uint32_t part_count(const Type& type) {
-  if (type.is_array()) return type.length();
-  return type.is_matrix() ? type.columns : type.rows;
-}
-
 bool contains_opaque(const Type& type) {
   return type.contains([](const Type& part) { return part.is_opaque() || part.is_subroutine(); });
-}
-
-bool contains_unsized_array(const Type& type) {
-  return type.contains([](const Type& part) { return part.is_unsized_array(); });
 }
 
 Expression& Expressions::make(ExpressionKind kind, const Location& location, Type type, Nodes operands) {
@@ -67,7 +54,7 @@ Expressions::Node Expressions::condition(Node value) const {
 std::vector<uint64_t> Expressions::constant_bits(Node value) { return evaluate_constant(*value, constant_work_); }
 
 int64_t Expressions::constant_integer(Node value, std::string_view purpose) {
-  if (!value->type.is_scalar() || !value->type.is_integer() || value->type.is_wide()) {
+  if (!is_int_or_uint(value->type)) {
     fail(value->location, "{} must be an integer, not {}", purpose, type_name(value->type));
   }
   if (!value->is_constant) fail(value->location, "{} must be a constant expression", purpose);

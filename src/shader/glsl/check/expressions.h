@@ -78,12 +78,6 @@ class Expressions {
   std::unordered_map<std::string_view, Overloads> built_ins_;  // Of each name that has been called.
 };
 
-// The type of an element, a column or a component.
-Type part_type(const Type& type);
-// How many of those it has: 0 for an unsized array.
-uint32_t part_count(const Type& type);
-
 bool contains_opaque(const Type& type);  // Subroutines count too.
-bool contains_unsized_array(const Type& type);
 
 }  // namespace tessera::shader::glsl

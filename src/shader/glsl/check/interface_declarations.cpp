@@ -1,6 +1,7 @@
 // Inputs and outputs (GLSL 4.60, 4.3.4, 4.3.6, 4.4.1 and 4.4.2).
 #include "shader/glsl/check/declarations.h"
 #include "shader/limits.h"
+#include "shader/type_parts.h"
 
 namespace tessera::shader::glsl {
 namespace {
@@ -14,18 +15,10 @@ std::string describe_interface(Mode mode, Stage stage) {
   return fmt::format("a {} shader's {}", stage_name(stage), mode == Mode::input ? "input" : "output");
 }
 
-bool contains_wide(const Type& type) {
-  return type.contains([](const Type& part) { return part.is_wide(); });
-}
-
 // GLSL ES allows a structure or an array, but neither inside one, apart from arrays in blocks.
 bool nests_aggregates(const Type& type) {
   if (type.is_array()) return !type.element().is_basic();
-  if (!type.is_structure()) return false;
-  for (const Member& member : type.members()) {
-    if (!member.type.is_basic()) return true;
-  }
-  return false;
+  return type.is_structure() && !std::ranges::all_of(type.members(), &Type::is_basic, &Member::type);
 }
 
 void check_component(const Type& type, const WrittenQualifiers& written, bool has_location) {
@@ -35,7 +28,7 @@ void check_component(const Type& type, const WrittenQualifiers& written, bool ha
   if (!has_location) fail(written.location, "a component needs a location too");
   if (!element.is_scalar() && !element.is_vector())
     fail(written.location, "{} cannot have a component", type_name(type));
-  const uint32_t width = element.is_wide() ? 2 : 1;
+  const uint32_t width = words_per_component(element);
   if (*first % width != 0 || *first + element.rows * width > 4) {
     fail(written.location, "{} does not fit in a location from component {}", type_name(element), *first);
   }
@@ -124,8 +117,6 @@ void Declarations::qualify_input_or_output(Variable& variable, const WrittenQual
   const bool has_vertices = variable.has_vertex_index(unit_.stage) && variable.type.is_array();
   const Type& type = has_vertices ? variable.type.element() : variable.type;
   check_interface_type(mode, type, qualifiers);
-  if (variable.qualifiers.patch && nests_aggregates(type))
-    unit_.require(features::nested_varyings, qualifiers.location);
   variable.qualifiers = qualify_interface(mode, type, qualifiers, nullptr);
 }
 
@@ -175,7 +166,7 @@ void Declarations::qualify_capture(Qualifiers& qualifiers, const Type& type, con
   qualifiers.xfb_offset = written.layout[LayoutKind::xfb_offset];
   if (!qualifiers.xfb_offset) return;
   check_sized(type, written.location, "an output with an xfb_offset");
-  const uint32_t alignment = contains_wide(type) ? 8 : 4;
+  const uint32_t alignment = capture_alignment(type);
   if (*qualifiers.xfb_offset % alignment != 0)
     fail(written.location, "this xfb_offset must be a multiple of {}", alignment);
 }
@@ -184,7 +175,7 @@ void Declarations::check_interface_type(Mode mode, const Type& type, const Writt
   const Location& location = qualifiers.location;
   const Stage stage = unit_.stage;
   const Type& innermost = type.without_arrays();
-  bool is_valid = !contains_opaque(type) && !type.contains([](const Type& part) { return part.is_boolean(); });
+  bool is_valid = !contains_opaque(type) && !has_part<&Type::is_boolean>(type);
   if (is_vertex_input(mode, stage)) {
     is_valid &= !innermost.is_structure();
     if (type.is_array()) unit_.require(features::vertex_input_arrays, location);
@@ -198,9 +189,9 @@ void Declarations::check_interface_type(Mode mode, const Type& type, const Writt
   if (nests_aggregates(type) && (stage == Stage::vertex || stage == Stage::fragment || qualifiers.has(patch))) {
     unit_.require(features::nested_varyings, location);
   }
-  const bool has_integers = type.contains([](const Type& part) { return part.is_integer(); });
+  const bool has_integers = has_part<&Type::is_integer>(type);
   if (has_integers) unit_.require(features::integer_interface, location);
-  if (qualifiers.interpolation == Interpolation::flat || !(has_integers || contains_wide(type))) return;
+  if (qualifiers.interpolation == Interpolation::flat || !(has_integers || has_part<&Type::is_wide>(type))) return;
   if (mode == Mode::input && stage == Stage::fragment) {
     fail(location, "a fragment shader's {} input must be 'flat'", has_integers ? "integer" : "double");
   }

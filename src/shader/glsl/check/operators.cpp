@@ -1,5 +1,6 @@
 // The types of operators (GLSL 3.30, 5.8 and 5.9).
 #include "shader/glsl/check/expressions.h"
+#include "shader/type_parts.h"
 
 namespace tessera::shader::glsl {
 namespace {
@@ -97,8 +98,7 @@ Type Expressions::binary_type(const Token& token, TokenKind operation, Node& lef
     }
   } else if (operation == equal || operation == not_equal) {
     check_copyable(left, "compared");
-    if (left_type.contains([](const Type& part) { return part.is_array(); }))
-      unit_.require(features::array_values, token.location);
+    if (has_part<&Type::is_array>(left_type)) unit_.require(features::array_values, token.location);
   }
   const std::optional<BasicType> type = is_valid ? result_type(operation, left->type, right->type) : std::nullopt;
   if (!type) {

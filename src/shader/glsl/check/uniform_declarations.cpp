@@ -3,6 +3,7 @@
 
 #include "shader/glsl/check/declarations.h"
 #include "shader/limits.h"
+#include "shader/type_parts.h"
 
 namespace tessera::shader::glsl {
 namespace {
@@ -14,15 +15,6 @@ constexpr uint32_t counter_size = 4;
 // GLSL ES can read and write one image only in these formats.
 bool is_single_word(ImageFormat format) {
   return format == ImageFormat::r32f || format == ImageFormat::r32i || format == ImageFormat::r32ui;
-}
-
-uint64_t location_count(const Type& type) {
-  const Type& element = type.without_arrays();
-  uint64_t count = element.is_record() ? 0 : 1;
-  if (element.is_record()) {
-    for (const Member& member : element.members()) count += location_count(member.type);
-  }
-  return count * std::max(type.element_count(), 1U);
 }
 
 }  // namespace
@@ -54,7 +46,7 @@ void Declarations::qualify_uniform(Variable& variable, const WrittenQualifiers& 
     unit_.require(features::uniform_locations, qualifiers.location);
     const uint32_t limit =
         type.is_subroutine() ? limits::max_subroutine_uniform_locations : limits::max_uniform_locations;
-    if (*first + location_count(variable.type) > limit) {
+    if (uint64_t{*first} + uniform_location_count(variable.type) > limit) {
       fail(variable.location, "the locations of '{}' must be below {}", variable.name, limit);
     }
   }

@@ -6,6 +6,7 @@
 #include "shader/glsl/array_sizing.h"
 #include "shader/glsl/combine/linkage.h"
 #include "shader/glsl/library/builtin_variables.h"
+#include "shader/interface.h"
 #include "shader/limits.h"
 
 namespace tessera::shader::glsl {
@@ -108,8 +109,7 @@ void check_per_vertex_blocks(const StageLayout& merged, const Unit& unit) {
 void check_distance_count(const std::vector<Variable>& globals, Mode mode) {
   uint32_t count = 0;
   const auto add = [&](const Qualifiers& qualifiers, const Type& type) {
-    if (qualifiers.built_in == BuiltIn::clip_distance || qualifiers.built_in == BuiltIn::cull_distance)
-      count += type.length();
+    if (is_distance(qualifiers.built_in)) count += type.length();
   };
   for (const Variable& variable : globals) {
     if (variable.mode != mode) continue;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "shader/glsl/combine/linkage.h"
+#include "shader/type_parts.h"
 
 namespace tessera::shader::glsl {
 namespace {
@@ -30,8 +31,7 @@ class DataFlow {
       if (function.is_precise) reach(&function);
     }
     for (const Variable& variable : unit.variables) {
-      const bool has_structure =
-          unit.has_precise_members && variable.type.contains([](const Type& part) { return part.is_structure(); });
+      const bool has_structure = unit.has_precise_members && has_part<&Type::is_structure>(variable.type);
       if (variable.is_precise || has_structure) reach(holder(variable));
     }
   }

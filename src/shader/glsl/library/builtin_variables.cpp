@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "shader/glsl/library/builtin_constants.h"
+#include "shader/interface.h"
 #include "shader/legacy/attributes.h"
 #include "shader/legacy/state_uniforms.h"
 #include "shader/limits.h"
@@ -228,8 +229,7 @@ Type type_of(const VariableInfo& info) {
 Qualifiers qualifiers_of(const VariableInfo& info) {
   return {.built_in = info.built_in,
           .interpolation = info.type.is_floating() ? Interpolation::unspecified : Interpolation::flat,
-          .patch = info.built_in == BuiltIn::tess_level_outer || info.built_in == BuiltIn::tess_level_inner ||
-                   info.built_in == BuiltIn::bounding_box};
+          .patch = is_per_patch(info.built_in)};
 }
 
 // Later versions declare their own outputs, with `inout` or an index.

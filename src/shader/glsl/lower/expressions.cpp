@@ -2,8 +2,8 @@
 
 #include "base/check.h"
 #include "shader/glsl/array_sizing.h"
-#include "shader/glsl/check/expressions.h"
 #include "shader/glsl/lower/lowerer.h"
+#include "shader/type_parts.h"
 
 namespace tessera::shader::glsl {
 namespace {
@@ -103,7 +103,7 @@ Values Lowerer::evaluate_conditional(const Expression& expression) {
   if (std::max(if_true.cost, if_false.cost) <= max_speculated_cost) {
     Values values = evaluate(if_true);
     const Values others = evaluate(if_false);
-    for (size_t i = 0; i < values.size(); ++i) values[i] = select_value(condition, values[i], others[i]);
+    for (size_t i = 0; i < values.size(); ++i) values[i] = ir::select(condition, values[i], others[i]);
     return values;
   }
   const Place result = make_temporary(expression.type);

@@ -1,6 +1,7 @@
 #include "shader/glsl/array_sizing.h"
 #include "shader/glsl/keywords.h"
 #include "shader/glsl/parse/parser.h"
+#include "shader/type_parts.h"
 
 namespace tessera::shader::glsl {
 
@@ -86,12 +87,12 @@ Parser::Node Parser::parse_initializer(const Type& type) {
   unit_.require(features::initializer_lists, location);
   if (type.is_scalar() || type.is_opaque() || type.is_void())
     fail(location, "{} cannot be initialized by a list", type_name(type));
-  const size_t count = type.is_record() ? type.members().size() : part_count(type);
+  const size_t count = part_count(type);
   Expressions::Nodes values;
   do {
     if (values.size() == count && !type.is_unsized_array())
       fail(peek().location, "too many values for {}", type_name(type));
-    const Type part = type.is_record() ? type.members()[values.size()].type : part_type(type);
+    const Type part = part_type(type, values.size());
     const Node value = parse_initializer(part);
     values.push_back(expressions_.convert(value, sized_like(part, value->type), "this value"));
   } while (accept(comma) && !peek().is(right_brace));

@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "shader/glsl/parse/parser.h"
+#include "shader/type_parts.h"
 
 namespace tessera::shader::glsl {
 using enum TokenKind;
@@ -143,7 +144,7 @@ const Statement* Parser::parse_loop_body(bool opens_scope) {
 
 const Statement* Parser::parse_switch() {
   const Node selector = parse_parenthesized();
-  if (!selector->type.is_scalar() || !selector->type.is_integer() || selector->type.is_wide()) {
+  if (!is_int_or_uint(selector->type)) {
     fail(selector->location, "a switch needs an integer, not {}", type_name(selector->type));
   }
   Statement& statement = make_statement(StatementKind::switch_statement, selector);
