@@ -168,18 +168,12 @@ void check_stage_set(const Modules& stages, const LinkOptions& options, LinkLog&
   };
   if (stages.empty() && !options.compatibility) log.error("the program has no shaders");
   if (has(Stage::compute) && stages.size() > 1) log.error("a compute shader cannot be linked with other stages");
-  if (has(Stage::vertex) && !has(Stage::tess_evaluation) && !has(Stage::geometry)) {
-    const Module& vertex = *stages.front();
-    if (!vertex.is_es && !vertex.is_spirv && vertex.version < 140 && !vertex.writes(BuiltIn::position)) {
-      log.error("the vertex shader does not write gl_Position, as it must before GLSL 1.40");
-    }
-  }
+  const bool rasterises_vertices = has(Stage::vertex) && !has(Stage::tess_evaluation) && !has(Stage::geometry);
+  if (rasterises_vertices) check_position(*stages.front(), log);
   if (options.separable || has(Stage::compute)) return;
   for (const Stage stage : {Stage::tess_control, Stage::tess_evaluation, Stage::geometry}) {
     if (has(stage) && !has(Stage::vertex)) log.error("a {} shader needs a vertex shader", stage_name(stage));
   }
-  const bool rasterises_vertices = has(Stage::vertex) && !has(Stage::tess_evaluation) && !has(Stage::geometry);
-  if (rasterises_vertices) check_position(*stages.front(), log);
   if (!options.is_es) return;
   if (!has(Stage::vertex) || !has(Stage::fragment)) log.error("the program needs a vertex and a fragment shader");
   if (has(Stage::tess_control) != has(Stage::tess_evaluation)) {

@@ -57,5 +57,14 @@ TEST(Linker, UnusedUniformsTakeNoRoom) {
   EXPECT_EQ(program->uniforms[0].stages, stage_bit(Stage::fragment));
 }
 
+TEST(Linker, AMissingPositionIsReportedOnce) {
+  const std::array modules = {glsl::compile(Stage::vertex, "#version 130\nvoid main() {}").module};
+  for (const bool separable : {false, true}) {
+    LinkLog log;
+    EXPECT_FALSE(link(modules, {.separable = separable}, log));
+    EXPECT_EQ(log.text(), "error: the vertex shader does not write gl_Position, as it must before GLSL 1.40\n");
+  }
+}
+
 }  // namespace
 }  // namespace tessera::shader
