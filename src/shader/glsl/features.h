@@ -36,6 +36,7 @@ constexpr Availability images = since(420, 310, arb_shader_image_load_store);
 constexpr Availability atomic_counters = since(420, 310, arb_shader_atomic_counters);
 constexpr Availability storage_buffers = since(430, 310, arb_shader_storage_buffer_object);
 constexpr Availability subroutines = since(400, never, arb_shader_subroutine);
+constexpr Availability sample_interpolation = since(400, 320, arb_gpu_shader5 | oes_shader_multisample_interpolation);
 constexpr Availability streams = since(400, never, arb_gpu_shader5);
 constexpr Availability desktop_images = since(420, never, arb_shader_image_load_store);
 constexpr Availability clip_distances = since(130, never, ext_clip_cull_distance);

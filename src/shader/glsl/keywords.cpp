@@ -46,7 +46,7 @@ constexpr WordGroup groups[] = {
     {keyword, {130, ext_gpu_shader4 | nv_shader_noperspective_interpolation}, in_es3, "noperspective"},
     {keyword, since(140, 300, with_layout), nowhere, "layout"},
     {keyword, features::shader5, nowhere, "precise"},
-    {keyword, since(400, 320, arb_gpu_shader5 | oes_shader_multisample_interpolation), in_es3, "sample"},
+    {keyword, features::sample_interpolation, in_es3, "sample"},
     {keyword, features::tessellation, in_es3, "patch"},
     {keyword, features::subroutines, in_es3, "subroutine"},
     {keyword, features::storage_buffers, nowhere, "buffer"},
@@ -198,8 +198,8 @@ void mark_keyword(Token& token, const Language& language) {
   if (language.has(group->availability)) {
     token.kind = group->kind;
   } else if (language.has(group->reserved)) {
-    if (!keyword_availability(token.text)) fail(token.location, "'{}' is a reserved word", token.text);
-    fail(token.location, "'{}' needs {}", token.text, describe(group->availability, language));
+    refuse_keyword_of_other_dialects(token, language);
+    fail(token.location, "'{}' is a reserved word", token.text);
   }
 }
 
@@ -231,10 +231,10 @@ BasicType keyword_type(std::string_view keyword) {
                   : sampler_type(scalar, dimension, is_layered, keyword.ends_with("Shadow"));
 }
 
-std::optional<Availability> keyword_availability(std::string_view word) {
-  const WordGroup* group = word_index.find(word);
-  if (!group || (group->availability.since == never && group->availability.extensions.is_empty())) return std::nullopt;
-  return group->availability;
+void refuse_keyword_of_other_dialects(const Token& word, const Language& language) {
+  const WordGroup* group = word_index.find(word.text);
+  if (!group || (group->availability.since == never && group->availability.extensions.is_empty())) return;
+  fail(word.location, "'{}' needs {}", word.text, describe(group->availability, language));
 }
 
 }  // namespace tessera::shader::glsl

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -17,7 +16,7 @@ void mark_keywords(std::vector<Token>& tokens, const Language& language);
 // The type that a `type_keyword` names.
 BasicType keyword_type(std::string_view keyword);
 
-// For a word that is a keyword in other dialects, which those are.
-std::optional<Availability> keyword_availability(std::string_view word);
+// For a word that means nothing here: if it is a keyword elsewhere, fails and says where.
+void refuse_keyword_of_other_dialects(const Token& word, const Language& language);
 
 }  // namespace tessera::shader::glsl

@@ -10,6 +10,11 @@ std::string describe(const Token& token) {
   return fmt::format("{}'{}'", token.is(TokenKind::keyword) ? "the keyword " : "", token.text);
 }
 
+void expect_end_of_directive(const Token& token) {
+  if (!token.is(TokenKind::end_of_line))
+    fail(token.location, "expected the end of the directive, found {}", describe(token));
+}
+
 int precedence(TokenKind kind) {
   using enum TokenKind;
   switch (kind) {

@@ -73,6 +73,8 @@ struct Token {
 // Names a token in a message.
 std::string describe(const Token& token);
 
+void expect_end_of_directive(const Token& token);
+
 // How tightly a binary operator binds, from 1 upwards; 0 for any other token.
 int precedence(TokenKind kind);
 

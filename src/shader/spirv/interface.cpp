@@ -4,28 +4,20 @@
 
 #include "shader/interface.h"
 #include "shader/spirv/entry_point.h"
+#include "shader/stage_masks.h"
 #include "shader/type_parts.h"
 
 namespace tessera::shader::spirv {
 namespace {
 
 using spv::StorageClass;
+using namespace stage_masks;
 
 constexpr BasicType ivec3 = vector_type(Scalar::int32, 3);
 constexpr BasicType ivec4 = vector_type(Scalar::int32, 4);
 constexpr BasicType vec2 = vector_type(Scalar::float32, 2);
 constexpr BasicType vec3 = vector_type(Scalar::float32, 3);
 constexpr BasicType vec4 = vector_type(Scalar::float32, 4);
-
-constexpr StageMask vertex = stage_bit(Stage::vertex);
-constexpr StageMask control = stage_bit(Stage::tess_control);
-constexpr StageMask evaluation = stage_bit(Stage::tess_evaluation);
-constexpr StageMask geometry = stage_bit(Stage::geometry);
-constexpr StageMask fragment = stage_bit(Stage::fragment);
-constexpr StageMask compute = stage_bit(Stage::compute);
-constexpr StageMask read_vertices = control | evaluation | geometry;
-constexpr StageMask write_vertices = vertex | read_vertices;
-constexpr StageMask any_stage = write_vertices | fragment | compute;
 
 // The validator checks none of this for OpenGL.
 struct BuiltInRow {
@@ -48,7 +40,7 @@ constexpr BuiltInRow built_in_rows[] = {
     {spv::BuiltIn::Position,      BuiltIn::position,        vec4,       read_vertices,                   write_vertices},
     {spv::BuiltIn::PointSize,     BuiltIn::point_size,      float_type, read_vertices,                   write_vertices},
     {spv::BuiltIn::ClipDistance,  BuiltIn::clip_distance,   float_type, read_vertices | fragment,        write_vertices, ir::max_clip_distances},
-    {spv::BuiltIn::CullDistance,  BuiltIn::cull_distance,   float_type, read_vertices | fragment,        write_vertices, ir::max_clip_distances},
+    {spv::BuiltIn::CullDistance,  BuiltIn::cull_distance,   float_type, read_vertices | fragment,        write_vertices, ir::max_cull_distances},
     {spv::BuiltIn::PrimitiveId,   BuiltIn::primitive_id_in, int_type,   geometry},
     {spv::BuiltIn::PrimitiveId,   BuiltIn::primitive_id,    int_type,   control | evaluation | fragment, geometry},
     {spv::BuiltIn::Layer,         BuiltIn::layer,           int_type,   fragment,                        vertex | evaluation | geometry},
@@ -78,13 +70,13 @@ constexpr BuiltInRow built_in_rows[] = {
     {spv::BuiltIn::LocalInvocationIndex, BuiltIn::local_invocation_index, int_type, compute},
     {spv::BuiltIn::WorkgroupSize,        BuiltIn::local_group_size,       ivec3,    compute},
 
-    {spv::BuiltIn::SubgroupSize,              BuiltIn::subgroup_size,       int_type, any_stage},
-    {spv::BuiltIn::SubgroupLocalInvocationId, BuiltIn::subgroup_invocation, int_type, any_stage},
-    {spv::BuiltIn::SubgroupEqMask,            BuiltIn::subgroup_eq_mask,    ivec4,    any_stage},
-    {spv::BuiltIn::SubgroupGeMask,            BuiltIn::subgroup_ge_mask,    ivec4,    any_stage},
-    {spv::BuiltIn::SubgroupGtMask,            BuiltIn::subgroup_gt_mask,    ivec4,    any_stage},
-    {spv::BuiltIn::SubgroupLeMask,            BuiltIn::subgroup_le_mask,    ivec4,    any_stage},
-    {spv::BuiltIn::SubgroupLtMask,            BuiltIn::subgroup_lt_mask,    ivec4,    any_stage},
+    {spv::BuiltIn::SubgroupSize,              BuiltIn::subgroup_size,       int_type, every_stage},
+    {spv::BuiltIn::SubgroupLocalInvocationId, BuiltIn::subgroup_invocation, int_type, every_stage},
+    {spv::BuiltIn::SubgroupEqMask,            BuiltIn::subgroup_eq_mask,    ivec4,    every_stage},
+    {spv::BuiltIn::SubgroupGeMask,            BuiltIn::subgroup_ge_mask,    ivec4,    every_stage},
+    {spv::BuiltIn::SubgroupGtMask,            BuiltIn::subgroup_gt_mask,    ivec4,    every_stage},
+    {spv::BuiltIn::SubgroupLeMask,            BuiltIn::subgroup_le_mask,    ivec4,    every_stage},
+    {spv::BuiltIn::SubgroupLtMask,            BuiltIn::subgroup_lt_mask,    ivec4,    every_stage},
 };
 // clang-format on
 

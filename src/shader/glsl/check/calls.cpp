@@ -98,9 +98,7 @@ class OverloadSet {
 };
 
 [[noreturn]] void refuse_unknown_function(const Token& name, const Language& language, Stage stage) {
-  if (const std::optional<Availability> availability = keyword_availability(name.text)) {
-    fail(name.location, "'{}' needs {}", name.text, describe(*availability, language));
-  }
+  refuse_keyword_of_other_dialects(name, language);
   for (const uint16_t version : known_versions(language.is_es)) {
     if (version > language.version &&
         !find_built_in_functions(name.text, {version, {}, language.is_es}, stage).empty()) {

@@ -3,6 +3,7 @@
 #include "shader/builtins/bits.h"
 #include "shader/builtins/common.h"
 #include "shader/builtins/linear_algebra.h"
+#include "shader/glsl/features.h"
 #include "shader/glsl/library/function_families.h"
 #include "shader/glsl/library/signatures.h"
 
@@ -30,13 +31,13 @@ constexpr Pattern transposed = {Shape::transposed};
 constexpr Pattern square = {Shape::square};
 
 constexpr Availability version_130 = since(130, 300);
-constexpr Availability shader4 = since(130, 300, ext_gpu_shader4);
+constexpr Availability shader4 = features::version3;
 // New in GLSL 1.30, but older desktop programs use them.
 constexpr Availability integer_extremes = since(110, 300);
 constexpr Availability integer_mix = since(450, 310, ext_shader_integer_mix | arb_es3_1_compatibility);
 constexpr Availability bit_encoding = since(330, 300, arb_shader_bit_encoding | arb_gpu_shader5);
 constexpr Availability bit_fields = since(400, 310, arb_gpu_shader5 | mesa_shader_integer_functions);
-constexpr Availability fused = since(400, 320, arb_gpu_shader5 | oes_gpu_shader5);
+constexpr Availability fused = features::shader5;
 constexpr Availability unorm_2x16 = since(400, 300, arb_shading_language_packing | arb_gpu_shader5);
 constexpr Availability other_2x16 = since(420, 300, arb_shading_language_packing);
 constexpr Availability any_4x8 = since(400, 310, arb_shading_language_packing | arb_gpu_shader5);

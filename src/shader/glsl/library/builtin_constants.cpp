@@ -1,6 +1,7 @@
 #include "shader/glsl/library/builtin_constants.h"
 
 #include "shader/limits.h"
+#include "shader/stage_masks.h"
 
 namespace tessera::shader::glsl {
 namespace {
@@ -91,14 +92,13 @@ struct ResourceInfo {
   Availability availability = {};
 };
 
-constexpr StageMask every_stage = 0xff;
-constexpr StageMask middle_stages =
-    stage_bit(Stage::tess_control) | stage_bit(Stage::tess_evaluation) | stage_bit(Stage::geometry);
-constexpr StageMask newer_stages = middle_stages | stage_bit(Stage::compute);
+using stage_masks::every_stage;
+using stage_masks::read_vertices;
+constexpr StageMask newer_stages = read_vertices | stage_masks::compute;
 
 constexpr ResourceInfo resources[] = {
-    {"InputComponents", max_varying_components, middle_stages},
-    {"OutputComponents", max_varying_components, middle_stages},
+    {"InputComponents", max_varying_components, read_vertices},
+    {"OutputComponents", max_varying_components, read_vertices},
     {"TextureImageUnits", max_stage_texture_units, newer_stages},
     {"UniformComponents", max_stage_uniform_components, newer_stages},
     {"ImageUniforms", max_stage_image_uniforms, every_stage, images},

@@ -7,11 +7,13 @@
 #include "shader/legacy/attributes.h"
 #include "shader/legacy/state_uniforms.h"
 #include "shader/limits.h"
+#include "shader/stage_masks.h"
 
 namespace tessera::shader::glsl {
 namespace {
 
 using namespace limits;
+using namespace stage_masks;
 
 using enum Extension;
 using features::clip_distances;
@@ -20,14 +22,6 @@ using features::fixed_function;
 using features::framebuffer_fetch;
 using features::version3;
 
-constexpr StageMask vertex = stage_bit(Stage::vertex);
-constexpr StageMask control = stage_bit(Stage::tess_control);
-constexpr StageMask evaluation = stage_bit(Stage::tess_evaluation);
-constexpr StageMask geometry = stage_bit(Stage::geometry);
-constexpr StageMask fragment = stage_bit(Stage::fragment);
-constexpr StageMask compute = stage_bit(Stage::compute);
-constexpr StageMask shaping = vertex | control | evaluation | geometry;
-constexpr StageMask every_stage = shaping | fragment | compute;
 constexpr BasicType vec2 = vector_type(Scalar::float32, 2);
 constexpr BasicType vec3 = vector_type(Scalar::float32, 3);
 constexpr BasicType vec4 = vector_type(Scalar::float32, 4);
@@ -51,6 +45,13 @@ constexpr Availability draw_parameters{never, arb_shader_draw_parameters};
 constexpr Availability samples = since(400, 320, arb_sample_shading | oes_sample_variables);
 constexpr Availability depth_fetch{never, arm_shader_framebuffer_fetch_depth_stencil};
 constexpr Availability ballots{never, arb_shader_ballot};
+constexpr Availability early_routing{never, arb_shader_viewport_layer_array};
+constexpr Availability viewports{410, arb_viewport_array | oes_viewport_array};
+constexpr Availability viewport_input{430, arb_fragment_layer_viewport | oes_viewport_array};
+constexpr Availability oes_box{never, oes_primitive_bounding_box};
+constexpr Availability arb_box{never, arb_es3_2_compatibility};
+constexpr Availability color_fetch{never, framebuffer_fetch};
+constexpr Availability dual_source{never, ext_blend_func_extended};
 
 // A name, its meaning, the stages that it is an input of, and those that it is an output of.
 constexpr VariableInfo variables[] = {
@@ -65,16 +66,16 @@ constexpr VariableInfo variables[] = {
     {"gl_BaseInstanceARB", BuiltIn::base_instance, vertex, 0, int_type, draw_parameters},
     {"gl_DrawIDARB", BuiltIn::draw_id, vertex, 0, int_type, draw_parameters},
 
-    {"gl_Position", BuiltIn::position, 0, shaping, vec4},
+    {"gl_Position", BuiltIn::position, 0, write_vertices, vec4},
     {"gl_PointSize", BuiltIn::point_size, 0, vertex, float_type},
     {"gl_PointSize", BuiltIn::point_size, 0, control | evaluation, float_type,
      since(110, never, oes_tessellation_point_size)},
     {"gl_PointSize", BuiltIn::point_size, 0, geometry, float_type, since(110, never, oes_geometry_point_size)},
-    {"gl_ClipDistance", BuiltIn::clip_distance, fragment, shaping, float_type, clip_distances, Shape::unsized_array,
-     max_clip_distances},
-    {"gl_CullDistance", BuiltIn::cull_distance, fragment, shaping, float_type, cull_distances, Shape::unsized_array,
-     max_cull_distances},
-    {"gl_ClipVertex", BuiltIn::clip_vertex, 0, shaping, vec4, fixed_function},
+    {"gl_ClipDistance", BuiltIn::clip_distance, fragment, write_vertices, float_type, clip_distances,
+     Shape::unsized_array, max_clip_distances},
+    {"gl_CullDistance", BuiltIn::cull_distance, fragment, write_vertices, float_type, cull_distances,
+     Shape::unsized_array, max_cull_distances},
+    {"gl_ClipVertex", BuiltIn::clip_vertex, 0, write_vertices, vec4, fixed_function},
     {"gl_PrimitiveIDIn", BuiltIn::primitive_id_in, geometry, 0, int_type},
     {"gl_PrimitiveID", BuiltIn::primitive_id_in, control | evaluation, 0, int_type},
     {"gl_PrimitiveID", BuiltIn::primitive_id, fragment, geometry, int_type,
@@ -82,26 +83,11 @@ constexpr VariableInfo variables[] = {
     {"gl_Layer", BuiltIn::layer, 0, geometry, int_type},
     {"gl_Layer", BuiltIn::layer, fragment, 0, int_type,
      since(430, 320, arb_fragment_layer_viewport | oes_geometry_shader)},
-    {"gl_Layer", BuiltIn::layer, 0, vertex | evaluation, int_type, {never, arb_shader_viewport_layer_array}},
+    {"gl_Layer", BuiltIn::layer, 0, vertex | evaluation, int_type, early_routing},
     {"gl_Layer", BuiltIn::layer, 0, vertex, int_type, {never, amd_vertex_shader_layer}},
-    {"gl_ViewportIndex",
-     BuiltIn::viewport_index,
-     0,
-     geometry,
-     int_type,
-     {410, arb_viewport_array | oes_viewport_array}},
-    {"gl_ViewportIndex",
-     BuiltIn::viewport_index,
-     fragment,
-     0,
-     int_type,
-     {430, arb_fragment_layer_viewport | oes_viewport_array}},
-    {"gl_ViewportIndex",
-     BuiltIn::viewport_index,
-     0,
-     vertex | evaluation,
-     int_type,
-     {never, arb_shader_viewport_layer_array}},
+    {"gl_ViewportIndex", BuiltIn::viewport_index, 0, geometry, int_type, viewports},
+    {"gl_ViewportIndex", BuiltIn::viewport_index, fragment, 0, int_type, viewport_input},
+    {"gl_ViewportIndex", BuiltIn::viewport_index, 0, vertex | evaluation, int_type, early_routing},
     {"gl_ViewportIndex", BuiltIn::viewport_index, 0, vertex, int_type, {never, amd_vertex_shader_viewport_index}},
 
     {"gl_InvocationID", BuiltIn::invocation_id, control, 0, int_type},
@@ -111,30 +97,9 @@ constexpr VariableInfo variables[] = {
     {"gl_TessLevelOuter", BuiltIn::tess_level_outer, evaluation, control, float_type, {}, Shape::sized_array, 4},
     {"gl_TessLevelInner", BuiltIn::tess_level_inner, evaluation, control, float_type, {}, Shape::sized_array, 2},
     {"gl_BoundingBox", BuiltIn::bounding_box, 0, control, vec4, since(never, 320), Shape::sized_array, 2},
-    {"gl_BoundingBoxEXT",
-     BuiltIn::bounding_box,
-     0,
-     control,
-     vec4,
-     {never, oes_primitive_bounding_box},
-     Shape::sized_array,
-     2},
-    {"gl_BoundingBoxOES",
-     BuiltIn::bounding_box,
-     0,
-     control,
-     vec4,
-     {never, oes_primitive_bounding_box},
-     Shape::sized_array,
-     2},
-    {"gl_BoundingBoxARB",
-     BuiltIn::bounding_box,
-     0,
-     control,
-     vec4,
-     {never, arb_es3_2_compatibility},
-     Shape::sized_array,
-     2},
+    {"gl_BoundingBoxEXT", BuiltIn::bounding_box, 0, control, vec4, oes_box, Shape::sized_array, 2},
+    {"gl_BoundingBoxOES", BuiltIn::bounding_box, 0, control, vec4, oes_box, Shape::sized_array, 2},
+    {"gl_BoundingBoxARB", BuiltIn::bounding_box, 0, control, vec4, arb_box, Shape::sized_array, 2},
 
     {"gl_FragCoord", BuiltIn::frag_coord, fragment, 0, vec4},
     {"gl_FrontFacing", BuiltIn::front_facing, fragment, 0, bool_type},
@@ -148,24 +113,11 @@ constexpr VariableInfo variables[] = {
      since(450, 310, arb_es3_1_compatibility)},
     {"gl_FragColor", BuiltIn::frag_color, 0, fragment, vec4, deprecated},
     {"gl_FragData", BuiltIn::frag_data, 0, fragment, vec4, deprecated, Shape::sized_array, max_draw_buffers},
-    {"gl_LastFragData",
-     BuiltIn::last_frag_data,
-     fragment,
-     0,
-     vec4,
-     {never, framebuffer_fetch},
-     Shape::sized_array,
-     max_draw_buffers},
+    {"gl_LastFragData", BuiltIn::last_frag_data, fragment, 0, vec4, color_fetch, Shape::sized_array, max_draw_buffers},
     {"gl_LastFragDepthARM", BuiltIn::frag_depth, fragment, 0, float_type, depth_fetch},
     {"gl_LastFragStencilARM", BuiltIn::frag_stencil_ref, fragment, 0, int_type, depth_fetch},
-    {"gl_SecondaryFragColorEXT", BuiltIn::secondary_frag_color, 0, fragment, vec4, {never, ext_blend_func_extended}},
-    {"gl_SecondaryFragDataEXT",
-     BuiltIn::secondary_frag_data,
-     0,
-     fragment,
-     vec4,
-     {never, ext_blend_func_extended},
-     Shape::sized_array,
+    {"gl_SecondaryFragColorEXT", BuiltIn::secondary_frag_color, 0, fragment, vec4, dual_source},
+    {"gl_SecondaryFragDataEXT", BuiltIn::secondary_frag_data, 0, fragment, vec4, dual_source, Shape::sized_array,
      max_dual_source_draw_buffers},
     {"gl_FragDepth", BuiltIn::frag_depth, 0, fragment, float_type, since(110, 300)},
     {"gl_FragDepthEXT", BuiltIn::frag_depth, 0, fragment, float_type, {never, ext_frag_depth}},
@@ -187,13 +139,13 @@ constexpr VariableInfo variables[] = {
     {"gl_SubGroupLeMaskARB", BuiltIn::subgroup_le_mask, every_stage, 0, uint64_type, ballots},
     {"gl_SubGroupLtMaskARB", BuiltIn::subgroup_lt_mask, every_stage, 0, uint64_type, ballots},
 
-    {"gl_FrontColor", BuiltIn::front_color, 0, shaping, vec4, compatibility_only},
-    {"gl_BackColor", BuiltIn::back_color, 0, shaping, vec4, compatibility_only},
-    {"gl_FrontSecondaryColor", BuiltIn::front_secondary_color, 0, shaping, vec4, compatibility_only},
-    {"gl_BackSecondaryColor", BuiltIn::back_secondary_color, 0, shaping, vec4, compatibility_only},
-    {"gl_TexCoord", BuiltIn::texture_coordinate, fragment, shaping, vec4, compatibility_only, Shape::unsized_array,
-     max_texture_coordinates},
-    {"gl_FogFragCoord", BuiltIn::fog_coordinate, fragment, shaping, float_type, compatibility_only},
+    {"gl_FrontColor", BuiltIn::front_color, 0, write_vertices, vec4, compatibility_only},
+    {"gl_BackColor", BuiltIn::back_color, 0, write_vertices, vec4, compatibility_only},
+    {"gl_FrontSecondaryColor", BuiltIn::front_secondary_color, 0, write_vertices, vec4, compatibility_only},
+    {"gl_BackSecondaryColor", BuiltIn::back_secondary_color, 0, write_vertices, vec4, compatibility_only},
+    {"gl_TexCoord", BuiltIn::texture_coordinate, fragment, write_vertices, vec4, compatibility_only,
+     Shape::unsized_array, max_texture_coordinates},
+    {"gl_FogFragCoord", BuiltIn::fog_coordinate, fragment, write_vertices, float_type, compatibility_only},
     {"gl_Color", BuiltIn::front_color, fragment, 0, vec4, compatibility_only},
     {"gl_SecondaryColor", BuiltIn::front_secondary_color, fragment, 0, vec4, compatibility_only},
 };
@@ -283,7 +235,7 @@ std::optional<Variable> make_built_in_variable(std::string_view name, const Lang
                     .mode = is_input ? Mode::input : Mode::output,
                     .qualifiers = qualifiers_of(info)};
   }
-  if (name == "gl_in" && (stage_bit(stage) & (control | evaluation | geometry)) != 0) {
+  if (name == "gl_in" && (stage_bit(stage) & read_vertices) != 0) {
     return make_vertex_array(name, Mode::input, language, stage);
   }
   if (name == "gl_out" && stage == Stage::tess_control) return make_vertex_array(name, Mode::output, language, stage);
@@ -305,11 +257,10 @@ std::optional<Type> make_built_in_structure(std::string_view name, const Languag
 }
 
 bool is_per_vertex(BuiltIn built_in) {
-  return std::ranges::any_of(variables,
-                             [&](const VariableInfo& info) {
-                               return info.built_in == built_in && (info.output_of & shaping) == shaping;
-                             }) ||
-         built_in == BuiltIn::point_size;
+  // gl_PointSize has a row for each extension that brings it to a stage.
+  return built_in == BuiltIn::point_size || std::ranges::any_of(variables, [&](const VariableInfo& info) {
+           return info.built_in == built_in && info.output_of == write_vertices;
+         });
 }
 
 void check_built_in_length(const Location& location, BuiltIn built_in, uint32_t length) {

@@ -1,4 +1,5 @@
 #include "shader/builtins/lookups.h"
+#include "shader/glsl/features.h"
 #include "shader/glsl/library/function_families.h"
 #include "shader/glsl/library/signatures.h"
 
@@ -18,7 +19,7 @@ struct Row {
   AtomicKind atomic = AtomicKind::add;
 };
 
-constexpr Availability images = since(420, 310, arb_shader_image_load_store);
+using features::images;
 constexpr Availability atomics = since(420, 320, arb_shader_image_load_store | oes_shader_image_atomic);
 constexpr Availability float_exchange =
     since(450, 320, arb_es3_1_compatibility | oes_shader_image_atomic | nv_shader_atomic_float);

@@ -1,8 +1,10 @@
 // The built-in functions that reach memory, other invocations, the rasteriser or the next stage.
 #include "shader/builtins/lookups.h"
 #include "shader/builtins/subgroup.h"
+#include "shader/glsl/features.h"
 #include "shader/glsl/library/function_families.h"
 #include "shader/glsl/library/signatures.h"
+#include "shader/stage_masks.h"
 #include "shader/variables/place.h"
 
 namespace tessera::shader::glsl {
@@ -102,7 +104,7 @@ struct Row {
   Signature signature;
   Values (*emit)(const CallSite&);
   Availability availability;
-  StageMask stages = 0xff;
+  StageMask stages = stage_masks::every_stage;
 };
 
 constexpr Pattern counter = {Shape::counter};
@@ -118,20 +120,16 @@ constexpr Signature counter_swap = {uints, one, {counter, one, one}};
 constexpr Signature word_update = {words, one, {memory, one}};
 constexpr Signature float_update = {floats, one, {memory, one}};
 
-constexpr Availability counters = since(420, 310, arb_shader_atomic_counters);
+constexpr Availability counters = features::atomic_counters;
 constexpr Availability arb_counter_ops = {never, arb_shader_atomic_counter_ops};
 constexpr Availability atomics = since(430, 310, arb_shader_storage_buffer_object | arb_compute_shader);
 constexpr Availability float_extremes = {never, intel_shader_atomic_float_minmax};
-constexpr Availability compute = since(430, 310, arb_compute_shader);
+constexpr Availability compute = features::compute;
 constexpr Availability arb_votes = {never, arb_shader_group_vote};
 constexpr Availability ext_votes = {never, ext_shader_group_vote};
 constexpr Availability ballots = {never, arb_shader_ballot};
-constexpr Availability interpolation = since(400, 320, arb_gpu_shader5 | oes_shader_multisample_interpolation);
-constexpr Availability streams = {400, arb_gpu_shader5};
-
-constexpr StageMask in_geometry = stage_bit(Stage::geometry);
-constexpr StageMask in_fragment = stage_bit(Stage::fragment);
-constexpr StageMask in_compute = stage_bit(Stage::compute);
+constexpr Availability interpolation = features::sample_interpolation;
+constexpr Availability streams = features::streams;
 
 // clang-format off
 constexpr Row rows[] = {
@@ -171,13 +169,13 @@ constexpr Row rows[] = {
     {"atomicCompSwap", {words,  one, {memory, one, one}}, on_memory<AtomicKind::compare_exchange>, atomics},
     {"atomicCompSwap", {floats, one, {memory, one, one}}, on_memory<AtomicKind::compare_exchange>, float_extremes},
 
-    {"barrier",                    procedure, wait_for_group,     {}, stage_bit(Stage::tess_control) | in_compute},
+    {"barrier",                    procedure, wait_for_group,     {}, stage_masks::control | stage_masks::compute},
     {"memoryBarrier",              procedure, order_memory,       since(420, 310, arb_shader_image_load_store | arb_compute_shader)},
     {"memoryBarrierAtomicCounter", procedure, order_memory,       compute},
     {"memoryBarrierBuffer",        procedure, order_memory,       compute},
     {"memoryBarrierImage",         procedure, order_memory,       compute},
-    {"memoryBarrierShared",        procedure, order_within_group, compute, in_compute},
-    {"groupMemoryBarrier",         procedure, order_within_group, compute, in_compute},
+    {"memoryBarrierShared",        procedure, order_within_group, compute, stage_masks::compute},
+    {"groupMemoryBarrier",         procedure, order_within_group, compute, stage_masks::compute},
 
     {"anyInvocation",          vote, any_invocation,    {460}},
     {"allInvocations",         vote, all_invocations,   {460}},
@@ -192,14 +190,14 @@ constexpr Row rows[] = {
     {"readInvocationARB",      {floats | words, gen, {gen, one_uint}}, read_invocation,       ballots},
     {"readFirstInvocationARB", {floats | words, gen, {gen}},           read_first_invocation, ballots},
 
-    {"interpolateAtCentroid", {floats, gen, {interpolant}},          at_centroid, interpolation, in_fragment},
-    {"interpolateAtSample",   {floats, gen, {interpolant, one_int}}, at_sample,   interpolation, in_fragment},
-    {"interpolateAtOffset",   {floats, gen, {interpolant, vec2}},    at_offset,   interpolation, in_fragment},
+    {"interpolateAtCentroid", {floats, gen, {interpolant}},          at_centroid, interpolation, stage_masks::fragment},
+    {"interpolateAtSample",   {floats, gen, {interpolant, one_int}}, at_sample,   interpolation, stage_masks::fragment},
+    {"interpolateAtOffset",   {floats, gen, {interpolant, vec2}},    at_offset,   interpolation, stage_masks::fragment},
 
-    {"EmitVertex",         procedure, emit_vertex,   {},      in_geometry},
-    {"EndPrimitive",       procedure, end_primitive, {},      in_geometry},
-    {"EmitStreamVertex",   on_stream, emit_vertex,   streams, in_geometry},
-    {"EndStreamPrimitive", on_stream, end_primitive, streams, in_geometry},
+    {"EmitVertex",         procedure, emit_vertex,   {},      stage_masks::geometry},
+    {"EndPrimitive",       procedure, end_primitive, {},      stage_masks::geometry},
+    {"EmitStreamVertex",   on_stream, emit_vertex,   streams, stage_masks::geometry},
+    {"EndStreamPrimitive", on_stream, end_primitive, streams, stage_masks::geometry},
 };
 // clang-format on
 

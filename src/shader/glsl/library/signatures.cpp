@@ -4,15 +4,16 @@
 
 #include "base/arithmetic.h"
 #include "base/check.h"
+#include "shader/glsl/features.h"
 
 namespace tessera::shader::glsl::signatures {
 namespace {
 
 bool has_overloads_of(Scalar scalar, const Availability& availability, const Language& language) {
-  if (scalar == Scalar::float64) return language.has(Availability{400, Extension::arb_gpu_shader_fp64});
-  if (is_wide(scalar)) return language.has(Extension::arb_gpu_shader_int64 | Extension::amd_gpu_shader_int64);
+  if (scalar == Scalar::float64) return language.has(features::doubles.availability);
+  if (is_wide(scalar)) return language.has(features::wide_integers.availability);
   return language.has(availability) &&
-         (scalar != Scalar::uint32 || language.has(since(130, 300, Extension::ext_gpu_shader4)));
+         (scalar != Scalar::uint32 || language.has(features::unsigned_integers.availability));
 }
 
 BasicType instantiate(const Pattern& pattern, Scalar generic, uint32_t n, uint32_t m) {

@@ -37,7 +37,6 @@ constexpr Pattern gen = {Shape::any};
 constexpr Pattern one = {Shape::fixed};
 constexpr Pattern one_int = fixed(Scalar::int32);
 constexpr Pattern one_uint = fixed(Scalar::uint32);
-constexpr Pattern one_bool = fixed(Scalar::boolean);
 constexpr Pattern vec2 = fixed(Scalar::float32, 2);
 
 using ScalarSet = uint8_t;

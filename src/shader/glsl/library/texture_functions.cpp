@@ -4,6 +4,7 @@
 
 #include "base/arithmetic.h"
 #include "shader/builtins/lookups.h"
+#include "shader/glsl/features.h"
 #include "shader/glsl/library/function_families.h"
 #include "shader/sampler_target.h"
 
@@ -17,9 +18,9 @@ using enum Extension;
 
 // Each sampler type, whatever its texels, has a bit in a row's set. The types need no availability of their own: a
 // shader that cannot declare one cannot call an overload that takes it.
-constexpr uint32_t shape_bit(Dimension dimension, bool layered = false, bool shadow = false) {
-  return 1U << (static_cast<uint32_t>(dimension) << 2 | (layered ? 2 : 0) | (shadow ? 1 : 0));
-}
+constexpr uint32_t shape_bit(Dimension dimension) { return 1U << 4 * static_cast<uint32_t>(dimension); }
+constexpr uint32_t layered(uint32_t samplers) { return samplers << 2; }
+constexpr uint32_t shadow(uint32_t samplers) { return samplers << 1; }
 constexpr BasicType sampler_of_bit(unsigned bit, Scalar scalar) {
   return sampler_type(scalar, static_cast<Dimension>(bit >> 2), bit & 2, bit & 1);
 }
@@ -29,14 +30,13 @@ constexpr uint32_t d2 = shape_bit(Dimension::d2);
 constexpr uint32_t d3 = shape_bit(Dimension::d3);
 constexpr uint32_t cube = shape_bit(Dimension::cube);
 constexpr uint32_t rect = shape_bit(Dimension::rectangle);
-constexpr uint32_t d1_array = shape_bit(Dimension::d1, true);
-constexpr uint32_t d2_array = shape_bit(Dimension::d2, true);
-constexpr uint32_t cube_array = shape_bit(Dimension::cube, true);
+constexpr uint32_t d1_array = layered(d1);
+constexpr uint32_t d2_array = layered(d2);
+constexpr uint32_t cube_array = layered(cube);
 constexpr uint32_t buffer = shape_bit(Dimension::buffer);
 constexpr uint32_t external = shape_bit(Dimension::external);
-constexpr uint32_t multisample = shape_bit(Dimension::multisample) | shape_bit(Dimension::multisample, true);
+constexpr uint32_t multisample = shape_bit(Dimension::multisample) | layered(shape_bit(Dimension::multisample));
 
-constexpr uint32_t shadow(uint32_t samplers) { return samplers << 1; }
 constexpr uint32_t and_shadow(uint32_t samplers) { return samplers | shadow(samplers); }
 
 constexpr uint32_t plain = and_shadow(d1 | d2) | d3;
@@ -66,7 +66,7 @@ constexpr Availability cube_arrays = {never, arb_texture_cube_map_array};  // Be
 constexpr Availability shadow_lod = {never, ext_texture_shadow_lod};
 constexpr Availability first_gathers = since(400, 310, arb_texture_gather | arb_gpu_shader5);
 constexpr Availability later_gathers = since(400, 310, arb_gpu_shader5);
-constexpr Availability computed_gathers = since(400, 320, arb_gpu_shader5 | oes_gpu_shader5);
+constexpr Availability computed_gathers = features::shader5;
 
 // Where two rows give one overload, the first counts.
 // clang-format off
@@ -307,7 +307,7 @@ void find_texture_functions(std::string_view name, const Language& language, Sta
     return find_old_functions(*old, language, stage, overloads);
   OverloadList list(language, stage, overloads);
   for (const Row& row : rows) {
-    if (row.name == name && language.has(row.availability)) list.add(row, row.samplers, true);
+    if (row.name == name && language.has(row.availability)) list.add(row, row.samplers, /*has_integer_texels=*/true);
   }
 }
 

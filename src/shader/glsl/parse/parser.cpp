@@ -47,9 +47,7 @@ void Parser::refuse_next(std::string_view expected) const {
 
 // For a word that means nothing here, says where it would.
 void Parser::refuse_name(const Token& name, std::string_view expected) const {
-  if (const std::optional<Availability> availability = keyword_availability(name.text)) {
-    fail(name.location, "'{}' needs {}", name.text, describe(*availability, unit_.language));
-  }
+  refuse_keyword_of_other_dialects(name, unit_.language);
   if (!unit_.language.has(compatibility_only) &&
       make_built_in_variable(name.text, {unit_.language.version, Extension::arb_compatibility}, unit_.stage)) {
     fail(name.location, "'{}' needs {}", name.text, describe(compatibility_only, unit_.language));

@@ -46,10 +46,6 @@ DirectiveExpression::DirectiveExpression(MacroTable& macros, std::span<const Tok
   advance();
 }
 
-void DirectiveExpression::expect_end() const {
-  if (!at_end()) fail(token_.location, "expected the end of the directive, found {}", describe(token_));
-}
-
 int64_t DirectiveExpression::binary(int lowest_precedence, bool live) {
   const NestingGuard guard(depth_, token_.location);
   int64_t left = unary(live);

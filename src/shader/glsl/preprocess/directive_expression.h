@@ -15,7 +15,7 @@ class DirectiveExpression {
 
   int64_t evaluate() { return binary(1, true); }
   bool at_end() const { return token_.is(TokenKind::end_of_line); }
-  void expect_end() const;
+  void expect_end() const { expect_end_of_directive(token_); }
 
  private:
   // An operand that `&&` or `||` skips is not `live`: it may divide by zero.

@@ -11,10 +11,6 @@ namespace {
 
 using enum TokenKind;
 
-void expect_end(const Token& token) {
-  if (!token.is(end_of_line)) fail(token.location, "expected the end of the directive, found {}", describe(token));
-}
-
 std::string spell(std::span<const Token> line) {
   std::string text;
   for (const Token& token : line.first(line.size() - 1)) text.append(token.follows_space ? " " : "").append(token.text);
@@ -103,7 +99,7 @@ bool Preprocessor::obey_conditional(const Token& name, Line line) {
   }
   if (!name.is("elif") && !name.is("else") && !name.is("endif")) return false;
   if (conditionals_.empty()) fail(name.location, "#{} has no #if", name.text);
-  if (!name.is("elif")) expect_end(line.front());
+  if (!name.is("elif")) expect_end_of_directive(line.front());
   if (name.is("endif")) {
     conditionals_.pop_back();
     return true;
@@ -119,7 +115,7 @@ bool Preprocessor::obey_conditional(const Token& name, Line line) {
 bool Preprocessor::condition_holds(const Token& name, Line line) {
   if (name.is("ifdef") || name.is("ifndef")) {
     if (!line[0].is(word)) fail(line[0].location, "expected a macro name, found {}", describe(line[0]));
-    expect_end(line[1]);
+    expect_end_of_directive(line[1]);
     return (macros_.find(line[0].text) != nullptr) == name.is("ifdef");
   }
   DirectiveExpression expression(macros_, line, language_.is_es);
@@ -135,7 +131,7 @@ void Preprocessor::obey(const Token& name, Line line) {
     macros_.define(line.front(), line.size() > 1 ? line.subspan(1) : line);
   } else if (name.is("undef")) {
     macros_.undefine(line.front(), /*even_if_predefined=*/language_.has(since(330, never)));
-    expect_end(line[1]);
+    expect_end_of_directive(line[1]);
   } else if (name.is("extension")) {
     set_extension(line);
   } else if (name.is("include")) {
@@ -162,7 +158,7 @@ void Preprocessor::set_version(const Token& name, Line line) {
   language_ = {.version = static_cast<uint16_t>(version), .is_es = is_es};
   if (line[1].is(end_of_line)) return;
   set_profile(line[1]);
-  expect_end(line[2]);
+  expect_end_of_directive(line[2]);
 }
 
 void Preprocessor::set_profile(const Token& profile) {
