@@ -9,6 +9,7 @@
 #include "ir/maths.h"
 #include "ir/shader_ops.h"
 #include "shader/arb/program.h"
+#include "shader/builtins/common.h"
 #include "shader/legacy/attributes.h"
 #include "shader/link_log.h"
 
@@ -48,9 +49,9 @@ Float compute_component(Opcode opcode, Float a, Float b, Float c) {
     case Opcode::cos: return ir::cos(a);
     case Opcode::ex2: return ir::exp2(a);
     case Opcode::flr: return floor(a);
-    case Opcode::frc: return a - floor(a);
+    case Opcode::frc: return Float(builtins::fract(a));
     case Opcode::lg2: return ir::log2(a);
-    case Opcode::lrp: return fma(b, a, fma(-c, a, c));
+    case Opcode::lrp: return Float(builtins::mix(c, b, a));
     case Opcode::mad: return fma(a, b, c);
     case Opcode::max: return max(a, b);
     case Opcode::min: return min(a, b);
@@ -162,7 +163,8 @@ class Lowering {
   Vector4 look_up(const Instruction& instruction, const Vector4& point) const {
     const Sampler& sampler = program_.samplers[instruction.sampler];
     const bool projects = instruction.opcode == Opcode::txp && sampler.dimension != Dimension::cube;
-    return sample_unit(storage_, sampler.unit, sampler_type(Scalar::float32, sampler.dimension, false, sampler.shadow),
+    return sample_unit(storage_, sampler.unit,
+                       sampler_type(Scalar::float32, sampler.dimension, /*layered=*/false, sampler.shadow),
                        projects ? projected(point) : point, instruction.opcode == Opcode::txb ? point[3] : Float());
   }
 

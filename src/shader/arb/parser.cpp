@@ -6,6 +6,8 @@
 #include <set>
 #include <unordered_map>
 
+#include "base/enum_array.h"
+#include "base/function_ref.h"
 #include "shader/arb/bindings.h"
 #include "shader/arb/program.h"
 #include "shader/arb/scanner.h"
@@ -32,6 +34,31 @@ constexpr TargetName target_names[] = {
     {"SHADOW1D", Dimension::d1, true},
     {"SHADOW2D", Dimension::d2, true},
     {"SHADOWRECT", Dimension::rectangle, true},
+};
+
+// A program may name only one option of each family.
+enum class OptionFamily : uint8_t { none, precision, fog, shadow, count };
+
+struct OptionInfo {
+  std::string_view name;
+  ir::Stage stage;
+  bool Program::* flag = nullptr;
+  OptionFamily family = OptionFamily::none;
+  FogMode fog = FogMode::none;
+};
+
+constexpr OptionInfo options[] = {
+    {"ARB_position_invariant", Stage::vertex, &Program::is_position_invariant},
+    {"ARB_draw_buffers", Stage::fragment, &Program::has_draw_buffers},
+    {"ATI_draw_buffers", Stage::fragment, &Program::has_draw_buffers},
+    {"ARB_fragment_coord_origin_upper_left", Stage::fragment, &Program::origin_upper_left},
+    {"ARB_fragment_coord_pixel_center_integer", Stage::fragment, &Program::pixel_center_integer},
+    {"ARB_fragment_program_shadow", Stage::fragment, nullptr, OptionFamily::shadow},
+    {"ARB_precision_hint_fastest", Stage::fragment, nullptr, OptionFamily::precision},
+    {"ARB_precision_hint_nicest", Stage::fragment, nullptr, OptionFamily::precision},
+    {"ARB_fog_linear", Stage::fragment, nullptr, OptionFamily::fog, FogMode::linear},
+    {"ARB_fog_exp", Stage::fragment, nullptr, OptionFamily::fog, FogMode::exp},
+    {"ARB_fog_exp2", Stage::fragment, nullptr, OptionFamily::fog, FogMode::exp2},
 };
 
 template <class T>
@@ -87,30 +114,17 @@ class Parser {
 
   void parse_option() {
     const Token option = scanner_.expect_word();
-    const bool is_known = is_vertex_ ? option.text == "ARB_position_invariant" : apply_fragment_option(option);
-    if (!is_known) Scanner::fail(option, "the option {:.40} is not supported", option.text);
-    program_.is_position_invariant = is_vertex_;
-  }
-
-  bool apply_fragment_option(const Token& option) {
-    const std::string_view name = option.text;
-    const auto choose = [&](std::string_view& chosen) {
-      if (!chosen.empty() && chosen != name) Scanner::fail(option, "{} conflicts with {}", name, chosen);
-      chosen = name;
-      return true;
-    };
-    if (name == "ARB_precision_hint_fastest" || name == "ARB_precision_hint_nicest") return choose(precision_option_);
-    if (name == "ARB_fog_linear" || name == "ARB_fog_exp" || name == "ARB_fog_exp2") {
-      program_.fog = name.ends_with("linear") ? FogMode::linear : name.ends_with("exp") ? FogMode::exp : FogMode::exp2;
-      return choose(fog_option_);
+    const OptionInfo* const found = std::ranges::find(options, option.text, &OptionInfo::name);
+    if (found == std::end(options) || found->stage != program_.stage) {
+      Scanner::fail(option, "the option {:.40} is not supported", option.text);
     }
-    bool* const flag = name == "ARB_draw_buffers" || name == "ATI_draw_buffers" ? &program_.has_draw_buffers
-                       : name == "ARB_fragment_program_shadow"                  ? &allows_shadow_
-                       : name == "ARB_fragment_coord_origin_upper_left"         ? &program_.origin_upper_left
-                       : name == "ARB_fragment_coord_pixel_center_integer"      ? &program_.pixel_center_integer
-                                                                                : nullptr;
-    if (flag) *flag = true;
-    return flag != nullptr;
+    if (found->family != OptionFamily::none) {
+      std::string_view& chosen = chosen_options_[found->family];
+      if (!chosen.empty() && chosen != option.text) Scanner::fail(option, "{} conflicts with {}", option.text, chosen);
+      chosen = option.text;
+    }
+    if (found->flag) program_.*found->flag = true;
+    if (found->family == OptionFamily::fog) program_.fog = found->fog;
   }
 
   // ---- Declarations ----
@@ -122,14 +136,25 @@ class Parser {
       return declare_registers(RegisterFile::address, program_.address_register_count, limits::max_address_registers);
     }
     if (scanner_.accept("PARAM")) return declare_parameters();
-    const std::string_view keyword = scanner_.peek().text;
-    if (keyword != "ATTRIB" && keyword != "OUTPUT" && keyword != "ALIAS") return parse_instruction();
+    if (scanner_.accept("ALIAS")) return declare_name([&] { return parse_name(); });
+    if (scanner_.accept("ATTRIB")) {
+      return declare_name([&] {
+        scanner_.expect(attribute_keyword());
+        return bind_attribute();
+      });
+    }
+    if (!scanner_.accept("OUTPUT")) return parse_instruction();
+    declare_name([&] {
+      scanner_.expect("result");
+      return bind_result();
+    });
+  }
 
-    scanner_.take();
+  // "name = value"
+  void declare_name(FunctionRef<Symbol()> parse_value) {
     const std::string_view name = parse_new_name();
     scanner_.expect("=");
-    if (keyword != "ALIAS") scanner_.expect(keyword == "ATTRIB" ? attribute_keyword() : "result");
-    symbols_.emplace(name, keyword == "ALIAS" ? parse_name() : keyword == "ATTRIB" ? bind_attribute() : bind_result());
+    symbols_.emplace(name, parse_value());
   }
 
   bool is_reserved(std::string_view name) const {
@@ -349,7 +374,7 @@ class Parser {
     const TargetName* const name = std::ranges::find(target_names, scanner_.peek().text, &TargetName::name);
     if (name == std::end(target_names)) scanner_.fail_expecting("a texture target");
     const Token token = scanner_.take();
-    if (name->shadow && !allows_shadow_)
+    if (name->shadow && chosen_options_[OptionFamily::shadow].empty())
       Scanner::fail(token, "{} needs OPTION ARB_fragment_program_shadow", token.text);
     const uint8_t index = find_or_add(program_.samplers, Sampler{unit, name->dimension, name->shadow});
     if (std::ranges::count(program_.samplers, unit, &Sampler::unit) > 1) {
@@ -395,9 +420,7 @@ class Parser {
   Scanner scanner_;
   Program& program_;
   const bool is_vertex_;
-  bool allows_shadow_ = false;
-  std::string_view precision_option_;
-  std::string_view fog_option_;
+  EnumArray<OptionFamily, std::string_view> chosen_options_;
   std::unordered_map<std::string_view, Symbol> symbols_;
   std::vector<Parameter> declared_;
   std::map<ParameterKey, uint16_t> used_;     // Their places in the program.

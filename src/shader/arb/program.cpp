@@ -6,6 +6,8 @@
 namespace tessera::shader::arb {
 namespace {
 
+static_assert(std::ranges::all_of(opcodes, [](const OpcodeInfo& row) { return &info(row.opcode) == &row; }));
+
 bool is_texture_instruction(const Instruction& instruction) {
   return info(instruction.opcode).form == OpcodeInfo::lookup || instruction.opcode == Opcode::kil;
 }

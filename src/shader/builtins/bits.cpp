@@ -6,7 +6,6 @@ namespace {
 using ir::Float;
 using ir::Int;
 using ir::UInt;
-using ir::UInt64;
 using ir::Value;
 
 float largest_unorm(uint32_t width) { return static_cast<float>((1U << width) - 1); }
@@ -43,12 +42,8 @@ Values reinterpret(const Call& call) {
   const ir::Type type = lane_type(call.result.scalar);
   return call.map([&](uint32_t i) -> Value {
     if (from.size() == call.result.rows) return emit(ir::Op::bitcast, type, {from[i]});
-    if (from.size() < call.result.rows) {
-      return emit(ir::Op::bitcast, type, {ir::convert<UInt>(ir::bit_cast<UInt64>(from[i / 2]) >> (i % 2 * 32))});
-    }
-    const auto low = ir::convert<UInt64>(ir::bit_cast<UInt>(from[2 * i]));
-    const auto high = ir::convert<UInt64>(ir::bit_cast<UInt>(from[2 * i + 1]));
-    return emit(ir::Op::bitcast, type, {low | high << 32});
+    if (from.size() < call.result.rows) return emit(ir::Op::bitcast, type, {to_word(from[i / 2], /*high=*/i % 2 == 1)});
+    return from_words(call.result.scalar, to_word(from[2 * i]), to_word(from[2 * i + 1]));
   });
 }
 
@@ -108,7 +103,7 @@ Number extract_bits(Number value, Number offset, Number count) {
 }
 
 Number insert_bits(Number base, Number field, Number offset, Number count) {
-  const Number ones = select(equal(count, 0), 0, base.like(-1).bits(false) >> -count);
+  const Number ones = select(equal(count, 0), 0, base.like(-1).unsigned_bits() >> -count);
   const Number mask = ones << offset;
   return base ^ ((base ^ (field << offset)) & mask);
 }

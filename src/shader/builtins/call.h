@@ -23,7 +23,7 @@ struct Argument {
   V at(size_t component) const {
     const ir::Value value = components[std::min(component, components.size() - 1)];
     if constexpr (std::is_same_v<V, Number>) {
-      return Number(value, type.scalar != Scalar::uint32 && type.scalar != Scalar::uint64);
+      return Number(value, !is_unsigned_integer(type.scalar));
     } else {
       return V(value);
     }

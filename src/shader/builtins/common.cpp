@@ -13,7 +13,7 @@ using ir::Int;
 using ir::Mask;
 using ir::Op;
 
-Number apply(Op op, Number x) { return {emit(op, x), true}; }
+Number apply(Op op, Number x) { return Number(emit(op, x)); }
 
 // The IR's own, which give their second operand if either is a NaN.
 Number plain_min(Number a, Number b) { return Number::apply(Op::fmin, Op::smin, Op::umin, a, b); }
@@ -45,7 +45,7 @@ struct Encoding {
 
 Number power_of_two(Number model, Int exponent) {
   const Encoding encoding(model);
-  return model.with_bits(Number(exponent + encoding.bias).converted_like(model.like(0).bits(true))
+  return model.with_bits(Number(exponent + encoding.bias).converted_like(model.like(0).signed_bits())
                          << encoding.fraction_bits);
 }
 
@@ -131,7 +131,7 @@ Values frexp(const Call& call) {
   Values results = call.map([&](uint32_t i) {
     const Number x = call.at(0, i);
     const Encoding encoding(x);
-    const Number bits = x.bits(true);
+    const Number bits = x.signed_bits();
     const Number field = (bits >> encoding.fraction_bits) & (2 * encoding.bias + 1);
     const Mask is_zero = equal(field, 0);  // Denormals count as zero.
     const Number exponent = select(is_zero, 0, field - (encoding.bias - 1));

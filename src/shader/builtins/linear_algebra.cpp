@@ -13,7 +13,7 @@ Number dot_of(const Call& call, size_t a, size_t b) {
   return dot_product(call.arguments[a].components, call.arguments[b].components);
 }
 
-Number length_of(Components x) { return x.size() == 1 ? abs(Number(x[0], true)) : sqrt(dot_product(x, x)); }
+Number length_of(Components x) { return x.size() == 1 ? abs(Number(x[0])) : sqrt(dot_product(x, x)); }
 
 // The determinant of the chosen columns and rows, by expansion along the first of those columns. The builder merges the
 // minors that several calls share.
@@ -36,8 +36,8 @@ uint32_t all_rows(const Argument& matrix) { return (1U << matrix.type.rows) - 1;
 }  // namespace
 
 Number dot_product(Components a, Components b) {
-  Number sum = Number(a[0], true) * Number(b[0], true);
-  for (size_t i = 1; i < a.size(); ++i) sum = fma(Number(a[i], true), Number(b[i], true), sum);
+  Number sum = Number(a[0]) * Number(b[0]);
+  for (size_t i = 1; i < a.size(); ++i) sum = fma(Number(a[i]), Number(b[i]), sum);
   return sum;
 }
 

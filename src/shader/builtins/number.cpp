@@ -14,8 +14,8 @@ Number Number::like(Number other) const {
   }
 }
 
-Number Number::bits(bool is_signed) const {
-  return {emit(Op::bitcast, bit_width(type()) == 64 ? ir::Type::i64 : ir::Type::i32, {value_}), is_signed};
+Number Number::signed_bits() const {
+  return {emit(Op::bitcast, bit_width(type()) == 64 ? ir::Type::i64 : ir::Type::i32, {value_}), /*is_signed=*/true};
 }
 
 Number Number::converted_like(Number other) const {
@@ -34,7 +34,7 @@ Number fma(Number a, Number b, Number c) {
   const Number model = a.value_.has_value() ? a : b;
   a = model.like(a);
   b = model.like(b);
-  return {emit(Op::fma, a, b, model.like(c)), true};
+  return Number(emit(Op::fma, a, b, model.like(c)));
 }
 
 Number select(Mask condition, Number if_true, Number if_false) {
@@ -43,7 +43,7 @@ Number select(Mask condition, Number if_true, Number if_false) {
   return {emit(Op::select, condition, if_true, model.like(if_false)), model.is_signed_};
 }
 
-Number operator-(Number a) { return a.is_real() ? Number(emit(Op::fneg, a), true) : 0 - a; }
+Number operator-(Number a) { return a.is_real() ? Number(emit(Op::fneg, a)) : 0 - a; }
 Number operator+(Number a, Number b) { return Number::apply(Op::fadd, Op::add, Op::add, a, b); }
 Number operator-(Number a, Number b) { return Number::apply(Op::fsub, Op::sub, Op::sub, a, b); }
 Number operator*(Number a, Number b) { return Number::apply(Op::fmul, Op::mul, Op::mul, a, b); }

@@ -9,6 +9,7 @@ namespace tessera::shader::builtins {
 class Number {
  public:
   Number(ir::Value value, bool is_signed) : value_(value), is_signed_(is_signed) {}
+  explicit Number(ir::Value value) : value_(value) {}  // Where no sign matters.
   template <class T>
   Number(ir::Typed<T> value) : Number(value, std::is_signed_v<T>) {}
   Number(double literal) : literal_(literal) {}
@@ -22,7 +23,8 @@ class Number {
   // `other` itself or, if it is a literal, a constant of this number's type.
   Number like(Number other) const;
   // The same bits as an integer.
-  Number bits(bool is_signed) const;
+  Number signed_bits() const;
+  Number unsigned_bits() const { return {signed_bits(), /*is_signed=*/false}; }
   // A number of this one's type with those bits.
   Number with_bits(Number bits) const { return {emit(ir::Op::bitcast, type(), {bits}), is_signed_}; }
   // Converts the value to the type of `other`.

@@ -4,8 +4,8 @@
 #include "base/arithmetic.h"
 #include "base/check.h"
 #include "ir/shader_ops.h"
+#include "shader/builtins/common.h"
 #include "shader/legacy/legacy_stage.h"
-#include "shader/sampler_target.h"
 
 namespace tessera::shader {
 namespace {
@@ -34,7 +34,7 @@ class FragmentWriter {
 
   Vector4 sample(uint32_t unit) const {
     const FixedTextureUnit& settings = key_.units[unit];
-    const BasicType type = sampler_type(Scalar::float32, settings.dimension, false, settings.shadow);
+    const BasicType type = sampler_type(Scalar::float32, settings.dimension, /*layered=*/false, settings.shadow);
     const Vector4 given = load_vector(storage_, BuiltIn::texture_coordinate, unit);
     return sample_unit(storage_, unit, type, settings.projective ? projected(given) : given);
   }
@@ -70,7 +70,7 @@ class FragmentWriter {
       case CombineFunction::modulate: return arg(0) * arg(1);
       case CombineFunction::add: return arg(0) + arg(1);
       case CombineFunction::add_signed: return arg(0) + arg(1) - 0.5f;
-      case CombineFunction::interpolate: return fma(arg(0), arg(2), fma(-arg(1), arg(2), arg(1)));
+      case CombineFunction::interpolate: return Float(builtins::mix(arg(1), arg(0), arg(2)));
       case CombineFunction::subtract: return arg(0) - arg(1);
       case CombineFunction::dot3_rgb:
       case CombineFunction::dot3_rgba: return dot(centred(0), centred(1), 3);

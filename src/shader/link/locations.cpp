@@ -12,7 +12,7 @@ struct LocationRules {
   Storage storage;
   std::string_view noun;
   uint32_t location_count;
-  bool allows_aliasing;
+  bool allows_aliasing = false;
 };
 
 // Each column takes one, even of doubles.
@@ -129,8 +129,7 @@ Locations locate_attributes(const Module& vertex, const LocationBindings& bindin
 }
 
 Locations locate_fragment_outputs(const Module& fragment, const LocationBindings& bindings, LinkLog& log) {
-  Locations locations =
-      locate(fragment, bindings, {Storage::output, "fragment output", limits::max_draw_buffers, false}, log);
+  Locations locations = locate(fragment, bindings, {Storage::output, "fragment output", limits::max_draw_buffers}, log);
   if (!log.failed()) check_dual_source_limit(fragment, locations, log);
   return locations;
 }

@@ -95,7 +95,8 @@ void merge(InterfaceVariable& known, const InterfaceVariable& variable, const Mo
 // SPIR-V lets stages see one binding through different types.
 bool is_another_view(const InterfaceVariable& known, const InterfaceVariable& variable, const Module& module) {
   return module.is_spirv && !variable.qualifiers.location &&
-         (!known.type.matches(variable.type, false) || known.qualifiers.format != variable.qualifiers.format);
+         (!known.type.matches(variable.type, /*by_name=*/false) ||
+          known.qualifiers.format != variable.qualifiers.format);
 }
 
 // The members of a block without an instance name are global names too.

@@ -194,8 +194,11 @@ void fill_locations(const Resource& uniform, uint32_t first, std::vector<Uniform
   const uint32_t stride = word_count(uniform.type);
   locations.resize(std::max<size_t>(locations.size(), uniform.location + uniform.array_size));
   for (uint32_t i = 0; i < uniform.array_size; ++i) {
-    locations[uniform.location + i] = {uniform.type, uniform.is_array, true, uniform.array_size - i,
-                                       first + i * stride};
+    locations[uniform.location + i] = {.type = uniform.type,
+                                       .is_array = uniform.is_array,
+                                       .is_reserved = true,
+                                       .elements_left = uniform.array_size - i,
+                                       .first = first + i * stride};
   }
 }
 

@@ -81,7 +81,7 @@ builtins::Components narrowed(Values& operand, size_t count, ir::Type type) {
   if (operand.size() < count) fail("an operand of an image instruction is missing or too short");
   for (ir::Value& value : operand) {
     if (is_float(value.type()) != is_float(type)) fail("an operand of an image instruction has the wrong type");
-    value = ir::convert(value, true, type, true);
+    value = ir::convert(value, /*from_signed=*/true, type, /*to_signed=*/true);
   }
   return {operand.data(), count};
 }

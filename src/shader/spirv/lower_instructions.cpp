@@ -111,7 +111,8 @@ void Lowerer::follow_indices(Pointer& pointer, const Instruction& chain) {
   for (const Id index : chain.from(1)) {
     if (!type.is_record()) {
       if (!type.is_array() && !type.is_vector() && !type.is_matrix()) fail("%{} has too many indices", chain.result);
-      pointer.places.front().choose_part(ir::convert(value_of(index).front(), true, ir::Type::i32, true));
+      pointer.places.front().choose_part(
+          ir::convert(value_of(index).front(), /*from_signed=*/true, ir::Type::i32, /*to_signed=*/true));
       type = part_type(type);
       continue;
     }

@@ -40,7 +40,8 @@ void Lowerer::declare_global(Id id, const Global& global) {
 }
 
 Place Lowerer::make_variable(const Instruction& declaration) {
-  return {declarations_.type(declaration.type), Cells::make(initial_values(declaration), use_of(declaration, true))};
+  return {declarations_.type(declaration.type),
+          Cells::make(initial_values(declaration), use_of(declaration, /*is_written=*/true))};
 }
 
 Values Lowerer::initial_values(const Instruction& declaration) {

@@ -387,7 +387,7 @@ class Computation {
     const Values left = value_of_(instruction_[0]);
     const Values right = value_of_(instruction_[1]);
     const auto term = [&](const Values& values, size_t operand, size_t i) {
-      return Term{{values[i], true}, is_product(instruction_[operand]) && may_contract(instruction_.result)};
+      return Term{Number(values[i]), is_product(instruction_[operand]) && may_contract(instruction_.result)};
     };
     Values results(std::min(left.size(), right.size()));
     for (size_t i = 0; i < results.size(); ++i) {

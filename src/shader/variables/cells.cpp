@@ -36,17 +36,21 @@ ir::Type element_type(const Values& values) {
 
 ir::Type integer_like(ir::Type type) { return bit_width(type) == 64 ? ir::Type::i64 : ir::Type::i32; }
 
+Value convert_unsigned(Value value, ir::Type to) {
+  return ir::convert(value, /*from_signed=*/false, to, /*to_signed=*/false);
+}
+
 Value to_element(Value value, ir::Type element) {
   if (value.type() == element) return value;
   if (is_float(value.type())) value = emit(ir::Op::bitcast, integer_like(value.type()), {value});
-  return ir::convert(value, false, element, false);
+  return convert_unsigned(value, element);
 }
 
 Value from_element(Value element, Scalar scalar) {
   const ir::Type type = lane_type(scalar);
   if (element.type() == type) return element;
-  if (!is_float(type)) return ir::convert(element, false, type, false);
-  return emit(ir::Op::bitcast, type, {ir::convert(element, false, integer_like(type), false)});
+  if (!is_float(type)) return convert_unsigned(element, type);
+  return emit(ir::Op::bitcast, type, {convert_unsigned(element, integer_like(type))});
 }
 
 // Never written, so the values stand for the variable.

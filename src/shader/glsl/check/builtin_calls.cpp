@@ -95,9 +95,10 @@ Node Expressions::built_in_argument(const Token& name, const BuiltInParameter& p
 }
 
 Node Expressions::built_in_call(const Token& name, const BuiltInFunction& function, Nodes arguments) {
+  const Placement& placement = unit_.placement;
   // GLSL 4.60, 8.16.
   if (name.is("barrier") && unit_.stage == Stage::tess_control &&
-      (!placement().in_main || placement().in_control_flow || placement().after_return)) {
+      (!placement.in_main || placement.in_control_flow || placement.after_return)) {
     fail(name.location, "barrier() must be in main, outside any control flow and before any return");
   }
   bool is_cheap = function.family == Family::arithmetic;

@@ -78,7 +78,8 @@ Declarations::Declarations(Unit& unit, Expressions& expressions) : unit_(unit), 
   if (unit.language.version > 100) return;
   // The extensions that bring these two to version 1.00 give them defaults.
   scopes_.set_default_precision(sampler_type(Scalar::float32, Dimension::d3), Precision::low);
-  scopes_.set_default_precision(sampler_type(Scalar::float32, Dimension::d2, false, true), Precision::low);
+  scopes_.set_default_precision(sampler_type(Scalar::float32, Dimension::d2, /*layered=*/false, /*shadow=*/true),
+                                Precision::low);
 }
 
 const Symbol* Declarations::find(std::string_view name) {

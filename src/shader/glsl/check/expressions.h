@@ -69,7 +69,6 @@ class Expressions {
   Expression& user_call(const Location& location, const Function& function, Nodes arguments);
 
   // builtin_calls.cpp
-  const Placement& placement() const { return unit_.placement; }
   Node built_in_argument(const Token& name, const BuiltInParameter& parameter, Node argument);
   Node built_in_call(const Token& name, const BuiltInFunction& function, Nodes arguments);
 

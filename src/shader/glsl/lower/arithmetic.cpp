@@ -44,7 +44,7 @@ Value apply_to_numbers(TokenKind operation, Number left, Number right) {
 
 Mask are_equal(std::span<const Value> left, std::span<const Value> right) {
   Mask all_equal = true;
-  for (size_t i = 0; i < left.size(); ++i) all_equal &= builtins::equal({left[i], true}, {right[i], true});
+  for (size_t i = 0; i < left.size(); ++i) all_equal &= builtins::equal(Number(left[i]), Number(right[i]));
   return all_equal;
 }
 

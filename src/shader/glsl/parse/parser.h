@@ -94,8 +94,8 @@ class Parser {
   Declarations declarations_;
   Function* function_ = nullptr;  // The one being defined.
   uint32_t depth_ = 0;
-  uint32_t loop_depth_ = 0;
-  uint32_t switch_depth_ = 0;
+  bool in_loop_ = false;
+  bool in_switch_ = false;
 };
 
 }  // namespace tessera::shader::glsl

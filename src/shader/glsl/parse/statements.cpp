@@ -1,6 +1,7 @@
 #include <set>
 #include <utility>
 
+#include "base/scoped_value.h"
 #include "shader/glsl/parse/parser.h"
 #include "shader/type_parts.h"
 
@@ -34,15 +35,12 @@ void Parser::parse_statement(Statements& statements) {
 
 // Returns null if no selection or loop starts here.
 const Statement* Parser::parse_control_statement() {
-  const bool was_in_control_flow = std::exchange(unit_.placement.in_control_flow, true);
-  const Statement* statement = peek().is_keyword("if")    ? parse_if()
-                               : accept_keyword("for")    ? parse_for()
-                               : accept_keyword("while")  ? parse_while()
-                               : accept_keyword("do")     ? parse_do()
-                               : accept_keyword("switch") ? parse_switch()
-                                                          : nullptr;
-  unit_.placement.in_control_flow = was_in_control_flow;
-  return statement;
+  const ScopedValue in_control_flow(unit_.placement.in_control_flow, true);
+  if (peek().is_keyword("if")) return parse_if();
+  if (accept_keyword("for")) return parse_for();
+  if (accept_keyword("while")) return parse_while();
+  if (accept_keyword("do")) return parse_do();
+  return accept_keyword("switch") ? parse_switch() : nullptr;
 }
 
 void Parser::parse_simple_statement(Statements& statements) {
@@ -136,10 +134,8 @@ const Statement* Parser::parse_loop_test() {
 }
 
 const Statement* Parser::parse_loop_body(bool opens_scope) {
-  ++loop_depth_;
-  const Statement* body = opens_scope ? parse_substatement() : parse_compound();
-  --loop_depth_;
-  return body;
+  const ScopedValue in_loop(in_loop_, true);
+  return opens_scope ? parse_substatement() : parse_compound();
 }
 
 const Statement* Parser::parse_switch() {
@@ -150,7 +146,7 @@ const Statement* Parser::parse_switch() {
   Statement& statement = make_statement(StatementKind::switch_statement, selector);
   expect(left_brace, "'{'");
   declarations_.scopes().open();
-  ++switch_depth_;
+  const ScopedValue in_switch(in_switch_, true);
   std::set<std::pair<StatementKind, uint32_t>> labels;
   bool ends_with_label = false;
   while (!peek().is(right_brace)) {
@@ -169,7 +165,6 @@ const Statement* Parser::parse_switch() {
   for (const Statement* child : statement.children) {
     if (child->variable) child->variable->is_written = child->variable->is_declared_ahead = true;
   }
-  --switch_depth_;
   declarations_.scopes().close();
   return &statement;
 }
@@ -193,10 +188,10 @@ const Statement* Parser::parse_case_label(const Type& selector) {
 const Statement* Parser::parse_jump() {
   Statement& jump = make_statement(StatementKind::discard);
   if (accept_keyword("break")) {
-    if (loop_depth_ + switch_depth_ == 0) fail(jump.location, "'break' must be inside a loop or a switch");
+    if (!in_loop_ && !in_switch_) fail(jump.location, "'break' must be inside a loop or a switch");
     jump.kind = StatementKind::break_statement;
   } else if (accept_keyword("continue")) {
-    if (loop_depth_ == 0) fail(jump.location, "'continue' must be inside a loop");
+    if (!in_loop_) fail(jump.location, "'continue' must be inside a loop");
     jump.kind = StatementKind::continue_statement;
   } else if (take(); unit_.stage != Stage::fragment) {
     fail(jump.location, "only a fragment shader can discard");

@@ -13,7 +13,7 @@ class DirectiveExpression {
   // A strict one refuses names that are not macros.
   DirectiveExpression(MacroTable& macros, std::span<const Token> line, bool is_strict);
 
-  int64_t evaluate() { return binary(1, true); }
+  int64_t evaluate() { return binary(1, /*live=*/true); }
   bool at_end() const { return token_.is(TokenKind::end_of_line); }
   void expect_end() const { expect_end_of_directive(token_); }
 
