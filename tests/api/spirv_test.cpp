@@ -309,6 +309,14 @@ TEST_F(SpirvTest, BadModulesAreRefusedWithTheCause) {
               HasSubstr("limit"));
 }
 
+TEST_F(SpirvTest, FoldingLargeConstantsCountsAgainstTheLimit) {
+  std::string constants =
+      "%length = OpConstant %int 250000\n%Large = OpTypeArray %int %length\n%zeros = OpConstantNull %Large\n";
+  for (int i = 0; i < 10; ++i)
+    constants += "%part" + std::to_string(i) + " = OpSpecConstantOp %int CompositeExtract %zeros 0\n";
+  EXPECT_THAT(use_compute(spirv_from_assembly(assembly("", constants))), HasSubstr("limit"));
+}
+
 TEST_F(SpirvTest, InterfacesThatGlslCouldNotDeclareAreRefused) {
   const auto refusal = [](const std::string& variable_type, const std::string& decorations) {
     const GLuint shader = load_spirv(GL_FRAGMENT_SHADER, spirv_from_assembly(R"(OpCapability Shader

@@ -54,7 +54,6 @@ constexpr std::pair<Decoration, std::optional<uint32_t> Qualifiers::*> numbered_
 }  // namespace
 
 Declarations::Declarations(const Binary& binary, const Specialisation& specialisation) : binary_(binary) {
-  size_t component_count = 0;
   for (const Instruction& instruction : binary.instructions()) {
     if (std::optional<DeclaredType> type = read_type(instruction)) {
       if (type->depth > max_nesting) fail("a type is nested deeper than the limit of {}", max_nesting);
@@ -63,11 +62,15 @@ Declarations::Declarations(const Binary& binary, const Specialisation& specialis
       if (bits->size() != value_type(instruction.type).component_count()) {
         fail("the constant %{} does not fit its type", instruction.result);
       }
-      component_count += bits->size();
-      if (component_count > max_inlined_size) fail("the constants pass the limit of {} components", max_inlined_size);
+      spend(bits->size());
       constants_[instruction.result] = std::move(*bits);
     }
   }
+}
+
+void Declarations::spend(size_t components) {
+  work_ += components;
+  if (work_ > max_inlined_size) fail("the constants pass the limit of {} components", max_inlined_size);
 }
 
 const Declarations::DeclaredType& Declarations::declared(Id type_id) const {
@@ -189,7 +192,7 @@ BasicType Declarations::read_image(const Instruction& instruction) const {
 }
 
 std::optional<std::vector<uint64_t>> Declarations::read_constant(const Instruction& instruction,
-                                                                 const Specialisation& specialisation) const {
+                                                                 const Specialisation& specialisation) {
   using Bits = std::vector<uint64_t>;
   const auto given = [&]() -> std::optional<uint32_t> {
     const std::optional<uint32_t> id = binary_.find({instruction.result}, Decoration::SpecId);
@@ -220,11 +223,16 @@ std::optional<std::vector<uint64_t>> Declarations::read_constant(const Instructi
   }
 }
 
-std::vector<uint64_t> Declarations::fold(const Instruction& instruction) const {
+std::vector<uint64_t> Declarations::fold(const Instruction& instruction) {
   ir::Builder builder;
   builder.throw_on_misuse();
   std::vector<uint64_t> bits;
-  for (const ir::Value value : compute(instruction, *this, [this](Id id) { return emit_constant(id); })) {
+  // Picking one component out of an array takes as long as the array is large.
+  const auto value_of = [this](Id id) {
+    spend(constant(id).size());
+    return emit_constant(id);
+  };
+  for (const ir::Value value : compute(instruction, *this, value_of)) {
     const std::optional<uint64_t> folded = ir::constant_bits(value);
     if (!folded) fail("%{} is not a constant", instruction.result);
     bits.push_back(*folded);

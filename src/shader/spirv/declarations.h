@@ -43,12 +43,14 @@ class Declarations {
   DeclaredType read_structure(const Instruction& instruction) const;
   BasicType read_image(const Instruction& instruction) const;
   std::optional<std::vector<uint64_t>> read_constant(const Instruction& instruction,
-                                                     const Specialisation& specialisation) const;
-  std::vector<uint64_t> fold(const Instruction& instruction) const;
+                                                     const Specialisation& specialisation);
+  std::vector<uint64_t> fold(const Instruction& instruction);
+  void spend(size_t components);
 
   const Binary& binary_;
   std::unordered_map<Id, DeclaredType> types_;
   std::unordered_map<Id, std::vector<uint64_t>> constants_;
+  size_t work_ = 0;  // The components that constants hold, and that folding has read.
 };
 
 }  // namespace tessera::shader::spirv
