@@ -104,7 +104,7 @@ Shape Analysis::result_shape(const Function& function, ValueId id) const {
     case Op::atomic: return Shape::varying;
     case Op::load_uniform:
     case Op::storage_size: return widest;
-    default: return function[id].op >= Op::load_input ? Shape::varying : widest;
+    default: return is_shader_op(function[id].op) ? Shape::varying : widest;
   }
 }
 

@@ -16,7 +16,8 @@ thread_local Emitter* thread_emitter = nullptr;
 
 static_assert(static_cast<uint8_t>(Access::constant) == Flags::constant &&
               static_cast<uint8_t>(Access::all_lanes) == Flags::all_lanes &&
-              static_cast<uint8_t>(Access::invariant) == (Flags::constant | Flags::all_lanes | Flags::anywhere));
+              static_cast<uint8_t>(Access::invariant) == (Flags::constant | Flags::all_lanes | Flags::anywhere) &&
+              static_cast<uint8_t>(Access::clustered) == (Flags::all_lanes | Flags::clustered));
 
 // A mistake in code that builds IR stops here, while the culprit is still on the stack.
 void check_use(Op op, const char* fault) {
@@ -121,7 +122,7 @@ Value convert(Value value, bool from_signed, Type to, bool to_signed) {
   if (from == to) return value;
   if (to == Type::mask) return emit(is_float(from) ? Op::fnot_equal : Op::not_equal, value, constant(from, 0));
   if (from == Type::mask) {
-    const Value one = convert(Int(1), true, to, to_signed);
+    const Value one = convert(Int(1), /*from_signed=*/true, to, to_signed);
     return emit(Op::select, value, one, constant(to, 0));
   }
   if (is_float(from) && is_float(to))

@@ -98,8 +98,8 @@ ValueId Emitter::append(const Instruction& instruction, std::span<const ValueId>
 
 // A begin instruction belongs to the scope that it opens, so that exits can name it only from inside.
 ValueId Emitter::append_control(const Instruction& instruction, std::span<const ValueId> operands) {
-  if (instruction.op == Op::begin_else || instruction.op == Op::end) leave_scope(Scope::closed);
-  if (instruction.op != Op::exit && instruction.op != Op::end) {
+  if (closes_scope(instruction.op)) leave_scope(Scope::closed);
+  if (opens_scope(instruction.op)) {
     scopes_.push_back({.begin = function_.size(), .parent = scope_});
     scope_ = scopes_.size() - 1;
   }

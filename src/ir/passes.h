@@ -16,6 +16,11 @@ class Emitter;
 constexpr uint32_t max_operands = 16;
 
 constexpr bool begins_construct(Op op) { return op == Op::begin_if || op == Op::begin_block || op == Op::begin_loop; }
+// A scope is a block, a loop or one arm of an if, so a begin_else does both.
+constexpr bool opens_scope(Op op) { return begins_construct(op) || op == Op::begin_else; }
+constexpr bool closes_scope(Op op) { return op == Op::begin_else || op == Op::end; }
+// One that splice() replaces.
+constexpr bool is_shader_op(Op op) { return op >= Op::load_input; }
 
 // An instruction's operands, held by value.
 class OperandList {

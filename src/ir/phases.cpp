@@ -62,7 +62,7 @@ class Plan {
     for (ValueId id = 0; id < kernel.size(); ++id) {
       phase_of[id] = starts.size() - 1;
       const Op op = kernel[id].op;
-      const bool ends_arm = (op == Op::begin_else || op == Op::end) && is_cut_open[analysis.parent(id)];
+      const bool ends_arm = closes_scope(op) && is_cut_open[analysis.parent(id)];
       if (op == Op::barrier || ends_arm || (op == Op::begin_loop && is_cut_open[id])) starts.push_back(id + 1);
     }
     starts.push_back(kernel.size());
@@ -127,8 +127,10 @@ class PhaseWriter {
   static Int row_bytes() { return header<Int>(offsetof(Frame, row_bytes)); }
   static Pointer row(uint32_t index) { return header<Pointer>(offsetof(Frame, rows)) + row_bytes() * index; }
   static int32_t place_in_banks(uint32_t index) { return static_cast<int32_t>(sizeof(Frame) + 8 * index); }
-  static Value to_stored(Value value) { return convert(value, false, stored_type(value.type()), false); }
-  static Value from_stored(Value value, Type type) { return convert(value, false, type, false); }
+  static Value as_type(Value value, Type type) {
+    return convert(value, /*from_signed=*/false, type, /*to_signed=*/false);
+  }
+  static Value to_stored(Value value) { return as_type(value, stored_type(value.type())); }
 
   Value operand(ValueId id, uint32_t index) const { return Value::from_id(values_[kernel_.operand(id, index)]); }
   bool has_home(ValueId id) const { return plan_.homes[id] != no_home; }
@@ -173,7 +175,7 @@ class PhaseWriter {
     std::ranges::sort(earlier);
     earlier.erase(std::unique(earlier.begin(), earlier.end()), earlier.end());
     for (const ValueId id : earlier) {
-      const Value value = from_stored(restore(id), kernel_[id].type);
+      const Value value = as_type(restore(id), kernel_[id].type);
       values_[id] = (kernel_[id].op == Op::variable ? emit(Op::variable, value.type(), {value}) : value).id();
     }
   }
@@ -202,7 +204,7 @@ class PhaseWriter {
     }
     const Int offset = element_offset(array, Int(operand(id, 1)));
     if (kernel_[id].op == Op::write_element) return store(elements, offset, to_stored(operand(id, 2)));
-    values_[id] = from_stored(load(type, elements, offset, Access::clustered), kernel_[id].type).id();
+    values_[id] = as_type(load(type, elements, offset, Access::clustered), kernel_[id].type).id();
     save(id, Value::from_id(values_[id]));
   }
 

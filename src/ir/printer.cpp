@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "ir/analysis.h"
+#include "ir/passes.h"
 #include "ir/semantics.h"
 
 namespace tessera::ir {
@@ -54,14 +55,14 @@ std::string to_string(const Function& function) {
   size_t depth = 0;
   for (ValueId id = 0; id < function.size(); ++id) {
     const Op op = function[id].op;
-    if (op == Op::begin_else || op == Op::end) --depth;
+    if (closes_scope(op)) --depth;
     text += fmt::format("{:{}}%{} = {}", "", 2 * depth, id, info(op).name);
     for (const ValueId operand : function.operands(id)) {
       text +=
           function[operand].op == Op::constant ? " " + constant_text(function[operand]) : fmt::format(" %{}", operand);
     }
     text += attribute_text(function[id]) + remark(function, analysis, id) + "\n";
-    if (is_between(op, Op::begin_if, Op::begin_loop)) ++depth;
+    if (opens_scope(op)) ++depth;
   }
   return text;
 }

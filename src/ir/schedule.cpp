@@ -67,13 +67,13 @@ class Scheduler {
     for (ValueId id = 0; id < function_.size(); ++id) {
       const Op op = function_[id].op;
       const ValueId construct = op == Op::begin_else ? scopes_[current].construct : id;
-      if (op == Op::begin_else || op == Op::end) {
+      if (closes_scope(op)) {
         scopes_[current].end = id;
         current = scopes_[current].parent;
       }
       values_[id].scope = current;
       values_[id].outermost = find_outermost(id);
-      if (op >= Op::begin_if && op <= Op::begin_loop) {
+      if (opens_scope(op)) {
         scopes_.push_back({.construct = construct, .parent = current, .is_loop = op == Op::begin_loop});
         current = scopes_.size() - 1;
       }

@@ -1,6 +1,7 @@
 // Finds and renames what a shader reads and writes.
 
 #include <algorithm>
+#include <cstddef>
 
 #include "ir/shader_encoding.h"
 #include "ir/shader_ops.h"
@@ -101,6 +102,8 @@ void renumber_outputs(Function& shader, std::span<const uint32_t> new_slots) {
 }
 
 // Each of these operations has its slot in the low bits of its immediate.
+static_assert(offsetof(TextureImmediate, sampler) == 0 && offsetof(ImageImmediate, image) == 0 &&
+              offsetof(MemoryImmediate, memory) == 0);
 void offset_resources(Function& shader, const ResourceOffsets& offsets) {
   for (Instruction& instruction : shader.instructions) {
     uint64_t& immediate = instruction.immediate;

@@ -153,7 +153,7 @@ class ScopeChecker {
       if (operand >= id || !visible_[operand]) return "an operand is not visible here";
     }
     const Op op = function_[id].op;
-    if (op == Op::begin_else || op == Op::end) {
+    if (closes_scope(op)) {
       if (open_.empty()) return "no construct is open";
       if (op == Op::begin_else && function_[open_.back()].op != Op::begin_if) return "no if is open";
       for (; !defined_.empty() && defined_.back() >= open_.back(); defined_.pop_back()) {
@@ -161,7 +161,7 @@ class ScopeChecker {
       }
       open_.pop_back();
     }
-    if (is_between(op, Op::begin_if, Op::begin_loop)) open_.push_back(id);
+    if (opens_scope(op)) open_.push_back(id);
     visible_[id] = true;
     defined_.push_back(id);
     return nullptr;

@@ -10,9 +10,23 @@ namespace tessera::jit {
 using ir::AtomicOp;
 using ir::Op;
 
+namespace {
+
+enum Operand : uint32_t {
+  base_operand,
+  offset_operand,
+  mask_operand,
+  value_operand,
+  comparator_operand,
+  operand_count
+};
+
+}  // namespace
+
 void Atomics::write(ir::ValueId id) {
-  const Values lanes = batch_.both(batch_.active(), batch_.parts(function_.operand(id, 2)));
-  const bool can_combine = batch_.is_uniform(function_.operand(id, 1)) && ir::arithmetic_of(op_of(id)) != Op::nop;
+  const Values lanes = batch_.both(batch_.active(), batch_.parts(function_.operand(id, mask_operand)));
+  const bool can_combine =
+      batch_.is_uniform(function_.operand(id, offset_operand)) && ir::arithmetic_of(op_of(id)) != Op::nop;
   batch_.define(id, {.parts = can_combine ? apply_once_for_all(id, lanes) : apply_lane_by_lane(id, lanes)});
 }
 
@@ -52,7 +66,7 @@ Value Atomics::combine_floats(AtomicOp op, Value old, Value operand, Value compa
 Value Atomics::apply(ir::ValueId id, Value offset, Value operand, Value comparator) {
   Writer& w = writer_;
   const AtomicOp op = op_of(id);
-  const Value address = w.offset(batch_.scalar(function_.operand(id, 0)), offset);
+  const Value address = w.offset(batch_.scalar(function_.operand(id, base_operand)), offset);
   if (function_[id].has(ir::Flags::unshared)) {
     const Value old = w.load(w.integer_type(32), address);
     w.store(address, combine(op, old, operand, comparator));
@@ -88,7 +102,7 @@ Values Atomics::apply_once_for_all(ir::ValueId id, const Values& lanes) {
   };
   Value total = w.i32(ir::identity_of(op));
   const Values earlier = make_values(lanes.size(), [&](uint32_t part) {
-    Value scan = w.select(lanes[part], batch_.part(function_.operand(id, 3), part), identity);
+    Value scan = w.select(lanes[part], batch_.part(function_.operand(id, value_operand), part), identity);
     for (uint32_t distance = 1; distance < width; distance *= 2) scan = combine(op, scan, shifted(scan, distance));
     const Value before = combine(op, shifted(scan, 1), w.splat(total, width));
     total = combine(op, total, w.extract(scan, width - 1));
@@ -96,7 +110,8 @@ Values Atomics::apply_once_for_all(ir::ValueId id, const Values& lanes) {
   });
   const Value old = w.local(w.integer_type(32));
   w.write(old, w.i32(0));
-  w.if_then(w.any(lanes), [&] { w.write(old, apply(id, batch_.scalar(function_.operand(id, 1)), total, nullptr)); });
+  w.if_then(w.any(lanes),
+            [&] { w.write(old, apply(id, batch_.scalar(function_.operand(id, offset_operand)), total, nullptr)); });
   return make_values(lanes.size(), [&](uint32_t part) {
     return w.select(lanes[part], combine(op, earlier[part], w.splat(w.read(old), width)), Writer::zero_like(identity));
   });
@@ -105,8 +120,8 @@ Values Atomics::apply_once_for_all(ir::ValueId id, const Values& lanes) {
 Values Atomics::apply_lane_by_lane(ir::ValueId id, const Values& lanes) {
   Writer& w = writer_;
   constexpr uint32_t word_size = 4;
-  std::array<Spilled, 5> spilled;
-  for (const uint32_t index : {1, 3, 4}) {
+  std::array<Spilled, operand_count> spilled;
+  for (const uint32_t index : {offset_operand, value_operand, comparator_operand}) {
     const ir::ValueId operand = function_.operand(id, index);
     if (!batch_.is_uniform(operand)) spilled[index] = addressing_.spill(batch_.parts(operand), word_size);
   }
@@ -116,9 +131,9 @@ Values Atomics::apply_lane_by_lane(ir::ValueId id, const Values& lanes) {
       return spilled[index].memory ? addressing_.lane_of(spilled[index], w.integer_type(32), lane)
                                    : batch_.scalar(function_.operand(id, index));
     };
-    const Value offset = operand(1);
-    const Value value = operand(3);
-    const Value old = apply(id, offset, value, operand(4));
+    const Value offset = operand(offset_operand);
+    const Value value = operand(value_operand);
+    const Value old = apply(id, offset, value, operand(comparator_operand));
     if (results) w.store_pinned(w.offset(results, w.binary(LLVMMul, lane, word_size)), old);
   });
   return results ? addressing_.load_parts(results, ir::Type::i32, Load::pinned) : Values{};

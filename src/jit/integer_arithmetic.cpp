@@ -25,7 +25,9 @@ Value divide_safe_operands(Writer& w, bool is_signed, Value a, Value b) {
   return w.cast(is_signed ? LLVMFPToSI : LLVMFPToUI, w.binary(LLVMFDiv, widen(a), widen(b)), Writer::element_type(a));
 }
 
-Value divide(Writer& w, bool is_signed, Value a, Value b) {
+// The quotient behind `op`, which is a division or a remainder.
+Value divide(Writer& w, Op op, Value a, Value b) {
+  const bool is_signed = op == Op::sdiv || op == Op::srem;
   const Value all_set = w.integer_like(a, ~uint64_t{0});
   const Value by_zero = w.compare(LLVMIntEQ, b, Writer::zero_like(b));
   const Value by_minus_one = w.compare(LLVMIntEQ, b, all_set);
@@ -33,10 +35,6 @@ Value divide(Writer& w, bool is_signed, Value a, Value b) {
   Value quotient = divide_safe_operands(w, is_signed, a, w.choose(may_trap, w.integer_like(b, 1), b));
   if (is_signed) quotient = w.choose(by_minus_one, w.binary(LLVMSub, Writer::zero_like(a), a), quotient);
   return w.choose(by_zero, all_set, quotient);
-}
-
-Value remainder(Writer& w, bool is_signed, Value a, Value b) {
-  return w.binary(LLVMSub, a, w.binary(LLVMMul, divide(w, is_signed, a, b), b));
 }
 
 Value shift(Writer& w, LLVMOpcode op, Value a, Value b) {
@@ -53,10 +51,10 @@ Value write_integer_arithmetic(Writer& w, const ir::Instruction& instruction, Va
     case Op::mul: return w.binary(LLVMMul, a, b);
     case Op::smul_high: return multiply_high(w, LLVMSExt, a, b);
     case Op::umul_high: return multiply_high(w, LLVMZExt, a, b);
-    case Op::sdiv: return divide(w, true, a, b);
-    case Op::udiv: return divide(w, false, a, b);
-    case Op::srem: return remainder(w, true, a, b);
-    case Op::urem: return remainder(w, false, a, b);
+    case Op::sdiv:
+    case Op::udiv: return divide(w, instruction.op, a, b);
+    case Op::srem:
+    case Op::urem: return w.binary(LLVMSub, a, w.binary(LLVMMul, divide(w, instruction.op, a, b), b));
     case Op::smin: return w.same_type_intrinsic("smin", {a, b});
     case Op::umin: return w.same_type_intrinsic("umin", {a, b});
     case Op::smax: return w.same_type_intrinsic("smax", {a, b});

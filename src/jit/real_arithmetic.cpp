@@ -30,7 +30,8 @@ Value x86_extremum(Writer& w, const std::string& name, Value a, Value b) {
       make_values(2, [&](uint32_t i) { return one_register(w.slice(a, i * half, half), w.slice(b, i * half, half)); }));
 }
 
-Value extremum(Writer& w, bool is_minimum, Value a, Value b) {
+Value extremum(Writer& w, Op op, Value a, Value b) {
+  const bool is_minimum = op == Op::fmin;
   if (w.target().is_x86) return x86_extremum(w, is_minimum ? "min" : "max", a, b);
   const Value chosen = w.choose(w.compare(is_minimum ? LLVMRealOLT : LLVMRealOGT, a, b), a, b);
   return w.binary(LLVMFMul, chosen, w.opaque(w.real_like(a, 1)));  // Flushes a denormal.
@@ -76,7 +77,8 @@ Value round(Writer& w, Op op, std::string_view intrinsic, Value a) {
   return w.target().is_sse2 ? emulate_rounding(w, op, a) : w.same_type_intrinsic(intrinsic, {a});
 }
 
-Value to_integer_in_range(Writer& w, bool rounds, Value a) {
+Value to_integer_in_range(Writer& w, Op conversion, Value a) {
+  const bool rounds = conversion == Op::round_in_range;
   const Type i32 = w.integer_type(32);
   if (!w.target().is_x86) {
     const Value converted = w.cast(LLVMFPToSI, rounds ? round(w, Op::round_even, "roundeven", a) : a, i32);
@@ -92,7 +94,8 @@ Value to_integer_in_range(Writer& w, bool rounds, Value a) {
 }
 
 // On x86, LLVM would convert lane by lane to saturate.
-Value to_integer_saturating(Writer& w, bool is_signed, Value a, ir::Type type) {
+Value to_integer_saturating(Writer& w, Op conversion, Value a, ir::Type type) {
+  const bool is_signed = conversion == Op::float_to_sint;
   const Type element = w.scalar_type(type);
   if (!w.target().is_x86) {
     return w.intrinsic(is_signed ? "fptosi.sat" : "fptoui.sat", {Writer::like(a, element), LLVMTypeOf(a)}, {a});
@@ -102,7 +105,8 @@ Value to_integer_saturating(Writer& w, bool is_signed, Value a, ir::Type type) {
   const Value is_too_high = w.compare(LLVMRealOGE, a, limit);
   const Value is_number = w.compare(LLVMRealORD, a, a);
   if (is_signed && type == ir::Type::i32 && !is_double(a)) {
-    const Value saturated = w.binary(LLVMXor, to_integer_in_range(w, false, a), w.cast(LLVMSExt, is_too_high, element));
+    const Value truncated = to_integer_in_range(w, Op::truncate_in_range, a);
+    const Value saturated = w.binary(LLVMXor, truncated, w.cast(LLVMSExt, is_too_high, element));
     return w.choose(is_number, saturated, Writer::zero_like(saturated));
   }
   const Value lowest = is_signed ? w.negate_real(limit) : Writer::zero_like(a);
@@ -174,8 +178,8 @@ Value write_real_arithmetic(Writer& w, const ir::Instruction& instruction, Value
     case Op::fmul: return w.binary(LLVMFMul, a, b);
     case Op::fdiv: return w.binary(LLVMFDiv, a, b);
     case Op::fma: return w.target().is_sse2 ? emulate_fma(w, a, b, c) : w.same_type_intrinsic("fma", {a, b, c});
-    case Op::fmin: return extremum(w, true, a, b);
-    case Op::fmax: return extremum(w, false, a, b);
+    case Op::fmin:
+    case Op::fmax: return extremum(w, instruction.op, a, b);
     case Op::sqrt: return w.same_type_intrinsic("sqrt", {a});
     case Op::floor: return round(w, instruction.op, "floor", a);
     case Op::ceil: return round(w, instruction.op, "ceil", a);
@@ -191,10 +195,10 @@ Value write_real_arithmetic(Writer& w, const ir::Instruction& instruction, Value
     case Op::fless_equal: return w.to_mask(w.compare(LLVMRealOLE, a, b));
     case Op::sint_to_float: return w.cast(LLVMSIToFP, a, type);
     case Op::uint_to_float: return w.cast(LLVMUIToFP, a, type);
-    case Op::float_to_sint: return to_integer_saturating(w, true, a, instruction.type);
-    case Op::float_to_uint: return to_integer_saturating(w, false, a, instruction.type);
-    case Op::truncate_in_range: return to_integer_in_range(w, false, a);
-    case Op::round_in_range: return to_integer_in_range(w, true, a);
+    case Op::float_to_sint:
+    case Op::float_to_uint: return to_integer_saturating(w, instruction.op, a, instruction.type);
+    case Op::truncate_in_range:
+    case Op::round_in_range: return to_integer_in_range(w, instruction.op, a);
     // LLVM would cancel a widening against a narrowing, and so keep a denormal.
     case Op::resize_float: return is_double(a) ? w.cast(LLVMFPTrunc, a, type) : w.opaque(w.cast(LLVMFPExt, a, type));
     case Op::half_to_float: return half_to_float(w, a);

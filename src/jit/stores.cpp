@@ -9,11 +9,20 @@ namespace tessera::jit {
 
 using ir::Op;
 
+namespace {
+
+enum Operand : uint32_t { base_operand, offset_operand, mask_operand, first_value_operand };
+
+bool is_always_set(const ir::Instruction& mask) { return mask.op == Op::constant && mask.immediate != 0; }
+
+}  // namespace
+
 void Stores::write(ir::ValueId id) {
   if (function_[id].op == Op::store_item) return store_item(id);
   if (function_[id].op == Op::store_quad) return store_quad(id);
   const auto is_uniform = [&](ir::ValueId operand) { return batch_.is_uniform(operand); };
-  if (is_uniform(function_.operand(id, 1)) && std::ranges::all_of(function_.operands(id).subspan(3), is_uniform)) {
+  if (is_uniform(function_.operand(id, offset_operand)) &&
+      std::ranges::all_of(function_.operands(id).subspan(first_value_operand), is_uniform)) {
     return store_uniform(id);
   }
   if (function_[id].size() == 4) return store_runs_if_dense(id);
@@ -22,8 +31,8 @@ void Stores::write(ir::ValueId id) {
 
 void Stores::store_uniform(ir::ValueId id) {
   writer_.if_then(writer_.any(storing_lanes(id)), [&] {
-    Value address = addressing_.address(id, batch_.scalar(function_.operand(id, 1)));
-    for (const ir::ValueId value : function_.operands(id).subspan(3)) {
+    Value address = addressing_.address(id, batch_.scalar(function_.operand(id, offset_operand)));
+    for (const ir::ValueId value : function_.operands(id).subspan(first_value_operand)) {
       writer_.store(address, batch_.scalar(value));
       address = writer_.offset(address, int64_t{4});
     }
@@ -36,7 +45,7 @@ void Stores::store_runs_if_dense(ir::ValueId id) {
   const uint32_t run = addressing_.run_length();
   const bool stores_partly = w.target().has_mask_registers;
   const Values lanes = storing_lanes(id);
-  const Values offsets = batch_.parts(function_.operand(id, 1));
+  const Values offsets = batch_.parts(function_.operand(id, offset_operand));
   const Values strays = make_values(offsets.size(), [&](uint32_t part) {
     const Value dense = w.binary(LLVMAnd, w.ramp(0, 4), 4 * run - 1);
     const Value strays = w.to_mask(w.compare(LLVMIntNE, addressing_.distances_in_runs(offsets[part]), dense));
@@ -47,7 +56,7 @@ void Stores::store_runs_if_dense(ir::ValueId id) {
       const uint32_t part = lane / w.target().width;
       const uint32_t first = lane % w.target().width;
       const Value address = addressing_.run_address(id, offsets[part], first);
-      const Value words = w.slice(batch_.part(function_.operand(id, 3), part), first, run);
+      const Value words = w.slice(batch_.part(function_.operand(id, first_value_operand), part), first, run);
       if (stores_partly) {
         w.intrinsic("masked.store", {LLVMTypeOf(words), LLVMTypeOf(address)},
                     {words, address, w.i32(1), w.slice(lanes[part], first, run)});
@@ -61,12 +70,12 @@ void Stores::store_runs_if_dense(ir::ValueId id) {
 }
 
 Values Stores::storing_lanes(ir::ValueId id) {
-  return batch_.both(batch_.active(), batch_.parts(function_.operand(id, 2)));
+  return batch_.both(batch_.active(), batch_.parts(function_.operand(id, mask_operand)));
 }
 
 // What a store writes, as transpose.h has it. A record of three words takes the room of four.
 std::vector<Values> Stores::rows_of_parts(ir::ValueId id) {
-  const std::span<const ir::ValueId> words = function_.operands(id).subspan(3);
+  const std::span<const ir::ValueId> words = function_.operands(id).subspan(first_value_operand);
   std::vector<Values> rows(batch_.part_count());
   for (uint32_t part = 0; part < rows.size(); ++part) {
     rows[part] = words_to_rows(writer_, make_values(std::bit_ceil(words.size()), [&](size_t word) {
@@ -94,7 +103,7 @@ void Stores::store_per_lane(ir::ValueId id) {
   const bool is_vector = size > 8;
   const Type record = is_vector ? LLVMVectorType(w.integer_type(32), size / 4) : w.integer_type(8 * size);
   const std::vector<Values> rows = rows_of_parts(id);
-  const Spilled offsets = addressing_.lane_offsets(id, false);
+  const Spilled offsets = addressing_.lane_offsets(id, /*for_inactive_lanes=*/false);
   const auto store_lane = [&](Value lane, Value value) {
     w.store(addressing_.address(id, addressing_.offset_of(offsets, lane)), value);
   };
@@ -111,8 +120,7 @@ void Stores::store_per_lane(ir::ValueId id) {
     w.for_each_bit(w.bits(storing_lanes(id)),
                    [&](Value lane) { store_lane(lane, addressing_.lane_of(copy, record, lane)); });
   };
-  const ir::Instruction& mask = function_[function_.operand(id, 2)];
-  const bool is_unmasked = mask.op == Op::constant && mask.immediate != 0;
+  const bool is_unmasked = is_always_set(function_[function_.operand(id, mask_operand)]);
   w.if_else(is_unmasked ? batch_.are_all_active(id) : batch_.are_all_set(storing_lanes(id)), Odds::likely, store_all,
             store_some);
 }
@@ -120,8 +128,7 @@ void Stores::store_per_lane(ir::ValueId id) {
 // Each quad is read, merged and written before the next, which may have the same address.
 void Stores::store_quad(ir::ValueId id) {
   const auto store_masked = [&] { store_quad_lanes(id, storing_lanes(id)); };
-  const ir::Instruction& mask = function_[function_.operand(id, 2)];
-  if (mask.op != Op::constant || mask.immediate == 0) return store_masked();
+  if (!is_always_set(function_[function_.operand(id, mask_operand)])) return store_masked();
   const auto store_whole = [&] { store_quad_lanes(id, {}); };
   writer_.if_else(batch_.are_all_active(id), Odds::likely, store_whole, store_masked);
 }

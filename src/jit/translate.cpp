@@ -269,7 +269,7 @@ void Translator::write_variable_access(ir::ValueId id) {
   if (instruction.op == Op::variable) {
     batch_.define(id, batch_.is_uniform(id) ? Forms{.scalar = writer_.local(writer_.scalar_type(instruction.type))}
                                             : Forms{.parts = batch_.new_locals(instruction.type)});
-    return assign(id, first, false);
+    return assign(id, first, /*is_masked=*/false);
   }
   if (instruction.op == Op::read) {
     const Forms& locals = batch_.forms(first);

@@ -109,8 +109,8 @@ Value Writer::opaque(Value value) {
   const Value nothing =
       LLVMGetInlineAsm(signature, "", 0, same_register.data(), same_register.size(), 0, 0, LLVMInlineAsmDialectATT, 0);
   const Value call = LLVMBuildCall2(builder_, signature, nothing, &value, 1, "");
-  for (const std::string_view name :
-       {"memory", "nounwind", "willreturn"}) {  // With the value 0, it accesses no memory.
+  // With the value 0, "memory" says that the call accesses none.
+  for (const std::string_view name : {"memory", "nounwind", "willreturn"}) {
     const unsigned kind = LLVMGetEnumAttributeKindForName(name.data(), name.size());
     LLVMAddCallSiteAttribute(call, LLVMAttributeFunctionIndex, LLVMCreateEnumAttribute(context_, kind, 0));
   }
