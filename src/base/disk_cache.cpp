@@ -20,14 +20,14 @@
 namespace tessera {
 namespace {
 
-class File {
+class OpenFile {
  public:
-  explicit File(int descriptor) : descriptor_(descriptor) {}
-  ~File() {
+  explicit OpenFile(int descriptor) : descriptor_(descriptor) {}
+  ~OpenFile() {
     if (descriptor_ >= 0) close(descriptor_);
   }
-  File(const File&) = delete;
-  File& operator=(const File&) = delete;
+  OpenFile(const OpenFile&) = delete;
+  OpenFile& operator=(const OpenFile&) = delete;
 
   int descriptor() const { return descriptor_; }
   bool read_all(void* bytes, size_t size) const { return read(descriptor_, bytes, size) == static_cast<ssize_t>(size); }
@@ -107,7 +107,7 @@ std::string DiskCache::path_of(const Key& key) const {
 }
 
 std::optional<std::vector<uint8_t>> DiskCache::load(const Key& key) const {
-  const File file(open(path_of(key).c_str(), O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK));
+  const OpenFile file(open(path_of(key).c_str(), O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK));
   struct stat status{};
   if (file.descriptor() < 0 || fstat(file.descriptor(), &status) != 0 || !is_private_file(status)) return std::nullopt;
   const auto size = static_cast<uint64_t>(status.st_size);
@@ -127,7 +127,7 @@ void DiskCache::store(const Key& key, std::span<const uint8_t> contents) const {
   make_private_folders(shelf_of(key));
   const std::string path = path_of(key);
   std::string draft = path + ".XXXXXX";
-  const File file(mkostemp(draft.data(), O_CLOEXEC));
+  const OpenFile file(mkostemp(draft.data(), O_CLOEXEC));
   if (file.descriptor() < 0) return;
   const Key checksum = checksum_of(key, contents);
   const bool is_whole = file.write_all(&checksum, sizeof checksum) && file.write_all(contents.data(), contents.size());

@@ -5,7 +5,8 @@
 #include <cstdint>
 #include <cstdio>
 #include <cstring>
-#include <memory>
+
+#include "base/file.h"
 
 extern "C" const char __ehdr_start[];  // The linker's name for the start of this library or program.
 
@@ -15,7 +16,7 @@ namespace {
 // The file that an address of the process was mapped from. dladdr() would give a path that may be relative to a
 // working directory that the host has since left.
 std::string file_mapped_at(const void* address) {
-  const std::unique_ptr<FILE, int (*)(FILE*)> maps(fopen("/proc/self/maps", "re"), &fclose);
+  const File maps = open_for_reading("/proc/self/maps");
   for (char line[PATH_MAX + 128]; maps && fgets(line, sizeof line, maps.get());) {
     uintptr_t start = 0;
     uintptr_t end = 0;

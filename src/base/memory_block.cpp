@@ -13,7 +13,6 @@
 namespace tessera {
 namespace {
 
-constexpr size_t cache_line = 64;
 constexpr size_t huge_page = size_t{2} << 20;
 
 void advise_whole_pages(std::byte* data, size_t size, size_t page, int advice) {
@@ -24,11 +23,11 @@ void advise_whole_pages(std::byte* data, size_t size, size_t page, int advice) {
 }  // namespace
 
 MemoryBlock::MemoryBlock(size_t size) : size_(size) {
-  constexpr size_t overhead = 2 * slack + cache_line;
+  constexpr size_t overhead = 2 * slack + alignment;
   if (size <= SIZE_MAX - overhead) allocation_ = std::calloc(size + overhead, 1);
   if (!allocation_) throw std::bad_alloc();
   const auto address = reinterpret_cast<uintptr_t>(allocation_);
-  data_ = static_cast<std::byte*>(allocation_) + (round_up(address + slack, cache_line) - address);
+  data_ = static_cast<std::byte*>(allocation_) + (round_up(address + slack, alignment) - address);
   // Tiles and samplers stride across rows, which with small pages costs a TLB entry for every row or two.
   advise_whole_pages(data_, size, huge_page, MADV_HUGEPAGE);
 }

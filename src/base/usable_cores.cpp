@@ -5,20 +5,17 @@
 #include <algorithm>
 #include <array>
 #include <cstdio>
-#include <memory>
 #include <string_view>
+
+#include "base/file.h"
 
 namespace tessera {
 namespace {
 
-// Not a stream: those bring the locales of the C++ library into the driver, and slow its loading.
-using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
-File open_file(const std::string& path) { return {std::fopen(path.c_str(), "re"), std::fclose}; }
-
 // The numbers that a file starts with. Zero for those that it lacks.
 std::array<long, 2> read_numbers(const std::string& path) {
   std::array<long, 2> numbers{};
-  const File file = open_file(path);
+  const File file = open_for_reading(path);
   return file && std::fscanf(file.get(), "%ld %ld", &numbers[0], &numbers[1]) > 0 ? numbers : std::array<long, 2>{};
 }
 
@@ -35,7 +32,7 @@ std::optional<uint32_t> quota_of(const std::string& group, bool is_version_2) {
 
 std::optional<uint32_t> cpu_quota(const std::string& root) {
   std::optional<uint32_t> least;
-  const File groups = open_file(root + "/proc/self/cgroup");
+  const File groups = open_for_reading(root + "/proc/self/cgroup");
   // Each line is "id:controllers:path". In a container, only the last parts of that path may be mounted, as the root.
   for (std::array<char, 4096> text; groups && std::fgets(text.data(), text.size(), groups.get());) {
     std::string_view line = text.data();

@@ -6,6 +6,7 @@
 #include <memory>
 #include <utility>
 
+#include "base/file.h"
 #include "exec/compiler_process.h"
 
 namespace tessera::exec {
@@ -30,7 +31,7 @@ const CodeCache& CodeCache::shared() {
 
 // The linker puts the build id, a hash of the whole program, right after the headers.
 CodeCache::CodeCache(std::optional<DiskCache> disk, const std::string& compiler_path) : disk_(std::move(disk)) {
-  const std::unique_ptr<FILE, int (*)(FILE*)> compiler(fopen(compiler_path.c_str(), "re"), &fclose);
+  const File compiler = open_for_reading(compiler_path);
   std::array<uint8_t, 2048> start{};
   if (!compiler || fread(start.data(), start.size(), 1, compiler.get()) != 1) disk_.reset();
   build_ = DiskCache::key_of({start});

@@ -9,10 +9,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <climits>
-#include <cstdio>
-#include <cstring>
-#include <memory>
+#include <cerrno>
 #include <system_error>
 #include <utility>
 #include <vector>

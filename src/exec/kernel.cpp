@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "base/file.h"
 #include "base/log.h"
 #include "exec/compile_queue.h"
 #include "exec/interpreter.h"
@@ -42,7 +43,7 @@ bool has_process_earned_compiler(Nanoseconds just_spent) {
 constinit std::atomic<size_t> bytes_in_kernels{0};
 
 void write_file(const std::string& path, const void* bytes, size_t size) {
-  const std::unique_ptr<FILE, int (*)(FILE*)> file(fopen(path.c_str(), "we"), &fclose);
+  const File file = open_for_writing(path);
   if (!file || fwrite(bytes, 1, size, file.get()) != size) log_message(fmt::format("cannot write {}", path));
 }
 

@@ -47,6 +47,7 @@ void KernelCache::insert(Entry entry) {
 
 Ref<Kernel> find_kernel(std::span<const std::byte> key, std::string_view name, FunctionRef<ir::Function()> build) {
   constexpr size_t budget = 32 << 20;
+  // The child of a fork abandons a cache that another thread was changing, so a fork need not wait for it.
   static KernelCache* cache = [] {
     pthread_atfork(nullptr, nullptr, [] {
       if (!cache || !cache->is_at_rest()) cache = new KernelCache(budget);

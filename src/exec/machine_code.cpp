@@ -28,10 +28,20 @@ asm(".pushsection .text\n"
     ".hidden tessera_call_on_stack\n"
     "tessera_call_on_stack:\n"
 #ifdef __x86_64__
-    "  push %rbp\n  mov %rsp, %rbp\n  mov %r8, %rsp\n  call *%rcx\n  leave\n  ret\n"
+    "  push %rbp\n"
+    "  mov %rsp, %rbp\n"
+    "  mov %r8, %rsp\n"
+    "  call *%rcx\n"
+    "  leave\n"
+    "  ret\n"
 #else
-    "  stp x29, x30, [sp, -16]!\n  mov x29, sp\n  mov sp, x4\n  blr x3\n  mov sp, x29\n  ldp x29, x30, [sp], 16\n  "
-    "ret\n"
+    "  stp x29, x30, [sp, -16]!\n"
+    "  mov x29, sp\n"
+    "  mov sp, x4\n"
+    "  blr x3\n"
+    "  mov sp, x29\n"
+    "  ldp x29, x30, [sp], 16\n"
+    "  ret\n"
 #endif
     ".popsection");
 
