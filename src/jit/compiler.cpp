@@ -14,7 +14,6 @@
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
 #include <map>
-#include <memory>
 
 #include "ir/function.h"
 #include "jit/flat_image.h"

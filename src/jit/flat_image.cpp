@@ -3,6 +3,10 @@
 #include <llvm/ExecutionEngine/RuntimeDyld.h>
 #include <llvm/Object/ObjectFile.h>
 
+#include <algorithm>
+#include <string>
+#include <utility>
+
 #include "base/arithmetic.h"
 
 namespace tessera::jit {

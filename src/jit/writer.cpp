@@ -2,6 +2,7 @@
 
 #include <sys/syscall.h>
 
+#include <cstddef>
 #include <ctime>
 #include <string>
 

@@ -1,5 +1,4 @@
 // An entry point's variables, in the linker's terms.
-#include <algorithm>
 #include <utility>
 
 #include "shader/interface.h"

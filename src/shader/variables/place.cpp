@@ -1,7 +1,5 @@
 #include "shader/variables/place.h"
 
-#include <algorithm>
-
 #include "shader/type_parts.h"
 
 namespace tessera::shader {

@@ -1,7 +1,6 @@
 // Variables, structures and precisions.
 #include "shader/glsl/check/declarations.h"
 
-#include <algorithm>
 #include <unordered_set>
 
 #include "shader/glsl/array_sizing.h"
