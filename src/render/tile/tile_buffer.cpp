@@ -1,112 +1,45 @@
 #include "render/tile/tile_buffer.h"
 
-#ifdef __x86_64__
-#include <emmintrin.h>
-#endif
-
 #include <algorithm>
 #include <cstring>
+#include <type_traits>
 #include <utility>
 
 #include "base/arithmetic.h"
-#include "base/check.h"
 #include "base/profile.h"
+#include "render/tile/tile_copy.h"
 
 namespace tessera::render {
 namespace {
 
-// Calls `visit` with a value of a type that is `bytes` long.
-template <class Visit>
-void with_texel_type(uint32_t bytes, Visit visit) {
-  switch (bytes) {
-    case 1: return visit(uint8_t{});
-    case 2: return visit(uint16_t{});
-    case 4: return visit(uint32_t{});
-    case 8: return visit(uint64_t{});
-    case 16: return visit(PackedTexel{});
-    default: unreachable();
-  }
+// Those of a block's pixels that lie in `area`, which counts from the tile's corner.
+PixelMask pixels_within(const Rect& area, int32_t x, int32_t y) {
+  constexpr PixelMask left_of[] = {0x0000, 0x0505, 0x0f0f, 0x5f5f, 0xffff};
+  constexpr PixelMask below[] = {0x0000, 0x0033, 0x00ff, 0x33ff, 0xffff};
+  const auto before = [](const auto& masks, int32_t edge) { return masks[std::clamp<int32_t>(edge, 0, block_size)]; };
+  return before(left_of, area.right - x) & ~before(left_of, area.left - x) & before(below, area.top - y) &
+         ~before(below, area.bottom - y);
 }
 
-template <Access access, class InImage, class InTile>
-void copy_texel(InImage& in_image, InTile& in_tile) {
-  if constexpr (access == Access::read) {
-    in_tile = in_image;
+template <class Texel>
+Texel cleared(Texel stored, const AttachmentClear& clear) {
+  if constexpr (std::is_integral_v<Texel>) {
+    const auto low_bits = [](const PackedTexel& words) {
+      return static_cast<Texel>(words[0] | uint64_t{words[1]} << 32);
+    };
+    return stored ^ ((stored ^ low_bits(clear.value)) & ~low_bits(clear.kept_bits));
   } else {
-    in_image = static_cast<InImage>(in_tile);
-  }
-}
-
-// Two 32-bit texels at a time. Between two rows of four and two quads, the second pair and the third change places.
-using Pairs = uint64_t __attribute__((vector_size(16)));
-
-std::array<Pairs, 2> load_swapped(const void* first, const void* second) {
-  std::array<Pairs, 2> pairs;
-  std::memcpy(&pairs[0], first, sizeof(Pairs));  // The rows of a narrow image are not aligned.
-  std::memcpy(&pairs[1], second, sizeof(Pairs));
-  return {Pairs{pairs[0][0], pairs[1][0]}, Pairs{pairs[0][1], pairs[1][1]}};
-}
-
-// Moves two rows of a block: eight consecutive texels of the tile.
-template <Access access, class InImage, class InTile>
-void copy_half_block(InImage* __restrict lower, InImage* __restrict upper, InTile* __restrict texels) {
-  if constexpr (sizeof(InImage) == 4) {
-    constexpr bool reads = access == Access::read;
-    const std::array<Pairs, 2> swapped = reads ? load_swapped(lower, upper) : load_swapped(texels, texels + 4);
-    std::memcpy(reads ? texels : lower, &swapped[0], sizeof(Pairs));
-    std::memcpy(reads ? texels + 4 : upper, &swapped[1], sizeof(Pairs));
-  } else {
-    for (uint32_t pixel = 0; pixel < block_pixels / 2; ++pixel) {
-      copy_texel<access>((y_in_block(pixel) == 0 ? lower : upper)[x_in_block(pixel)], texels[pixel]);
+    for (size_t word = 0; word < stored.size(); ++word) {
+      stored[word] ^= (stored[word] ^ clear.value[word]) & ~clear.kept_bits[word];
     }
+    return stored;
   }
 }
 
-#ifdef __x86_64__
-// Stores a whole tile of 32-bit texels past the caches. An ordinary store first reads the line that it overwrites.
-void stream_rows(std::byte* rows, size_t row_pitch, const uint32_t* tile) {
-  for (uint32_t y = 0; y < tile_size; ++y) {
-    auto* to = reinterpret_cast<__m128i*>(rows + y * row_pitch);
-    const uint32_t* texels = tile + texel_index(0, y & ~1U);
-    for (uint32_t block = 0; block < blocks_across; ++block, texels += block_pixels) {
-      const std::array<Pairs, 2> swapped = load_swapped(texels, texels + 4);
-      _mm_stream_si128(to + block, std::bit_cast<__m128i>(y % 2 == 0 ? swapped[0] : swapped[1]));
-    }
-  }
-  _mm_sfence();
-}
-#endif
-
-// `rows` is the tile's corner in the image, and `part` starts at a block's.
-template <Access access, class InImage, class InTile>
-void copy_rows(std::byte* rows, size_t row_pitch, InTile* tile, const Rect& part) {
-  const auto row = [&](int32_t y) { return reinterpret_cast<InImage*>(rows + y * row_pitch); };
-  const int32_t right = part.right & ~3;
-  const int32_t top = part.top & ~1;
-  for (int32_t y = part.bottom; y < top; y += 2) {
-    // Rows are too short for the hardware to see the stream.
-    constexpr int32_t rows_ahead = 8;
-    for (int32_t x = part.left; y + rows_ahead < top && x < right; x += 64 / sizeof(InImage)) {
-      __builtin_prefetch(row(y + rows_ahead) + x);
-      __builtin_prefetch(row(y + rows_ahead + 1) + x);
-    }
-    InTile* texels = tile + texel_index(part.left, y);
-    for (int32_t x = part.left; x < right; x += block_size, texels += block_pixels) {
-      copy_half_block<access>(row(y) + x, row(y + 1) + x, texels);
-    }
-  }
-  if (right == part.right && top == part.top) return;
-  for (int32_t y = part.bottom; y < part.top; ++y) {
-    for (int32_t x = y < top ? right : part.left; x < part.right; ++x)
-      copy_texel<access>(row(y)[x], tile[texel_index(x, y)]);
-  }
-}
-
-template <class InImage, class InTile>
-void copy_rows(Access access, std::byte* rows, size_t row_pitch, std::byte* tile, const Rect& part) {
-  auto* texels = reinterpret_cast<InTile*>(tile);
-  if (access == Access::read) return copy_rows<Access::read, InImage>(rows, row_pitch, texels, part);
-  copy_rows<Access::write, InImage>(rows, row_pitch, texels, part);
+template <class Texel>
+void clear_block(Texel* block, PixelMask pixels, const AttachmentClear clear) {
+  if (pixels != whole_block) return for_each_bit(pixels, [&](unsigned at) { block[at] = cleared(block[at], clear); });
+  for (uint32_t at = 0; at < block_pixels; ++at) block[at] = cleared(block[at], clear);
 }
 
 }  // namespace
@@ -155,24 +88,29 @@ void TileBuffer::forget() {
 }
 
 void TileBuffer::clear(const AttachmentClear& clear, const Rect& area) {
-  if (area.contains(pixels_) && clear.kept_bits == PackedTexel{}) {
-    contents_ = Contents::cleared;
-    clear_value_ = clear.value;
-    was_cleared_ = true;
-    is_changed_ = false;
-    return;
+  if (!area.contains(pixels_) || (clear.kept_bits != PackedTexel{} && contents_ != Contents::cleared)) {
+    const Rect part = area.intersection(pixels_);
+    return clear_texels(
+        clear, Rect::sized(part.left - pixels_.left, part.bottom - pixels_.bottom, part.width(), part.height()));
   }
+  contents_ = Contents::cleared;
+  clear_value_ = cleared(clear_value_, clear);
+  was_cleared_ = true;
+  is_changed_ = false;
+}
+
+void TileBuffer::clear_texels(const AttachmentClear& clear, const Rect& part) {
   texels(Access::write);
-  const Rect part = area.intersection(pixels_);
-  const auto* value = reinterpret_cast<const std::byte*>(&clear.value);
-  const auto* kept = reinterpret_cast<const std::byte*>(&clear.kept_bits);
   with_texel_type(texel_bytes_, [&]<class Texel>(Texel) {
-    for (uint32_t sample = 0; sample < samples_; ++sample) {
-      for (int32_t y = part.bottom; y < part.top; ++y) {
-        for (int32_t x = part.left; x < part.right; ++x) {
-          std::byte* texel = plane(sample) + texel_index(x - pixels_.left, y - pixels_.bottom) * sizeof(Texel);
-          for (size_t at = 0; at < sizeof(Texel); ++at) texel[at] = (texel[at] & kept[at]) | (value[at] & ~kept[at]);
+    for (int32_t y = part.bottom / block_size * block_size; y < part.top; y += block_size) {
+      for (int32_t x = part.left / block_size * block_size; x < part.right; x += block_size) {
+        const uint32_t first = texel_index(x, y);
+        const PixelMask pixels = pixels_within(part, x, y);
+        const uint32_t planes = tracks_splits_ && split_[first / block_pixels] == 0 ? 1 : samples_;
+        for (uint32_t sample = 0; sample < planes; ++sample) {
+          clear_block(reinterpret_cast<Texel*>(plane(sample)) + first, pixels, clear);
         }
+        if (clear.kept_bits == PackedTexel{}) join(first / block_pixels, pixels);
       }
     }
   });
@@ -251,23 +189,19 @@ void TileBuffer::spread_first_sample(uint32_t block, PixelMask pixels) {
 }
 
 void TileBuffer::copy_plane(uint32_t sample, const Rect& part, Access access) {
-  std::byte* rows = image_->texel(level_, layer_, pixels_.left, pixels_.bottom, sample);
-  const size_t row_pitch = image_->level(level_).row_pitch;
-  const uint32_t stored_bytes = format_info(image_->format()).bytes;
-#ifdef __x86_64__
+  const LevelLayout& level = image_->level(level_);
+  const TilePlane texels{.rows = image_->texel(level_, layer_, pixels_.left, pixels_.bottom, sample),
+                         .row_pitch = level.row_pitch,
+                         .bytes_in_image = format_info(image_->format()).bytes,
+                         .blocks = plane(sample),
+                         .bytes_in_tile = texel_bytes_};
   // An image this large would be gone from the caches before anything read it.
   constexpr size_t least_streamed_bytes = 12 << 20;
-  if (access == Access::write && stored_bytes == 4 && part == Rect::sized(0, 0, tile_size, tile_size) &&
-      size_t{image_->level(level_).sample_pitch} * (tracks_splits_ ? 1 : samples_) >= least_streamed_bytes) {
-    return stream_rows(rows, row_pitch, reinterpret_cast<const uint32_t*>(plane(sample)));
+  if (access == Access::write && part == Rect::sized(0, 0, tile_size, tile_size) &&
+      size_t{level.sample_pitch} * (tracks_splits_ ? 1 : samples_) >= least_streamed_bytes) {
+    return stream_tile_plane(texels);
   }
-#endif
-  with_texel_type(stored_bytes, [&]<class Texel>(Texel) {
-    if constexpr (sizeof(Texel) < sizeof(uint32_t)) {
-      if (stored_bytes < texel_bytes_) return copy_rows<Texel, uint32_t>(access, rows, row_pitch, plane(sample), part);
-    }
-    copy_rows<Texel, Texel>(access, rows, row_pitch, plane(sample), part);
-  });
+  copy_tile_plane(texels, part, access);
 }
 
 }  // namespace tessera::render

@@ -49,6 +49,7 @@ class TileBuffer {
  private:
   enum class Contents : uint8_t { in_image, cleared, loaded };
 
+  void clear_texels(const AttachmentClear& clear, const Rect& part);
   void make_room();
   void load();
   void store();

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "base/arithmetic.h"
+#include "base/check.h"
 #include "render/image.h"
 
 // While a tile is drawn its texels lie in blocks of 4x4, each of four quads of 2x2, so that a vector of any width from
@@ -29,6 +30,19 @@ constexpr uint32_t y_of_block(uint32_t block) { return block / blocks_across * b
 constexpr uint32_t texel_index(uint32_t x, uint32_t y) {
   const uint32_t block = y / block_size * blocks_across + x / block_size;
   return block * block_pixels + ((y & 2) << 2 | (x & 2) << 1 | (y & 1) << 1 | (x & 1));
+}
+
+// Calls `visit` with a value of a type that is `bytes` long.
+template <class Visit>
+void with_texel_type(uint32_t bytes, Visit visit) {
+  switch (bytes) {
+    case 1: return visit(uint8_t{});
+    case 2: return visit(uint16_t{});
+    case 4: return visit(uint32_t{});
+    case 8: return visit(uint64_t{});
+    case 16: return visit(PackedTexel{});
+    default: unreachable();
+  }
 }
 
 // A PixelMask for each sample. Those of samples that the framebuffer lacks are zero.
@@ -58,6 +72,13 @@ class Coverage {
     const uint64_t four = samples > 4 ? words_[0] & words_[1] : words_[0];
     const uint64_t two = samples > 2 ? four & four >> 32 : four;
     return static_cast<PixelMask>(samples > 1 ? two & two >> 16 : two);
+  }
+  // A bit for each sample that is covered.
+  uint32_t samples_of(uint32_t pixel) const {
+    const auto four = [&](uint64_t word) {
+      return (word >> pixel & 0x0001'0001'0001'0001) * 0x1000'2000'4000'8000 >> 60;
+    };
+    return static_cast<uint32_t>(four(words_[0]) | four(words_[1]) << 4);
   }
   bool is_empty() const { return (words_[0] | words_[1]) == 0; }
 
