@@ -1,6 +1,7 @@
 #include "render/tile/fetcher.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "ir/function.h"
 #include "kernels/merge_kernel.h"
@@ -33,9 +34,10 @@ void Fetcher::end_before_overlap(LaneLoad& load) {
 
 void Fetcher::fetch(const LaneLoad& load, uint32_t lane_count, Tile& tile, kernels::FragmentLanes& lanes) {
   const uint32_t plane = load.sample.value_or(0) * plane_pitch;
-  load.for_each_fragment([&](uint32_t index, PixelMask pixels, uint32_t lane) {
-    const uint32_t first_texel = plane + load.list.fragments[index].block * block_pixels;
-    for_each_bit(pixels, [&](unsigned pixel) { items_[lane++] = first_texel + pixel; });
+  load.for_each_fragment([&](uint32_t index, const FragmentPlace& place) {
+    Block<uint32_t> texels;
+    std::iota(texels.begin(), texels.end(), plane + load.list.fragments[index].block * block_pixels);
+    place.to_lanes(texels, items_);
   });
   for_each_bit(load.pipeline.fetched, [&](unsigned index) {
     const bool is_color = index < depth_attachment;

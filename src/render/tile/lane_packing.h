@@ -6,6 +6,7 @@
 #include <cstring>
 #include <optional>
 #include <span>
+#include <utility>
 
 #include "kernels/fragment_lanes.h"
 #include "render/tile/fragments.h"
@@ -64,6 +65,57 @@ inline void store_quads(uint32_t* to, std::array<uint32_t, 4> listed, uint32_t b
   std::memcpy(to, &listed, sizeof listed);
 }
 
+template <class T>
+using Block = std::array<T, block_pixels>;
+
+// Where one fragment's pixels are among the lanes.
+struct FragmentPlace {
+  PixelMask pixels;  // Those that have a lane.
+  uint32_t first_lane;
+  bool is_in_quads;
+
+  // From a bit for each lane, the fragment's first lane lowest, to one for each pixel.
+  PixelMask pixels_from(uint32_t lane_bits) const {
+    if (pixels == whole_block) return static_cast<PixelMask>(lane_bits);
+    uint32_t result = 0;
+    if (is_in_quads) {
+      lane_bits &= (1U << count_of(pixels)) - 1;
+      for (uint32_t at = 0; at < 4; ++at) result |= (lane_bits >> 4 * at & 15) << quads().first_pixels[at];
+    } else {
+      for_each_bit(pixels, [&](unsigned pixel) { result |= (std::exchange(lane_bits, lane_bits >> 1) & 1) << pixel; });
+    }
+    return static_cast<PixelMask>(result);
+  }
+
+  // The lanes' values at the places of their pixels in a block, which is `room` if they have to move.
+  template <class T>
+  const T* in_block(const kernels::LaneArray<T>& lanes, Block<T>& room) const {
+    const T* next = &lanes[first_lane];
+    if (pixels == whole_block) return next;
+    if (is_in_quads) {
+      for (uint32_t first = 0; first < block_pixels; next += (pixels >> first & 1) * 4, first += 4) {
+        std::memcpy(&room[first], next, 4 * sizeof(T));
+      }
+    } else {
+      room = {};
+      for_each_bit(pixels, [&](unsigned pixel) { room[pixel] = *next++; });
+    }
+    return room.data();
+  }
+
+  // It may overwrite the lanes of later fragments.
+  template <class T>
+  void to_lanes(const Block<T>& block, kernels::LaneArray<T>& lanes) const {
+    T* next = &lanes[first_lane];
+    if (!is_in_quads) return for_each_bit(pixels, [&](unsigned pixel) { *next++ = block[pixel]; });
+    for (const uint32_t first : quads().first_pixels)
+      std::memcpy(std::exchange(next, next + 4), &block[first], 4 * sizeof(T));
+  }
+
+ private:
+  const QuadList& quads() const { return quad_lists[quads_of(pixels)]; }
+};
+
 // Fragments of one segment that fill the lanes once.
 struct LaneLoad {
   const Pipeline& pipeline;
@@ -78,14 +130,14 @@ struct LaneLoad {
 
   std::span<const Fragment> fragments() const { return std::span(list.fragments).subspan(begin, end - begin); }
 
-  // Calls visit(index, lanes, first_lane) for each fragment.
+  // Calls visit(index, place) for each fragment.
   template <class Visit>
-  void for_each_fragment(Visit visit) const {
-    uint32_t first_lane = 0;
-    for (uint32_t index = begin; index < end; ++index) {
-      const PixelMask lanes = lane_pixels(list.fragments[index].pixels, packing);
-      visit(index, lanes, first_lane);
-      first_lane += count_of(lanes);
+  [[gnu::always_inline]] void for_each_fragment(Visit visit) const {
+    FragmentPlace place{0, 0, packing != kernels::Packing::pixels};
+    for (uint32_t index = begin, last = end; index < last; ++index) {
+      place.pixels = lane_pixels(list.fragments[index].pixels, packing);
+      visit(index, std::as_const(place));
+      place.first_lane += count_of(place.pixels);
     }
   }
 };

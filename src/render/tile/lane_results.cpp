@@ -5,113 +5,110 @@
 
 #include "kernels/program_layout.h"
 #include "render/pipeline.h"
+#include "render/tile/lane_depths.h"
 
 namespace tessera::render {
 namespace {
 
 using kernels::FragmentLanes;
+using LaneFlags = kernels::LaneArray<uint8_t>;  // Each is 0 or 1.
+
+// A bit for each lane of a load.
+class LaneBits {
+ public:
+  void pack(const LaneFlags& flags, uint32_t lane_count) {
+    constexpr uint64_t low_bits = 0x0101'0101'0101'0101;     // Past the last lane, flags may be anything.
+    constexpr uint64_t to_top_byte = 0x0102'0408'1020'4080;  // Moves the low bit of byte i to bit 56 + i.
+    for (size_t lane = 0; lane < lane_count; lane += 8) {
+      uint64_t eight = 0;
+      std::memcpy(&eight, &flags[lane], sizeof eight);
+      bytes_[lane / 8] = static_cast<uint8_t>((eight & low_bits) * to_top_byte >> 56);
+    }
+  }
+
+  [[gnu::always_inline]] PixelMask pixels_of(const FragmentPlace& place) const {
+    uint32_t bits = 0;
+    std::memcpy(&bits, &bytes_[place.first_lane / 8], sizeof bits);
+    return place.pixels_from(bits >> place.first_lane % 8);
+  }
+
+ private:
+  std::array<uint8_t, sizeof(LaneFlags) / 8> bytes_{};
+};
 
 bool discarded_any(const FragmentLanes& results, uint32_t lane_count) {
   return std::memchr(results.kept.data(), 0, lane_count) != nullptr;
 }
 
-// The results in the lanes of one fragment.
-struct FragmentResults {
-  const FragmentLanes& results;
-  PixelMask lanes;
-  uint32_t first_lane;
-
-  PixelMask kept_pixels() const {
-    const uint8_t* flags = &results.kept[first_lane];
-    if (lanes == whole_block) {
-      std::array<uint64_t, 2> words;
-      std::memcpy(&words, flags, sizeof words);
-      constexpr uint64_t to_top_byte = 0x0102'0408'1020'4080;  // Moves the low bit of byte i to bit 56 + i.
-      return static_cast<PixelMask>(words[0] * to_top_byte >> 56 | words[1] * to_top_byte >> 56 << 8);
-    }
-    uint32_t kept = 0;
-    for_each_bit(lanes, [&](unsigned pixel) { kept |= uint32_t{*flags++} << pixel; });
-    return static_cast<PixelMask>(kept);
+// The lanes whose alpha and mask, as far as they count, let them cover a sample.
+void find_covering_lanes(const Pipeline& pipeline, const FragmentLanes& results, size_t lane_count, uint32_t sample,
+                         LaneBits& covering) {
+  LaneFlags flags;
+  std::fill_n(flags.begin(), lane_count + 8, 1);
+  if (pipeline.raster.alpha_to_coverage) {
+    // Each sample has a threshold of its own, spread evenly between zero and one.
+    const float threshold = (static_cast<float>(sample) + 0.5f) / static_cast<float>(pipeline.samples);
+    const uint32_t* alphas = results.outputs[ir::fragment_slot::color + 3].data();
+    for (size_t lane = 0; lane < lane_count; ++lane) flags[lane] = std::bit_cast<float>(alphas[lane]) > threshold;
   }
-
-  // The samples for which covers(the pixel's output, sample) holds.
-  template <class Covers>
-  Coverage coverage_from(uint32_t slot, uint32_t samples, Covers covers) const {
-    Coverage coverage{};
-    const uint32_t* output = &results.outputs[slot][first_lane];
-    for_each_bit(lanes, [&](unsigned pixel) {
-      for (uint32_t sample = 0; sample < samples; ++sample)
-        coverage.add(sample, uint32_t{covers(*output, sample)} << pixel);
-      ++output;
-    });
-    return coverage;
+  if (pipeline.shader_sets_coverage) {
+    const uint32_t* masks = results.outputs[ir::fragment_slot::sample_mask].data();
+    for (size_t lane = 0; lane < lane_count; ++lane) flags[lane] &= masks[lane] >> sample;
   }
+  covering.pack(flags, lane_count);
+}
 
-  // One output, at the places of its pixels in the block.
-  template <class Element>
-  const Element* spread(uint32_t slot, std::array<Element, block_pixels>& block) const {
-    const uint32_t* output = &results.outputs[slot][first_lane];
-    std::memcpy(block.data(), output, sizeof block);
-    if (lanes != whole_block)
-      for_each_bit(lanes, [&](unsigned pixel) { block[pixel] = std::bit_cast<Element>(*output++); });
-    return block.data();
+void cut_by_alpha_and_mask(const LaneLoad& load, const FragmentLanes& results, uint32_t lane_count) {
+  const uint32_t samples = load.pipeline.samples;
+  std::array<LaneBits, max_samples> covering;
+  for (uint32_t sample = 0; sample < samples; ++sample) {
+    find_covering_lanes(load.pipeline, results, lane_count, sample, covering[sample]);
   }
-};
+  load.for_each_fragment([&](uint32_t index, const FragmentPlace& place) {
+    Coverage kept{};
+    for (uint32_t sample = 0; sample < samples; ++sample) kept.add(sample, covering[sample].pixels_of(place));
+    load.list.coverage[index] = load.list.coverage[index] & kept;
+  });
+}
 
-Coverage test_late(const LaneLoad& load, uint32_t index, const FragmentResults& results, TestPlanes& planes) {
-  const Pipeline& pipeline = load.pipeline;
-  const Fragment& fragment = load.list.fragments[index];
-  BlockDepths depths;
-  std::array<int32_t, block_pixels> references;
-  const LateFragment late{
-      .block = fragment.block,
-      .is_back_facing = (load.segment.primitives[fragment.primitive].label & kernels::back_facing_bit) != 0,
-      .plane = &load.list.details[index].plane,
-      .shader_depths = pipeline.shader_sets_depth ? results.spread(ir::fragment_slot::depth, depths) : nullptr,
-      .shader_references =
-          pipeline.shader_sets_stencil ? results.spread(ir::fragment_slot::stencil, references) : nullptr,
-  };
-  return raster_functions().test_late(pipeline, planes, late, load.list.coverage[index]);
+void cut_by_discard(const LaneLoad& load, const FragmentLanes& results, uint32_t lane_count) {
+  LaneBits kept;
+  kept.pack(results.kept, lane_count);
+  load.for_each_fragment([&](uint32_t index, const FragmentPlace& place) {
+    load.list.coverage[index] = load.list.coverage[index] & Coverage::in_every_sample(kept.pixels_of(place));
+  });
 }
 
 }  // namespace
 
 bool is_opaque(const LaneLoad& load, FragmentLanes& results, uint32_t lane_count) {
-  uint8_t* __restrict kept = results.kept.data();
-  if (!load.pipeline.layout->fragment().discards) std::fill_n(kept, lane_count, 1);
+  uint8_t* __restrict flags = results.kept.data();
+  if (!load.pipeline.layout->fragment().discards) std::fill_n(flags, lane_count, 1);
   for_each_bit(load.pipeline.opaque_outputs, [&](unsigned output) {
     const uint32_t* alphas = results.outputs[4 * output + 3].data();
-    for (size_t lane = 0, end = lane_count; lane < end; ++lane) kept[lane] &= std::bit_cast<float>(alphas[lane]) >= 1;
+    for (size_t lane = 0, end = lane_count; lane < end; ++lane) flags[lane] &= std::bit_cast<float>(alphas[lane]) >= 1;
   });
   if (!discarded_any(results, lane_count)) return true;
   // The other lanes of a quad lie outside the primitive, where a shader may well do what it never does inside.
+  LaneBits opaque;
+  opaque.pack(results.kept, lane_count);
   PixelMask lost = 0;
-  load.for_each_fragment([&](uint32_t index, PixelMask lanes, uint32_t first_lane) {
-    lost |= load.list.fragments[index].pixels & ~FragmentResults{results, lanes, first_lane}.kept_pixels();
+  load.for_each_fragment([&](uint32_t index, const FragmentPlace& place) {
+    lost |= load.list.fragments[index].pixels & ~opaque.pixels_of(place);
   });
   return lost == 0;
 }
 
-void cut_coverage(const LaneLoad& load, const FragmentLanes& all_results, uint32_t lane_count, TestPlanes& planes) {
+void cut_coverage(const LaneLoad& load, const FragmentLanes& results, uint32_t lane_count, TestPlanes& planes) {
   const Pipeline& pipeline = load.pipeline;
-  const uint32_t samples = pipeline.samples;
-  const bool has_discarded = pipeline.may_discard && discarded_any(all_results, lane_count);
-  // Each sample has a threshold of its own, spread evenly between zero and one.
-  const auto by_alpha = [&](uint32_t alpha, uint32_t sample) {
-    return std::bit_cast<float>(alpha) * static_cast<float>(samples) > static_cast<float>(sample) + 0.5f;
-  };
-  const auto by_mask = [](uint32_t mask, uint32_t sample) { return (mask >> sample & 1) != 0; };
-  load.for_each_fragment([&](uint32_t index, PixelMask lanes, uint32_t first_lane) {
-    const FragmentResults results{all_results, lanes, first_lane};
-    Coverage& coverage = load.list.coverage[index];
-    if (samples == 1) coverage = Coverage::in_first_sample(load.list.fragments[index].pixels);
-    if (has_discarded) coverage = coverage & Coverage::in_every_sample(results.kept_pixels());
-    if (pipeline.raster.alpha_to_coverage)
-      coverage = coverage & results.coverage_from(ir::fragment_slot::color + 3, samples, by_alpha);
-    if (pipeline.shader_sets_coverage)
-      coverage = coverage & results.coverage_from(ir::fragment_slot::sample_mask, samples, by_mask);
-    if (pipeline.tests_late && !coverage.is_empty()) coverage = test_late(load, index, results, planes);
-  });
+  if (pipeline.samples == 1) {
+    std::ranges::transform(load.fragments(), &load.list.coverage[load.begin], Coverage::in_first_sample,
+                           &Fragment::pixels);
+  }
+  if (pipeline.may_discard && discarded_any(results, lane_count)) cut_by_discard(load, results, lane_count);
+  if (pipeline.raster.alpha_to_coverage || pipeline.shader_sets_coverage)
+    cut_by_alpha_and_mask(load, results, lane_count);
+  if (pipeline.tests_late) lane_depth_functions().test_late(load, results, planes);
 }
 
 }  // namespace tessera::render

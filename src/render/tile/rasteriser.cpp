@@ -142,9 +142,7 @@ class BlockRasteriser {
     for (uint32_t part = 0; part < parts; ++part) {
       const PixelPositions at = positions_in(corner, first_part + part);
       Ints moved[max_edges];
-      for (uint32_t edge = 0; edge != tested_edges; ++edge) {
-        moved[edge] = ints(group_.edges[edge].step_x[member]) * at.x + ints(group_.edges[edge].step_y[member]) * at.y;
-      }
+      if constexpr (tested_edges != 0) move_edges(member, at, moved);
       const Floats centre_depth = depth_at(plane, at);
       for (uint32_t sample = 0; sample < samples(); ++sample) {
         if (is_general && (pipeline_.sample_mask >> sample & 1) == 0) continue;
@@ -161,6 +159,16 @@ class BlockRasteriser {
       }
     }
     return {found.passed.shifted(first_part * lane_count), found.inside.shifted(first_part * lane_count)};
+  }
+
+  // How far each edge function has moved from the tile's corner. A triangle's three steps add up to nothing, and so do
+  // those of two parallel edges.
+  HWY_INLINE void move_edges(uint32_t member, const PixelPositions& at, Ints (&moved)[max_edges]) const {
+    for (const uint32_t edge : {0, 2}) {
+      moved[edge] = ints(group_.edges[edge].step_x[member]) * at.x + ints(group_.edges[edge].step_y[member]) * at.y;
+    }
+    moved[1] = hn::Neg(edges == 3 ? moved[0] + moved[2] : moved[0]);
+    moved[3] = hn::Neg(moved[2]);
   }
 
   // Negative outside the area.
@@ -212,7 +220,7 @@ BlockFunction choose_block_rasteriser(const Pipeline& pipeline, ir::PrimitiveKin
                                : &BlockRasteriser<edges, 0, TestKind::any>::run;
 }
 
-uint32_t rasterise(const RasterJob& job, uint32_t first) {
+uint32_t rasterise_segment(const RasterJob& job, uint32_t first) {
   const Batch& batch = *job.segment.batch;
   const Pipeline& pipeline = job.pipeline;
   const Rect area =
@@ -236,56 +244,6 @@ uint32_t rasterise(const RasterJob& job, uint32_t first) {
   return first;
 }
 
-template <TestKind kind>
-Coverage test_late_as(const Pipeline& pipeline, TestPlanes& planes, const LateFragment& fragment, Coverage coverage) {
-  const SampleTester<kind> tester(pipeline, pipeline.late, planes);
-  const DepthPlane& plane = *fragment.plane;
-  Floats centre_depths[block_parts];
-  for (uint32_t part = 0; part < block_parts; ++part) {
-    if (fragment.shader_depths) {
-      const Floats given = hn::LoadU(FloatTag(), fragment.shader_depths + part * lane_count);
-      centre_depths[part] = hn::IfThenElseZero(given > floats(0), given);  // A NaN becomes zero.
-    } else {
-      centre_depths[part] = depth_at(plane, positions_in(corner_of(fragment.block), part));
-    }
-  }
-
-  Coverage passed{};
-  for (uint32_t sample = 0; sample < pipeline.samples; ++sample) {
-    if (coverage.of(sample) == 0) continue;
-    const bool steps = pipeline.samples > 1 && !fragment.shader_depths;
-    const Floats step = steps ? depth_step(pipeline, sample, floats(plane.slope_x), floats(plane.slope_y)) : floats(0);
-    uint32_t pixels = 0;
-    for (uint32_t part = 0; part < block_parts; ++part) {
-      const uint32_t texel = sample * plane_pitch + fragment.block * block_pixels + part * lane_count;
-      const Lanes covered = lanes_of(coverage.of(sample), part);
-      const int32_t* references = fragment.shader_references ? fragment.shader_references + part * lane_count : nullptr;
-      pixels |= tester.test(texel, covered, centre_depths[part] + step, fragment.is_back_facing, references)
-                << part * lane_count;
-    }
-    passed.add(sample, pixels);
-  }
-  planes.samples_passed += passed.count();
-  return passed;
-}
-
-Coverage test_late(const Pipeline& pipeline, TestPlanes& planes, const LateFragment& fragment, Coverage coverage) {
-  const bool is_common = test_kind_for(pipeline.late, pipeline.depth_encoding) == TestKind::fixed_depth;
-  return (is_common ? test_late_as<TestKind::fixed_depth> : test_late_as<TestKind::any>)(pipeline, planes, fragment,
-                                                                                         coverage);
-}
-
-void find_depths(const Pipeline& pipeline, const DepthPlane& plane, uint32_t block, std::optional<uint32_t> sample,
-                 BlockDepths& depths) {
-  for (uint32_t part = 0; part < block_parts; ++part) {
-    Floats depth = depth_at(plane, positions_in(corner_of(block), part));
-    if (sample) depth = depth + depth_step(pipeline, *sample, floats(plane.slope_x), floats(plane.slope_y));
-    hn::StoreU(clamp_depth(pipeline, depth), FloatTag(), depths.data() + part * lane_count);
-  }
-}
-
-constexpr RasterFunctions raster_table = {rasterise, test_late, find_depths};
-
 }  // namespace
 }  // namespace tessera::render::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -293,9 +251,9 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace tessera::render {
 
-const RasterFunctions& raster_functions() {
-  static const RasterFunctions* const best = TESSERA_BEST_TARGET(raster_table);
-  return *best;
+uint32_t rasterise(const RasterJob& job, uint32_t first) {
+  static const auto best = TESSERA_BEST_TARGET(rasterise_segment);
+  return best(job, first);
 }
 
 }  // namespace tessera::render

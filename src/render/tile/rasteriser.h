@@ -1,8 +1,6 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
-#include <optional>
 
 #include "render/tile/fragments.h"
 
@@ -26,29 +24,8 @@ struct RasterJob {
   FragmentList& fragments;
 };
 
-using BlockDepths = std::array<float, block_pixels>;
-
-// A fragment that has been shaded, for a pipeline that tests late.
-struct LateFragment {
-  uint32_t block;
-  bool is_back_facing;
-  const DepthPlane* plane;
-  // For each pixel of the block. Null unless the shader gave them.
-  const float* shader_depths;
-  const int32_t* shader_references;
-};
-
-struct RasterFunctions {
-  // Finds the samples that a segment's primitives cover, from primitive `first` on, runs the early tests on them, and
-  // lists what is left to shade. Returns the next primitive, which is before the end only if the list is full.
-  uint32_t (*rasterise)(const RasterJob& job, uint32_t first);
-  // Returns the samples that pass.
-  Coverage (*test_late)(const Pipeline& pipeline, TestPlanes& planes, const LateFragment& fragment, Coverage coverage);
-  // At one sample of each pixel, or at its centre.
-  void (*find_depths)(const Pipeline& pipeline, const DepthPlane& plane, uint32_t block, std::optional<uint32_t> sample,
-                      BlockDepths& depths);
-};
-
-const RasterFunctions& raster_functions();
+// Finds the samples that a segment's primitives cover, from primitive `first` on, runs the early tests on them, and
+// lists what is left to shade. Returns the next primitive, which is before the end only if the list is full.
+uint32_t rasterise(const RasterJob& job, uint32_t first);
 
 }  // namespace tessera::render

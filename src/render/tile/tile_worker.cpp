@@ -159,7 +159,7 @@ bool TileWorker::draw_segment(const Segment& segment, const Pipeline& pipeline) 
   late_planes_ = planes_for(pipeline.late);
   for (uint32_t next = 0; next < segment.count;) {
     const uint32_t begin = list_.count;
-    next = raster_functions().rasterise({pipeline, segment, tile_.x, tile_.y, early_planes, list_}, next);
+    next = rasterise({pipeline, segment, tile_.x, tile_.y, early_planes, list_}, next);
     const bool listed_any = list_.count > begin;
     if (listed_any) runs_.push_back({&pipeline, &segment, begin, list_.count});
     if (listed_any && pipeline.is_bet) open_bet_ = pipeline.keeps_nearest_by;
