@@ -159,10 +159,54 @@ HWY_INLINE Boxes triangle_boxes(const Pipeline& pipeline, const Points& a, const
                      area);
 }
 
+// The diamond-exit rule (GL 4.6 core, 14.5.1) lights, in each column that the line crosses, the pixel nearest to it. An
+// end inside a pixel's diamond counts as being at its centre. For steep lines, read rows.
+struct LitColumns {
+  Lanes is_steep;
+  Lanes runs_backwards;
+  Ints start;
+  Ints low;  // Their centres lie from here to before `high`.
+  Ints high;
+};
+
+HWY_INLINE LitColumns lit_columns(const Points& start, const Points& end) {
+  const Points along = {end.x - start.x, end.y - start.y};
+  const Lanes is_steep = hn::Abs(along.y) > hn::Abs(along.x);
+  const Lanes runs_backwards = hn::IfThenElse(is_steep, along.y, along.x) < ints(0);
+  const auto column_of = [&](const Points& point) HWY_ATTR {
+    const Ints centre = ints(kernels::subpixels / 2);
+    const Points offset = {(point.x & ints(kernels::subpixels - 1)) - centre,
+                           (point.y & ints(kernels::subpixels - 1)) - centre};
+    const Lanes in_diamond = hn::Abs(offset.x) + hn::Abs(offset.y) < centre;
+    return hn::IfThenElse(is_steep, point.y, point.x) -
+           hn::IfThenElseZero(in_diamond, hn::IfThenElse(is_steep, offset.y, offset.x));
+  };
+  // The start is drawn and the end is not, so a backward line shifts up by one.
+  const Ints first = column_of(start);
+  const Ints last = column_of(end);
+  return {is_steep, runs_backwards, first, hn::IfThenElse(runs_backwards, last + ints(1), first),
+          hn::IfThenElse(runs_backwards, first + ints(1), last)};
+}
+
 HWY_INLINE Boxes line_boxes(const Pipeline& pipeline, const Points& a, const Points& b, const Rect& area) {
-  // Either end may move by half a pixel: to the centre of a diamond, or outwards for smoothing.
-  const int32_t reach = pipeline.line_half_width + pipeline.sample_reach + kernels::subpixels / 2 + 1;
-  return pixels_near({hn::Min(a.x, b.x), hn::Min(a.y, b.y)}, {hn::Max(a.x, b.x), hn::Max(a.y, b.y)}, ints(reach), area);
+  const Points low = {hn::Min(a.x, b.x), hn::Min(a.y, b.y)};
+  const Points high = {hn::Max(a.x, b.x), hn::Max(a.y, b.y)};
+  if (pipeline.draws_lines_as_rectangles) {
+    const int32_t past_ends = pipeline.smooths_lines ? kernels::subpixels / 2 : 0;
+    return pixels_near(low, high, ints(pipeline.line_half_width + pipeline.sample_reach + past_ends + 2), area);
+  }
+  // Where an end has moved outwards, the line has gone sideways too, but no further than that.
+  const LitColumns columns = lit_columns(a, b);
+  const Lanes is_steep = columns.is_steep;
+  const Ints outwards = hn::Max(hn::IfThenElse(is_steep, low.y, low.x) - columns.low,
+                                columns.high - hn::IfThenElse(is_steep, high.y, high.x));
+  const Ints sideways = hn::Max(outwards, ints(0)) + ints(pipeline.line_half_width);
+  const Ints last = columns.high - ints(1);
+  return pixels_near(
+      {hn::IfThenElse(is_steep, low.x - sideways, columns.low),
+       hn::IfThenElse(is_steep, columns.low, low.y - sideways)},
+      {hn::IfThenElse(is_steep, high.x + sideways, last), hn::IfThenElse(is_steep, last, high.y + sideways)}, ints(0),
+      area);
 }
 
 template <class Record>

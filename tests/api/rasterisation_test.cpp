@@ -180,6 +180,66 @@ TEST_F(RasterisationTest, AnOutlineHasTheFlatColourAndFacingOfItsTriangle) {
   EXPECT_EQ(read_pixel(30, 30), transparent);
 }
 
+TEST_F(RasterisationTest, TheOutlinesOfALongStripAreItsEdgesAsLines) {
+  std::vector<ColoredVertex> strip;
+  for (int vertex = 0; vertex < 700; ++vertex) {
+    const auto jitter = [&] { return static_cast<float>(random_() % 900) / 100; };
+    const int row = vertex / 7;
+    strip.push_back({at(static_cast<float>(vertex % 140) + jitter(), static_cast<float>(row) + jitter())});
+  }
+  std::vector<ColoredVertex> edges;
+  for (size_t first = 0; first + 2 < strip.size(); ++first) {
+    const std::array corners = {strip[first + first % 2], strip[first + 1 - first % 2], strip[first + 2]};
+    for (size_t corner = 0; corner < 3; ++corner)
+      edges.insert(edges.end(), {corners[corner], corners[(corner + 1) % 3]});
+  }
+  count_fragments();
+  draw(GL_LINES, edges);
+  const std::vector<Rgba8> expected = read_pixels(everything);
+  glPolygonMode(GL_FRONT_AND_BACK, GL_LINE);
+  for (const auto set : {glDisable, glEnable}) {
+    set(GL_POLYGON_OFFSET_LINE);
+    glClear(GL_COLOR_BUFFER_BIT);
+    draw(GL_TRIANGLE_STRIP, strip);
+    EXPECT_TRUE(read_pixels(everything) == expected);
+  }
+}
+
+TEST_F(RasterisationTest, AnOutlinesOffsetIsAddedOnceToSharedVertices) {
+  glEnable(GL_DEPTH_TEST);
+  glClear(GL_DEPTH_BUFFER_BIT);
+  glEnable(GL_POLYGON_OFFSET_LINE);
+  glPolygonOffset(0, -100'000);
+  glPolygonMode(GL_FRONT_AND_BACK, GL_LINE);
+  draw(GL_TRIANGLES, {{at(100.5f, 10.5f, 0.5f)}, {at(100.5f, 90.5f, 0.5f)}, {at(120.5f, 10.5f, 0.5f)}});
+  draw(GL_TRIANGLE_STRIP,
+       {{at(10.5f, 10.5f, 0.5f)}, {at(10.5f, 90.5f, 0.5f)}, {at(90.5f, 10.5f, 0.5f)}, {at(90.5f, 90.5f, 0.5f)}});
+  EXPECT_LT(read_depth(100, 50), 0.749f);
+  EXPECT_EQ(read_depth(10, 80), read_depth(100, 50));
+  EXPECT_EQ(read_depth(90, 20), read_depth(100, 50));
+}
+
+TEST_P(SampledRasterisationTest, AMaskedClearOfAnyRectangleKeepsTheOtherChannelsOfEachSample) {
+  const Vec4 yellow = {1, 1, 0, 0};
+  draw(GL_TRIANGLES, {{at(0, 0), yellow}, {at(140, 3), yellow}, {at(9, 97), yellow}});
+  std::vector<Rgba8> expected = picture();
+  glColorMask(GL_FALSE, GL_TRUE, GL_TRUE, GL_FALSE);
+  glEnable(GL_SCISSOR_TEST);
+  for (int turn = 0; turn < 40; ++turn) {
+    const auto below = [&](int limit) { return static_cast<int>(random_() % limit); };
+    const Rect area{below(width - 30), below(height - 30), 1 + below(30), 1 + below(30)};
+    glScissor(area.x, area.y, area.width, area.height);
+    glClearColor(1, static_cast<float>(turn) / 255, 1, 1);
+    glClear(GL_COLOR_BUFFER_BIT);
+    for (int pixel = 0; pixel < area.width * area.height; ++pixel) {
+      Rgba8& colour = expected[(area.y + pixel / area.width) * width + area.x + pixel % area.width];
+      colour = {colour.r, static_cast<uint8_t>(turn), 255, colour.a};
+    }
+  }
+  glDisable(GL_SCISSOR_TEST);
+  EXPECT_TRUE(picture() == expected);
+}
+
 TEST_F(RasterisationTest, PolygonOffsetSeparatesCoplanarTriangles) {
   glEnable(GL_DEPTH_TEST);
   glClear(GL_DEPTH_BUFFER_BIT);

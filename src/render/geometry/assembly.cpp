@@ -17,24 +17,25 @@ struct TopologyInfo {
   PrimitiveKind kind;
   uint32_t corners;  // With the adjacent vertices.
   uint32_t step;     // The elements that each further primitive takes.
+  bool repeats;      // Each pair of primitives is the pair before, moved along.
 };
 
 constexpr TopologyInfo topologies[] = {
-    {PrimitiveKind::point, 1, 1},     // points
-    {PrimitiveKind::line, 2, 2},      // lines
-    {PrimitiveKind::line, 2, 1},      // line_loop
-    {PrimitiveKind::line, 2, 1},      // line_strip
-    {PrimitiveKind::triangle, 3, 3},  // triangles
-    {PrimitiveKind::triangle, 3, 1},  // triangle_strip
-    {PrimitiveKind::triangle, 3, 1},  // triangle_fan
-    {PrimitiveKind::line, 4, 4},      // lines_adjacency
-    {PrimitiveKind::line, 4, 1},      // line_strip_adjacency
-    {PrimitiveKind::triangle, 6, 6},  // triangles_adjacency
-    {PrimitiveKind::triangle, 6, 2},  // triangle_strip_adjacency
-    {PrimitiveKind::triangle, 3, 4},  // quads
-    {PrimitiveKind::triangle, 3, 2},  // quad_strip
-    {PrimitiveKind::triangle, 3, 1},  // polygon
-    {PrimitiveKind::point, 0, 0},     // patches, whose size is state
+    {PrimitiveKind::point, 1, 1, true},      // points
+    {PrimitiveKind::line, 2, 2, true},       // lines
+    {PrimitiveKind::line, 2, 1, false},      // line_loop
+    {PrimitiveKind::line, 2, 1, true},       // line_strip
+    {PrimitiveKind::triangle, 3, 3, true},   // triangles
+    {PrimitiveKind::triangle, 3, 1, true},   // triangle_strip
+    {PrimitiveKind::triangle, 3, 1, false},  // triangle_fan
+    {PrimitiveKind::line, 4, 4, true},       // lines_adjacency
+    {PrimitiveKind::line, 4, 1, true},       // line_strip_adjacency
+    {PrimitiveKind::triangle, 6, 6, true},   // triangles_adjacency
+    {PrimitiveKind::triangle, 6, 2, false},  // triangle_strip_adjacency
+    {PrimitiveKind::triangle, 3, 4, true},   // quads
+    {PrimitiveKind::triangle, 3, 2, true},   // quad_strip
+    {PrimitiveKind::triangle, 3, 1, false},  // polygon
+    {PrimitiveKind::point, 0, 0, true},      // patches, whose size is state
 };
 
 bool has_quads(Topology topology) { return topology == Topology::quads || topology == Topology::quad_strip; }
@@ -70,13 +71,17 @@ uint32_t* Assembler::assemble(const VertexRun& run, uint32_t first, uint32_t cou
     std::iota(elements, end, run.first_element + first * corners_);
     return end;
   }
-  for (uint32_t primitive = first; primitive < first + count; ++primitive) {
+  const bool repeats = info_of(topology_).repeats && count > 8;
+  uint32_t* next = elements;
+  for (uint32_t primitive = first; primitive < first + (repeats ? 2 : count); ++primitive) {
     const std::array<uint32_t, 6> all = elements_of(primitive, run.length);
     for (uint32_t corner = 0; corner < corners_; ++corner) {
-      *elements++ = run.first_element + all[first_corner_ + corner * corner_step_];
+      *next++ = run.first_element + all[first_corner_ + corner * corner_step_];
     }
   }
-  return elements;
+  const std::span whole(elements, size_t{count} * corners_);
+  if (repeats) index_functions().repeat(whole, next - elements, has_quads(topology_) ? step_ : 2 * step_);
+  return elements + whole.size();
 }
 
 // Every other triangle of a strip swaps two vertices, to keep the winding; which two depends on the one that must stay

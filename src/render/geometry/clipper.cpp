@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <numeric>
 
 #include "base/arithmetic.h"
 #include "render/kernel_sets.h"
@@ -37,6 +38,12 @@ constexpr auto fan_corners = [] {
     corners[3 * triangle + 2] = triangle + 2;
   }
   return corners;
+}();
+
+constexpr auto vertices_in_order = [] {
+  std::array<uint32_t, Clipper::max_vertices> vertices{};
+  std::iota(vertices.begin(), vertices.end(), 0);
+  return vertices;
 }();
 
 // Not negative on the inside.
@@ -90,7 +97,7 @@ struct Source {
   const ClipData& clip_data;
   std::span<const uint32_t> corners;
   uint32_t provoking_vertex;
-  PrimitivePlace place;
+  uint32_t outline;
 
   ClipVertex corner(size_t index) const {
     ClipVertex vertex{};
@@ -100,9 +107,7 @@ struct Source {
       vertex.coordinates[word] = mesh.word(corners[index], word);
     }
     vertex.weights[index] = 1;
-    const std::optional<uint32_t> flag = layout.raster_inputs.word_of(ir::vertex_slot::edge_flag);
-    const bool is_hidden = place.obeys_edge_flags && flag && mesh.word(corners[index], *flag) == 0;
-    vertex.starts_outline = (place.outer_edges >> index & 1) != 0 && !is_hidden;
+    vertex.starts_outline = (outline >> index & 1) != 0;
     return vertex;
   }
 
@@ -132,6 +137,16 @@ struct Source {
 
 }  // namespace
 
+uint32_t outline_of(const kernels::ProgramLayout& layout, const Mesh& mesh, uint32_t primitive) {
+  const PrimitivePlace& place = mesh.places[primitive];
+  const std::optional<uint32_t> flag = layout.raster_inputs.word_of(ir::vertex_slot::edge_flag);
+  uint32_t outline = place.outer_edges;
+  for (uint32_t corner = 0; flag && place.obeys_edge_flags && corner < 3; ++corner) {
+    if (mesh.word(mesh.corners[size_t{3} * primitive + corner], *flag) == 0) outline &= ~(1U << corner);
+  }
+  return outline;
+}
+
 std::optional<Mesh> Clipper::clip(const DrawItem& draw, const Mesh& mesh, const ClipData& clip_data, uint32_t primitive,
                                   Arena& arena) {
   const Pipeline& pipeline = *draw.pipeline;
@@ -141,7 +156,7 @@ std::optional<Mesh> Clipper::clip(const DrawItem& draw, const Mesh& mesh, const 
                       clip_data,
                       corners,
                       pipeline.raster.first_vertex_provokes ? corners.front() : corners.back(),
-                      mesh.places ? mesh.places[primitive] : PrimitivePlace{}};
+                      mesh.places ? outline_of(*pipeline.layout, mesh, primitive) : 0};
   const bool is_triangle = mesh.kind == ir::PrimitiveKind::triangle;
 
   std::array<Polygon, 2> polygons;
@@ -173,6 +188,7 @@ std::optional<Mesh> Clipper::clip(const DrawItem& draw, const Mesh& mesh, const 
   std::fill_n(labels_.begin(), result.primitive_count, mesh.label(primitive));
   result.labels = labels_.data();
   result.places = nullptr;
+  vertices_ = std::span(vertices_in_order).first(polygon->count);
   outline_ = 0;
   for (uint32_t index = 0; index < polygon->count; ++index) {
     source.write_record(polygon->vertices[index], result.record(index));

@@ -2,11 +2,19 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 
 #include "base/arena.h"
 #include "render/geometry/mesh.h"
 
+namespace tessera::kernels {
+struct ProgramLayout;
+}
+
 namespace tessera::render {
+
+// A bit for each corner of a triangle whose edge to the next is drawn in the polygon's outline. The mesh has places.
+uint32_t outline_of(const kernels::ProgramLayout& layout, const Mesh& mesh, uint32_t primitive);
 
 // Cuts the few lines and triangles that cross a clip plane or leave the guard band.
 class Clipper {
@@ -21,10 +29,12 @@ class Clipper {
 
   // These describe the latest result.
   const ClipData& clip_data() const { return projected_; }
+  std::span<const uint32_t> vertices() const { return vertices_; }
   uint32_t outline() const { return outline_; }  // A bit for each vertex whose edge to the next is part of it.
 
  private:
   ClipData projected_;
+  std::span<const uint32_t> vertices_;
   uint32_t outline_ = 0;
   std::array<uint32_t, max_vertices + Scratch<uint32_t>::padding> labels_{};
 };

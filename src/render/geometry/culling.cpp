@@ -1,7 +1,6 @@
 #include "render/geometry/culling.h"
 
 #include <bit>
-#include <cmath>
 
 #include "base/simd.h"
 
@@ -153,7 +152,9 @@ HWY_INLINE void append(const Candidates& candidates, Survivors& survivors) {
 template <PrimitiveKind kind>
 CullProgress cull_kind(const CullJob& job, uint32_t first, Survivors& survivors) {
   const Mesh mesh = job.mesh;
-  const Ints first_record = ints(static_cast<int32_t>(mesh.records - mesh.block));
+  const auto record_of = [&mesh](Ints vertex) HWY_ATTR {
+    return vertex * ints(static_cast<int32_t>(mesh.stride)) + ints(static_cast<int32_t>(mesh.records - mesh.block));
+  };
   for (; first < mesh.primitive_count; first += lane_count) {
     if (survivors.count + lane_count > Survivors::capacity) return {first, false};
     Candidates candidates;
@@ -173,14 +174,16 @@ CullProgress cull_kind(const CullJob& job, uint32_t first, Survivors& survivors)
       if (crossing >= 0) candidates.live = hn::And(candidates.live, hn::FirstN(IntTag(), crossing));
     }
     if (!hn::AllFalse(IntTag(), candidates.live)) {
-      for (uint32_t corner = 0; corner < corner_count(kind); ++corner) {
-        records[corner] = records[corner] * ints(static_cast<int32_t>(mesh.stride)) + first_record;
-      }
+      for (uint32_t corner = 0; corner < corner_count(kind); ++corner) records[corner] = record_of(records[corner]);
       candidates.labels = mesh.labels ? hn::LoadU(IntTag(), reinterpret_cast<const int32_t*>(mesh.labels) + first)
                                       : hn::Iota(IntTag(), 0) + ints(static_cast<int32_t>(mesh.first_label + first));
       if constexpr (kind == PrimitiveKind::triangle) cull_triangles(job.pipeline, vertices, records, candidates);
       if constexpr (kind == PrimitiveKind::line) cull_lines(job.pipeline, vertices, records, candidates);
       if constexpr (kind == PrimitiveKind::point) cull_points(job.pipeline, vertices, records, candidates);
+      if (kind != PrimitiveKind::triangle && mesh.provoking_vertices) {
+        const Ints provoking = hn::LoadU(IntTag(), reinterpret_cast<const int32_t*>(mesh.provoking_vertices) + first);
+        candidates.corners[0] = record_of(provoking);
+      }
       candidates.live = hn::AndNot(is_empty(candidates.boxes), candidates.live);
       append(candidates, survivors);
     }
@@ -195,27 +198,32 @@ CullProgress cull(const CullJob& job, uint32_t first, Survivors& survivors) {
   return cull_kind<PrimitiveKind::point>(job, first, survivors);
 }
 
-// The largest triangle of the fan stands for the polygon's plane.
-CullFunctions::PolygonFacts measure_polygon(const Pipeline& pipeline, const Mesh& polygon) {
-  CullFunctions::PolygonFacts facts{0, 0};
-  for (uint32_t triangle = 0; triangle < polygon.primitive_count; ++triangle) {
+void measure_triangles(const Pipeline& pipeline, const Mesh& mesh, uint32_t first, std::span<TriangleFacts> facts) {
+  for (size_t done = 0; done < facts.size(); done += lane_count) {
+    const size_t count = HWY_MIN(facts.size() - done, lane_count);
+    uint32_t indices[lane_count * 3];
+    copy_and_pad(mesh.corners + 3 * (first + done), 3 * count, indices);
+    const VertexReader<PrimitiveKind::triangle> vertices{indices, mesh.records, mesh.stride};
     Points corners[3];
     Floats depths[3];
     for (uint32_t corner = 0; corner < 3; ++corner) {
-      const std::byte* record = polygon.record(polygon.corners[3 * triangle + corner]);
-      const Corners loaded = load_corners([record](uint32_t) { return record; });
+      const Corners loaded = load_corners(vertices.records_of(corner));
       corners[corner] = loaded.at;
       depths[corner] = loaded.depth;
     }
     const Floats area = signed_area(corners[0], corners[1], corners[2]);
-    if (std::abs(hn::GetLane(area)) <= std::abs(facts.area)) continue;
     const Slopes slopes = depth_slopes(corners, depths, area);
-    facts = {hn::GetLane(area), hn::GetLane(polygon_offset(pipeline, slopes.x, slopes.y, greatest_of(depths)))};
+    const Floats offset =
+        hn::IfThenZeroElse(area == floats(0), polygon_offset(pipeline, slopes.x, slopes.y, greatest_of(depths)));
+    float areas[lane_count];
+    float offsets[lane_count];
+    hn::StoreU(area, FloatTag(), areas);
+    hn::StoreU(offset, FloatTag(), offsets);
+    for (size_t lane = 0; lane < count; ++lane) facts[done + lane] = {areas[lane], offsets[lane]};
   }
-  return facts;
 }
 
-constexpr CullFunctions cull_table = {cull, measure_polygon};
+constexpr CullFunctions cull_table = {cull, measure_triangles};
 
 }  // namespace
 }  // namespace tessera::render::HWY_NAMESPACE

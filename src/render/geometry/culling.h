@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 
 #include "render/geometry/binner.h"
 #include "render/geometry/mesh.h"
@@ -19,15 +20,15 @@ struct CullProgress {
   bool needs_clipping;
 };
 
+struct TriangleFacts {
+  float area;          // Twice it, and positive if the corners run anticlockwise.
+  float depth_offset;  // That of glPolygonOffset.
+};
+
 struct CullFunctions {
   // Adds those primitives to the survivors that face the right way and may cover a sample, a vector at a time.
   CullProgress (*cull)(const CullJob& job, uint32_t first_primitive, Survivors& survivors);
-  // For a polygon from the clipper: twice its area, positive if it runs anticlockwise, and its polygon offset.
-  struct PolygonFacts {
-    float area;
-    float depth_offset;
-  };
-  PolygonFacts (*measure_polygon)(const Pipeline& pipeline, const Mesh& polygon);
+  void (*measure_triangles)(const Pipeline& pipeline, const Mesh& mesh, uint32_t first, std::span<TriangleFacts> facts);
 };
 
 const CullFunctions& cull_functions();

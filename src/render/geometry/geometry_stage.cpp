@@ -112,7 +112,7 @@ uint32_t* GeometryStage::assemble_strips(const Assembler& assembler, uint32_t* c
   uint32_t first_vertex = 0;
   for (uint32_t invocation = 0; invocation < invocations_;) {
     const uint32_t emitted = emitted_counts_[invocation];
-    const uint32_t* const pattern = corners;
+    uint32_t* const pattern = corners;
     for (uint32_t start = 0, end = 1; start < emitted; start = end++) {
       while (end < emitted && mark_of(invocation, end) == 0) ++end;
       const uint32_t count = assembler.primitives_in(end - start);
@@ -130,11 +130,8 @@ uint32_t* GeometryStage::assemble_strips(const Assembler& assembler, uint32_t* c
       ++repeats;
     }
     const size_t length = corners - pattern;
-    for (uint32_t done = 1; done < repeats; done *= 2) {
-      const size_t count = std::min(done, repeats - done) * length;
-      index_functions().add({pattern, count}, done * emitted, corners);
-      corners += count;
-    }
+    if (repeats > 1) index_functions().repeat({pattern, repeats * length}, length, emitted);
+    corners = pattern + repeats * length;
     first_vertex += repeats * emitted;
   }
   return corners;

@@ -1,47 +1,18 @@
 #include "render/geometry/geometry_worker.h"
 
 #include <algorithm>
-#include <cmath>
-#include <numeric>
 #include <utility>
 
 #include "base/profile.h"
-#include "kernels/fragment_lanes.h"
 #include "kernels/program_layout.h"
 #include "render/geometry/culling.h"
 #include "render/geometry/indices.h"
+#include "render/geometry/polygon_drawer.h"
+#include "render/geometry/primitive_log.h"
 #include "render/kernel_sets.h"
 #include "render/pipeline.h"
 
 namespace tessera::render {
-namespace {
-
-void log_primitive(const Pipeline& pipeline, const Mesh& mesh, const ClipData& clip_data,
-                   std::span<const uint32_t> vertices, bool is_back_facing, bool continues_strip) {
-  PrimitiveLog& log = *pipeline.log;
-  const kernels::Projection& projection = pipeline.projection;
-  log.entries.push_back({static_cast<uint32_t>(vertices.size()), is_back_facing, !continues_strip});
-  for (const uint32_t vertex : vertices) {
-    const float w = clip_data.position(vertex, 3);
-    for (size_t axis = 0; axis < 2; ++axis) {  // The header's have been snapped.
-      log.words.push_back(clip_data.position(vertex, axis) / w * projection.scale[axis] + projection.offset[axis]);
-    }
-    log.words.push_back(std::clamp(mesh.header(vertex).z, pipeline.min_depth, pipeline.max_depth));
-    log.words.push_back(w);
-    for (const ir::CapturedWord& captured : pipeline.layout->program->feedback.words) {
-      const std::optional<uint32_t> word = pipeline.layout->raster_inputs.word_of(captured.slot);
-      log.words.push_back(word ? mesh.word(vertex, *word) : 0);
-    }
-  }
-}
-
-constexpr auto vertices_in_order = [] {
-  std::array<uint32_t, Clipper::max_vertices> vertices{};
-  std::iota(vertices.begin(), vertices.end(), 0);
-  return vertices;
-}();
-
-}  // namespace
 
 // Not defaulted where it is declared, so that making a worker does not zero its large arrays.
 GeometryWorker::GeometryWorker() = default;
@@ -154,109 +125,64 @@ void GeometryWorker::project_and_draw(const DrawItem& draw, const Mesh& mesh) {
         clip_data_.target_for(pipeline.projection, mesh.records, mesh.vertex_count);
     draw.geometry_kernels->projection().run(&target, mesh.vertex_count);
   }
-  draw_mesh(draw, mesh, clip_data_);
+  draw_mesh(draw, mesh);
   bin_survivors();
 }
 
 const uint32_t* GeometryWorker::make_labels(const Pipeline& pipeline, const Mesh& mesh) {
   uint32_t* const labels = labels_.with_room_for(mesh.primitive_count);
-  for (uint32_t primitive = 0; primitive < mesh.primitive_count; ++primitive) {
+  for (size_t primitive = 0; primitive < mesh.primitive_count; ++primitive) {
     labels[primitive] = mesh.places[primitive].id & pipeline.id_bits;
     if (mesh.kind != ir::PrimitiveKind::line) continue;
-    if (!mesh.places[primitive].continues_strip) stipple_counter_ = 0;
-    labels[primitive] |= take_stipple_phase(pipeline, mesh, mesh.corners + size_t{2} * primitive);
+    if (!mesh.places[primitive].continues_strip) stipple_.restart();
+    labels[primitive] |=
+        stipple_.take_phase(pipeline, mesh, mesh.corners[2 * primitive], mesh.corners[2 * primitive + 1]);
   }
   return labels;
 }
 
-// The label bits that start a line's stipple where the line before left off.
-uint32_t GeometryWorker::take_stipple_phase(const Pipeline& pipeline, const Mesh& mesh, const uint32_t* ends) {
-  if (!pipeline.raster.stipples_lines) return 0;
-  const float width = std::abs(mesh.header(ends[1]).x - mesh.header(ends[0]).x);
-  const float height = std::abs(mesh.header(ends[1]).y - mesh.header(ends[0]).y);
-  const float length =
-      pipeline.draws_lines_as_rectangles ? std::sqrt(width * width + height * height) : std::max(width, height);
-  const uint32_t phase = stipple_counter_ % (16U * pipeline.raster.line_stipple_factor);
-  stipple_counter_ = phase + static_cast<uint32_t>(std::lround(length));
-  return phase << kernels::stipple_phase_shift;
-}
-
-void GeometryWorker::draw_mesh(const DrawItem& draw, Mesh mesh, const ClipData& clip_data) {
+void GeometryWorker::draw_mesh(const DrawItem& draw, Mesh mesh) {
   const Pipeline& pipeline = *draw.pipeline;
-  const std::span codes(clip_data.codes(), mesh.vertex_count);
+  const std::span codes(clip_data_.codes(), mesh.vertex_count);
   const bool is_inside = (index_functions().bits_in_any(codes) & pipeline.clip_planes) == 0;
   if (!is_inside && (index_functions().bits_in_all(codes) & pipeline.clip_planes) != 0) return;
   if (mesh.places) mesh.labels = make_labels(pipeline, mesh);
+  const uint32_t* const codes_to_mind = is_inside ? nullptr : codes.data();
+  if (pipeline.log) return log_mesh(draw, mesh);
+  if (mesh.kind == ir::PrimitiveKind::triangle && !pipeline.fills_polygons) {
+    return draw_polygons(draw, mesh, codes_to_mind);
+  }
+  for (uint32_t next = 0; (next = cull(draw, mesh, codes_to_mind, next)) < mesh.primitive_count; ++next) {
+    if (const std::optional<Mesh> part = clipper_.clip(draw, mesh, clip_data_, next, vertices_))
+      cull(draw, *part, nullptr, 0);
+  }
+}
 
-  // Outlines need vertices of their own, for the triangle's flat varyings and offset. The clipper makes those.
-  const bool all_need_clipper = pipeline.log || (mesh.kind == ir::PrimitiveKind::triangle && !pipeline.fills_polygons);
+void GeometryWorker::draw_polygons(const DrawItem& draw, const Mesh& mesh, const uint32_t* clip_codes) {
+  const auto sink = [&](const Mesh& primitives) { cull(draw, primitives, nullptr, 0); };
+  PolygonDrawer drawer(*draw.pipeline, stipple_, sink);
+  for (uint32_t next = 0; (next = drawer.draw_triangles(mesh, clip_codes, next, vertices_)) < mesh.primitive_count;
+       ++next) {
+    const std::optional<Mesh> part = clipper_.clip(draw, mesh, clip_data_, next, vertices_);
+    if (part) drawer.draw_clipped(*part, clipper_, mesh.places[next].continues_strip);
+  }
+}
+
+// Everything goes through the clipper, which gives each vertex the primitive's flat varyings.
+void GeometryWorker::log_mesh(const DrawItem& draw, const Mesh& mesh) {
+  const auto no_sink = [](const Mesh&) {};
+  PolygonDrawer drawer(*draw.pipeline, stipple_, no_sink);
   for (uint32_t primitive = 0; primitive < mesh.primitive_count; ++primitive) {
-    if (!all_need_clipper) primitive = cull(draw, mesh, is_inside ? nullptr : codes.data(), primitive);
-    if (primitive < mesh.primitive_count) draw_clipped(draw, mesh, clip_data, primitive);
-  }
-}
-
-void GeometryWorker::draw_clipped(const DrawItem& draw, const Mesh& mesh, const ClipData& clip_data,
-                                  uint32_t primitive) {
-  const Pipeline& pipeline = *draw.pipeline;
-  const std::optional<Mesh> clipped = clipper_.clip(draw, mesh, clip_data, primitive, vertices_);
-  if (!clipped) return;
-  if (mesh.kind == ir::PrimitiveKind::triangle && (pipeline.log || !pipeline.fills_polygons)) {
-    draw_polygon(draw, *clipped, mesh.places[primitive].continues_strip);
-  } else if (pipeline.log) {
-    log_primitive(pipeline, *clipped, clipper_.clip_data(), std::span(vertices_in_order).first(clipped->vertex_count),
-                  false, mesh.places[primitive].continues_strip);
-  } else {
-    cull(draw, *clipped, nullptr, 0);
-  }
-  if (pipeline.log) vertices_.rewind(clipped->records);
-}
-
-void GeometryWorker::draw_polygon(const DrawItem& draw, const Mesh& polygon, bool continues_strip) {
-  const Pipeline& pipeline = *draw.pipeline;
-  const RasterState& raster = pipeline.raster;
-  const auto [area, depth_offset] = cull_functions().measure_polygon(pipeline, polygon);
-  const bool is_front = raster.front_is_clockwise ? area < 0 : area > 0;
-  if (is_front ? raster.culls_front : raster.culls_back) return;
-
-  const PolygonMode mode = is_front ? raster.front_mode : raster.back_mode;
-  if (mode != PolygonMode::fill) {
-    if (raster.offsets_polygons[static_cast<size_t>(mode)] && !pipeline.log) {
-      for (uint32_t vertex = 0; vertex < polygon.vertex_count; ++vertex) polygon.header(vertex).z += depth_offset;
+    const std::optional<Mesh> part = clipper_.clip(draw, mesh, clip_data_, primitive, vertices_);
+    if (!part) continue;
+    const bool continues_strip = mesh.places[primitive].continues_strip;
+    if (mesh.kind == ir::PrimitiveKind::triangle) {
+      drawer.draw_clipped(*part, clipper_, continues_strip);
+    } else {
+      log_primitive(*draw.pipeline, *part, clipper_.clip_data(), clipper_.vertices(), false, continues_strip);
     }
-    const ir::PrimitiveKind kind = mode == PolygonMode::line ? ir::PrimitiveKind::line : ir::PrimitiveKind::point;
-    draw_outline(draw, polygon, kind, is_front, continues_strip);
-  } else if (pipeline.log) {
-    log_primitive(pipeline, polygon, clipper_.clip_data(), std::span(vertices_in_order).first(polygon.vertex_count),
-                  !is_front, false);
-  } else {
-    cull(draw, polygon, nullptr, 0);
+    vertices_.rewind(part->records);
   }
-}
-
-void GeometryWorker::draw_outline(const DrawItem& draw, Mesh polygon, ir::PrimitiveKind kind, bool is_front,
-                                  bool continues_strip) {
-  const Pipeline& pipeline = *draw.pipeline;
-  const uint32_t label = polygon.label(0) | (is_front ? 0 : kernels::back_facing_bit);
-  std::array<uint32_t, 2 * Clipper::max_vertices + Scratch<uint32_t>::padding> corners;
-  std::array<uint32_t, Clipper::max_vertices + Scratch<uint32_t>::padding> labels;
-  if (!continues_strip) stipple_counter_ = 0;
-  uint32_t count = 0;
-  for_each_bit(clipper_.outline(), [&](unsigned vertex) {
-    uint32_t* const ends = &corners[size_t{count} * corner_count(kind)];
-    ends[0] = vertex;
-    ends[1] = (vertex + 1) % polygon.vertex_count;
-    if (pipeline.log) {
-      log_primitive(pipeline, polygon, clipper_.clip_data(), {ends, corner_count(kind)}, !is_front,
-                    continues_strip || count > 0);
-    }
-    labels[count++] = label | take_stipple_phase(pipeline, polygon, ends);
-  });
-  polygon.kind = kind;
-  polygon.corners = corners.data();
-  polygon.labels = labels.data();
-  polygon.primitive_count = count;
-  if (!pipeline.log) cull(draw, polygon, nullptr, 0);
 }
 
 // Culls from primitive `first` on. Returns the next primitive that needs clipping, or the mesh's count.

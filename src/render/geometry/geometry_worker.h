@@ -10,6 +10,7 @@
 #include "render/geometry/clipper.h"
 #include "render/geometry/feedback.h"
 #include "render/geometry/geometry_stage.h"
+#include "render/geometry/line_stipple.h"
 #include "render/geometry/primitive_filter.h"
 #include "render/geometry/schedule.h"
 #include "render/geometry/tessellation_stages.h"
@@ -39,11 +40,9 @@ class GeometryWorker {
   const DrawItem& draw_for_viewport(const DrawItem& draw, uint32_t viewport);
   void project_and_draw(const DrawItem& draw, const Mesh& mesh);
   const uint32_t* make_labels(const Pipeline& pipeline, const Mesh& mesh);
-  uint32_t take_stipple_phase(const Pipeline& pipeline, const Mesh& mesh, const uint32_t* ends);
-  void draw_mesh(const DrawItem& draw, Mesh mesh, const ClipData& clip_data);
-  void draw_clipped(const DrawItem& draw, const Mesh& mesh, const ClipData& clip_data, uint32_t primitive);
-  void draw_polygon(const DrawItem& draw, const Mesh& polygon, bool continues_strip);
-  void draw_outline(const DrawItem& draw, Mesh polygon, ir::PrimitiveKind kind, bool is_front, bool continues_strip);
+  void draw_mesh(const DrawItem& draw, Mesh mesh);
+  void draw_polygons(const DrawItem& draw, const Mesh& mesh, const uint32_t* clip_codes);
+  void log_mesh(const DrawItem& draw, const Mesh& mesh);
   uint32_t cull(const DrawItem& draw, const Mesh& mesh, const uint32_t* clip_codes, uint32_t first);
   void bin_survivors();
 
@@ -61,7 +60,7 @@ class GeometryWorker {
   std::array<const DrawItem*, viewport_count> viewport_draws_{};
   std::vector<Capture> captures_;
   Scratch<uint32_t> labels_;
-  uint32_t stipple_counter_ = 0;
+  StippleCounter stipple_;
   uint64_t next_order_ = 0;
   Batch batch_;  // The survivors'.
   Survivors survivors_;

@@ -57,6 +57,13 @@ void count_up(std::span<uint32_t> values, uint32_t first, uint32_t step) {
   }
 }
 
+// Doubling what is there keeps the loops long, however short the pattern.
+void repeat(std::span<uint32_t> values, size_t length, uint32_t step) {
+  for (; length != 0 && length < values.size(); length *= 2, step *= 2) {
+    add(values.first(HWY_MIN(length, values.size() - length)), step, &values[length]);
+  }
+}
+
 template <class Index>
 void widen(const std::byte* HWY_RESTRICT indices, size_t first, uint32_t base, std::span<uint32_t> ids) {
   for (size_t at = 0; at < ids.size(); ++at) ids[at] = index_at<Index>(indices, first + at) + base;
@@ -107,8 +114,8 @@ uint32_t bits_in_all(std::span<const uint32_t> values) {
   return bits;
 }
 
-constexpr IndexFunctions index_table = {find_restart, read_consecutive, read_in_place, range_of,
-                                        add,          count_up,         bits_in_any,   bits_in_all};
+constexpr IndexFunctions index_table = {find_restart, read_consecutive, read_in_place, range_of,   add,
+                                        repeat,       count_up,         bits_in_any,   bits_in_all};
 
 }  // namespace
 }  // namespace tessera::render::HWY_NAMESPACE

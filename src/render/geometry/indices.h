@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <span>
 
@@ -23,6 +24,8 @@ struct IndexFunctions {
   IndexRange (*range_of)(std::span<const uint32_t> values);
   // to[i] = from[i] + amount, wrapping. The two may be the same.
   void (*add)(std::span<const uint32_t> from, uint32_t amount, uint32_t* to);
+  // Fills `values` with copies of its first `length`, each `step` higher than the one before.
+  void (*repeat)(std::span<uint32_t> values, size_t length, uint32_t step);
   // values[i] = first + i * step.
   void (*count_up)(std::span<uint32_t> values, uint32_t first, uint32_t step);
   uint32_t (*bits_in_any)(std::span<const uint32_t> values);

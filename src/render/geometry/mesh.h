@@ -41,7 +41,8 @@ struct Mesh {
   uint32_t primitive_count = 0;
   uint32_t first_label = 0;  // Each further primitive's is one more, unless there are `labels`.
   const uint32_t* labels = nullptr;
-  const PrimitivePlace* places = nullptr;  // Only if what comes next needs them.
+  const uint32_t* provoking_vertices = nullptr;  // Only for the lines and points that stand for polygons.
+  const PrimitivePlace* places = nullptr;        // Only if what comes next needs them.
 
   void allocate_records(Arena& arena) {
     records = arena.allocate(std::max<size_t>(size_t{vertex_count} * stride, 1));

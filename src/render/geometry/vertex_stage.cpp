@@ -105,13 +105,10 @@ void VertexStage::repeat_for_instances(const Chunk& chunk, uint32_t corner_count
   const IndexFunctions& indices = index_functions();
   uint32_t* const instance_ids = instance_ids_.with_room_for(size_t{vertex_count} * chunk.instance_count);
   indices.count_up({instance_ids, vertex_count}, chunk.first_instance, 0);
-  // Doubling what is there keeps the loops long, however few vertices an instance has.
-  for (uint32_t done = 1; done < chunk.instance_count; done *= 2) {
-    const size_t count = std::min(done, chunk.instance_count - done);
-    indices.add({instance_ids, count * vertex_count}, done, instance_ids + done * vertex_count);
-    indices.add({vertex_ids_.data(), count * vertex_count}, 0, vertex_ids_.data() + done * vertex_count);
-    indices.add({corners_.data(), count * corner_count}, done * vertex_count, corners_.data() + done * corner_count);
-  }
+  if (chunk.instance_count == 1) return;
+  indices.repeat({instance_ids, size_t{vertex_count} * chunk.instance_count}, vertex_count, 1);
+  indices.repeat({vertex_ids_.data(), size_t{vertex_count} * chunk.instance_count}, vertex_count, 0);
+  indices.repeat({corners_.data(), size_t{corner_count} * chunk.instance_count}, corner_count, vertex_count);
 }
 
 void VertexStage::run_kernel(const DrawItem& draw, const Mesh& mesh, ClipData& clip_data) {

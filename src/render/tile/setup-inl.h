@@ -134,13 +134,10 @@ class GroupSetup {
     set_band(2, along, {start.x - outwards.x, start.y - outwards.y}, {end.x + outwards.x, end.y + outwards.y});
   }
 
-  // The diamond-exit rule (GL 4.6 core, 14.5.1) lights, in each column that the line crosses, the pixel nearest to it:
-  // a parallelogram. An end inside a pixel's diamond counts as being at its centre. For steep lines, read rows.
+  // The pixels of the diamond-exit rule are those of a parallelogram.
   HWY_INLINE void set_aliased_line_edges(const Points& start, const Points& end, const Points& along) {
-    const Lanes is_steep = hn::Abs(along.y) > hn::Abs(along.x);
+    const auto [is_steep, runs_backwards, first, low, high] = lit_columns(start, end);
     const Points major = {hn::IfThenZeroElse(is_steep, ints(1)), hn::IfThenElseZero(is_steep, ints(1))};
-    const Lanes runs_backwards = hn::IfThenElse(is_steep, along.y, along.x) < ints(0);
-
     const Lanes flips = hn::Xor(is_steep, runs_backwards);
     const Points across = {hn::IfThenElse(flips, along.y, hn::Neg(along.y)),
                            hn::IfThenElse(flips, hn::Neg(along.x), along.x)};
@@ -148,19 +145,6 @@ class GroupSetup {
     const Points sideways = {major.y * half_width, major.x * half_width};
     set_band(0, across, {start.x - sideways.x, start.y - sideways.y}, {start.x + sideways.x, start.y + sideways.y});
 
-    // The start is drawn and the end is not; a band includes its lower side, so a backward line shifts up by one.
-    const auto bound = [&](const Points& point) HWY_ATTR {
-      const Ints centre = ints(kernels::subpixels / 2);
-      const Points offset = {(point.x & ints(kernels::subpixels - 1)) - centre,
-                             (point.y & ints(kernels::subpixels - 1)) - centre};
-      const Lanes in_diamond = hn::Abs(offset.x) + hn::Abs(offset.y) < centre;
-      const Ints at = hn::IfThenElse(is_steep, point.y, point.x);
-      return at - hn::IfThenElseZero(in_diamond, hn::IfThenElse(is_steep, offset.y, offset.x)) +
-             hn::IfThenElseZero(runs_backwards, ints(1));
-    };
-    const Ints low = hn::IfThenElse(runs_backwards, bound(end), bound(start));
-    const Ints high = hn::IfThenElse(runs_backwards, bound(start), bound(end));
-    const Ints first = bound(start) - hn::IfThenElseZero(runs_backwards, ints(1));
     const Floats sign = choose(runs_backwards, floats(-1), floats(1));
     set_stipple_counter({first, first}, to_floats(major.x) * sign, to_floats(major.y) * sign);
     set_band(2, major, {low, low}, {high, high});
