@@ -4,9 +4,9 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 build_packages=(
   ccache clang-19 cmake g++ khronos-api libastcenc-dev libcli11-dev libegl-dev libfmt-dev libgl-dev libglm-dev
-  libglvnd-core-dev libglvnd-dev libgmock-dev libgtest-dev libhwy-dev libopengl-dev libpng-dev libwayland-dev
+  libglvnd-core-dev libglvnd-dev libgmock-dev libgtest-dev libhwy-dev libopengl-dev libpng-dev libstb-dev libwayland-dev
   libwayland-egl-backend-dev libx11-xcb-dev libxcb-shm0-dev libxxhash-dev libzstd-dev lld-19 llvm-19-dev ninja-build
-  python3 spirv-headers spirv-tools wayland-protocols
+  nlohmann-json3-dev python3 spirv-headers spirv-tools wayland-protocols
 )
 
 # Everything here writes to standard error, so that standard output is the command's own.

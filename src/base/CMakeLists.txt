@@ -1,6 +1,7 @@
 tessera_add_layer(base)
 find_package(Threads REQUIRED)
-target_link_libraries(tessera_base PUBLIC Threads::Threads)
+find_package(nlohmann_json REQUIRED)
+target_link_libraries(tessera_base PUBLIC Threads::Threads PRIVATE nlohmann_json::nlohmann_json)
 set_source_files_properties(fmt_library.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON) # It configures fmt for itself.
 
 # Whatever is installed links this, and then needs nothing of its host but glibc.

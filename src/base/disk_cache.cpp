@@ -15,6 +15,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+#include "base/folders.h"
 #include "base/settings.h"
 
 namespace tessera {
@@ -47,12 +48,6 @@ DiskCache::Key checksum_of(const DiskCache::Key& key, std::span<const uint8_t> c
 // The contents may be run as code, so nobody else may have had a hand in them.
 bool is_private_file(const struct stat& status) {
   return S_ISREG(status.st_mode) && status.st_uid == geteuid() && (status.st_mode & (S_IWGRP | S_IWOTH)) == 0;
-}
-
-void make_private_folders(const std::string& path) {
-  if (mkdir(path.c_str(), S_IRWXU) == 0 || errno != ENOENT || path.rfind('/') == std::string::npos) return;
-  make_private_folders(path.substr(0, path.rfind('/')));
-  mkdir(path.c_str(), S_IRWXU);
 }
 
 struct Entry {
@@ -124,7 +119,7 @@ std::optional<std::vector<uint8_t>> DiskCache::load(const Key& key) const {
 
 void DiskCache::store(const Key& key, std::span<const uint8_t> contents) const {
   if (sizeof key + contents.size() > capacity_ / shelf_count) return;
-  make_private_folders(shelf_of(key));
+  make_folders(shelf_of(key), S_IRWXU);
   const std::string path = path_of(key);
   std::string draft = path + ".XXXXXX";
   const OpenFile file(mkostemp(draft.data(), O_CLOEXEC));

@@ -7,6 +7,7 @@
 #include <chrono>
 #include <map>
 #include <mutex>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -14,6 +15,8 @@
 #include "base/enum_array.h"
 #include "base/log.h"
 #include "base/process_mutex.h"
+#include "base/text.h"
+#include "base/trace.h"
 
 namespace tessera::profile {
 namespace {
@@ -38,6 +41,7 @@ struct Totals {
 
   ProcessMutex mutex;
   std::map<std::string, ProgramCost, std::less<>> programs;
+  std::set<std::string> titles;
   // Of the time from the first draw to the end of the last loop.
   uint64_t first_draw = 0;
   uint64_t last_loop = 0;
@@ -82,8 +86,9 @@ void report_programs(const Totals& all) {
   log_message("costliest programs:");
   for (const auto& [time, name] : costliest) {
     if (time == 0) break;
-    log_message(fmt::format("{:12.1f} ms       {} ({:.0f}% on fragments)", milliseconds(time), *name,
-                            100 * ratio(all.programs.at(*name).fragment_nanoseconds, time)));
+    const ProgramCost& cost = all.programs.at(*name);
+    log_message(fmt::format("{:12.1f} ms       {} ({:.0f}% on fragments)", milliseconds(time), cost.title.load(),
+                            100 * ratio(cost.fragment_nanoseconds, time)));
   }
 }
 
@@ -100,7 +105,7 @@ void report_scaling(const Totals& all) {
                           speed_up(1), predicted_cores[1]));
 }
 
-// Set only while the profile is on. A process that never drew reports nothing.
+// Set only with TESSERA_STATS. A process that never drew reports nothing.
 std::atomic<bool> has_drawn{false};
 
 [[gnu::destructor]] void report() {
@@ -121,11 +126,25 @@ uint64_t now() {
 ProgramCost* cost_of_program(std::string_view name) {
   if (!is_on()) return nullptr;
   const std::lock_guard lock(totals().mutex);
-  return &totals().programs[std::string(name)];
+  const auto [entry, is_new] = totals().programs.try_emplace(std::string(name));
+  if (is_new) entry->second.title = entry->first.c_str();
+  return &entry->second;
+}
+
+void label_program(std::string_view name, std::string_view label) {
+  ProgramCost* cost = cost_of_program(name);
+  if (!cost) return;
+  std::string title = label.empty() ? std::string(name) : fmt::format("{} {}", name, in_quotes(label));
+  const std::lock_guard lock(totals().mutex);
+  cost->title = totals().titles.insert(std::move(title)).first->c_str();
+}
+
+const char* running_program() {
+  return innermost_timer && innermost_timer->program_ ? innermost_timer->program_->title.load() : nullptr;
 }
 
 void add(Tally tally, uint64_t amount) {
-  if (!is_on()) return;
+  if (!settings().stats) return;
   totals().tallies[tally] += amount;
   if (tally != Tally::draws || has_drawn.exchange(true)) return;
   const std::lock_guard lock(totals().mutex);
@@ -155,7 +174,10 @@ void Timer::stop() {
   if (outer_) outer_->inner_nanoseconds_ += elapsed;
   const uint64_t own = elapsed - inner_nanoseconds_;
   totals().stages[stage_] += own;
-  if (program_) (stage_ == Stage::shading ? program_->fragment_nanoseconds : program_->vertex_nanoseconds) += own;
+  trace::Span::charge(stage_names[stage_], own);
+  if (!program_) return;
+  (stage_ == Stage::shading ? program_->fragment_nanoseconds : program_->vertex_nanoseconds) += own;
+  trace::Span::charge(program_->title, own);
 }
 
 }  // namespace tessera::profile

@@ -6,8 +6,8 @@
 
 #include "base/settings.h"
 
-// Where the time goes. With TESSERA_STATS=1 this is collected, and printed as the process ends; otherwise it costs a
-// branch.
+// Where the time goes. With TESSERA_STATS=1 this is printed as the process ends, and a trace has it in its spans.
+// Otherwise it costs a branch.
 namespace tessera::profile {
 
 enum class Stage : uint8_t {
@@ -26,15 +26,19 @@ enum class Stage : uint8_t {
 enum class Tally : uint8_t { passes, draws, primitives, binned_primitives, shaded_pixels, shaded_lanes, count };
 
 struct ProgramCost {
+  std::atomic<const char*> title{""};  // The name, and the label if there is one. The text lasts.
   std::atomic<uint64_t> vertex_nanoseconds{0};
   std::atomic<uint64_t> fragment_nanoseconds{0};
 };
 
-inline bool is_on() { return settings().stats; }
+inline bool is_on() { return settings().times_stages; }
 uint64_t now();
 
 // Programs with the same name share one. Null unless the profile is on.
 ProgramCost* cost_of_program(std::string_view name);
+void label_program(std::string_view name, std::string_view label);
+// The title of the program that this thread is running, or null.
+const char* running_program();
 
 void add(Tally tally, uint64_t amount);
 
@@ -51,6 +55,8 @@ class Timer {
   Timer& operator=(const Timer&) = delete;
 
  private:
+  friend const char* running_program();
+
   void start();
   void stop();
 

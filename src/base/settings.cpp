@@ -3,56 +3,28 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
-#include <charconv>
 #include <cstdlib>
 #include <cstring>
 #include <optional>
-#include <span>
 #include <string>
 #include <utility>
 
-#include "base/log.h"
 #include "base/usable_cores.h"
+#include "base/variables.h"
 
 namespace tessera {
 namespace {
 
-constexpr std::array<std::string_view, 3> isa_names = {"baseline", "avx2", "avx512"};
-constexpr std::array<std::string_view, 3> executor_names = {"tiered", "interpreter", "jit"};
-constexpr std::array<std::string_view, 2> switch_names = {"0", "1"};
-
-std::string_view read_variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value ? value : "";
+template <class Value>
+Value read(Setting variable, Value otherwise) {
+  const std::optional<uint32_t> number = read_number(variable);
+  return number ? static_cast<Value>(*number) : otherwise;
 }
 
-template <class Choice>
-std::optional<Choice> read_choice(const char* name, std::span<const std::string_view> choices) {
-  const std::string_view value = read_variable(name);
-  if (value.empty()) return std::nullopt;
-  const auto found = std::ranges::find(choices, value);
-  if (found != choices.end()) return static_cast<Choice>(found - choices.begin());
-  std::string list;
-  for (const std::string_view choice : choices) list += fmt::format("{}{}", list.empty() ? "" : ", ", choice);
-  log_message(fmt::format("ignoring {}={}: the choices are {}", name, value, list));
-  return std::nullopt;
-}
-
-std::optional<uint32_t> read_count(const char* name, uint32_t most, uint32_t least = 1) {
-  const std::string_view value = read_variable(name);
-  if (value.empty()) return std::nullopt;
-  uint32_t count = 0;
-  const auto [end, error] = std::from_chars(value.data(), value.data() + value.size(), count);
-  if (error == std::errc{} && end == value.data() + value.size() && count >= least && count <= most) return count;
-  log_message(fmt::format("ignoring {}={}: it must be a whole number from {} to {}", name, value, least, most));
-  return std::nullopt;
-}
-
-// A lasting copy, or null.
-const char* read_text(const char* name) {
-  const std::string_view value = read_variable(name);
-  return value.empty() ? nullptr : strdup(value.data());
+// Null if there is none.
+const char* lasting_path(Setting variable) {
+  const std::optional<std::string> path = read_path(variable);
+  return path ? strdup(path->c_str()) : nullptr;
 }
 
 // Relative paths do not count (XDG Base Directory Specification), and a set-user-ID program has no cache.
@@ -63,6 +35,28 @@ const char* find_cache_folder() {
   }
   return nullptr;
 }
+
+Settings read_settings() {
+  warn_of_bad_variables();
+  Settings values = {
+      .executor = read(Setting::executor, Executor::tiered),
+      .isa = std::min(best_isa(), read(Setting::isa, Isa::avx512)),
+      .threads = read(Setting::threads, std::min(usable_cores(), max_threads)),
+      .shader_timeout = read(Setting::shader_timeout, Settings{}.shader_timeout),
+      .trace_file = lasting_path(Setting::trace),
+      .capture_folder = lasting_path(Setting::capture),
+      .debug = read(Setting::debug, false),
+      .stats = read(Setting::stats, false),
+      .perf_map = read(Setting::perf_map, false),
+      .dump_kernels = lasting_path(Setting::dump_kernels),
+      .cache_folder = find_cache_folder(),
+      .cache_megabytes = read(Setting::cache_size, Settings{}.cache_megabytes),
+  };
+  values.times_stages = values.stats || values.trace_file || values.debug;
+  return values;
+}
+
+}  // namespace
 
 Isa best_isa() {
 #ifdef __x86_64__
@@ -78,25 +72,11 @@ Isa best_isa() {
 #endif
 }
 
-Settings read_settings() {
-  return {
-      .executor = read_choice<Executor>("TESSERA_EXECUTOR", executor_names).value_or(Executor::tiered),
-      .isa = std::min(best_isa(), read_choice<Isa>("TESSERA_ISA", isa_names).value_or(Isa::avx512)),
-      .threads = read_count("TESSERA_THREADS", max_threads).value_or(std::min(usable_cores(), max_threads)),
-      .shader_timeout = read_count("TESSERA_SHADER_TIMEOUT", 1'000'000).value_or(Settings{}.shader_timeout),
-      .debug = read_choice<bool>("TESSERA_DEBUG", switch_names).value_or(false),
-      .stats = read_choice<bool>("TESSERA_STATS", switch_names).value_or(false),
-      .perf_map = read_choice<bool>("TESSERA_PERF_MAP", switch_names).value_or(false),
-      .dump_kernels = read_text("TESSERA_DUMP_KERNELS"),
-      .cache_folder = find_cache_folder(),
-      .cache_megabytes = read_count("TESSERA_CACHE_SIZE", 1 << 20, 0).value_or(Settings{}.cache_megabytes),
-  };
+std::string_view isa_name(Isa isa) { return variables[Setting::isa].choices[static_cast<size_t>(isa)]; }
+
+std::string_view executor_name(Executor executor) {
+  return variables[Setting::executor].choices[static_cast<size_t>(executor)];
 }
-
-}  // namespace
-
-std::string_view isa_name(Isa isa) { return isa_names[static_cast<size_t>(isa)]; }
-std::string_view executor_name(Executor executor) { return executor_names[static_cast<size_t>(executor)]; }
 
 const Settings& settings() {
   static const Settings values = read_settings();

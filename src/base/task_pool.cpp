@@ -18,6 +18,7 @@
 #include "base/process_mutex.h"
 #include "base/profile.h"
 #include "base/settings.h"
+#include "base/trace.h"
 
 namespace tessera {
 namespace {
@@ -68,12 +69,17 @@ class Loop {
     while (is_taken_[slot].exchange(true)) slot = (slot + 1) % settings().threads;
     const FloatEnvironment environment;
     try {
-      const bool is_timed = profile::is_on();
+      const bool is_timed = settings().stats;
       while (!failed_.load(std::memory_order_relaxed) && (is_timed ? run_timed_task(slot) : run_task_(slot))) continue;
     } catch (...) {
       if (!failed_.exchange(true)) failure_ = std::current_exception();
     }
     is_drained_ = true;
+  }
+
+  void help() noexcept {
+    const trace::Span part(span_);
+    work();
   }
 
   void rethrow_failure() const {
@@ -96,6 +102,7 @@ class Loop {
   }
 
   const FunctionRef<bool(uint32_t)> run_task_;
+  const trace::Span* const span_ = trace::is_on() ? trace::Span::innermost() : nullptr;
   std::atomic<uint32_t> members_{0};
   std::array<std::atomic<bool>, max_threads> is_taken_{};
   std::atomic<bool> is_drained_{false};
@@ -194,7 +201,7 @@ class Pool {
       if (!loop->has_work()) continue;
       ++loop->helpers;
       lock.unlock();
-      loop->work();
+      loop->help();
       if (--loop->helpers == 0) announce();
       return true;
     }
@@ -247,7 +254,7 @@ class Pool {
 }  // namespace
 
 void parallel_tasks(FunctionRef<bool(uint32_t)> run_task, bool spread) {
-  const uint64_t start = profile::is_on() ? profile::now() : 0;
+  const uint64_t start = settings().stats ? profile::now() : 0;
   Loop loop(run_task);
   if (spread && settings().threads > 1) {
     Pool::instance().share(loop);

@@ -49,10 +49,13 @@ std::optional<uint32_t> cpu_quota(const std::string& root) {
   return least;
 }
 
-uint32_t usable_cores() {
+uint32_t allowed_cores() {
   std::array<cpu_set_t, 8> cores;  // One is too small for the largest machines.
-  if (sched_getaffinity(0, sizeof cores, cores.data()) != 0) return 1;
-  const uint32_t count = CPU_COUNT_S(sizeof cores, cores.data());
+  return sched_getaffinity(0, sizeof cores, cores.data()) == 0 ? CPU_COUNT_S(sizeof cores, cores.data()) : 1;
+}
+
+uint32_t usable_cores() {
+  const uint32_t count = allowed_cores();
   return count == 1 ? 1 : std::min(count, cpu_quota().value_or(count));
 }
 

@@ -10,6 +10,7 @@
 
 #include "base/blocked_signals.h"
 #include "base/log.h"
+#include "base/trace.h"
 
 namespace tessera::exec {
 namespace {
@@ -91,6 +92,7 @@ Ref<CompileJob> CompileQueue::take_hottest() {
 }
 
 void CompileQueue::compile(CompileJob& job) {
+  const trace::Span span("compile", job.name);
   try {
     // Another thread may still be loading it, or another process may have compiled it since.
     if (const std::optional<ir::CompileResult> cached = cache_ ? cache_->load(job.request) : std::nullopt) {

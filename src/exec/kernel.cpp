@@ -9,6 +9,9 @@
 
 #include "base/file.h"
 #include "base/log.h"
+#include "base/problems.h"
+#include "base/profile.h"
+#include "base/trace.h"
 #include "exec/compile_queue.h"
 #include "exec/interpreter.h"
 #include "exec/phase_runner.h"
@@ -73,11 +76,13 @@ struct Kernel::Tiers {
   CompileQueue& request_compile();
   void compile_or_abort();
   void interpret(const void* arguments, uint32_t count);
+  void report_if_left_behind();
 
   Interpreter interpreter;
   Ref<CompileJob> job = make_ref<CompileJob>();
   Nanoseconds hot_after;
   std::atomic<CompileQueue*> queue{nullptr};  // The one that has the job. After a fork, it is not the shared one.
+  std::atomic<bool> has_reported{false};
   std::atomic<bool> has_asked_cache{false};
   std::unique_ptr<const MachineCode> cached_code;  // Belongs to the thread that asks, until it is ready.
   std::atomic<const MachineCode*> ready_cached_code{nullptr};
@@ -95,6 +100,7 @@ Kernel::Tiers::Tiers(std::string_view name, const ir::Function& function)
 // Only the first call looks.
 bool Kernel::Tiers::load_from_cache() {
   if (has_asked_cache.load(std::memory_order_relaxed) || has_asked_cache.exchange(true)) return false;
+  const trace::Span span("look in the cache for", job->name);
   try {
     const std::optional<ir::CompileResult> compiled = CodeCache::shared().load(job->request);
     if (compiled) cached_code = std::make_unique<MachineCode>(*compiled, job->name);
@@ -125,14 +131,25 @@ void Kernel::Tiers::interpret(const void* arguments, uint32_t count) {
   std::byte* const scratch = thread_memory(ThreadMemory::scratch, interpreter.scratch_size());
   const auto start = std::chrono::steady_clock::now();
   interpreter.run(arguments, count, scratch);
-  if (settings().executor != Executor::tiered || job->is_finished.load(std::memory_order_relaxed)) return;
+  if (settings().executor != Executor::tiered) return;
+  if (job->is_finished.load(std::memory_order_acquire)) return report_if_left_behind();
   const Nanoseconds spent = std::chrono::nanoseconds(std::chrono::steady_clock::now() - start).count();
   const Nanoseconds total = job->interpreted_nanoseconds.fetch_add(spent, std::memory_order_relaxed) + spent;
   if (total >= time_until_warm && load_from_cache()) return;
   if (has_process_earned_compiler(spent) && total >= hot_after && !machine_code()) request_compile();
 }
 
+void Kernel::Tiers::report_if_left_behind() {
+  if (!reports_problems() || job->code || has_reported.exchange(true)) return;
+  const char* program = profile::running_program();
+  const char* declined = "it is too large to compile, or needs instructions that this CPU lacks";
+  const std::string cause = job->failure.empty() ? declined : job->failure;
+  report_problem(cause, fmt::format("slow path: the kernel {}{}{} is hot, but stays in the interpreter: {}", job->name,
+                                    program ? " of " : "", program ? program : "", cause));
+}
+
 Kernel::Kernel(std::string_view name, ir::Function function) {
+  const trace::Span span("optimise", name);
   ir::optimise(function);
   if (ir::has_barriers(function)) {
     phases_ = std::make_unique<PhaseRunner>(name, function);

@@ -4,10 +4,10 @@
 #include <string>
 #include <utility>
 
-#include "base/log.h"
-#include "base/settings.h"
+#include "base/problems.h"
 #include "gl/buffer/buffer_state.h"
 #include "gl/debug/debug_state.h"
+#include "gl/debug/report.h"
 #include "gl/draw/patch_state.h"
 #include "gl/feedback/feedback_state.h"
 #include "gl/framebuffer/framebuffer_state.h"
@@ -68,6 +68,7 @@ Context::Context(const ContextConfig& config, Context* share)
   create<TextureState>(chapters_, config.api);
   create<FramebufferState>(chapters_, config.api);
   create<PixelState>(chapters_);
+  report_slow_settings();
   if (!has_fixed_function()) return;
   create<TransformState>(chapters_);
   create<LightingState>(chapters_);
@@ -106,11 +107,11 @@ void Context::set_drawables(Drawable* draw, Drawable* read) {
 void Context::raise_formatted(GLenum error, fmt::string_view sentence, fmt::format_args arguments) {
   if (error_ == GL_NO_ERROR && (!config_.no_error || error == GL_OUT_OF_MEMORY)) error_ = error;
   DebugState& debug = state<DebugState>();
-  if (!debug.output && !settings().debug) return;
+  if (!debug.output && !reports_problems()) return;
   try {
     const std::string message =
         fmt::format("{}: {} ({})", command_, fmt::vformat(sentence, arguments), EnumName{error});
-    if (settings().debug) log_message(message);
+    report_error(*this, {sentence.data(), sentence.size()}, message);
     debug.send({GL_DEBUG_SOURCE_API, GL_DEBUG_TYPE_ERROR, error, GL_DEBUG_SEVERITY_HIGH}, message);
   } catch (const std::bad_alloc&) {
     // The error itself is recorded; only its message is lost.

@@ -103,6 +103,7 @@ class Context {
   }
   GLenum take_error() { return std::exchange(error_, GL_NO_ERROR); }
   void begin_command(const char* name) { command_ = name; }
+  const char* const& command() const { return command_; }
   CommandMode& mode() { return mode_; }
 
  private:

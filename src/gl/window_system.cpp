@@ -1,5 +1,6 @@
 #include "gl/window_system.h"
 
+#include "base/problems.h"
 #include "gl/context.h"
 #include "gl/dispatch/entry.h"
 #include "gl/framebuffer/surface_events.h"
@@ -18,6 +19,7 @@ void make_current(Context* context, Drawable* draw, Drawable* read) {
     if (previous->config().flush_on_release) flush(*previous);
   }
   set_current_context(context);
+  follow_gl_calls(context ? &context->command() : nullptr);
   if (context) context->set_drawables(draw, read);
   // A surface that the program destroys must let go of its window at once, whichever context drew into it last.
   if (previous && previous != context) previous->set_drawables(nullptr, nullptr);

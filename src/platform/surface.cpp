@@ -6,8 +6,10 @@
 #include <vector>
 
 #include "base/check.h"
+#include "base/trace.h"
 #include "gl/window_system.h"
 #include "render/device.h"
+#include "render/frame_capture.h"
 #include "render/image.h"
 #include "render/recorder.h"
 #include "render/transfer.h"
@@ -109,6 +111,7 @@ void Surface::flushed(gl::Context& context, bool draws_to_front) {
     render::Recorder& recorder = gl::recorder_of(context);
     const render::Serial drawn = last_write(recorder, *images_.front);
     if (std::exchange(front_shown_at_, drawn) == drawn) return;
+    if (render::captures_frames()) render::capture_frame(recorder, *images_.front, /*keeps_alpha=*/false);
     show(recorder, *presenter_, *images_.front, {});
   }
   follow_window(&context);
@@ -135,11 +138,13 @@ bool Surface::follow_window(gl::Context* context) {
 }
 
 bool Surface::swap(gl::Context* context, std::span<const Area> damage) {
+  const trace::Span span("swap buffers");
   if (context) gl::flush(*context);
   if (buffering_ == Buffering::front_only) return true;
   {
     const std::lock_guard lock(mutex_);
     const Commands commands(context);
+    if (render::captures_frames()) render::capture_frame(commands.recorder, *images_.back, /*keeps_alpha=*/false);
     if (presenter_) {
       // The workers are drawing the frame while the server answers.
       const std::optional<Size> size = presenter_->size();

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/arithmetic.h"
+#include "base/problems.h"
 #include "base/process_mutex.h"
 #include "format/block_codec.h"
 #include "render/transfer/texel_copy.h"
@@ -110,6 +111,11 @@ void DecodedTexels::note_change(const ImageBox& box) {
 }
 
 void DecodedTexels::encode(const ImageBox& box) {
+  if (reports_problems()) {
+    report_problem(
+        "slow path: a compressed texture is given plain pixels, which have to be compressed; "
+        "give it blocks, or a plain format");
+  }
   for_each_block_row(box, encode_blocks);
   note_change(box);
 }

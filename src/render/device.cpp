@@ -5,7 +5,9 @@
 
 #include "base/float_environment.h"
 #include "base/log.h"
+#include "base/problems.h"
 #include "base/settings.h"
+#include "base/trace.h"
 #include "render/command.h"
 
 namespace tessera::render {
@@ -16,6 +18,10 @@ constexpr size_t cost_worth_a_worker = 50'000;
 // Past either of these the recording thread waits, so that it cannot run ahead without bound.
 constexpr size_t max_queued_bytes = size_t{32} << 20;
 constexpr size_t max_queued_commands = 32;
+
+trace::Span span_of_wait() {
+  return trace::Span("wait in", trace::is_on() && running_call() ? running_call() : "the driver");
+}
 
 }  // namespace
 
@@ -75,6 +81,8 @@ bool Device::poll(Serial serial) {
 }
 
 void Device::wait(Serial serial) {
+  if (is_done(serial)) return;
+  const trace::Span span = span_of_wait();
   while (!is_done(serial)) {
     if (!try_to_run(serial)) help_until([&] { return is_done(serial) || !running_; });
   }
@@ -82,6 +90,7 @@ void Device::wait(Serial serial) {
 
 bool Device::wait_for(Serial serial, uint64_t nanoseconds) {
   if (poll(serial)) return true;
+  const trace::Span span = span_of_wait();
   constexpr uint64_t century = 100ULL * 365 * 24 * 3600 * 1'000'000'000;
   help_until([&] { return is_done(serial); },
              Deadline::clock::now() + std::chrono::nanoseconds(std::min(nanoseconds, century)));

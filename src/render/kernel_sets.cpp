@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/arithmetic.h"
+#include "base/trace.h"
 #include "ir/function.h"
 #include "kernels/tessellation_kernels.h"
 #include "render/compute.h"
@@ -38,6 +39,7 @@ class SetKey {
 }  // namespace
 
 const exec::Kernel& LazyKernel::make_once(FunctionRef<Ref<exec::Kernel>()> make) const {
+  const trace::Span span("build kernel");
   const profile::Timer timer(profile::Stage::building);
   const std::lock_guard lock(mutex_);
   if (!kernel_) kernel_ = make();

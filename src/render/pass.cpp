@@ -6,6 +6,7 @@
 
 #include "base/profile.h"
 #include "base/settings.h"
+#include "base/trace.h"
 
 #include "base/task_pool.h"
 #include "render/compute.h"
@@ -60,6 +61,7 @@ class Workers {
 using GeometryWorkers = Workers<GeometryWorker>;
 
 GeometryWorkers run_geometry(GeometrySchedule& schedule, const TileGrid& grid) {
+  const trace::Span span("geometry");
   GeometryWorkers workers;
   std::atomic<size_t> bytes_used = 0;
   const auto worker_at = [&](uint32_t slot) -> GeometryWorker& {
@@ -103,6 +105,7 @@ std::vector<uint32_t> tiles_used_in(std::span<const Bins* const> bins, uint32_t 
 }
 
 void draw_tiles(const GeometryWorkers& geometry, const TileTargets& targets, bool spread) {
+  const trace::Span span("tiles");
   std::vector<const Bins*> bins;
   geometry.for_each([&](const GeometryWorker& worker) { bins.push_back(&worker.bins()); });
   const std::vector<uint32_t> tiles = tiles_used_in(bins, targets.grid.count());
@@ -112,9 +115,19 @@ void draw_tiles(const GeometryWorkers& geometry, const TileTargets& targets, boo
   workers.give_back();
 }
 
+void describe(const trace::Span& span, const RenderPass& pass) {
+  span.note("framebuffer", pass.framebuffer_name);
+  span.note("width", pass.framebuffer.width);
+  span.note("height", pass.framebuffer.height);
+  span.note("samples", pass.framebuffer.samples);
+  span.note("draws", std::ranges::count_if(pass.items, [](const PassItem& item) { return item.draw != nullptr; }));
+}
+
 }  // namespace
 
 void RenderPass::execute() {
+  const trace::Span span(dispatch ? "dispatch" : "pass", groups);
+  if (trace::is_on() && !dispatch) describe(span, *this);
   profile::add(profile::Tally::passes, 1);
   std::vector<DecodedUse> decoded;
   for (Image* image : sampled_images) {

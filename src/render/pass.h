@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "base/arena.h"
@@ -24,6 +25,8 @@ class RenderPass final : public Command {
   std::vector<Ref<const RefCounted>> kept_alive;  // And what that points to, resources aside.
   std::vector<Image*> sampled_images;
   std::vector<Image*> stored_images;
+  std::string groups;  // These two are the program's names, for the trace.
+  std::string framebuffer_name;
 };
 
 }  // namespace tessera::render

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 
+#include "base/problems.h"
 #include "kernels/program_layout.h"
 
 namespace tessera::render {
@@ -185,6 +186,9 @@ void Pipeline::derive_shading(const Framebuffer& framebuffer) {
   }
   const bool asks_for_samples = interface.per_sample || raster.min_sample_shading * static_cast<float>(samples) > 1;
   shades_samples = (is_multisampled && asks_for_samples) || (samples > 1 && fetched != 0);
+  if (shades_samples && reports_problems()) {
+    report_slow_call("runs its fragment shader for every sample, because of sample shading or a framebuffer fetch");
+  }
   const bool shades_pixels_of_samples = is_multisampled && !shades_samples;
   has_centroids = shades_pixels_of_samples && (layout->has_centroid_varyings || shader.interpolates_at_centroid);
   shader_reads_coverage = shader.reads(ir::SystemValue::sample_mask_in);

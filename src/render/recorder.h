@@ -86,6 +86,10 @@ class Recorder {
   void set_primitive_log(Ref<PrimitiveLog> log);                     // Null for none.
   void set_query(Counter counter, Ref<Query> query);                 // Draws add to it. Null for none.
 
+  // For the trace: what the program calls its framebuffer, and the debug groups that later work belongs to.
+  void name_framebuffer(std::string_view name);
+  void name_groups(std::string_view names);
+
   // Whether the program that is set would notice if several draws were merged into one.
   bool program_reads_primitive_ids() const;
 

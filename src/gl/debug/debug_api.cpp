@@ -4,8 +4,11 @@
 #include <optional>
 #include <utility>
 
+#include "base/profile.h"
+#include "base/trace.h"
 #include "gl/checks.h"
 #include "gl/debug/debug_state.h"
+#include "gl/debug/report.h"
 #include "gl/name_table.h"
 #include "gl/sync/sync.h"
 #include "render/device.h"
@@ -94,8 +97,11 @@ Labelled find_labelled(Context& context, const void* sync) {
 
 void write_label(Context& context, const Labelled& labelled, GLsizei length, const GLchar* label) {
   if (!labelled.object) return;
-  if (const auto text = checked_text(context, length, label, max_label_length)) {
-    labelled.table->set_label(*labelled.object, *text);
+  const std::optional<std::string_view> text = checked_text(context, length, label, max_label_length);
+  if (!text) return;
+  labelled.table->set_label(*labelled.object, *text);
+  if (profile::is_on() && labelled.object->identifier() == GL_PROGRAM) {
+    profile::label_program(describe("program", *labelled.object, ""), *text);
   }
 }
 
@@ -157,6 +163,7 @@ void debug_message_insert(Context& context, GLenum source, GLenum type, GLuint i
   if (!check_external_source(context, source) || !check_type(context, type) || !check_severity(context, severity))
     return;
   if (const auto message = checked_text(context, length, text, max_debug_message_length)) {
+    trace::mark("message", *message);
     context.state<DebugState>().send({source, type, id, severity}, *message);
   }
 }
@@ -195,6 +202,7 @@ void push_debug_group(Context& context, GLenum source, GLuint id, GLsizei length
   }
   const DebugMessageKind kind = {source, GL_DEBUG_TYPE_PUSH_GROUP, id, GL_DEBUG_SEVERITY_NOTIFICATION};
   debug.groups.push_back({{kind, std::string(*message)}, debug.groups.back().filter});
+  trace_group(context, *message, /*is_pushed=*/true);
   debug.send(kind, *message);
 }
 
@@ -203,6 +211,7 @@ void pop_debug_group(Context& context) {
   if (debug.groups.size() == 1) return context.raise(GL_STACK_UNDERFLOW, "no group has been pushed");
   DebugMessage message = std::move(debug.groups.back().message);
   debug.groups.pop_back();
+  trace_group(context, message.text, /*is_pushed=*/false);
   message.kind.type = GL_DEBUG_TYPE_POP_GROUP;
   debug.send(message.kind, message.text);
 }

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "gl/checks.h"
+#include "gl/debug/report.h"
 #include "gl/framebuffer/framebuffer.h"
 #include "gl/framebuffer/implicit_samples.h"
 #include "gl/framebuffer/surface_events.h"
@@ -68,6 +69,7 @@ bool flush_framebuffer_state(Context& context) {
 
   const render::Framebuffer target = framebuffer.target(status, context.state<FragmentState>().framebuffer_srgb);
   context.recorder().set_framebuffer(target);
+  trace_framebuffer(context, framebuffer);
   state.flushed_samples = target.samples;
   return true;
 }

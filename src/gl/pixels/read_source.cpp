@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "gl/context.h"
+#include "gl/debug/report.h"
 #include "gl/framebuffer/framebuffer.h"
 #include "gl/framebuffer/framebuffer_state.h"
 #include "gl/framebuffer/implicit_samples.h"
@@ -106,6 +107,7 @@ void ReadSource::read(Context& context, const Box& area, const ClientPixels& to)
     const StoredImage& image = images_[static_cast<size_t>(aspect)];
     const Box inside = clip(area, image);
     if (inside.size.is_empty()) continue;
+    note_read_back(context, image, aspect, inside, to);
     ClientPixels clipped = to;
     clipped.skip(inside.x - area.x, inside.y - area.y);
     const bool clamps = aspect == Aspect::color &&

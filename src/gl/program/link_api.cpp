@@ -7,7 +7,10 @@
 #include <vector>
 
 #include "base/installation.h"
+#include "base/profile.h"
+#include "base/trace.h"
 #include "gl/checks.h"
+#include "gl/debug/report.h"
 #include "gl/feedback/feedback_state.h"
 #include "gl/program/program.h"
 #include "gl/program/program_api.h"
@@ -28,6 +31,8 @@ Ref<Program> checked_linkable_program(Context& context, GLuint name) {
 // Links the modules unless the log already has an error, and makes the outcome the program's.
 void install(Context& context, Program& program, shader::ProgramRecipe recipe, const shader::Modules& modules,
              shader::LinkLog& log) {
+  const std::string name = describe("program", program, "");
+  const trace::Span span("link", name);
   recipe.options.compatibility = context.is_compatibility_profile();
   recipe.options.is_es = context.is_es();
   std::unique_ptr<const shader::LinkedProgram> linked = log.failed() ? nullptr : link(modules, recipe.options, log);
@@ -38,7 +43,8 @@ void install(Context& context, Program& program, shader::ProgramRecipe recipe, c
   program.was_linked_for_binary = program.asks_for_binary;
   program.installed = program.executable;
   program.recipe = std::move(recipe);
-  program.executable->set_name(fmt::format("program {}", program.name()));
+  program.executable->set_name(name);
+  if (profile::is_on()) profile::label_program(name, context.names(NameSpace::program).label(program));
   context.state<ProgramState>().note_link(context, program);
 }
 

@@ -1,9 +1,13 @@
 #include "gl/program/program.h"
 
-#include "base/log.h"
-#include "base/settings.h"
+#include <algorithm>
+
+#include "base/problems.h"
+#include "base/trace.h"
 #include "gl/checks.h"
 #include "gl/debug/debug_state.h"
+#include "gl/debug/report.h"
+#include "gl/debug/source_excerpt.h"
 #include "gl/names.h"
 #include "gl/program/program_state.h"
 #include "gl/program/shared_strings.h"
@@ -26,6 +30,23 @@ Ref<T> checked_kind(Context& context, GLuint name, GLenum identifier) {
 shader::glsl::Profile profile_of(const Context& context) {
   using shader::glsl::Profile;
   return context.is_es() ? Profile::es : context.is_compatibility_profile() ? Profile::compatibility : Profile::core;
+}
+
+// Only GLSL has lines. A link log does not tell the shaders of one stage apart.
+std::string offending_lines(const ShaderOrProgram& object) {
+  const auto is_glsl = [](const Shader& shader) { return shader.compiled && shader.spirv.empty(); };
+  if (object.identifier() == GL_SHADER) {
+    const auto& shader = static_cast<const Shader&>(object);
+    return is_glsl(shader) ? excerpt_for_compile_log(*shader.compiled, object.info_log) : "";
+  }
+  std::string lines;
+  const std::vector<AttachedShader>& attached = static_cast<const Program&>(object).attached;
+  const auto stage_of = [](const AttachedShader& each) { return each.shader->stage; };
+  for (const AttachedShader& each : attached) {
+    if (!is_glsl(*each.shader) || std::ranges::count(attached, stage_of(each), stage_of) != 1) continue;
+    lines += excerpt_for_link_log(*each.shader->compiled, object.info_log);
+  }
+  return lines;
 }
 
 }  // namespace
@@ -75,6 +96,8 @@ void compile_source(Context& context, Shader& shader, std::vector<std::string> s
     shader.info_log = "error: the shader has no source\n";
     return report_failure(context, shader);
   }
+  const trace::Span span("compile", shader::stage_name(shader.stage));
+  span.note("shader", shader.name());
   const Ref<shader::ShaderCode> code = make_ref<shader::ShaderCode>();
   code->stage = shader.stage;
   code->profile = profile_of(context);
@@ -91,10 +114,11 @@ void compile_source(Context& context, Shader& shader, std::vector<std::string> s
 }
 
 void report_failure(Context& context, const ShaderOrProgram& object) {
-  std::string message = fmt::format("{} {} failed to {}:\n{}", noun(object.identifier()), object.name(),
-                                    object.identifier() == GL_SHADER ? "compile" : "link", object.info_log);
+  const bool is_shader = object.identifier() == GL_SHADER;
+  const std::string name = describe(noun(object.identifier()), object, context.names(NameSpace::program).label(object));
+  std::string message = fmt::format("{} failed to {}:\n{}", name, is_shader ? "compile" : "link", object.info_log);
   if (message.ends_with('\n')) message.pop_back();
-  if (settings().debug) log_message(message);
+  if (reports_problems()) report_problem(object.info_log, message + offending_lines(object));
   context.state<DebugState>().send(
       {GL_DEBUG_SOURCE_SHADER_COMPILER, GL_DEBUG_TYPE_ERROR, object.identifier(), GL_DEBUG_SEVERITY_HIGH}, message);
 }

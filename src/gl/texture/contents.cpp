@@ -2,6 +2,7 @@
 #include <optional>
 #include <utility>
 
+#include "gl/debug/report.h"
 #include "gl/names.h"
 #include "gl/pixels/client_pixels.h"
 #include "gl/pixels/image_checks.h"
@@ -155,6 +156,7 @@ void get_tex_image(Context& context, const TextureChoice& choice, GLint level, c
   if (!client || !check_box(context, box, image->whole())) return;
   if (!*image || !check_read_format(context, *client, *image->format)) return;
   if (const auto to = locate_pixels(context, Direction::pack, *client, dimensions_of(texture), box.size, pixels.data)) {
+    note_read_back(context, *image, Aspect::color, box, *to);
     image->read(context.recorder(), box, *to);
   }
 }

@@ -4,8 +4,7 @@
 #include <cstdio>
 #include <utility>
 
-#include "base/log.h"
-#include "base/settings.h"
+#include "base/problems.h"
 #include "platform/egl/attributes.h"
 
 namespace tessera::platform::egl {
@@ -37,10 +36,10 @@ void begin_call() {
 void note_object(EGLLabelKHR label) { thread_state.object_label = label; }
 
 void report_error(const char* command, EGLint code, const char* message) {
-  if (settings().debug) {
+  if (reports_problems()) {
     char line[512];  // Not a string: the error may be that memory has run out.
     std::snprintf(line, sizeof line, "%s: %s (EGL error %#x)", command, message, code);
-    log_message(line);
+    report_problem(command, line);
   }
   const EGLint type = code == EGL_BAD_ALLOC ? EGL_DEBUG_MSG_CRITICAL_KHR : EGL_DEBUG_MSG_ERROR_KHR;
   const EGLDEBUGPROCKHR callback = debug_callback;

@@ -2,6 +2,7 @@
 #include <new>
 #include <string_view>
 
+#include "base/problems.h"
 #include "gl/window_system.h"
 #include "platform/egl/commands.h"
 #include "platform/egl/error.h"
@@ -27,6 +28,7 @@ struct EntryPoint;
 template <EntryName name, class Result, class... Arguments, Result (*command)(Arguments...), Failure failure>
 struct EntryPoint<name, command, failure> {
   static Result call(Arguments... arguments) {
+    const WindowSystemCall running(name.text);
     begin_call();
     try {
       return command(arguments...);

@@ -2,8 +2,7 @@
 #include <new>
 #include <string_view>
 
-#include "base/log.h"
-#include "base/settings.h"
+#include "base/problems.h"
 #include "gl/window_system.h"
 #include "platform/glx/commands.h"
 #include "platform/glx/exports.h"
@@ -43,7 +42,7 @@ __GLXvendorInfo* vendor_of(Display* display, GLXDrawable drawable, int) {
 __GLXvendorInfo* vendor_of(auto...) { return loader->getCurrentDynDispatch(); }
 
 void report(Display* display, const char* command, uint16_t opcode, ErrorCode code, std::string_view message) {
-  if (settings().debug) log_message(fmt::format("{}: {}", command, message));
+  if (reports_problems()) report_problem(command, fmt::format("{}: {}", command, message));
   if (display) x11::raise_error(display, {"GLX", opcode, code.value, code.is_glx_error});
 }
 
@@ -53,6 +52,7 @@ struct EntryPoint;
 template <EntryName name, uint16_t opcode, class Result, class... Arguments, Result (*command)(Arguments...)>
 struct EntryPoint<name, opcode, command> {
   static Result call(Arguments... arguments) {
+    const WindowSystemCall running(name.text);
     try {
       return command(arguments...);
     } catch (const Error& error) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "render/frame_capture.h"
 #include "render/image.h"
 #include "render/recorder.h"
 #include "render/transfer.h"
@@ -26,6 +27,9 @@ void read_image(render::Recorder& recorder, render::Image& image, void* memory, 
 }  // namespace
 
 void BufferSurface::copy_out(render::Recorder& recorder) {
+  if (render::captures_frames() && last_drawn(recorder) != copied_) {
+    render::capture_frame(recorder, *image(gl::DrawableBuffer::front), /*keeps_alpha=*/layout_.has(3));
+  }
   read_image(recorder, *image(gl::DrawableBuffer::front), buffer, layout_, rows);
   if (!depth_values_.empty()) copy_depth(recorder);
   copied_ = last_drawn(recorder);

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/log.h"
+#include "base/problems.h"
 #include "gl/window_system.h"
 #include "platform/attribute_list.h"
 #include "platform/context.h"
@@ -20,6 +21,7 @@ namespace {
 // Runs a command, and gives null or false if it fails.
 template <class Command>
 auto guarded(const char* name, const Command& command) noexcept {
+  const WindowSystemCall running(name);
   try {
     return command();
   } catch (const std::invalid_argument& error) {

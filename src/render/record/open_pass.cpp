@@ -4,6 +4,9 @@
 #include <bit>
 #include <utility>
 
+#include "base/problems.h"
+#include "base/trace.h"
+
 namespace tessera::render {
 namespace {
 
@@ -13,6 +16,8 @@ constexpr size_t initial_entries = 32;
 constexpr size_t max_items = 4096;
 constexpr size_t max_arena_bytes = size_t{8} << 20;
 constexpr size_t max_replaced_bytes = size_t{16} << 20;
+
+constexpr uint32_t cuts_worth_a_warning = 8;
 
 }  // namespace
 
@@ -33,7 +38,12 @@ RenderPass& OpenPass::begin(const Framebuffer& framebuffer) {
 void OpenPass::add(const PassItem& item, size_t cost) {
   pass_->items.push_back(item);
   pass_->cost += cost;
-  if (has_hazard_ || pass_->items.size() >= max_items || pass_->arena.bytes_used() >= max_arena_bytes) close();
+  if (has_hazard_) {
+    return cut_short(
+        "reads what it writes, such as a texture that is attached to the framebuffer, so each draw is "
+        "a pass of its own");
+  }
+  if (pass_->items.size() >= max_items || pass_->arena.bytes_used() >= max_arena_bytes) close();
 }
 
 void OpenPass::add_alone(const DispatchItem& dispatch, size_t cost) {
@@ -48,12 +58,21 @@ void OpenPass::hold_bytes(size_t size) {
 }
 
 void OpenPass::close() {
+  cuts_in_a_row_ = 0;
   if (!pass_) return;
   std::unique_ptr<RenderPass> pass = std::move(pass_);
+  if (trace::is_on()) namer_.finish(*pass);
   ++generation_;
   has_hazard_ = has_stores_ = false;
   pass->held_bytes += pass->arena.bytes_used();
   if (!pass->items.empty() || pass->dispatch) device_->submit(std::move(pass));
+}
+
+void OpenPass::cut_short(const char* cause) {
+  const uint32_t cuts = cuts_in_a_row_ + 1;
+  close();
+  cuts_in_a_row_ = cuts;
+  if (cuts >= cuts_worth_a_warning && reports_problems()) report_slow_call(cause);
 }
 
 void OpenPass::note_use(Resource& resource, Usage usage, ByteRange bytes) {

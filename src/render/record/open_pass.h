@@ -7,6 +7,7 @@
 
 #include "render/device.h"
 #include "render/pass.h"
+#include "render/record/pass_namer.h"
 
 namespace tessera::render {
 
@@ -32,6 +33,8 @@ class OpenPass {
   void add(const PassItem& item, size_t cost);
   void add_alone(const DispatchItem& dispatch, size_t cost);  // Closes the pass.
   void close();
+  // Closes a pass that the program would go on with. If that keeps happening, `cause` is reported as a slow path.
+  void cut_short(const char* cause);
   // Notes memory that only the pass now keeps alive. It closes if that is too much.
   void hold_bytes(size_t size);
 
@@ -47,6 +50,9 @@ class OpenPass {
 
   // Whether an access from outside the pass has to come after it.
   bool conflicts_with(const Resource& resource, Access access, ByteRange bytes = {}) const;
+
+  void name_framebuffer(std::string_view name) { namer_.set_framebuffer(name); }
+  void name_groups(std::string_view names) { namer_.set_groups(pass_.get(), names); }
 
  private:
   enum Usage : uint8_t { held = 1, read = 2, written = 4, stored = 8 };
@@ -68,6 +74,8 @@ class OpenPass {
   bool has_stores_ = false;
   std::vector<Entry> entries_;  // A hash table with linear probing, never more than half full.
   size_t entry_count_ = 0;
+  uint32_t cuts_in_a_row_ = 0;
+  PassNamer namer_;
 };
 
 }  // namespace tessera::render

@@ -108,7 +108,11 @@ void Recorder::write_buffer(Buffer& buffer, size_t offset, std::span<const std::
   auto copy = std::make_unique<CopyBytes>(storage, offset, *staging, 0, bytes.size());
   copy->held_bytes = bytes.size();
   storage.is_streamed = true;
-  if (is_in_open_pass) state_->pass.close();
+  if (is_in_open_pass) {
+    state_->pass.cut_short(
+        "keeps changing a part of a buffer that draws are using, which ends their pass each time; "
+        "write to a fresh range, or replace the whole buffer");
+  }
   device().submit(std::move(copy));
 }
 

@@ -1,5 +1,7 @@
 #include "render/recorder.h"
+#include "base/problems.h"
 #include "render/decoded_texels.h"
+#include "render/image.h"
 
 #include <algorithm>
 #include <new>
@@ -85,6 +87,9 @@ void Recorder::set_program(Ref<Program> program) {
   state_->tracker.resources.note_new_program();
 }
 
+void Recorder::name_framebuffer(std::string_view name) { state_->pass.name_framebuffer(name); }
+void Recorder::name_groups(std::string_view names) { state_->pass.name_groups(names); }
+
 bool Recorder::program_reads_primitive_ids() const {
   return state_->tracker.program && state_->tracker.program->layout().any_stage_reads_primitive_id;
 }
@@ -143,7 +148,11 @@ void Recorder::note_dropped(const Image& image) {
 
 void Recorder::submit(std::unique_ptr<Command> command) {
   const auto conflicts = [&](const ResourceUse& use) { return state_->pass.conflicts_with(*use.resource, use.access); };
-  if (std::ranges::any_of(command->uses, conflicts)) state_->pass.close();
+  if (std::ranges::any_of(command->uses, conflicts)) {
+    state_->pass.cut_short(
+        "keeps touching an image or a buffer that draws are using, which ends their pass each time; "
+        "make such changes before the draws");
+  }
   device().submit(std::move(command));
 }
 
@@ -156,7 +165,13 @@ bool Recorder::poll_idle(const Resource& resource, Access access) {
   return Device::poll_idle(resource, access);
 }
 
+// To wait for an image is how every frame that is read back ends.
 void Recorder::wait_until_idle(const Resource& resource, Access access) {
+  if (reports_problems() && is_busy(resource, access) && !dynamic_cast<const Image*>(&resource)) {
+    report_slow_call(
+        "stalls until earlier rendering is done, because that uses the same buffer or query; "
+        "take turns with several, or ask a frame later");
+  }
   if (state_->pass.conflicts_with(resource, access)) state_->pass.close();
   Device::wait_until_idle(resource, access);
 }

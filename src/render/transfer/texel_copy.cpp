@@ -6,6 +6,7 @@
 #include "base/arithmetic.h"
 #include "base/profile.h"
 #include "base/task_pool.h"
+#include "base/trace.h"
 #include "ir/function.h"
 #include "render/image.h"
 #include "render/transfer/row_converter.h"
@@ -119,6 +120,7 @@ void prepare_to_write(const ImageBox& box, bool overwrites) {
 
 void for_each_row(uint32_t height, uint32_t layers, size_t row_bytes,
                   FunctionRef<void(uint32_t y, uint32_t layer)> visit) {
+  const trace::Span span("transfer");
   const uint32_t rows = height * layers;
   const auto rows_per_task = static_cast<uint32_t>(divide_rounding_up(bytes_per_task, row_bytes));
   const auto run_task = [&](uint32_t task) {

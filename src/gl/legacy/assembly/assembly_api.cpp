@@ -5,7 +5,9 @@
 #include <string_view>
 #include <utility>
 
+#include "base/problems.h"
 #include "gl/checks.h"
+#include "gl/debug/source_excerpt.h"
 #include "gl/legacy/assembly/assembly_state.h"
 #include "gl/names.h"
 #include "gl/program/executable.h"
@@ -149,7 +151,10 @@ void program_string_arb(Context& context, GLenum target_name, GLenum format, GLs
   AssemblyState& state = context.state<AssemblyState>();
   state.error_position = result.error_position;
   state.error = result.error;
-  if (!result.program) return context.raise(GL_INVALID_OPERATION, "{}", result.error);
+  if (!result.program) {
+    if (reports_problems()) report_problem("an assembly program failed:" + excerpt_at(source, result.error_position));
+    return context.raise(GL_INVALID_OPERATION, "{}", result.error);
+  }
 
   auto module = make_ref<shader::arb::ProgramModule>(std::move(*result.program));
   target->program->source = source;

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "base/float_environment.h"
+#include "base/problems.h"
 #include "gl/legacy/pixels/bitmap.h"
 #include "gl/legacy/pixels/pixel_transfer_state.h"
 #include "render/image.h"
@@ -48,7 +49,11 @@ WorkingPixels::WorkingPixels(render::Recorder& recorder, Aspect aspect, const re
       size_(size),
       colors_(aspect == Aspect::color ? size.size() : 0),
       depths_(aspect == Aspect::depth ? size.size() : 0),
-      indices_(aspect == Aspect::stencil ? size.size() : 0) {}
+      indices_(aspect == Aspect::stencil ? size.size() : 0) {
+  if (reports_problems()) {
+    report_slow_call("converts pixels one by one, because of glPixelTransfer, colour indices or luminance");
+  }
+}
 
 WorkingPixels::WorkingPixels(render::Recorder& recorder, const PixelTransferState& modes, Aspect aspect,
                              const ClientPixels& from, const render::Extent& size)
