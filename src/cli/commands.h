@@ -2,26 +2,32 @@
 
 #include <string>
 
+// All of these throw std::runtime_error with a sentence for the user. Those that return a number give the exit status.
 namespace tessera::cli {
 
-// All of these throw std::runtime_error with a sentence for the user.
+struct RunOptions {
+  bool debug = false;
+  bool stats = false;
+  std::string trace;
+  std::string capture;
+};
+// Replaces this process, and so returns only for a program that cannot be started.
+int run_program(const RunOptions& options, char** arguments);
 
-// Prints the shell commands that select the driver.
+// For a POSIX shell to evaluate.
 void print_environment();
 
-// Replaces this process. Returns the shell's exit status for a program that cannot be started.
-int run_program(char** arguments);
-
-void print_info();
+int print_info(bool as_json);
 
 struct DemoOptions {
   std::string output = "tessera-demo.png";
   std::string size = "1280x720";
   int frames = 8;
 };
-void render_demo(const DemoOptions& options);
+// The demo is a program of its own, since it links to libglvnd.
+int run_demo(const DemoOptions& options);
 
-// Prints what the disk cache holds, after emptying it if asked. Returns the exit status.
+// Prints what the disk cache holds, after emptying it if asked.
 int show_cache(bool clears);
 
 }  // namespace tessera::cli

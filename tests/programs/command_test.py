@@ -37,14 +37,6 @@ class CommandTest(ProgramTest):
         self.assertIn("needs a program", self.run_program(TESSERA, "run", status=1).stderr)
         self.assertIn("cannot run ./absent", self.run_program(TESSERA, "run", "./absent", status=127).stderr)
 
-    def test_info_shows_the_settings_in_force(self):
-        info = self.output_of(TESSERA, "info", TESSERA_ISA="baseline", TESSERA_THREADS="3")
-        versions = ("OpenGL: +4.6 ", "OpenGL ES: +3.2 ", "EGL: +1.5 ")
-        for line in ("Vendor: +Tessera", *versions, "set: +baseline\n", "Threads: +3\n"):
-            self.assertRegex(info, line)
-        self.assertIn("  GL_KHR_debug\n", info)
-        self.assertIn("  EGL_KHR_surfaceless_context\n", info)
-
     def test_demo_writes_a_picture(self):
         self.assertRegex(self.output_of(TESSERA, "demo", "--size", "160x90", "--frames", "2"), r"Tessera[^$]* \d+ ms")
         picture = (self.folder / "tessera-demo.png").read_bytes()

@@ -1,14 +1,20 @@
+// tessera-demo OUTPUT SIZE FRAMES, which `tessera demo` starts with the driver selected.
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <stdexcept>
+#include <string>
 #include <vector>
 
+#include "base/log.h"
+#include "base/text.h"
 #include "cli/commands.h"
 #include "cli/demo/still_life.h"
 #include "cli/kit/headless_context.h"
 #include "cli/kit/stopwatch.h"
 
 namespace tessera::cli {
+namespace {
 
 void render_demo(const DemoOptions& options) {
   constexpr float seconds_per_frame = 1.0f / 30;
@@ -33,4 +39,16 @@ void render_demo(const DemoOptions& options) {
   fmt::print("Wrote {}\n", options.output);
 }
 
+}  // namespace
 }  // namespace tessera::cli
+
+int main(int argc, char** argv) {
+  try {
+    if (argc != 4) throw std::runtime_error("this program is started by tessera demo");
+    tessera::cli::render_demo({argv[1], argv[2], std::max(std::stoi(argv[3]), 1)});
+    return 0;
+  } catch (const std::exception& error) {
+    tessera::log_message(tessera::printable(error.what()));
+    return 1;
+  }
+}
