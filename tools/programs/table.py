@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from tools import drivers
+from tools import drivers, pictures
 from tools.displays import HEIGHT, WIDTH, Display, wayland, x11
 from tools.programs.trial import Failure, Trial
 
@@ -54,6 +54,22 @@ def glmark2_scene(program: str, scene: str, trial: Trial) -> None:
     if program == "glmark2-es2":
         trial.variables |= FULL_PRECISION
     trial.photograph([program, "--size", SCREEN, "--benchmark", scene], "GL_RENDERER:")
+
+
+def apitrace(program: str, trial: Trial) -> None:
+    """Traces a few frames and replays them. On Tessera, the last must be the very frame that the program presented."""
+    trial.stop_the_clock()  # It also keeps the two drivers on the same frame.
+    api, replayer = ("egl", "eglretrace") if program == "glmark2-es2" else ("gl", "glretrace")
+    trial.variables |= {"TESSERA_CAPTURE": "presented"} | (FULL_PRECISION if api == "egl" else {})
+    scene = [program, "--size", SCREEN, "--benchmark", "shadow:nframes=3"]
+    trial.run(["apitrace", "trace", "--api", api, "--output", "calls.trace", *scene], "GL_RENDERER:")
+    del trial.variables["TESSERA_CAPTURE"]
+    trial.run([replayer, "--snapshot-prefix", "replayed-", "calls.trace"])
+    max(trial.home.glob("replayed-*.png")).replace(trial.picture)
+    if trial.driver == drivers.tessera():
+        difference = pictures.compare(max(trial.home.glob("presented/*.png")), trial.picture)
+        if difference.mean != 0:
+            raise Failure(f"the replayed frame is not the traced one: {difference}")
 
 
 def check_es_renderer(trial: Trial) -> None:
@@ -135,6 +151,8 @@ PROGRAMS = [
         EsProgram(f"glmark2-es2-{scene}", x11, partial(glmark2_scene, "glmark2-es2", scene))
         for scene in UNVALIDATED_SCENES
     ),
+    Program("apitrace-glx", x11, partial(apitrace, "glmark2")),
+    EsProgram("apitrace-egl", x11, partial(apitrace, "glmark2-es2")),
     EsProgram("es2gears-x11", x11, es2gears),
     EsProgram("es2gears-wayland", wayland, es2gears),
     EsProgram("gtk4-es-x11", x11, gtk),
