@@ -10,14 +10,15 @@
 #include "base/text.h"
 #include "shader/glsl/diagnostics.h"
 #include "shader/shader_code.h"
+#include "shader/source_text.h"
 
 namespace tessera::gl {
 namespace {
 
+using shader::byte_order_mark;
 using shader::glsl::Location;
 
 constexpr size_t context_bytes = 100;  // On each side of the place: generated shaders are often one long line.
-constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
 // As GLSL has it, a line ends with a carriage return, a line feed, or one of each.
 std::vector<std::string_view> lines_of(std::string_view text) {
