@@ -58,7 +58,7 @@ void put_read_pixels(Context& context, const Framebuffer& framebuffer, GLenum pn
     return context.raise(GL_INVALID_OPERATION, "pname is {}, but the framebuffer is incomplete or has no read buffer",
                          EnumName{pname});
   }
-  const PixelKind pixels = natural_pixels(*image->format);
+  const PixelKind pixels = preferred_pixels(context.api(), *image->format);
   out.put(pname == GL_IMPLEMENTATION_COLOR_READ_FORMAT ? pixels.format : pixels.type);
 }
 

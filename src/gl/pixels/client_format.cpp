@@ -207,6 +207,12 @@ GLenum natural_type(const InternalFormat& format) {
 
 PixelKind natural_pixels(const InternalFormat& format) { return {natural_format(format), natural_type(format)}; }
 
+PixelKind preferred_pixels(Api api, const InternalFormat& format) {
+  // Only OpenGL ES lets three components have a packed type of four.
+  if (format.format == Format::rgb10 && !is_es_api(api)) return {GL_RGBA, natural_type(format)};
+  return natural_pixels(format);
+}
+
 std::optional<ClientFormat> parse_client_format(Context& context, GLenum format_name, GLenum type_name) {
   const PixelFormat* format = find_row(pixel_formats, context, format_name);
   const PixelType* type = find_row(pixel_types, context, type_name);

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "format/format.h"
+#include "gl/api.h"
 #include "gl/types.h"
 
 namespace tessera::gl {
@@ -21,6 +22,8 @@ struct PixelKind {
 
 // The pixels that hold an image's texels without loss, and need the least conversion.
 PixelKind natural_pixels(const InternalFormat& format);
+// The same, as a pair that `api` accepts.
+PixelKind preferred_pixels(Api api, const InternalFormat& format);
 
 // What a valid pair of `format` and `type` arguments says about pixels in the application's memory.
 struct ClientFormat {

@@ -86,7 +86,7 @@ std::optional<int64_t> component_answer(const InternalFormat& format, GLenum pna
 }
 
 std::optional<int64_t> transfer_answer(const Resource& resource, GLenum pname) {
-  const PixelKind natural = natural_pixels(resource.format);
+  const PixelKind natural = preferred_pixels(resource.context.api(), resource.format);
   const auto natural_if = [&](bool applies) { return applies ? natural : PixelKind{}; };
   switch (pname) {
     case GL_READ_PIXELS: return support(resource.is_renderable());
