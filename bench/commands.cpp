@@ -5,9 +5,9 @@
 #include <xxhash.h>
 
 #include <cstdio>
-#include <cstdlib>
 #include <stdexcept>
 
+#include "bench/picture_difference.h"
 #include "bench/report.h"
 #include "bench/scene.h"
 #include "cli/kit/headless_context.h"
@@ -94,22 +94,8 @@ void run_scene(const RunOptions& options) {
   context.check_errors();
 }
 
-// Drivers may round differently, and may give a pixel on an edge to different triangles. The first shows in the mean,
-// and the second in the share of pixels that are far apart.
 void compare_pictures(const std::string& first_path, const std::string& second_path) {
-  constexpr int far_apart = 24;
-  const Picture first = read_png(first_path), second = read_png(second_path);
-  if (first.size != second.size) throw std::runtime_error("the pictures differ in size");
-  double sum = 0, far_pixels = 0;
-  for (size_t pixel = 0; pixel < first.bytes.size(); pixel += 4) {
-    int most = 0;
-    for (size_t i = pixel; i < pixel + 4; ++i) most = std::max(most, std::abs(first.bytes[i] - second.bytes[i]));
-    sum += most;
-    far_pixels += most > far_apart;
-  }
-  const double pixels = static_cast<double>(first.size.width) * first.size.height;
-  report("mean_difference", sum / pixels);
-  report("share_far_apart", far_pixels / pixels);
+  report_difference(read_png(first_path), read_png(second_path));
 }
 
 }  // namespace tessera::bench

@@ -18,6 +18,10 @@ class Difference:
     mean: float
     share_far_apart: float
 
+    @staticmethod
+    def parse(report: dict[str, str]) -> "Difference":
+        return Difference(float(report["mean_difference"]), float(report["share_far_apart"]))
+
     @property
     def is_small(self) -> bool:
         return self.mean <= MOST_MEAN_DIFFERENCE and self.share_far_apart <= MOST_SHARE_FAR_APART
@@ -29,5 +33,4 @@ class Difference:
 
 def compare(first: Path, second: Path) -> Difference:
     output = subprocess.run([BENCH, "compare", first, second], check=True, stdout=subprocess.PIPE, text=True).stdout
-    values = dict(line.split() for line in output.splitlines())
-    return Difference(float(values["mean_difference"]), float(values["share_far_apart"]))
+    return Difference.parse(dict(line.split() for line in output.splitlines()))

@@ -1,0 +1,180 @@
+// The compatibility profile's own ways to draw.
+#include "bench/sweep/drawing.h"
+
+namespace tessera::sweep {
+namespace {
+
+// A unit of the projection is a pixel.
+struct Scene {
+  int width, height;
+  Bytes pixels;
+};
+
+struct Work {
+  const char* name;
+  void (*step)(const Scene& scene);
+  void (*set)(const Scene& scene) = [](const Scene&) {};
+  PixelKind kind = rgba8_pixels;
+};
+
+template <GLenum format = GL_RGBA, GLenum type = GL_UNSIGNED_BYTE>
+void draw_pixels(const Scene& scene) {
+  glWindowPos2i(0, 0);
+  glDrawPixels(scene.width, scene.height, format, type, scene.pixels.data());
+}
+
+// Calls `draw` with the corner of each cell of 8x13 pixels.
+template <class Draw>
+void for_cells(const Scene& scene, Draw draw) {
+  for (int y = 0; y < scene.height; y += 13) {
+    for (int x = 0; x < scene.width; x += 8) draw(x, y);
+  }
+}
+
+void draw_text(const Scene& scene) {
+  for_cells(scene, [&](int x, int y) {
+    if (x == 0) glWindowPos2i(0, y);
+    glBitmap(8, 13, 0, 0, 8, 0, &scene.pixels[x]);
+  });
+}
+
+void draw_quads(const Scene& scene) {
+  for_cells(scene, [&](int x, int y) {
+    glBegin(GL_QUADS);
+    for (const int corner : {0, 1, 3, 2}) {
+      glColor4ubv(&scene.pixels[4 * (y * scene.width + x)]);
+      glNormal3f(0.1f * static_cast<float>(corner), 0, 0.9f);
+      glTexCoord2i(corner % 2, corner / 2);
+      glVertex2i(x + corner % 2 * 7, y + corner / 2 * 12);
+    }
+    glEnd();
+  });
+}
+
+template <void (*draw)(const Scene&)>
+void compile_list(const Scene& scene) {
+  glNewList(1, GL_COMPILE);
+  draw(scene);
+  glEndList();
+}
+void call_list(const Scene&) { glCallList(1); }
+
+template <GLenum... capabilities>
+void enable(const Scene&) {
+  (glEnable(capabilities), ...);
+}
+
+constexpr Work pixel_work[] = {
+    {"draw_rgba", draw_pixels},
+    {"draw_rgb", draw_pixels<GL_RGB>},
+    {"draw_luminance", draw_pixels<GL_LUMINANCE>},
+    {"draw_float", draw_pixels<GL_RGBA, GL_FLOAT>, enable<>, {GL_RGBA, GL_FLOAT}},
+    {"draw_depth", draw_pixels<GL_DEPTH_COMPONENT, GL_FLOAT>, enable<GL_DEPTH_TEST>, {GL_RED, GL_FLOAT}},
+    {"draw_stencil", draw_pixels<GL_STENCIL_INDEX>},
+    {"draw_blended", draw_pixels,
+     [](const Scene&) {
+       glEnable(GL_BLEND);
+       glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
+     }},
+    {"draw_zoomed", draw_pixels, [](const Scene&) { glPixelZoom(2, 3); }},
+    {"draw_scaled_and_biased", draw_pixels,
+     [](const Scene&) {
+       glPixelTransferf(GL_RED_SCALE, 0.5f);
+       glPixelTransferf(GL_BLUE_BIAS, 0.25f);
+     }},
+    {"draw_icons",
+     [](const Scene& scene) {
+       for_cells(scene, [&](int x, int y) {
+         if (y > 100) return;
+         glWindowPos2i(x, y);
+         glDrawPixels(8, 8, GL_RGBA, GL_UNSIGNED_BYTE, &scene.pixels[4 * x]);
+       });
+     }},
+    {"copy",
+     [](const Scene& scene) {
+       glWindowPos2i(1, 1);
+       glCopyPixels(0, 0, scene.width, scene.height, GL_COLOR);
+     }},
+    {"bitmap",
+     [](const Scene& scene) {
+       glWindowPos2i(0, 0);
+       glBitmap(scene.width, scene.height, 0, 0, 0, 0, scene.pixels.data());
+     }},
+    {"bitmap_text", draw_text},
+    {"bitmap_text_in_list", call_list, compile_list<draw_text>},
+};
+
+constexpr Work fixed_function_work[] = {
+    {"immediate", draw_quads},
+    {"list", call_list, compile_list<draw_quads>},
+    {"compile_list",
+     [](const Scene& scene) {
+       compile_list<draw_quads>(scene);
+       call_list(scene);
+     }},
+    {"lighting", draw_quads, enable<GL_LIGHTING, GL_LIGHT0, GL_LIGHT1, GL_COLOR_MATERIAL, GL_NORMALIZE>},
+    {"fog", draw_quads, enable<GL_FOG>},
+    {"alpha_test", draw_quads,
+     [](const Scene&) {
+       glEnable(GL_ALPHA_TEST);
+       glAlphaFunc(GL_GREATER, 0.3f);
+     }},
+    {"texture", draw_quads,
+     [](const Scene&) {
+       make_texture(texture_format(GL_RGBA8), {16, 16});
+       glEnable(GL_TEXTURE_2D);
+     }},
+    {"matrices",
+     [](const Scene& scene) {
+       for_cells(scene, [](int x, int y) {
+         glPushMatrix();
+         glTranslated(x, y, 0);
+         glRotatef(10, 0, 0, 1);
+         glRecti(0, 0, 6, 10);
+         glPopMatrix();
+       });
+     }},
+    {"client_arrays",
+     [](const Scene& scene) {
+       for_cells(scene, [&](int x, int y) {
+         const GLint corners[] = {x, y, x + 7, y, x, y + 12, x + 7, y + 12};
+         glVertexPointer(2, GL_INT, 0, corners);
+         glColorPointer(4, GL_UNSIGNED_BYTE, 0, &scene.pixels[4 * x]);
+         glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+       });
+     },
+     [](const Scene&) {
+       glEnableClientState(GL_VERTEX_ARRAY);
+       glEnableClientState(GL_COLOR_ARRAY);
+     }},
+    {"push_attributes",
+     [](const Scene& scene) {
+       for (int y = 0; y < scene.height; y += 13) {
+         glPushAttrib(GL_ALL_ATTRIB_BITS);
+         glColor3f(1, 0, 0);
+         glRecti(0, y, 6, y + 10);
+         glPopAttrib();
+       }
+     }},
+};
+
+SetUp legacy_case(const Work& work) {
+  return [&](const Stage& stage) -> Trial {
+    const Scene scene = {stage.size.width, stage.size.height, make_pixels(work.kind, stage.size)};
+    glOrtho(0, scene.width, 0, scene.height, -1, 1);
+    work.set(scene);
+    return {[&work, scene](int) {
+      glClear(all_buffers);
+      work.step(scene);
+    }};
+  };
+}
+
+}  // namespace
+
+void add_legacy_cases(Catalog& catalog) {
+  for (const Work& work : pixel_work) catalog.add("pixels", work.name, Needs::compatibility, legacy_case(work));
+  for (const Work& work : fixed_function_work) catalog.add("fixed", work.name, Needs::compatibility, legacy_case(work));
+}
+
+}  // namespace tessera::sweep
