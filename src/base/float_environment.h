@@ -1,6 +1,5 @@
 #pragma once
 
-#include <atomic>
 #include <cstdint>
 
 namespace tessera {
@@ -48,16 +47,8 @@ class FloatEnvironment {
 // host has left that alone, and then nothing is written, which is the slow part.
 class DefaultFloatEnvironment {
  public:
-  // Even reading takes as long as a whole glVertex. So the most frequent commands look only once another has found the
-  // environment changed, which the next glBegin, clear or draw does.
-  enum class Look : bool { always, once_warned };
-
-  explicit DefaultFloatEnvironment(Look look = Look::always) {
-    if (look == Look::once_warned && !is_warned_.load(std::memory_order_relaxed)) return;
-    saved_ = FloatEnvironment::read();
-    if (!differs()) return;
-    if (!is_warned_.load(std::memory_order_relaxed)) is_warned_ = true;
-    FloatEnvironment::write(FloatEnvironment::default_control);
+  DefaultFloatEnvironment() : saved_(FloatEnvironment::read()) {
+    if (differs()) FloatEnvironment::write(FloatEnvironment::default_control);
   }
   ~DefaultFloatEnvironment() {
     if (differs()) FloatEnvironment::write(saved_);
@@ -68,8 +59,7 @@ class DefaultFloatEnvironment {
  private:
   bool differs() const { return (saved_ & ~FloatEnvironment::status_bits) != FloatEnvironment::default_control; }
 
-  static inline std::atomic<bool> is_warned_{false};
-  FloatEnvironment::Control saved_ = FloatEnvironment::default_control;
+  FloatEnvironment::Control saved_;
 };
 
 }  // namespace tessera

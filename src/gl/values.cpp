@@ -62,7 +62,10 @@ double InputValues::as_double(size_t index) const {
   return with_type(type_, [&]<class T>(T) { return static_cast<double>(static_cast<const T*>(data_)[index]); });
 }
 
-float InputValues::as_float(size_t index) const { return static_cast<float>(as_double(index)); }
+float InputValues::as_float(size_t index) const {
+  if (data_ && type_ == ValueType::f32) return static_cast<const GLfloat*>(data_)[index];
+  return static_cast<float>(as_double(index));
+}
 
 GLint InputValues::as_int(size_t index) const {
   if (type_ == ValueType::fixed) return nearest<GLint>(as_double(index) * fixed_one);

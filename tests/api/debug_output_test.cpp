@@ -1,4 +1,6 @@
-#include "api/gl_test.h"
+#include <stdexcept>
+
+#include "api/legacy_test.h"
 
 namespace tessera::test {
 namespace {
@@ -87,6 +89,47 @@ TEST_F(DebugOutputTest, OverlongTextIsRefused) {
   EXPECT_GL_ERROR(GL_INVALID_VALUE, insert(0, text.c_str()));
   EXPECT_GL_ERROR(GL_NO_ERROR, insert(0, text.c_str() + 1));
   EXPECT_EQ(last_message().size(), text.size() - 1);
+}
+
+void throw_message(GLenum, GLenum, GLuint, GLenum, GLsizei, const GLchar* text, const void*) {
+  throw std::runtime_error(text);
+}
+
+TEST_F(DebugOutputTest, WhatACallbackThrowsReachesTheCaller) {
+  using testing::StartsWith, testing::ThrowsMessage;
+  glDebugMessageCallback(throw_message, nullptr);
+  EXPECT_THAT([] { glFrontFace(0); }, ThrowsMessage<std::runtime_error>(StartsWith("glFrontFace")));
+  EXPECT_EQ(glGetError(), GLenum{GL_INVALID_ENUM});
+  EXPECT_GL_ERROR(GL_INVALID_ENUM, EXPECT_THROW(glCreateShader(0), std::runtime_error));
+  EXPECT_GL_ERROR(GL_INVALID_OPERATION, EXPECT_THROW(proc<void (*)()>("glLoadIdentity")(), std::runtime_error));
+  EXPECT_GL_ERROR(GL_INVALID_OPERATION, EXPECT_THROW(proc<void (*)()>("glPathCommandsNV")(), std::runtime_error));
+  EXPECT_THROW(compile_shader(GL_VERTEX_SHADER, "nonsense"), std::runtime_error);
+  EXPECT_EQ(std::uncaught_exceptions(), 0);
+  draw_solid_rect(whole_target, {0, 1, 0, 1});
+  EXPECT_EQ(read_pixel(0, 0), green);
+}
+
+using ListDebugOutputTest = LegacyTest;
+
+TEST_F(ListDebugOutputTest, AListRunsToItsEndBeforeTheCallbackHearsOfIt) {
+  glNewList(1, GL_COMPILE);
+  glFrontFace(0);
+  glCullFace(0);
+  glFrontFace(GL_CW);
+  glEndList();
+  glDebugMessageCallback(throw_message, nullptr);
+  EXPECT_GL_ERROR(GL_INVALID_ENUM, EXPECT_THROW(glCallList(1), std::runtime_error));
+  EXPECT_EQ(get_integer(GL_FRONT_FACE), GL_CW);
+
+  std::vector<std::string> heard;
+  glDebugMessageCallback(
+      [](GLenum, GLenum, GLuint, GLenum, GLsizei, const GLchar* text, const void* texts) {
+        glGetError();
+        static_cast<std::vector<std::string>*>(const_cast<void*>(texts))->emplace_back(text);
+      },
+      &heard);
+  glCallList(1);
+  EXPECT_THAT(heard, ElementsAre(testing::StartsWith("glFrontFace"), testing::StartsWith("glCullFace")));
 }
 
 }  // namespace

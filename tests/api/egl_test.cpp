@@ -263,6 +263,14 @@ TEST_F(EglTest, DebugCallbackGetsTheCallTheLabelAndTheReason) {
   EXPECT_THAT(heard, HasSubstr("no version 4.7"));
 }
 
+TEST_F(EglTest, WhatADebugCallbackThrowsReachesTheCaller) {
+  const auto control = extension<PFNEGLDEBUGMESSAGECONTROLKHRPROC>("eglDebugMessageControlKHR");
+  control([](EGLenum code, const char*, EGLint, EGLLabelKHR, EGLLabelKHR, const char*) { throw code; }, nullptr);
+  EXPECT_THROW(create_context(version(4, 7)), EGLenum);
+  control(nullptr, nullptr);
+  EXPECT_TRUE(bind(create_context()));
+}
+
 TEST_F(EglTest, SurfacelessContextDrawsIntoFramebufferObjects) {
   ASSERT_TRUE(bind(create_context()));
   EXPECT_EQ(glCheckFramebufferStatus(GL_FRAMEBUFFER), GLenum{GL_FRAMEBUFFER_UNDEFINED});

@@ -1,11 +1,14 @@
 // What the host has set up for itself changes nothing, and is left as it was.
 #include <dlfcn.h>
-#include <pthread.h>
 
+#include <bit>
 #include <cfenv>
 #include <clocale>
+#include <cmath>
+#include <limits>
 
 #include "host/scene.h"
+#include "small_stack.h"
 
 namespace tessera::test {
 namespace {
@@ -55,6 +58,70 @@ TEST_F(NeighbourTest, UnmaskedTraps) {
   EXPECT_EQ(status_of_child(body), 0);
 }
 
+// The commands that are too frequent to set an environment, with values that would round or trap.
+void (*const frequent_calls[])() = {
+    [] { glColor4ub(1, 77, 131, 254); },
+    [] { glColor3b(-128, 77, -5); },
+    [] { glColor3us(1, 777, 65534); },
+    [] { glColor3d(0.1, 1e300, 1e-300); },
+    [] { glNormal3d(-0.1, 1e-40, NAN); },
+    [] { glNormal3s(-7, 77, 777); },
+    [] { glTexCoord2i(INT32_MAX, -16777219); },
+    [] { glMultiTexCoord2d(GL_TEXTURE0, 1 / 3.0, 0.7); },
+    [] { glVertex3d(0.1, 0.7, 1e300); },
+    [] { glVertexAttrib2f(1, std::numeric_limits<float>::signaling_NaN(), 1e-40f); },
+    [] { glVertexAttrib2d(1, 0.1, 0.7); },
+    [] { glUniform1f(0, std::numeric_limits<float>::signaling_NaN()); },
+    [] { glUniform1i(0, INT32_MAX); },
+    [] {
+      for (GLuint name = 1; name < 100; ++name) {
+        glBindTexture(GL_TEXTURE_2D, name);
+        glBindBufferBase(GL_UNIFORM_BUFFER, 0, name);
+      }
+    },
+    [] {
+      glPushMatrix();
+      glLoadIdentity();
+      glPopMatrix();
+      glEnable(GL_COLOR_MATERIAL);
+    },
+};
+
+// The bits of the current values after each of them, when `disturb` has come just before it.
+std::vector<uint32_t> values_after_frequent_calls(const std::function<void()>& disturb) {
+  const TestContext context(scene_context);
+  context.make_current();
+  use_fragment_shader("uniform bool flag; out vec4 colour; void main() { colour = vec4(flag); }");
+  std::array<float, 16> matrix{};
+  matrix.fill(std::numeric_limits<float>::signaling_NaN());
+  glMatrixMode(GL_TEXTURE);
+  glLoadMatrixf(matrix.data());
+  std::vector<uint32_t> bits;
+  for (const auto call : frequent_calls) {
+    std::feclearexcept(FE_ALL_EXCEPT);
+    disturb();
+    call();
+    std::fesetenv(FE_DFL_ENV);
+    std::array<float, 16> values{};
+    glGetFloatv(GL_CURRENT_COLOR, &values[0]);
+    glGetFloatv(GL_CURRENT_NORMAL, &values[4]);
+    glGetFloatv(GL_CURRENT_TEXTURE_COORDS, &values[8]);
+    glGetVertexAttribfv(1, GL_CURRENT_VERTEX_ATTRIB, &values[12]);
+    for (const float value : values) bits.push_back(std::bit_cast<uint32_t>(value));
+  }
+  EXPECT_EQ(glGetError(), GLenum{GL_NO_ERROR});
+  return bits;
+}
+
+TEST_F(NeighbourTest, AChangeJustBeforeAFrequentCommand) {
+  const std::vector<uint32_t> usual = values_after_frequent_calls([] {});
+  for (const int mode : {FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO}) {
+    EXPECT_EQ(values_after_frequent_calls([&] { std::fesetround(mode); }), usual) << mode;
+  }
+  EXPECT_EQ(
+      status_of_child([&] { return values_after_frequent_calls([] { feenableexcept(FE_ALL_EXCEPT); }) == usual; }), 0);
+}
+
 TEST_F(NeighbourTest, ALocaleWithADecimalComma) {
   const auto body = [&] {
     setenv("LOCPATH", TESSERA_TEST_LOCALES, /*overwrite=*/1);
@@ -70,19 +137,7 @@ TEST_F(NeighbourTest, AnotherLlvmLoadedGlobally) {
 }
 
 TEST_F(NeighbourTest, AThreadWithASmallStack) {
-  const auto body = [&] {
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, 256 << 10);
-    std::function<bool()> renders = [&] { return renders_as_usual(); };
-    const auto run = [](void* function) {
-      return (*static_cast<std::function<bool()>*>(function))() ? function : nullptr;
-    };
-    pthread_t thread{};
-    void* result = nullptr;
-    return pthread_create(&thread, &attributes, run, &renders) == 0 && pthread_join(thread, &result) == 0 && result;
-  };
-  EXPECT_EQ(status_of_child(body), 0);
+  run_on_small_stack([&] { EXPECT_TRUE(renders_as_usual()); });
 }
 
 }  // namespace

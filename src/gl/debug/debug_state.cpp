@@ -50,12 +50,11 @@ bool DebugFilter::passes(const DebugMessageKind& kind) const {
 
 void DebugState::send(const DebugMessageKind& kind, std::string_view text) {
   if (!output || !groups.back().filter.passes(kind)) return;
-  std::string terminated(text.substr(0, max_debug_message_length - 1));
+  DebugMessage message = {kind, std::string(text.substr(0, max_debug_message_length - 1))};
   if (callback) {
-    const auto length = static_cast<GLsizei>(terminated.size());
-    callback(kind.source, kind.type, kind.id, kind.severity, length, terminated.c_str(), callback_argument);
+    for_callback.add(std::move(message));
   } else if (log.size() < max_debug_logged_messages) {
-    log.push_back({kind, std::move(terminated)});
+    log.push_back(std::move(message));
   }
 }
 

@@ -6,25 +6,13 @@
 #include <vector>
 
 #include "gl/chapter.h"
+#include "gl/debug/callback_queue.h"
 
 namespace tessera::gl {
 
-inline constexpr size_t max_debug_message_length = 4096;  // With its terminator.
 inline constexpr size_t max_debug_logged_messages = 64;
 inline constexpr size_t max_debug_group_depth = 64;
 inline constexpr size_t max_label_length = 256;
-
-struct DebugMessageKind {
-  GLenum source;
-  GLenum type;
-  GLuint id;
-  GLenum severity;
-};
-
-struct DebugMessage {
-  DebugMessageKind kind;
-  std::string text;
-};
 
 // The calls to glDebugMessageControl that still matter. The latest that matches a message decides.
 class DebugFilter {
@@ -62,6 +50,7 @@ struct DebugState : ChapterState {
   bool synchronous = false;  // Only remembered: messages always come from inside the call that causes them.
   GLDEBUGPROC callback = nullptr;
   const void* callback_argument = nullptr;
+  CallbackQueue for_callback;
   std::vector<DebugMessage> log;
   std::vector<DebugGroup> groups{1};
 };

@@ -6,6 +6,7 @@
 #include <new>
 
 #include "gl/context.h"
+#include "gl/debug/debug_state.h"
 #include "gl/legacy/immediate/immediate.h"
 #include "gl/legacy/immediate/immediate_state.h"
 #include "gl/legacy/lists/list_state.h"
@@ -50,6 +51,20 @@ Entry enter(const char* command, ApiSet apis, CommandMode heeded) noexcept {
   const bool is_plain = !is_in_heeded_mode && context->is_in(apis);
   context->begin_command(command);
   return is_plain ? Entry{context, false, context->mode().in_primitive} : enter_with_care(*context, apis, heeded);
+}
+
+// Nothing here has a destructor, so the host's C++ runtime can unwind this frame without ours. The callback may also
+// release or destroy the context.
+void run_debug_callback() {
+  Context* const context = current;
+  if (!context || !context->state<DebugState>().for_callback.open()) return;
+  for (CallbackQueue::Message message; current == context;) {
+    DebugState& debug = context->state<DebugState>();
+    if (!debug.for_callback.take(message) || !debug.callback) return;
+    const DebugMessageKind& kind = message.kind;
+    debug.callback(kind.source, kind.type, kind.id, kind.severity, message.length, message.text,
+                   debug.callback_argument);
+  }
 }
 
 void report_exception(Context& context, bool was_in_primitive) noexcept {

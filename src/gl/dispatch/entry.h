@@ -4,6 +4,7 @@
 #include "base/float_environment.h"
 #include "gl/api.h"
 #include "gl/command_mode.h"
+#include "gl/debug/callback_queue.h"
 #include "gl/types.h"
 
 namespace tessera::gl {
@@ -22,5 +23,14 @@ Entry enter(const char* command, ApiSet apis, CommandMode heeded) noexcept;
 
 // Turns the exception being handled into a GL error, and leaves nothing that the command began half done.
 void report_exception(Context& context, bool was_in_primitive) noexcept;
+
+// Gives the debug callback of the current context the messages that wait for it.
+void run_debug_callback();
+
+// Ends a command. What a debug callback throws passes through here.
+inline void leave() {
+  if (CallbackQueue::any_is_waiting()) [[unlikely]]
+    run_debug_callback();
+}
 
 }  // namespace tessera::gl

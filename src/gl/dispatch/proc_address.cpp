@@ -57,10 +57,11 @@ uint32_t name_hash(std::string_view name) {
 }  // namespace
 
 // The zero is the result of commands that have one.
-extern "C" [[gnu::used]] uint64_t tessera_missing_command(uint32_t number) noexcept {
+extern "C" [[gnu::used]] uint64_t tessera_missing_command(uint32_t number) {
   if (Context* context = enter(command_name_pool + commands[number].name_offset, every_api, {}).context) {
     context->raise(GL_INVALID_OPERATION, "Tessera does not implement this command");
   }
+  leave();
   return 0;
 }
 

@@ -82,11 +82,11 @@ def _kept_data(command: Command, pointer: Parameter) -> str:
 
 
 def recording(command: Command) -> str:
-    """The statement that adds a call of the command to the list being compiled, if one is."""
+    """Adds a call of the command to the list being compiled, if one is, in place of the statement that follows."""
     if not is_recorded(command):
         return ""
     arguments = [_kept_data(command, p) if "*" in p.type else p.name for p in command.parameters]
     unpacks = any(re.match("keep_(bitmap|image|blocks|unpacked)", argument) for argument in arguments)
     condition = "records && !is_proxy_target(*context, target)" if MAY_BE_PROXY.fullmatch(command.name) else "records"
     call = ", ".join(["*context", "Unpacks::yes" if unpacks else "Unpacks::no", f"&{command.name}", *arguments])
-    return f"if ({condition}) [[unlikely]] return record_call({call});"
+    return f"if ({condition}) [[unlikely]] record_call({call}); else"

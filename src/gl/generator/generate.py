@@ -6,14 +6,16 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from bindings import Binding, find_bindings
-from display_lists import VERTEX, heeded_modes, recording
+from display_lists import heeded_modes, recording
 from registry import APIS, Registry, read_extension_table, read_registry
 
 HASH_SLOTS = 8192
-# The commands that programs call most often, besides those that make vertices. They do next to no arithmetic.
-FREQUENT = re.compile(
-    r"gl(Uniform\w+|Bind\w+|UseProgram|ActiveTexture|(En|Dis)able\w*|\w+Pointer|BufferSubData|Scissor|GetError"
-    r"|BlendFunc\w*|Depth(Func|Mask)|(Push|Pop)Matrix|MatrixMode|LoadIdentity)"
+# Even reading the host's floating-point environment takes as long as a whole glVertex. These frequent commands do not,
+# and so must do no arithmetic that could round or trap: see gl/exact_conversion.h.
+IN_ANY_ENVIRONMENT = re.compile(
+    r"gl(((Vertex|(Multi)?TexCoord)[1-4][sifd]|(Normal|Color)[34](u?b|[fd])|VertexAttrib[1-4]f)v?|End"
+    r"|Uniform\w+|Bind(Buffer\w*|Texture|Sampler|VertexArray|VertexBuffer)|UseProgram|ActiveTexture|(En|Dis)able\w*"
+    r"|\w+Pointer|Scissor|GetError|BlendFunc\w*|Depth(Func|Mask)|(Push|Pop)Matrix|MatrixMode|LoadIdentity)"
 )
 
 
@@ -82,20 +84,22 @@ def entry_point(registry: Registry, binding: Binding) -> str:
     apis = {api for name in binding.names for api in registry.commands[name].apis}
     gate = sum(1 << APIS.index(api) for api in apis)
     arguments = ", ".join(filter(None, ["*context", binding.arguments]))
-    is_frequent = command.name != "glBegin" and (VERTEX.fullmatch(command.name) or FREQUENT.fullmatch(command.name))
-    look = "once_warned" if is_frequent else "always"
-    return f"""{command.result} {command.name}({parameters}) noexcept {{
-  const DefaultFloatEnvironment environment(DefaultFloatEnvironment::Look::{look});
-  const auto [context, records, was_in_primitive] = enter("{command.name}", {gate:#x}, {heeded_modes(command)});
-  if (context) {{
-    try {{
+    environment = "" if IN_ANY_ENVIRONMENT.fullmatch(command.name) else "const DefaultFloatEnvironment environment;"
+    answers = command.result != "void"
+    return f"""{command.result} {command.name}({parameters}) {{
+  {f"{command.result} answer{{}};" if answers else ""}
+  {{
+    {environment}
+    const auto [context, records, was_in_primitive] = enter("{command.name}", {gate:#x}, {heeded_modes(command)});
+    if (context) try {{
       {recording(command) if "compatibility" in apis else ""}
-      return gl::{binding.function}({arguments});
+      {"answer = " if answers else ""}gl::{binding.function}({arguments});
     }} catch (...) {{
       report_exception(*context, was_in_primitive);
     }}
   }}
-  return{"" if command.result == "void" else " {}"};
+  leave();
+  {"return answer;" if answers else ""}
 }}"""
 
 

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/float_environment.h"
 #include "gl/checks.h"
 #include "gl/program/program.h"
 #include "gl/program/program_state.h"
@@ -137,6 +138,7 @@ Scalar scalar_of(ValueType type) {
   if (destination.uniform->type.is_opaque()) {
     set_units(context, destination, static_cast<const GLint*>(values.data()));
   } else if (destination.uniform->type.is_boolean()) {
+    const DefaultFloatEnvironment environment;  // The entry points of glUniform set none.
     set_words(context, destination, [&](uint32_t index) -> uint32_t { return values.as_float(index) != 0; });
   } else {
     copy_words(context, destination, values.data());

@@ -28,6 +28,11 @@ std::atomic<EGLDEBUGPROCKHR> debug_callback{nullptr};
 
 }  // namespace
 
+void ErrorReport::set(EGLint new_code, const char* text) {
+  code = new_code;
+  std::snprintf(message, sizeof message, "%s", text);
+}
+
 void begin_call() {
   thread_state.error = EGL_SUCCESS;
   thread_state.object_label = nullptr;
@@ -44,6 +49,7 @@ void report_error(const char* command, EGLint code, const char* message) {
   const EGLint type = code == EGL_BAD_ALLOC ? EGL_DEBUG_MSG_CRITICAL_KHR : EGL_DEBUG_MSG_ERROR_KHR;
   const EGLDEBUGPROCKHR callback = debug_callback;
   if (callback && (enabled_types & type_bit(type))) {
+    thread_state.error = code;  // The callback may throw, or make calls that clear this.
     callback(code, command, type, thread_state.label, thread_state.object_label, message);
   }
   thread_state.error = code;

@@ -27,6 +27,14 @@ T& output(T* pointer, const char* parameter) {
   return *pointer;
 }
 
+// An Error in a form that needs no destructor.
+struct ErrorReport {
+  void set(EGLint new_code, const char* text);
+
+  EGLint code;
+  char message[512];
+};
+
 // Clears the calling thread's error.
 void begin_call();
 // Names the object that the call works on, for the debug callback.

@@ -30,18 +30,17 @@ struct EntryPoint<name, command, failure> {
   static Result call(Arguments... arguments) {
     const WindowSystemCall running(name.text);
     begin_call();
+    ErrorReport report;
     try {
       return command(arguments...);
     } catch (const Error& error) {
-      return report(error.code, error.message.c_str());
+      report.set(error.code, error.message.c_str());
     } catch (const std::bad_alloc&) {
-      return report(EGL_BAD_ALLOC, "out of memory");
+      report.set(EGL_BAD_ALLOC, "out of memory");
     }
-  }
-
-  static Result report(EGLint code, const char* message) {
-    report_error(name.text, code, message);
-    if constexpr (failure == Failure::error_code) return code;
+    // Outside the handlers, so that what a debug callback throws passes through.
+    report_error(name.text, report.code, report.message);
+    if constexpr (failure == Failure::error_code) return report.code;
     return Result{};
   }
 

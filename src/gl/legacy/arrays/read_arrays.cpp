@@ -6,7 +6,9 @@
 #include <span>
 
 #include "base/arithmetic.h"
+#include "base/scoped_value.h"
 #include "gl/context.h"
+#include "gl/debug/debug_state.h"
 #include "gl/draw/prepare_draw.h"
 #include "gl/draw/primitive_mode.h"
 #include "gl/legacy/arrays/array_api.h"
@@ -195,6 +197,7 @@ void array_element(Context& context, GLint element) {
   if (!state.primitive_restart || state.restart_index != static_cast<GLuint>(element))
     return transfer_element(context, element);
   // Through the entry point, which knows how to add itself to a list.
+  const ScopedValue held(context.state<DebugState>().for_callback.is_held, true);
   reinterpret_cast<void (*)()>(get_proc_address("glPrimitiveRestartNV"))();
 }
 

@@ -4,6 +4,7 @@
 #include <span>
 #include <utility>
 
+#include "base/float_environment.h"
 #include "gl/legacy/attribute_stack/saved_attributes.h"
 #include "gl/legacy/fixed_function/parameters.h"
 #include "gl/state_rows.h"
@@ -90,6 +91,7 @@ void TransformState::note_change(Context& context) {
   context.mark_dirty(Dirty::uniforms);
   product_is_current_ = false;
   if (matrix_mode != GL_TEXTURE) return;
+  const DefaultFloatEnvironment environment;  // Comparing can trap, and the entry point of glPopMatrix sets none.
   const uint32_t unit = context.state<TextureState>().active_unit;
   update_bit(context, texture_matrices, unit, textures[unit].top() != Matrix{}, Dirty::fixed_function);
 }

@@ -2,10 +2,9 @@
 
 // Immediate mode and the current values (GL 4.6 compatibility, 10.2, 10.7 and 10.8). While a display list is being
 // compiled, these commands add themselves to it.
-#include <algorithm>
-#include <limits>
 #include <type_traits>
 
+#include "gl/exact_conversion.h"
 #include "gl/values.h"
 #include "gl/vertex/attribute_value.h"
 #include "shader/legacy/attributes.h"
@@ -23,11 +22,14 @@ template <int count, bool normalizes = false, class T>
 AttributeVector to_attribute(const T* values) {
   AttributeVector result = {0, 0, 0, 1};
   for (int i = 0; values && i < count; ++i) {
-    auto value = static_cast<float>(static_cast<const volatile T*>(values)[i]);
-    if constexpr (normalizes && std::is_integral_v<T>) {
-      value = std::max(value / static_cast<float>(std::numeric_limits<T>::max()), -1.0f);
+    const T value = static_cast<const volatile T*>(values)[i];
+    if constexpr (!normalizes || std::is_floating_point_v<T>) {
+      result[i] = nearest_float(value);
+    } else if constexpr (sizeof(T) == 1) {
+      result[i] = normalized_bytes<T>[static_cast<uint8_t>(value)];
+    } else {
+      result[i] = divide_by_maximum(value);
     }
-    result[i] = value;
   }
   return result;
 }

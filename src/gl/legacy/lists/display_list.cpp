@@ -4,8 +4,10 @@
 #include <utility>
 
 #include "base/arithmetic.h"
+#include "base/scoped_value.h"
 #include "gl/buffer/buffer_state.h"
 #include "gl/context.h"
+#include "gl/debug/debug_state.h"
 #include "gl/draw/prepare_draw.h"
 #include "gl/legacy/immediate/immediate.h"
 #include "gl/legacy/immediate/vertex_batch.h"
@@ -20,6 +22,7 @@ void run(Context& context, const BeginStep& step) { begin_primitive(context, ste
 void run(Context& context, const EndStep&) { end_primitive(context); }
 
 void run(Context& context, const CallStep& step) {
+  const ScopedValue held(context.state<DebugState>().for_callback.is_held, true);
   if (!step.unpack) return step.replay(step.command, step.arguments);
   PixelStore& store = context.state<PixelState>().unpack;
   Ref<Buffer>& bound = context.state<BufferState>().bound[BufferTarget::pixel_unpack];

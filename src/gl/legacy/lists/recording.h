@@ -37,7 +37,7 @@ void replay_call(AnyCommand command, [[maybe_unused]] const uint64_t* arguments)
 }
 
 template <class... Parameters>
-[[gnu::noinline]] void record_call(Context& context, Unpacks unpacks, void (*command)(Parameters...) noexcept,
+[[gnu::noinline]] void record_call(Context& context, Unpacks unpacks, void (*command)(Parameters...),
                                    std::type_identity_t<Parameters>... arguments) {
   const std::array<uint64_t, sizeof...(Parameters)> words = {copy_bits<uint64_t>(arguments)...};
   add_call(context, unpacks, replay_call<Parameters...>, reinterpret_cast<AnyCommand>(command), words);

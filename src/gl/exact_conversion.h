@@ -1,0 +1,54 @@
+#pragma once
+
+// Conversions to float that give what the default floating-point environment would, in any environment. The CPU is
+// left nothing to round, so no rounding mode matters and no trap is sprung. That is quicker than asking for the mode.
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <limits>
+
+#include "base/float_environment.h"
+
+namespace tessera::gl {
+
+[[gnu::cold, gnu::noinline]] inline float nearest_float_at_extremes(double value) {
+  const DefaultFloatEnvironment environment;
+  // These keep the conversion inside the environment's life.
+  const volatile double wide = value;
+  const volatile auto narrow = static_cast<float>(wide);
+  return narrow;
+}
+
+inline float nearest_float(double value) {
+  constexpr int dropped_bits = std::numeric_limits<double>::digits - std::numeric_limits<float>::digits;
+  constexpr uint64_t dropped = (uint64_t{1} << dropped_bits) - 1;
+  constexpr uint64_t least = std::bit_cast<uint64_t>(0x1p-126) << 1, greatest = std::bit_cast<uint64_t>(0x1p127) << 1;
+  const auto bits = std::bit_cast<uint64_t>(value);
+  const uint64_t magnitude = bits << 1;
+  // Zero wraps round, and so passes the first test.
+  if (magnitude - 1 < least || magnitude > greatest) [[unlikely]]
+    return nearest_float_at_extremes(value);
+  // Ties go to the even neighbour. A carry out of the fraction raises the exponent, as it should.
+  return static_cast<float>(std::bit_cast<double>((bits + dropped / 2 + (bits >> dropped_bits & 1)) & ~dropped));
+}
+inline float nearest_float(float value) { return value; }
+inline float nearest_float(int32_t value) { return nearest_float(static_cast<double>(value)); }
+inline float nearest_float(int16_t value) { return value; }
+inline float nearest_float(uint8_t value) { return value; }
+
+// Maps the range of an integer type to [0, 1] or [-1, 1]. This one does round.
+template <class T>
+constexpr float divide_by_maximum(T value) {
+  return std::max(static_cast<float>(value) / static_cast<float>(std::numeric_limits<T>::max()), -1.0f);
+}
+
+// The same for each value of a type of one byte, by its bits.
+template <class T>
+inline constexpr std::array<float, 256> normalized_bytes = [] {
+  std::array<float, 256> values{};
+  for (size_t bits = 0; bits < values.size(); ++bits) values[bits] = divide_by_maximum(static_cast<T>(bits));
+  return values;
+}();
+
+}  // namespace tessera::gl
