@@ -1,5 +1,6 @@
 #include "api/spirv_helpers.h"
 #include "random/random_shader.h"
+#include "repeated_text.h"
 #include "small_stack.h"
 
 namespace tessera::test {
@@ -379,6 +380,35 @@ TEST_F(SpirvTest, NestingUpToTheLimitFitsASmallStack) {
     TestContext::release();
   });
   context().make_current();
+}
+
+TEST_F(SpirvTest, ChainsFarPastTheLimitsAreRefusedOnASmallStack) {
+  constexpr int length = 5000;
+  const auto with_variable = [](const std::string& types, int last) {
+    return assembly("", "%t0 = OpTypeFloat 32\n" + chain(types, last) + "%p = OpTypePointer Private %t" +
+                            std::to_string(last) + "\n%v = OpVariable %p Private\n");
+  };
+  const std::string texts[] = {
+      with_variable("%t@ = OpTypeArray %t$ %one\n", length),
+      with_variable("%t@ = OpTypeStruct %t$\n", length),
+      with_variable("%a@ = OpTypeArray %t$ %one\n%t@ = OpTypeStruct %a@\n", length),
+      with_variable("%t@ = OpTypePointer Private %t$\n", length),
+      with_variable("%t@ = OpTypeStruct %t$ %t$\n", 60),
+      nested_calls(length),
+  };
+  for (const std::string& text : texts) {
+    const SpirvWords words = spirv_from_assembly(text);
+    TestContext::release();
+    run_on_small_stack([&] {
+      context().make_current();
+      EXPECT_THAT(use_compute(words), HasSubstr("limit")) << text.substr(text.size() - 200);
+      TestContext::release();
+    });
+  }
+}
+
+TEST_F(SpirvTest, ManyEqualConstantsAreAccepted) {
+  EXPECT_EQ(use_compute(spirv_from_assembly(assembly("", chain("%equal@ = OpConstant %int 1\n", 20000)))), "");
 }
 
 TEST_F(SpirvTest, DamagedModulesDoNoHarm) {

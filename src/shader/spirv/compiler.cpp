@@ -11,7 +11,8 @@
 namespace tessera::shader::spirv {
 namespace {
 
-constexpr uint32_t max_blocks = 32768;  // The time to validate grows with their square.
+constexpr uint32_t max_blocks = 32768;    // The time to validate grows with their square.
+constexpr uint32_t max_functions = 4096;  // Likewise.
 
 constexpr const char* extensions[] = {
     "SPV_AMD_shader_trinary_minmax",  "SPV_EXT_shader_stencil_export",        "SPV_EXT_shader_viewport_index_layer",
@@ -146,6 +147,9 @@ void check_features(const Binary& binary) {
   if (std::ranges::count(binary.instructions(), Op::OpLabel, &Instruction::op) > max_blocks) {
     fail("the module has more than the limit of {} blocks", max_blocks);
   }
+  if (std::ranges::count(binary.instructions(), Op::OpFunction, &Instruction::op) > max_functions) {
+    fail("the module has more than the limit of {} functions", max_functions);
+  }
   for (const Instruction& instruction : binary.instructions()) {
     if (instruction.op == Op::OpCapability && std::ranges::count(capabilities, spv::Capability{instruction[0]}) == 0) {
       fail("capability {} is not supported", instruction[0]);
@@ -173,7 +177,7 @@ CompileResult compile(Stage stage, std::span<const uint32_t> words, std::string_
     const Instruction& entry = find_entry_point(*binary, stage, entry_point, result.misuse);
     const Specialisation specialisation = check_values(*binary, values, result.misuse);
     check_features(*binary);
-    validate(words);
+    validate(*binary);
     result.module = make_ref<SpirvModule>(binary, entry, specialisation);
   });
   if (failure) result.log = fmt::format("error: {}\n", *failure);

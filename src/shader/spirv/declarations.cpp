@@ -55,8 +55,7 @@ constexpr std::pair<Decoration, std::optional<uint32_t> Qualifiers::*> numbered_
 
 Declarations::Declarations(const Binary& binary, const Specialisation& specialisation) : binary_(binary) {
   for (const Instruction& instruction : binary.instructions()) {
-    if (std::optional<DeclaredType> type = read_type(instruction)) {
-      if (type->depth > max_nesting) fail("a type is nested deeper than the limit of {}", max_nesting);
+    if (std::optional<Type> type = read_type(instruction)) {
       types_[instruction.result] = std::move(*type);
     } else if (std::optional<std::vector<uint64_t>> bits = read_constant(instruction, specialisation)) {
       if (bits->size() != value_type(instruction.type).component_count()) {
@@ -73,13 +72,11 @@ void Declarations::spend(size_t components) {
   if (work_ > max_inlined_size) fail("the constants pass the limit of {} components", max_inlined_size);
 }
 
-const Declarations::DeclaredType& Declarations::declared(Id type_id) const {
+const Type& Declarations::type(Id type_id) const {
   const auto found = types_.find(type_id);
   if (found == types_.end()) fail("%{} is not a type that OpenGL has", type_id);
   return found->second;
 }
-
-const Type& Declarations::type(Id type_id) const { return declared(type_id).type; }
 
 const Type& Declarations::value_type(Id type_id) const {
   const Type& found = type(type_id);
@@ -127,56 +124,49 @@ Qualifiers Declarations::qualifiers(Target target, Qualifiers inherited) const {
   return qualifiers;
 }
 
-std::optional<Declarations::DeclaredType> Declarations::read_type(const Instruction& instruction) const {
+std::optional<Type> Declarations::read_type(const Instruction& instruction) const {
   switch (instruction.op) {
-    case Op::OpTypeVoid: return DeclaredType{void_type};
-    case Op::OpTypeBool: return DeclaredType{bool_type};
+    case Op::OpTypeVoid: return Type(void_type);
+    case Op::OpTypeBool: return Type(bool_type);
     case Op::OpTypeInt:
-    case Op::OpTypeFloat: return DeclaredType{number_type(instruction)};
-    case Op::OpTypeVector: return DeclaredType{vector_type(type(instruction[0]).scalar, checked_size(instruction[1]))};
+    case Op::OpTypeFloat: return Type(number_type(instruction));
+    case Op::OpTypeVector: return Type(vector_type(type(instruction[0]).scalar, checked_size(instruction[1])));
     case Op::OpTypeMatrix: {
       const Type& column = type(instruction[0]);
-      return DeclaredType{matrix_type(column.scalar, checked_size(instruction[1]), checked_size(column.rows))};
+      return Type(matrix_type(column.scalar, checked_size(instruction[1]), checked_size(column.rows)));
     }
-    case Op::OpTypeImage: return DeclaredType{read_image(instruction)};
-    case Op::OpTypeSampledImage: return declared(instruction[0]);
+    case Op::OpTypeImage: return Type(read_image(instruction));
+    case Op::OpTypeSampledImage: return type(instruction[0]);
     case Op::OpTypeSampler: fail("OpenGL has no samplers apart from their images");
     case Op::OpTypeArray:
     case Op::OpTypeRuntimeArray: return read_array(instruction);
     case Op::OpTypeStruct: return read_structure(instruction);
-    case Op::OpTypePointer: return declared(instruction[1]);
+    case Op::OpTypePointer: return type(instruction[1]);
     default: return std::nullopt;
   }
 }
 
-Declarations::DeclaredType Declarations::read_array(const Instruction& instruction) const {
-  const DeclaredType& element = declared(instruction[0]);
+Type Declarations::read_array(const Instruction& instruction) const {
+  const Type& element = type(instruction[0]);
   const uint32_t length = instruction.op == Op::OpTypeArray ? constant_index(instruction[1]) : 0;
   if (instruction.op == Op::OpTypeArray && (length == 0 || length > INT32_MAX)) {
     fail("the length of the array type %{} is not positive", instruction.result);
   }
-  if (element.type.is_void() || element.type.is_unsized_array()) fail("an array's elements have no size");
+  if (element.is_void() || element.is_unsized_array()) fail("an array's elements have no size");
   const uint32_t stride =
       checked_bytes(binary_.find({instruction.result}, Decoration::ArrayStride), instruction.result);
-  return {Type::array_of(element.type, length, stride), element.depth + 1, element.member_count};
+  return Type::array_of(element, length, stride);
 }
 
-Declarations::DeclaredType Declarations::read_structure(const Instruction& instruction) const {
-  DeclaredType structure;
+Type Declarations::read_structure(const Instruction& instruction) const {
   std::vector<Member> members;
   for (const Id member_type : instruction.operands) {
-    const DeclaredType& member = declared(member_type);
-    if (member.type.is_void()) fail("a member of the structure %{} is void", instruction.result);
-    members.push_back({"", member.type, qualifiers({instruction.result, static_cast<uint32_t>(members.size())})});
-    structure.depth = std::max(structure.depth, member.depth + 1);
-    structure.member_count += member.member_count + 1;
-    if (structure.member_count > max_structure_members) {
-      fail("a structure passes the limit of {} members", max_structure_members);
-    }
+    const Type& member = type(member_type);
+    if (member.is_void()) fail("a member of the structure %{} is void", instruction.result);
+    members.push_back({"", member, qualifiers({instruction.result, static_cast<uint32_t>(members.size())})});
   }
   if (members.empty()) fail("the structure %{} has no members", instruction.result);
-  structure.type = Type::structure("", std::move(members));
-  return structure;
+  return Type::structure("", std::move(members));
 }
 
 BasicType Declarations::read_image(const Instruction& instruction) const {

@@ -31,16 +31,9 @@ class Declarations {
   Qualifiers qualifiers(Target target, Qualifiers inherited = {}) const;
 
  private:
-  struct DeclaredType {
-    Type type;
-    uint32_t depth = 0;
-    uint32_t member_count = 0;  // With those of the structures inside.
-  };
-
-  const DeclaredType& declared(Id type_id) const;
-  std::optional<DeclaredType> read_type(const Instruction& instruction) const;
-  DeclaredType read_array(const Instruction& instruction) const;
-  DeclaredType read_structure(const Instruction& instruction) const;
+  std::optional<Type> read_type(const Instruction& instruction) const;
+  Type read_array(const Instruction& instruction) const;
+  Type read_structure(const Instruction& instruction) const;
   BasicType read_image(const Instruction& instruction) const;
   std::optional<std::vector<uint64_t>> read_constant(const Instruction& instruction,
                                                      const Specialisation& specialisation);
@@ -48,7 +41,7 @@ class Declarations {
   void spend(size_t components);
 
   const Binary& binary_;
-  std::unordered_map<Id, DeclaredType> types_;
+  std::unordered_map<Id, Type> types_;
   std::unordered_map<Id, std::vector<uint64_t>> constants_;
   size_t work_ = 0;  // The components that constants hold, and that folding has read.
 };

@@ -2,10 +2,13 @@
 
 #include <dlfcn.h>
 
+#include <algorithm>
+#include <map>
 #include <new>
 
 #include "base/installation.h"
-#include "shader/spirv/binary.h"
+#include "base/spare_memory.h"
+#include "shader/source_limits.h"
 #include "shader/spirv/validator/interface.h"
 
 namespace tessera::shader::spirv {
@@ -20,9 +23,55 @@ Validator open_validator() {
   return reinterpret_cast<Validator>(function);
 }
 
+// The types that an instruction builds its own from.
+std::span<const Id> parts_of(const Instruction& instruction) {
+  switch (instruction.op) {
+    case Op::OpTypeVector:
+    case Op::OpTypeMatrix:
+    case Op::OpTypeImage:
+    case Op::OpTypeSampledImage:
+    case Op::OpTypeArray:
+    case Op::OpTypeRuntimeArray: return instruction.operands.first(std::min<size_t>(instruction.operands.size(), 1));
+    case Op::OpTypePointer: return instruction.from(1);
+    case Op::OpTypeStruct:
+    case Op::OpTypeFunction: return instruction.operands;
+    default: return {};
+  }
+}
+
+// SPIRV-Tools walks types by recursion, and remembers nothing. A long chain of them would overflow the stack, and a few
+// that each hold the last one twice would take for ever.
+void check_types(const Binary& binary) {
+  constexpr uint32_t wrappers = 4;  // A function that takes a pointer to nested arrays of matrices of vectors.
+  struct Extent {
+    uint32_t depth = 0;
+    uint32_t members = 0;  // With those of the structures inside.
+    bool is_function = false;
+  };
+  std::map<Id, Extent> extents;
+  for (const Instruction& instruction : binary.instructions()) {
+    const std::span<const Id> parts = parts_of(instruction);
+    if (parts.empty()) continue;
+    Extent whole = {.is_function = instruction.op == Op::OpTypeFunction};
+    for (const Id id : parts) {
+      const Extent& part = extents[id];
+      if (part.is_function) fail("the type %{} holds a function", instruction.result);
+      whole.depth = std::max(whole.depth, part.depth + 1);
+      if (!whole.is_function) whole.members += part.members + (instruction.op == Op::OpTypeStruct ? 1 : 0);
+    }
+    if (whole.depth > max_nesting + wrappers) fail("a type is nested deeper than the limit of {}", max_nesting);
+    if (whole.members > max_structure_members)
+      fail("a structure passes the limit of {} members", max_structure_members);
+    extents[instruction.result] = whole;
+  }
+}
+
 }  // namespace
 
-void validate(std::span<const uint32_t> words) {
+void validate(const Binary& binary) {
+  check_types(binary);
+  require_spare_memory(size_t{8} << 20);  // Enough to load the validator.
+  const std::span<const uint32_t> words = binary.words();
   static const Validator validator = open_validator();
   char message[1024] = "";
   const TesseraSpirvVerdict verdict = validator(words.data(), words.size(), message, sizeof message);

@@ -1,11 +1,10 @@
 #pragma once
 
-#include <cstdint>
-#include <span>
+#include "shader/spirv/binary.h"
 
 namespace tessera::shader::spirv {
 
-// Fails unless SPIRV-Tools finds the module valid for OpenGL.
-void validate(std::span<const uint32_t> words);
+// Fails unless the module's types are within the limits, and SPIRV-Tools finds it valid for OpenGL.
+void validate(const Binary& binary);
 
 }  // namespace tessera::shader::spirv

@@ -14,6 +14,8 @@ TesseraSpirvVerdict tessera_validate_spirv(const uint32_t* words, size_t count, 
     spvtools::ValidatorOptions options;
     // Every access is bounded, so a block may be laid out as it likes.
     options.SetSkipBlockLayout(true);
+    // Making names for messages takes time that grows with the square of the number of equal ones.
+    options.SetFriendlyNames(false);
     // The time to validate grows with the cube of this depth.
     options.SetUniversalLimit(spv_validator_limit_max_control_flow_nesting_depth, tessera::shader::max_inlined_nesting);
     return tools.Validate(words, count, options) ? TesseraSpirvVerdict::valid : TesseraSpirvVerdict::invalid;

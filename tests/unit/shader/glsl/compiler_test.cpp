@@ -1,4 +1,5 @@
 #include "shader/glsl/compiler.h"
+#include "repeated_text.h"
 #include "small_stack.h"
 
 #include <gmock/gmock.h>
@@ -116,21 +117,8 @@ TEST(LinkageTest, ShareFunctionsAndGlobals) {
 
 // ---- Limits ----
 
-std::string repeat(const std::string& text, int count) {
-  std::string result;
-  for (int i = 0; i < count; ++i) result += text;
-  return result;
-}
-
-// `pattern` for each number from 1 to `count`, with that number for @ and the one before it for $.
-std::string chain(const std::string& pattern, int count) {
-  std::string result;
-  for (int i = 1; i <= count; ++i) {
-    for (const char c : pattern)
-      result += c == '@' ? std::to_string(i) : c == '$' ? std::to_string(i - 1) : std::string(1, c);
-  }
-  return result;
-}
+using test::chain;
+using test::repeat;
 
 // Programs compile shaders on threads with small stacks.
 std::string build_on_small_stack(std::string text) {
