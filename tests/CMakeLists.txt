@@ -57,7 +57,7 @@ target_compile_definitions(host_scene PUBLIC TESSERA_MANIFEST="${TESSERA_MANIFES
 target_link_libraries(host_scene PUBLIC OpenGL::OpenGL OpenGL::EGL GTest::gmock GTest::gtest_main)
 file(GLOB sources CONFIGURE_DEPENDS host/*_test.cpp)
 add_executable(host_tests ${sources})
-add_executable(memory_tests memory/memory_test.cpp memory/failing_malloc.cpp)
+add_executable(memory_tests memory/memory_test.cpp memory/failing_malloc.cpp api/spirv_helpers.cpp)
 foreach(name host memory)
   target_link_libraries(${name}_tests PRIVATE host_scene)
   add_dependencies(${name}_tests driver)

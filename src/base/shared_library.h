@@ -2,13 +2,18 @@
 
 #include <dlfcn.h>
 
+#include "base/spare_memory.h"
+
 namespace tessera {
 
 // A library that is loaded only by the programs that need it, and then stays. Derive from this,
 // and declare each symbol with TESSERA_IMPORT.
 class SharedLibrary {
  public:
-  explicit SharedLibrary(const char* soname) : handle_(dlopen(soname, RTLD_NOW | RTLD_LOCAL)) {}
+  explicit SharedLibrary(const char* soname) : handle_(dlopen(soname, RTLD_NOW | RTLD_LOCAL)) {
+    // A lack of memory passes, and must not be remembered as a missing library.
+    if (!handle_) require_spare_memory(size_t{8} << 20);
+  }
 
   // Whether the library and all its symbols were found.
   bool is_loaded() const { return is_complete_; }

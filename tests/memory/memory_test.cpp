@@ -5,7 +5,10 @@
 #include <unistd.h>
 
 #include <fstream>
+#include <thread>
 
+#include "api/astc_block.h"
+#include "api/spirv_helpers.h"
 #include "host/scene.h"
 #include "memory/failing_malloc.h"
 
@@ -137,6 +140,101 @@ TEST(FailedAllocationTest, UnderALimitOnAddressSpace) {
     };
     EXPECT_EQ(status_of_child([&] { return survives(starve, [] { limit_address_space(RLIM_INFINITY); }); }), 0)
         << kilobytes;
+  }
+}
+
+// A worker's stack may be the last thing to fit.
+TEST(FailedAllocationTest, JustAsAThreadStarts) {
+  reference();
+  pthread_attr_t attributes;
+  size_t stack = 0;
+  pthread_attr_init(&attributes);
+  pthread_attr_getstacksize(&attributes, &stack);
+  for (size_t extra = 0; extra < 64 << 10; extra += 4 << 10) {
+    const auto body = [&] {
+      const TestContext context({.width = 512, .height = 512});
+      context.make_current();
+      use_fragment_shader("out vec4 colour; void main() { colour = gl_FragCoord; }");
+      glBindVertexArray(generate(glGenVertexArrays));
+      for (int layer = 0; layer < 4; ++layer) fill_viewport();
+      limit_address_space(address_space_in_use() + stack + extra);
+      glFinish();
+      std::this_thread::sleep_for(std::chrono::milliseconds(10));
+      limit_address_space(RLIM_INFINITY);
+      return is_right(render_scene_in_new_context());
+    };
+    EXPECT_EQ(status_of_child(body), 0) << extra;
+  }
+}
+
+// Each makes the viewport green by way of a reader or a library that the scene does not use.
+std::vector<std::pair<const char*, std::function<void()>>> other_readers() {
+  const SpirvWords vertex = spirv_from_glsl(GL_VERTEX_SHADER, R"(#version 460
+      layout(location = 0) in vec4 at; void main() { gl_Position = at; })");
+  const SpirvWords fragment = spirv_from_glsl(GL_FRAGMENT_SHADER, R"(#version 460
+      layout(location = 0) out vec4 colour; void main() { if (gl_FragCoord.x > 0) colour = vec4(0, 1, 0, 1); })");
+  const auto use_spirv = [=] {
+    const GLuint program = glCreateProgram();
+    for (const GLenum stage : {GL_VERTEX_SHADER, GL_FRAGMENT_SHADER}) {
+      const GLuint shader = load_spirv(stage, stage == GL_VERTEX_SHADER ? vertex : fragment);
+      specialize_shader(shader, "main");
+      glAttachShader(program, shader);
+    }
+    glLinkProgram(program);
+    glUseProgram(program);
+  };
+  const auto use_binary = [] {
+    const GLuint first = glCreateProgram(), second = glCreateProgram();
+    glAttachShader(first, compile_shader(GL_FRAGMENT_SHADER, "out vec4 c; void main() { c = vec4(0, 1, 0, 1); }"));
+    glLinkProgram(first);
+    std::array<char, 4096> binary{};
+    GLsizei length = 0;
+    GLenum format = GL_NONE;
+    glGetProgramBinary(first, binary.size(), &length, &format, binary.data());
+    glProgramBinary(second, format, binary.data(), length);
+    glUseProgram(second);
+  };
+  const auto use_assembly = [] {
+    const std::string_view text = "!!ARBfp1.0\nTEMP t; MOV t, {0, 1, 0, 1}; MUL result.color, t, fragment.color; END";
+    EXTENSION(glProgramStringARB)(GL_FRAGMENT_PROGRAM_ARB, GL_PROGRAM_FORMAT_ASCII_ARB, text.size(), text.data());
+    glEnable(GL_FRAGMENT_PROGRAM_ARB);
+  };
+  const auto use_astc = [] {
+    glCompressedTexImage2D(GL_TEXTURE_2D, 0, GL_COMPRESSED_RGBA_ASTC_8x8_KHR, 8, 8, 0, 16, green_astc_block.data());
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    glEnable(GL_TEXTURE_2D);
+  };
+  return {{"SPIR-V", use_spirv}, {"a binary", use_binary}, {"ARB", use_assembly}, {"ASTC", use_astc}};
+}
+
+bool draws_green(const std::function<void()>& prepare) {
+  prepare();
+  glClear(GL_COLOR_BUFFER_BIT);
+  glRectf(-1, -1, 1, 1);
+  return read_pixel(0, 0) == green;
+}
+
+TEST(FailedAllocationTest, InTheOtherReadersAndInTheLibrariesThatTheyLoad) {
+  reference();
+  for (const auto& [name, prepare] : other_readers()) {
+    const auto status_with = [&, &prepare = prepare](const std::function<void()>& starve) {
+      return status_of_child([&] {
+        const TestContext context({.api = Api::compatibility});
+        context.make_current();
+        starve();
+        const bool drew = draws_green(prepare);
+        fail_allocations(0, 0);
+        limit_address_space(RLIM_INFINITY);
+        return (glGetError() == GL_OUT_OF_MEMORY || drew) && draws_green(prepare) && glGetError() == GL_NO_ERROR;
+      });
+    };
+    for (int64_t place = 0; place < 8000; place += 1 + place / 4) {
+      EXPECT_EQ(status_with([&] { fail_allocations(place, 1); }), 0) << name << ", at allocation " << place;
+    }
+    for (size_t kilobytes = 512; kilobytes < 100'000; kilobytes += kilobytes / 2) {
+      EXPECT_EQ(status_with([&] { limit_address_space(address_space_in_use() + (kilobytes << 10)); }), 0)
+          << name << ", with " << kilobytes << " KB";
+    }
   }
 }
 

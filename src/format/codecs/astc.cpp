@@ -3,6 +3,7 @@
 #include <astcenc.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cstring>
 #include <memory>
 #include <new>
@@ -12,6 +13,7 @@
 #include "base/log.h"
 #include "base/shared_library.h"
 #include "base/spare_list.h"
+#include "base/spare_memory.h"
 
 namespace tessera::codecs {
 namespace {
@@ -41,7 +43,12 @@ struct Coder {
     astcenc.astcenc_config_init(info.is_srgb() ? ASTCENC_PRF_LDR_SRGB : ASTCENC_PRF_LDR, info.block_width,
                                 info.block_height, 1, ASTCENC_PRE_FASTEST,
                                 direction == Direction::decode ? ASTCENC_FLG_DECOMPRESS_ONLY : 0, &config);
-    if (astcenc.astcenc_context_alloc(&config, 1, &context) != ASTCENC_SUCCESS) throw std::bad_alloc();
+    // The library uses its 30 MB of tables without checking that it got them, and other threads may be here too.
+    static std::atomic<size_t> makers = 0;
+    const bool is_made = has_spare_memory(++makers * (size_t{48} << 20)) &&
+                         astcenc.astcenc_context_alloc(&config, 1, &context) == ASTCENC_SUCCESS;
+    --makers;
+    if (!is_made) throw std::bad_alloc();
   }
   ~Coder() { library<Astcenc>().astcenc_context_free(context); }
   Coder(const Coder&) = delete;
