@@ -5,6 +5,7 @@
 
 #include "api/capture_helpers.h"
 #include "api/memory_use.h"
+#include "api/texture_helpers.h"
 
 namespace tessera::test {
 namespace {
@@ -176,6 +177,57 @@ TEST_F(WildValuesTest, IntegerDivisionNeverTrapsAndFoldsToWhatItComputes) {
   const std::vector<GLint> seen = captured_by(GL_POINTS, 8, [] { glDrawArrays(GL_POINTS, 0, 1); });
   EXPECT_THAT(std::vector(seen.begin(), seen.begin() + 4), testing::ElementsAreArray(&seen[4], 4));
   EXPECT_EQ(seen[2], INT32_MIN);
+}
+
+TEST_F(WildValuesTest, SizesWhoseSumsOrProductsWouldOverflowAreRefused) {
+  constexpr GLintptr largest = std::numeric_limits<GLintptr>::max();
+  make_buffer(GL_PIXEL_UNPACK_BUFFER, nullptr, 4096);
+  make_buffer(GL_PIXEL_PACK_BUFFER, nullptr, 4096);
+  EXPECT_GL_ERROR(GL_INVALID_VALUE, glBufferSubData(GL_PIXEL_PACK_BUFFER, largest, 4, &green));
+  EXPECT_GL_ERROR(GL_INVALID_VALUE, glMapBufferRange(GL_PIXEL_PACK_BUFFER, 4, largest, GL_MAP_READ_BIT));
+  EXPECT_GL_ERROR(GL_INVALID_VALUE, glCopyBufferSubData(GL_PIXEL_PACK_BUFFER, GL_PIXEL_UNPACK_BUFFER, 4, 4, largest));
+  EXPECT_GL_ERROR(GL_INVALID_OPERATION, glReadPixels(0, 0, 1 << 30, 1 << 30, GL_RGBA, GL_FLOAT, nullptr));
+  EXPECT_GL_ERROR(GL_INVALID_OPERATION, glReadPixels(0, 0, 2, 2, GL_RGBA, GL_FLOAT, reinterpret_cast<void*>(-16)));
+
+  make_texture(GL_TEXTURE_3D);
+  EXPECT_GL_ERROR(GL_OUT_OF_MEMORY, glTexStorage3D(GL_TEXTURE_3D, 1, GL_RGBA32F, 2048, 2048, 2048));
+  glTexStorage3D(GL_TEXTURE_3D, 1, GL_RGBA32F, 2, 2, 2);
+  const auto upload = [](GLint x) { glTexSubImage3D(GL_TEXTURE_3D, 0, x, 0, 0, 2, 2, 2, GL_RGBA, GL_FLOAT, nullptr); };
+  EXPECT_GL_ERROR(GL_INVALID_VALUE, upload(INT32_MAX));
+  // An image then takes 2^64 bytes.
+  glPixelStorei(GL_UNPACK_ROW_LENGTH, 1 << 30);
+  glPixelStorei(GL_UNPACK_IMAGE_HEIGHT, 1 << 30);
+  EXPECT_GL_ERROR(GL_INVALID_OPERATION, upload(0));
+  glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
+  expect_to_go_on();
+}
+
+TEST_F(WildValuesTest, NewImagesReadAsZeroWhereOldOnesHaveJustBeen) {
+  for (const int size : {16, 300}) {
+    for (int turn = 0; turn < 3; ++turn) {
+      const auto check_and_soil = [&] {
+        EXPECT_EQ(std::ranges::count(read_pixels({0, 0, size, size}), transparent), size * size);
+        glViewport(0, 0, size, size);
+        draw_solid_rect({0, 0, size, size}, {1, 1, 1, 1});
+        glFinish();
+      };
+      const GLuint texture = make_texture(GL_TEXTURE_2D), framebuffer = bind_new_framebuffer();
+      glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, size, size, 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
+      glFramebufferTexture(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, texture, 0);
+      check_and_soil();
+      glDeleteTextures(1, &texture);
+      const GLuint renderbuffer = attach_new_renderbuffer(GL_COLOR_ATTACHMENT0, GL_RGBA8, size, size);
+      check_and_soil();
+      glDeleteRenderbuffers(1, &renderbuffer);
+      glDeleteFramebuffers(1, &framebuffer);
+      {
+        const TestContext multisampled({.width = size, .height = size, .samples = 4, .share = &context()});
+        multisampled.make_current();
+        check_and_soil();
+      }
+      context().make_current();
+    }
+  }
 }
 
 TEST_F(WildValuesTest, AMillionDrawsWithoutAFlushKeepMemoryFlat) {

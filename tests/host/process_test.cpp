@@ -1,4 +1,5 @@
 // Forks, exits, signals and threads of the host.
+#include <sys/prctl.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -103,6 +104,37 @@ TEST_F(ProcessTest, TheDisplayCanBeTerminatedAgainAndAgain) {
     return true;
   };
   EXPECT_EQ(status_of_child(terminates), 0);
+}
+
+// Zero if this process has no running child.
+pid_t running_child() {
+  for (const auto& process : std::filesystem::directory_iterator("/proc")) {
+    std::string name, state;
+    pid_t id = 0, parent = 0;
+    std::ifstream(process.path() / "stat") >> id >> name >> state >> parent;
+    if (parent == getpid() && state != "Z") return id;
+  }
+  return 0;
+}
+
+TEST_F(ProcessTest, KillingTheCompilerProcessLosesNoFrame) {
+  const auto draws_while_killing = [] {
+    prctl(PR_SET_CHILD_SUBREAPER, 1);  // Makes the compiler process a child, which can be told from other programs'.
+    for (int kills = 0, turn = 0; kills < 3; ++turn) {
+      // No cache has this shader, and it soon gets hot.
+      use_fragment_shader("uniform int turns = 50; out vec4 colour; void main() { float x = gl_FragCoord.x + " +
+                          std::to_string(getpid() + turn) +
+                          "; for (int i = 0; i < turns; ++i) x = sin(x); colour = vec4(0, x + 2, 0, 1); }");
+      for (int frame = 0; frame < 10; ++frame) {
+        glClear(GL_COLOR_BUFFER_BIT);
+        fill_viewport();
+        if (read_pixel(99, 99) != green) return false;
+        if (const pid_t compiler = running_child()) kills += kill(compiler, SIGKILL) == 0;
+      }
+    }
+    return true;
+  };
+  EXPECT_EQ(status_of_child(draws_while_killing), 0);
 }
 
 TEST_F(ProcessTest, TheDriversThreadsBlockSignals) {
