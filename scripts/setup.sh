@@ -39,6 +39,13 @@ build() {
   ) 9>"$root/build/.lock"
 }
 
+# The same in build-KIND, where KIND is a value of TESSERA_SANITIZE.
+build_sanitized() {
+  install_packages "${build_packages[@]}" libclang-rt-19-dev
+  [[ -f $root/build-$1/build.ninja ]] || cmake --preset default -S "$root" -B "$root/build-$1" -DTESSERA_SANITIZE="$1" >&2
+  ninja -C "$root/build-$1" "${@:2}" >&2
+}
+
 # Becomes one of the Python programs in tools/.
 run_tool() {
   PYTHONPATH=$root exec python3 -m "tools.$1" "${@:2}"

@@ -5,7 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -51,11 +51,17 @@ def conda_environment(name: str, packages: list[str]) -> Path:
     return prefix
 
 
-def tessera() -> Driver:
-    manifest = BUILD / "share/glvnd/egl_vendor.d/60_tessera.json"
+def tessera(build: Path = BUILD) -> Driver:
+    manifest = build / "share/glvnd/egl_vendor.d/60_tessera.json"
     if not manifest.exists():
         sys.exit(f"{manifest} is missing: build Tessera first")
-    return Driver("Tessera", manifest, "tessera", library_path=str(BUILD / "lib"))
+    return Driver("Tessera", manifest, "tessera", library_path=str(build / "lib"))
+
+
+def sanitized_tessera() -> Driver:
+    """The tree that scripts/sanitize builds, for programs that were themselves built without AddressSanitizer."""
+    command = ["clang-19", f"-print-file-name=libclang_rt.asan-{os.uname().machine}.so"]
+    return replace(tessera(ROOT / "build-address"), preload=subprocess.check_output(command, text=True).strip())
 
 
 def llvmpipe() -> Driver:

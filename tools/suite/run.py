@@ -44,6 +44,8 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         help="run on conda-forge's llvmpipe, for comparison")
     add("--debian-llvmpipe", dest="driver", action="store_const", const=drivers.debian_llvmpipe,
         help="run on Debian's llvmpipe, which has OpenGL ES")
+    add("--sanitized", dest="driver", action="store_const", const=drivers.sanitized_tessera,
+        help="run on the tree that 'scripts/sanitize address' builds")
     add("--list", action="store_true", help="print the names and run nothing")
     add("-v", "--verbose", action="store_true", help="print the command and the output of each failure, known or not")
     add("-j", "--jobs", type=positive, default=len(os.sched_getaffinity(0)), help="at a time (default: %(default)s)")
@@ -58,7 +60,7 @@ class Run:
         self.driver: drivers.Driver = arguments.driver()
         self.log = FailureLog(drivers.BUILD / f"{suite}/{arguments.driver.__name__}-failures.json")
         # On a peer, the lists serve only to show where it differs in the tests that Tessera does not pass.
-        uses_lists = arguments.driver is drivers.tessera or arguments.known
+        uses_lists = self.driver.name == "Tessera" or arguments.known
         self.known = KnownResults.read(drivers.ROOT / "tests" / suite) if uses_lists else KnownResults()
 
     def selects(self, name: str) -> bool:
