@@ -12,13 +12,14 @@ endfunction()
 # that soname, which needs the real one, can.
 add_custom_target(aliases ALL)
 file(CONFIGURE OUTPUT empty.c CONTENT "")
-function(add_alias name real_library destination component)
+function(bundle_alias library)
+  string(REGEX REPLACE "^lib(.*)\\.so.*" "\\1" name ${library})
   add_library(${name}_alias SHARED ${CMAKE_CURRENT_BINARY_DIR}/empty.c)
-  target_link_libraries(${name}_alias PRIVATE ${real_library})
+  target_link_libraries(${name}_alias PRIVATE -l:${library})
   target_link_options(${name}_alias PRIVATE LINKER:--no-as-needed)
-  set_target_properties(${name}_alias PROPERTIES OUTPUT_NAME ${name} SKIP_BUILD_RPATH ON
+  set_target_properties(${name}_alias PROPERTIES OUTPUT_NAME ${name}
                                                  LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-  install(TARGETS ${name}_alias DESTINATION ${destination} COMPONENT ${component} EXCLUDE_FROM_ALL)
+  install(TARGETS ${name}_alias DESTINATION lib/glvnd COMPONENT bundle EXCLUDE_FROM_ALL)
   add_dependencies(aliases ${name}_alias)
 endfunction()
 
@@ -26,8 +27,7 @@ endfunction()
 bundle_library(libGLdispatch.so.0 lib/glvnd)
 foreach(library libEGL.so.1 libGL.so.1 libGLESv1_CM.so.1 libGLESv2.so.2 libGLX.so.0 libOpenGL.so.0)
   bundle_library(${library} lib/glvnd)
-  string(REGEX REPLACE "^lib(.*)\\.so.*" "\\1" name ${library})
-  add_alias(${name} -l:${library} lib/glvnd bundle)
+  bundle_alias(${library})
 endforeach()
 
 file(READ_SYMLINK ${ASTCENC_LIBRARY} astcenc_soname)
@@ -46,8 +46,6 @@ foreach(file postinst prerm triggers)
   configure_file(deb/${file} deb/${file} @ONLY)
   list(APPEND CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${CMAKE_CURRENT_BINARY_DIR}/deb/${file})
 endforeach()
-
-add_alias(OSMesa OSMesa lib External)
 
 set(CPACK_GENERATOR DEB TGZ External)
 set(CPACK_PACKAGE_NAME tessera)

@@ -5,8 +5,11 @@ string(REPLACE . _ glibc ${CPACK_TESSERA_OLDEST_GLIBC})
 set(tag py3-none-manylinux_${glibc}_${CPACK_TESSERA_PROCESSOR})
 set(name tessera_gl-${CPACK_PACKAGE_VERSION})
 
-# Nothing can be linked against the wheel, whose libOSMesa.so is an alias.
-file(REMOVE_RECURSE "${staging}/tessera_gl/include" "${staging}/tessera_gl/lib/pkgconfig")
+# A wheel holds no symbolic links. With an alias in the place of this one, programs cannot be built against it.
+set(tree "${staging}/tessera_gl")
+file(REMOVE_RECURSE "${tree}/lib/libOSMesa.so" "${tree}/lib/pkgconfig" "${tree}/include")
+file(COPY_FILE "${tree}/lib/libOSMesa_tessera.so" "${tree}/lib/libOSMesa.so")
+
 file(COPY "${sources}/" DESTINATION "${staging}" FILES_MATCHING PATTERN *.py PATTERN py.typed
      PATTERN __pycache__ EXCLUDE PATTERN dist-info EXCLUDE)
 foreach(file METADATA WHEEL entry_points.txt)

@@ -29,17 +29,23 @@ void require_loadable(const fs::path& root) {
   }
 }
 
-// GLX and OSMesa have no manifest, only this path. Our folders go first, or another libOSMesa would win, and selecting
-// again does not repeat them. Only the packages have lib/glvnd.
-std::string library_path(const fs::path& root) {
-  const std::string ours[] = {root / "lib", root / "lib/glvnd"};
-  std::string path = fs::exists(ours[1]) ? ours[0] + ":" + ours[1] : ours[0];
-  const char* inherited = std::getenv("LD_LIBRARY_PATH");
-  std::istringstream folders(inherited ? inherited : "");
-  for (std::string folder; std::getline(folders, folder, ':');) {
-    if (std::ranges::count(ours, folder) == 0) path.append(":").append(folder);
+// A list of the loader's, with our entries first. Selecting again does not repeat them.
+Variable with_first(const char* name, const std::vector<std::string>& ours) {
+  std::string list;
+  for (const std::string& entry : ours) list += entry + ":";
+  const char* inherited = std::getenv(name);
+  std::istringstream entries(inherited ? inherited : "");
+  for (std::string entry; std::getline(entries, entry, ':');) {
+    if (std::ranges::count(ours, entry) == 0) list += entry + ":";
   }
-  return path;
+  list.pop_back();
+  return {name, list};
+}
+
+// The programs of a conda environment look in its own lib/ before LD_LIBRARY_PATH.
+bool conda_has_osmesa() {
+  const char* prefix = std::getenv("CONDA_PREFIX");
+  return prefix && access((fs::path(prefix) / "lib/libOSMesa.so.8").c_str(), F_OK) == 0;
 }
 
 }  // namespace
@@ -49,9 +55,13 @@ fs::path installation_root() { return fs::canonical("/proc/self/exe").parent_pat
 std::vector<Variable> selecting_variables() {
   const fs::path root = installation_root();
   require_loadable(root);
-  return {{"__EGL_VENDOR_LIBRARY_FILENAMES", root / TESSERA_MANIFEST},
-          {"__GLX_VENDOR_LIBRARY_NAME", "tessera"},
-          {"LD_LIBRARY_PATH", library_path(root)}};
+  std::vector<std::string> folders = {root / "lib"};                          // GLX and OSMesa have no manifest.
+  if (fs::exists(root / "lib/glvnd")) folders.push_back(root / "lib/glvnd");  // Only the packages have it.
+  std::vector<Variable> variables = {{"__EGL_VENDOR_LIBRARY_FILENAMES", root / TESSERA_MANIFEST},
+                                     {"__GLX_VENDOR_LIBRARY_NAME", "tessera"},
+                                     with_first("LD_LIBRARY_PATH", folders)};
+  if (conda_has_osmesa()) variables.push_back(with_first("LD_PRELOAD", {"libOSMesa_tessera.so"}));
+  return variables;
 }
 
 void select_driver() {

@@ -51,9 +51,18 @@ install(TARGETS OSMesa LIBRARY DESTINATION lib)
 install(FILES ${osmesa_header} DESTINATION include/GL)
 install(FILES fronts/osmesa.pc DESTINATION lib/pkgconfig)
 
+# An empty library that answers to "libOSMesa.so", and needs the libOSMesa.so.8 beside it. Once it is loaded, both names
+# lead to Tessera, whatever the program's own search path holds.
+file(CONFIGURE OUTPUT empty.c CONTENT "")
+add_library(OSMesa_tessera SHARED ${CMAKE_CURRENT_BINARY_DIR}/empty.c)
+target_link_libraries(OSMesa_tessera PRIVATE OSMesa)
+target_link_options(OSMesa_tessera PRIVATE LINKER:--no-as-needed,-soname,libOSMesa.so)
+set_target_properties(OSMesa_tessera PROPERTIES NO_SONAME ON INSTALL_RPATH $ORIGIN BUILD_WITH_INSTALL_RPATH ON)
+install(TARGETS OSMesa_tessera LIBRARY DESTINATION lib)
+
 # Everything that a program needs at run time.
 add_custom_target(driver)
-add_dependencies(driver EGL_tessera GLX_tessera OSMesa)
+add_dependencies(driver EGL_tessera GLX_tessera OSMesa OSMesa_tessera)
 if(TARGET tessera-jit)
   add_dependencies(driver tessera-jit)
 endif()

@@ -6,6 +6,10 @@ import unittest
 from support import AWKWARD_NAME, BUILD, PRINT_RENDERER, TESSERA, ProgramTest
 
 SELECT_AND_RUN = 'eval "$("$0" env)" && exec "$@"'
+OPEN_OSMESA = """
+#include <dlfcn.h>
+int main(int argc, char** argv) { return !dlsym(dlopen(argv[1], RTLD_NOW), "OSMesaMakeCurrent"); }
+"""
 
 
 class EnvTest(ProgramTest):
@@ -28,6 +32,18 @@ class EnvTest(ProgramTest):
         twice = (TESSERA, "run", TESSERA, "run", "printenv", "LD_LIBRARY_PATH")
         self.assertEqual(self.output_of(*twice, LD_LIBRARY_PATH="/a:/b"), f"{BUILD.resolve()}/lib:/a:/b\n")
         self.assertEqual(self.output_of(*twice, LD_LIBRARY_PATH=""), f"{BUILD.resolve()}/lib\n")
+
+    def test_it_wins_over_the_osmesa_of_a_conda_environment(self):
+        """Conda's programs have an RPATH, which the loader searches first."""
+        (self.folder / "lib").mkdir()
+        (self.folder / "main.c").write_text(OPEN_OSMESA)
+        for name in ("libOSMesa.so", "libOSMesa.so.8"):
+            self.output_of("gcc", "-shared", "-x", "c", "/dev/null", "-o", f"lib/{name}")
+        self.output_of("gcc", "main.c", "-Wl,--disable-new-dtags,-rpath,$ORIGIN/lib")
+        for name in ("libOSMesa.so", "libOSMesa.so.8"):
+            command = ("sh", "-c", SELECT_AND_RUN, TESSERA, "./a.out", name)
+            self.run_program(*command, status=1, CONDA_PREFIX="/nonexistent")
+            self.output_of(*command, CONDA_PREFIX=str(self.folder))
 
     def test_it_prints_nothing_for_a_tree_that_cannot_be_selected(self):
         for name in ("a:b", "a;b"):

@@ -7,6 +7,7 @@ it has loaded, so we load ours by their paths.
 import ctypes
 import os
 import re
+import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
@@ -61,13 +62,19 @@ def refuse_empty_egl() -> None:
         raise too_late("EGL has already looked for drivers, and found none")
 
 
+def put_first(variable: str, ours: list[str]) -> None:
+    inherited = os.environ.get(variable)
+    others = [entry for entry in inherited.split(":") if entry not in ours] if inherited else []
+    os.environ[variable] = ":".join(ours + others)
+
+
 def set_variables() -> None:
-    ours = [str(DRIVER), str(GLVND)]
-    inherited = os.environ.get("LD_LIBRARY_PATH")
-    others = [folder for folder in inherited.split(":") if folder not in ours] if inherited else []
     os.environ["__EGL_VENDOR_LIBRARY_FILENAMES"] = str(next(ROOT.glob("share/glvnd/egl_vendor.d/*.json")))
     os.environ["__GLX_VENDOR_LIBRARY_NAME"] = "tessera"
-    os.environ["LD_LIBRARY_PATH"] = ":".join(ours + others)
+    put_first("LD_LIBRARY_PATH", [str(DRIVER), str(GLVND)])
+    # A conda environment's Python looks in its own lib/ before LD_LIBRARY_PATH.
+    if Path(sys.base_prefix, "conda-meta").exists() and Path(sys.base_prefix, "lib/libOSMesa.so.8").exists():
+        put_first("LD_PRELOAD", ["libOSMesa_tessera.so"])
 
 
 def load_glvnd() -> None:
