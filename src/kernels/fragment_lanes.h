@@ -53,6 +53,7 @@ struct alignas(64) FragmentLanes {
   // Offsets in `vertices`. The first holds the flat varyings. A line's ends are the other two; a point is the second.
   std::array<LaneArray<uint32_t>, 3> corners;
   LaneArray<uint32_t> labels;
+  LaneArray<uint32_t> merge_items;  // See MergeItem. Only the merge kernels read them.
 
   // These have an element for each pixel, and are filled only for kernels that read them.
   LaneArray<float> depths;

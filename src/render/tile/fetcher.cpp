@@ -32,7 +32,7 @@ void Fetcher::end_before_overlap(LaneLoad& load) {
   for (const Fragment& fragment : load.fragments()) covered_[fragment.block] = 0;
 }
 
-void Fetcher::fetch(const LaneLoad& load, uint32_t lane_count, Tile& tile, kernels::FragmentLanes& lanes) {
+void Fetcher::fetch(const LaneLoad& load, Tile& tile, kernels::FragmentLanes& lanes) {
   const uint32_t plane = load.sample.value_or(0) * plane_pitch;
   load.for_each_fragment([&](uint32_t index, const FragmentPlace& place) {
     Block<uint32_t> texels;
@@ -45,13 +45,14 @@ void Fetcher::fetch(const LaneLoad& load, uint32_t lane_count, Tile& tile, kerne
     const auto channels = std::span(lanes.stored).subspan(first_slot, is_color ? 4 : 1);
     const Format format = load.pipeline.fetched_formats[index];
     if (format == Format::none) {
-      for (auto& channel : channels) std::fill_n(channel.begin(), lane_count, 0);
+      for (auto& channel : channels) std::fill_n(channel.begin(), load.lane_count, 0);
       return;
     }
     const kernels::FetchArguments arguments{items_.data(), tile.buffers[index].texels(Access::read),
                                             channels[0].data()};
-    if (is_color) return kernel_for(index, format).run(&arguments, lane_count);
-    fetch_test_plane(arguments, lane_count, index == depth_attachment ? load.pipeline.depth_encoding : DepthEncoding{});
+    if (is_color) return kernel_for(index, format).run(&arguments, load.lane_count);
+    fetch_test_plane(arguments, load.lane_count,
+                     index == depth_attachment ? load.pipeline.depth_encoding : DepthEncoding{});
   });
 }
 

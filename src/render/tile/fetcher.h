@@ -14,7 +14,7 @@ class Fetcher {
  public:
   // Shortens the load so that no fragment lies on an earlier one, whose colour it would have to see.
   void end_before_overlap(LaneLoad& load);
-  void fetch(const LaneLoad& load, uint32_t lane_count, Tile& tile, kernels::FragmentLanes& lanes);
+  void fetch(const LaneLoad& load, Tile& tile, kernels::FragmentLanes& lanes);
 
  private:
   struct Unpacker {

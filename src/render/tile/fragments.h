@@ -44,9 +44,9 @@ struct FragmentList {
   static constexpr uint32_t capacity = 8192;
 
   uint32_t count = 0;
-  std::array<Fragment, capacity> fragments;
-  std::array<Coverage, capacity> coverage;        // Only with several samples, or once a shader has cut it.
-  std::array<FragmentDetails, capacity> details;  // Only for pipelines that keep them.
+  std::array<Fragment, capacity + blocks_across> fragments;  // The rasteriser may write a row of blocks too many.
+  std::array<Coverage, capacity> coverage;                   // Only with several samples, or once a shader has cut it.
+  std::array<FragmentDetails, capacity> details;             // Only for pipelines that keep them.
 };
 
 // The fragments of one segment.

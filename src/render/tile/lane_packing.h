@@ -60,9 +60,10 @@ inline constexpr auto quad_lists = [] {
 
 constexpr uint32_t all_quads = 15;
 
-inline void store_quads(uint32_t* to, std::array<uint32_t, 4> listed, uint32_t base) {
-  for (uint32_t& quad : listed) quad += base;
-  std::memcpy(to, &listed, sizeof listed);
+inline void store_quads(uint32_t* to, const std::array<uint32_t, 4>& listed, uint32_t base) {
+  using Four = uint32_t __attribute__((vector_size(16)));
+  const Four quads = std::bit_cast<Four>(listed) + base;
+  std::memcpy(to, &quads, sizeof quads);
 }
 
 template <class T>
@@ -126,7 +127,9 @@ struct LaneLoad {
   kernels::Packing packing;
   std::optional<uint32_t> sample;  // The only one that the fragments cover, if the pipeline shades samples.
 
-  const uint32_t* texels = nullptr;  // Each lane's in plane 0, once single pixels are packed.
+  // Known once the lanes are packed.
+  uint32_t lane_count = 0;
+  uint32_t first_whole = 0;  // The fragments from here on are whole blocks, in quads.
 
   std::span<const Fragment> fragments() const { return std::span(list.fragments).subspan(begin, end - begin); }
 

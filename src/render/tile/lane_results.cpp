@@ -58,11 +58,11 @@ void find_covering_lanes(const Pipeline& pipeline, const FragmentLanes& results,
   covering.pack(flags, lane_count);
 }
 
-void cut_by_alpha_and_mask(const LaneLoad& load, const FragmentLanes& results, uint32_t lane_count) {
+void cut_by_alpha_and_mask(const LaneLoad& load, const FragmentLanes& results) {
   const uint32_t samples = load.pipeline.samples;
   std::array<LaneBits, max_samples> covering;
   for (uint32_t sample = 0; sample < samples; ++sample) {
-    find_covering_lanes(load.pipeline, results, lane_count, sample, covering[sample]);
+    find_covering_lanes(load.pipeline, results, load.lane_count, sample, covering[sample]);
   }
   load.for_each_fragment([&](uint32_t index, const FragmentPlace& place) {
     Coverage kept{};
@@ -71,9 +71,9 @@ void cut_by_alpha_and_mask(const LaneLoad& load, const FragmentLanes& results, u
   });
 }
 
-void cut_by_discard(const LaneLoad& load, const FragmentLanes& results, uint32_t lane_count) {
+void cut_by_discard(const LaneLoad& load, const FragmentLanes& results) {
   LaneBits kept;
-  kept.pack(results.kept, lane_count);
+  kept.pack(results.kept, load.lane_count);
   load.for_each_fragment([&](uint32_t index, const FragmentPlace& place) {
     load.list.coverage[index] = load.list.coverage[index] & Coverage::in_every_sample(kept.pixels_of(place));
   });
@@ -81,17 +81,18 @@ void cut_by_discard(const LaneLoad& load, const FragmentLanes& results, uint32_t
 
 }  // namespace
 
-bool is_opaque(const LaneLoad& load, FragmentLanes& results, uint32_t lane_count) {
+bool is_opaque(const LaneLoad& load, FragmentLanes& results) {
   uint8_t* __restrict flags = results.kept.data();
-  if (!load.pipeline.layout->fragment().discards) std::fill_n(flags, lane_count, 1);
+  if (!load.pipeline.layout->fragment().discards) std::fill_n(flags, load.lane_count, 1);
   for_each_bit(load.pipeline.opaque_outputs, [&](unsigned output) {
     const uint32_t* alphas = results.outputs[4 * output + 3].data();
-    for (size_t lane = 0, end = lane_count; lane < end; ++lane) flags[lane] &= std::bit_cast<float>(alphas[lane]) >= 1;
+    for (size_t lane = 0, end = load.lane_count; lane < end; ++lane)
+      flags[lane] &= std::bit_cast<float>(alphas[lane]) >= 1;
   });
-  if (!discarded_any(results, lane_count)) return true;
+  if (!discarded_any(results, load.lane_count)) return true;
   // The other lanes of a quad lie outside the primitive, where a shader may well do what it never does inside.
   LaneBits opaque;
-  opaque.pack(results.kept, lane_count);
+  opaque.pack(results.kept, load.lane_count);
   PixelMask lost = 0;
   load.for_each_fragment([&](uint32_t index, const FragmentPlace& place) {
     lost |= load.list.fragments[index].pixels & ~opaque.pixels_of(place);
@@ -99,15 +100,14 @@ bool is_opaque(const LaneLoad& load, FragmentLanes& results, uint32_t lane_count
   return lost == 0;
 }
 
-void cut_coverage(const LaneLoad& load, const FragmentLanes& results, uint32_t lane_count, TestPlanes& planes) {
+void cut_coverage(const LaneLoad& load, const FragmentLanes& results, TestPlanes& planes) {
   const Pipeline& pipeline = load.pipeline;
   if (pipeline.samples == 1) {
     std::ranges::transform(load.fragments(), &load.list.coverage[load.begin], Coverage::in_first_sample,
                            &Fragment::pixels);
   }
-  if (pipeline.may_discard && discarded_any(results, lane_count)) cut_by_discard(load, results, lane_count);
-  if (pipeline.raster.alpha_to_coverage || pipeline.shader_sets_coverage)
-    cut_by_alpha_and_mask(load, results, lane_count);
+  if (pipeline.may_discard && discarded_any(results, load.lane_count)) cut_by_discard(load, results);
+  if (pipeline.raster.alpha_to_coverage || pipeline.shader_sets_coverage) cut_by_alpha_and_mask(load, results);
   if (pipeline.tests_late) lane_depth_functions().test_late(load, results, planes);
 }
 

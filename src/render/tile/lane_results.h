@@ -7,10 +7,10 @@
 namespace tessera::render {
 
 // Whether a pipeline that bets on opaque pixels has won. Overwrites FragmentLanes::kept.
-bool is_opaque(const LaneLoad& load, kernels::FragmentLanes& lanes, uint32_t lane_count);
+bool is_opaque(const LaneLoad& load, kernels::FragmentLanes& lanes);
 
 // Leaves in the list's coverage the samples that survive discard, the shader's mask, alpha to coverage and the late
 // tests.
-void cut_coverage(const LaneLoad& load, const kernels::FragmentLanes& lanes, uint32_t lane_count, TestPlanes& planes);
+void cut_coverage(const LaneLoad& load, const kernels::FragmentLanes& lanes, TestPlanes& planes);
 
 }  // namespace tessera::render

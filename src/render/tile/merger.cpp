@@ -1,7 +1,7 @@
 #include "render/tile/merger.h"
 
 #include <algorithm>
-#include <cstring>
+#include <utility>
 
 #include "render/kernel_sets.h"
 #include "render/pipeline.h"
@@ -19,60 +19,75 @@ constexpr uint32_t least_whole_blocks = 4;
 
 MergeItem lane_item_for(Packing packing) { return packing == Packing::pixels ? MergeItem::pixel : MergeItem::quad; }
 
+// Gives each of the fragment's lanes its place in one sample's plane, and returns their number.
+inline uint32_t set_items(const Fragment& fragment, uint32_t sample, PixelMask written, Packing packing,
+                          FragmentLanes& lanes, uint32_t first_lane) {
+  const uint32_t first_texel = sample * plane_pitch + fragment.block * block_pixels;
+  if (packing == Packing::pixels) {
+    uint32_t lane = first_lane;
+    for_each_bit(fragment.pixels, [&](unsigned pixel) {
+      lanes.merge_items[lane++] = (written >> pixel & 1) != 0 ? first_texel + pixel : spare_texel;
+    });
+    return lane - first_lane;
+  }
+  const uint32_t quads = quads_of(fragment.pixels);
+  store_quads(&lanes.merge_items[first_lane / 4], quad_lists[quads].first_pixels,
+              first_texel | uint32_t{written} << 16);
+  return 4 * byte_bit_counts[quads];
+}
+
 }  // namespace
 
-void Merger::merge(const LaneLoad& load, const FragmentLanes& lanes, uint32_t lane_count, Tile& tile) {
+void Merger::merge(const LaneLoad& load, FragmentLanes& lanes, Tile& tile) {
   const profile::Timer timer(profile::Stage::merging);
   const uint32_t whole_count = whole_blocks_at_end(load, tile);
   LaneLoad rest = load;
   rest.end -= whole_count;
+  rest.lane_count -= whole_count * block_pixels;
   if (rest.begin < rest.end && (load.pipeline.samples == 1 || load.sample)) {
-    merge_single_sample(rest, lanes, lane_count - whole_count * block_pixels, tile);
+    merge_single_sample(rest, lanes, tile);
   } else if (rest.begin < rest.end) {
     for (const ColorTarget& target : load.pipeline.color_targets()) merge_multisample(rest, target, lanes, tile);
   }
-  LaneLoad whole = load;
-  whole.begin = rest.end;
-  if (whole_count != 0) merge_whole_blocks(whole, lane_count - whole_count * block_pixels, lanes, tile);
+  if (whole_count != 0) merge_whole_blocks(load, {rest.end, rest.lane_count, load.lane_count}, lanes, tile);
 }
 
 // The rasteriser lists the inside of a large primitive after its edges. Those blocks need no masks, and cannot overlap.
 uint32_t Merger::whole_blocks_at_end(const LaneLoad& load, const Tile& tile) const {
   const Pipeline& pipeline = load.pipeline;
-  if (load.packing == Packing::pixels || load.sample) return 0;
+  if (load.end - load.first_whole < least_whole_blocks || load.sample) return 0;
   const uint32_t primitive = load.list.fragments[load.end - 1].primitive;
   const bool has_coverage = pipeline.samples > 1 || pipeline.shader_cuts_coverage;
   // Blending needs one colour in each pixel, and an earlier primitive of the load might yet split it.
   const bool is_alone = load.list.fragments[load.begin].primitive == primitive;
+  if (!has_coverage && (is_alone || pipeline.occludes)) return load.end - load.first_whole;
   const auto has_one_color = [&](uint32_t block) {
     return std::ranges::none_of(pipeline.color_targets(), [&](const ColorTarget& target) {
       return target.reads_destination && (!is_alone || tile.buffers[target.attachment].may_be_split(block));
     });
   };
   uint32_t first = load.end;
-  for (; first > load.begin; --first) {
+  for (; first > load.first_whole; --first) {
     const Fragment& fragment = load.list.fragments[first - 1];
-    if (fragment.pixels != whole_block || (fragment.primitive != primitive && !pipeline.occludes)) break;
+    if (fragment.primitive != primitive && !pipeline.occludes) break;
     if (has_coverage && (load.list.coverage[first - 1].in_all_samples(pipeline.samples) != whole_block)) break;
-    if (pipeline.samples > 1 && !has_one_color(fragment.block)) break;
+    if (pipeline.samples > 1 && !pipeline.occludes && !has_one_color(fragment.block)) break;
   }
   return load.end - first >= least_whole_blocks ? load.end - first : 0;
 }
 
-void Merger::merge_whole_blocks(const LaneLoad& load, uint32_t first_lane, const FragmentLanes& lanes, Tile& tile) {
-  const uint32_t end_lane = first_lane + (load.end - load.begin) * block_pixels;
-  uint32_t* items = &lane_items_[first_lane / 4];
-  for (const Fragment& fragment : load.fragments()) {
-    store_quads(std::exchange(items, items + 4), quad_lists[all_quads].first_pixels, fragment.block * block_pixels);
-  }
+void Merger::merge_whole_blocks(const LaneLoad& load, const Stretch& stretch, FragmentLanes& lanes, Tile& tile) {
+  const std::span fragments = load.fragments().subspan(stretch.first_fragment - load.begin);
+  // Items that were set for the fragment before may have run over into this one's.
+  set_items(fragments[0], 0, whole_block, load.packing, lanes, stretch.first_lane);
   for (const ColorTarget& target : load.pipeline.color_targets()) {
-    run(load, target, lanes, tile, {load.begin, first_lane, end_lane}, MergeItem::whole_quad);
+    run(load, target, lanes, tile, stretch, MergeItem::whole_quad);
     if (load.pipeline.samples == 1) continue;
-    for (const Fragment& fragment : load.fragments()) tile.buffers[target.attachment].join(fragment.block, whole_block);
+    for (const Fragment& fragment : fragments) tile.buffers[target.attachment].join(fragment.block, whole_block);
   }
 }
 
-void Merger::merge_single_sample(const LaneLoad& load, const FragmentLanes& lanes, uint32_t lane_count, Tile& tile) {
+void Merger::merge_single_sample(const LaneLoad& load, FragmentLanes& lanes, Tile& tile) {
   const Pipeline& pipeline = load.pipeline;
   // Stores happen in lane order, so overlaps matter only to kernels that read what is there.
   const bool minds_overlaps = load.packing != Packing::one_primitive &&
@@ -91,10 +106,9 @@ void Merger::merge_single_sample(const LaneLoad& load, const FragmentLanes& lane
   const Packing packing = load.packing;
   const bool was_cut = pipeline.shader_cuts_coverage;
   const uint32_t sample = load.sample.value_or(0);
-  const bool has_items = load.texels && !was_cut && sample == 0;
-  if (has_items) std::copy_n(load.texels, lane_count, lane_items_.begin());
+  const bool has_items = !was_cut && sample == 0;  // Those of the packer.
   if (has_items && !minds_overlaps) {
-    stretch.end_lane = lane_count;
+    stretch.end_lane = load.lane_count;
     return end_stretch(load.end);
   }
   for (uint32_t index = load.begin, end = load.end; index < end; ++index) {
@@ -104,15 +118,14 @@ void Merger::merge_single_sample(const LaneLoad& load, const FragmentLanes& lane
       if ((written_pixels_[fragment.block] & written) != 0) end_stretch(index);
       written_pixels_[fragment.block] |= written;
     }
-    stretch.end_lane +=
-        has_items ? count_of(written) : add_lane_items(fragment, sample, written, packing, stretch.end_lane);
+    stretch.end_lane += has_items ? count_of(lane_pixels(written, packing))
+                                  : set_items(fragment, sample, written, packing, lanes, stretch.end_lane);
   }
   end_stretch(load.end);
 }
 
 // A pixel that is covered whole takes one colour. Only the others are merged a sample at a time.
-void Merger::merge_multisample(const LaneLoad& load, const ColorTarget& target, const FragmentLanes& lanes,
-                               Tile& tile) {
+void Merger::merge_multisample(const LaneLoad& load, const ColorTarget& target, FragmentLanes& lanes, Tile& tile) {
   const Pipeline& pipeline = load.pipeline;
   TileBuffer& buffer = tile.buffers[target.attachment];
   buffer.texels(Access::write);
@@ -144,25 +157,9 @@ void Merger::merge_multisample(const LaneLoad& load, const ColorTarget& target, 
       buffer.split(fragment.block, partial.in_any_sample());
       add_sample_items(fragment, partial, load, stretch.end_lane);
     }
-    stretch.end_lane += add_lane_items(fragment, 0, whole, load.packing, stretch.end_lane);
+    stretch.end_lane += set_items(fragment, 0, whole, load.packing, lanes, stretch.end_lane);
   }
   end_stretch(load.end);
-}
-
-// Gives each of the fragment's lanes its place in one sample's plane, and returns their number.
-inline uint32_t Merger::add_lane_items(const Fragment& fragment, uint32_t sample, PixelMask written, Packing packing,
-                                       uint32_t first_lane) {
-  const uint32_t first_texel = sample * plane_pitch + fragment.block * block_pixels;
-  if (packing == Packing::pixels) {
-    uint32_t lane = first_lane;
-    for_each_bit(fragment.pixels, [&](unsigned pixel) {
-      lane_items_[lane++] = (written >> pixel & 1) != 0 ? first_texel + pixel : spare_texel;
-    });
-    return lane - first_lane;
-  }
-  const uint32_t quads = quads_of(fragment.pixels);
-  store_quads(&lane_items_[first_lane / 4], quad_lists[quads].first_pixels, first_texel | uint32_t{written} << 16);
-  return 4 * byte_bit_counts[quads];
 }
 
 void Merger::add_sample_items(const Fragment& fragment, const Coverage& written, const LaneLoad& load,
@@ -191,7 +188,7 @@ void Merger::run(const LaneLoad& load, const ColorTarget& target, const Fragment
   if (lane_item) {
     const bool in_quads = lane_item != MergeItem::pixel;
     const auto arguments =
-        arguments_from(&lane_items_[in_quads ? stretch.first_lane / 4 : stretch.first_lane], stretch.first_lane);
+        arguments_from(&lanes.merge_items[in_quads ? stretch.first_lane / 4 : stretch.first_lane], stretch.first_lane);
     target.kernels->get(*lane_item).run(&arguments, stretch.end_lane - stretch.first_lane);
   }
   if (const uint32_t count = std::exchange(sample_item_count_, 0)) {

@@ -16,7 +16,7 @@ struct ColorTarget;
 // first is merged before the second.
 class Merger {
  public:
-  void merge(const LaneLoad& load, const kernels::FragmentLanes& lanes, uint32_t lane_count, Tile& tile);
+  void merge(const LaneLoad& load, kernels::FragmentLanes& lanes, Tile& tile);
 
  private:
   // Lanes that can be merged together.
@@ -27,17 +27,13 @@ class Merger {
   };
 
   uint32_t whole_blocks_at_end(const LaneLoad& load, const Tile& tile) const;
-  void merge_whole_blocks(const LaneLoad& load, uint32_t first_lane, const kernels::FragmentLanes& lanes, Tile& tile);
-  void merge_single_sample(const LaneLoad& load, const kernels::FragmentLanes& lanes, uint32_t lane_count, Tile& tile);
-  void merge_multisample(const LaneLoad& load, const ColorTarget& target, const kernels::FragmentLanes& lanes,
-                         Tile& tile);
-  uint32_t add_lane_items(const Fragment& fragment, uint32_t sample, PixelMask written, kernels::Packing packing,
-                          uint32_t first_lane);
+  void merge_whole_blocks(const LaneLoad& load, const Stretch& stretch, kernels::FragmentLanes& lanes, Tile& tile);
+  void merge_single_sample(const LaneLoad& load, kernels::FragmentLanes& lanes, Tile& tile);
+  void merge_multisample(const LaneLoad& load, const ColorTarget& target, kernels::FragmentLanes& lanes, Tile& tile);
   void add_sample_items(const Fragment& fragment, const Coverage& written, const LaneLoad& load, uint32_t first_lane);
   void run(const LaneLoad& load, const ColorTarget& target, const kernels::FragmentLanes& lanes, Tile& tile,
            const Stretch& stretch, std::optional<kernels::MergeItem> lane_item);
 
-  kernels::LaneArray<uint32_t> lane_items_{};
   std::array<uint32_t, kernels::max_fragment_lanes * max_samples + kernels::lane_padding> sample_items_{};
   uint32_t sample_item_count_ = 0;
   // What the current stretch writes. All zero between stretches.

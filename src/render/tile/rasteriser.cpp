@@ -1,5 +1,6 @@
 #include "render/tile/rasteriser.h"
 
+#include <algorithm>
 #include <bit>
 #include <utility>
 
@@ -46,9 +47,9 @@ HWY_INLINE Ints signs_for_pattern(const Pipeline& pipeline, ir::PrimitiveKind ki
   return hn::VecFromMask(IntTag(), int_lanes(x * x + y * y >= floats(group.radius[member] * group.radius[member])));
 }
 
-// With `fixed_samples` zero, the pipeline says how many samples there are. Only the general rasteriser, the one for any
-// kind of test, knows of queries, patterns, masked samples, centroids and scissors that cut through blocks.
-template <uint32_t edges, uint32_t fixed_samples, TestKind test_kind>
+// With `fixed_samples` zero, the pipeline says how many samples there are. Only the general rasteriser knows of
+// queries, patterns, masked samples, centroids and scissors that cut through blocks.
+template <uint32_t edges, uint32_t fixed_samples, TestKind test_kind, bool is_general = false>
 class BlockRasteriser {
  public:
   static void run(const RasterJob& job, const Rect& area, const PrimitiveGroup& group, uint32_t first,
@@ -60,8 +61,6 @@ class BlockRasteriser {
   }
 
  private:
-  static constexpr bool is_general = test_kind == TestKind::any;
-
   HWY_INLINE BlockRasteriser(const RasterJob& job, const Rect& area, const PrimitiveGroup& group, uint32_t first)
       : pipeline_(job.pipeline),
         tester_(pipeline_, pipeline_.early, job.planes),
@@ -97,7 +96,8 @@ class BlockRasteriser {
     if (visits_halves && visit.is_half()) return note(place, test_block<edges, 1>(place, visit.half()), true);
     if (visit.inside_length() == 0) return note(place, test_block<edges, block_parts>(place, 0), false);
     const uint32_t end = place.block + visit.inside_length();
-    if (!is_general && fixed_samples == 1 && !lists_fragments_) {  // What most of a shadow map is.
+    if (!is_general && fixed_samples == 1 && test_kind == TestKind::none) return list_whole_blocks(place, end);
+    if (test_kind != TestKind::any && fixed_samples == 1 && !lists_fragments_) {  // What most of a shadow map is.
       if (pipeline_.early.keeps_least) return write_depths<true>(place, end);
       if (pipeline_.early.keeps_greatest) return write_depths<false>(place, end);
     }
@@ -105,6 +105,18 @@ class BlockRasteriser {
       note(place, test_block<0, block_parts>(place, 0), false);
       place.corner.x = place.corner.x + ints(block_size);
     }
+  }
+
+  HWY_INLINE void list_whole_blocks(const Place& place, uint32_t end) {
+    if (!lists_fragments_) return;
+    const size_t first = fragment_count_ + !latest_.passed.is_empty();
+    const size_t count = end - place.block;
+    Fragment fragment{first_ + place.member, static_cast<uint16_t>(place.block), whole_block};
+    // A whole row of blocks has no branch, and what lies past the end is overwritten.
+    for (size_t at = 0; at < blocks_across; ++at, ++fragment.block) list_.fragments[first + at] = fragment;
+    if (keeps_details_) std::fill_n(&list_.details[first], count, FragmentDetails{place.plane, {}});
+    fragment_count_ = static_cast<uint32_t>(first + count);
+    latest_ = {};
   }
 
   template <bool keeps_least>
@@ -136,7 +148,7 @@ class BlockRasteriser {
   HWY_INLINE Samples test_block(const Place& place, uint32_t first_part) const {
     Samples found;
     const auto& [member, block, corner, plane] = place;
-    const uint32_t label = is_general ? primitives_[first_ + member].label : 0;
+    const uint32_t label = test_kind == TestKind::any ? primitives_[first_ + member].label : 0;
     const bool is_back_facing = (label & kernels::back_facing_bit) != 0;
     HWY_UNROLL(2)
     for (uint32_t part = 0; part < parts; ++part) {
@@ -201,7 +213,8 @@ template <uint32_t edges, uint32_t samples>
 BlockFunction specialised_for(TestKind kind) {
   if (kind == TestKind::none) return &BlockRasteriser<edges, samples, TestKind::none>::run;
   if (kind == TestKind::fixed_depth) return &BlockRasteriser<edges, samples, TestKind::fixed_depth>::run;
-  return &BlockRasteriser<edges, samples, TestKind::float_depth>::run;
+  if (kind == TestKind::float_depth) return &BlockRasteriser<edges, samples, TestKind::float_depth>::run;
+  return &BlockRasteriser < edges, samples, TestKind::any, edges != 3 > ::run;
 }
 
 template <uint32_t edges>
@@ -209,15 +222,15 @@ BlockFunction choose_block_rasteriser(const Pipeline& pipeline, ir::PrimitiveKin
   const TestKind test_kind = test_kind_for(pipeline.early, pipeline.depth_encoding);
   const bool cuts_blocks = (area.left | area.bottom | area.right | area.top) % block_size != 0;
   const bool counts = pipeline.queries[Counter::samples_passed] && !pipeline.tests_late;
-  if (test_kind != TestKind::any && !cuts_blocks && !counts && pipeline.sample_mask == ~0U &&
-      !pipeline.needs_inside_samples && !has_pattern(pipeline, kind)) {
+  if (!cuts_blocks && !counts && pipeline.sample_mask == ~0U && !pipeline.needs_inside_samples &&
+      !has_pattern(pipeline, kind)) {
     if (pipeline.samples == 1) return specialised_for<edges, 1>(test_kind);
     if (pipeline.samples == 4) return specialised_for<edges, 4>(test_kind);
   }
   if (edges == 3 && pipeline.samples == 4 && !pipeline.needs_inside_samples)
-    return &BlockRasteriser<3, 4, TestKind::any>::run;
-  return pipeline.samples == 1 ? &BlockRasteriser<edges, 1, TestKind::any>::run
-                               : &BlockRasteriser<edges, 0, TestKind::any>::run;
+    return &BlockRasteriser<3, 4, TestKind::any, true>::run;
+  return pipeline.samples == 1 ? &BlockRasteriser<edges, 1, TestKind::any, true>::run
+                               : &BlockRasteriser<edges, 0, TestKind::any, true>::run;
 }
 
 uint32_t rasterise_segment(const RasterJob& job, uint32_t first) {

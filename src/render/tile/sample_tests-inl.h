@@ -97,9 +97,13 @@ HWY_INLINE Lanes test_stencil(const StencilRule& rule, bool writes, int32_t* val
   const Lanes passes =
       holds(rule.comparison, (reference & ints(face.compare_mask)) - (stored & ints(face.compare_mask)));
   if (writes) {
-    const Ints if_passed = hn::IfThenElse(passes_depth, apply(face.on_pass, stored, reference),
-                                          apply(face.on_depth_fail, stored, reference));
-    const Ints result = hn::IfThenElse(passes, if_passed, apply(face.on_fail, stored, reference));
+    Ints result = stored;
+    const auto apply_where = [&](StencilOp op, Lanes lanes) HWY_ATTR {
+      if (op != StencilOp::keep) result = hn::IfThenElse(lanes, apply(op, stored, reference), result);
+    };
+    apply_where(face.on_pass, hn::And(passes, passes_depth));
+    apply_where(face.on_depth_fail, hn::AndNot(passes_depth, passes));
+    apply_where(face.on_fail, hn::Not(passes));
     const Ints written = hn::IfThenElseZero(covered, ints(face.write_mask));
     hn::Store(stored ^ ((stored ^ result) & written), IntTag(), values);
   }

@@ -1,18 +1,17 @@
 #include "render/tile/shader_stage.h"
 
 #include <algorithm>
-#include <cstring>
-#include <utility>
+#include <bit>
 
 #include "render/kernel_sets.h"
 #include "render/pipeline.h"
 #include "render/tile/lane_inputs.h"
 #include "render/tile/lane_results.h"
+#include "render/tile/packer.h"
 
 namespace tessera::render {
 namespace {
 
-using kernels::max_fragment_lanes;
 using kernels::Packing;
 
 // A kernel for one primitive saves a few dozen instructions a vector. That is worth another compilation only for short
@@ -31,30 +30,6 @@ bool prefers_single_pixels(std::span<const Fragment> fragments) {
   }
   return 2 * pixels <= 5 * quads;
 }
-
-constexpr auto block_positions = [] {
-  std::array<uint32_t, tile_blocks> positions{};
-  for (uint32_t block = 0; block < tile_blocks; ++block) positions[block] = x_of_block(block) | y_of_block(block) << 16;
-  return positions;
-}();
-
-constexpr auto pixel_positions = [] {
-  std::array<uint32_t, block_pixels> positions{};
-  for (uint32_t pixel = 0; pixel < block_pixels; ++pixel) positions[pixel] = position_in_block(pixel);
-  return positions;
-}();
-
-// For each byte, the numbers of its bits that are set.
-constexpr auto bit_lists = [] {
-  std::array<std::array<uint16_t, 8>, 256> lists{};
-  for (uint32_t byte = 0; byte < lists.size(); ++byte) {
-    uint32_t count = 0;
-    for_each_bit(byte, [&](unsigned bit) { lists[byte][count++] = static_cast<uint16_t>(bit); });
-  }
-  return lists;
-}();
-
-uint32_t position_of(const Tile& tile) { return tile.x | tile.y << 16; }
 
 uint32_t pixels_in(const LaneLoad& load) {
   uint32_t pixels = 0;
@@ -172,105 +147,28 @@ bool ShaderStage::shade_packed(LaneLoad load, Tile& tile, TestPlanes& planes) {
   for (const uint32_t end = load.end; load.begin < end; load.begin = load.end) {
     load.end = end;
     if (pipeline.fetched != 0) fetcher_.end_before_overlap(load);
-    const uint32_t lane_count = pack(load, tile);
+    pack_lanes(load, tile.x | tile.y << 16, lanes_);
     fill_lane_inputs(load, lanes_);
-    if (pipeline.fetched != 0) fetcher_.fetch(load, lane_count, tile, lanes_);
+    if (pipeline.fetched != 0) fetcher_.fetch(load, tile, lanes_);
     if (Query* query = pipeline.queries[Counter::fragment_invocations]) query->value += pixels_in(load);
     if (profile::is_on()) {
       profile::add(profile::Tally::shaded_pixels, pixels_in(load));
-      profile::add(profile::Tally::shaded_lanes, lane_count);
+      profile::add(profile::Tally::shaded_lanes, load.lane_count);
     }
-    kernel.run(&lanes_, lane_count);
-    if (pipeline.is_bet && !is_opaque(load, lanes_, lane_count)) {
+    kernel.run(&lanes_, load.lane_count);
+    if (pipeline.is_bet && !is_opaque(load, lanes_)) {
       batch.item.draw->fragment_kernels->has_lost_a_bet.store(true, std::memory_order_relaxed);
       return false;
     }
-    if (pipeline.shader_cuts_coverage) cut_coverage(load, lanes_, lane_count, planes);
+    if (pipeline.shader_cuts_coverage) cut_coverage(load, lanes_, planes);
     if (pipeline.raster.alpha_to_one) {
       for_each_bit(pipeline.layout->color_outputs | 1U << ir::max_color_outputs, [&](unsigned color) {
-        std::fill_n(lanes_.outputs[4 * color + 3].begin(), lane_count, std::bit_cast<uint32_t>(1.0f));
+        std::fill_n(lanes_.outputs[4 * color + 3].begin(), load.lane_count, std::bit_cast<uint32_t>(1.0f));
       });
     }
-    merger_.merge(load, lanes_, lane_count, tile);
+    merger_.merge(load, lanes_, tile);
   }
   return true;
-}
-
-// Ends the load where the lanes are full, and returns how many it used.
-uint32_t ShaderStage::pack(LaneLoad& load, const Tile& tile) {
-  if (load.packing == Packing::pixels) return pack_pixels(load, tile);
-  return load.packing == Packing::quads ? pack_quads<false>(load, tile) : pack_quads<true>(load, tile);
-}
-
-template <bool has_one_primitive>
-uint32_t ShaderStage::pack_quads(LaneLoad& load, const Tile& tile) {
-  // Copies, which the stores to the lanes cannot be suspected of changing.
-  const Primitive* const primitives = load.segment.primitives;
-  const Fragment* const fragments = load.list.fragments.data();
-  const uint32_t origin = position_of(tile);
-  const auto copy_primitive = [&](const Fragment& fragment, uint32_t first_quad) {
-    const Primitive primitive = primitives[fragment.primitive];
-    for (size_t corner = 0; corner < 3; ++corner)
-      std::fill_n(&lanes_.corners[corner][first_quad], 4, primitive.corners[corner]);
-    std::fill_n(&lanes_.labels[first_quad], 4, primitive.label);
-  };
-  if (has_one_primitive) copy_primitive(fragments[load.begin], 0);
-
-  uint32_t count = 0;
-  uint32_t index = load.begin;
-  for (const uint32_t end = load.end; index < end && count + 4 <= max_fragment_lanes / 4; ++index) {
-    const Fragment fragment = fragments[index];
-    const uint32_t position = origin + block_positions[fragment.block];
-    if (has_one_primitive && fragment.pixels == whole_block) {
-      store_quads(&lanes_.positions[std::exchange(count, count + 4)], quad_lists[all_quads].positions, position);
-      continue;
-    }
-    const uint32_t quads = quads_of(fragment.pixels);
-    store_quads(&lanes_.positions[count], quad_lists[quads].positions, position);
-    if (!has_one_primitive) copy_primitive(fragment, count);
-    count += byte_bit_counts[quads];
-  }
-  load.end = index;
-  if (!has_one_primitive) pad_corners(count);
-  return 4 * count;
-}
-
-// In two flat loops. One over each fragment's few pixels would end where no processor can guess.
-uint32_t ShaderStage::pack_pixels(LaneLoad& load, const Tile& tile) {
-  const Primitive* const primitives = load.segment.primitives;
-  const Fragment* const fragments = &load.list.fragments[load.begin];
-  std::array<uint16_t, max_fragment_lanes> sources;  // The fragment * block_pixels + the pixel.
-  uint32_t count = 0;
-  uint32_t index = 0;
-  for (const uint32_t end = load.end - load.begin; index < end && count + block_pixels <= max_fragment_lanes; ++index) {
-    for (uint32_t half = 0; half < block_pixels; half += 8) {
-      const uint32_t pixels = fragments[index].pixels >> half & 0xff;
-      std::array<uint16_t, 8> listed = bit_lists[pixels];
-      for (uint16_t& source : listed) source += index * block_pixels + half;
-      std::memcpy(&sources[count], &listed, sizeof listed);
-      count += byte_bit_counts[pixels];
-    }
-  }
-  load.end = load.begin + index;
-  load.texels = pixel_texels_.data();
-
-  const uint32_t origin = position_of(tile);
-  for (size_t lane = 0; lane < count; ++lane) {
-    const Fragment fragment = fragments[sources[lane] / block_pixels];
-    const Primitive primitive = primitives[fragment.primitive];
-    const uint32_t pixel = sources[lane] % block_pixels;
-    pixel_texels_[lane] = fragment.block * block_pixels + pixel;
-    lanes_.positions[lane] = origin + block_positions[fragment.block] + pixel_positions[pixel];
-    for (size_t corner = 0; corner < 3; ++corner) lanes_.corners[corner][lane] = primitive.corners[corner];
-    lanes_.labels[lane] = primitive.label;
-  }
-  pad_corners(count);
-  return count;
-}
-
-// Lanes past the end load vertices too, and what an earlier load left there may lie outside this batch's memory.
-void ShaderStage::pad_corners(uint32_t count) {
-  for (auto& corners : lanes_.corners) std::fill_n(&corners[count], kernels::lane_padding, 0);
 }
 
 }  // namespace tessera::render

@@ -22,14 +22,8 @@ class ShaderStage {
   bool shade_by_sample(const LaneLoad& all, Tile& tile, TestPlanes& planes);
   bool choose_packing(const LaneLoad& run, Tile& tile, TestPlanes& planes);
   bool shade_packed(LaneLoad load, Tile& tile, TestPlanes& planes);
-  uint32_t pack(LaneLoad& load, const Tile& tile);
-  template <bool has_one_primitive>
-  uint32_t pack_quads(LaneLoad& load, const Tile& tile);
-  uint32_t pack_pixels(LaneLoad& load, const Tile& tile);
-  void pad_corners(uint32_t count);
 
   kernels::FragmentLanes lanes_;
-  kernels::LaneArray<uint32_t> pixel_texels_{};
   FragmentList one_sample_;
   Fetcher fetcher_;
   Merger merger_;

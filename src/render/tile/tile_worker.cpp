@@ -1,7 +1,8 @@
 #include "render/tile/tile_worker.h"
 
 #include <algorithm>
-#include <type_traits>
+#include <functional>
+#include <numeric>
 
 #include "render/kernel_sets.h"
 #include "render/pipeline.h"
@@ -16,22 +17,46 @@ const Pipeline& choose_pipeline(const DrawItem& draw, bool may_bet) {
   return bets ? *draw.pipeline->opaque_twin : *draw.pipeline;
 }
 
-// Keeps the part of fragment `from` that is not hidden as fragment `to`, and returns whether there is any.
-bool keep_visible(FragmentList& list, uint32_t from, uint32_t to, PixelMask& hidden, bool occludes) {
-  Fragment fragment = list.fragments[from];
-  const PixelMask covered = fragment.pixels;
-  fragment.pixels &= ~hidden;
-  if (occludes) hidden |= covered;
-  list.fragments[to] = fragment;
-  return fragment.pixels != 0;
+// Takes from a fragment what is hidden, and returns the rest.
+PixelMask keep_visible(FragmentList& list, size_t index, PixelMask hidden) {
+  return list.fragments[index].pixels &= ~hidden;
 }
 
-bool keep_visible(FragmentList& list, uint32_t from, uint32_t to, Coverage& hidden, bool occludes) {
-  const Coverage visible = list.coverage[from].without(hidden);
-  if (occludes) hidden = hidden | visible;
-  list.coverage[to] = visible;
-  list.fragments[to] = {list.fragments[from].primitive, list.fragments[from].block, visible.in_any_sample()};
-  return !visible.is_empty();
+Coverage keep_visible(FragmentList& list, size_t index, const Coverage& hidden) {
+  const Coverage visible = list.coverage[index].without(hidden);
+  list.coverage[index] = visible;
+  list.fragments[index].pixels = visible.in_any_sample();
+  return visible;
+}
+
+// Returns whether it left any fragment empty.
+template <bool occludes, class Mask>
+bool hide(FragmentList& list, const FragmentRun& run, std::array<Mask, tile_blocks>& hidden) {
+  uint32_t signs = 0;
+  for (size_t index = run.end, begin = run.begin; index-- > begin;) {
+    Mask& covered = hidden[list.fragments[index].block];
+    const Mask before = covered;
+    const Mask visible = keep_visible(list, index, before);
+    signs |= list.fragments[index].pixels - 1U;
+    if (occludes) covered = before | visible;
+  }
+  return signs > whole_block;
+}
+
+// Returns the run's new end.
+uint32_t drop_empty_fragments(FragmentList& list, const FragmentRun& run) {
+  const auto close_gaps = [&](auto& array) {
+    size_t kept = run.begin;
+    for (size_t index = run.begin, end = run.end; index < end; ++index) {
+      const bool stays = list.fragments[index].pixels != 0;
+      array[kept] = array[index];
+      kept += stays;
+    }
+    return static_cast<uint32_t>(kept);
+  };
+  if (run.pipeline->keeps_fragment_details) close_gaps(list.details);
+  if (run.pipeline->samples > 1) close_gaps(list.coverage);
+  return close_gaps(list.fragments);
 }
 
 bool is_full(PixelMask pixels, uint32_t /*samples*/) { return pixels == whole_block; }
@@ -186,8 +211,8 @@ bool TileWorker::shade_listed() {
   return bets_hold;
 }
 
-// Walks from the last fragment to the first, taking from each what later opaque ones cover. Each run shrinks towards
-// its end. Returns whether nothing that the tile held before can show.
+// Walks from the last fragment to the first, taking from each what later opaque ones cover. Returns whether nothing
+// that the tile held before can show.
 template <class Mask>
 bool TileWorker::remove_hidden() {
   std::array<Mask, tile_blocks> hidden{};
@@ -195,21 +220,16 @@ bool TileWorker::remove_hidden() {
   bool all_may_be_hidden = true;
   for (auto run = runs_.rbegin(); run != runs_.rend(); ++run) {
     const Pipeline& pipeline = *run->pipeline;
-    const bool occludes = pipeline.occludes;
-    const bool keeps_details = pipeline.keeps_fragment_details;
-    hides_any |= occludes;
+    hides_any |= pipeline.occludes;
     all_may_be_hidden &= pipeline.may_be_hidden;
     if (!hides_any || !pipeline.may_be_hidden) continue;
-    uint32_t kept = run->end;
-    for (uint32_t index = run->end; index-- > run->begin;) {
-      if (keeps_details) list_.details[kept - 1] = list_.details[index];
-      kept -= keep_visible(list_, index, kept - 1, hidden[list_.fragments[index].block], occludes);
+    if (pipeline.occludes ? hide<true>(list_, *run, hidden) : hide<false>(list_, *run, hidden)) {
+      run->end = drop_empty_fragments(list_, *run);
     }
-    run->begin = kept;
   }
-  const uint32_t samples = runs_[0].pipeline->samples;
-  return hides_any && all_may_be_hidden &&
-         std::ranges::all_of(hidden, [&](const Mask& mask) { return is_full(mask, samples); });
+  if (!hides_any || !all_may_be_hidden) return false;
+  const Mask everywhere = std::accumulate(hidden.begin(), hidden.end(), hidden[0], std::bit_and<Mask>());
+  return is_full(everywhere, runs_[0].pipeline->samples);
 }
 
 }  // namespace tessera::render

@@ -112,7 +112,9 @@ class BlockSorter {
     uint32_t count = 0;
     Visit insides[blocks_across + 1];
     uint32_t inside_count = 0;
-    const bool fills_box = is_inside_at_corners();
+    const Signs box = test_box();
+    if (hn::GetLane(box.missed) < 0) return 0;
+    const bool fills_box = hn::GetLane(box.crossed) >= 0;
     for (int32_t row = first_row_; row <= last_row_; ++row) {
       uint32_t inside = fills_box ? (2U << last_column_) - (1U << first_column_) : 0;
       for (int32_t column = first_column_; !fills_box && column <= last_column_; column += lane_count) {
@@ -145,11 +147,17 @@ class BlockSorter {
     return signs;
   }
 
-  HWY_INLINE bool is_inside_at_corners() const {
-    const Lanes is_odd = hn::TestBit(hn::Iota(IntTag(), 0), ints(1));
-    const Ints columns = hn::IfThenElse(is_odd, ints(last_column_), ints(first_column_));
-    const Ints crossed = test(columns, ints(first_row_)).crossed | test(columns, ints(last_row_)).crossed;
-    return lane_count > 1 && hn::AllTrue(IntTag(), crossed > ints(-1));
+  // All the blocks of the primitive's box, as one.
+  HWY_INLINE Signs test_box() const {
+    Signs signs{ints(0), ints(0)};
+    for (uint32_t index = 0; index < edges; ++index) {
+      const Ints across[2] = {step_x_[index] * ints(first_column_), step_x_[index] * ints(last_column_)};
+      const Ints up[2] = {step_y_[index] * ints(first_row_), step_y_[index] * ints(last_row_)};
+      const Ints least = hn::ShiftLeft<2>(hn::Min(across[0], across[1]) + hn::Min(up[0], up[1]));
+      const Ints greatest = hn::ShiftLeft<2>(hn::Max(across[0], across[1]) + hn::Max(up[0], up[1]));
+      signs = {signs.crossed | (least + least_[index]), signs.missed | (greatest + greatest_[index])};
+    }
+    return signs;
   }
 
   HWY_INLINE Ints visits_at(Ints columns, Ints rows) const {
