@@ -145,6 +145,7 @@ class FragmentEnvironment final : public StageEnvironment {
   }
 
   Float coverage() const {
+    if (key_.kind == PrimitiveKind::triangle) return primitive_.triangle_coverage(shaded_);
     if (key_.kind == PrimitiveKind::point) return primitive_.point_coverage(shaded_, point_size());
     return primitive_.line_coverage(shaded_, argument<Float>(offsetof(FragmentLanes, line_width)));
   }

@@ -18,7 +18,7 @@ struct FragmentKey {
   ir::PrimitiveKind kind = ir::PrimitiveKind::triangle;
   Packing packing = Packing::quads;
   bool has_centroids = false;  // Otherwise centroid varyings are taken where the others are.
-  bool is_smooth = false;      // A line or a point whose coverage scales its alpha.
+  bool is_smooth = false;      // A primitive whose coverage scales its alpha.
   bool shows_nans = false;     // Some target is not normalised, so it may keep the bits of a NaN.
 };
 

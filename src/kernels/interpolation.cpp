@@ -15,6 +15,19 @@ Point operator*(Point a, Float scale) { return {a.x * scale, a.y * scale}; }
 // Kahan's determinant, which takes the rounding error of one product back. A sliver's area must not cancel to zero.
 Float exact_cross(Point a, Point b) { return cross(a, b) + fma(-a.y, b.x, a.y * b.x); }
 
+// The part of the unit square that lies below an edge; negative if the edge runs to the left.
+Float area_below(Point from, Point to) {
+  const auto within = [](Float value) { return clamp(value, 0.0f, 1.0f); };
+  const auto integral = [&](Float y) { return within(y) * fma(within(y), -0.5f, y); };  // Of within().
+  const Float width = within(to.x) - within(from.x);
+  const Float slope = (to.y - from.y) / (to.x - from.x);
+  const Float first = fma(within(from.x) - from.x, slope, from.y);
+  const Float last = fma(width, slope, first);
+  const Float mean_height = select(abs(last - first) > 1.0f / 256, (integral(last) - integral(first)) / (last - first),
+                                   within((first + last) * 0.5f));
+  return select(width == 0.0f, Float(0), width * mean_height);
+}
+
 }  // namespace
 
 LanePrimitive::LanePrimitive(PrimitiveKind kind, Packing packing) : kind_(kind), packing_(packing) {
@@ -104,6 +117,14 @@ Float LanePrimitive::line_coverage(const WindowPlace& centre, Float width) const
   const Float inside_ends = min(from_start, length - from_start);
   const Float inside_sides = width * 0.5f - abs(cross(along, offset)) / length;
   return clamp(inside_ends + 0.5f, 0.0f, 1.0f) * clamp(inside_sides + 0.5f, 0.0f, 1.0f);
+}
+
+// The corners run anticlockwise, so the upper edges run to the left.
+Float LanePrimitive::triangle_coverage(const WindowPlace& centre) const {
+  const auto corner = [&](size_t index) { return Point{0.5f, 0.5f} - centre.relative_to(vertex_position(index % 3)); };
+  Float area = 0.0f;
+  for (size_t edge = 0; edge < 3; ++edge) area = area - area_below(corner(edge), corner(edge + 1));
+  return clamp(area, 0.0f, 1.0f);
 }
 
 }  // namespace tessera::kernels

@@ -58,6 +58,8 @@ class LanePrimitive {
   // These fall from one to zero across the pixels that straddle the outline.
   ir::Float point_coverage(const WindowPlace& centre, ir::Float size) const;
   ir::Float line_coverage(const WindowPlace& centre, ir::Float width) const;
+  // The area of the pixel that it covers, so that the triangles of a mesh add up to one.
+  ir::Float triangle_coverage(const WindowPlace& centre) const;
 
  private:
   ir::UInt load_word(size_t array) const;

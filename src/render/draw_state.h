@@ -41,6 +41,7 @@ struct RasterState {
   float point_size = 1;
   bool program_sets_point_size = false;
   bool point_origin_lower_left = false;
+  bool smooth_polygons = false;
   bool smooth_lines = false;
   bool smooth_points = false;      // Round, and faded at the rim. Has no effect on sprites.
   bool points_are_sprites = true;  // Otherwise their size is rounded, and they are round when multisampled.

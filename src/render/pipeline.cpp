@@ -154,6 +154,9 @@ void Pipeline::derive_samples(const Framebuffer& framebuffer) {
       sample_reach = std::max({sample_reach, std::abs(sample_x[sample]), std::abs(sample_y[sample])});
     }
   }
+  // A smooth polygon makes a fragment wherever it touches a pixel's square (GL 4.6 core, 14.6.3).
+  smooths_polygons = raster.smooth_polygons && !is_multisampled;
+  if (smooths_polygons) sample_reach = subpixels / 2 - 1;
 }
 
 void Pipeline::derive_lines_and_points() {
@@ -263,7 +266,7 @@ void Pipeline::derive_colors(const FixedState& state) {
   }
   shades = target_count > 0 || tests_late || is_bet || has_effects;
   draws_only_depth = !shades && early.writes_depth && !early.tests_stencil && !early.tests_depth_bounds &&
-                     !raster.stipples_polygons && !queries[Counter::samples_passed];
+                     !raster.stipples_polygons && !smooths_polygons && !queries[Counter::samples_passed];
   is_worth_a_bet &= may_be_hidden && !layout->program->fragment.early_tests;
 
   if (occludes && !early.tests_stencil && (early.keeps_least || early.keeps_greatest)) {

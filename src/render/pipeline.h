@@ -85,6 +85,10 @@ struct Pipeline {
   const Rect& bounds_for(ir::PrimitiveKind kind) const {
     return kind == ir::PrimitiveKind::point && !raster.cuts_points_at_viewport ? scissor : bounds;
   }
+  bool smooths(ir::PrimitiveKind kind) const {
+    if (kind == ir::PrimitiveKind::triangle) return smooths_polygons;
+    return kind == ir::PrimitiveKind::line ? smooths_lines : smooths_points;
+  }
   void count(Counter counter, uint64_t amount) const {
     if (Query* query = queries[counter]) query->value.fetch_add(amount, std::memory_order_relaxed);
   }
@@ -108,6 +112,7 @@ struct Pipeline {
   // Rasterisation. Lengths are in subpixels.
   uint32_t samples = 1;
   bool is_multisampled = false;  // If not, every sample is at the pixel's centre.
+  bool smooths_polygons = false;
   bool smooths_lines = false;
   bool smooths_points = false;
   bool draws_lines_as_rectangles = false;

@@ -167,6 +167,27 @@ TEST_F(RasterisationTest, WideLinesAndPointsCoverTheirArea) {
   EXPECT_EQ(pixels_with_red(1), 81);
 }
 
+TEST_F(RasterisationTest, SmoothTrianglesCoverTheirShareOfEachPixel) {
+  make_target(GL_RGBA32F, width, height);
+  glEnable(GL_POLYGON_SMOOTH);
+  glEnable(GL_BLEND);
+  glBlendFunc(GL_SRC_ALPHA, GL_ONE);
+  // Across tiles, with a diagonal that must leave no seam; and one that misses its pixel's centre.
+  draw(GL_TRIANGLE_STRIP, {{at(10.75f, 20.5f)}, {at(150.25f, 20.5f)}, {at(10.75f, 90)}, {at(150.25f, 90)}});
+  draw(GL_TRIANGLES, {{at(3, 3)}, {at(3.5f, 3)}, {at(3, 3.5f)}});
+  const auto overlap = [](int pixel, float low, float high) {
+    return std::max(0.0f, std::min<float>(pixel + 1, high) - std::max<float>(pixel, low));
+  };
+  std::vector<float> reds(size_t{width} * height);
+  glReadPixels(0, 0, width, height, GL_RED, GL_FLOAT, reds.data());
+  for (int y = 0; y < height; ++y) {
+    for (int x = 0; x < width; ++x) {
+      const float area = x == 3 && y == 3 ? 0.125f : overlap(x, 10.75f, 150.25f) * overlap(y, 20.5f, 90);
+      ASSERT_NEAR(reds[y * width + x], area, 1e-3) << x << ", " << y;
+    }
+  }
+}
+
 TEST_F(RasterisationTest, AnOutlineHasTheFlatColourAndFacingOfItsTriangle) {
   glUseProgram(make_program(R"(
       layout(location = 0) in vec4 position;

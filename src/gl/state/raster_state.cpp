@@ -159,6 +159,7 @@ render::RasterState to_raster_state(const RasterState& state, uint32_t samples) 
       .point_size = state.point_size,
       .program_sets_point_size = state.program_point_size,
       .point_origin_lower_left = state.point_origin == GL_LOWER_LEFT,
+      .smooth_polygons = state.polygon_smooth,
       .smooth_lines = state.line_smooth,
       .smooth_points = state.point_smooth,
       .stipples_lines = state.line_stipple,

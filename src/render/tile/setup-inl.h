@@ -92,7 +92,8 @@ class GroupSetup {
     for (uint32_t edge = 0; edge < 3; ++edge) {
       const Points& from = corners[edge];
       const Points& to = corners[(edge + 1) % 3];
-      set_edge(edge, {from.y - to.y, to.x - from.x}, from);
+      const Points inwards = {from.y - to.y, to.x - from.x};
+      set_edge(edge, inwards, pipeline_.smooths_polygons ? moved_outwards(from, inwards) : from);
     }
     const Floats depths[3] = {loaded[0].depth, loaded[1].depth, loaded[2].depth};
     const Slopes slopes = depth_slopes(corners, depths, signed_area(corners[0], corners[1], corners[2]));
@@ -102,6 +103,13 @@ class GroupSetup {
     }
     set_plane(corners[0], depth, slopes);
     return live;
+  }
+
+  // A pixel's centre is inside an edge through the result if any of its square is inside the edge through `point`.
+  HWY_INLINE Points moved_outwards(const Points& point, const Points& inwards) const {
+    const Ints reach = ints(pipeline_.sample_reach);
+    return {point.x + hn::IfThenElse(inwards.x < ints(0), reach, hn::Neg(reach)),
+            point.y + hn::IfThenElse(inwards.y < ints(0), reach, hn::Neg(reach))};
   }
 
   uint32_t set_up_lines(Lanes present) {

@@ -137,9 +137,7 @@ bool ShaderStage::shade_packed(LaneLoad load, Tile& tile, TestPlanes& planes) {
       .kind = batch.kind,
       .packing = load.packing,
       .has_centroids = pipeline.has_centroids,
-      .is_smooth = batch.kind == ir::PrimitiveKind::line
-                       ? pipeline.smooths_lines
-                       : batch.kind == ir::PrimitiveKind::point && pipeline.smooths_points,
+      .is_smooth = pipeline.smooths(batch.kind),
       .shows_nans = pipeline.shows_nans,
   };
   const exec::Kernel& kernel = batch.item.draw->fragment_kernels->get(key);

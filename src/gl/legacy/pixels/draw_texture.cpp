@@ -37,7 +37,7 @@ void draw_untransformed(Context& context, const ViewportArea& area, float depth)
   const ScopedValue no_generation(context.state<TexturingState>().generated_units, {});
   raster.viewports[0] = area;
   raster.clip_distances = 0;
-  raster.cull_face = raster.offset_fill = false;
+  raster.cull_face = raster.offset_fill = raster.polygon_smooth = false;
   context.mark_dirty(Dirty::all);
 
   begin_primitive(context, GL_TRIANGLE_STRIP);
