@@ -67,6 +67,22 @@ uint32_t MemoryLayout::size(const Type& type) const {
   return align_up(furthest, alignment(type));
 }
 
+uint32_t MemoryLayout::unpadded_size(const Type& type) const {
+  if (type.is_array()) return saturate(uint64_t{size(type)} - array_stride(type) + unpadded_size(type.element()));
+  if (type.is_matrix()) {
+    return size(type) - matrix_stride(type) + component_size(type) * (row_major ? type.columns : type.rows);
+  }
+  if (type.is_basic()) return size(type);
+  uint32_t end = 0;
+  uint32_t furthest = 0;
+  for (const Member& member : type.members()) {
+    const uint64_t start = place(member, end);
+    furthest = std::max(furthest, saturate(start + of_member(member).unpadded_size(member.type)));
+    end = end_of(member, end);
+  }
+  return furthest;
+}
+
 uint32_t MemoryLayout::place(const Member& member, uint32_t previous_end) const {
   if (!is_standard()) return previous_end;
   const Qualifiers& qualifiers = member.qualifiers;

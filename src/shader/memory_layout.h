@@ -30,6 +30,8 @@ struct MemoryLayout {
 
   // An unsized array counts as one element.
   uint32_t size(const Type& type) const;
+  // Up to the end of the last component, without the padding after it.
+  uint32_t unpadded_size(const Type& type) const;
   uint32_t alignment(const Type& type) const;
   uint32_t array_stride(const Type& array) const;
   // Between columns or, if row_major, between rows.

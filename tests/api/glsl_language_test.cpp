@@ -140,6 +140,9 @@ TEST_F(LanguageTest, NamedStringsAreSharedAndIncluded) {
   const auto delete_string = proc<PFNGLDELETENAMEDSTRINGARBPROC>("glDeleteNamedStringARB");
   set_string(GL_SHADER_INCLUDE_ARB, -1, "/lib/../colors/green", -1, "const vec4 chosen = vec4(0, 1, 0, 1);");
   EXPECT_GL_ERROR(GL_INVALID_VALUE, set_string(GL_SHADER_INCLUDE_ARB, -1, "relative", -1, ""));
+  EXPECT_GL_ERROR(GL_INVALID_VALUE, set_string(GL_VERTEX_SHADER, -1, "/a", -1, ""));
+  EXPECT_GL_ERROR(GL_INVALID_OPERATION,
+                  proc<PFNGLCOMPILESHADERINCLUDEARBPROC>("glCompileShaderIncludeARB")(99, 0, nullptr, nullptr));
   const TestContext other({.share = &context()});
   other.make_current();
   EXPECT_TRUE(is_string(-1, "/colors/green"));
@@ -167,6 +170,19 @@ TEST_F(LanguageTest, NamedStringsAreSharedAndIncluded) {
   glUseProgram(loaded);
   fill_viewport();
   EXPECT_EQ(read_pixel(0, 0), green);
+}
+
+TEST_F(LanguageTest, StreamsAndStorageBlocksPastTheirLimitsFailAtTheLink) {
+  const auto link_log = [](GLenum stage, std::string_view text) {
+    const GLuint program = attach_shaders({{GL_VERTEX_SHADER, plain_vertex_shader}, {stage, text}});
+    glLinkProgram(program);
+    return program_log(program);
+  };
+  EXPECT_THAT(link_log(GL_GEOMETRY_SHADER, R"(#version 460
+      layout(points) in; layout(points, max_vertices = 1) out; void main() { EmitStreamVertex(-1); })"),
+              testing::HasSubstr("a stream outside the limits"));
+  EXPECT_THAT(link_log(GL_FRAGMENT_SHADER, "#version 460\nbuffer B { vec4 v[8388609]; }; void main() { v[1].x = 1; }"),
+              testing::HasSubstr("GL_MAX_SHADER_STORAGE_BLOCK_SIZE"));
 }
 
 }  // namespace

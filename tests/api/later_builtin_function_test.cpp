@@ -143,7 +143,7 @@ TEST_F(LaterBuiltInFunctionTest, ExistOnlyInTheirDialects) {
     EXPECT_TRUE(compiles(version, extension, call)) << call;
     EXPECT_FALSE(compiles(version, "", call)) << call;
   }
-  EXPECT_FALSE(compiles("300 es", "", "texture2D(s, vec2(0))"));
+  EXPECT_FALSE(compiles("420 core", "", "texture2D(s, vec2(0))"));
   EXPECT_FALSE(compiles("100", "", "min(1, 2)"));
   context().make_current();
 }

@@ -426,5 +426,35 @@ TEST_F(SpirvTest, DamagedModulesDoNoHarm) {
   EXPECT_GT(refusals, words.size() / 2);
 }
 
+TEST_F(SpirvTest, TakesTheStreamDecorationsOfOlderCompilers) {
+  const GLuint shader = load_spirv(GL_GEOMETRY_SHADER, spirv_from_assembly(R"(
+      OpCapability Geometry OpCapability GeometryStreams OpMemoryModel Logical GLSL450
+      OpEntryPoint Geometry %main "main" %output
+      OpExecutionMode %main InputPoints OpExecutionMode %main OutputPoints OpExecutionMode %main OutputVertices 1
+      OpMemberDecorate %block 0 BuiltIn Position OpDecorate %block Block
+      OpDecorate %block Stream 0 OpDecorate %output Stream 0
+      %void = OpTypeVoid %function = OpTypeFunction %void %float = OpTypeFloat 32 %vec4 = OpTypeVector %float 4
+      %block = OpTypeStruct %vec4 %pointer = OpTypePointer Output %block %output = OpVariable %pointer Output
+      %main = OpFunction %void None %function %start = OpLabel OpReturn OpFunctionEnd)"));
+  specialize_shader(shader, "main");
+  EXPECT_TRUE(is_compiled(shader)) << shader_log(shader);
+}
+
+TEST_F(SpirvTest, ABlockEndsWithItsLastComponentAndAStructureIsActiveWhole) {
+  ASSERT_EQ(use_compute(spirv_from_glsl(GL_COMPUTE_SHADER, R"(#version 460
+      layout(local_size_x = 1) in;
+      layout(std430, binding = 0) buffer B { float f; layout(row_major) mat3x2 m; };
+      struct S { float used, unused; }; layout(location = 0) uniform S s;
+      void main() { f = s.used; })")),
+            "");
+  const GLuint program = get_integer(GL_CURRENT_PROGRAM);
+  const GLenum property = GL_BUFFER_DATA_SIZE;
+  GLint value = 0;
+  glGetProgramResourceiv(program, GL_SHADER_STORAGE_BLOCK, 0, 1, &property, 1, nullptr, &value);
+  EXPECT_EQ(value, 48);
+  glGetProgramiv(program, GL_ACTIVE_UNIFORMS, &value);
+  EXPECT_EQ(value, 2);
+}
+
 }  // namespace
 }  // namespace tessera::test

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "gl/checks.h"
+#include "gl/name_table.h"
 #include "gl/program/program.h"
 #include "gl/program/program_state.h"
 #include "gl/program/shared_strings.h"
@@ -45,7 +46,10 @@ std::optional<std::string> checked_text(Context& context, const GLchar* name, GL
 
 void named_string_arb(Context& context, GLenum type, GLint name_length, const GLchar* name, GLint length,
                       const GLchar* text) {
-  if (!check_enum(context, "type", type, {GL_SHADER_INCLUDE_ARB})) return;
+  // The extension lists no error for the type. This is the one that Mesa gives.
+  if (type != GL_SHADER_INCLUDE_ARB) {
+    return context.raise(GL_INVALID_VALUE, "type is {}, but must be GL_SHADER_INCLUDE_ARB", EnumName{type});
+  }
   if (!text) return context.raise(GL_INVALID_VALUE, "string is null");
   const std::optional<std::string> location = checked_location(context, name, name_length);
   if (!location) return;
@@ -81,6 +85,10 @@ void get_named_stringiv_arb(Context& context, GLint name_length, const GLchar* n
 
 void compile_shader_include_arb(Context& context, GLuint name, GLsizei count, const GLchar* const* paths,
                                 const GLint* lengths) {
+  // Unlike glCompileShader, this has the same error for an unknown name as for a program's.
+  if (!context.names(Shader::name_space).find(name)) {
+    return context.raise(GL_INVALID_OPERATION, "{} is not the name of a shader", name);
+  }
   const Ref<Shader> shader = checked_shader(context, name);
   if (!shader || !check_not_negative(context, "count", count)) return;
   std::vector<std::string> search_paths;

@@ -102,20 +102,8 @@ void check_fragment_outputs(const Unit& unit) {
     unit.require({"gl_LastFragData without layout(noncoherent)", {never, Extension::ext_shader_framebuffer_fetch}},
                  start_of_shader);
   }
-  if (!unit.language.is_es) return;
-  if (unit.layout.all_outputs_invariant && unit.language.version > 100) {
+  if (unit.language.is_es && unit.layout.all_outputs_invariant && unit.language.version > 100) {
     fail(start_of_shader, "a fragment shader cannot say '#pragma STDGL invariant(all)'");
-  }
-  const auto is_declared_output = [](const Variable* variable) {
-    return variable->mode == Mode::output && !variable->is_built_in();
-  };
-  if (std::ranges::count_if(unit.globals, is_declared_output) < 2 ||
-      unit.language.has(Extension::ext_blend_func_extended))
-    return;
-  for (const Variable* variable : unit.globals) {
-    if (is_declared_output(variable) && !variable->qualifiers.location) {
-      fail(variable->location, "'{}' needs a location, as it is not the only output", variable->name);
-    }
   }
 }
 

@@ -37,7 +37,7 @@ void report(std::string& log, const Location& location, std::string_view severit
 constexpr uint32_t max_tokens = 1 << 21;             // Written, and separately, made by macros.
 constexpr uint32_t max_token_length = 1 << 15;       // Of a name or a number.
 constexpr uint32_t max_es_name_length = 1024;        // GLSL ES sets this one.
-constexpr uint32_t max_buffer_components = 1 << 25;  // The scalars in a storage block, and so in any type.
+constexpr uint32_t max_buffer_components = 1 << 26;  // The scalars in any type. The linker limits a storage block.
 constexpr uint32_t max_overloads = 1024;             // Of one name.
 
 // Counts one level of a recursion for as long as it lives.

@@ -48,7 +48,9 @@ void check_geometry_layout(const Module& module, LinkLog& log) {
   if (!layout.max_vertices) return log.error("the geometry shader does not declare max_vertices");
   check_range("max_vertices", *layout.max_vertices, 0, limits::max_geometry_output_vertices, log);
   check_range("invocations", layout.invocations.value_or(1), 1, limits::max_geometry_invocations, log);
-  if (layout.emitted_streams > 1 && layout.output_primitive != OutputPrimitive::points) {
+  if (layout.emitted_streams >> limits::max_vertex_streams != 0) {
+    log.error("the geometry shader uses a stream outside the limits of 0 to {}", limits::max_vertex_streams - 1);
+  } else if (layout.emitted_streams > 1 && layout.output_primitive != OutputPrimitive::points) {
     log.error("a geometry shader that uses streams other than 0 must emit points");
   }
   const OutputWords written = written_words(module);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/arithmetic.h"
 #include "shader/interface.h"
 #include "shader/limits.h"
 #include "shader/type_parts.h"
@@ -42,7 +43,9 @@ void reflect_block(const PlacedVariable& placed, Resources& variables, Resources
   const InterfaceVariable& variable = placed.variable;
   const Type& type = variable.type.without_arrays();
   const MemoryLayout layout = {packing_of(variable.qualifiers.packing)};
-  Resource block = {.size = layout.size(type)};
+  // SPIR-V gives the strides between elements, and no rule for what follows the last.
+  Resource block = {.size = placed.module->is_spirv ? round_up(layout.unpadded_size(type), layout.alignment(type))
+                                                    : layout.size(type)};
   const StageMask* stages = placed.reached_by.data();
   for_each_member({api_name(variable), type, layout}, [&](Leaf member, const Member&) {
     // A storage block lists only the first element of a member that is an array of aggregates.
@@ -183,6 +186,8 @@ Resource make_uniform(const PlacedVariable& placed, const Leaf& leaf) {
     uniform.stages |= stages;
     if (stages) reached_size = i + 1;
   }
+  // SPIR-V has no names to tell the parts of a variable by, so they are active together.
+  if (placed.module->is_spirv) uniform.stages = placed.used_by;
   // An array ends with its last element in use (GL 4.6 core, 7.3.1.1), except where all its locations are spoken for,
   // and inside an aggregate, where all elements should look alike.
   if (is_leaf(placed.variable.type) && !placed.variable.qualifiers.location) uniform.array_size = reached_size;

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <map>
+#include <memory>
 #include <new>
+#include <vector>
 
 #include "base/installation.h"
 #include "base/spare_memory.h"
@@ -66,12 +68,29 @@ void check_types(const Binary& binary) {
   }
 }
 
+// Older versions of glslang put a Stream decoration on the type of a block as well as on its variable. That is invalid,
+// but harmless: only the variable's is read.
+std::vector<uint32_t> without_streams_of_types(const Binary& binary) {
+  std::vector<uint32_t> words;
+  const uint32_t* next = binary.words().data();
+  for (const Instruction& instruction : binary.instructions()) {
+    if (instruction.op != Op::OpDecorate || static_cast<Decoration>(instruction[1]) != Decoration::Stream ||
+        binary.definition(instruction[0]).op != Op::OpTypeStruct) {
+      continue;
+    }
+    words.insert(words.end(), next, instruction.operands.data() - 1);
+    next = std::to_address(instruction.operands.end());
+  }
+  words.insert(words.end(), next, std::to_address(binary.words().end()));
+  return words;
+}
+
 }  // namespace
 
 void validate(const Binary& binary) {
   check_types(binary);
   require_spare_memory(size_t{8} << 20);  // Enough to load the validator.
-  const std::span<const uint32_t> words = binary.words();
+  const std::vector<uint32_t> words = without_streams_of_types(binary);
   static const Validator validator = open_validator();
   char message[1024] = "";
   const TesseraSpirvVerdict verdict = validator(words.data(), words.size(), message, sizeof message);

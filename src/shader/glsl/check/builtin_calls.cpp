@@ -21,9 +21,9 @@ struct ConstantRange {
 constexpr ConstantRange constant_ranges[] = {
     {Demand::texel_offset, "texel offset", limits::min_texel_offset, limits::max_texel_offset},
     {Demand::gather_offset, "texel offset", limits::min_gather_offset, limits::max_gather_offset},
-    {Demand::gather_offsets, "texel offset", limits::min_gather_offset, limits::max_gather_offset},
+    {Demand::gather_offsets, "texel offset", INT32_MIN, INT32_MAX},  // Past the limits, the result is undefined.
     {Demand::gather_component, "component", 0, 3},
-    {Demand::stream, "stream", 0, limits::max_vertex_streams - 1},
+    {Demand::stream, "stream", INT32_MIN, INT32_MAX},  // The linker checks it.
 };
 
 // Returns the first component.
@@ -90,7 +90,8 @@ Node Expressions::built_in_argument(const Token& name, const BuiltInParameter& p
   const auto* range = std::ranges::find(constant_ranges, demand, &ConstantRange::demand);
   if (range == std::end(constant_ranges)) return argument;
   const int32_t value = check_constant(*this, argument, *range);
-  if (demand == Demand::stream) unit_.layout.emitted_streams |= 1 << value;
+  if (demand == Demand::stream)
+    unit_.layout.emitted_streams |= 1 << std::min<uint32_t>(value, limits::max_vertex_streams);
   return argument;
 }
 

@@ -157,6 +157,9 @@ Node Expressions::call(const Token& name, std::span<Function* const> overloads, 
   if (overloads.empty() || !unit_.has(features::functions_hide_built_ins)) {
     const auto [known, is_new] = built_ins_.try_emplace(name.text);
     if (is_new) known->second = find_built_in_functions(name.text, unit_.language, unit_.stage);
+    if (known->second.empty() && overloads.empty() && unit_.language.is_es) {
+      known->second = find_removed_es_lookups(name.text, unit_.stage);
+    }
     built_ins = known->second;
   }
   const OverloadSet<BuiltInFunction> provided(built_ins, arguments);

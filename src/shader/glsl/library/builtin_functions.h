@@ -56,5 +56,8 @@ using Overloads = std::vector<BuiltInFunction>;
 
 // All the overloads that the name has in this dialect and stage, each once. Empty if it is no built-in function there.
 Overloads find_built_in_functions(std::string_view name, const Language& language, Stage stage);
+// texture2D and its like, which GLSL ES 3.00 removed. Mesa keeps them, and shaders that were tried only there call
+// them.
+Overloads find_removed_es_lookups(std::string_view name, Stage stage);
 
 }  // namespace tessera::shader::glsl

@@ -311,6 +311,14 @@ void find_texture_functions(std::string_view name, const Language& language, Sta
   }
 }
 
+Overloads find_removed_es_lookups(std::string_view name, Stage stage) {
+  Overloads overloads;
+  if (const std::optional<OldName> old = parse_old_name(name)) {
+    find_old_functions(*old, {100, oes_texture_3d, /*is_es=*/true}, stage, overloads);
+  }
+  return overloads;
+}
+
 Values emit_texture_function(const CallSite& site) {
   const Row& row = rows[site.function.row];
   const BasicType sampler = site.arguments[0].type;

@@ -187,15 +187,15 @@ Type Parser::parse_array_lengths(const Type& element) {
 Type Parser::parse_structure() {
   const NestingGuard guard(depth_, peek().location);
   const Token name = peek().is(word) ? take() : Token{};
-  return declarations_.declare_structure(name, parse_members(unit_.has(features::embedded_structures)));
+  return declarations_.declare_structure(name, parse_members());
 }
 
-std::vector<Declarator> Parser::parse_members(bool may_define_structures) {
+std::vector<Declarator> Parser::parse_members() {
   expect(left_brace, "'{'");
   std::vector<Declarator> members;
   do {
     parse_qualifiers(members.emplace_back().qualifiers);
-    if (peek().is_keyword("struct") && !may_define_structures)
+    if (peek().is_keyword("struct") && !unit_.has(features::embedded_structures))
       fail(peek().location, "a structure cannot be defined here");
     const Type type = parse_type();
     while (true) {
@@ -211,7 +211,7 @@ std::vector<Declarator> Parser::parse_members(bool may_define_structures) {
 
 void Parser::parse_block(const WrittenQualifiers& qualifiers) {
   const Token& name = take();
-  const std::vector<Declarator> members = parse_members(/*may_define_structures=*/false);
+  const std::vector<Declarator> members = parse_members();
   Declarator instance{qualifiers};
   if (peek().is(word)) {
     instance.name = take();

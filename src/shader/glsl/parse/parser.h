@@ -47,7 +47,7 @@ class Parser {
   Type parse_type();
   Type parse_array_lengths(const Type& element);
   Type parse_structure();
-  std::vector<Declarator> parse_members(bool may_define_structures);
+  std::vector<Declarator> parse_members();
   void parse_block(const WrittenQualifiers& qualifiers);
   void parse_function(const Declarator& head);
   std::vector<Declarator> parse_parameters();

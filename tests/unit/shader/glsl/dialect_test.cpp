@@ -114,7 +114,20 @@ TEST(DialectTest, EsIsStricterThanDesktop) {
          {"void main() { float a[2], b[2]; a = b; }", "as a whole"}});
   check(Stage::vertex, "#version 320 es",
         {{"layout(location = 1) out B { mat2 a; layout(location = 2) vec4 b; };", "shares a location"}});
-  check(Stage::fragment, "#version 300 es", {{"out lowp vec4 a, b;", "needs a location"}});
+}
+
+TEST(DialectTest, AcceptsWhatMesaDoes) {
+  check(Stage::fragment, "#version 300 es",
+        {{"out lowp vec4 a, b;"},
+         {"uniform samplerCube s; void main() { textureCube(s, vec3(1)); }"},
+         {"uniform sampler2D s; int texture2D(sampler2D t, lowp vec2 p) { return 1; } void main() { int i = "
+          "texture2D(s, vec2(0)); }"}});
+  check(Stage::fragment, "#version 110\n#extension GL_ARB_uniform_buffer_object : require",
+        {{"uniform B { struct { float f; } s; };"}});
+  check(Stage::fragment, "#version 400",
+        {{"uniform B { struct { float f; } s; };", "cannot be defined here"},
+         {"uniform sampler2D s; const ivec2 far = ivec2(999); void main() { textureGatherOffsets(s, vec2(0), "
+          "ivec2[](far, far, far, far)); }"}});
 }
 
 TEST(DialectTest, ChecksBuffersAndImages) {
