@@ -73,6 +73,12 @@ Ref<Object> NameTable::find(GLuint name) const {
   return entry ? entry->object : nullptr;
 }
 
+bool NameTable::is_only_reserved(GLuint name) const {
+  const std::lock_guard lock(entries_->mutex);
+  const Entries::Entry* entry = entries_->find(name);
+  return entry && !entry->object;
+}
+
 Ref<Object> NameTable::find_or_create(GLuint name, bool allow_unused, Factory factory) {
   const std::lock_guard lock(entries_->mutex);
   Entries::Entry* entry = allow_unused && name != 0 ? &entries_->by_name[name] : entries_->find(name);

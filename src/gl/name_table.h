@@ -33,6 +33,7 @@ class NameTable {
 
   // Null for zero, and for an unused or merely reserved name.
   Ref<Object> find(GLuint name) const;
+  bool is_only_reserved(GLuint name) const;
   // Creates the object of a reserved name, and with `allow_unused` that of an unused name too. Otherwise like find().
   Ref<Object> find_or_create(GLuint name, bool allow_unused, Factory factory);
 

@@ -112,6 +112,25 @@ TEST_F(EsImageTest, FewerFormatsAreRenderable) {
   EXPECT_EQ(status_with(GL_COLOR_ATTACHMENT0, texture), GL_FRAMEBUFFER_INCOMPLETE_ATTACHMENT);
 }
 
+TEST_F(EsImageTest, Etc1ComesOnlyFromItsBlocks) {
+  EXPECT_GL_ERROR(GL_INVALID_VALUE, define(etc1_rgb8, etc1_rgb8, GL_UNSIGNED_BYTE));
+  EXPECT_GL_ERROR(GL_INVALID_ENUM, glCopyTexImage2D(GL_TEXTURE_2D, 0, etc1_rgb8, 0, 0, 4, 4, 0));
+  glCompressedTexImage2D(GL_TEXTURE_2D, 0, etc1_rgb8, 8, 4, 0, 16, nullptr);
+  GLint bytes = 0;
+  glGetTexLevelParameteriv(GL_TEXTURE_2D, 0, GL_TEXTURE_COMPRESSED_IMAGE_SIZE, &bytes);
+  EXPECT_EQ(bytes, 16);
+}
+
+TEST_F(EsImageTest, AnArrayAttachedAsOneImageGivesItsFirstLayer) {
+  const GLuint texture = generate(glGenTextures);
+  glBindTexture(GL_TEXTURE_2D_ARRAY, texture);
+  const Rgba8 layers[] = {green, red};
+  glTexImage3D(GL_TEXTURE_2D_ARRAY, 0, GL_RGBA8, 1, 1, 2, 0, GL_RGBA, GL_UNSIGNED_BYTE, layers);
+  bind_new_framebuffer();
+  glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D_ARRAY, texture, 0);
+  EXPECT_EQ(read_pixel(0, 0), green);
+}
+
 TEST_F(EsImageTest, Etc1IsSampled) {
   make_texture(GL_TEXTURE_2D);
   const uint8_t block[8] = {0xff, 0, 0};

@@ -96,6 +96,14 @@ TEST_F(NamedTextureTest, CubeArraysNeedWholeSquareCubes) {
   EXPECT_EQ(look_up("samplerCubeArray", "texture(image, vec4(0, 1, 0, 1))"), green);
 }
 
+TEST_F(NamedTextureTest, AnImmutableOneKeepsItsLevelLimitsWithinItsLevels) {
+  const GLuint texture = create_storage(GL_RGBA8, 8, 8, 3);
+  glTextureParameteri(texture, GL_TEXTURE_BASE_LEVEL, 7);
+  glTextureParameteri(texture, GL_TEXTURE_MAX_LEVEL, 1);
+  EXPECT_EQ(parameter_of(texture, GL_TEXTURE_BASE_LEVEL), 2);
+  EXPECT_EQ(parameter_of(texture, GL_TEXTURE_MAX_LEVEL), 1);
+}
+
 using TextureViewTest = Gl46Test;
 
 TEST_F(TextureViewTest, SharesBitsUnderAnotherFormatAndOutlivesItsOriginal) {
@@ -126,11 +134,11 @@ TEST_F(TextureViewTest, RowsOfA1DArrayCountFromTheViewsFirstLayer) {
   glTextureStorage2D(array, 1, GL_RGBA8, 1, 4);
   const GLuint view = make_view(GL_TEXTURE_1D_ARRAY, array, GL_RGBA8, 0, 1, 2, 2);
   // Rows and layers lie alike in memory, but each layer has a pending clear of its own.
-glBindFramebuffer(GL_FRAMEBUFFER, generate(glGenFramebuffers));
-glFramebufferTexture(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, view, 0);
-glClearColor(1, 0, 0, 1);
-glClear(GL_COLOR_BUFFER_BIT);
-glTextureSubImage2D(view, 0, 0, 1, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, &green);
+  glBindFramebuffer(GL_FRAMEBUFFER, generate(glGenFramebuffers));
+  glFramebufferTexture(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, view, 0);
+  glClearColor(1, 0, 0, 1);
+  glClear(GL_COLOR_BUFFER_BIT);
+  glTextureSubImage2D(view, 0, 0, 1, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, &green);
   EXPECT_THAT(texels_of(array, 4), ElementsAre(transparent, transparent, red, green));
   EXPECT_THAT(texels_of(view, 2), ElementsAre(red, green));
 }
@@ -189,6 +197,18 @@ TEST_F(CopyImageTest, RefusesRegionsOutsideEitherImage) {
   EXPECT_GL_ERROR(GL_INVALID_VALUE, copy(0, INT32_MAX, 2));
   EXPECT_GL_ERROR(GL_INVALID_VALUE, copy(0, INT32_MIN, 2));
   EXPECT_GL_ERROR(GL_INVALID_VALUE, copy(INT32_MAX, 0, INT32_MAX));
+}
+
+TEST_F(CopyImageTest, TheOlderExtensionNeedsIdenticalFormats) {
+  const auto copy = [](GLuint from, GLuint to) {
+    proc<PFNGLCOPYIMAGESUBDATAPROC>("glCopyImageSubDataNV")(from, GL_TEXTURE_2D, 0, 0, 0, 0, to, GL_TEXTURE_2D, 0, 0, 0,
+                                                            0, 1, 1, 1);
+  };
+  const GLuint source = create_storage(GL_RGBA8, 1, 1);
+  EXPECT_GL_ERROR(GL_NO_ERROR, copy(source, create_storage(GL_RGBA8, 1, 1)));
+  EXPECT_GL_ERROR(GL_INVALID_OPERATION, copy(source, create_storage(GL_R32F, 1, 1)));
+  EXPECT_GL_ERROR(GL_INVALID_OPERATION, copy(source, generate(glGenTextures)));
+  EXPECT_GL_ERROR(GL_INVALID_VALUE, copy(source, 99));
 }
 
 using ClearTextureTest = Gl46Test;

@@ -125,7 +125,10 @@ void framebuffer_texture_image(Context& context, int dimensions, const Framebuff
       return context.reject(GL_INVALID_ENUM, "textarget is {}, which is not a texture target",
                             EnumName{texture_target});
     }
-    if (!image->names_one_image() || image->info().dimensions != dimensions || image->info().is_array()) {
+    // The specification refuses an array, but Mesa takes its first layer, and programs for OpenGL ES count on that.
+    const bool is_first_layer = context.is_es() && dimensions == 2 && texture_target == GL_TEXTURE_2D_ARRAY;
+    if (!is_first_layer &&
+        (!image->names_one_image() || image->info().dimensions != dimensions || image->info().is_array())) {
       return context.reject(context.is_es() ? GL_INVALID_ENUM : GL_INVALID_OPERATION,
                             "textarget is {}, which is not one {}D image", EnumName{texture_target}, dimensions);
     }

@@ -133,8 +133,8 @@ bool choose_es_copy_format(Context& context, GLenum internal_format, const Inter
                           EnumName{internal_format}, EnumName{source.name});
   }
   spec.format = find_internal_format(context.api(), internal_format, InternalFormat::texture);
-  if (!spec.format) {
-    return context.reject(GL_INVALID_ENUM, "internalformat is {}, which is not a texture format",
+  if (!spec.format || internal_format == GL_ETC1_RGB8_OES) {
+    return context.reject(GL_INVALID_ENUM, "internalformat is {}, which is not a format that can be copied into",
                           EnumName{internal_format});
   }
   for (size_t channel = 0; channel < 4; ++channel) {

@@ -46,7 +46,12 @@ StoredImage find_texture_image(Context& context, const CopyEnd& end, TextureTarg
 }
 
 StoredImage find_image(Context& context, const CopyEnd& end) {
-  if (end.target == GL_RENDERBUFFER) return find_renderbuffer_image(context, end);
+  const bool is_renderbuffer = end.target == GL_RENDERBUFFER;
+  if (context.names(is_renderbuffer ? Renderbuffer::name_space : Texture::name_space).is_only_reserved(end.name)) {
+    context.raise(GL_INVALID_OPERATION, "{} has never been bound, and so has no images", end.name);
+    return {};
+  }
+  if (is_renderbuffer) return find_renderbuffer_image(context, end);
   const std::optional<TextureTarget> target = parse_texture_target(context, end.target);
   if (!target) return {};
   if (*target == TextureTarget::buffer || *target == TextureTarget::external) {
@@ -73,13 +78,16 @@ bool check_region(Context& context, const StoredImage& image, const Box& box) {
 
 }  // namespace
 
-void copy_image_sub_data(Context& context, const CopyEnd& from, const CopyEnd& to, const Extent& size) {
+void copy_image_sub_data(Context& context, const CopyEnd& from, const CopyEnd& to, const Extent& size,
+                         CopyFormats formats) {
   const StoredImage source = find_image(context, from);
   const StoredImage destination = source ? find_image(context, to) : StoredImage{};
   if (!destination) return;
   const Box read{from.x, from.y, from.z, size};
   if (!check_region(context, source, read)) return;
-  if (!are_copy_compatible(*source.format, *destination.format) || source.samples != destination.samples) {
+  const bool formats_fit = formats == CopyFormats::identical ? source.format == destination.format
+                                                             : are_copy_compatible(*source.format, *destination.format);
+  if (!formats_fit || source.samples != destination.samples) {
     return context.raise(GL_INVALID_OPERATION, "{} with {} samples cannot be copied to {} with {}",
                          EnumName{source.format->name}, source.samples, EnumName{destination.format->name},
                          destination.samples);

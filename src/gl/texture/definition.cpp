@@ -129,6 +129,11 @@ TextureFace find_texture_to_define(Context& context, int dimensions, const Textu
   return find_texture(context, choice, [&](const ImageTarget& it) { return takes_pixels(it, dimensions); });
 }
 
+// In OpenGL ES. Their extensions give these formats no way in but their own bytes.
+bool needs_compressed_upload(Context& context, GLenum name) {
+  return name == GL_ETC1_RGB8_OES || (context.is_es1() && find_paletted_format(name));
+}
+
 bool choose_upload_format(Context& context, GLenum name, const ClientFormat& client, ImageSpec& spec) {
   if (context.is_es()) return choose_es_upload_format(context, name, client, spec);
   spec.format = find_internal_format(context.api(), name, InternalFormat::texture);
@@ -186,7 +191,7 @@ void tex_image(Context& context, int dimensions, const TextureChoice& choice, GL
                const Extent& size, GLint border, const PixelArguments& pixels) {
   const TextureFace texture = find_texture_to_define(context, dimensions, choice);
   if (!texture) return;
-  if (context.is_es1() && find_paletted_format(internal_format)) {
+  if (context.is_es() && needs_compressed_upload(context, internal_format)) {
     return context.raise(GL_INVALID_VALUE, "internalformat is {}, which needs glCompressedTexImage2D",
                          EnumName{internal_format});
   }

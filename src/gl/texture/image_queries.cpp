@@ -42,7 +42,8 @@ void query_level_parameter(Context& context, const TextureFace& texture, GLint l
   }
   if (pname == GL_TEXTURE_BORDER && context.is_compatibility_profile()) return out.put(spec.border.width);
   const bool is_compressed = format && format->is_compressed();
-  switch (context.admits(pname) ? pname : GL_NONE) {
+  // OpenGL ES has no query for the compressed size, but Mesa answers it.
+  switch (context.admits(pname) || pname == GL_TEXTURE_COMPRESSED_IMAGE_SIZE ? pname : GL_NONE) {
     case GL_TEXTURE_WIDTH: return out.put(spec.whole().size.width);
     case GL_TEXTURE_HEIGHT: return out.put(spec.whole().size.height);
     case GL_TEXTURE_DEPTH: return out.put(spec.whole().size.depth);

@@ -32,7 +32,9 @@ bool set_level_limit(Context& context, const Texture& texture, GLenum pname, GLi
     return context.reject(GL_INVALID_OPERATION, "param is {}, but the base level of a {} must be 0", level,
                           EnumName{texture.info().name});
   }
-  limit = level;
+  // Only a query can tell that this is done now, and not at each use (ARB_texture_storage, 3.8.6).
+  const auto levels = static_cast<GLint>(texture.view_range().levels);
+  limit = levels != 0 ? std::min(level, levels - 1) : level;
   return true;
 }
 

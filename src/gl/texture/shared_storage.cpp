@@ -98,8 +98,12 @@ void texture_view(Context& context, GLuint name, GLenum target_name, GLuint orig
     return context.raise(GL_INVALID_OPERATION, "target is {}, which a view of a {} cannot have", EnumName{target_name},
                          EnumName{original->info().name});
   }
-  const InternalFormat* format = find_internal_format(context.api(), internal_format, InternalFormat::texture);
-  const InternalFormat& stored = *original->spec(0, 0).format;
+  const ImageSpec spec = original->spec(0, 0);
+  const InternalFormat& stored = *spec.format;
+  // A texture that was made from an EGL image may have an unsized format.
+  const InternalFormat* format = internal_format == spec.reported_format()
+                                     ? &stored
+                                     : find_internal_format(context.api(), internal_format, InternalFormat::texture);
   if (!format || !are_view_compatible(stored, *format)) {
     return context.raise(GL_INVALID_OPERATION, "internalformat is {}, which is not in the view class of {}",
                          EnumName{internal_format}, EnumName{stored.name});

@@ -145,8 +145,14 @@ struct CopyEnd {
   GLint level;
   GLint x, y, z;
 };
-// GL: CopyImageSubData(NV)? -> {$0, $1, $2, $3, $4, $5}, {$6, $7, $8, $9, $10, $11}, {$12, $13, $14}
-void copy_image_sub_data(Context& context, const CopyEnd& from, const CopyEnd& to, const Extent& size);
+// NV_copy_image came before the classes of compatible formats.
+enum class CopyFormats : bool { compatible, identical };
+// GL: CopyImageSubData -> {$0, $1, $2, $3, $4, $5}, {$6, $7, $8, $9, $10, $11}, {$12, $13, $14},
+//     CopyFormats::compatible
+// GL: CopyImageSubDataNV -> {$0, $1, $2, $3, $4, $5}, {$6, $7, $8, $9, $10, $11}, {$12, $13, $14},
+//     CopyFormats::identical
+void copy_image_sub_data(Context& context, const CopyEnd& from, const CopyEnd& to, const Extent& size,
+                         CopyFormats formats);
 
 // mipmaps.cpp
 
