@@ -4,6 +4,7 @@
 #include "gl/context.h"
 #include "gl/dispatch/entry.h"
 #include "gl/framebuffer/surface_events.h"
+#include "gl/legacy/attribute_stack/attribute_stacks.h"
 #include "gl/legacy/immediate/immediate.h"
 
 namespace tessera::gl {
@@ -34,6 +35,11 @@ void reattach_drawables(Context& context) {
   if (!has_stale_surface_images(context)) return;
   flush_vertices(context);
   context.set_drawables(context.draw_drawable(), context.read_drawable());
+}
+
+void copy_context_state(Context& from, Context& to, uint32_t mask) {
+  flush_vertices(from);
+  copy_attributes(from, to, mask);
 }
 
 }  // namespace tessera::gl

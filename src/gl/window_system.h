@@ -32,6 +32,9 @@ render::Recorder& recorder_of(Context& context);
 // Picks up any images that the context's drawables have replaced. Costs little if there are none.
 void reattach_drawables(Context& context);
 
+// The groups of glPushAttrib's `mask`, between compatibility contexts that no other thread uses. `to` is not current.
+void copy_context_state(Context& from, Context& to, uint32_t mask);
+
 // A point in a context's commands. Any thread may wait for it, also after the context is gone.
 class Fence : public RefCounted {
  public:
@@ -39,6 +42,10 @@ class Fence : public RefCounted {
   virtual bool wait(uint64_t timeout_nanoseconds) = 0;
 };
 Ref<Fence> insert_fence(Context& context);
+
+const char* renderer_name();  // GL_RENDERER.
+// What textures and buffers may take: the machine's own memory.
+uint64_t total_memory_bytes();
 
 // The address of any command in gl.xml, the same for every context; null for other names.
 void* get_proc_address(const char* name);

@@ -159,6 +159,19 @@ bool Surface::swap(gl::Context* context, std::span<const Area> damage) {
   return true;
 }
 
+void Surface::copy_to_front(gl::Context* context, const Area& area) {
+  if (context) gl::flush(*context);
+  if (buffering_ != Buffering::front_and_back) return;
+  const std::lock_guard lock(mutex_);
+  const Commands commands(context);
+  // From now on the front buffer is more than the last frame.
+  if (!std::exchange(is_front_in_use_, true) && presenter_) load_front(commands.recorder, presenter_->last_frame());
+  for (const Area& inside : clip_and_flip({&area, 1}, size_)) {
+    render::copy_image(commands.recorder, box_of(*images_.front, inside), box_of(*images_.back, inside));
+    if (presenter_) show(commands.recorder, *presenter_, *images_.front, {&area, 1});
+  }
+}
+
 void Surface::set_swap_interval(int interval) {
   const std::lock_guard lock(mutex_);
   if (presenter_) presenter_->set_swap_interval(interval);

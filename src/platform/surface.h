@@ -51,6 +51,8 @@ class Surface : public gl::Drawable {
   // Shows the back buffer, which keeps its contents. `damage` counts from the lower left corner; empty means all.
   // Returns false if the window has gone.
   bool swap(gl::Context* context, std::span<const Area> damage = {});
+  // Shows just one area of the back buffer, which counts from the lower left corner too.
+  void copy_to_front(gl::Context* context, const Area& area);
   // Whether the back buffer still holds the last frame that was swapped.
   bool holds_last_frame() const { return holds_last_frame_; }
   void set_swap_interval(int interval);

@@ -391,5 +391,41 @@ TEST_F(EglTest, ExtensionFunctionsDispatchWithNoOtherVendor) {
   EXPECT_TRUE(extension<PFNEGLDESTROYSYNCKHRPROC>("eglDestroySyncKHR")(display, sync));
 }
 
+TEST_F(EglTest, APbufferServesAsATextureUntilItIsReleased) {
+  const EGLSurface picture = create_pbuffer(
+      rgba8(), {EGL_WIDTH, 1, EGL_HEIGHT, 1, EGL_TEXTURE_FORMAT, EGL_TEXTURE_RGB, EGL_TEXTURE_TARGET, EGL_TEXTURE_2D});
+  const EGLContext context = create_context();
+  ASSERT_TRUE(bind(context, picture));
+  clear_and_read(0, 1, 0, 0);
+  const EGLSurface plain = create_pbuffer(rgba8());
+  ASSERT_TRUE(bind(context, plain));
+  EXPECT_EGL_ERROR(EGL_BAD_MATCH, eglBindTexImage(display, plain, EGL_BACK_BUFFER));
+  glBindVertexArray(generate(glGenVertexArrays));
+  use_fragment_shader(
+      "#version 330\nuniform sampler2D s; out vec4 color; void main() { color = texture(s, vec2(0)); }");
+  const auto sampled = [] {
+    fill_viewport();
+    return read_pixel(0, 0);
+  };
+
+  const GLuint texture = generate(glGenTextures);
+  glBindTexture(GL_TEXTURE_2D, texture);
+  ASSERT_TRUE(eglBindTexImage(display, picture, EGL_BACK_BUFFER));
+  EXPECT_EQ(sampled(), green);
+  EXPECT_EGL_ERROR(EGL_BAD_ACCESS, eglBindTexImage(display, picture, EGL_BACK_BUFFER));
+  glDeleteTextures(1, &texture);
+  ASSERT_TRUE(eglBindTexImage(display, picture, EGL_BACK_BUFFER));
+  EXPECT_EQ(sampled(), green);
+  ASSERT_TRUE(eglReleaseTexImage(display, picture, EGL_BACK_BUFFER));
+  EXPECT_EQ(sampled(), black);
+}
+
+TEST_F(EglTest, TheRobustFlagIsOnlyForOpenGl) {
+  const Attributes flagged = version(3, 0, {EGL_CONTEXT_FLAGS_KHR, EGL_CONTEXT_OPENGL_ROBUST_ACCESS_BIT_KHR});
+  EXPECT_TRUE(create_context(flagged));
+  eglBindAPI(EGL_OPENGL_ES_API);
+  EXPECT_EGL_ERROR(EGL_BAD_ATTRIBUTE, create_context(flagged));
+}
+
 }  // namespace
 }  // namespace tessera::test

@@ -301,5 +301,49 @@ TEST_F(GlxTest, TheDisplayMayCloseUnderACurrentContext) {
   EXPECT_EQ(shown(window, 0, 0), green);
 }
 
+TEST_F(GlxTest, CopyingAContextTakesTheGroupsInTheMask) {
+  const Window window = open_window();
+  const GLXContext source = glXGetCurrentContext();
+  const GLXFBConfig config = choose({GLX_DOUBLEBUFFER, True, GLX_RED_SIZE, 8});
+  const GLXContext copy = glXCreateNewContext(display, config, GLX_RGBA_TYPE, source, True);
+  glClearColor(0, 1, 0, 1);
+  glEnable(GL_BLEND);
+  glLineWidth(3);
+  glBindTexture(GL_TEXTURE_2D, 7);
+  glXCopyContext(display, source, copy, GL_COLOR_BUFFER_BIT | GL_TEXTURE_BIT);
+  EXPECT_EQ(get_integer(GL_TEXTURE_BINDING_2D), 7);
+  ASSERT_TRUE(glXMakeCurrent(display, window, copy));
+  glClear(GL_COLOR_BUFFER_BIT);
+  EXPECT_EQ(read_pixel(0, 0), green);
+  EXPECT_TRUE(glIsEnabled(GL_BLEND));
+  EXPECT_EQ(get_integer(GL_TEXTURE_BINDING_2D), 7);
+  EXPECT_EQ(get_integer(GL_LINE_WIDTH), 1);
+  glXCopyContext(display, source, copy, GL_ALL_ATTRIB_BITS);
+  EXPECT_EQ(take_error(), BadAccess);
+}
+
+TEST_F(GlxTest, CopyingASubBufferShowsOnlyThatArea) {
+  const Window window = open_window();
+  clear(red);
+  glXSwapBuffers(display, window);
+  clear(green);
+  glx_extension<PFNGLXCOPYSUBBUFFERMESAPROC>("glXCopySubBufferMESA")(display, window, -5, 0, 15, 10);
+  EXPECT_EQ(shown(window, 9, 20), green);
+  EXPECT_EQ(shown(window, 9, 19), red);
+  glReadBuffer(GL_FRONT);
+  EXPECT_EQ(read_pixel(9, 9), green);
+  EXPECT_EQ(read_pixel(10, 9), red);
+}
+
+TEST_F(GlxTest, TheRendererIsKnownBeforeAnyContext) {
+  const auto integer = glx_extension<PFNGLXQUERYRENDERERINTEGERMESAPROC>("glXQueryRendererIntegerMESA");
+  unsigned version[2] = {};
+  EXPECT_TRUE(integer(display, 0, 0, GLX_RENDERER_OPENGL_ES2_PROFILE_VERSION_MESA, version));
+  EXPECT_THAT(version, testing::ElementsAre(3, 2));
+  EXPECT_FALSE(integer(display, 0, 1, GLX_RENDERER_ACCELERATED_MESA, version));
+  const auto string = glx_extension<PFNGLXQUERYRENDERERSTRINGMESAPROC>("glXQueryRendererStringMESA");
+  EXPECT_THAT(string(display, 0, 0, GLX_RENDERER_DEVICE_ID_MESA), testing::StartsWith("Tessera"));
+}
+
 }  // namespace
 }  // namespace tessera::test

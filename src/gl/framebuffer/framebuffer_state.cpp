@@ -17,6 +17,14 @@
 #include "render/recorder.h"
 
 namespace tessera::gl {
+namespace {
+
+// Saved attributes may go into another context, which has a default framebuffer of its own.
+Framebuffer& counterpart(const Ref<Framebuffer>& saved, const Ref<Framebuffer>& own_default) {
+  return saved->is_default() ? *own_default : *saved;
+}
+
+}  // namespace
 
 FramebufferState::FramebufferState(Api api)
     : default_draw(make_ref<Framebuffer>(0, api)),
@@ -31,12 +39,14 @@ void FramebufferState::push_attributes(Context&, SavedAttributes& saved) {
   if (saved.has(GL_COLOR_BUFFER_BIT)) {
     saved.keep(clear_color, clear_index, index_write_mask);
     saved.on_pop([framebuffer = draw, buffers = draw->draw_buffers](Context& context) {
-      framebuffer->draw_buffers = buffers;
+      counterpart(framebuffer, context.state<FramebufferState>().default_draw).draw_buffers = buffers;
       tell_surfaces_of_buffer_choice(context);
     });
   }
   if (saved.has(GL_PIXEL_MODE_BIT)) {
-    saved.on_pop([framebuffer = read, buffer = read->read_buffer](Context&) { framebuffer->read_buffer = buffer; });
+    saved.on_pop([framebuffer = read, buffer = read->read_buffer](Context& context) {
+      counterpart(framebuffer, context.state<FramebufferState>().default_read).read_buffer = buffer;
+    });
   }
   if (saved.has(GL_DEPTH_BUFFER_BIT)) saved.keep(clear_depth);
   if (saved.has(GL_STENCIL_BUFFER_BIT)) saved.keep(clear_stencil);

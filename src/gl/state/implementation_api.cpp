@@ -13,6 +13,7 @@
 #include "gl/legacy/attribute_stack/saved_attributes.h"
 #include "gl/state/implementation_state.h"
 #include "gl/state_rows.h"
+#include "gl/window_system.h"
 #include "shader/spirv/compiler.h"
 
 namespace tessera::gl {
@@ -126,7 +127,7 @@ constexpr StateVariable hint_row() {
 
 // Textures and buffers live in the machine's own memory.
 int64_t kilobytes(int pages_name) { return int64_t{sysconf(pages_name)} * sysconf(_SC_PAGESIZE) / 1024; }
-void put_total_memory(Context&, GLuint, OutputValues out) { out.put(kilobytes(_SC_PHYS_PAGES)); }
+void put_total_memory(Context&, GLuint, OutputValues out) { out.put(total_memory_bytes() / 1024); }
 void put_free_memory(Context&, GLuint, OutputValues out) { out.put(kilobytes(_SC_AVPHYS_PAGES)); }
 // In all and in the largest block, and then the same of auxiliary memory.
 void put_free_pool(Context&, GLuint, OutputValues out) {
@@ -175,16 +176,6 @@ constexpr StateVariable implementation_variables[] = {
     hint_row<7>(),
 };
 
-const char* renderer_name() {
-  static const auto name = [] {
-    std::array<char, 64> text{};
-    fmt::format_to_n(text.data(), text.size() - 1, "Tessera " TESSERA_VERSION " ({}, {} thread{})",
-                     isa_name(settings().isa), settings().threads, settings().threads == 1 ? "" : "s");
-    return text;
-  }();
-  return name.data();
-}
-
 const GLubyte* as_gl_string(const char* text) { return reinterpret_cast<const GLubyte*>(text); }
 
 }  // namespace
@@ -203,6 +194,18 @@ void hint(Context& context, GLenum target, GLenum mode) {
   }
   context.state<ImplementationState>().hints[found - hint_targets] = mode;
 }
+
+const char* renderer_name() {
+  static const auto name = [] {
+    std::array<char, 64> text{};
+    fmt::format_to_n(text.data(), text.size() - 1, "Tessera " TESSERA_VERSION " ({}, {} thread{})",
+                     isa_name(settings().isa), settings().threads, settings().threads == 1 ? "" : "s");
+    return text;
+  }();
+  return name.data();
+}
+
+uint64_t total_memory_bytes() { return kilobytes(_SC_PHYS_PAGES) * 1024; }
 
 const GLubyte* get_string(Context& context, GLenum name) {
   if (name == GL_PROGRAM_ERROR_STRING_ARB && context.is_compatibility_profile()) {

@@ -1,6 +1,7 @@
 #include "gl/texture/texture_state.h"
 
 #include <span>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -53,27 +54,42 @@ void set_texture(render::Recorder& recorder, uint32_t slot, const Texture& textu
   recorder.set_texture(slot, view, sampling);
 }
 
-void save_parameters(SavedAttributes& saved, Texture& texture) {
-  saved.on_pop([texture = Ref(&texture), sampler = texture.sampler, legacy = texture.legacy,
-                view = texture.view_parameters()](Context& context) {
-    texture->sampler = sampler;
-    texture->legacy = legacy;
-    if (view != texture->view_parameters()) texture->set_view_parameters(context.recorder(), view);
+struct SavedParameters {
+  explicit SavedParameters(const Texture& texture)
+      : sampler(texture.sampler), legacy(texture.legacy), view(texture.view_parameters()) {}
+
+  void restore(Context& context, Texture& texture) const {
+    texture.sampler = sampler;
+    texture.legacy = legacy;
+    if (view != texture.view_parameters()) texture.set_view_parameters(context.recorder(), view);
+  }
+
+  SamplerParameters sampler;
+  LegacyTextureParameters legacy;
+  ViewParameters view;
+};
+
+void save_bindings(SavedAttributes& saved, const TextureState& state) {
+  std::vector<std::tuple<uint32_t, Ref<Texture>, SavedParameters>> bindings;
+  for (uint32_t unit = 0; unit < texture_unit_count; ++unit) {
+    for (const Ref<Texture>& texture : state.units[unit].textures) {
+      if (texture) bindings.emplace_back(unit, texture, SavedParameters(*texture));
+    }
+  }
+  saved.on_pop([bindings = std::move(bindings)](Context& context) {
+    auto& units = context.state<TextureState>().units;
+    for (TextureUnit& unit : units) unit.textures.fill(nullptr);
+    for (const auto& [unit, texture, parameters] : bindings) {
+      if (!unless_deleted(context, texture)) continue;
+      units[unit].textures[texture->target()] = texture;
+      parameters.restore(context, *texture);
+    }
   });
 }
 
-void save_bindings(SavedAttributes& saved, std::array<TextureUnit, texture_unit_count>& units) {
-  std::vector<std::pair<Ref<Texture>*, Ref<Texture>>> bindings;
-  for (TextureUnit& unit : units) {
-    for (Ref<Texture>& binding : unit.textures) {
-      if (!binding) continue;
-      bindings.emplace_back(&binding, binding);
-      save_parameters(saved, *binding);
-    }
-  }
-  saved.on_pop([&units, bindings = std::move(bindings)](Context& context) {
-    for (TextureUnit& unit : units) unit.textures.fill(nullptr);
-    for (const auto& [binding, texture] : bindings) *binding = unless_deleted(context, texture);
+void save_default_texture(SavedAttributes& saved, const Texture& texture) {
+  saved.on_pop([target = texture.target(), parameters = SavedParameters(texture)](Context& context) {
+    parameters.restore(context, context.state<TextureState>().default_texture(target));
   });
 }
 
@@ -87,9 +103,9 @@ void TextureState::push_attributes(Context&, SavedAttributes& saved) {
   if (saved.has(GL_TEXTURE_BIT | GL_ENABLE_BIT)) saved.keep(enabled_targets);
   if (!saved.has(GL_TEXTURE_BIT)) return;
   saved.keep(active_unit);
-  save_bindings(saved, units);
+  save_bindings(saved, *this);
   for (size_t target = 0; target < defaults_.size(); ++target) {
-    save_parameters(saved, default_texture(static_cast<TextureTarget>(target)));
+    save_default_texture(saved, default_texture(static_cast<TextureTarget>(target)));
   }
 }
 

@@ -42,7 +42,8 @@ EGLSurface create_pbuffer_from_client_buffer(EGLDisplay display, EGLenum type, E
 EGLBoolean destroy_surface(EGLDisplay display, EGLSurface surface);
 EGLBoolean query_surface(EGLDisplay display, EGLSurface surface, EGLint attribute, EGLint* value);
 EGLBoolean surface_attrib(EGLDisplay display, EGLSurface surface, EGLint attribute, EGLint value);
-EGLBoolean bind_or_release_tex_image(EGLDisplay display, EGLSurface surface, EGLint buffer);
+EGLBoolean bind_tex_image(EGLDisplay display, EGLSurface surface, EGLint buffer);
+EGLBoolean release_tex_image(EGLDisplay display, EGLSurface surface, EGLint buffer);
 EGLBoolean swap_buffers(EGLDisplay display, EGLSurface surface);
 EGLBoolean swap_buffers_with_damage(EGLDisplay display, EGLSurface surface, const EGLint* rectangles, EGLint count);
 EGLBoolean swap_interval(EGLDisplay display, EGLint interval);

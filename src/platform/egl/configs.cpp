@@ -26,6 +26,8 @@ struct Offer : Config {
 
 constexpr EGLint client_apis = EGL_OPENGL_BIT | EGL_OPENGL_ES_BIT | EGL_OPENGL_ES2_BIT | EGL_OPENGL_ES3_BIT;
 
+EGLint binds_to_textures(const Offer& config) { return config.samples == 0; }
+
 // Table 3.4.
 constexpr ConfigAttribute<Offer> config_attributes[] = {
     {EGL_BUFFER_SIZE, Match::at_least, 0, [](const Offer& c) { return c.color.bits(); }},
@@ -43,8 +45,8 @@ constexpr ConfigAttribute<Offer> config_attributes[] = {
     {EGL_MAX_PBUFFER_PIXELS, Match::ignored, 0, [](const Offer&) { return max_surface_size * max_surface_size; }},
     {EGL_LUMINANCE_SIZE, Match::at_least, 0, always<0>},
     {EGL_ALPHA_MASK_SIZE, Match::at_least, 0, always<0>},
-    {EGL_BIND_TO_TEXTURE_RGB, Match::exact, EGL_DONT_CARE, always<EGL_FALSE>},
-    {EGL_BIND_TO_TEXTURE_RGBA, Match::exact, EGL_DONT_CARE, always<EGL_FALSE>},
+    {EGL_BIND_TO_TEXTURE_RGB, Match::exact, EGL_DONT_CARE, binds_to_textures},
+    {EGL_BIND_TO_TEXTURE_RGBA, Match::exact, EGL_DONT_CARE, binds_to_textures},
     {EGL_COLOR_BUFFER_TYPE, Match::exact, EGL_RGB_BUFFER, always<EGL_RGB_BUFFER>},
     {EGL_CONFIG_CAVEAT, Match::exact, EGL_DONT_CARE, always<EGL_NONE>},
     {EGL_CONFORMANT, Match::mask, 0, always<client_apis>},

@@ -23,7 +23,7 @@ void parse_context_flags(EGLint bits, gl::ContextConfig& flags) {
 
 bool is_only_for_desktop(EGLint name, EGLint value) {
   return name == EGL_CONTEXT_OPENGL_PROFILE_MASK || name == EGL_CONTEXT_OPENGL_FORWARD_COMPATIBLE ||
-         (name == EGL_CONTEXT_FLAGS_KHR && (value & EGL_CONTEXT_OPENGL_FORWARD_COMPATIBLE_BIT_KHR));
+         (name == EGL_CONTEXT_FLAGS_KHR && (value & ~EGL_CONTEXT_OPENGL_DEBUG_BIT_KHR));
 }
 
 ContextRequest parse_context_attributes(const EGLint* list) {

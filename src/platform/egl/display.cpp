@@ -23,7 +23,7 @@ constexpr const char* client_extensions =
   "EGL_KHR_context_flush_control EGL_KHR_create_context EGL_KHR_fence_sync EGL_KHR_get_all_proc_addresses "      \
   "EGL_KHR_gl_colorspace EGL_KHR_gl_renderbuffer_image EGL_KHR_gl_texture_2D_image EGL_KHR_gl_texture_3D_image " \
   "EGL_KHR_gl_texture_cubemap_image EGL_KHR_image_base EGL_KHR_no_config_context EGL_KHR_surfaceless_context "   \
-  "EGL_KHR_wait_sync EGL_KHR_create_context_no_error EGL_EXT_create_context_robustness"
+  "EGL_KHR_wait_sync EGL_KHR_create_context_no_error EGL_EXT_create_context_robustness EGL_MESA_configless_context"
 constexpr const char* headless_extensions = TESSERA_DISPLAY_EXTENSIONS;
 constexpr const char* windowed_extensions =
     TESSERA_DISPLAY_EXTENSIONS " EGL_EXT_buffer_age EGL_EXT_swap_buffers_with_damage EGL_KHR_swap_buffers_with_damage";
@@ -145,7 +145,7 @@ EGLBoolean query_device_attrib(EGLDeviceEXT device, EGLint attribute, EGLAttrib*
 const char* query_device_string(EGLDeviceEXT device, EGLint name) {
   require_device(device);
   switch (name) {
-    case EGL_EXTENSIONS: return "EGL_EXT_device_query_name";
+    case EGL_EXTENSIONS: return "EGL_EXT_device_query_name EGL_MESA_device_software";
     case EGL_RENDERER_EXT:
     case EGL_VENDOR: return vendor_name;
     default: fail(EGL_BAD_PARAMETER, "{:#x} is not a string of a device", name);

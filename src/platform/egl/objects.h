@@ -9,6 +9,7 @@
 #include <cstdint>
 
 #include "base/ref.h"
+#include "gl/texture/surface_texture.h"
 #include "gl/window_system.h"
 #include "platform/context.h"
 #include "platform/surface.h"
@@ -26,9 +27,12 @@ struct EglSurface final : Surface, Labelled {
 
   EGLint type = EGL_PBUFFER_BIT;
   uintptr_t native_handle = 0;
+  EGLint texture_format = EGL_NO_TEXTURE;
+  gl::SurfaceTexture texture;
 
   // These change nothing in a surface of ours, but programs can read them back.
   bool largest = false;
+  bool mipmap_texture = false;
   EGLint mipmap_level = 0;
   EGLint swap_behavior = EGL_BUFFER_DESTROYED;
 };

@@ -20,6 +20,8 @@ struct SurfaceRequest {
   int height = 0;
   bool largest = false;
   bool srgb = false;
+  EGLint texture_format = EGL_NO_TEXTURE;
+  bool mipmap_texture = false;
 };
 
 // The surface types that take an attribute.
@@ -36,7 +38,7 @@ EGLint types_with(EGLAttrib attribute) {
 template <class Attribute>
 SurfaceRequest parse_surface_attributes(EGLint type, const Config& config, const Attribute* list) {
   SurfaceRequest request;
-  bool has_texture_format = false, has_texture_target = false;
+  bool has_texture_target = false;
   for_each_attribute(list, [&](EGLAttrib name, EGLint value) {
     if ((types_with(name) & type) == 0) fail_attribute(name);
     switch (name) {
@@ -47,9 +49,12 @@ SurfaceRequest parse_surface_attributes(EGLint type, const Config& config, const
       case EGL_GL_COLORSPACE:
         request.srgb = parse_choice(name, value, EGL_GL_COLORSPACE_LINEAR, EGL_GL_COLORSPACE_SRGB);
         break;
-      case EGL_TEXTURE_FORMAT: has_texture_format = value != EGL_NO_TEXTURE; break;
+      case EGL_TEXTURE_FORMAT:
+        if (value != EGL_NO_TEXTURE) parse_choice(name, value, EGL_TEXTURE_RGB, EGL_TEXTURE_RGBA);
+        request.texture_format = value;
+        break;
       case EGL_TEXTURE_TARGET: has_texture_target = parse_choice(name, value, EGL_NO_TEXTURE, EGL_TEXTURE_2D); break;
-      case EGL_MIPMAP_TEXTURE: break;  // It has no effect without a texture format.
+      case EGL_MIPMAP_TEXTURE: request.mipmap_texture = value != EGL_FALSE; break;
       case EGL_VG_COLORSPACE:
         if (parse_choice(name, value, EGL_VG_COLORSPACE_sRGB, EGL_VG_COLORSPACE_LINEAR)) {
           fail(EGL_BAD_MATCH, "the config lacks EGL_VG_COLORSPACE_LINEAR_BIT");
@@ -63,8 +68,10 @@ SurfaceRequest parse_surface_attributes(EGLint type, const Config& config, const
       default: fail_attribute(name);
     }
   });
+  const bool has_texture_format = request.texture_format != EGL_NO_TEXTURE;
   if (has_texture_format != has_texture_target) fail(EGL_BAD_MATCH, "give a texture format and a target, or neither");
-  if (has_texture_format) fail(EGL_BAD_ATTRIBUTE, "no config has EGL_BIND_TO_TEXTURE_RGB or EGL_BIND_TO_TEXTURE_RGBA");
+  if (has_texture_format && config.samples != 0)
+    fail(EGL_BAD_ATTRIBUTE, "a multisample config cannot bind to a texture");
   if (request.srgb && config.color.srgb_format == Format::none) {
     fail(EGL_BAD_MATCH, "sRGB needs a config with 8 bits a channel");
   }
@@ -147,6 +154,15 @@ void require_draw_surface(const Surface& surface) {
   if (current_binding().draw != &surface) fail(EGL_BAD_SURFACE, "the surface is not the calling thread's draw surface");
 }
 
+Ref<EglSurface> get_texture_surface(EGLDisplay display, EGLSurface handle, EGLint buffer) {
+  Ref<EglSurface> surface = initialized_display(display).surfaces.get(handle);
+  if (buffer != EGL_BACK_BUFFER) fail(EGL_BAD_PARAMETER, "the buffer must be EGL_BACK_BUFFER");
+  if (surface->type != EGL_PBUFFER_BIT) fail(EGL_BAD_SURFACE, "only a pbuffer can be bound to a texture");
+  if (surface->texture_format == EGL_NO_TEXTURE)
+    fail(EGL_BAD_MATCH, "the surface's EGL_TEXTURE_FORMAT is EGL_NO_TEXTURE");
+  return surface;
+}
+
 EGLint surface_attribute(const EglSurface& surface, EGLint attribute) {
   switch (attribute) {
     case EGL_CONFIG_ID: return surface.config().id;
@@ -155,9 +171,9 @@ EGLint surface_attribute(const EglSurface& surface, EGLint attribute) {
     case EGL_LARGEST_PBUFFER: return surface.largest;
     case EGL_GL_COLORSPACE: return surface.is_srgb() ? EGL_GL_COLORSPACE_SRGB : EGL_GL_COLORSPACE_LINEAR;
     case EGL_MIPMAP_LEVEL: return surface.mipmap_level;
-    case EGL_MIPMAP_TEXTURE: return EGL_FALSE;
-    case EGL_TEXTURE_FORMAT:
-    case EGL_TEXTURE_TARGET: return EGL_NO_TEXTURE;
+    case EGL_MIPMAP_TEXTURE: return surface.mipmap_texture;
+    case EGL_TEXTURE_FORMAT: return surface.texture_format;
+    case EGL_TEXTURE_TARGET: return surface.texture_format == EGL_NO_TEXTURE ? EGL_NO_TEXTURE : EGL_TEXTURE_2D;
     case EGL_HORIZONTAL_RESOLUTION:
     case EGL_VERTICAL_RESOLUTION:
     case EGL_PIXEL_ASPECT_RATIO: return EGL_UNKNOWN;
@@ -182,6 +198,8 @@ EGLSurface create_pbuffer_surface(EGLDisplay display_handle, EGLConfig config_ha
   }
   const Ref<EglSurface> surface = allocate_pbuffer(config, request);
   surface->largest = request.largest;
+  surface->texture_format = request.texture_format;
+  surface->mipmap_texture = request.mipmap_texture;
   return display.surfaces.add(surface);
 }
 
@@ -262,10 +280,19 @@ EGLBoolean surface_attrib(EGLDisplay display, EGLSurface handle, EGLint attribut
   return EGL_TRUE;
 }
 
-EGLBoolean bind_or_release_tex_image(EGLDisplay display, EGLSurface surface, EGLint buffer) {
-  initialized_display(display).surfaces.get(surface);
-  if (buffer != EGL_BACK_BUFFER) fail(EGL_BAD_PARAMETER, "the buffer must be EGL_BACK_BUFFER");
-  fail(EGL_BAD_MATCH, "the surface's EGL_TEXTURE_FORMAT is EGL_NO_TEXTURE");
+EGLBoolean bind_tex_image(EGLDisplay display, EGLSurface handle, EGLint buffer) {
+  const Ref<EglSurface> surface = get_texture_surface(display, handle, buffer);
+  gl::Context* context = current_gl_context();
+  const bool has_alpha = surface->texture_format == EGL_TEXTURE_RGBA;
+  if (context && !surface->texture.bind(*context, *surface->image(gl::DrawableBuffer::back), has_alpha)) {
+    fail(EGL_BAD_ACCESS, "the surface is bound to a texture already, or the bound texture is immutable");
+  }
+  return EGL_TRUE;
+}
+
+EGLBoolean release_tex_image(EGLDisplay display, EGLSurface handle, EGLint buffer) {
+  get_texture_surface(display, handle, buffer)->texture.release(current_gl_context());
+  return EGL_TRUE;
 }
 
 EGLBoolean swap_buffers(EGLDisplay display, EGLSurface surface) {

@@ -77,7 +77,7 @@ VendorFunction extension() {
 VendorFunction find_function(std::string_view name) {
   static const VendorFunction table[] = {
       {"eglGetError", reinterpret_cast<void*>(&get_error)},
-      core<"eglBindTexImage", bind_or_release_tex_image>(),
+      core<"eglBindTexImage", bind_tex_image>(),
       core<"eglChooseConfig", choose_config>(),
       core<"eglClientWaitSync", client_wait_sync>(),
       core<"eglCopyBuffers", copy_buffers>(),
@@ -109,7 +109,7 @@ VendorFunction find_function(std::string_view name) {
       core<"eglQueryDisplayAttribEXT", query_display_attrib>(),
       core<"eglQueryString", query_string>(),
       core<"eglQuerySurface", query_surface>(),
-      core<"eglReleaseTexImage", bind_or_release_tex_image>(),
+      core<"eglReleaseTexImage", release_tex_image>(),
       core<"eglReleaseThread", release_thread>(),
       core<"eglSurfaceAttrib", surface_attrib>(),
       core<"eglSwapBuffers", swap_buffers>(),

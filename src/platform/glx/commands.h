@@ -38,10 +38,17 @@ void query_drawable(Display* display, GLXDrawable drawable, int attribute, unsig
 void select_event(Display* display, GLXDrawable drawable, unsigned long mask);
 void get_selected_event(Display* display, GLXDrawable drawable, unsigned long* mask);
 void swap_buffers(Display* display, GLXDrawable drawable);
+void copy_sub_buffer(Display* display, GLXDrawable drawable, int x, int y, int width, int height);
 void swap_interval_ext(Display* display, GLXDrawable drawable, int interval);
 int swap_interval_mesa(unsigned interval);
 int swap_interval_sgi(int interval);
 int get_swap_interval_mesa();
+
+// renderer.cpp
+Bool query_renderer_integer(Display* display, int screen, int renderer, int attribute, unsigned* values);
+const char* query_renderer_string(Display* display, int screen, int renderer, int attribute);
+Bool query_current_renderer_integer(int attribute, unsigned* values);
+const char* query_current_renderer_string(int attribute);
 
 // fonts.cpp
 void use_x_font(Font font, int first, int count, int list_base);

@@ -1,6 +1,7 @@
 // Creating and binding contexts (GLX 1.4, 3.3.7, and GLX_ARB_create_context).
 #include <variant>
 
+#include "gl/window_system.h"
 #include "platform/attribute_list.h"
 #include "platform/context_request.h"
 #include "platform/glx/commands.h"
@@ -32,14 +33,15 @@ void parse_profile(int mask, ContextRequest& request) {
   }
 }
 
+// The extension names no error of its own. This is the one that Mesa and NVIDIA give.
 bool parse_reset_strategy(int value) {
   if (value != GLX_NO_RESET_NOTIFICATION_ARB && value != GLX_LOSE_CONTEXT_ON_RESET_ARB) {
-    fail(bad_value, "{:#x} is not a reset notification strategy", value);
+    fail(bad_match, "{:#x} is not a reset notification strategy", value);
   }
   return value == GLX_LOSE_CONTEXT_ON_RESET_ARB;
 }
 
-ContextRequest parse_context_attributes(const int* list, int& screen) {
+ContextRequest parse_context_attributes(const int* list, bool has_config, int& screen) {
   ContextRequest request;
   for_each_pair<None>(list, [&](int name, int value) {
     switch (name) {
@@ -51,7 +53,10 @@ ContextRequest parse_context_attributes(const int* list, int& screen) {
         request.flags.lose_context_on_reset = parse_reset_strategy(value);
         break;
       case GLX_CONTEXT_FLAGS_ARB: parse_context_flags(value, request.flags); break;
-      case GLX_RENDER_TYPE: check_render_type(value); break;
+      case GLX_RENDER_TYPE:
+        if (!has_config) fail(bad_value, "a context with no config cannot be given GLX_RENDER_TYPE");
+        check_render_type(value);
+        break;
       case GLX_SCREEN: screen = value; break;
       case GLX_CONTEXT_RELEASE_BEHAVIOR_ARB:
         if (value != GLX_CONTEXT_RELEASE_BEHAVIOR_NONE_ARB && value != GLX_CONTEXT_RELEASE_BEHAVIOR_FLUSH_ARB) {
@@ -113,7 +118,7 @@ GLXContext create_context_attribs(Display* display, GLXFBConfig handle, GLXConte
   const GlxDisplay& state = GlxDisplay::of(display);
   const FbConfig* config = handle ? &state.get_config(handle) : nullptr;
   int screen = config ? config->screen : -1;
-  const ContextRequest request = parse_context_attributes(attributes, screen);
+  const ContextRequest request = parse_context_attributes(attributes, config != nullptr, screen);
   if (!state.screen(screen) || (config && screen != config->screen)) {
     fail(bad_value, "GLX_SCREEN must name the config's screen, or with no config any screen");
   }
@@ -122,13 +127,18 @@ GLXContext create_context_attribs(Display* display, GLXFBConfig handle, GLXConte
 
 void destroy_context(Display*, GLXContext context) { remove_context(context); }
 
-void copy_context(Display*, GLXContext source_handle, GLXContext destination_handle, unsigned long) {
+void copy_context(Display*, GLXContext source_handle, GLXContext destination_handle, unsigned long mask) {
   const Ref<GlxContext> source = get_context(source_handle), destination = get_context(destination_handle);
   if (source->screen != destination->screen) fail(bad_match, "the contexts are on different screens");
-  if (current_binding().context == destination.get() || destination->claim().is_held_elsewhere()) {
+  if (source->attributes().api != gl::Api::compatibility || destination->attributes().api != gl::Api::compatibility) {
+    fail(bad_match, "only contexts of the compatibility profile have groups of attributes");
+  }
+  const BriefClaim source_claim(source->claim()), destination_claim(destination->claim());
+  if (current_binding().context == destination.get() || !destination_claim.is_taken()) {
     fail(bad_access, "the destination is current");
   }
-  fail(bad_implementation, "Tessera cannot copy state from one context to another");
+  // What is copied from another thread's context is undefined.
+  if (source_claim.is_taken()) gl::copy_context_state(source->gl(), destination->gl(), static_cast<uint32_t>(mask));
 }
 
 Bool is_direct(Display*, GLXContext context) {
@@ -140,7 +150,7 @@ int query_context(Display*, GLXContext handle, int attribute, int* value) {
   const Ref<GlxContext> context = get_context(handle);
   switch (attribute) {
     case GLX_FBCONFIG_ID: *value = context->fb_config ? context->fb_config->id : 0; break;
-    case GLX_RENDER_TYPE: *value = GLX_RGBA_TYPE; break;
+    case GLX_RENDER_TYPE: *value = context->fb_config ? GLX_RGBA_TYPE : static_cast<int>(GLX_DONT_CARE); break;
     case GLX_SCREEN: *value = context->screen; break;
     default: return GLX_BAD_ATTRIBUTE;
   }

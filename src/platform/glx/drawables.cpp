@@ -121,6 +121,10 @@ void swap_buffers(Display* display, GLXDrawable id) {
   GlxDisplay::of(display).get_drawable(id)->swap(current_gl_context());
 }
 
+void copy_sub_buffer(Display* display, GLXDrawable id, int x, int y, int width, int height) {
+  GlxDisplay::of(display).get_drawable(id)->copy_to_front(current_gl_context(), {x, y, width, height});
+}
+
 void swap_interval_ext(Display* display, GLXDrawable id, int interval) {
   if (interval < 0) fail(bad_value, "the interval {} is negative", interval);
   GlxDisplay::of(display).get_drawable(id)->swap_interval = std::min(interval, max_swap_interval);

@@ -25,7 +25,6 @@ constexpr ErrorCode bad_font{BadFont};
 constexpr ErrorCode bad_match{BadMatch};
 constexpr ErrorCode bad_access{BadAccess};
 constexpr ErrorCode bad_alloc{BadAlloc};
-constexpr ErrorCode bad_implementation{BadImplementation};
 
 constexpr ErrorCode glx_error(uint8_t value) { return {.value = value, .is_glx_error = true}; }
 constexpr ErrorCode bad_context = glx_error(GLXBadContext);

@@ -19,7 +19,8 @@ constexpr const char* extensions =
     "GLX_ARB_get_proc_address GLX_ARB_multisample GLX_EXT_buffer_age GLX_EXT_framebuffer_sRGB "
     "GLX_EXT_no_config_context GLX_EXT_swap_control GLX_EXT_visual_info GLX_EXT_visual_rating GLX_MESA_swap_control "
     "GLX_SGI_swap_control GLX_ARB_create_context_no_error GLX_ARB_create_context_robustness "
-    "GLX_EXT_create_context_es_profile GLX_EXT_create_context_es2_profile";
+    "GLX_EXT_create_context_es_profile GLX_EXT_create_context_es2_profile GLX_MESA_copy_sub_buffer "
+    "GLX_MESA_query_renderer";
 
 // No request of GLX goes to the server, so its strings are ours too.
 const char* get_client_string(Display*, int name) {
@@ -36,9 +37,10 @@ const char* query_extensions_string(Display*, int) { return extensions; }
 // The display that gets a command's errors, and the vendor that gets an extension function.
 Display* display_of(Display* display, auto...) { return display; }
 Display* display_of(auto...) { return current_display(); }
-__GLXvendorInfo* vendor_of(Display* display, GLXDrawable drawable, int) {
+__GLXvendorInfo* vendor_of(Display* display, GLXDrawable drawable, auto...) {
   return loader->vendorFromDrawable(display, drawable);
 }
+__GLXvendorInfo* vendor_of(Display* display, int screen, auto...) { return loader->getDynDispatch(display, screen); }
 __GLXvendorInfo* vendor_of(auto...) { return loader->getCurrentDynDispatch(); }
 
 void report(Display* display, const char* command, uint16_t opcode, ErrorCode code, std::string_view message) {
@@ -121,7 +123,12 @@ VendorFunction find_function(const GLubyte* name) {
       core<"glXUseXFont", X_GLXUseXFont, use_x_font>(),
       core<"glXWaitGL", X_GLXWaitGL, finish_current_context>(),
       core<"glXWaitX", X_GLXWaitX, load_current_surface>(),
+      extension<"glXCopySubBufferMESA", copy_sub_buffer>(),
       extension<"glXGetSwapIntervalMESA", get_swap_interval_mesa>(),
+      extension<"glXQueryCurrentRendererIntegerMESA", query_current_renderer_integer>(),
+      extension<"glXQueryCurrentRendererStringMESA", query_current_renderer_string>(),
+      extension<"glXQueryRendererIntegerMESA", query_renderer_integer>(),
+      extension<"glXQueryRendererStringMESA", query_renderer_string>(),
       extension<"glXSwapIntervalEXT", swap_interval_ext>(),
       extension<"glXSwapIntervalMESA", swap_interval_mesa>(),
       extension<"glXSwapIntervalSGI", swap_interval_sgi>(),

@@ -86,16 +86,21 @@ constexpr StateVariable stack_variables[] = {
     constant_row<max_stack_depth>(GL_MAX_CLIENT_ATTRIB_STACK_DEPTH),
 };
 
-void push(Context& context, std::vector<SavedAttributes>& stack, GLbitfield mask,
-          void (ChapterState::*save)(Context&, SavedAttributes&)) {
+using Saver = void (ChapterState::*)(Context&, SavedAttributes&);
+
+SavedAttributes save(Context& context, GLbitfield mask, Saver saver) {
+  SavedAttributes saved(mask);
+  for (const std::unique_ptr<ChapterState>& chapter : context.chapters()) {
+    if (chapter) (*chapter.*saver)(context, saved);
+  }
+  return saved;
+}
+
+void push(Context& context, std::vector<SavedAttributes>& stack, GLbitfield mask, Saver saver) {
   if (stack.size() == max_stack_depth) {
     return context.raise(GL_STACK_OVERFLOW, "the stack already holds its limit of {} levels", max_stack_depth);
   }
-  SavedAttributes saved(mask);
-  for (const std::unique_ptr<ChapterState>& chapter : context.chapters()) {
-    if (chapter) (*chapter.*save)(context, saved);
-  }
-  stack.push_back(std::move(saved));
+  stack.push_back(save(context, mask, saver));
 }
 
 void pop(Context& context, std::vector<SavedAttributes>& stack, Dirty dirty) {
@@ -124,6 +129,11 @@ void AttributeStacks::push_attributes(Context& context, SavedAttributes& saved) 
       if (capability->read(context, index) != enabled) capability->write(context, index, enabled);
     }
   });
+}
+
+void copy_attributes(Context& from, Context& to, GLbitfield mask) {
+  save(from, mask, &ChapterState::push_attributes).restore(to, save(to, mask, &ChapterState::push_attributes));
+  to.mark_dirty(Dirty::all);
 }
 
 void push_attrib(Context& context, GLbitfield mask) {

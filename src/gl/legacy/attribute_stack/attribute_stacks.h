@@ -17,4 +17,7 @@ struct AttributeStacks : ChapterState {
   std::vector<SavedAttributes> client;
 };
 
+// What glPushAttrib saves of one compatibility context, into another.
+void copy_attributes(Context& from, Context& to, GLbitfield mask);
+
 }  // namespace tessera::gl
