@@ -2,6 +2,7 @@
 
 #include "x11/x_server_test.h"
 
+#include <EGL/egl.h>
 #include <GL/glx.h>
 
 namespace tessera::test {
@@ -119,6 +120,12 @@ TEST_F(GlxTest, TheFrontShowsAlsoWhenPoppingAttributesChoseIt) {
   glDrawBuffer(GL_BACK);
   glFlush();
   EXPECT_EQ(shown(window, 0, 0), blue);
+}
+
+TEST_F(GlxTest, WhatIsCurrentIsKnownAlsoToFunctionsFromEgl) {
+  const Window window = open_window();
+  EXPECT_EQ(reinterpret_cast<Display* (*)()>(eglGetProcAddress("glXGetCurrentDisplay"))(), display);
+  EXPECT_EQ(reinterpret_cast<GLXDrawable (*)()>(eglGetProcAddress("glXGetCurrentDrawable"))(), window);
 }
 
 TEST_F(GlxTest, ASingleBufferedWindowShowsAtAFlush) {

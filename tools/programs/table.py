@@ -56,14 +56,14 @@ def glmark2_scene(program: str, scene: str, trial: Trial) -> None:
     trial.photograph([program, "--size", SCREEN, "--benchmark", scene], "GL_RENDERER:")
 
 
-def apitrace(program: str, trial: Trial) -> None:
+def apitrace(program: str, platform: str, trial: Trial) -> None:
     """Traces a few frames and replays them. On Tessera, the last must be the very frame that the program presented."""
     trial.stop_the_clock()  # It also keeps the two drivers on the same frame.
     api, replayer = ("egl", "eglretrace") if program == "glmark2-es2" else ("gl", "glretrace")
     trial.variables |= {"TESSERA_CAPTURE": "presented"} | (FULL_PRECISION if api == "egl" else {})
     scene = [program, "--size", SCREEN, "--benchmark", "shadow:nframes=3"]
     trial.run(["apitrace", "trace", "--api", api, "--output", "calls.trace", *scene], "GL_RENDERER:")
-    del trial.variables["TESSERA_CAPTURE"]
+    trial.variables |= {"TESSERA_CAPTURE": "", "WAFFLE_PLATFORM": platform}
     trial.run([replayer, "--snapshot-prefix", "replayed-", "calls.trace"])
     max(trial.home.glob("replayed-*.png")).replace(trial.picture)
     if trial.driver == drivers.tessera():
@@ -151,8 +151,9 @@ PROGRAMS = [
         EsProgram(f"glmark2-es2-{scene}", x11, partial(glmark2_scene, "glmark2-es2", scene))
         for scene in UNVALIDATED_SCENES
     ),
-    Program("apitrace-glx", x11, partial(apitrace, "glmark2")),
-    EsProgram("apitrace-egl", x11, partial(apitrace, "glmark2-es2")),
+    Program("apitrace-glx", x11, partial(apitrace, "glmark2", "glx")),
+    EsProgram("apitrace-egl", x11, partial(apitrace, "glmark2-es2", "x11_egl")),
+    EsProgram("apitrace-egl-on-glx", x11, partial(apitrace, "glmark2-es2", "glx")),
     EsProgram("es2gears-x11", x11, es2gears),
     EsProgram("es2gears-wayland", wayland, es2gears),
     EsProgram("gtk4-es-x11", x11, gtk),

@@ -6,6 +6,7 @@
 #include "gl/window_system.h"
 #include "platform/glx/commands.h"
 #include "platform/glx/exports.h"
+#include "platform/glx/loader_functions.h"
 #include "platform/vendor_function.h"
 #include "platform/x11/xlib.h"
 
@@ -138,7 +139,9 @@ VendorFunction find_function(const GLubyte* name) {
 
 void* get_proc_address(const GLubyte* name) {
   const auto* text = reinterpret_cast<const char*>(name);
-  return std::string_view(text).starts_with("glX") ? find_function(name).address : gl::get_proc_address(text);
+  if (!std::string_view(text).starts_with("glX")) return gl::get_proc_address(text);
+  void* own = find_function(name).address;
+  return own ? own : find_loader_function(text);
 }
 
 }  // namespace
