@@ -17,6 +17,20 @@ gl("TexImage2D", "GL_TEXTURE_2D", 0, "GL_RGBA8", 1, 1, 0, "GL_RGBA", "GL_UNSIGNE
 gl("Enable", "GL_TEXTURE_2D")
 def update(): gl("TexSubImage2D", "GL_TEXTURE_2D", 0, 0, 0, 1, 1, "GL_RGBA", "GL_UNSIGNED_BYTE", bytes(4))
 """
+FRAMEBUFFER = """
+gl("BindFramebuffer", "GL_FRAMEBUFFER", generate("Framebuffers"))
+"""
+FEEDBACK_LOOP = f"""{FRAMEBUFFER}
+texture = generate("Textures"); gl("BindTexture", "GL_TEXTURE_2D", texture); {TEXTURE_IN_USE}
+gl("FramebufferTexture", "GL_FRAMEBUFFER", "GL_COLOR_ATTACHMENT0", texture, 0); {BUFFER_IN_USE}
+for _ in range(9): draw_from_buffer()
+"""
+SAMPLE_SHADING = f"""{FRAMEBUFFER}
+gl("BindRenderbuffer", "GL_RENDERBUFFER", name := generate("Renderbuffers"))
+gl("RenderbufferStorageMultisample", "GL_RENDERBUFFER", 4, "GL_RGBA8", 8, 8)
+gl("FramebufferRenderbuffer", "GL_FRAMEBUFFER", "GL_COLOR_ATTACHMENT0", "GL_RENDERBUFFER", name); {BUFFER_IN_USE}
+gl("Enable", "GL_SAMPLE_SHADING"); gl("MinSampleShading", 0.5); draw_from_buffer()
+"""
 
 
 class DebugTest(ProgramTest):
@@ -79,6 +93,9 @@ gl("ProgramStringARB", "GL_FRAGMENT_PROGRAM_ARB", "GL_PROGRAM_FORMAT_ASCII_ARB",
             "glReadPixels stalls": "draw(); read(1)",
             "glBufferSubData keeps changing": BUFFER_IN_USE + change,
             "glTexSubImage2D keeps touching": TEXTURE_IN_USE + "for _ in range(9): draw(); update()",
+            "glDrawArrays reads what it writes,": FEEDBACK_LOOP,
+            "glDrawArrays runs its fragment shader for every sample,": SAMPLE_SHADING,
+            "a compressed texture": TEXTURE_IN_USE.replace("GL_RGBA8", "GL_COMPRESSED_RED_RGTC1"),
             "glReadPixels converts": 'gl("PixelTransferf", "GL_RED_SCALE", 0.5); read()',
         }.items():
             with self.subTest(warning):

@@ -43,6 +43,18 @@ class TraceTest(ProgramTest):
         compiles = [event for name, event in named.items() if name.startswith("compile fragment_")]
         self.assertEqual({threads[event["tid"]] for event in compiles}, {"tessera-compile"})
 
+    def test_a_pass_names_its_framebuffer(self):
+        script = """
+            start()
+            gl("BindFramebuffer", "GL_FRAMEBUFFER", name := generate("Framebuffers"))
+            gl("ObjectLabel", "GL_FRAMEBUFFER", name, -1, b"shadows")
+            for side in ("WIDTH", "HEIGHT"):
+                gl("FramebufferParameteri", "GL_FRAMEBUFFER", "GL_FRAMEBUFFER_DEFAULT_" + side, 8)
+            draw(); gl("BindFramebuffer", "GL_FRAMEBUFFER", 0); draw(); gl("Finish")
+        """
+        notes = [(each["args"]["framebuffer"], each["args"]["width"]) for each in self.passes(self.trace(script))]
+        self.assertEqual(notes, [('framebuffer 1 "shadows"', 8), ("framebuffer 0", 64)])
+
     def test_the_spans_of_each_thread_nest(self):
         events = self.trace("start(512)\nfor _ in range(10): draw(); read(512)", TESSERA_THREADS="3")
         self.assertEqual(len(self.passes(events)), 10)
