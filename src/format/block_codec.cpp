@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <type_traits>
 
 #include "base/check.h"
 #include "format/codecs/astc.h"
@@ -12,49 +13,68 @@ namespace {
 
 using namespace codecs;
 
-// With the size of a texel known, each copy is one move.
-template <size_t texel_bytes, class Texels>
-void store_block(const BlockRow& row, uint32_t left, const Texels& block) {
-  const uint32_t width = std::min(block_side, row.width - left);
-  for (uint32_t y = 0; y < row.height; ++y) {
-    std::byte* const texels = row.texels + y * row.texel_row_pitch + left * texel_bytes;
-    for (uint32_t x = 0; x < width; ++x) std::memcpy(texels + x * texel_bytes, &block[y * block_side + x], texel_bytes);
+// Has `move` copy each texel of the block that starts at `left`. With its size known, and the shape of a whole block,
+// a row of them is one instruction. Past the edge the last texels repeat, so that they bring no colour of their own
+// into an encoder's palette.
+template <size_t texel_bytes, class Move>
+void for_each_texel(const BlockRow& row, uint32_t left, const Move& move) {
+  std::byte* const corner = row.texels + left * texel_bytes;
+  const size_t pitch = row.texel_row_pitch;
+  const uint32_t width = row.width - left, height = row.height;
+  if (width >= block_side && height == block_side) {
+#pragma GCC unroll 16
+    for (uint32_t texel = 0; texel < block_texels; ++texel)
+      move(texel, corner + texel / block_side * pitch + texel % block_side * texel_bytes);
+    return;
+  }
+  // Backwards, so that a store from inside the edge comes last.
+  for (uint32_t texel = block_texels; texel-- != 0;) {
+    move(texel, corner + std::min(texel / block_side, height - 1) * pitch +
+                    std::min(texel % block_side, width - 1) * texel_bytes);
   }
 }
 
-// Past the edge, the last texels repeat, so that they bring no colour of their own into the palette.
-template <class Texels>
-Texels load_block(const BlockRow& row, uint32_t left, size_t texel_bytes) {
-  Texels block{};
-  for (uint32_t texel = 0; texel < block_texels; ++texel) {
-    const uint32_t x = std::min(left + texel % block_side, row.width - 1);
-    const uint32_t y = std::min(texel / block_side, row.height - 1);
-    std::memcpy(&block[texel], row.texels + y * row.texel_row_pitch + x * texel_bytes, texel_bytes);
-  }
-  return block;
+// Calls `visit` with the size of the format's decoded texels, as a constant.
+template <class Texels, class Visit>
+void with_texel_bytes(const FormatInfo& format, const Visit& visit) {
+  constexpr size_t four_channels = sizeof(Texels) / block_texels;
+  if (format.layout.bytes == four_channels) return visit(std::integral_constant<size_t, four_channels>());
+  if (format.layout.bytes == four_channels / 2) return visit(std::integral_constant<size_t, four_channels / 2>());
+  visit(std::integral_constant<size_t, four_channels / 4>());
+}
+
+// Blocks have one word or two.
+void copy_block(void* to, const void* from, const FormatInfo& format) {
+  format.bytes == sizeof(BlockWords) ? std::memcpy(to, from, sizeof(BlockWords))
+                                     : std::memcpy(to, from, sizeof(uint64_t));
 }
 
 template <class Texels, Texels (*decode)(const FormatInfo&, const BlockWords&)>
 void decode_row(const BlockRow& row) {
-  constexpr size_t four_channels = sizeof(Texels) / block_texels;
   const FormatInfo& format = format_info(row.format);
-  const auto store = format.layout.bytes == four_channels       ? store_block<four_channels, Texels>
-                     : format.layout.bytes == four_channels / 2 ? store_block<four_channels / 2, Texels>
-                                                                : store_block<four_channels / 4, Texels>;
-  for (uint32_t left = 0; left < row.width; left += block_side) {
-    BlockWords words{};
-    std::memcpy(&words, row.blocks + left / block_side * format.bytes, format.bytes);
-    store(row, left, decode(format, words));
-  }
+  with_texel_bytes<Texels>(format, [&](auto bytes) {
+    for (uint32_t left = 0; left < row.width; left += block_side) {
+      BlockWords words{};
+      copy_block(&words, row.blocks + left / block_side * format.bytes, format);
+      const Texels block = decode(format, words);
+      for_each_texel<bytes()>(row, left,
+                              [&](uint32_t texel, std::byte* place) { std::memcpy(place, &block[texel], bytes); });
+    }
+  });
 }
 
 template <class Texels, BlockWords (*encode)(const FormatInfo&, const Texels&)>
 void encode_row(const BlockRow& row) {
   const FormatInfo& format = format_info(row.format);
-  for (uint32_t left = 0; left < row.width; left += block_side) {
-    const BlockWords words = encode(format, load_block<Texels>(row, left, format.layout.bytes));
-    std::memcpy(row.blocks + left / block_side * format.bytes, &words, format.bytes);
-  }
+  with_texel_bytes<Texels>(format, [&](auto bytes) {
+    for (uint32_t left = 0; left < row.width; left += block_side) {
+      Texels block{};
+      for_each_texel<bytes()>(
+          row, left, [&](uint32_t texel, const std::byte* place) { std::memcpy(&block[texel], place, bytes); });
+      const BlockWords words = encode(format, block);
+      copy_block(row.blocks + left / block_side * format.bytes, &words, format);
+    }
+  });
 }
 
 struct Codec {

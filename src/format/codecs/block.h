@@ -1,7 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
+#include <limits>
 
 #include "format/format.h"
 
@@ -57,21 +60,87 @@ int64_t color_distance(const std::array<Channel, 4>& a, const std::array<Channel
   return sum;
 }
 
-inline int64_t block_distance(const Block& a, const Block& b) {
-  int64_t sum = 0;
-  for (uint32_t texel = 0; texel < block_texels; ++texel) sum += color_distance(a[texel], b[texel], 0, 4);
-  return sum;
+// ---- For the encoders: a value for each texel, in loops that compile to vectors ----
+
+template <class Number>
+using PerTexel = std::array<Number, block_texels>;
+
+// By channel. They are whole numbers, and `Real` is wide enough for sums of their squares to be exact.
+template <class Real>
+using Planes = std::array<PerTexel<Real>, 4>;
+
+inline Planes<float> planes_of(const Block& block) {
+  const auto words = std::bit_cast<PerTexel<int32_t>>(block);
+  Planes<float> planes;
+  for (uint32_t channel = 0; channel < 4; ++channel) {
+    for (uint32_t texel = 0; texel < block_texels; ++texel)
+      planes[channel][texel] = static_cast<float>(words[texel] >> 8 * channel & 0xff);
+  }
+  return planes;
+}
+
+using Color = std::array<int32_t, 4>;
+
+// Each texel's color_distance() from `color`.
+template <class Real>
+PerTexel<Real> distances_from(const Planes<Real>& planes, const Color& color, uint32_t first = 0,
+                              uint32_t end = alpha) {
+  PerTexel<Real> sums{};
+  for (uint32_t channel = first; channel < end; ++channel) {
+    for (uint32_t texel = 0; texel < block_texels; ++texel) {
+      const Real difference = planes[channel][texel] - static_cast<Real>(color[channel]);
+      sums[texel] += difference * difference;
+    }
+  }
+  return sums;
+}
+
+// The first of the texels whose value is greatest. Its place rides in the low bits of the value.
+template <class Real>
+uint32_t greatest(PerTexel<Real> values) {
+  constexpr uint32_t last = block_texels - 1;
+  for (uint32_t texel = 0; texel < block_texels; ++texel)
+    values[texel] = values[texel] * block_texels + static_cast<Real>(last - texel);
+  std::array<Real, 4> most;
+  for (uint32_t x = 0; x < 4; ++x)
+    most[x] = std::max(std::max(values[x], values[x + 4]), std::max(values[x + 8], values[x + 12]));
+  return last - static_cast<int64_t>(std::max(std::max(most[0], most[1]), std::max(most[2], most[3]))) % block_texels;
+}
+
+// For each texel, closest() among up to eight choices. `distances(choice)` gives those of all texels.
+template <class Number, class Distances>
+PerTexel<int32_t> closest_for_each(uint32_t count, const Distances& distances) {
+  PerTexel<Number> least;
+  least.fill(std::numeric_limits<Number>::max());
+  for (uint32_t choice = 0; choice < count; ++choice) {
+    const PerTexel<Number> values = distances(choice);
+    for (uint32_t texel = 0; texel < block_texels; ++texel)
+      least[texel] = std::min<Number>(values[texel] * 8 + static_cast<Number>(choice), least[texel]);
+  }
+  PerTexel<int32_t> choices;
+  for (uint32_t texel = 0; texel < block_texels; ++texel) choices[texel] = static_cast<int32_t>(least[texel]) & 7;
+  return choices;
+}
+
+// `bits` of each value, the first texel's lowest. Together they fit 64 bits.
+inline uint64_t pack_indices(const PerTexel<int32_t>& indices, uint32_t bits) {
+  uint64_t packed = 0;
+  for (uint32_t texel = 0; texel < block_texels; ++texel)
+    packed |= static_cast<uint64_t>(indices[texel]) << bits * texel;
+  return packed;
 }
 
 // Two hops find a pair of texels that are about as far apart as any, in the channels from `first` up to `end`.
-template <class Color>
-std::array<Color, 2> find_ends(const std::array<Color, block_texels>& block, uint32_t first = 0, uint32_t end = alpha) {
-  const auto farthest_from = [&](const Color& origin) {
-    return block[closest(block_texels,
-                         [&](uint32_t index) { return -color_distance(origin, block[index], first, end); })];
+template <uint32_t first = 0, uint32_t end = alpha, class Real>
+std::array<Color, 2> find_ends(const Planes<Real>& planes) {
+  const auto color_at = [&](uint32_t texel) {
+    Color color{};
+    for (uint32_t channel = first; channel < end; ++channel)
+      color[channel] = static_cast<int32_t>(planes[channel][texel]);
+    return color;
   };
-  const Color one_end = farthest_from(block[0]);
-  return {one_end, farthest_from(one_end)};
+  const Color one_end = color_at(greatest(distances_from(planes, color_at(0), first, end)));
+  return {one_end, color_at(greatest(distances_from(planes, one_end, first, end)))};
 }
 
 // For formats with one bit of alpha.

@@ -1,7 +1,5 @@
 #include "format/codecs/bptc_common.h"
 
-#include <algorithm>
-
 namespace tessera::codecs {
 namespace {
 
@@ -56,29 +54,6 @@ Indices read_indices(BitCursor& cursor, uint32_t bits, const Partition& partitio
     indices.values[texel] = static_cast<uint8_t>(cursor.read(bits - partition.is_anchor(texel)));
   }
   return indices;
-}
-
-Fit fit_indices(const std::array<EndPoint, block_texels>& texels, const EndPoints& ends, uint32_t bits, uint32_t first,
-                uint32_t end) {
-  Fit fit{.indices = {bits}};
-  const int64_t last = (1 << bits) - 1;
-  const int64_t squared_length = std::max<int64_t>(color_distance(ends[0], ends[1], first, end), 1);
-  for (uint32_t texel = 0; texel < block_texels; ++texel) {
-    // The weights are spaced almost evenly, so projecting onto the line does as well as a search.
-    int64_t along = 0;
-    for (uint32_t channel = first; channel < end; ++channel) {
-      along += int64_t{texels[texel][channel] - ends[0][channel]} * (ends[1][channel] - ends[0][channel]);
-    }
-    const int64_t best = std::clamp<int64_t>((along * last + squared_length / 2) / squared_length, 0, last);
-    if (texel == 0) fit.swaps_ends = best > last / 2;
-    fit.indices.values[texel] = static_cast<uint8_t>(fit.swaps_ends ? last - best : best);
-  }
-  return fit;
-}
-
-void write_indices(BitCursor& cursor, const Indices& indices) {
-  for (uint32_t texel = 0; texel < block_texels; ++texel)
-    cursor.write(indices.values[texel], indices.bits - (texel == 0));
 }
 
 }  // namespace tessera::codecs

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 #include "format/codecs/block.h"
@@ -19,7 +20,7 @@ class BitCursor {
   }
 
   // Once all 128 bits are written, words() has them.
-  void write(uint32_t value, uint32_t count) {
+  void write(uint64_t value, uint32_t count) {
     if (count != 0) bits_ = bits_ >> count | Bits{value} << (128 - count);
   }
   BlockWords words() const { return {static_cast<uint64_t>(bits_), static_cast<uint64_t>(bits_ >> 64)}; }
@@ -59,16 +60,41 @@ Indices read_indices(BitCursor& cursor, uint32_t bits, const Partition& partitio
 
 // ---- For the encoders, which make blocks of one subset ----
 
-using EndPoint = std::array<int32_t, 4>;
-using EndPoints = std::array<EndPoint, 2>;
+using EndPoints = std::array<Color, 2>;
 
+// The best indices of `bits` bits, for the channels from `first` up to `end`.
+template <uint32_t bits, uint32_t first, uint32_t end>
 struct Fit {
-  Indices indices;
-  bool swaps_ends = false;  // The anchor needs the end points in the other order, which the indices assume.
+  static constexpr int32_t last = (1 << bits) - 1;
+
+  // The weights are spaced almost evenly, so projecting onto the line does as well as a search.
+  template <class Real>
+  Fit(const Planes<Real>& planes, const EndPoints& ends) {
+    const int64_t squared_length = std::max<int64_t>(color_distance(ends[0], ends[1], first, end), 1);
+    const int64_t half = squared_length / 2;
+    PerTexel<Real> along;
+    along.fill(static_cast<Real>(half));
+    for (uint32_t channel = first; channel < end; ++channel) {
+      const auto start = static_cast<Real>(ends[0][channel]),
+                 step = static_cast<Real>((ends[1][channel] - ends[0][channel]) * last);
+      for (uint32_t texel = 0; texel < block_texels; ++texel) along[texel] += (planes[channel][texel] - start) * step;
+    }
+    for (uint32_t texel = 0; texel < block_texels; ++texel) {
+      indices[texel] = static_cast<int32_t>(
+          std::min<Real>(std::max<Real>(along[texel] / static_cast<Real>(squared_length), 0), last));
+    }
+  }
+
+  // The anchor's index has no top bit, so the end points may have to be written in the other order.
+  bool swaps_ends() const { return indices[0] > last / 2; }
+
+  void write(BitCursor& cursor) const {
+    const uint64_t packed = pack_indices(indices, bits) ^ (swaps_ends() ? ~uint64_t{0} : 0);
+    cursor.write(packed, bits - 1);
+    cursor.write(packed >> bits, (block_texels - 1) * bits);
+  }
+
+  PerTexel<int32_t> indices;
 };
-// Finds the best indices for the channels from `first` up to `end`.
-Fit fit_indices(const std::array<EndPoint, block_texels>& texels, const EndPoints& ends, uint32_t bits, uint32_t first,
-                uint32_t end);
-void write_indices(BitCursor& cursor, const Indices& indices);
 
 }  // namespace tessera::codecs

@@ -16,7 +16,7 @@ struct Run {
   uint8_t first_bit = 0;
   uint8_t count = 0;
 };
-using Runs = std::array<Run, 24>;
+using Runs = std::array<Run, 25>;  // An empty one follows the last.
 
 // In "g2[3:0]" the next bits go to green of end point 2: the first to bit 0, and the last to bit 3.
 constexpr Runs parse_fields(std::string_view text) {
@@ -120,11 +120,11 @@ int32_t from_half(uint16_t half, bool is_signed) {
   return (half & half_sign) == 0 ? magnitude : is_signed ? -magnitude : 0;
 }
 
-std::array<EndPoint, 4> read_end_points(BitCursor& cursor, const Mode& mode, bool is_signed) {
+std::array<Color, 4> read_end_points(BitCursor& cursor, const Mode& mode, bool is_signed) {
   std::array<std::array<uint32_t, 3>, 4> codes{};
   for (const Run& run : mode.runs) codes[run.end_point][run.channel] |= cursor.read(run.count) << run.first_bit;
 
-  std::array<EndPoint, 4> ends{};
+  std::array<Color, 4> ends{};
   for (uint32_t end = 0; end < 2u * mode.subsets; ++end) {
     for (uint32_t channel = 0; channel < 3; ++channel) {
       uint32_t code = codes[end][channel];
@@ -139,8 +139,8 @@ std::array<EndPoint, 4> read_end_points(BitCursor& cursor, const Mode& mode, boo
 }
 
 EndPoints quantize(EndPoints ends, const Mode& mode) {
-  for (EndPoint& point : ends) {
-    for (int32_t& value : point) value /= 1 << (16 - mode.bits);
+  for (Color& point : ends) {
+    for (int32_t& value : point) value = value < 0 ? -(-value >> (16 - mode.bits)) : value >> (16 - mode.bits);
   }
   return ends;
 }
@@ -164,7 +164,7 @@ WideBlock decode_bptc_float(const FormatInfo& format, const BlockWords& words) {
   BitCursor cursor(words);
   const Mode* const mode = find_mode(cursor.read((words[0] & 2) == 0 ? 2 : 5));
   if (!mode) return {};
-  const std::array<EndPoint, 4> ends = read_end_points(cursor, *mode, is_signed);
+  const std::array<Color, 4> ends = read_end_points(cursor, *mode, is_signed);
   const Partition partition(mode->subsets, cursor.read(mode->subsets == 2 ? 5 : 0));
   const Indices indices = read_indices(cursor, mode->subsets == 2 ? 3 : 4, partition);
 
@@ -181,27 +181,27 @@ WideBlock decode_bptc_float(const FormatInfo& format, const BlockWords& words) {
 
 BlockWords encode_bptc_float(const FormatInfo& format, const WideBlock& block) {
   const bool is_signed = format.format == Format::bptc_float;
-  std::array<EndPoint, block_texels> texels{};
-  for (uint32_t texel = 0; texel < block_texels; ++texel) {
-    for (uint32_t channel = 0; channel < 3; ++channel)
-      texels[texel][channel] = from_half(block[texel][channel], is_signed);
+  Planes<double> texels;
+  for (uint32_t channel = 0; channel < 3; ++channel) {
+    for (uint32_t texel = 0; texel < block_texels; ++texel)
+      texels[channel][texel] = from_half(block[texel][channel], is_signed);
   }
   const EndPoints wanted = find_ends(texels);
   const Mode& mode = finest_mode_for(wanted);
   EndPoints codes = quantize(wanted, mode);
   EndPoints ends = codes;
-  for (EndPoint& point : ends) {
+  for (Color& point : ends) {
     for (int32_t& value : point) value = unquantize(value, mode.bits, is_signed);
   }
-  const Fit fit = fit_indices(texels, ends, 4, 0, alpha);
-  if (fit.swaps_ends) std::swap(codes[0], codes[1]);
+  const Fit<4, 0, alpha> fit(texels, ends);
+  if (fit.swaps_ends()) std::swap(codes[0], codes[1]);
   for (uint32_t channel = 0; mode.has_differences && channel < 3; ++channel) codes[1][channel] -= codes[0][channel];
 
   BitCursor cursor;
   cursor.write(mode.number, 5);
-  for (const Run& run : mode.runs)
-    cursor.write(static_cast<uint32_t>(codes[run.end_point][run.channel] >> run.first_bit), run.count);
-  write_indices(cursor, fit.indices);
+  for (const Run* run = mode.runs.data(); run->count != 0; ++run)
+    cursor.write(static_cast<uint32_t>(codes[run->end_point][run->channel] >> run->first_bit), run->count);
+  fit.write(cursor);
   return cursor.words();
 }
 

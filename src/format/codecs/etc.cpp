@@ -260,12 +260,12 @@ class ColorEncoder {
   }
 
   Attempt in_t_shape() const {
-    const auto [first, second] = find_ends(colors_);
+    const auto [first, second] = find_ends(planes_of(colors_));
     const uint64_t red = narrow(first[0], 4);
     // The bits around red are set so that, read as a base and a difference, they overflow.
     const uint64_t overflow = red / 4 + red % 4 >= 4 ? 0xe0 : 0x04;
     uint64_t word = overflow | red / 4 << 3 | red % 4;
-    for (const uint8_t byte : {first[1], first[2], second[0], second[1], second[2]}) word = word << 4 | narrow(byte, 4);
+    for (const int32_t byte : {first[1], first[2], second[0], second[1], second[2]}) word = word << 4 | narrow(byte, 4);
     return with_indices(with_indices({word << 36 | opacity_bit()}, 0), 1);
   }
 

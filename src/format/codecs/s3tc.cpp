@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cstdlib>
 
 #include "format/codecs/block.h"
 
@@ -40,17 +39,25 @@ void decode_channel(uint64_t word, bool is_signed, uint32_t channel, Block& bloc
 }
 
 uint64_t encode_channel(const Block& block, bool is_signed, uint32_t channel) {
-  std::array<int, block_texels> values;
+  PerTexel<int16_t> values;
   for (uint32_t texel = 0; texel < block_texels; ++texel)
-    values[texel] = channel_value(block[texel][channel], is_signed);
-  const auto [lowest, highest] = std::minmax_element(values.begin(), values.end());
-  uint64_t word = static_cast<uint8_t>(*highest) | static_cast<uint8_t>(*lowest) << 8;
-  const std::array<int, 8> palette = channel_palette(word, is_signed);
-  for (uint32_t texel = 0; texel < block_texels; ++texel) {
-    const auto distance = [&](uint32_t index) { return std::abs(palette[index] - values[texel]); };
-    word |= uint64_t{closest(8, distance)} << (16 + 3 * texel);
+    values[texel] = static_cast<int16_t>(channel_value(block[texel][channel], is_signed));
+  int16_t lowest = values[0], highest = values[0];
+  for (const int16_t value : values) {
+    lowest = std::min(lowest, value);
+    highest = std::max(highest, value);
   }
-  return word;
+  const uint64_t word = static_cast<uint8_t>(highest) | static_cast<uint8_t>(lowest) << 8;
+  const std::array<int, 8> palette = channel_palette(word, is_signed);
+  const auto distances = [&](uint32_t index) {
+    PerTexel<int16_t> apart;
+    for (uint32_t texel = 0; texel < block_texels; ++texel) {
+      const auto difference = static_cast<int16_t>(palette[index] - values[texel]);
+      apart[texel] = std::max<int16_t>(difference, static_cast<int16_t>(-difference));
+    }
+    return apart;
+  };
+  return word | pack_indices(closest_for_each<int16_t>(8, distances), 3) << 16;
 }
 
 // ---- Alpha of four bits, with no palette ----
@@ -80,11 +87,11 @@ Texel expand_end_point(uint16_t end_point) {
   return texel;
 }
 
-uint16_t make_end_point(const Texel& texel) {
+uint16_t make_end_point(const Color& color) {
   uint16_t end_point = 0;
   for (uint32_t channel = 0; channel < 3; ++channel) {
     const auto [shift, bits] = end_point_layout.channels[channel];
-    end_point |= interpolate(0, (1 << bits) - 1, texel[channel], 255) << shift;
+    end_point |= interpolate(0, (1 << bits) - 1, color[channel], 255) << shift;
   }
   return end_point;
 }
@@ -116,18 +123,20 @@ void decode_color(uint64_t word, Compression compression, Block& block) {
 uint64_t encode_color(const Block& block, const FormatInfo& format) {
   const bool has_cutout = format.compression == Compression::dxt1 && format.layout.has(alpha);
   const auto is_transparent = [&](const Texel& texel) { return has_cutout && is_cut_out(texel); };
-  const std::array<Texel, 2> ends = find_ends(has_cutout ? without_cutouts(block) : block);
+  const Planes<float> planes = planes_of(has_cutout ? without_cutouts(block) : block);
+  const std::array<Color, 2> ends = find_ends(planes);
   const auto [low, high] = std::minmax({make_end_point(ends[0]), make_end_point(ends[1])});
-  uint64_t word =
+  const uint64_t word =
       std::any_of(block.begin(), block.end(), is_transparent) ? low | uint64_t{high} << 16 : high | uint64_t{low} << 16;
 
   const std::array<Texel, 4> palette = color_palette(word, format.compression);
   const uint32_t colors = has_three_colors(word, format.compression) ? 3 : 4;
-  for (uint32_t texel = 0; texel < block_texels; ++texel) {
-    const auto distance = [&](uint32_t index) { return color_distance(palette[index], block[texel]); };
-    word |= uint64_t{is_transparent(block[texel]) ? 3 : closest(colors, distance)} << (32 + 2 * texel);
-  }
-  return word;
+  PerTexel<int32_t> indices = closest_for_each<float>(colors, [&](uint32_t index) {
+    return distances_from(planes, {palette[index][0], palette[index][1], palette[index][2]});
+  });
+  for (uint32_t texel = 0; texel < block_texels; ++texel)
+    indices[texel] = is_transparent(block[texel]) ? 3 : indices[texel];
+  return word | pack_indices(indices, 2) << 32;
 }
 
 }  // namespace
@@ -149,7 +158,8 @@ Block decode_s3tc(const FormatInfo& format, const BlockWords& words) {
 BlockWords encode_s3tc(const FormatInfo& format, const Block& block) {
   const bool is_signed = format.layout.encoding == Encoding::snorm;
   switch (format.compression) {
-    case Compression::rgtc: return {encode_channel(block, is_signed, 0), encode_channel(block, is_signed, 1)};
+    case Compression::rgtc:
+      return {encode_channel(block, is_signed, 0), format.layout.bytes == 2 ? encode_channel(block, is_signed, 1) : 0};
     case Compression::dxt3: return {encode_explicit_alpha(block), encode_color(block, format)};
     case Compression::dxt5: return {encode_channel(block, false, alpha), encode_color(block, format)};
     default: return {encode_color(block, format)};
