@@ -170,6 +170,33 @@ TEST_F(DrawPixelsTest, BitmapsMaskTheRasterColourAndMoveOn) {
   EXPECT_EQ(get_vector(GL_CURRENT_RASTER_POSITION), (Vec4{7, 1.5f, 0, 1}));
 }
 
+TEST_F(DrawPixelsTest, BitmapsInARowBlendOneByOneAndKeepTheirOrderWithVertices) {
+  constexpr GLubyte two_pixels = 0b1100'0000;
+  constexpr Rgba8 once{51, 0, 0, 255}, twice{102, 0, 0, 255};
+  glColor3f(0, 0, 1);
+  glWindowPos2i(0, 0);
+  glBitmap(2, 1, 0, 0, 0, 0, &two_pixels);
+  glColor3f(0, 1, 0);
+  glRectf(-1, -1, 1, 1);
+  glBitmap(2, 1, -1, 0, 0, 0, &two_pixels);
+  EXPECT_THAT(read_pixels({0, 0, 4, 1}), ElementsAre(green, blue, blue, green));
+
+  glEnable(GL_BLEND);
+  glBlendFunc(GL_ONE, GL_ONE);
+  clear_to(transparent);
+  glColor3f(0.2f, 0, 0);
+  glWindowPos2i(0, 0);
+  for (const float move : {3, 1, 0}) glBitmap(2, 1, 0, 0, move, 0, &two_pixels);
+  EXPECT_THAT(read_pixels({0, 0, 7, 1}), ElementsAre(once, once, transparent, once, twice, once, transparent));
+}
+
+TEST_F(DrawPixelsTest, BitmapsMayStartInsideAByteAndFromItsLowestBit) {
+  glPixelStorei(GL_UNPACK_LSB_FIRST, GL_TRUE);
+  glPixelStorei(GL_UNPACK_SKIP_PIXELS, 6);
+  glBitmap(4, 1, 0, 0, 0, 0, std::array<GLubyte, 2>{0b0111'1111, 0b1111'1110}.data());
+  EXPECT_THAT(read_pixels({0, 0, 5, 1}), ElementsAre(white, transparent, transparent, white, transparent));
+}
+
 TEST_F(DrawPixelsTest, BadArgumentsAreRefused) {
   EXPECT_GL_ERROR(GL_INVALID_VALUE, glDrawPixels(-1, 1, GL_RGBA, GL_UNSIGNED_BYTE, square.data()));
   EXPECT_GL_ERROR(GL_INVALID_ENUM, glDrawPixels(1, 1, GL_RGBA, GL_BITMAP, square.data()));

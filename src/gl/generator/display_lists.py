@@ -53,7 +53,8 @@ def heeded_modes(command: Command) -> str:
     """The gl::CommandMode that has set each mode that the command's entry point must attend to."""
     joins_batch = VERTEX.fullmatch(command.name) or BATCHED.fullmatch(command.name)
     outside_primitives = not joins_batch and not WITHIN_PRIMITIVE.fullmatch(command.name)
-    heeded = (is_recorded(command), outside_primitives, not joins_batch, not SURVIVES_LOSS.fullmatch(command.name))
+    flushes = not joins_batch and command.name != "glBitmap"  # Bitmaps have a batch of their own.
+    heeded = (is_recorded(command), outside_primitives, flushes, not SURVIVES_LOSS.fullmatch(command.name))
     return "{" + ", ".join("true" if flag else "false" for flag in heeded) + "}"
 
 

@@ -14,6 +14,7 @@
 #include "gl/legacy/fixed_function/parameters.h"
 #include "gl/legacy/immediate/immediate_state.h"
 #include "gl/legacy/lists/list_state.h"
+#include "gl/legacy/pixels/raster_position.h"
 #include "gl/state_rows.h"
 #include "gl/vertex/decode_attribute.h"
 #include "render/draw_state.h"
@@ -73,6 +74,8 @@ void flush_vertices(Context& context) {
   const DefaultFloatEnvironment environment;  // Not every caller has come through an entry point that sets it.
   ImmediateState& state = context.state<ImmediateState>();
   context.mode().has_batch = context.mode().in_primitive;
+  if (BitmapBatch& bitmaps = context.state<RasterPositionState>().bitmaps; !bitmaps.is_empty())
+    return bitmaps.draw(context);
   state.batch.cut();
   try {
     if (!state.batch.runs().empty()) draw_runs(context, state);
@@ -101,6 +104,7 @@ void begin_primitive(Context& context, GLenum mode_name) {
   const PrimitiveMode* mode = checked_primitive_mode(context, mode_name);
   if (!mode) return;
   ImmediateState& state = context.state<ImmediateState>();
+  if (!context.state<RasterPositionState>().bitmaps.is_empty()) flush_vertices(context);
   // Each pair counts its primitives from zero.
   if (context.mode().has_batch && context.recorder().program_reads_primitive_ids()) flush_vertices(context);
   // Errors are due now, though the draw comes later. Nothing that could cause one has changed since the batch began.

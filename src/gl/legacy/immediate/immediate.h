@@ -11,8 +11,8 @@ inline void set_attribute(Context& context, uint32_t location, const AttributeVa
   set_attribute(context, location, std::bit_cast<AttributeVector>(value));
 }
 
-// Draws the vertices that are waiting in the batch, if any are. Every entry point does so before it runs, but for those
-// that add to the batch.
+// Draws the vertices that are waiting in the batch, or the bitmaps in theirs. Every entry point does so before it runs,
+// but for those that add to a batch.
 void flush_vertices(Context& context);
 
 // Between glBegin and glEnd, lets the vertices so far keep a colour of the material that is about to change. `index` is

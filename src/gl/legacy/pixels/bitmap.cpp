@@ -1,24 +1,28 @@
 #include "gl/legacy/pixels/bitmap.h"
 
+#include <algorithm>
+#include <cstring>
+
 #include "gl/context.h"
 
 namespace tessera::gl {
 namespace {
 
-// Calls `visit` with the byte and the mask of each pixel, in order.
+// Calls `visit` with the first byte of each row, in order.
 template <class Visit>
-void for_each_pixel(render::Recorder& recorder, const ClientPixels& pixels, const Extent& size, Visit visit) {
+void for_each_row(render::Recorder& recorder, const ClientPixels& pixels, const Extent& size, Visit visit) {
   if (size.is_empty() || is_null(pixels.place)) return;
   auto* const start = reinterpret_cast<uint8_t*>(render::wait_for_pixels(recorder, pixels.place));
   const auto row_pitch = static_cast<ptrdiff_t>(pixels.place.row_pitch);  // Negative under GL_PACK_INVERT_MESA.
   for (GLsizei z = 0; z < size.depth; ++z) {
-    for (GLsizei y = 0; y < size.height; ++y) {
-      uint8_t* const row = start + z * pixels.place.layer_pitch + y * row_pitch;
-      for (size_t bit = pixels.first_bit; bit < pixels.first_bit + static_cast<size_t>(size.width); ++bit) {
-        visit(row[bit / 8], pixels.lsb_first ? 1 << bit % 8 : 0x80 >> bit % 8);
-      }
-    }
+    for (GLsizei y = 0; y < size.height; ++y) visit(start + z * pixels.place.layer_pitch + y * row_pitch);
   }
+}
+
+// Eight bytes of 0 or 1. The product holds eight copies of the bits, each a place further along within its byte.
+uint64_t spread_bits(uint8_t bits, bool lsb_first) {
+  const uint64_t bytes = bits * 0x8040'2010'0804'0201ULL >> 7 & 0x0101'0101'0101'0101;
+  return lsb_first ? __builtin_bswap64(bytes) : bytes;
 }
 
 }  // namespace
@@ -30,15 +34,31 @@ std::optional<ClientPixels> locate_bitmap(Context& context, Direction direction,
 }
 
 std::vector<uint8_t> unpack_bits(render::Recorder& recorder, const ClientPixels& from, const Extent& size) {
-  std::vector<uint8_t> bits(size_t{1} * size.width * size.height * size.depth);
+  // Eight are written at a time, so a row runs on into the next.
+  const size_t count = size_t{1} * size.width * size.height * size.depth;
+  std::vector<uint8_t> bits(count + 8);
   uint8_t* next = bits.data();
-  for_each_pixel(recorder, from, size, [&](uint8_t byte, int mask) { *next++ = (byte & mask) != 0; });
+  const bool lsb_first = from.lsb_first;
+  const int64_t first = from.first_bit, width = size.width;
+  for_each_row(recorder, from, size, [&](const uint8_t* row) {
+    for (int64_t x = -first; x < width; x += 8) {
+      const uint64_t bytes = spread_bits(*row++, lsb_first) >> (x < 0 ? 8 * first : 0);
+      std::memcpy(next + std::max<int64_t>(x, 0), &bytes, sizeof bytes);
+    }
+    next += width;
+  });
+  bits.resize(count);
   return bits;
 }
 
 void pack_bits(render::Recorder& recorder, const ClientPixels& to, const Extent& size, std::span<const uint8_t> bits) {
   const uint8_t* next = bits.data();
-  for_each_pixel(recorder, to, size, [&](uint8_t& byte, int mask) { byte = *next++ & 1 ? byte | mask : byte & ~mask; });
+  for_each_row(recorder, to, size, [&](uint8_t* row) {
+    for (size_t bit = to.first_bit; bit < to.first_bit + static_cast<size_t>(size.width); ++bit) {
+      const int mask = to.lsb_first ? 1 << bit % 8 : 0x80 >> bit % 8;
+      row[bit / 8] = *next++ & 1 ? row[bit / 8] | mask : row[bit / 8] & ~mask;
+    }
+  });
 }
 
 std::optional<std::vector<uint8_t>> unpack_bitmap(Context& context, GLsizei width, GLsizei height, const void* data) {

@@ -1,10 +1,10 @@
 #include <cmath>
 #include <optional>
-#include <vector>
 
 #include "gl/checks.h"
 #include "gl/framebuffer/framebuffer.h"
 #include "gl/framebuffer/framebuffer_state.h"
+#include "gl/legacy/immediate/immediate.h"
 #include "gl/legacy/pixels/bitmap.h"
 #include "gl/legacy/pixels/pixel_rectangle.h"
 #include "gl/legacy/pixels/pixel_transfer_state.h"
@@ -86,16 +86,7 @@ void draw_bitmap(Context& context, ClientPixels bits, const Extent& size, float 
   if (rectangle.is_empty()) return;
   const Box visible = rectangle.visible_source();
   bits.skip(visible.x, visible.y);
-  const std::vector<uint8_t> bytes = unpack_bits(context.recorder(), bits, visible.size);
-  const auto width = static_cast<uint32_t>(visible.size.width);
-  const auto height = static_cast<uint32_t>(visible.size.height);
-  const auto image =
-      make_ref<render::Image>(render::ImageShape{.format = Format::r8, .width = width, .height = height});
-  render::upload(context.recorder(), {.image = image.get(), .width = width, .height = height},
-                 {.start = reinterpret_cast<uintptr_t>(bytes.data()),
-                  .row_pitch = width,
-                  .layout = format_info(Format::r8).layout});
-  rectangle.draw(*image, shader::PixelSource::bitmap);
+  context.state<RasterPositionState>().bitmaps.add(context, rectangle.window_area(), bits);
 }
 
 }  // namespace
@@ -152,6 +143,7 @@ void copy_pixels(Context& context, const Box& area, GLenum type) {
 
 void bitmap(Context& context, GLsizei width, GLsizei height, GLfloat x_origin, GLfloat y_origin, GLfloat x_move,
             GLfloat y_move, const GLubyte* bits) {
+  if (context.state<RasterPositionState>().bitmaps.is_empty()) flush_vertices(context);
   const Extent size{width, height, 1};
   if (!check_extent(context, size) || !check_draw_framebuffer(context)) return;
   const std::optional<ClientPixels> from = locate_bitmap(context, Direction::unpack, size, bits);

@@ -103,7 +103,7 @@ void PixelRectangle::blit(render::Image& image, uint32_t point, uint8_t stencil_
   render::blit(context_.recorder(),
                {.to = {target.image.get(), target.level, target.first_layer, target.format, corners},
                 .from = {.image = &image, .format = image.format(), .corners = whole},
-                .scissor = {columns_.start, rows_.start, columns_.end, rows_.end},
+                .scissor = window_area(),
                 .stencil_write_mask = stencil_write_mask});
 }
 

@@ -21,6 +21,7 @@ class PixelRectangle {
 
   bool is_empty() const { return columns_.is_empty() || rows_.is_empty(); }
   Box visible_source() const;
+  render::Rect window_area() const { return {columns_.start, rows_.start, columns_.end, rows_.end}; }
 
   // Makes fragments, which take their colour, their depth or their existence from the image.
   void draw(render::Image& image, shader::PixelSource source) const;

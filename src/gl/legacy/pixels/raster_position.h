@@ -6,6 +6,7 @@
 #include "gl/chapter.h"
 #include "gl/legacy/fixed_function/matrix.h"
 #include "gl/legacy/fixed_function/pipeline.h"
+#include "gl/legacy/pixels/bitmap_batch.h"
 #include "shader/legacy/pixel_rectangle.h"
 
 namespace tessera::gl {
@@ -28,6 +29,7 @@ struct RasterPositionState : ChapterState {
   void push_attributes(Context& context, SavedAttributes& saved) override;
 
   RasterPosition current;
+  BitmapBatch bitmaps;
 
   // For the rectangles that are drawn there. The stage is made at the first.
   SubstituteStage rectangle_stage;

@@ -100,11 +100,14 @@ void WorkingPixels::unpack(const ClientPixels& from, Aspect into) {
 
 void WorkingPixels::apply(const PixelTransferState& modes) {
   const FloatEnvironment environment;
+  const auto scaling = modes.color;
   for (Color& color : colors_) {
-    for (uint32_t channel = 0; channel < 4; ++channel) {
-      const float scaled = color[channel] * modes.color[channel].scale + modes.color[channel].bias;
-      color[channel] = modes.maps_color ? look_up_component(modes.map(GL_PIXEL_MAP_R_TO_R + channel), scaled) : scaled;
-    }
+    for (uint32_t channel = 0; channel < 4; ++channel)
+      color[channel] = color[channel] * scaling[channel].scale + scaling[channel].bias;
+  }
+  for (uint32_t channel = 0; modes.maps_color && channel < 4; ++channel) {
+    const std::span<const float> map = modes.map(GL_PIXEL_MAP_R_TO_R + channel);
+    for (Color& color : colors_) color[channel] = look_up_component(map, color[channel]);
   }
   for (float& depth : depths_) depth = depth * modes.depth.scale + modes.depth.bias;
   for (uint32_t& index : indices_) {
