@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
@@ -27,6 +28,7 @@ class BufferStorage final : public Resource {
   // Parts of it are replaced between draws, so it is worth working out which vertices each draw reads.
   bool is_streamed = false;
   void note_write() override { defined_size = size(); }
+  void note_write_up_to(size_t end) { defined_size = std::max(defined_size, std::min(end, size())); }
 
  private:
   MemoryBlock memory_;

@@ -113,8 +113,8 @@ class Recorder {
   void copy_buffer(Buffer& to, size_t to_offset, const Buffer& from, size_t from_offset, size_t size);
   // Repeats `pattern`, of at most 16 bytes, a whole number of times.
   void fill_buffer(Buffer& buffer, size_t offset, size_t size, std::span<const std::byte> pattern);
-  // Returns the start of the whole buffer. Draws may use it while it is mapped, and see what is written there.
-  std::byte* map_buffer(Buffer& buffer, MapMode mode);
+  // Returns the first byte of the range. Draws may use the buffer while it is mapped, and see what is written there.
+  std::byte* map_buffer(Buffer& buffer, size_t offset, size_t size, MapMode mode);
   void unmap_buffer(Buffer& buffer);
 
   // The caller is letting go of `image`, so recorded draws may be all that keep its memory in use. Bounds their total.

@@ -28,6 +28,36 @@ TEST_F(BufferTest, NewStorageReadsAsZero) {
   EXPECT_EQ(parameter(GL_BUFFER_USAGE), GL_STREAM_DRAW);
 }
 
+// Storage of this size is reused, and only what was written to it is zeroed again.
+TEST_F(BufferTest, ReplacedStorageKeepsNothingThatWasWrittenInAnyWay) {
+  constexpr GLsizeiptr size = 8192, last = size - 4;
+  constexpr uint32_t ones = ~0u;
+  make_buffer(GL_COPY_READ_BUFFER, &ones, 4);
+  glBindBuffer(GL_PIXEL_PACK_BUFFER, make_buffer(GL_ARRAY_BUFFER, nullptr, size));
+  glClearColor(1, 1, 1, 1);
+  glClear(GL_COLOR_BUFFER_BIT);
+  const auto expect_forgotten = [&] {
+    EXPECT_EQ(contents().back(), 0xff);
+    for (int turn = 0; turn < 3; ++turn) {
+      glBufferData(GL_ARRAY_BUFFER, size, nullptr, GL_STREAM_DRAW);
+      EXPECT_EQ(contents(), std::vector<uint8_t>(size));
+    }
+  };
+  glBufferSubData(GL_ARRAY_BUFFER, last, 4, &ones);
+  expect_forgotten();
+  std::memset(glMapBufferRange(GL_ARRAY_BUFFER, last, 4, GL_MAP_WRITE_BIT | GL_MAP_UNSYNCHRONIZED_BIT), 0xff, 4);
+  glUnmapBuffer(GL_ARRAY_BUFFER);
+  expect_forgotten();
+  glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_ARRAY_BUFFER, 0, last, 4);
+  expect_forgotten();
+  glClearBufferSubData(GL_ARRAY_BUFFER, GL_R32UI, last, 4, GL_RED_INTEGER, GL_UNSIGNED_INT, &ones);
+  expect_forgotten();
+  for (int turn = 0; turn < 2; ++turn) {  // The second time, nothing is pending.
+    glReadPixels(0, 0, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, reinterpret_cast<void*>(last));
+    expect_forgotten();
+  }
+}
+
 TEST_F(BufferTest, StorageThatIsTooLargeIsRefusedAndLosesNothing) {
   make_buffer<uint8_t>(GL_ARRAY_BUFFER, {1, 2});
   EXPECT_GL_ERROR(GL_OUT_OF_MEMORY, glBufferData(GL_ARRAY_BUFFER, GLsizeiptr{1} << 60, nullptr, GL_STATIC_DRAW));
@@ -115,6 +145,29 @@ TEST_F(BufferHazardTest, EachDrawSeesTheContentsOfItsOwnTime) {
   glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_ARRAY_BUFFER, 0, 0, sizeof(Column));
   draw();
   EXPECT_THAT(read_pixels({0, 8, target_size, 1}), Each(white));
+}
+
+TEST_F(BufferHazardTest, MapsAndCopiesGoRoundARingBehindTheDrawsThatReadIt) {
+  constexpr int slots = 3;
+  std::vector<Column> columns;
+  for (int index = 0; index < 8; ++index) columns.push_back(column(index));
+  make_buffer(GL_COPY_READ_BUFFER, columns);
+  glBufferData(GL_ARRAY_BUFFER, slots * sizeof(Column), nullptr, GL_STREAM_DRAW);
+  for (const bool copies : {false, true}) {
+    glClear(GL_COLOR_BUFFER_BIT);
+    for (int index = 0; index < 8; ++index) {
+      const GLintptr offset = index % slots * sizeof(Column);
+      if (copies) {
+        glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_ARRAY_BUFFER, index * sizeof(Column), offset, sizeof(Column));
+      } else {
+        *static_cast<Column*>(glMapBufferRange(GL_ARRAY_BUFFER, offset, sizeof(Column), GL_MAP_WRITE_BIT)) =
+            columns[index];
+        glUnmapBuffer(GL_ARRAY_BUFFER);
+      }
+      glDrawArrays(GL_TRIANGLE_STRIP, index % slots * 4, 4);
+    }
+    EXPECT_THAT(read_pixels({0, 8, target_size, 1}), Each(white)) << copies;
+  }
 }
 
 TEST_F(BufferHazardTest, APersistentMappingFeedsDrawsBetweenFences) {

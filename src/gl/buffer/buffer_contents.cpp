@@ -130,8 +130,8 @@ void* map(Context& context, Buffer& buffer, size_t offset, size_t length, GLbitf
     context.raise(GL_INVALID_OPERATION, "the storage flags of buffer {} lack the access bits {:#x}", buffer.name(),
                   missing);
   } else {
-    std::byte* start = context.recorder().map_buffer(buffer.storage(), map_mode(access, length == buffer.size()));
-    buffer.mapping = {start + offset, offset, length, access};
+    const render::MapMode mode = map_mode(access, length == buffer.size());
+    buffer.mapping = {context.recorder().map_buffer(buffer.storage(), offset, length, mode), offset, length, access};
     return buffer.mapping.pointer;
   }
   return nullptr;

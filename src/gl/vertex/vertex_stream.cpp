@@ -17,7 +17,7 @@ constexpr size_t max_kept_bytes = size_t{32} << 20;
 VertexStream::Space VertexStream::allocate(render::Recorder& recorder, size_t size) {
   if (!current_ || used_ + size > current_->size()) start_buffer(recorder, size);
   const size_t offset = std::exchange(used_, round_up(used_ + size, MemoryBlock::alignment));
-  return {*current_, offset, recorder.map_buffer(*current_, render::MapMode::unsynchronized) + offset};
+  return {*current_, offset, recorder.map_buffer(*current_, offset, size, render::MapMode::unsynchronized)};
 }
 
 void VertexStream::start_buffer(render::Recorder& recorder, size_t size) {

@@ -5,6 +5,7 @@
 #include <mutex>
 #include <shared_mutex>
 
+#include "base/repeat_bytes.h"
 #include "render/record/recorder_state.h"
 
 namespace tessera::render {
@@ -12,6 +13,8 @@ namespace {
 
 // Copying this much of a buffer costs less than ending a pass.
 constexpr size_t max_copied_for_rename = 32 << 10;
+// Up to this, a copy or a fill is done sooner than it is queued and handed to another thread.
+constexpr size_t max_moved_at_once = 64 << 10;
 
 class CopyBytes final : public Command {
  public:
@@ -38,17 +41,7 @@ class FillBytes final : public Command {
     cost = size / 64;
   }
 
-  void execute() override {
-    constexpr size_t cached_size = 16 << 10;
-    std::memcpy(bytes_.data(), pattern_.data(), pattern_size_);
-    // What is done is the source for the rest. It doubles for as long as it fits the cache.
-    for (size_t done = pattern_size_, source = done; done < bytes_.size();
-         source = source < cached_size ? done : source) {
-      const size_t size = std::min(source, bytes_.size() - done);
-      std::memcpy(bytes_.data() + done, bytes_.data(), size);
-      done += size;
-    }
-  }
+  void execute() override { repeat_bytes(bytes_, std::span(pattern_).first(pattern_size_)); }
 
  private:
   std::span<std::byte> bytes_;
@@ -58,7 +51,22 @@ class FillBytes final : public Command {
 
 void store(BufferStorage& storage, size_t offset, std::span<const std::byte> bytes) {
   std::ranges::copy(bytes, storage.data() + offset);
-  storage.defined_size = std::max(storage.defined_size, offset + bytes.size());
+  storage.note_write_up_to(offset + bytes.size());
+}
+
+// Whether the calling thread may write the bytes now.
+bool is_free(const OpenPass& pass, const BufferStorage& storage, ByteRange bytes) {
+  return bytes.begin >= storage.defined_size ||
+         (!pass.conflicts_with(storage, Access::write, bytes) && !Device::is_busy(storage, Access::write));
+}
+
+// Lets a write come after the draws that use the bytes. Later draws will say which vertices they read.
+void end_pass_before_write(OpenPass& pass, BufferStorage& storage, ByteRange bytes) {
+  storage.is_streamed = true;
+  if (!pass.conflicts_with(storage, Access::write, bytes)) return;
+  pass.cut_short(
+      "keeps changing a part of a buffer that draws are using, which ends their pass each time; "
+      "write to a fresh range, or replace the whole buffer");
 }
 
 }  // namespace
@@ -71,34 +79,33 @@ Ref<BufferStorage> Recorder::hold_storage(const Buffer& buffer) const {
 // The caller holds the device's lock.
 void Recorder::replace_storage(Buffer& buffer, Ref<BufferStorage> storage) {
   buffer.size_ = storage->size();
-  const Ref<BufferStorage> former = std::exchange(buffer.storage_, std::move(storage));
+  Ref<BufferStorage> former = std::exchange(buffer.storage_, std::move(storage));
   ++device().buffer_renames;
   if (state_->pass.conflicts_with(*former, Access::write)) state_->pass.hold_bytes(former->size());
+  if (former->size() == buffer.size()) state_->spare_storage.give(std::move(former));
 }
 
 void Recorder::allocate_buffer(Buffer& buffer, size_t size, const void* contents) {
   const std::lock_guard lock(device().buffer_storage_mutex);
+  const std::span bytes(static_cast<const std::byte*>(contents), contents ? size : 0);
   buffer.mapped_ = false;
-  if (!contents || size != buffer.size() || is_busy(buffer.storage(), Access::write)) {
-    replace_storage(buffer, make_ref<BufferStorage>(size));
-  }
-  if (contents) store(buffer.storage(), 0, {static_cast<const std::byte*>(contents), size});
+  if (contents && size == buffer.size() && !is_busy(buffer.storage(), Access::write))
+    return store(buffer.storage(), 0, bytes);
+  replace_storage(buffer, state_->spare_storage.take(size, bytes));
 }
 
 void Recorder::write_buffer(Buffer& buffer, size_t offset, std::span<const std::byte> bytes) {
   const std::lock_guard lock(device().buffer_storage_mutex);
   BufferStorage& storage = buffer.storage();
+  const ByteRange range{offset, offset + bytes.size()};
   if (!storage.contains(offset, bytes.size())) return;
-  const bool is_in_open_pass = state_->pass.conflicts_with(storage, Access::write, {offset, offset + bytes.size()});
-  if (offset >= storage.defined_size || (!is_in_open_pass && !Device::is_busy(storage, Access::write))) {
-    return store(storage, offset, bytes);
-  }
+  if (is_free(state_->pass, storage, range)) return store(storage, offset, bytes);
 
-  const bool is_whole = offset == 0 && bytes.size() >= storage.defined_size;
-  const bool is_cheap_to_copy = storage.size() <= max_copied_for_rename && !is_busy(storage, Access::read);
-  if (!buffer.mapped_ && (is_whole || is_cheap_to_copy)) {
-    auto renamed = make_ref<BufferStorage>(storage.size());
-    if (!is_whole) store(*renamed, 0, {storage.data(), storage.defined_size});
+  if (!buffer.mapped_ && offset == 0 && bytes.size() >= storage.defined_size) {
+    return replace_storage(buffer, state_->spare_storage.take(storage.size(), bytes));
+  }
+  if (!buffer.mapped_ && storage.size() <= max_copied_for_rename && !is_busy(storage, Access::read)) {
+    Ref<BufferStorage> renamed = state_->spare_storage.take(storage.size(), {storage.data(), storage.defined_size});
     store(*renamed, offset, bytes);
     return replace_storage(buffer, std::move(renamed));
   }
@@ -107,12 +114,7 @@ void Recorder::write_buffer(Buffer& buffer, size_t offset, std::span<const std::
   store(*staging, 0, bytes);
   auto copy = std::make_unique<CopyBytes>(storage, offset, *staging, 0, bytes.size());
   copy->held_bytes = bytes.size();
-  storage.is_streamed = true;
-  if (is_in_open_pass) {
-    state_->pass.cut_short(
-        "keeps changing a part of a buffer that draws are using, which ends their pass each time; "
-        "write to a fresh range, or replace the whole buffer");
-  }
+  end_pass_before_write(state_->pass, storage, range);
   device().submit(std::move(copy));
 }
 
@@ -125,25 +127,49 @@ void Recorder::read_buffer(const Buffer& buffer, size_t offset, std::span<std::b
 void Recorder::copy_buffer(Buffer& to, size_t to_offset, const Buffer& from, size_t from_offset, size_t size) {
   const std::shared_lock lock(device().buffer_storage_mutex);
   if (!to.storage().contains(to_offset, size) || !from.storage().contains(from_offset, size)) return;
-  submit(std::make_unique<CopyBytes>(to.storage(), to_offset, from.storage(), from_offset, size));
+  const ByteRange range{to_offset, to_offset + size};
+  if (size <= max_moved_at_once && !is_busy(from.storage(), Access::read) &&
+      is_free(state_->pass, to.storage(), range)) {
+    // The two ranges never overlap.
+    return store(to.storage(), to_offset, {from.storage().data() + from_offset, size});
+  }
+  if (state_->pass.conflicts_with(from.storage(), Access::read)) state_->pass.close();
+  end_pass_before_write(state_->pass, to.storage(), range);
+  device().submit(std::make_unique<CopyBytes>(to.storage(), to_offset, from.storage(), from_offset, size));
 }
 
 void Recorder::fill_buffer(Buffer& buffer, size_t offset, size_t size, std::span<const std::byte> pattern) {
   const std::shared_lock lock(device().buffer_storage_mutex);
-  if (buffer.storage().contains(offset, size))
-    submit(std::make_unique<FillBytes>(buffer.storage(), offset, size, pattern));
+  BufferStorage& storage = buffer.storage();
+  const ByteRange range{offset, offset + size};
+  if (!storage.contains(offset, size)) return;
+  if (size <= max_moved_at_once && is_free(state_->pass, storage, range)) {
+    storage.note_write_up_to(range.end);
+    return repeat_bytes({storage.data() + offset, size}, pattern);
+  }
+  end_pass_before_write(state_->pass, storage, range);
+  device().submit(std::make_unique<FillBytes>(storage, offset, size, pattern));
 }
 
-std::byte* Recorder::map_buffer(Buffer& buffer, MapMode mode) {
+std::byte* Recorder::map_buffer(Buffer& buffer, size_t offset, size_t size, MapMode mode) {
   buffer.mapped_ = true;
   if (mode == MapMode::discard_all) {
     const std::lock_guard lock(device().buffer_storage_mutex);
-    if (is_busy(buffer.storage(), Access::write)) replace_storage(buffer, make_ref<BufferStorage>(buffer.size()));
+    if (is_busy(buffer.storage(), Access::write))
+      replace_storage(buffer, state_->spare_storage.take(buffer.size(), {}));
   }
   const Ref<BufferStorage> storage = hold_storage(buffer);
-  if (mode != MapMode::unsynchronized) wait_until_idle(*storage, mode == MapMode::read ? Access::read : Access::write);
-  if (mode != MapMode::read) storage->note_write();
-  return storage->data();
+  const ByteRange range{offset, offset + size};
+  if (mode == MapMode::read) {
+    wait_until_idle(*storage, Access::read);
+    return storage->data() + offset;
+  }
+  if (mode != MapMode::unsynchronized && !is_free(state_->pass, *storage, range)) {
+    end_pass_before_write(state_->pass, *storage, range);
+    Device::wait_until_idle(*storage, Access::write);
+  }
+  storage->note_write_up_to(range.end);
+  return storage->data() + offset;
 }
 
 void Recorder::unmap_buffer(Buffer& buffer) { buffer.mapped_ = false; }

@@ -5,6 +5,7 @@
 
 #include "render/record/draw_state_tracker.h"
 #include "render/record/open_pass.h"
+#include "render/record/spare_storage.h"
 #include "render/recorder.h"
 
 namespace tessera::render {
@@ -16,6 +17,7 @@ class Recorder::State {
 
   OpenPass pass;
   DrawStateTracker tracker;
+  SpareStorage spare_storage;
 };
 
 }  // namespace tessera::render
