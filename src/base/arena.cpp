@@ -11,7 +11,8 @@ namespace {
 constexpr size_t standard_size = size_t{1} << 20;
 
 SpareList<MemoryBlock>& spare_blocks() {
-  static auto* const spares = new SpareList<MemoryBlock>(32);
+  // More than a full queue of small passes holds, with the geometry of the one that is running.
+  static auto* const spares = new SpareList<MemoryBlock>(48);
   return *spares;
 }
 

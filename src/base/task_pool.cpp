@@ -251,9 +251,17 @@ class Pool {
   std::atomic<uint32_t> sleepers_{0};
 };
 
+// Setting up a Loop takes as long as a small transfer does.
+bool is_plain_loop(bool spread) { return (!spread || settings().threads == 1) && !settings().stats; }
+
 }  // namespace
 
 void parallel_tasks(FunctionRef<bool(uint32_t)> run_task, bool spread) {
+  if (is_plain_loop(spread)) {
+    const FloatEnvironment environment;
+    while (run_task(usual_slot)) continue;
+    return;
+  }
   const uint64_t start = settings().stats ? profile::now() : 0;
   Loop loop(run_task);
   if (spread && settings().threads > 1) {
@@ -268,6 +276,11 @@ void parallel_tasks(FunctionRef<bool(uint32_t)> run_task, bool spread) {
 void parallel_for(uint32_t count, FunctionRef<void(uint32_t, uint32_t)> body, bool spread) {
   if (count == 0) return;
   spread &= count > 1;
+  if (is_plain_loop(spread)) {
+    const FloatEnvironment environment;
+    for (uint32_t index = 0; index < count; ++index) body(index, usual_slot);
+    return;
+  }
   std::vector<Stretch> stretches(spread ? settings().threads : 1);
   const size_t parts = stretches.size();
   for (size_t part = 0; part < parts; ++part) stretches[part].set(count * part / parts, count * (part + 1) / parts);

@@ -1,5 +1,6 @@
 #include "exec/kernel_cache.h"
 
+#include <fmt/format.h>
 #include <pthread.h>
 
 #include "ir/function.h"
@@ -8,9 +9,11 @@ namespace tessera::exec {
 
 Ref<Kernel> KernelCache::find(std::span<const std::byte> key, std::string_view name,
                               FunctionRef<ir::Function()> build) {
-  std::string full_key;
-  full_key.reserve(name.size() + 1 + key.size());
-  full_key.append(name).append(1, '\0').append(reinterpret_cast<const char*>(key.data()), key.size());
+  fmt::memory_buffer joined;  // Most keys fit it with no allocation.
+  joined.append(name);
+  joined.push_back('\0');
+  joined.append(std::string_view(reinterpret_cast<const char*>(key.data()), key.size()));
+  const std::string_view full_key(joined.data(), joined.size());
   std::unique_lock lock(mutex_);
   if (Ref<Kernel> found = look_up(full_key)) return found;
 
@@ -19,7 +22,7 @@ Ref<Kernel> KernelCache::find(std::span<const std::byte> key, std::string_view n
   Ref<Kernel> built = make_ref<Kernel>(name, build());
   lock.lock();
   if (Ref<Kernel> found = look_up(full_key)) return found;
-  insert({std::move(full_key), built});
+  insert({std::string(full_key), built});
   return built;
 }
 

@@ -3,7 +3,6 @@
 #include <limits>
 
 #include "base/check.h"
-#include "base/float_environment.h"
 #include "ir/maths.h"
 
 namespace tessera::kernels {
@@ -207,19 +206,6 @@ Words pack_texel(const TexelLayout& layout, const Words& channels) {
   return join_fields(layout, [&](uint32_t channel) {
     return pack_integer(layout.encoding, layout.channels[channel], channels[channel]);
   });
-}
-
-std::array<uint32_t, 4> pack_constant(const TexelLayout& layout, const std::array<uint32_t, 4>& channels) {
-  const FloatEnvironment environment;
-  const Builder folder;
-  const Words stored = pack_texel(layout, {channels[0], channels[1], channels[2], channels[3]});
-  std::array<uint32_t, 4> result{};
-  for (uint32_t word = 0; word < 4; ++word) {
-    const std::optional<uint64_t> bits = constant_bits(stored[word]);
-    TESSERA_CHECK(bits.has_value());
-    result[word] = static_cast<uint32_t>(*bits);
-  }
-  return result;
 }
 
 }  // namespace tessera::kernels

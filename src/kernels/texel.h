@@ -20,9 +20,6 @@ ir::Words pack_texel(const TexelLayout& layout, const ir::Words& channels);
 Color unpack_color(const TexelLayout& layout, const ir::Words& stored);
 ir::Words pack_color(const TexelLayout& layout, const Color& color);
 
-// pack_texel, at once and on the calling thread: for clear values.
-std::array<uint32_t, 4> pack_constant(const TexelLayout& layout, const std::array<uint32_t, 4>& channels);
-
 // Whether every channel is a linear unorm byte, and so suits arithmetic on whole words.
 bool is_unorm8(const TexelLayout& layout);
 

@@ -130,7 +130,8 @@ Color average_colors(const TexelLayout& layout, Samples samples) {
 bool is_plain_copy(const ConversionKey& key) {
   if (key.keeps_other_bits || key.from.bytes != key.to.bytes) return false;
   for (uint32_t channel = 0; channel < 4; ++channel) {
-    if (key.to.has(channel) && key.to.channels[channel] != key.from.channels[channel]) return false;
+    const bool is_luminance = channel > 0 && key.to.channels[channel] == key.to.channels[0];  // Red fills it.
+    if (key.to.has(channel) && !is_luminance && key.to.channels[channel] != key.from.channels[channel]) return false;
   }
   return keeps_codes(key) || (key.from == key.to && !key.clamps);
 }

@@ -42,7 +42,7 @@ class Device final : public BackgroundJob {
   static bool poll_idle(const Resource& resource, Access access);
 
   // Whether a command has been abandoned for lack of memory since the last call.
-  bool take_out_of_memory() { return out_of_memory_.exchange(false); }
+  bool take_out_of_memory() { return out_of_memory_ && out_of_memory_.exchange(false); }
 
   bool is_lost() const { return time_limit.has_passed != 0; }
 

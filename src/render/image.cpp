@@ -4,10 +4,12 @@
 #include <cstring>
 #include <mutex>
 #include <new>
+#include <span>
 #include <vector>
 
 #include "base/arithmetic.h"
 #include "base/profile.h"
+#include "base/repeat_bytes.h"
 #include "base/task_pool.h"
 #include "render/buffer.h"
 #include "render/decoded_texels.h"
@@ -33,20 +35,28 @@ struct PendingClear {
   const PackedTexel* value;
 };
 
+// Neighbours with one value are stored together, in longer rows.
+void add_clear(std::vector<PendingClear>& clears, const PendingClear& clear) {
+  PendingClear* const last = clears.empty() ? nullptr : &clears.back();
+  if (last && last->area.bottom == clear.area.bottom && last->area.right == clear.area.left &&
+      *last->value == *clear.value) {
+    last->area.right = clear.area.right;
+  } else {
+    clears.push_back(clear);
+  }
+}
+
 void store_clear(const Image& image, const PendingClear& clear) {
   const profile::Timer timer(profile::Stage::tile_memory);
   const size_t texel_bytes = format_info(image.format()).bytes;
-  std::array<std::byte, tile_size * sizeof(PackedTexel)> row;
-  std::memcpy(row.data(), clear.value, texel_bytes);
-  for (size_t filled = texel_bytes; filled < tile_size * texel_bytes; filled *= 2) {
-    std::memcpy(row.data() + filled, row.data(), filled);
-  }
-
   const Rect& area = clear.area;
+  const std::span first_row(image.texel(clear.level, clear.layer, area.left, area.bottom), area.width() * texel_bytes);
+  repeat_bytes(first_row, std::as_bytes(std::span(*clear.value)).first(texel_bytes));
+
   const bool has_split_map = image.split_map().offset != 0;
   for (uint32_t sample = 0; sample < (has_split_map ? 1 : image.shape().samples); ++sample) {
-    for (int32_t y = area.bottom; y < area.top; ++y) {
-      std::memcpy(image.texel(clear.level, clear.layer, area.left, y, sample), row.data(), area.width() * texel_bytes);
+    for (int32_t y = area.bottom + (sample == 0); y < area.top; ++y) {
+      std::ranges::copy(first_row, image.texel(clear.level, clear.layer, area.left, y, sample));
     }
   }
   if (!has_split_map) return;
@@ -156,17 +166,18 @@ void Image::resolve_tiles(uint32_t level, uint32_t layer, const Rect& area, Acce
       TileState& tile = tiles_->levels[level][tile_number(level, layer, column, row)];
       if (tile.contents == TileState::Contents::clear_pending) {
         const Rect pixels = Rect::sized(column * tile_size, row * tile_size, tile_size, tile_size).intersection(whole);
-        if (!overwrites || !touched.contains(pixels)) clears.push_back({level, layer, pixels, &tile.clear_value});
+        if (!overwrites || !touched.contains(pixels)) add_clear(clears, {level, layer, pixels, &tile.clear_value});
         tile.contents = TileState::Contents::clear_stored;
       }
       if (access == Access::write || tile.contents == TileState::Contents::clear_stored) tile.recipe = {};
       if (access == Access::write) tile.contents = TileState::Contents::drawn;
     }
   }
-  constexpr size_t clears_worth_spreading = 32;
+  constexpr size_t texels_worth_spreading = 32 * tile_size * tile_size;
+  size_t texels = 0;
+  for (const PendingClear& clear : clears) texels += size_t{1} * clear.area.width() * clear.area.height();
   parallel_for(
-      clears.size(), [&](uint32_t index) { store_clear(*this, clears[index]); },
-      clears.size() >= clears_worth_spreading);
+      clears.size(), [&](uint32_t index) { store_clear(*this, clears[index]); }, texels >= texels_worth_spreading);
 }
 
 }  // namespace tessera::render

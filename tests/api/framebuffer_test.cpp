@@ -84,6 +84,15 @@ TEST_F(RenderbufferTest, SampleCountsRoundUp) {
   EXPECT_THAT(counts, ElementsAre(8, 4, 2, 0));
 }
 
+TEST_F(RenderbufferTest, ThreeChannelsOfTenBitsAreReadAsTheQueriesAdvise) {
+  make_target(GL_RGB10, 1, 1);
+  clear_to(red);
+  uint32_t pixel = 0;
+  glReadPixels(0, 0, 1, 1, get_integer(GL_IMPLEMENTATION_COLOR_READ_FORMAT),
+               get_integer(GL_IMPLEMENTATION_COLOR_READ_TYPE), &pixel);
+  EXPECT_EQ(pixel, 0xc00003ff);
+}
+
 TEST_F(RenderbufferTest, StorageIsDescribedAndChecked) {
   EXPECT_GL_ERROR(GL_INVALID_OPERATION, glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, 1, 1));
   glBindRenderbuffer(GL_RENDERBUFFER, generate(glGenRenderbuffers));

@@ -34,8 +34,10 @@ bool is_level_usable_in_es(const Attachment& attachment) {
 
 // The extensions that give unsized formats 32-bit floats or ten bits do not make them renderable.
 bool is_renderable(Api api, const ImageSpec& image) {
+  if (!image.format->is_renderable_in(api)) return false;
+  if (image.unsized_name == GL_NONE) return true;
   const uint32_t red_bits = image.format->bits(Component::red);
-  return image.format->is_renderable_in(api) && (image.unsized_name == GL_NONE || (red_bits != 32 && red_bits != 10));
+  return red_bits != 32 && red_bits != 10;
 }
 
 // Why an attachment with this image is not complete (GL 4.6 core, 9.4.1), or null if it is.
@@ -52,14 +54,13 @@ const char* attachment_fault(Api api, const Attachment& attachment, const Stored
   return nullptr;
 }
 
-struct Disagreement {
+struct Fault {
   GLenum code = GL_FRAMEBUFFER_COMPLETE;
   const char* reason = "";
 };
 
 // The rules between attachments (GL 4.6 core, 9.4.2). `first` is an earlier point than `other`.
-Disagreement compare_points(const Framebuffer& framebuffer, const FramebufferStatus& status, uint32_t first,
-                            uint32_t other) {
+Fault compare_points(const Framebuffer& framebuffer, const FramebufferStatus& status, uint32_t first, uint32_t other) {
   const Attachment& a = framebuffer.attachments[first];
   const Attachment& b = framebuffer.attachments[other];
   if (std::max(status.images[other].samples, b.implicit_samples) != status.samples) {
@@ -72,6 +73,45 @@ Disagreement compare_points(const Framebuffer& framebuffer, const FramebufferSta
     return {GL_FRAMEBUFFER_INCOMPLETE_LAYER_TARGETS, "only some attachments are layered"};
   if (b.is_layered && aspect_at(other) == Aspect::color && a.texture->target() != b.texture->target()) {
     return {GL_FRAMEBUFFER_INCOMPLETE_LAYER_TARGETS, "the layered colour attachments have different texture targets"};
+  }
+  return {};
+}
+
+// Fills in the images and what they have in common. With none attached, the size stays at its greatest.
+Fault gather_images(const Framebuffer& framebuffer, Api api, FramebufferStatus& status) {
+  status.width = status.height = status.layers = UINT32_MAX;
+  uint32_t first = no_point;
+  for (uint32_t point = 0; point < point_count; ++point) {
+    const Attachment& attachment = framebuffer.attachments[point];
+    if (!attachment.object()) continue;
+    StoredImage& image = status.images[point] = attachment.image();
+    if (attachment.renderbuffer && image && image.format->format == Format::rgb9_e5) {
+      return {GL_FRAMEBUFFER_UNSUPPORTED, "a renderbuffer with a shared exponent cannot be rendered to"};
+    }
+    // The window system's formats can be rendered to in every API.
+    if (const char* fault = attachment_fault(framebuffer.is_default() ? Api::compatibility : api, attachment, image,
+                                             aspect_at(point))) {
+      return {GL_FRAMEBUFFER_INCOMPLETE_ATTACHMENT, fault};
+    }
+    if (image.format->base == GL_INTENSITY)
+      return {GL_FRAMEBUFFER_UNSUPPORTED, "an intensity image cannot be rendered to"};
+    if (first == no_point) {
+      first = point;
+      status.samples = std::max(image.samples, attachment.implicit_samples);
+    }
+    const Fault mismatch = compare_points(framebuffer, status, first, point);
+    if (mismatch.code != GL_FRAMEBUFFER_COMPLETE) return mismatch;
+
+    if (!attachment.is_layered) image.keep_layer(attachment.layer);
+    status.width = std::min<uint32_t>(status.width, image.size.width);
+    status.height = std::min(status.height, image.height());
+    status.layers = std::min(status.layers, image.layers());
+    status.resolves_implicitly |= attachment.implicit_samples != 0 || image.resolves_implicitly;
+  }
+  const Attachment& depth = framebuffer.attachments[depth_point];
+  const Attachment& stencil = framebuffer.attachments[stencil_point];
+  if (api == Api::es && !framebuffer.is_default() && depth.object() && stencil.object() && depth != stencil) {
+    return {GL_FRAMEBUFFER_UNSUPPORTED, "OpenGL ES needs depth and stencil to be the same image"};
   }
   return {};
 }
@@ -115,40 +155,13 @@ bool Framebuffer::has_images_of(Drawable* drawable) const {
 // Since OpenGL 4.1, a draw or read buffer with nothing attached leaves a framebuffer complete. Programs count on that
 // in older contexts too.
 FramebufferStatus Framebuffer::status() const {
-  FramebufferStatus status{.width = UINT32_MAX, .height = UINT32_MAX, .layers = UINT32_MAX};
-  uint32_t first = no_point;
-  for (uint32_t point = 0; point < point_count; ++point) {
-    const Attachment& attachment = attachments[point];
-    if (!attachment.object()) continue;
-    StoredImage& image = status.images[point] = attachment.image();
-    if (attachment.renderbuffer && image && image.format->format == Format::rgb9_e5) {
-      return {GL_FRAMEBUFFER_UNSUPPORTED, "a renderbuffer with a shared exponent cannot be rendered to"};
-    }
-    // The window system's formats can be rendered to in every API.
-    if (const char* fault =
-            attachment_fault(name() == 0 ? Api::compatibility : api_, attachment, image, aspect_at(point))) {
-      return {GL_FRAMEBUFFER_INCOMPLETE_ATTACHMENT, fault};
-    }
-    if (image.format->base == GL_INTENSITY)
-      return {GL_FRAMEBUFFER_UNSUPPORTED, "an intensity image cannot be rendered to"};
-    if (first == no_point) {
-      first = point;
-      status.samples = std::max(image.samples, attachment.implicit_samples);
-    }
-    const Disagreement disagreement = compare_points(*this, status, first, point);
-    if (disagreement.code != GL_FRAMEBUFFER_COMPLETE) return {disagreement.code, disagreement.reason};
-
-    if (!attachment.is_layered) image.keep_layer(attachment.layer);
-    status.width = std::min<uint32_t>(status.width, image.size.width);
-    status.height = std::min(status.height, image.height());
-    status.layers = std::min(status.layers, image.layers());
-    status.resolves_implicitly |= attachment.implicit_samples != 0 || image.resolves_implicitly;
-  }
-  if (first == no_point) return status_without_attachments();
-  const Attachment& depth = attachments[depth_point];
-  const Attachment& stencil = attachments[stencil_point];
-  if (api_ == Api::es && !is_default() && depth.object() && stencil.object() && depth != stencil) {
-    return {GL_FRAMEBUFFER_UNSUPPORTED, "OpenGL ES needs depth and stencil to be the same image"};
+  // One object is returned on every path, so that it is built in place.
+  FramebufferStatus status;
+  const Fault fault = gather_images(*this, api_, status);
+  if (fault.code != GL_FRAMEBUFFER_COMPLETE) {
+    status = {fault.code, fault.reason};
+  } else if (status.width == UINT32_MAX) {
+    status = status_without_attachments();
   }
   return status;
 }

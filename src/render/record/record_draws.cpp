@@ -5,10 +5,11 @@
 #include <new>
 #include <shared_mutex>
 
+#include "base/float_environment.h"
 #include "base/profile.h"
-#include "kernels/texel.h"
 #include "render/geometry/indices.h"
 #include "render/record/recorder_state.h"
+#include "render/transfer/row_converter.h"
 
 namespace tessera::render {
 namespace {
@@ -60,7 +61,11 @@ size_t cost_of(const DrawItem& draw) {
 // `channels` has a bit for each that is to be written.
 AttachmentClear pack_clear(Format format, const std::array<uint32_t, 4>& value, uint32_t channels) {
   const TexelLayout& layout = format_info(format).layout;
-  AttachmentClear clear{.value = kernels::pack_constant(layout, value)};
+  const TexelLayout words = TexelLayout::array(layout.is_integer() ? layout.encoding : Encoding::floating, "rgba", 32);
+  AttachmentClear clear{};
+  const FloatEnvironment environment;
+  RowConverter({.from = words, .to = layout}, 1, 1)
+      .convert(reinterpret_cast<std::byte*>(&clear.value), reinterpret_cast<const std::byte*>(&value), 1);
   for (uint32_t word = 0; word < clear.kept_bits.size(); ++word)
     clear.kept_bits[word] = layout.bits_of(~channels, word);
   return clear;

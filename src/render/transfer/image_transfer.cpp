@@ -219,11 +219,9 @@ void generate_mipmap(const ImageBox& base, uint32_t level) {
 
 template <class Work>
 void record(Recorder& recorder, Image& to, Image& from, size_t cost, Work work) {
-  auto command = make_transfer(cost, std::move(work));
-  command->use(&to, Access::write);
   // Copying samples one by one splits the source's blocks.
-  command->use(&from, to.shape().samples > 1 ? Access::write : Access::read);
-  recorder.submit(std::move(command));
+  const Access from_access = to.shape().samples > 1 ? Access::write : Access::read;
+  run_transfer(recorder, {{&to, Access::write}, {&from, from_access}}, cost, std::move(work));
 }
 
 }  // namespace

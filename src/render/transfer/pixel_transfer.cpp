@@ -21,23 +21,19 @@ Rows rows_of(const Pixels& pixels) {
 template <class Write>
 void write_image(Recorder& recorder, const ImageBox& to, const Pixels& from, const Extent& bytes, const Write& write) {
   if (bytes.size() == 0) return;
-  Rows rows = rows_of(from);
-  if (!from.buffer && !recorder.is_busy(*to.image, Access::write)) return write(rows);
-
-  std::unique_ptr<std::byte[]> staging;
-  if (!from.buffer) {
-    staging = std::make_unique_for_overwrite<std::byte[]>(bytes.size());
-    const Rows staged{staging.get(), bytes.width, ptrdiff_t{bytes.width} * bytes.height, from.swap_size};
-    copy_bytes(staged, rows, bytes);
-    rows = staged;
-  }
-  auto command = make_transfer(to.extent().size(), [write, rows, staging = std::move(staging)] { write(rows); });
-  command->use(to.image, Access::write);
+  const Rows rows = rows_of(from);
   if (from.buffer) {
-    command->use(from.buffer, Access::read);
-  } else {
-    command->held_bytes = bytes.size();
+    return run_transfer(recorder, {{to.image, Access::write}, {from.buffer, Access::read}}, to.extent().size(),
+                        [write, rows] { write(rows); });
   }
+  if (!recorder.is_busy(*to.image, Access::write)) return write(rows);
+
+  auto staging = std::make_unique_for_overwrite<std::byte[]>(bytes.size());
+  const Rows staged{staging.get(), bytes.width, ptrdiff_t{bytes.width} * bytes.height, from.swap_size};
+  copy_bytes(staged, rows, bytes);
+  auto command = make_transfer(to.extent().size(), [write, staged, staging = std::move(staging)] { write(staged); });
+  command->use(to.image, Access::write);
+  command->held_bytes = bytes.size();
   recorder.submit(std::move(command));
 }
 
@@ -51,10 +47,8 @@ void read_image(Recorder& recorder, const Pixels& to, const ImageBox& from, cons
     recorder.wait_until_idle(*from.image, Access::write);
     return read(rows);
   }
-  auto command = make_transfer(from.extent().size(), [read, rows] { read(rows); });
-  command->use(from.image, Access::read);
-  command->use(to.buffer, Access::write);
-  recorder.submit(std::move(command));
+  run_transfer(recorder, {{from.image, Access::read}, {to.buffer, Access::write}}, from.extent().size(),
+               [read, rows] { read(rows); });
 }
 
 TexelLayout without_curve(TexelLayout layout) {
@@ -80,7 +74,9 @@ void upload(Recorder& recorder, const ImageBox& to, const Pixels& from) {
       conversion_for(format.aspect, {.layout = format.layout}, from.layout, format.aspect == Aspect::depth);
   const Extent bytes{to.width * from.layout.bytes, to.height, to.layers};
   write_image(recorder, to, from, bytes, [to, conversion](const Rows& rows) {
-    const DecodedUse use(to);
+    // A part of a level may share blocks with texels that stay.
+    const bool is_whole_level = to.extent().size() == whole_level(*to.image, to.level).extent().size();
+    const DecodedUse use(*to.image, is_whole_level ? 0 : 1U << to.level);
     const ImageBox texels = decoded_box(to);
     prepare_to_write(texels);
     copy_texels(rows_of(texels), rows, to.extent(), conversion);
@@ -98,7 +94,10 @@ void read_back(Recorder& recorder, const Pixels& to, const ImageBox& from, bool 
 }
 
 std::byte* wait_for_pixels(Recorder& recorder, const Pixels& pixels) {
-  if (pixels.buffer) recorder.wait_until_idle(*pixels.buffer, Access::write);
+  if (pixels.buffer) {
+    recorder.wait_until_idle(*pixels.buffer, Access::write);
+    pixels.buffer->note_write();
+  }
   return rows_of(pixels).start;
 }
 

@@ -1,7 +1,8 @@
 // Transfers that do not care what the bits of a texel mean.
-#include <algorithm>
-#include <cstring>
+#include <span>
+#include <vector>
 
+#include "base/repeat_bytes.h"
 #include "render/decoded_texels.h"
 #include "render/recorder.h"
 #include "render/transfer/texel_copy.h"
@@ -12,19 +13,12 @@ namespace {
 
 void run_clear(const ImageBox& box, const PackedTexel& value) {
   const size_t texel_bytes = format_info(box.format()).bytes;
-  const size_t row_bytes = box.width * texel_bytes;
+  std::vector<std::byte> row(box.width * texel_bytes);
+  repeat_bytes(row, std::as_bytes(std::span(value)).first(texel_bytes));
   prepare_to_write(box);
   const uint32_t planes = prepare_for_equal_samples(box);
-  for (uint32_t sample = 0; sample < planes; ++sample) {
-    const Rows rows = rows_of(box, sample);
-    for_each_row(box.height, box.layers, row_bytes, [&](uint32_t y, uint32_t layer) {
-      std::byte* const row = rows.row(y, layer);
-      std::memcpy(row, &value, texel_bytes);
-      for (size_t filled = texel_bytes; filled < row_bytes; filled *= 2) {
-        std::memcpy(row + filled, row, std::min(filled, row_bytes - filled));
-      }
-    });
-  }
+  for (uint32_t sample = 0; sample < planes; ++sample)
+    copy_bytes(rows_of(box, sample), {row.data()}, block_bytes_of(box));
 }
 
 void run_copy(const ImageBox& to, const ImageBox& from) {
@@ -49,18 +43,15 @@ void clear_image(Recorder& recorder, const ImageBox& box, const Pixels& texel) {
     convert_pixels(recorder, {.start = reinterpret_cast<uintptr_t>(&value), .layout = format.layout}, texel, {1, 1, 1},
                    format.aspect, /*clamps=*/format.aspect == Aspect::depth);
   }
-  auto command = make_transfer(box.extent().size(), [box, value] { run_clear(box, value); });
-  command->use(box.image, Access::write);
-  recorder.submit(std::move(command));
+  run_transfer(recorder, {{box.image, Access::write}}, box.extent().size(), [box, value] { run_clear(box, value); });
 }
 
 void copy_bits(Recorder& recorder, const ImageBox& to, const ImageBox& from) {
   if (to.extent().size() == 0) return;
-  auto command = make_transfer(to.extent().size(), [to, from] { run_copy(to, from); });
-  command->use(to.image, Access::write);
   // Copying samples one by one splits the source's blocks.
-  command->use(from.image, from.image->shape().samples > 1 ? Access::write : Access::read);
-  recorder.submit(std::move(command));
+  const Access from_access = from.image->shape().samples > 1 ? Access::write : Access::read;
+  run_transfer(recorder, {{to.image, Access::write}, {from.image, from_access}}, to.extent().size(),
+               [to, from] { run_copy(to, from); });
 }
 
 void prepare_view(Recorder& recorder, Image& image, Format format) {

@@ -125,8 +125,14 @@ void for_each_row(uint32_t height, uint32_t layers, size_t row_bytes,
   const auto rows_per_task = static_cast<uint32_t>(divide_rounding_up(bytes_per_task, row_bytes));
   const auto run_task = [&](uint32_t task) {
     const profile::Timer timer(profile::Stage::transfers);
-    const uint32_t end = std::min(rows, (task + 1) * rows_per_task);
-    for (uint32_t row = task * rows_per_task; row < end; ++row) visit(row % height, row / height);
+    const uint32_t first = task * rows_per_task;
+    uint32_t y = first % height, layer = first / height;
+    for (uint32_t left = std::min(rows_per_task, rows - first); left != 0; --left) {
+      visit(y, layer);
+      if (++y < height) continue;
+      y = 0;
+      ++layer;
+    }
   };
   parallel_for(divide_rounding_up(rows, rows_per_task), run_task, rows * row_bytes >= least_bytes_to_spread);
 }

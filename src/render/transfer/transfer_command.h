@@ -1,9 +1,13 @@
 #pragma once
 
+#include <algorithm>
+#include <initializer_list>
 #include <memory>
 #include <utility>
 
+#include "base/float_environment.h"
 #include "render/command.h"
+#include "render/recorder.h"
 
 namespace tessera::render {
 
@@ -18,6 +22,26 @@ std::unique_ptr<Command> make_transfer(size_t cost, Work work) {
   auto command = std::make_unique<Transfer>(std::move(work));
   command->cost = cost;
   return command;
+}
+
+// Less than this is done sooner than it is queued and handed to another thread.
+constexpr size_t most_cost_done_at_once = 4096;
+
+// Does `work` in order with all else that touches the resources: at once, if it is small and they are idle.
+template <class Work>
+void run_transfer(Recorder& recorder, std::initializer_list<ResourceUse> uses, size_t cost, Work work) {
+  // Even reading an image stores its pending clears, which other readers would do too.
+  const auto is_busy = [&](const ResourceUse& use) { return recorder.is_busy(*use.resource, Access::write); };
+  if (cost > most_cost_done_at_once || std::ranges::any_of(uses, is_busy)) {
+    std::unique_ptr<Command> command = make_transfer(cost, std::move(work));
+    for (const ResourceUse& use : uses) command->use(use.resource, use.access);
+    return recorder.submit(std::move(command));
+  }
+  for (const ResourceUse& use : uses) {
+    if (use.access == Access::write) use.resource->note_write();
+  }
+  const FloatEnvironment environment;
+  work();
 }
 
 }  // namespace tessera::render

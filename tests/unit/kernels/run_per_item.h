@@ -9,6 +9,7 @@
 #include "exec/kernel.h"
 #include "ir/builder.h"
 #include "ir/function.h"
+#include "kernels/texel.h"
 
 namespace tessera::kernels {
 
@@ -17,6 +18,17 @@ using Floats = std::array<float, 4>;
 
 inline Record bits_of(const Floats& floats) { return std::bit_cast<Record>(floats); }
 inline Floats floats_of(const Record& bits) { return std::bit_cast<Floats>(bits); }
+
+// By constant folding, which is far quicker than making a kernel.
+inline Record pack_constant(const TexelLayout& layout, const Record& channels) {
+  const FloatEnvironment environment;
+  const ir::Builder folder;
+  const ir::Words stored = pack_texel(layout, {channels[0], channels[1], channels[2], channels[3]});
+  Record result{};
+  for (uint32_t word = 0; word < 4; ++word)
+    result[word] = static_cast<uint32_t>(ir::constant_bits(stored[word]).value());
+  return result;
+}
 
 // Runs the code that `body` emits on each pair of records. It also gets a pointer to `shared`.
 inline std::vector<Record> run_per_item(
