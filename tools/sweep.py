@@ -31,8 +31,9 @@ FREE_TO_DIFFER = {
     r"/alpha_to_coverage/": "the choice of samples is not specified",
     r"^filter/anisotropy": "the filter is not specified",
     r"^raster/(wide_)?smooth": "coverage is not exactly specified",
-    r"^raster/stippled_lines": "the two count the fragments of a strip differently",
+    r"^raster/stippled_lines": "the patterns drift apart along a strip",
 }
+WRONG_IN_MESA_22 = {r"^shader/sorting/": "Mesa 22 differs from Mesa 26 too"}
 
 
 class CaseError(Exception):
@@ -97,6 +98,7 @@ class Row:
     theirs: float
     ours: float
     difference: pictures.Difference
+    peer: str = ""
 
     @property
     def ratio(self) -> float:
@@ -106,6 +108,7 @@ class Row:
     def excuse(self) -> str | None:
         is_close = self.difference.share_far_apart <= pictures.MOST_SHARE_FAR_APART
         reasons = FREE_TO_DIFFER | (FREE_TO_ROUND if is_close else {})
+        reasons |= WRONG_IN_MESA_22 if "Mesa 22." in self.peer else {}
         return next((reason for cases, reason in reasons.items() if re.search(cases, self.case)), None)
 
     def __str__(self) -> str:
@@ -144,7 +147,8 @@ def race(cases: list[str], theirs: Player, ours: Player, picture: Path) -> bool:
             unmatched.append(f"{'':>8} {'':>12} {1000 * our_time:12.2f}  {case}  (llvmpipe: {error})")
             continue
         theirs.ask(f"save {picture}")
-        rows.append(Row(case, their_time, our_time, pictures.Difference.parse(dict(ours.ask(f"compare {picture}")))))
+        difference = pictures.Difference.parse(dict(ours.ask(f"compare {picture}")))
+        rows.append(Row(case, their_time, our_time, difference, theirs.title))
 
     print(f"{theirs.title}\n{ours.title}\n\n{'ratio':>8} {'llvmpipe µs':>12} {'Tessera µs':>12}  case")
     print(*sorted(rows, key=lambda row: row.ratio), *unmatched, sep="\n")
