@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ir/passes.h"
+#include "ir/propagation.h"
 
 namespace tessera::ir {
 
@@ -28,7 +29,17 @@ uint32_t find_prologue_size(const Function& function) {
 Analysis::Analysis(const Function& function, Span span)
     : facts_(function.size()), prologue_size_(find_prologue_size(function)), span_(span) {
   find_constructs(function);
-  while (propagate(function)) {
+  const auto widen_shape = [&](ValueId id) {
+    if (info(function[id].op).op_class == OpClass::control) return false;
+    Shape& held = facts_[holder_of(function, id)].shape;
+    const Shape before = held;
+    held = std::max(before, result_shape(function, id));
+    return held != before;
+  };
+  // A few passes settle nearly every function. One that needs more hands values down a long chain of variables.
+  constexpr uint32_t usual_passes = 4;
+  for (uint32_t passes = 1; propagate(function); ++passes) {
+    if (passes >= usual_passes) propagate_to_users(function, widen_shape);
   }
 }
 

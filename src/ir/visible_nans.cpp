@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "ir/passes.h"
+#include "ir/propagation.h"
 #include "ir/semantics.h"
 
 namespace tessera::ir {
@@ -19,12 +20,6 @@ bool exposes_bits(const Instruction& instruction) {
 bool passes_bits_on(Op op) {
   return op == Op::fneg || op == Op::fabs || op == Op::select || op == Op::quad_swizzle ||
          info(op).op_class == OpClass::storage;
-}
-
-// What ends up with the bits that an instruction passes on.
-ValueId holder_of(const Function& function, ValueId id) {
-  const Op op = function[id].op;
-  return op == Op::write || op == Op::carry || op == Op::write_element ? function.operand(id, 0) : id;
 }
 
 // Which NaNs a value may hold, by the IR's definitions.
@@ -50,16 +45,13 @@ Nans nans_of(const Function& function, ValueId id, const std::vector<Nans>& know
 
 std::vector<Nans> find_nans(const Function& function) {
   std::vector<Nans> known(function.size(), Nans::none);
-  for (bool changed = true; changed;) {
-    changed = false;
-    for (ValueId id = 0; id < function.size(); ++id) {
-      const ValueId holder = holder_of(function, id);
-      if (!is_float(function[holder].type)) continue;
-      const Nans nans = std::max(known[holder], nans_of(function, id, known));
-      changed |= holder != id && nans != known[holder];
-      known[holder] = nans;
-    }
-  }
+  propagate_to_users(function, [&](ValueId id) {
+    const ValueId holder = holder_of(function, id);
+    if (!is_float(function[holder].type)) return false;
+    const Nans before = known[holder];
+    known[holder] = std::max(before, nans_of(function, id, known));
+    return known[holder] != before;
+  });
   return known;
 }
 
@@ -67,19 +59,22 @@ std::vector<Nans> find_nans(const Function& function) {
 // once, afterwards.
 std::vector<bool> find_exposed(const Function& function, const std::vector<Nans>& nans) {
   std::vector<bool> exposed(function.size());
-  // A write later in a loop may feed an exposed read, so repeat until no more storage turns out to be exposed.
-  for (bool changed = true; changed;) {
-    changed = false;
-    for (ValueId id = function.size(); id-- > 0;) {
-      const Op op = function[id].op;
-      const ValueId holder = holder_of(function, id);
-      const bool passes_on = passes_bits_on(op) && exposed[holder] && nans[holder] == Nans::any;
-      if (!passes_on && !exposes_bits(function[id])) continue;
-      for (const ValueId operand : function.operands(id)) {
-        if (exposed[operand] || !is_float(function[operand].type)) continue;
-        exposed[operand] = true;
-        changed |= function[operand].op == Op::variable || function[operand].op == Op::array;
-      }
+  std::vector<ValueId> next_write(function.size(), no_value);  // Chains each variable or array to its writes.
+  std::vector<ValueId> pending;
+  for (ValueId id = 0; id < function.size(); ++id) {
+    if (const ValueId holder = holder_of(function, id); holder != id) {
+      next_write[id] = std::exchange(next_write[holder], id);
+    }
+    if (exposes_bits(function[id])) pending.push_back(id);
+  }
+  while (!pending.empty()) {
+    const ValueId id = pending.back();
+    pending.pop_back();
+    for (const ValueId operand : function.operands(id)) {
+      if (exposed[operand] || !is_float(function[operand].type)) continue;
+      exposed[operand] = true;
+      if (!passes_bits_on(function[operand].op) || nans[operand] != Nans::any) continue;
+      for (ValueId source = operand; source != no_value; source = next_write[source]) pending.push_back(source);
     }
   }
   return exposed;

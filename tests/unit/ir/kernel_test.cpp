@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <deque>
 
 #include "ir/analysis.h"
 #include "ir/shader_ops.h"
@@ -192,6 +193,25 @@ TEST(OptimiseTest, ComputedNansAreCanonicalAndMovedOnesAreKept) {
   });
   EXPECT_EQ(count_of(kernel, Op::canonicalise), 1);
   EXPECT_THAT(run(kernel, {-5, -5}), ElementsAre(-5, 0x7fc00000));
+}
+
+TEST(OptimiseTest, FollowsAValueDownALongChainOfVariables) {
+  constexpr int length = 500;
+  const Function kernel = build_map([](Int bits) {
+    std::deque<Variable<Float>> chain;
+    for (int link = 0; link <= length; ++link) chain.emplace_back(0);
+    // The first turn puts the lane's own value at the end, and each later one moves it a step to the front.
+    for_range(0, length + 1, [&](Int) {
+      for (int link = 0; link < length; ++link) chain[link].set(chain[link + 1].get());
+      chain.back().set(bit_cast<Float>(bits) * 2);
+    });
+    return bit_cast<Int>(chain.front().get());
+  });
+  const Analysis analysis(kernel);
+  for (ValueId id = 0; id < kernel.size(); ++id) {
+    if (kernel[id].op == Op::variable && is_float(kernel[id].type)) ASSERT_EQ(analysis.shape(id), Shape::varying);
+  }
+  EXPECT_THAT(run(kernel, {0x3f800000, -5}), ElementsAre(0x40000000, 0x7fc00000));
 }
 
 TEST(OptimiseTest, DeepNestingNeedsNoStack) {
