@@ -111,7 +111,6 @@ void Surface::flushed(gl::Context& context, bool draws_to_front) {
     render::Recorder& recorder = gl::recorder_of(context);
     const render::Serial drawn = last_write(recorder, *images_.front);
     if (std::exchange(front_shown_at_, drawn) == drawn) return;
-    if (render::captures_frames()) render::capture_frame(recorder, *images_.front, /*keeps_alpha=*/false);
     show(recorder, *presenter_, *images_.front, {});
   }
   follow_window(&context);
@@ -144,7 +143,6 @@ bool Surface::swap(gl::Context* context, std::span<const Area> damage) {
   {
     const std::lock_guard lock(mutex_);
     const Commands commands(context);
-    if (render::captures_frames()) render::capture_frame(commands.recorder, *images_.back, /*keeps_alpha=*/false);
     if (presenter_) {
       // The workers are drawing the frame while the server answers.
       const std::optional<Size> size = presenter_->size();
@@ -152,6 +150,8 @@ bool Surface::swap(gl::Context* context, std::span<const Area> damage) {
       if (!size || !show(commands.recorder, *presenter_, *images_.back, damage)) return false;
       holds_last_frame_ = true;
       resize(commands.recorder, *size);
+    } else if (render::captures_frames()) {
+      render::capture_frame(commands.recorder, *images_.back, /*keeps_alpha=*/false);
     }
     if (is_front_in_use_ || !presenter_) copy_overlap(commands.recorder, images_.front.get(), images_.back.get());
   }
@@ -230,6 +230,7 @@ void Surface::resize(render::Recorder& recorder, Size size) {
 
 bool Surface::show(render::Recorder& recorder, Presenter& presenter, render::Image& image,
                    std::span<const Area> damage) const {
+  if (render::captures_frames()) render::capture_frame(recorder, image, /*keeps_alpha=*/false);
   return presenter.present(size_of(image), clip_and_flip(damage, size_of(image)),
                            [&](const Frame& frame, const Area& area) {
                              render::read_back(recorder, pixels_of(frame, area), box_of(image, area));
