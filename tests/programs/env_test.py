@@ -1,5 +1,6 @@
 """tessera env, and the installed tree that it selects."""
 
+import json
 import sys
 import unittest
 
@@ -59,6 +60,9 @@ class EnvTest(ProgramTest):
 
         manifests = str(self.folder / "usr/share/glvnd/egl_vendor.d")
         self.assertRegex(self.output_of(*PRINT_RENDERER, __EGL_VENDOR_LIBRARY_DIRS=manifests), "^Tessera ")
+        info = self.output_of(private / "bin/tessera", "info", "--json", __EGL_VENDOR_LIBRARY_DIRS=manifests)
+        [manifest] = json.loads(info)["current"]["egl"]["manifests"]
+        self.assertEqual(manifest.get("library"), str(private / "lib/libEGL_tessera.so.0"))
         osmesa = "import ctypes; ctypes.CDLL('libOSMesa.so.8'); print(open('/proc/self/maps').read())"
         maps = self.output_of(self.folder / "usr/local/bin/tessera", "run", sys.executable, "-c", osmesa)
         self.assertIn(str(private / "lib/libOSMesa.so.8"), maps)

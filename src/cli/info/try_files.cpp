@@ -62,13 +62,14 @@ std::vector<fs::path> manifests_in(const char* folders) {
   return manifests;
 }
 
-// A name with no slash is for the loader to find, and a relative path starts at the manifest.
+// A name with no slash is for the loader to find, and a relative path starts at the manifest, or what it links to.
 std::string library_named_in(const fs::path& manifest) {
   std::ifstream file(manifest);
   if (!file) throw std::runtime_error(std::strerror(errno));
   try {
     const auto library = Json::parse(file).at("ICD").at("library_path").get<std::string>();
-    return library.find('/') == std::string::npos ? library : (manifest.parent_path() / library).native();
+    return library.find('/') == std::string::npos ? library
+                                                  : (fs::canonical(manifest).parent_path() / library).native();
   } catch (const Json::exception&) {
     throw std::runtime_error("it is not a JSON file with an ICD.library_path");
   }
