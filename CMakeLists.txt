@@ -28,7 +28,10 @@ include(cmake/sanitizers.cmake)
 set(TESSERA_MANIFEST share/glvnd/egl_vendor.d/60_tessera.json)
 
 find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL)
-set(ZLIB_USE_STATIC_LIBS ON)
+
+# FindZLIB takes this, also in a build folder that remembers the shared library.
+find_library(TESSERA_STATIC_ZLIB libz.a REQUIRED)
+set(ZLIB_LIBRARY_RELEASE ${TESSERA_STATIC_ZLIB})
 
 # This may move the prefix, so it comes before every other install rule.
 configure_file(packaging/system_prefix.cmake.in system_prefix.cmake @ONLY)
