@@ -31,6 +31,7 @@ FREE_TO_DIFFER = {
     r"/alpha_to_coverage/": "the choice of samples is not specified",
     r"^filter/anisotropy": "the filter is not specified",
     r"^raster/(wide_)?smooth": "coverage is not exactly specified",
+    r"^raster/polygon_smooth": "llvmpipe does not smooth polygons",
     r"^raster/stippled_lines": "the patterns drift apart along a strip",
 }
 WRONG_IN_MESA_22 = {r"^shader/sorting/": "Mesa 22 differs from Mesa 26 too"}
