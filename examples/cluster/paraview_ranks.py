@@ -22,13 +22,12 @@ def make_surfaces() -> Any:
 
 def main(path: str) -> None:
     view = simple.CreateRenderView(OrientationAxesVisibility=False)
-    view.ViewSize = [640, 480]
     surfaces = make_surfaces()
     simple.ColorBy(simple.Show(surfaces, view), ("POINTS", "RTData"))
     simple.GetColorTransferFunction("RTData").RescaleTransferFunction(110, 210)
     view.CameraPosition, view.CameraViewUp = [150, -90, 70], [0, 0, 1]
     simple.Render(view)
-    simple.SaveScreenshot(path, view)
+    simple.SaveScreenshot(path, view, ImageResolution=[640, 480])
 
     rank = servermanager.vtkProcessModule.GetProcessModule().GetPartitionId()
     cells = surfaces.GetClientSideObject().GetOutputDataObject(0).GetNumberOfCells()
