@@ -129,8 +129,8 @@ template <class Attribute>
 EGLSurface create_native_surface(EGLDisplay display_handle, EGLConfig config_handle, DrawableKind kind,
                                  uintptr_t handle, const Attribute* attributes) {
   Display& display = initialized_display(display_handle);
-  const std::shared_ptr<WindowSystem> windows = require_windows(display, kind);
   const Config& config = get_config(config_handle);
+  const std::shared_ptr<WindowSystem> windows = require_windows(display, kind);
   const bool is_window = kind == DrawableKind::window;
   const EGLint type = is_window ? EGL_WINDOW_BIT : EGL_PIXMAP_BIT;
   if ((surface_types(config, windows.get()) & type) == 0) {
