@@ -58,7 +58,7 @@ class Context {
 
   const ContextConfig& config() const { return config_; }
   Api api() const { return config_.api; }
-  int version() const { return version_of(api()); }
+  int version() const { return config_.reports_version_3_1 ? 31 : version_of(api()); }
   bool is_in(ApiSet apis) const { return (apis & api_bit_) != 0; }
   bool is_core_profile() const { return api() == Api::core; }
   bool is_compatibility_profile() const { return api() == Api::compatibility; }

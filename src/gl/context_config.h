@@ -12,6 +12,7 @@ struct ContextConfig {
   bool lose_context_on_reset = false;
   bool no_error = false;
   bool flush_on_release = true;
+  bool reports_version_3_1 = false;  // For the compatibility profile. It changes only what the context says it is.
 };
 
 }  // namespace tessera::gl

@@ -116,6 +116,7 @@ TEST_F(EglTest, AdvertisesItsPlatformsAndDeclinesOthers) {
   EXPECT_EQ(eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, nullptr), display);
   EXPECT_EGL_ERROR(EGL_BAD_PARAMETER, eglGetPlatformDisplay(EGL_PLATFORM_GBM_KHR, EGL_DEFAULT_DISPLAY, nullptr));
   EXPECT_EGL_ERROR(EGL_BAD_NATIVE_WINDOW, eglCreateWindowSurface(display, rgba8(), 1, nullptr));
+  EXPECT_EGL_ERROR(EGL_BAD_CONFIG, eglCreatePixmapSurface(display, nullptr, 1, nullptr));
 }
 
 TEST_F(EglTest, ConfigsSortAsTheSpecificationSays) {
@@ -205,11 +206,20 @@ TEST_F(EglTest, VersionAndFlagsChooseTheProfile) {
   for (const Attributes& request : {version(3, 2), version(4, 6), version(3, 0, forward), version(3, 1, forward)}) {
     EXPECT_EQ(profile_for(request), GL_CONTEXT_CORE_PROFILE_BIT) << testing::PrintToString(request);
   }
-  for (const Attributes& request : {Attributes{}, version(2, 1), version(3, 1), version(3, 3, compatible)}) {
+  for (const Attributes& request : {Attributes{}, version(2, 1), version(3, 0), version(3, 3, compatible)}) {
     EXPECT_EQ(profile_for(request), GL_CONTEXT_COMPATIBILITY_PROFILE_BIT) << testing::PrintToString(request);
   }
   ASSERT_TRUE(bind(create_context(version(3, 3, {EGL_CONTEXT_FLAGS_KHR, EGL_CONTEXT_OPENGL_DEBUG_BIT_KHR}))));
   EXPECT_EQ(get_integer(GL_CONTEXT_FLAGS), GL_CONTEXT_FLAG_DEBUG_BIT);
+}
+
+TEST_F(EglTest, ARequestFor31GetsThatVersionWithCompatibility) {
+  ASSERT_TRUE(bind(create_context(version(3, 1))));
+  EXPECT_EQ(get_integer(GL_MAJOR_VERSION) * 10 + get_integer(GL_MINOR_VERSION), 31);
+  EXPECT_THAT(reinterpret_cast<const char*>(glGetString(GL_VERSION)), testing::StartsWith("3.1 Tessera"));
+  EXPECT_THAT(reinterpret_cast<const char*>(glGetString(GL_EXTENSIONS)), HasSubstr("GL_ARB_compatibility"));
+  glBindBuffer(GL_ARRAY_BUFFER, 7);  // The core profile refuses a name that was not generated.
+  EXPECT_TRUE(glIsBuffer(7));
 }
 
 TEST_F(EglTest, ImpossibleRequestsFail) {

@@ -44,8 +44,9 @@ struct ApiStrings {
   const char* extensions;  // The core profile has no such string.
 };
 
-ApiStrings strings_of(Api api) {
-  switch (api) {
+ApiStrings strings_of(const ContextConfig& config) {
+  if (config.reports_version_3_1) return {"3.1 Tessera " TESSERA_VERSION, "4.60", compatibility_extension_string};
+  switch (config.api) {
     case Api::core: return {"4.6 (Core Profile) Tessera " TESSERA_VERSION, "4.60", nullptr};
     case Api::compatibility:
       return {"4.6 (Compatibility Profile) Tessera " TESSERA_VERSION, "4.60", compatibility_extension_string};
@@ -211,7 +212,7 @@ const GLubyte* get_string(Context& context, GLenum name) {
   if (name == GL_PROGRAM_ERROR_STRING_ARB && context.is_compatibility_profile()) {
     return as_gl_string(context.state<AssemblyState>().error.c_str());
   }
-  const ApiStrings strings = strings_of(context.api());
+  const ApiStrings strings = strings_of(context.config());
   switch (context.admits(name) ? name : GL_NONE) {
     case GL_VENDOR: return as_gl_string("Tessera");
     case GL_RENDERER: return as_gl_string(renderer_name());

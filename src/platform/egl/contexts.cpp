@@ -107,7 +107,10 @@ EGLContext create_context(EGLDisplay display_handle, EGLConfig config_handle, EG
   const ContextRequest request = parse_context_attributes(attributes);
   const auto resolved = resolve_request(request, share ? &share->attributes() : nullptr);
   if (const auto* refusal = std::get_if<Refusal>(&resolved)) fail(EGL_BAD_MATCH, "{}", refusal->reason);
-  return display.contexts.add(make_ref<EglContext>(std::get<gl::ContextConfig>(resolved), config, share.get()));
+  gl::ContextConfig granted = std::get<gl::ContextConfig>(resolved);
+  // A request for 3.1 may get 3.1 with GL_ARB_compatibility, but no later compatibility profile (EGL 1.5, 3.7.1.1).
+  granted.reports_version_3_1 = granted.api == gl::Api::compatibility && request.major == 3 && request.minor == 1;
+  return display.contexts.add(make_ref<EglContext>(granted, config, share.get()));
 }
 
 EGLBoolean destroy_context(EGLDisplay display, EGLContext context) {
