@@ -210,6 +210,10 @@ void Pipeline::derive_shading(const Framebuffer& framebuffer) {
 
 void Pipeline::derive_tests(const FixedState& state) {
   depth_encoding = encoding_of(state.framebuffer.depth.format);
+  // Planes that are one float apart can round to the same depth at a pixel, yet one unit of polygon offset has to keep
+  // them distinct (GL 4.6 core, 14.6.5). That section also fixes the size of a unit, so add one instead of scaling.
+  if (depth_encoding.is_float && raster.offset_units != 0)
+    raster.offset_units += std::copysign(1.0f, raster.offset_units);
 
   const SampleTests tests = tests_for(state.depth_stencil, state.framebuffer);
   const bool may_lose_samples = may_discard || raster.alpha_to_coverage || shader_sets_coverage;

@@ -276,5 +276,25 @@ TEST_F(RasterisationTest, PolygonOffsetSeparatesCoplanarTriangles) {
   EXPECT_EQ(pixels_with_red(0), width * height);
 }
 
+TEST_F(RasterisationTest, OneUnitOfPolygonOffsetChangesEveryFloatDepth) {
+  make_target(GL_RGBA8, width, height);
+  const GLuint depth = generate(glGenRenderbuffers);
+  glBindRenderbuffer(GL_RENDERBUFFER, depth);
+  glRenderbufferStorage(GL_RENDERBUFFER, GL_DEPTH_COMPONENT32F, width, height);
+  glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_RENDERBUFFER, depth);
+  glEnable(GL_DEPTH_TEST);
+  glEnable(GL_POLYGON_OFFSET_FILL);
+  const auto slope = [](GLenum test, float units, Vec4 colour) {
+    glDepthFunc(test);
+    glPolygonOffset(0, units);
+    draw(GL_TRIANGLES, {{at(-9, -9, 0.6f), colour}, {at(900, 0, 0.9f), colour}, {at(0, 900, 0.7f), colour}});
+  };
+  for (const float units : {-1.0f, 1.0f}) {
+    slope(GL_ALWAYS, 0, {1, 0, 0, 1});
+    slope(GL_EQUAL, units, {0, 1, 0, 1});
+    EXPECT_EQ(pixels_with_red(255), width * height) << units;
+  }
+}
+
 }  // namespace
 }  // namespace tessera::test
