@@ -17,6 +17,10 @@
 #include "base/blocked_signals.h"
 #include "base/installation.h"
 
+// clone under its other name. In a host that runs under ThreadSanitizer, that takes clone itself for a fork, and
+// aborts. NOLINTNEXTLINE(bugprone-reserved-identifier, readability-identifier-naming)
+extern "C" decltype(clone) __clone;
+
 namespace tessera::exec {
 namespace {
 
@@ -43,7 +47,7 @@ int spawn_and_exit(void* erased) {
 void spawn_through_go_between(Launch& launch) {
   std::vector<char> stack(64 << 10);
   const BlockedSignals blocked;
-  const pid_t go_between = clone(&spawn_and_exit, stack.data() + stack.size(), CLONE_VM | CLONE_VFORK, &launch);
+  const pid_t go_between = __clone(&spawn_and_exit, stack.data() + stack.size(), CLONE_VM | CLONE_VFORK, &launch);
   if (go_between >= 0) {
     waitpid(go_between, nullptr, __WCLONE);
   } else if (errno == EINVAL) {  // Emulators such as qemu-user know only the usual kinds of child.
