@@ -2,6 +2,7 @@
 #include <new>
 #include <string_view>
 
+#include "base/float_environment.h"
 #include "base/problems.h"
 #include "gl/window_system.h"
 #include "platform/egl/commands.h"
@@ -28,10 +29,11 @@ struct EntryPoint;
 template <EntryName name, class Result, class... Arguments, Result (*command)(Arguments...), Failure failure>
 struct EntryPoint<name, command, failure> {
   static Result call(Arguments... arguments) {
-    const WindowSystemCall running(name.text);
     begin_call();
     ErrorReport report;
     try {
+      const WindowSystemCall running(name.text);
+      const DefaultFloatEnvironment environment;
       return command(arguments...);
     } catch (const Error& error) {
       report.set(error.code, error.message.c_str());

@@ -2,6 +2,7 @@
 #include <new>
 #include <string_view>
 
+#include "base/float_environment.h"
 #include "base/problems.h"
 #include "gl/window_system.h"
 #include "platform/glx/commands.h"
@@ -57,6 +58,7 @@ struct EntryPoint<name, opcode, command> {
   static Result call(Arguments... arguments) {
     const WindowSystemCall running(name.text);
     try {
+      const DefaultFloatEnvironment environment;
       return command(arguments...);
     } catch (const Error& error) {
       report(display_of(arguments...), name.text, opcode, error.code, error.message);

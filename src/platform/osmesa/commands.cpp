@@ -6,6 +6,7 @@
 #include <string_view>
 #include <utility>
 
+#include "base/float_environment.h"
 #include "base/log.h"
 #include "base/problems.h"
 #include "gl/window_system.h"
@@ -23,6 +24,7 @@ template <class Command>
 auto guarded(const char* name, const Command& command) noexcept {
   const WindowSystemCall running(name);
   try {
+    const DefaultFloatEnvironment environment;
     return command();
   } catch (const std::invalid_argument& error) {
     log_message(fmt::format("{}: {}", name, error.what()));
