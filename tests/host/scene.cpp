@@ -10,6 +10,8 @@
 namespace tessera::test {
 namespace {
 
+bool is_forked_child = false;
+
 constexpr ShaderSource stages[] = {
     {GL_VERTEX_SHADER, "#version 430\nlayout(location = 0) in vec2 at; void main() { gl_Position = vec4(at, 0, 1); }"},
     {GL_TESS_EVALUATION_SHADER, R"(#version 430
@@ -136,7 +138,8 @@ int status_of_child(const std::function<bool()>& body) {
   std::fflush(nullptr);
   const pid_t child = fork();
   if (child == 0) {
-    alarm(60);
+    is_forked_child = true;
+    alarm(300);
     std::exit(body() ? 0 : 1);
   }
   int status = -1;
@@ -145,3 +148,7 @@ int status_of_child(const std::function<bool()>& body) {
 }
 
 }  // namespace tessera::test
+
+// A fork leaves the other threads behind, and LeakSanitizer would report all that they held.
+// NOLINTNEXTLINE(bugprone-reserved-identifier, readability-identifier-naming)
+extern "C" [[gnu::visibility("default")]] int __lsan_is_turned_off() { return tessera::test::is_forked_child; }

@@ -17,18 +17,24 @@ struct Client {
     static constexpr wl_registry_listener registry_listener = {.global = add_global};
     static constexpr xdg_surface_listener role_listener = {
         .configure = [](void*, xdg_surface* role, uint32_t serial) { xdg_surface_ack_configure(role, serial); }};
-    wl_registry_add_listener(wl_display_get_registry(display), &registry_listener, this);
+    wl_registry_add_listener(registry, &registry_listener, this);
     wl_display_roundtrip(display);
     surface = wl_compositor_create_surface(compositor);
-    xdg_surface* role = xdg_wm_base_get_xdg_surface(shell, surface);
+    role = xdg_wm_base_get_xdg_surface(shell, surface);
     xdg_surface_add_listener(role, &role_listener, nullptr);
-    xdg_toplevel_set_fullscreen(xdg_surface_get_toplevel(role), nullptr);
+    toplevel = xdg_surface_get_toplevel(role);
+    xdg_toplevel_set_fullscreen(toplevel, nullptr);
     wl_surface_commit(surface);
     wl_display_roundtrip(display);
   }
   Client(const Client&) = delete;
   Client& operator=(const Client&) = delete;
-  ~Client() { wl_display_disconnect(display); }
+  ~Client() {
+    for (void* proxy : std::initializer_list<void*>{toplevel, role, surface, shell, compositor, registry}) {
+      wl_proxy_destroy(static_cast<wl_proxy*>(proxy));
+    }
+    wl_display_disconnect(display);
+  }
 
   static void add_global(void* data, wl_registry* registry, uint32_t name, const char* interface, uint32_t version) {
     auto& self = *static_cast<Client*>(data);
@@ -41,9 +47,12 @@ struct Client {
   }
 
   wl_display* display = wl_display_connect(nullptr);
+  wl_registry* registry = wl_display_get_registry(display);
   wl_compositor* compositor = nullptr;
   xdg_wm_base* shell = nullptr;
   wl_surface* surface = nullptr;
+  xdg_surface* role = nullptr;
+  xdg_toplevel* toplevel = nullptr;
 };
 
 class WaylandTest : public testing::Test {
