@@ -405,5 +405,18 @@ TEST_F(LegacyTest, ShapesThatCannotBeginNameOnlyTheCause) {
   EXPECT_THAT(last_message(), testing::HasSubstr("not complete"));
 }
 
+using NullArrayTest = LegacyTest;
+
+TEST_F(NullArrayTest, IsNotReadInAnyInterleavedFormat) {
+  for (GLenum format = GL_V2F; format <= GL_T4F_C4F_N3F_V4F; ++format) {
+    glInterleavedArrays(format, 0, nullptr);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+    glBegin(GL_TRIANGLES);
+    for (int element = 0; element < 3; ++element) glArrayElement(element);
+    glEnd();
+    EXPECT_EQ(read_pixel(8, 8), transparent) << format;
+  }
+}
+
 }  // namespace
 }  // namespace tessera::test

@@ -127,7 +127,7 @@ Commands buffer_commands() {
       command(glMapBufferRange, buffer_target, bytes, bytes,
               Kind{{GL_MAP_READ_BIT, GL_MAP_WRITE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT}}),
       command(glUnmapBuffer, buffer_target),
-      command(glBeginTransformFeedback, primitive),
+      command(glBeginTransformFeedback, Kind{{GL_TRIANGLES, GL_LINES, GL_POINTS}}),
       command(glEndTransformFeedback),
       command(glBeginQuery, query, name),
       command(glEndQuery, query),
@@ -195,6 +195,7 @@ void make_objects() {
     glBufferData(GL_ARRAY_BUFFER, 4096, nullptr, GL_STATIC_DRAW);
   }
   glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, 2);
+  glBindBufferBase(GL_TRANSFORM_FEEDBACK_BUFFER, 0, 1);
   glBindTexture(GL_TEXTURE_2D, 1);
   glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, 70, 70, 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
   glGenerateMipmap(GL_TEXTURE_2D);

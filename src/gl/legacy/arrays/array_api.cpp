@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "gl/buffer/buffer_state.h"
 #include "gl/checks.h"
 #include "gl/legacy/arrays/array_state.h"
 #include "gl/legacy/arrays/legacy_arrays.h"
@@ -180,11 +181,13 @@ void interleaved_arrays(Context& context, GLenum name, GLsizei stride, const voi
     for (const InterleavedPart& part : parts) stride += part.byte_count();
   }
   auto address = reinterpret_cast<uintptr_t>(pointer);
+  // A null array is never read, and nor must those be that would lie just past it.
+  const bool is_null = !pointer && !context.state<BufferState>().bound[BufferTarget::array];
   for (const InterleavedPart& part : parts) {
     set_client_state(context, part.array, part.size != 0);
     if (part.size != 0)
       legacy_pointer(context, part.array, part.size, part.type, stride, reinterpret_cast<void*>(address));
-    address += part.byte_count();
+    if (!is_null) address += part.byte_count();
   }
 }
 
