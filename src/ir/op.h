@@ -168,7 +168,7 @@ enum class Op : uint8_t {
   load_framebuffer,   // What the framebuffer holds for slot `immediate`.
   store_output,       // Stores a in slot `immediate`.
   load_system_value,  // The immediate is a SystemValue.
-  load_uniform,       // The word at byte a of buffer `immediate`.
+  load_uniform,       // See UniformImmediate.
   texture,
   read_image,
   write_image,  // A store or an atomic.

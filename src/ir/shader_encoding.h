@@ -46,6 +46,18 @@ struct MemoryImmediate {
   uint64_t bits() const { return std::bit_cast<uint32_t>(*this); }
 };
 
+// The immediate of load_uniform, which gives one of the words that start at its operand.
+struct UniformImmediate {
+  uint16_t buffer;
+  uint8_t word = 0;
+  uint8_t last_word = 0;
+
+  static UniformImmediate from_bits(uint64_t bits) {
+    return std::bit_cast<UniformImmediate>(static_cast<uint32_t>(bits));
+  }
+  uint64_t bits() const { return std::bit_cast<uint32_t>(*this); }
+};
+
 // Whether a lane's result depends on the other lanes of its quad.
 inline bool reads_quad(const Instruction& instruction) {
   if (instruction.op != Op::texture) return instruction.op == Op::quad_swizzle;

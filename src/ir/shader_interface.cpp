@@ -46,7 +46,7 @@ void note(const Instruction& instruction, ShaderSummary& summary) {
     case Op::store_output: summary.outputs.push_back(immediate); break;
     case Op::load_output: summary.loaded_outputs.push_back(immediate); break;
     case Op::load_framebuffer: summary.framebuffer_inputs.push_back(immediate); break;
-    case Op::load_uniform: summary.uniform_buffers.push_back(immediate); break;
+    case Op::load_uniform: summary.uniform_buffers.push_back(UniformImmediate::from_bits(immediate).buffer); break;
     case Op::load_system_value: summary.system_values |= uint64_t{1} << immediate; break;
     case Op::texture: summary.samplers.push_back(TextureImmediate::from_bits(immediate).sampler); break;
     case Op::write_image: summary.written_images.push_back(ImageImmediate::from_bits(immediate).image); [[fallthrough]];
@@ -103,7 +103,7 @@ void renumber_outputs(Function& shader, std::span<const uint32_t> new_slots) {
 
 // Each of these operations has its slot in the low bits of its immediate.
 static_assert(offsetof(TextureImmediate, sampler) == 0 && offsetof(ImageImmediate, image) == 0 &&
-              offsetof(MemoryImmediate, memory) == 0);
+              offsetof(MemoryImmediate, memory) == 0 && offsetof(UniformImmediate, buffer) == 0);
 void offset_resources(Function& shader, const ResourceOffsets& offsets) {
   for (Instruction& instruction : shader.instructions) {
     uint64_t& immediate = instruction.immediate;

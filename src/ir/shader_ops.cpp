@@ -56,8 +56,18 @@ UInt load_system_value(SystemValue which) {
   return UInt(emit(Op::load_system_value, Type::i32, {}, static_cast<uint64_t>(which)));
 }
 
-UInt load_uniform(uint32_t buffer, Int byte_offset) {
-  return UInt(emit(Op::load_uniform, Type::i32, {byte_offset}, buffer));
+// Each word is an operation of its own, so that those which nothing uses are dropped. A kernel loads the rest together,
+// which matters only where lanes may have different offsets.
+Words load_uniforms(uint32_t buffer, Int byte_offset, uint32_t word_count) {
+  const bool is_fixed = constant_bits(byte_offset).has_value();
+  Words words;
+  for (uint8_t word = 0; word < word_count; ++word) {
+    UniformImmediate immediate{static_cast<uint16_t>(buffer)};
+    if (!is_fixed) immediate = {immediate.buffer, word, static_cast<uint8_t>(word_count - 1)};
+    words[word] =
+        UInt(emit(Op::load_uniform, Type::i32, {is_fixed ? byte_offset + 4 * word : byte_offset}, immediate.bits()));
+  }
+  return words;
 }
 
 Words texture(const TextureRequest& request) {

@@ -78,7 +78,7 @@ void store_output(uint32_t slot, Value value);
 UInt load_output(uint32_t slot, Int vertex = {});  // For the tessellation control stage. A patch_slot has no vertex.
 UInt load_framebuffer(uint32_t slot);              // A fragment_slot: colour, depth or stencil.
 UInt load_system_value(SystemValue which);
-UInt load_uniform(uint32_t buffer, Int byte_offset);
+Words load_uniforms(uint32_t buffer, Int byte_offset, uint32_t word_count = 1);  // Up to four consecutive words.
 // Red, green, blue and alpha; sizes go width first, layers last.
 Words texture(const TextureRequest& request);
 Words image(const ImageRequest& request);  // An atomic gives one word, and a store none.
@@ -125,7 +125,7 @@ class ShaderEnvironment {
   virtual Value load_output(uint32_t slot, Int vertex);  // `vertex` is as for load_input.
   virtual Value load_framebuffer(uint32_t slot);
   virtual Value load_system_value(SystemValue which);
-  virtual Value load_uniform(uint32_t buffer, Int byte_offset);  // The offset is not yet bounded.
+  virtual Words load_uniforms(uint32_t buffer, Int byte_offset, uint32_t word_count);  // The offset is not yet bounded.
   virtual Words texture(const TextureRequest& request);
   // Helper lanes are inactive in the hooks that write.
   virtual Words image(const ImageRequest& request);

@@ -95,8 +95,7 @@ class Splicer {
       case Op::is_helper: return helpers(id);
       case Op::load_system_value:
         return bit_cast<UInt>(environment_.load_system_value(static_cast<SystemValue>(instruction.immediate)));
-      case Op::load_uniform:
-        return bit_cast<UInt>(environment_.load_uniform(instruction.immediate, Int(operand(id, 0))));
+      case Op::load_uniform: return load_uniform(id);
       case Op::store_output: environment_.store_output(instruction.immediate, UInt(operand(id, 0))); return {};
       case Op::texture: tuples_[id] = look_up(id); return {};
       case Op::discard: alive_.set(false); return {};
@@ -111,6 +110,11 @@ class Splicer {
         [[fallthrough]];
       default: return Value::from_id(emitter_.emit(instruction, renamed(shader_.operands(id), values_)));
     }
+  }
+
+  Value load_uniform(ValueId id) {
+    const auto [buffer, word, last_word] = UniformImmediate::from_bits(shader_[id].immediate);
+    return environment_.load_uniforms(buffer, Int(operand(id, 0)), last_word + 1)[word];
   }
 
   Value begin_guarded_loop(ValueId id) {
@@ -215,7 +219,7 @@ class Splicer {
 Value ShaderEnvironment::load_input(uint32_t, Int) { return UInt(0); }
 void ShaderEnvironment::store_output(uint32_t, UInt) {}
 Value ShaderEnvironment::load_system_value(SystemValue) { return UInt(0); }
-Value ShaderEnvironment::load_uniform(uint32_t, Int) { return UInt(0); }
+Words ShaderEnvironment::load_uniforms(uint32_t, Int, uint32_t) { return {0, 0, 0, 0}; }
 Words ShaderEnvironment::texture(const TextureRequest&) { return {0, 0, 0, 0}; }
 Value ShaderEnvironment::load_input_at(uint32_t slot, const InterpolationPoint&) { return load_input(slot, {}); }
 Value ShaderEnvironment::load_output(uint32_t, Int) { return UInt(0); }

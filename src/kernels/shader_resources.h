@@ -13,7 +13,7 @@ struct TextureDescriptor;
 
 struct UniformSource {
   const std::byte* data;
-  uint32_t last_word;  // The offset of the last word that may be read.
+  uint32_t last_word;  // The offset of the last word that may be used. The first four can always be read.
 };
 
 // A storage buffer or an atomic counter buffer. 32 bytes past its end can be read, even if its size is zero.

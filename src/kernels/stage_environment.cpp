@@ -40,14 +40,16 @@ Value StageEnvironment::load_system_value(SystemValue which) {
   return UInt(0);
 }
 
-Value StageEnvironment::load_uniform(uint32_t buffer, Int byte_offset) {
+Words StageEnvironment::load_uniforms(uint32_t buffer, Int byte_offset, uint32_t word_count) {
   const Pointer source =
       argument<Pointer>(offsetof(ShaderResources, uniforms)) + static_cast<int32_t>(buffer * sizeof(UniformSource));
   // The linker sized the default block, so its constant offsets are in bounds.
   if (buffer != 0 || !constant_bits(byte_offset)) {
-    byte_offset = Int(min(UInt(byte_offset), field<UInt>(source, offsetof(UniformSource, last_word))));
+    const Int last_word = field<Int>(source, offsetof(UniformSource, last_word));
+    const Int last_start = word_count == 1 ? last_word : max(last_word - 4 * (word_count - 1), 0);
+    byte_offset = Int(min(UInt(byte_offset), UInt(last_start)));
   }
-  return load<UInt>(field<Pointer>(source, offsetof(UniformSource, data)), byte_offset, Access::invariant);
+  return load_record(field<Pointer>(source, offsetof(UniformSource, data)), byte_offset, word_count, Access::invariant);
 }
 
 Words StageEnvironment::texture(const TextureRequest& request) {

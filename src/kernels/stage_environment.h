@@ -33,7 +33,7 @@ class StageEnvironment : public ir::ShaderEnvironment {
       : keys_(keys), first_image_(sampler_count) {}
 
   ir::Value load_system_value(ir::SystemValue which) override;
-  ir::Value load_uniform(uint32_t buffer, ir::Int byte_offset) override;
+  ir::Words load_uniforms(uint32_t buffer, ir::Int byte_offset, uint32_t word_count) override;
   ir::Words texture(const ir::TextureRequest& request) override;
   ir::Words image(const ir::ImageRequest& request) override;
   ir::Words read_memory(ir::Memory memory, ir::Int byte_offset, uint32_t word_count) override;

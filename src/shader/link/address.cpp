@@ -66,9 +66,7 @@ ir::Words Address::in_memory(FunctionRef<ir::Words(uint16_t slot)> access) const
 ir::Words Address::read_words() const {
   return in_memory([&](uint16_t slot) {
     if (storage != Storage::uniform) return read_memory(ir::Memory{slot}, offset, word_count(type));
-    ir::Words words;
-    for (uint32_t i = 0; i < word_count(type); ++i) words[i] = load_uniform(slot, offset + i * word_size);
-    return words;
+    return load_uniforms(slot, offset, word_count(type));
   });
 }
 

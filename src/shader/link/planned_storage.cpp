@@ -237,15 +237,13 @@ ir::Value PlannedStorage::load_state(const StateValue& value, uint32_t component
 ir::Value PlannedStorage::load_indexed_state(const StateValue& first, uint32_t count, ir::Value offset,
                                              uint32_t component) {
   const ir::Int index = ir::Int(min(ir::UInt(offset), count - 1));
-  StateValue start = first;
-  ir::Int word = index * 4 + component;
   // Each draw must fetch every value that the code can reach.
-  if (const std::optional<uint64_t> known = constant_bits(index)) {
-    start.index += *known;
-    count = 1;
-    word = component;
-  }
-  return from_words(Scalar::float32, ir::load_uniform(0, word * 4 + plan_.uniforms.place_state(start, count)));
+  const std::optional<uint64_t> known = constant_bits(index);
+  StateValue start = first;
+  start.index += known.value_or(0);
+  const uint32_t place = plan_.uniforms.place_state(start, known ? 1 : count);
+  return from_words(Scalar::float32, known ? ir::load_uniforms(0, place + 4 * component)[0]
+                                           : ir::load_uniforms(0, index * 16 + place, 4)[component]);
 }
 
 }  // namespace tessera::shader

@@ -316,7 +316,7 @@ TEST(SpliceTest, ALookupInABranchIsRightInTheLanesThatADerivativeReads) {
 
 TEST(SpliceTest, DroppingAnOutputDropsWhatFedIt) {
   Function shader = build([] {
-    store_output(0, load_input(5) * load_uniform(2, 0));
+    store_output(0, load_input(5) * load_uniforms(2, 0)[0]);
     store_output(1, load_input(0) + load_input(1));
   });
   renumber_outputs(shader, std::array{dropped_slot, 0U});
