@@ -133,6 +133,12 @@ struct LaneLoad {
 
   std::span<const Fragment> fragments() const { return std::span(list.fragments).subspan(begin, end - begin); }
 
+  // Gives each sample of the fragments' pixels a colour of its own.
+  void split_pixels_of(TileBuffer& buffer) const {
+    buffer.texels(Access::read);
+    for (const Fragment& fragment : fragments()) buffer.split(fragment.block, fragment.pixels);
+  }
+
   // Calls visit(index, place) for each fragment.
   template <class Visit>
   [[gnu::always_inline]] void for_each_fragment(Visit visit) const {

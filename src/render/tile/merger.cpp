@@ -19,6 +19,19 @@ constexpr uint32_t least_whole_blocks = 4;
 
 MergeItem lane_item_for(Packing packing) { return packing == Packing::pixels ? MergeItem::pixel : MergeItem::quad; }
 
+// Whether merging every lane once for each sample is cheaper than merging the samples of partly covered pixels singly.
+bool is_mostly_partial(const LaneLoad& load) {
+  if (load.packing == Packing::pixels) return false;
+  constexpr uint32_t step = 3;  // A sample is enough: either choice gives the same pixels.
+  const uint32_t samples = load.pipeline.samples;
+  uint32_t partial = 0;
+  for (uint32_t index = load.begin; index < load.end; index += step) {
+    const Coverage& coverage = load.list.coverage[index];
+    partial += count_of(coverage.in_any_sample() & ~coverage.in_all_samples(samples));
+  }
+  return 5 * step * partial > 2 * load.lane_count;
+}
+
 // Gives each of the fragment's lanes its place in one sample's plane, and returns their number.
 inline uint32_t set_items(const Fragment& fragment, uint32_t sample, PixelMask written, Packing packing,
                           FragmentLanes& lanes, uint32_t first_lane) {
@@ -46,6 +59,8 @@ void Merger::merge(const LaneLoad& load, FragmentLanes& lanes, Tile& tile) {
   rest.lane_count -= whole_count * block_pixels;
   if (rest.begin < rest.end && (load.pipeline.samples == 1 || load.sample)) {
     merge_single_sample(rest, lanes, tile);
+  } else if (rest.begin < rest.end && is_mostly_partial(rest)) {
+    merge_by_sample(rest, lanes, tile);
   } else if (rest.begin < rest.end) {
     for (const ColorTarget& target : load.pipeline.color_targets()) merge_multisample(rest, target, lanes, tile);
   }
@@ -104,7 +119,7 @@ void Merger::merge_single_sample(const LaneLoad& load, FragmentLanes& lanes, Til
   // Copies, which the stores of items cannot be suspected of changing.
   const FragmentList& list = load.list;
   const Packing packing = load.packing;
-  const bool was_cut = pipeline.shader_cuts_coverage;
+  const bool was_cut = pipeline.shader_cuts_coverage || (pipeline.samples > 1 && !pipeline.shades_samples);
   const uint32_t sample = load.sample.value_or(0);
   const bool has_items = !was_cut && sample == 0;  // Those of the packer.
   if (has_items && !minds_overlaps) {
@@ -122,6 +137,14 @@ void Merger::merge_single_sample(const LaneLoad& load, FragmentLanes& lanes, Til
                                   : set_items(fragment, sample, written, packing, lanes, stretch.end_lane);
   }
   end_stretch(load.end);
+}
+
+void Merger::merge_by_sample(LaneLoad load, FragmentLanes& lanes, Tile& tile) {
+  for (const ColorTarget& target : load.pipeline.color_targets()) load.split_pixels_of(tile.buffers[target.attachment]);
+  for (uint32_t sample = 0; sample < load.pipeline.samples; ++sample) {
+    load.sample = sample;
+    merge_single_sample(load, lanes, tile);
+  }
 }
 
 // A pixel that is covered whole takes one colour. Only the others are merged a sample at a time.

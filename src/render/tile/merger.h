@@ -29,6 +29,7 @@ class Merger {
   uint32_t whole_blocks_at_end(const LaneLoad& load, const Tile& tile) const;
   void merge_whole_blocks(const LaneLoad& load, const Stretch& stretch, kernels::FragmentLanes& lanes, Tile& tile);
   void merge_single_sample(const LaneLoad& load, kernels::FragmentLanes& lanes, Tile& tile);
+  void merge_by_sample(LaneLoad load, kernels::FragmentLanes& lanes, Tile& tile);
   void merge_multisample(const LaneLoad& load, const ColorTarget& target, kernels::FragmentLanes& lanes, Tile& tile);
   void add_sample_items(const Fragment& fragment, const Coverage& written, const LaneLoad& load, uint32_t first_lane);
   void run(const LaneLoad& load, const ColorTarget& target, const kernels::FragmentLanes& lanes, Tile& tile,

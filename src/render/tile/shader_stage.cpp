@@ -75,11 +75,7 @@ bool ShaderStage::shade_by_sample(const LaneLoad& all, Tile& tile, TestPlanes& p
   for (const ColorTarget& target : pipeline.color_targets()) colors |= 1U << target.attachment;
   for_each_bit(pipeline.fetched % (1U << depth_attachment),
                [&](unsigned color) { colors |= uint32_t{pipeline.fetched_formats[color] != Format::none} << color; });
-  for_each_bit(colors, [&](unsigned color) {
-    TileBuffer& buffer = tile.buffers[color];
-    buffer.texels(Access::read);
-    for (const Fragment& fragment : all.fragments()) buffer.split(fragment.block, fragment.pixels);
-  });
+  for_each_bit(colors, [&](unsigned color) { all.split_pixels_of(tile.buffers[color]); });
 
   for (uint32_t sample = 0; sample < pipeline.samples; ++sample) {
     uint32_t count = 0;
