@@ -41,8 +41,8 @@ def running(command: Sequence[str | Path], **options: Any) -> Iterator["subproce
 
 
 @contextmanager
-def x11() -> Iterator[Display]:
-    screen = f"{WIDTH}x{HEIGHT}x24"
+def x11(size: tuple[int, int] = (WIDTH, HEIGHT)) -> Iterator[Display]:
+    screen = f"{size[0]}x{size[1]}x24"
     command = ["Xvfb", "-displayfd", "1", "-screen", "0", screen, "-nolisten", "tcp", "-noreset"]
     with running(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
         assert server.stdout

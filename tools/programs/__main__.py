@@ -16,8 +16,8 @@ def run_on(driver: drivers.Driver, program: Program, folder: Path) -> str | Path
     picture.unlink(missing_ok=True)
     # conda-forge's Mesa has no Wayland, and Debian's shows nothing on this Weston, so they draw the same window on X11.
     lacks_wayland = program.display == displays.wayland and driver != drivers.tessera()
-    open_display = displays.x11 if lacks_wayland else program.display
-    with tempfile.TemporaryDirectory(prefix="tessera-programs-") as home, open_display() as display:
+    screen = displays.x11() if lacks_wayland else program.display()
+    with tempfile.TemporaryDirectory(prefix="tessera-programs-") as home, screen as display:
         try:
             return program.draw(Trial(driver, display, Path(home), picture)) or picture
         except (Failure, subprocess.SubprocessError) as error:
