@@ -131,6 +131,24 @@ TEST_F(UniformTest, DynamicIndicesStayInsideTheirArray) {
   }
 }
 
+TEST_F(UniformTest, EachPixelReadsItsOwnVectorUpToTheBuffersLastByte) {
+  use_fragment_shader(R"(
+      layout(std140) uniform Block { uvec2 pairs[16]; uvec3 triples[16]; };
+      out vec4 colour;
+      void main() {
+        ivec2 pixel = ivec2(gl_FragCoord.xy);
+        colour = vec4(triples[pixel.x].zx, pairs[pixel.y].yx) / 255.0;
+      })");
+  std::vector<GLuint> words(2 * 16 * 4 - 1);
+  std::iota(words.begin(), words.end(), 0);
+  glBindBufferBase(GL_UNIFORM_BUFFER, 0, make_buffer(GL_UNIFORM_BUFFER, words));
+  fill_viewport();
+  for (const auto& [x, y] : {std::pair<uint8_t, uint8_t>{0, 0}, {5, 10}, {15, 15}}) {
+    const auto word = [](int vector, int component) { return static_cast<uint8_t>(4 * vector + component); };
+    EXPECT_EQ(read_pixel(x, y), (Rgba8{word(16 + x, 2), word(16 + x, 0), word(y, 1), word(y, 0)}));
+  }
+}
+
 TEST_F(UniformTest, OldShadersIndexSamplersDynamically) {
   program_ = use_fragment_shader(R"(#version 120
       uniform sampler2D images[2]; uniform int which;
