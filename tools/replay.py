@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tools import displays, drivers, pictures
+from tools.suite.run import positive
 
 SCREEN = (1920, 1200)
 
@@ -63,12 +64,6 @@ def race(trace: Path, replayers: list[Replayer], arguments: argparse.Namespace, 
     figures = "".join(f"{peer:9.2f}{ours:9.2f}{peer / ours:7.1f}x" for peer, ours in (cold, warm))
     print(f"{trace.stem:20}{len(ends):7}{figures}  {difference}", flush=True)
     return difference.is_small
-
-
-def positive(text: str) -> int:
-    if int(text) < 1:
-        raise argparse.ArgumentTypeError(f"{text} is not at least 1")
-    return int(text)
 
 
 def main() -> int:
