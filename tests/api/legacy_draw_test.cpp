@@ -108,6 +108,21 @@ TEST_F(ImmediateTest, OtherCommandsAreRefusedBetweenBeginAndEnd) {
   EXPECT_GL_ERROR(GL_INVALID_ENUM, glBegin(GL_FILL));
 }
 
+TEST_F(ImmediateTest, ALineStippleDoesNotDependOnTheLengthOfTheSteps) {
+  glEnable(GL_LINE_STIPPLE);
+  glLineStipple(1, 0x3c5a);
+  for (const auto& [step, y] : {std::pair{16.0f, 3.5f}, {1.0f, 3.02f}, {0.25f, 3.02f}, {0.3f, 3.4f}, {1.6f, 3.4f}}) {
+    glClear(GL_COLOR_BUFFER_BIT);
+    glBegin(GL_LINE_STRIP);
+    for (int index = 0; static_cast<float>(index) * step < 17.5f; ++index)
+      glVertex2f(static_cast<float>(index) * step, y);
+    glEnd();
+    uint32_t pattern = 0;
+    for (int x = 0; x < target_size; ++x) pattern |= uint32_t{read_pixel(x, 3) == white} << x;
+    EXPECT_EQ(pattern, 0x3c5aU) << "in steps of " << step;
+  }
+}
+
 TEST_F(ImmediateTest, AStippleRoundTripsAndMasksPolygons) {
   std::array<GLubyte, 128> pattern;
   pattern.fill(0xf0);
