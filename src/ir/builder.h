@@ -187,7 +187,6 @@ class Pointer : public Value {
 
   // The count of bytes must be uniform.
   Pointer operator+(Int bytes) const { return Pointer(emit(Op::offset_pointer, *this, bytes)); }
-  Pointer plus_wide(Int64 bytes) const { return Pointer(emit(Op::offset_pointer, *this, bytes)); }
 };
 
 // The first of the types that is an IR value, so that the other arguments of a function may be C++ literals.

@@ -12,6 +12,7 @@
 #include "gl/program/program.h"
 #include "gl/program/program_state.h"
 #include "shader/limits.h"
+#include "shader/type_parts.h"
 
 namespace tessera::gl {
 namespace {
@@ -31,7 +32,7 @@ void raise_bad_location(Context& context, GLint location) {
   context.raise(GL_INVALID_OPERATION, "{} is not the location of a uniform of the program", location);
 }
 
-uint32_t words_of(BasicType type) { return type.component_count() * (type.is_wide() ? 2 : 1); }
+uint32_t words_of(BasicType type) { return type.component_count() * shader::words_per_component(type); }
 
 // OpenGL ES fixes an image's unit in the shader (ES 3.2, 7.10).
 [[gnu::always_inline]] inline bool accepts(const Context& context, BasicType uniform, BasicType given) {
