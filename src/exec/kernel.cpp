@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include <chrono>
 #include <cstdio>
 #include <cstdlib>
 
@@ -12,6 +11,7 @@
 #include "base/problems.h"
 #include "base/profile.h"
 #include "base/trace.h"
+#include "exec/clocks.h"
 #include "exec/compile_queue.h"
 #include "exec/interpreter.h"
 #include "exec/phase_runner.h"
@@ -37,10 +37,10 @@ constexpr Nanoseconds compiler_start_time = 10'000'000;
 // Looking in the disk cache costs a fraction of this, and a kernel that never gets so far has little to gain.
 constexpr Nanoseconds time_until_warm = 200'000;
 
-bool has_process_earned_compiler(Nanoseconds just_spent) {
-  static std::atomic<Nanoseconds> total{0};
-  return total.load(std::memory_order_relaxed) >= compiler_start_time ||
-         total.fetch_add(just_spent, std::memory_order_relaxed) + just_spent >= compiler_start_time;
+constinit std::atomic<Nanoseconds> interpreted_in_process{0};  // It stops counting at compiler_start_time.
+
+bool has_process_earned_compiler() {
+  return interpreted_in_process.load(std::memory_order_relaxed) >= compiler_start_time;
 }
 
 constinit std::atomic<size_t> bytes_in_kernels{0};
@@ -129,14 +129,18 @@ void Kernel::Tiers::compile_or_abort() {
 
 void Kernel::Tiers::interpret(const void* arguments, uint32_t count) {
   std::byte* const scratch = thread_memory(ThreadMemory::scratch, interpreter.scratch_size());
-  const auto start = std::chrono::steady_clock::now();
+  // On a busy machine, waiting for a core must not earn the compiler. Later on, the cheaper clock will do.
+  const bool has_earned = has_process_earned_compiler();
+  const clockid_t clock = has_earned ? CLOCK_MONOTONIC : CLOCK_THREAD_CPUTIME_ID;
+  const int64_t start = nanoseconds_on(clock);
   interpreter.run(arguments, count, scratch);
+  const Nanoseconds spent = nanoseconds_on(clock) - start;
+  if (!has_earned) interpreted_in_process.fetch_add(spent, std::memory_order_relaxed);
   if (settings().executor != Executor::tiered) return;
   if (job->is_finished.load(std::memory_order_acquire)) return report_if_left_behind();
-  const Nanoseconds spent = std::chrono::nanoseconds(std::chrono::steady_clock::now() - start).count();
   const Nanoseconds total = job->interpreted_nanoseconds.fetch_add(spent, std::memory_order_relaxed) + spent;
   if (total >= time_until_warm && load_from_cache()) return;
-  if (has_process_earned_compiler(spent) && total >= hot_after && !machine_code()) request_compile();
+  if (has_process_earned_compiler() && total >= hot_after && !machine_code()) request_compile();
 }
 
 void Kernel::Tiers::report_if_left_behind() {

@@ -1,14 +1,12 @@
 #include "exec/stopwatch.h"
 
-#include <ctime>
+#include "exec/clocks.h"
 
 namespace tessera::exec {
 
 void Stopwatch::look_at_clock(ir::TimeLimit& limit) {
   constexpr int64_t second = 1'000'000'000;
-  timespec time{};
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-  const int64_t now = time.tv_sec * second + time.tv_nsec;
+  const int64_t now = nanoseconds_on(CLOCK_THREAD_CPUTIME_ID);
   if (start_ == 0) start_ = now;
   if (now - start_ > limit.seconds * second) limit.has_passed = 1;
 }
