@@ -61,9 +61,9 @@ UInt load_system_value(SystemValue which) {
 Words load_uniforms(uint32_t buffer, Int byte_offset, uint32_t word_count) {
   const bool is_fixed = constant_bits(byte_offset).has_value();
   Words words;
-  for (uint8_t word = 0; word < word_count; ++word) {
+  for (uint32_t word = 0; word < word_count; ++word) {
     UniformImmediate immediate{static_cast<uint16_t>(buffer)};
-    if (!is_fixed) immediate = {immediate.buffer, word, static_cast<uint8_t>(word_count - 1)};
+    if (!is_fixed) immediate = {immediate.buffer, static_cast<uint8_t>(word), static_cast<uint8_t>(word_count - 1)};
     words[word] =
         UInt(emit(Op::load_uniform, Type::i32, {is_fixed ? byte_offset + 4 * word : byte_offset}, immediate.bits()));
   }
