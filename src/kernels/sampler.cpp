@@ -253,8 +253,10 @@ Words sample_incomplete(const TextureRequest& request) {
 
 }  // namespace
 
-Words sample(const SamplerKey& key, Pointer descriptor, const TextureRequest& request, bool may_branch) {
-  if (key.format == Format::none) return sample_incomplete(request);
+Words sample(const SamplerKey& bound, Pointer descriptor, const TextureRequest& request, bool may_branch) {
+  if (bound.format == Format::none) return sample_incomplete(request);
+  SamplerKey key = bound;
+  if (key.skips_srgb_decoding && request.op != TextureOp::fetch) key.format = linear_twin(key.format);
   const Texture texture(key, descriptor, request.target);
   switch (request.op) {
     case TextureOp::size: return query_size(texture, Int(request.lod));

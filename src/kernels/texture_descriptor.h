@@ -23,9 +23,10 @@ struct SamplerKey {
   bool seamless = false;
   Reduction reduction = Reduction::weighted_average;
   bool anisotropic = false;
-  bool has_one_row = false;        // Every t finds the same row, as in a 2D texture that serves as a table.
-  bool has_border_texels = false;  // They stand in for the border colour.
-  bool skips_layers = false;       // The first layer is not the image's first.
+  bool has_one_row = false;          // Every t finds the same row, as in a 2D texture that serves as a table.
+  bool has_border_texels = false;    // They stand in for the border colour.
+  bool skips_srgb_decoding = false;  // A fetch decodes all the same (EXT_texture_sRGB_decode).
+  bool skips_layers = false;         // The first layer is not the image's first.
   ir::TextureTarget target = ir::TextureTarget::texture_2d;  // Only of an image unit, which any shader may name.
   Swizzles swizzles = identity_swizzles;
 

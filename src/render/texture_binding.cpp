@@ -69,7 +69,10 @@ TextureBinding bind_image(const TextureView& view, const SamplerState& sampler) 
   const kernels::TargetInfo& shape = kernels::target_info(view.target);
   const uint32_t first_layer = view.target == TextureTarget::texture_3d ? 0 : view.first_layer;
   TextureBinding binding{
-      .key = {.format = format_info(view.format).decoded, .skips_layers = first_layer != 0, .swizzles = view.swizzles},
+      .key = {.format = format_info(view.format).decoded,
+              .skips_srgb_decoding = view.skips_srgb_decoding,
+              .skips_layers = first_layer != 0,
+              .swizzles = view.swizzles},
       .descriptor = {.texels = image.data(),
                      .levels = &image.level(view.first_level),
                      .last_level = static_cast<int32_t>(view.levels - 1),

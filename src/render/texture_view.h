@@ -22,6 +22,7 @@ struct TextureView {
   uint32_t level_count = 0;  // What textureQueryLevels gives, if that is more than `levels`.
   uint32_t first_layer = 0;  // Cube faces count as layers, and a 1D array is layers of height 1.
   uint32_t layers = 1;       // Ignored for a volume.
+  bool skips_srgb_decoding = false;
   // Applied to the texel, whose absent channels are 0, 0, 0 and 1. Depth, compared or not, and stencil are red.
   kernels::Swizzles swizzles = kernels::identity_swizzles;
 

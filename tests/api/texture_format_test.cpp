@@ -238,6 +238,7 @@ TEST_F(TextureFormatTest, SrgbIsDecodedOnlyBySampling) {
   EXPECT_THAT(look_up("sampler2D", "texture(image, uv)"), IsNear(Rgba8{128, 0, 255, 188}));
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_SRGB_DECODE_EXT, GL_SKIP_DECODE_EXT);
   EXPECT_EQ(look_up("sampler2D", "texture(image, uv)"), encoded);
+  EXPECT_THAT(look_up("sampler2D", "texelFetch(image, ivec2(0), 0)"), IsNear(Rgba8{128, 0, 255, 188}));
 }
 
 TEST_F(TextureFormatTest, DepthFormatsRoundTripAndSampleAsRed) {

@@ -50,7 +50,7 @@ constexpr Capability texture_capabilities[] = {
 void set_texture(render::Recorder& recorder, uint32_t slot, const Texture& texture, const SamplerParameters& sampling) {
   render::TextureView view = texture.view(sampling);
   if (!view.image) return recorder.set_texture(slot, view, {});
-  if (!sampling.decodes_srgb) view.format = linear_twin(view.format);
+  view.skips_srgb_decoding = !sampling.decodes_srgb && linear_twin(view.format) != view.format;
   recorder.set_texture(slot, view, sampling);
 }
 
