@@ -5,6 +5,7 @@
 #include <mutex>
 #include <shared_mutex>
 
+#include "base/problems.h"
 #include "base/repeat_bytes.h"
 #include "render/record/recorder_state.h"
 
@@ -165,6 +166,7 @@ std::byte* Recorder::map_buffer(Buffer& buffer, size_t offset, size_t size, MapM
     return storage->data() + offset;
   }
   if (mode != MapMode::unsynchronized && !is_free(state_->pass, *storage, range)) {
+    if (reports_problems()) report_stall();
     end_pass_before_write(state_->pass, *storage, range);
     Device::wait_until_idle(*storage, Access::write);
   }

@@ -165,13 +165,15 @@ bool Recorder::poll_idle(const Resource& resource, Access access) {
   return Device::poll_idle(resource, access);
 }
 
+void report_stall() {
+  report_slow_call(
+      "stalls until earlier rendering is done, because that uses the same buffer or query; "
+      "take turns with several, or ask a frame later");
+}
+
 // To wait for an image is how every frame that is read back ends.
 void Recorder::wait_until_idle(const Resource& resource, Access access) {
-  if (reports_problems() && is_busy(resource, access) && !dynamic_cast<const Image*>(&resource)) {
-    report_slow_call(
-        "stalls until earlier rendering is done, because that uses the same buffer or query; "
-        "take turns with several, or ask a frame later");
-  }
+  if (reports_problems() && is_busy(resource, access) && !dynamic_cast<const Image*>(&resource)) report_stall();
   if (state_->pass.conflicts_with(resource, access)) state_->pass.close();
   Device::wait_until_idle(resource, access);
 }

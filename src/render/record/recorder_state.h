@@ -20,4 +20,7 @@ class Recorder::State {
   SpareStorage spare_storage;
 };
 
+// Tells the user that the current call has to wait for a buffer or a query.
+void report_stall();
+
 }  // namespace tessera::render
