@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Tessera VERSION 0.3.0 DESCRIPTION "OpenGL on the CPU" LANGUAGES C CXX)
+project(Tessera VERSION 0.4.0 DESCRIPTION "OpenGL on the CPU" LANGUAGES C CXX)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
