@@ -1,10 +1,8 @@
-// Finds and renames what a shader reads and writes.
+#include "ir/shader_interface.h"
 
 #include <algorithm>
-#include <cstddef>
 
 #include "ir/shader_encoding.h"
-#include "ir/shader_ops.h"
 
 namespace tessera::ir {
 namespace {
@@ -64,14 +62,6 @@ void note(const Instruction& instruction, ShaderSummary& summary) {
   }
 }
 
-void renumber(Function& shader, Op op, std::span<const uint32_t> new_slots, Op when_dropped) {
-  for (Instruction& instruction : shader.instructions) {
-    if (instruction.op != op || instruction.immediate >= new_slots.size()) continue;
-    instruction.immediate = new_slots[instruction.immediate];
-    if (instruction.immediate == dropped_slot) instruction = {.op = when_dropped, .type = instruction.type};
-  }
-}
-
 }  // namespace
 
 ShaderSummary summarise(const Function& shader) {
@@ -92,34 +82,11 @@ ShaderSummary summarise(const Function& shader) {
 }
 
 void renumber_inputs(Function& shader, std::span<const uint32_t> new_slots) {
-  renumber(shader, Op::load_input, new_slots, Op::constant);
-  renumber(shader, Op::load_input_at, new_slots, Op::constant);
-}
-
-void renumber_outputs(Function& shader, std::span<const uint32_t> new_slots) {
-  renumber(shader, Op::store_output, new_slots, Op::nop);
-  renumber(shader, Op::load_output, new_slots, Op::constant);
-}
-
-// Each of these operations has its slot in the low bits of its immediate.
-static_assert(offsetof(TextureImmediate, sampler) == 0 && offsetof(ImageImmediate, image) == 0 &&
-              offsetof(MemoryImmediate, memory) == 0 && offsetof(UniformImmediate, buffer) == 0);
-void offset_resources(Function& shader, const ResourceOffsets& offsets) {
   for (Instruction& instruction : shader.instructions) {
-    uint64_t& immediate = instruction.immediate;
-    switch (instruction.op) {
-      case Op::texture: immediate += offsets.samplers; break;
-      case Op::read_image:
-      case Op::write_image: immediate += offsets.images; break;
-      case Op::load_uniform: immediate += offsets.uniform_buffers; break;
-      case Op::read_memory:
-      case Op::write_memory:
-      case Op::memory_atomic:
-        if (MemoryImmediate::from_bits(immediate).memory.is_shared()) break;
-        [[fallthrough]];
-      case Op::storage_size: immediate += offsets.storage_buffers; break;
-      default: break;
-    }
+    const bool is_input = instruction.op == Op::load_input || instruction.op == Op::load_input_at;
+    if (!is_input || instruction.immediate >= new_slots.size()) continue;
+    instruction.immediate = new_slots[instruction.immediate];
+    if (instruction.immediate == dropped_slot) instruction = {.op = Op::constant, .type = instruction.type};
   }
 }
 

@@ -163,6 +163,4 @@ Float subtract_fused(Float minuend, Float product) {
   return factors ? fma(factors->first, -factors->second, minuend) : minuend - product;
 }
 
-UInt with_any_nan(UInt word) { return UInt(bits_of_number(bit_cast<Float>(word))); }
-
 }  // namespace tessera::ir

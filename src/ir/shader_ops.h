@@ -9,7 +9,6 @@
 #include <array>
 #include <cstdint>
 #include <span>
-#include <vector>
 
 #include "ir/builder.h"
 #include "ir/shader.h"
@@ -112,87 +111,5 @@ Value read_first_invocation(Value value);
 // invariance, a front end may use this only where the source's own expression makes `product` a multiplication.
 Float add_fused(Float product, Float addend);
 Float subtract_fused(Float minuend, Float product);
-
-// What the operations above mean in one kernel. The hooks emit into the current builder, at the place of the operation
-// and so perhaps inside a construct: they may use values made before splice(), but must not keep new ones for later
-// calls. Equal expressions merge by themselves. They may return any 32-bit type. The defaults read zero and do nothing.
-class ShaderEnvironment {
- public:
-  virtual Value load_input(uint32_t slot, Int vertex);  // `vertex` is unset, or not yet bounded.
-  virtual Value load_input_at(uint32_t slot, const InterpolationPoint& point);
-  // At the top level, so the value may be kept, except in the tessellation control and geometry stages.
-  virtual void store_output(uint32_t slot, UInt value);
-  virtual Value load_output(uint32_t slot, Int vertex);  // `vertex` is as for load_input.
-  virtual Value load_framebuffer(uint32_t slot);
-  virtual Value load_system_value(SystemValue which);
-  virtual Words load_uniforms(uint32_t buffer, Int byte_offset, uint32_t word_count);  // The offset is not yet bounded.
-  virtual Words texture(const TextureRequest& request);
-  // Helper lanes are inactive in the hooks that write.
-  virtual Words image(const ImageRequest& request);
-  virtual Words read_memory(Memory memory, Int byte_offset, uint32_t word_count);  // No offset is bounded yet.
-  virtual void write_memory(Memory memory, Int byte_offset, std::span<const UInt> words);
-  virtual Value memory_atomic(Memory memory, Int byte_offset, const Atomic& operation);
-  virtual Value storage_size(uint32_t buffer);
-  // The lanes that run only for their neighbours' sake, or as padding. Asked at most once, at the top level.
-  virtual Mask starts_as_helper();
-  virtual void emit_vertex(uint32_t stream);
-  virtual void end_primitive(uint32_t stream);
-  // Uniform, and asked at each turn of each loop: whether the shader has run out of time and must leave its loops.
-  virtual Mask is_abandoned();
-
- protected:
-  ~ShaderEnvironment() = default;
-};
-
-// Emits an optimised shader into the current builder, and returns the lanes that it did not discard. A discarded lane
-// runs on for the sake of derivatives, but keeps no loop alive.
-Mask splice(const Function& shader, ShaderEnvironment& environment);
-
-// An output's word, for a reader that takes it as a float and treats all NaNs alike. That saves canonicalising it.
-UInt with_any_nan(UInt word);
-
-struct ShaderSummary {
-  std::vector<uint32_t> inputs;              // The slots that are read, in ascending order.
-  std::vector<uint32_t> outputs;             // The slots that are stored, likewise.
-  std::vector<uint32_t> loaded_outputs;      // Those that load_output() reads, likewise.
-  std::vector<uint32_t> framebuffer_inputs;  // Those that load_framebuffer() reads, likewise.
-  std::vector<uint32_t> samplers;            // Those that are used, likewise, and so for the lists below.
-  std::vector<uint32_t> uniform_buffers;
-  std::vector<uint32_t> storage_buffers;
-  std::vector<uint32_t> written_storage_buffers;
-  std::vector<uint32_t> images;
-  std::vector<uint32_t> written_images;
-  uint64_t system_values = 0;  // A bit for each that is read.
-  uint32_t operation_count = 0;
-  uint8_t streams = 0;      // A bit for each that gets vertices.
-  bool uses_quads = false;  // Has quad operations, or lookups with an implicit level of detail.
-  bool discards = false;
-  bool has_loops = false;
-  bool has_barriers = false;
-  bool asks_if_helper = false;
-  bool interpolates_at_centroid = false;  // Through load_input_at().
-  bool interpolates_at_sample = false;    // Likewise.
-  // A fragment shader's depth is frag_coord_z unchanged. That use of it does not count in `system_values`.
-  bool copies_depth = false;
-
-  bool reads(SystemValue which) const { return (system_values >> static_cast<uint32_t>(which) & 1) != 0; }
-  bool has_side_effects() const { return !written_storage_buffers.empty() || !written_images.empty(); }
-};
-ShaderSummary summarise(const Function& shader);
-
-// Slot `i` becomes new_slots[i]; slots past the end of the table stay. An output mapped to `dropped_slot` is not
-// stored, and such an input reads zero. Call optimise() afterwards to remove the code that died.
-constexpr uint32_t dropped_slot = ~0U;
-void renumber_inputs(Function& shader, std::span<const uint32_t> new_slots);
-void renumber_outputs(Function& shader, std::span<const uint32_t> new_slots);
-
-// Adds these to the slots of a shader's resources, so that it can join the stages of other programs.
-struct ResourceOffsets {
-  uint32_t samplers = 0;
-  uint32_t images = 0;
-  uint32_t uniform_buffers = 0;
-  uint32_t storage_buffers = 0;
-};
-void offset_resources(Function& shader, const ResourceOffsets& offsets);
 
 }  // namespace tessera::ir

@@ -1,10 +1,11 @@
+#include "ir/splice.h"
+
 #include <algorithm>
 #include <unordered_map>
 
 #include "ir/emitter.h"
 #include "ir/passes.h"
 #include "ir/shader_encoding.h"
-#include "ir/shader_ops.h"
 
 namespace tessera::ir {
 namespace {
@@ -235,5 +236,7 @@ void ShaderEnvironment::end_primitive(uint32_t) {}
 Mask ShaderEnvironment::is_abandoned() { return false; }
 
 Mask splice(const Function& shader, ShaderEnvironment& environment) { return Splicer(shader, environment).run(); }
+
+UInt with_any_nan(UInt word) { return UInt(bits_of_number(bit_cast<Float>(word))); }
 
 }  // namespace tessera::ir

@@ -9,7 +9,7 @@
 #include "base/enum_array.h"
 #include "base/ref.h"
 #include "ir/shader.h"
-#include "ir/shader_ops.h"
+#include "ir/shader_interface.h"
 
 namespace tessera::kernels {
 

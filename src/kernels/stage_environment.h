@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <span>
 
-#include "ir/shader_ops.h"
+#include "ir/splice.h"
 #include "kernels/texture_descriptor.h"
 
 namespace tessera::kernels {

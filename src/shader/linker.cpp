@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "base/float_environment.h"
-#include "ir/shader_ops.h"
+#include "ir/shader_interface.h"
 #include "shader/limits.h"
 #include "shader/link/feedback.h"
 #include "shader/link/interface_reflection.h"

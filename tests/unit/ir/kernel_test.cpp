@@ -6,7 +6,8 @@
 #include <deque>
 
 #include "ir/analysis.h"
-#include "ir/shader_ops.h"
+#include "ir/shader_interface.h"
+#include "ir/splice.h"
 #include "unit/ir/run_kernel.h"
 
 namespace tessera::ir {
@@ -314,16 +315,11 @@ TEST(SpliceTest, ALookupInABranchIsRightInTheLanesThatADerivativeReads) {
   EXPECT_THAT(run(kernel_of<FastPathEnvironment>(shader), {1, -7, 2, 3}), ElementsAre(7, 0, 0, 0));
 }
 
-TEST(SpliceTest, DroppingAnOutputDropsWhatFedIt) {
-  Function shader = build([] {
-    store_output(0, load_input(5) * load_uniforms(2, 0)[0]);
-    store_output(1, load_input(0) + load_input(1));
-  });
-  renumber_outputs(shader, std::array{dropped_slot, 0U});
+TEST(SpliceTest, ARenumberedInputReadsItsNewSlotAndADroppedOneZero) {
+  Function shader = build([] { store_output(0, load_input(0) + load_input(1)); });
   renumber_inputs(shader, std::array{20U, dropped_slot});
   optimise(shader);
   EXPECT_THAT(summarise(shader).inputs, ElementsAre(20));
-  EXPECT_TRUE(summarise(shader).uniform_buffers.empty());
   EXPECT_THAT(run(kernel_of(shader), {1}), ElementsAre(21));
 }
 

@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "ir/shader_ops.h"
+#include "ir/shader_interface.h"
 #include "shader/glsl/compiler.h"
 
 namespace tessera::shader {
