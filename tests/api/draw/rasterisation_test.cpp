@@ -2,6 +2,7 @@
 #include <cmath>
 #include <limits>
 
+#include "api/draw/plain_stages.h"
 #include "api/raster_helpers.h"
 
 namespace tessera::test {
@@ -294,6 +295,16 @@ TEST_F(RasterisationTest, OneUnitOfPolygonOffsetChangesEveryFloatDepth) {
     slope(GL_EQUAL, units, {0, 1, 0, 1});
     EXPECT_EQ(pixels_with_red(255), width * height) << units;
   }
+}
+
+using EsPointTest = EsTest;
+
+TEST_F(EsPointTest, AWidePointIsCutAtTheViewportWhereverItsCentreIs) {
+  glUseProgram(make_program(
+      {{GL_VERTEX_SHADER, "void main() { gl_Position = vec4(1.25, 0, 0, 1); gl_PointSize = 6.0; }"}, shades_green}));
+  glViewport(0, 0, 8, 16);
+  glDrawArrays(GL_POINTS, 0, 1);
+  EXPECT_THAT(read_pixels({5, 8, 4, 1}), testing::ElementsAre(transparent, green, green, transparent));
 }
 
 }  // namespace

@@ -114,5 +114,19 @@ TEST_F(SamplingTest, NewerFormatsCompressWhatIsUploaded) {
   }
 }
 
+TEST_F(SamplingTest, AnisotropicFilteringKeepsDetailAcrossTheShortSide) {
+  std::vector<Rgba8> stripes(size_t{64} * 64);
+  for (size_t index = 0; index < stripes.size(); ++index) stripes[index] = index % 2 == 0 ? white : black;
+  make_texture(GL_TEXTURE_2D);
+  glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, 64, 64, 0, GL_RGBA, GL_UNSIGNED_BYTE, stripes.data());
+  glGenerateMipmap(GL_TEXTURE_2D);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+  const char* const lookup = "texture(image, gl_FragCoord.xy * vec2(1, 8) / 64.0)";
+  EXPECT_THAT(look_up("sampler2D", lookup), IsNear(Rgba8{128, 128, 128, 255}));
+  glTexParameterf(GL_TEXTURE_2D, GL_TEXTURE_MAX_ANISOTROPY, 8);
+  EXPECT_EQ(look_up("sampler2D", lookup), white);
+  EXPECT_EQ(read_pixel(1, 0), black);
+}
+
 }  // namespace
 }  // namespace tessera::test

@@ -284,5 +284,25 @@ TEST_F(PixelTransferTest, ReadingNeedsAMatchingBuffer) {
   EXPECT_GL_ERROR(GL_INVALID_FRAMEBUFFER_OPERATION, read(GL_RGBA, GL_FLOAT));
 }
 
+TEST_F(PixelTransferTest, ThreeChannelRowsArePaddedAndSqueezed) {
+  constexpr int width = 601, height = 250;  // Enough to be cut into pieces and tasks.
+  std::vector<uint8_t> bytes(size_t{width} * height * 3);
+  for (size_t index = 0; index < bytes.size(); ++index) bytes[index] = static_cast<uint8_t>(index % 251);
+  glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
+  glPixelStorei(GL_PACK_ALIGNMENT, 1);
+  make_texture(GL_TEXTURE_2D);
+  for (const GLint internal_format : {GL_RGB8, GL_RGBA8, GL_RGB16, GL_RGBA32F}) {
+    for (const GLenum format : {GL_RGB, GL_BGR}) {
+      glTexImage2D(GL_TEXTURE_2D, 0, internal_format, width, height, 0, format, GL_UNSIGNED_BYTE, bytes.data());
+      std::vector<uint8_t> returned(bytes.size() + 1, 77);
+      glGetTexImage(GL_TEXTURE_2D, 0, format, GL_UNSIGNED_BYTE, returned.data());
+      EXPECT_EQ(returned.back(), 77);
+      returned.pop_back();
+      EXPECT_TRUE(returned == bytes);
+      EXPECT_EQ(get_texels(GL_TEXTURE_2D).back().a, 255);
+    }
+  }
+}
+
 }  // namespace
 }  // namespace tessera::test

@@ -1,0 +1,33 @@
+#include "api/legacy/column_test.h"
+
+namespace tessera::test {
+namespace {
+
+using testing::ElementsAre;
+
+using AttributeStackTest = ColumnTest;
+
+TEST_F(AttributeStackTest, OnlyThePushedGroupsAreRestored) {
+  glEnablei(GL_BLEND, 1);
+  glPushAttrib(GL_COLOR_BUFFER_BIT | GL_CURRENT_BIT);
+  glEnable(GL_BLEND);
+  glEnable(GL_CULL_FACE);
+  glColorMask(GL_TRUE, GL_FALSE, GL_FALSE, GL_TRUE);
+  glColor3f(1, 1, 0);
+  draw_column(0);
+  glPopAttrib();
+  draw_column(1);
+  EXPECT_THAT(columns(), ElementsAre(red, white, transparent, transparent));
+  EXPECT_FALSE(glIsEnabled(GL_BLEND));
+  EXPECT_TRUE(glIsEnabledi(GL_BLEND, 1));
+  EXPECT_TRUE(glIsEnabled(GL_CULL_FACE));
+}
+
+TEST_F(AttributeStackTest, TheStackHasLimits) {
+  EXPECT_GL_ERROR(GL_STACK_UNDERFLOW, glPopAttrib());
+  for (int depth = 0; depth < get_integer(GL_MAX_ATTRIB_STACK_DEPTH); ++depth) glPushAttrib(GL_ALL_ATTRIB_BITS);
+  EXPECT_GL_ERROR(GL_STACK_OVERFLOW, glPushAttrib(GL_ALL_ATTRIB_BITS));
+}
+
+}  // namespace
+}  // namespace tessera::test

@@ -1,0 +1,153 @@
+#include "api/legacy/column_test.h"
+
+namespace tessera::test {
+namespace {
+
+using testing::Each;
+using testing::ElementsAre;
+
+using ImmediateTest = ColumnTest;
+
+TEST_F(ImmediateTest, EachPrimitiveOfABatchKeepsItsColourAndMode) {
+  draw_column(0, GL_POLYGON);
+  set_colour(red);
+  draw_column(1, GL_POLYGON);
+  set_colour(green);
+  draw_column(3, GL_TRIANGLE_FAN);
+  set_colour(blue);
+  EXPECT_THAT(columns(), ElementsAre(white, red, transparent, green));
+  EXPECT_THAT(current_colour(), ElementsAre(0, 0, 1, 1));
+}
+
+TEST_F(ImmediateTest, AChangeOfStateComesAfterTheVerticesBeforeIt) {
+  draw_column(0);
+  glTranslatef(8, 0, 0);
+  glColorMask(GL_TRUE, GL_FALSE, GL_FALSE, GL_TRUE);
+  draw_column(0);
+  EXPECT_THAT(columns(), ElementsAre(white, transparent, red, transparent));
+}
+
+TEST_F(ImmediateTest, LeftoverVerticesDoNotJoinTheNextPrimitive) {
+  glBegin(GL_QUADS);
+  glVertex2i(16, 16);
+  glEnd();
+  draw_column(0);
+  EXPECT_THAT(columns(), ElementsAre(white, transparent, transparent, transparent));
+}
+
+TEST_F(ImmediateTest, ManyPrimitivesAreEachDrawnOnce) {
+  const GLuint query = generate(glGenQueries);
+  glBeginQuery(GL_SAMPLES_PASSED, query);
+  for (int index = 0; index < 20000; ++index) {
+    glColor3ub(index, 0, 0);
+    glRecti(1, 1, 2, 2);
+  }
+  glEndQuery(GL_SAMPLES_PASSED);
+  GLuint samples = 0;
+  glGetQueryObjectuiv(query, GL_QUERY_RESULT, &samples);
+  EXPECT_EQ(samples, 20000u);
+  EXPECT_EQ(read_pixel(1, 1).r, 19999 % 256);
+}
+
+TEST_F(ImmediateTest, AMaterialMayChangeWithinAStrip) {
+  glEnable(GL_LIGHTING);
+  const Vec4 none = {0, 0, 0, 1};
+  glLightModelfv(GL_LIGHT_MODEL_AMBIENT, none.data());
+  glEnable(GL_CULL_FACE);
+  glBegin(GL_TRIANGLE_STRIP);
+  for (int edge = 0; edge <= 4; ++edge) {
+    const Vec4 emission = {edge % 2 == 1 ? 1.0f : 0, edge % 2 == 0 ? 1.0f : 0, 0, 1};
+    glMaterialfv(GL_FRONT, GL_EMISSION, emission.data());
+    glVertex2i(4 * edge, target_size);
+    glVertex2i(4 * edge, 0);
+  }
+  glEnd();
+  for (int column = 0; column < 4; ++column) {
+    // Seven eighths of the way from one edge's colour to the next's.
+    EXPECT_THAT(read_pixel(4 * column + 3, 8),
+                IsNear(column % 2 == 0 ? Rgba8{223, 32, 0, 255} : Rgba8{32, 223, 0, 255}));
+  }
+}
+
+TEST_F(ImmediateTest, OtherCommandsAreRefusedBetweenBeginAndEnd) {
+  const GLuint buffer = make_buffer<int>(GL_ARRAY_BUFFER, {0});
+  glBegin(GL_POINTS);
+  EXPECT_FALSE(glIsBuffer(buffer));
+  glEnable(GL_BLEND);
+  glEnd();
+  EXPECT_EQ(glGetError(), GLenum{GL_INVALID_OPERATION});
+  EXPECT_FALSE(glIsEnabled(GL_BLEND));
+  EXPECT_GL_ERROR(GL_INVALID_OPERATION, glEnd());
+  EXPECT_GL_ERROR(GL_INVALID_ENUM, glBegin(GL_FILL));
+}
+
+TEST_F(ImmediateTest, ALineStippleDoesNotDependOnTheLengthOfTheSteps) {
+  glEnable(GL_LINE_STIPPLE);
+  glLineStipple(1, 0x3c5a);
+  for (const auto& [step, y] : {std::pair{16.0f, 3.5f}, {1.0f, 3.02f}, {0.25f, 3.02f}, {0.3f, 3.4f}, {1.6f, 3.4f}}) {
+    glClear(GL_COLOR_BUFFER_BIT);
+    glBegin(GL_LINE_STRIP);
+    for (int index = 0; static_cast<float>(index) * step < 17.5f; ++index)
+      glVertex2f(static_cast<float>(index) * step, y);
+    glEnd();
+    uint32_t pattern = 0;
+    for (int x = 0; x < target_size; ++x) pattern |= uint32_t{read_pixel(x, 3) == white} << x;
+    EXPECT_EQ(pattern, 0x3c5aU) << "in steps of " << step;
+  }
+}
+
+TEST_F(ImmediateTest, AStippleRoundTripsAndMasksPolygons) {
+  std::array<GLubyte, 128> pattern;
+  pattern.fill(0xf0);
+  glPolygonStipple(pattern.data());
+  pattern.fill(0);
+  glGetPolygonStipple(pattern.data());
+  EXPECT_THAT(pattern, Each(0xf0));
+  glEnable(GL_POLYGON_STIPPLE);
+  glRecti(0, 0, target_size, target_size);
+  EXPECT_THAT(columns(), ElementsAre(white, transparent, white, transparent));
+}
+
+using PrimitiveIdTest = LegacyTest;
+
+TEST_F(PrimitiveIdTest, EachBeginCountsFromZero) {
+  use_fragment_shader("out vec4 c; void main() { c = vec4(gl_PrimitiveID / 255.0, 0, 0, 1); }");
+  // Each pair has two primitives, in columns of their own.
+  const auto draw_pairs = [] {
+    float x = -1;
+    for (const GLenum mode : {GL_QUADS, GL_QUADS, GL_QUAD_STRIP, GL_QUAD_STRIP}) {
+      glBegin(mode);
+      for (int quad = 0; quad < 2; ++quad, x += 0.25f) {
+        if (mode == GL_QUADS || quad == 0) {
+          glVertex2f(x, mode == GL_QUADS ? 1 : -1);
+          glVertex2f(x, mode == GL_QUADS ? -1 : 1);
+        }
+        glVertex2f(x + 0.25f, -1);
+        glVertex2f(x + 0.25f, 1);
+      }
+      glEnd();
+    }
+  };
+  const auto expect_ids = [] {
+    for (int column = 0; column < 8; ++column) EXPECT_EQ(read_pixel(2 * column, 8).r, column % 2) << column;
+    glClear(GL_COLOR_BUFFER_BIT);
+  };
+  draw_pairs();
+  expect_ids();
+  glNewList(1, GL_COMPILE);
+  draw_pairs();
+  glEndList();
+  glCallList(1);
+  expect_ids();
+}
+
+TEST_F(LegacyTest, ShapesThatCannotBeginNameOnlyTheCause) {
+  glBindFramebuffer(GL_FRAMEBUFFER, generate(glGenFramebuffers));
+  EXPECT_GL_ERROR(GL_INVALID_FRAMEBUFFER_OPERATION, glRectf(-1, -1, 1, 1));
+  EXPECT_THAT(last_message(), testing::HasSubstr("not complete"));
+  EXPECT_GL_ERROR(GL_INVALID_FRAMEBUFFER_OPERATION, glEvalMesh1(GL_LINE, 0, 1));
+  EXPECT_THAT(last_message(), testing::HasSubstr("not complete"));
+}
+
+}  // namespace
+}  // namespace tessera::test
