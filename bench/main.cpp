@@ -1,4 +1,4 @@
-// tessera-bench: scenes in plain EGL and OpenGL 3.3 core, on whichever driver libglvnd picks.
+// tessera-bench: scenes in plain EGL and OpenGL, on whichever driver libglvnd picks.
 #include <CLI/CLI.hpp>
 #include <cstdio>
 

@@ -140,8 +140,8 @@ class Particles final : public Scene {
     square_.set_instances(instances_, 2);
     canvas_.clear({0.02f, 0.02f, 0.06f, 1});
     program_.use();
-    program_.set("view", glm::lookAt(orbit(0.1f * seconds, 11, 1), vec3(0), vec3(0, 1, 0)));
-    program_.set("projection", glm::perspective(glm::radians(50.0f), canvas_.size().aspect(), 0.1f, 100.0f));
+    program_.set("view", view_from(orbit(0.1f * seconds, 11, 1)));
+    program_.set("projection", lens());
     square_.draw();
   }
 

@@ -142,8 +142,7 @@ class Shadows final : public LitScene {
 
   void draw(float seconds) override {
     const vec3 to_light = glm::normalize(orbit(1 + 0.2f * seconds, 1, 1.3f));
-    const mat4 light =
-        glm::ortho(-14.0f, 14.0f, -14.0f, 14.0f, 1.0f, 50.0f) * glm::lookAt(25.0f * to_light, vec3(0), vec3(0, 1, 0));
+    const mat4 light = glm::ortho(-14.0f, 14.0f, -14.0f, 14.0f, 1.0f, 50.0f) * view_from(25.0f * to_light);
     shadow_map_.bind();
     glClear(GL_DEPTH_BUFFER_BIT);
     glEnable(GL_POLYGON_OFFSET_FILL);

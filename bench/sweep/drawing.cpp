@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "cli/kit/program.h"
+
 namespace tessera::sweep {
 namespace {
 
@@ -32,20 +34,6 @@ bool is_es() {
   return std::string_view(reinterpret_cast<const char*>(glGetString(GL_VERSION))).starts_with("OpenGL ES");
 }
 
-void attach_shader(GLuint program, const Shader& shader) {
-  const char* const pieces[] = {is_es() ? es_preamble : "#version 430\n", shader.text.c_str()};
-  const GLuint name = glCreateShader(shader.stage);
-  glShaderSource(name, 2, pieces, nullptr);
-  glCompileShader(name);
-  GLint is_compiled = 0;
-  glGetShaderiv(name, GL_COMPILE_STATUS, &is_compiled);
-  char log[200] = "";
-  glGetShaderInfoLog(name, sizeof log, nullptr, log);
-  require(is_compiled, log);
-  glAttachShader(program, name);
-  glDeleteShader(name);
-}
-
 void require_complete(GLenum target) {
   require(glCheckFramebufferStatus(target) == GL_FRAMEBUFFER_COMPLETE, "the framebuffer is not complete");
 }
@@ -54,14 +42,10 @@ void require_complete(GLenum target) {
 
 GLuint use_program(const std::vector<Shader>& shaders, const char* captured) {
   const GLuint program = glCreateProgram();
-  for (const Shader& shader : shaders) attach_shader(program, shader);
+  const char* const preamble = is_es() ? es_preamble : "#version 430\n";
+  for (const Shader& shader : shaders) kit::attach_shader(program, shader.stage, preamble + shader.text);
   if (captured) glTransformFeedbackVaryings(program, 1, &captured, GL_INTERLEAVED_ATTRIBS);
-  glLinkProgram(program);
-  GLint is_linked = 0;
-  glGetProgramiv(program, GL_LINK_STATUS, &is_linked);
-  char log[200] = "";
-  glGetProgramInfoLog(program, sizeof log, nullptr, log);
-  require(is_linked, log);
+  kit::link_program(program);
   glUseProgram(program);
   return program;
 }

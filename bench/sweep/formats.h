@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "cli/kit/headless_context.h"
+#include "cli/kit/profile.h"
 
 namespace tessera::sweep {
 

@@ -2,15 +2,19 @@
 
 #include <memory>
 
-#include "cli/kit/headless_context.h"
 #include "cli/kit/picture.h"
+#include "cli/kit/profile.h"
 
 namespace tessera::sweep {
 
 using kit::Profile;
 using kit::Size;
 
-// A context of OpenGL 4.3 or OpenGL ES 3.2, with a default framebuffer of RGBA8, 24 bits of depth and 8 of stencil.
+constexpr kit::Version version_for(Profile profile) {
+  return profile == Profile::es ? kit::Version{3, 2} : kit::Version{4, 3};
+}
+
+// A context of that version, with a default framebuffer of RGBA8, 24 bits of depth and 8 of stencil.
 class Window {
  public:
   virtual ~Window() = default;

@@ -1,15 +1,8 @@
-#include <EGL/egl.h>
-
 #include "bench/sweep/case.h"
+#include "cli/kit/egl_context.h"
 
 namespace tessera::sweep {
 namespace {
-
-EGLDisplay open_display() {
-  const EGLDisplay display = eglGetDisplay(EGL_DEFAULT_DISPLAY);
-  require(eglInitialize(display, nullptr, nullptr), "eglInitialize failed");
-  return display;
-}
 
 EGLConfig choose_config(EGLDisplay display) {
   const EGLint wanted[] = {EGL_SURFACE_TYPE,
@@ -40,21 +33,10 @@ class Pbuffer final : public Window {
  public:
   Pbuffer(EGLDisplay display, Profile profile, Size size) : display_(display) {
     const EGLConfig config = choose_config(display);
-    const EGLint profile_bit =
-        profile == Profile::core ? EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT : EGL_CONTEXT_OPENGL_COMPATIBILITY_PROFILE_BIT;
-    const EGLint desktop[] = {EGL_CONTEXT_MAJOR_VERSION,
-                              4,
-                              EGL_CONTEXT_MINOR_VERSION,
-                              3,
-                              EGL_CONTEXT_OPENGL_PROFILE_MASK,
-                              profile_bit,
-                              EGL_NONE};
-    const EGLint es[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 2, EGL_NONE};
     const EGLint extent[] = {EGL_WIDTH, size.width, EGL_HEIGHT, size.height, EGL_NONE};
-    eglBindAPI(profile == Profile::es ? EGL_OPENGL_ES_API : EGL_OPENGL_API);
-    context_ = eglCreateContext(display, config, EGL_NO_CONTEXT, profile == Profile::es ? es : desktop);
+    context_ = kit::create_context(display, config, profile, version_for(profile));
     surface_ = eglCreatePbufferSurface(display, config, extent);
-    require(context_ && surface_, "EGL cannot make the context or its pbuffer");
+    kit::require_egl(surface_, "eglCreatePbufferSurface");
   }
   ~Pbuffer() override {
     release();
@@ -80,7 +62,7 @@ class Pbuffer final : public Window {
 }  // namespace
 
 std::unique_ptr<Window> open_window(Profile profile, Size size) {
-  static const EGLDisplay display = open_display();
+  static const EGLDisplay display = kit::open_default_display();
   return std::make_unique<Pbuffer>(display, profile, size);
 }
 

@@ -18,15 +18,14 @@ GLXFBConfig choose_config(Display* display) {
 GLXContext create_context(Display* display, GLXFBConfig config, Profile profile) {
   const auto create = reinterpret_cast<PFNGLXCREATECONTEXTATTRIBSARBPROC>(
       glXGetProcAddress(reinterpret_cast<const GLubyte*>("glXCreateContextAttribsARB")));
-  const bool is_es = profile == Profile::es;
   const int desktop_bit =
       profile == Profile::core ? GLX_CONTEXT_CORE_PROFILE_BIT_ARB : GLX_CONTEXT_COMPATIBILITY_PROFILE_BIT_ARB;
   const int wanted[] = {GLX_CONTEXT_MAJOR_VERSION_ARB,
-                        is_es ? 3 : 4,
+                        version_for(profile).major,
                         GLX_CONTEXT_MINOR_VERSION_ARB,
-                        is_es ? 2 : 3,
+                        version_for(profile).minor,
                         GLX_CONTEXT_PROFILE_MASK_ARB,
-                        is_es ? GLX_CONTEXT_ES2_PROFILE_BIT_EXT : desktop_bit,
+                        profile == Profile::es ? GLX_CONTEXT_ES2_PROFILE_BIT_EXT : desktop_bit,
                         None};
   const GLXContext context = create(display, config, nullptr, True, wanted);
   require(context, "GLX cannot make the context");

@@ -16,9 +16,9 @@ class ClientBuffer final : public Window {
                           OSMESA_PROFILE,
                           profile == Profile::core ? OSMESA_CORE_PROFILE : OSMESA_COMPAT_PROFILE,
                           OSMESA_CONTEXT_MAJOR_VERSION,
-                          4,
+                          version_for(profile).major,
                           OSMESA_CONTEXT_MINOR_VERSION,
-                          3,
+                          version_for(profile).minor,
                           0};
     context_ = OSMesaCreateContextAttribs(wanted, nullptr);
     require(context_, "OSMesa cannot make the context");

@@ -6,35 +6,15 @@
 
 #include <stdexcept>
 
+#include "cli/kit/egl_context.h"
 #include "cli/kit/opengl.h"
 
 namespace tessera::kit {
-namespace {
 
-void require(bool worked, const char* call) {
-  if (!worked) throw std::runtime_error(fmt::format("{} failed with EGL error {:#x}", call, eglGetError()));
-}
-
-}  // namespace
-
-HeadlessContext::HeadlessContext(Profile profile) : display_(eglGetDisplay(EGL_DEFAULT_DISPLAY)) {
-  require(display_ != EGL_NO_DISPLAY, "eglGetDisplay");
-  require(eglInitialize(display_, nullptr, nullptr), "eglInitialize");
-  require(eglBindAPI(profile == Profile::es ? EGL_OPENGL_ES_API : EGL_OPENGL_API), "eglBindAPI");
-  const EGLint profile_bit =
-      profile == Profile::core ? EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT : EGL_CONTEXT_OPENGL_COMPATIBILITY_PROFILE_BIT;
-  const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION,
-                            3,
-                            EGL_CONTEXT_MINOR_VERSION,
-                            3,
-                            EGL_CONTEXT_OPENGL_PROFILE_MASK,
-                            profile_bit,
-                            EGL_NONE};
-  const EGLint es_version[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_NONE};
-  const EGLContext context =
-      eglCreateContext(display_, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, profile == Profile::es ? es_version : version);
-  require(context != EGL_NO_CONTEXT, "eglCreateContext");
-  require(eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, context), "eglMakeCurrent");
+HeadlessContext::HeadlessContext(Profile profile) : display_(open_default_display()) {
+  const Version version = profile == Profile::es ? Version{3, 0} : Version{3, 3};
+  const EGLContext context = create_context(display_, EGL_NO_CONFIG_KHR, profile, version);
+  require_egl(eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, context), "eglMakeCurrent");
 }
 
 HeadlessContext::~HeadlessContext() {

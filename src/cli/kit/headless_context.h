@@ -1,11 +1,10 @@
 #pragma once
 
-#include <cstdint>
 #include <string>
 
-namespace tessera::kit {
+#include "cli/kit/profile.h"
 
-enum class Profile : uint8_t { core, compatibility, es };
+namespace tessera::kit {
 
 // A current context of OpenGL 3.3 or OpenGL ES 3.0, or later, on the default EGL display, with no surface.
 class HeadlessContext {

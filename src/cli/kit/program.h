@@ -2,6 +2,7 @@
 
 #include <initializer_list>
 #include <span>
+#include <string>
 
 #include "cli/kit/opengl.h"
 
@@ -16,6 +17,10 @@ inline void set_uniform(GLint location, const mat4& value) { glUniformMatrix4fv(
 inline void set_uniform(GLint location, std::span<const vec4> values) {
   glUniform4fv(location, static_cast<GLsizei>(values.size()), &values[0].x);
 }
+
+// These throw std::runtime_error with the log.
+void attach_shader(GLuint program, GLenum stage, const std::string& source);
+void link_program(GLuint program);
 
 class Program {
  public:
