@@ -62,6 +62,7 @@ class Catalog {
 // One for each file of cases/.
 void add_format_cases(Catalog& catalog);
 void add_transfer_cases(Catalog& catalog);
+void add_layer_cases(Catalog& catalog);
 void add_sampling_cases(Catalog& catalog);
 void add_fragment_cases(Catalog& catalog);
 void add_geometry_cases(Catalog& catalog);

@@ -39,9 +39,18 @@ constexpr Call changes[] = {
     {"bind_framebuffer", [](Objects& o, int i) { glBindFramebuffer(GL_FRAMEBUFFER, i ? 0 : o.framebuffers[0]); }},
     {"attribute_pointer", [](Objects&, int i) { glVertexAttribPointer(1, 4, GL_FLOAT, GL_FALSE, 16 * i, nullptr); }},
     {"uniform_float", [](Objects&, int i) { glUniform1f(0, 0.01f * static_cast<float>(i)); }},
+    {"program_uniform", [](Objects& o, int i) { glProgramUniform1f(o.programs[0], 0, 0.01f * static_cast<float>(i)); }},
     {"uniform_matrix", [](Objects& o, int i) { glUniformMatrix4fv(1, 1, GL_FALSE, o.floats + i); }},
     {"uniform_array", [](Objects& o, int i) { glUniform4fv(8, 15, o.floats + i); }},
     {"uniform_sampler", [](Objects&, int i) { glUniform1i(7, i); }},
+    {"uniform_buffer_data", [](Objects& o, int i) { glBufferSubData(GL_UNIFORM_BUFFER, 0, 16, o.floats + i); }},
+    {"attribute_value",
+     [](Objects& o, int i) {
+       glDisableVertexAttribArray(1);
+       glVertexAttrib4fv(1, o.floats + i);
+     }},
+    {"debug_group",
+     [](Objects&, int i) { i ? glPopDebugGroup() : glPushDebugGroup(GL_DEBUG_SOURCE_APPLICATION, 0, -1, "shadows"); }},
     {"texture_parameter",
      [](Objects&, int i) { glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, i ? GL_REPEAT : GL_CLAMP_TO_EDGE); }},
     {"enable", [](Objects&, int i) { (i ? glDisable : glEnable)(GL_DEPTH_TEST); }},
@@ -117,6 +126,25 @@ constexpr Call calls[] = {
        const GLuint array = generate(glGenVertexArrays);
        glBindVertexArray(array);
        glDeleteVertexArrays(1, &array);
+     }},
+    {"new_framebuffer",
+     [](Objects& o, int i) {
+       const GLuint framebuffer = generate(glGenFramebuffers);
+       glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
+       glFramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, o.textures[i], 0);
+       glCheckFramebufferStatus(GL_READ_FRAMEBUFFER);
+       glDeleteFramebuffers(1, &framebuffer);
+     }},
+    {"map_for_reading",
+     [](Objects&, int i) {
+       require(glMapBufferRange(GL_UNIFORM_BUFFER, 16 * i, 16, GL_MAP_READ_BIT), "cannot map the buffer");
+       glUnmapBuffer(GL_UNIFORM_BUFFER);
+     }},
+    {"primitives_query",
+     [](Objects& o, int i) {
+       glBeginQuery(GL_PRIMITIVES_GENERATED, o.queries[i]);
+       draw();
+       glEndQuery(GL_PRIMITIVES_GENERATED);
      }},
     {"occlusion_query", [](Objects& o, int i) { count_samples(o.queries[i]); }},
     {"occlusion_result",

@@ -145,6 +145,13 @@ Trial advanced_blend_trial(GLenum equation) {
   return sheets_trial(1);  // More would need a barrier between them.
 }
 
+Trial framebuffer_fetch_trial(const Stage&) {
+  use_sheet_program({GL_FRAGMENT_SHADER, R"(#extension GL_EXT_shader_framebuffer_fetch : require
+      in vec4 tint; layout(location = 0) inout vec4 colour;
+      void main() { colour = mix(colour.yzxw, tint, 0.5); })"});
+  return sheets_trial(3);
+}
+
 Trial blend_format_trial(const TextureFormat& format, const Stage& stage) {
   const GLuint texture = make_empty_texture(format, stage.size);
   attach(GL_FRAMEBUFFER, format, texture);
@@ -180,7 +187,7 @@ void add_fragment_cases(Catalog& catalog) {
     }
   }
   for (const Named& equation : advanced_equations) {
-    catalog.add("blend_advanced", equation.name, Needs::desktop,
+    catalog.add("blend_advanced", equation.name, Needs::any,
                 [&](const Stage&) { return advanced_blend_trial(equation.value); });
   }
   for (const GLenum internal :
@@ -196,6 +203,7 @@ void add_fragment_cases(Catalog& catalog) {
     }
   }
   catalog.add("samples_0", "four_targets", Needs::any, four_targets_trial);
+  catalog.add("samples_0", "framebuffer_fetch", Needs::any, framebuffer_fetch_trial);
 }
 
 }  // namespace tessera::sweep

@@ -1,4 +1,6 @@
 // Vertices and primitives, on a grid of cells about six pixels wide.
+#include <cmath>
+
 #include "bench/sweep/grid.h"
 
 namespace tessera::sweep {
@@ -172,6 +174,36 @@ Trial rows_trial(const Stage& stage) {
   }};
 }
 
+Trial arrays_trial(const Stage& stage) {
+  const Size vertices = make_grid(stage).vertex_counts();
+  use_program({grid_shader(), tint_shader()});
+  return {[=](int turn) {
+    start_grid_frame(turn);
+    for (int y = 0; y < vertices.height; ++y) glDrawArrays(GL_LINE_STRIP, y * vertices.width, vertices.width);
+  }};
+}
+
+// A range of indices for each cell.
+Trial multi_draw_trial(const Stage& stage) {
+  std::vector<const void*> offsets;
+  for (GLsizei first = 0, count = make_grid(stage).bind_indices(cell_triangles); first < count; first += 6)
+    offsets.push_back(reinterpret_cast<const void*>(first * sizeof(GLuint)));
+  use_program({grid_shader(), tint_shader()});
+  return {[=, counts = std::vector<GLsizei>(offsets.size(), 6)](int turn) {
+    start_grid_frame(turn);
+    glMultiDrawElements(GL_TRIANGLES, counts.data(), GL_UNSIGNED_INT, offsets.data(), std::ssize(offsets));
+  }};
+}
+
+Trial vertex_texture_trial(const Stage& stage) {
+  const Grid grid = make_grid(stage);
+  make_texture(texture_format(GL_RGBA8), {128, 128});
+  Shader vertex = grid_shader("tint = texelFetch(heights, ivec2(gl_VertexID & 127, gl_VertexID >> 7), 0);");
+  vertex.text.insert(0, "uniform sampler2D heights;");
+  use_program({vertex, tint_shader()});
+  return indexed_trial(grid, GL_TRIANGLES, cell_triangles);
+}
+
 Trial instanced_trial(const Stage& stage) {
   const Grid grid = make_grid(stage);
   for (const GLuint attribute : {0, 1}) glVertexAttribDivisor(attribute, 1);
@@ -227,6 +259,27 @@ Trial geometry_shader_trial(const Stage& stage) {
   return indexed_trial(grid, GL_POINTS, "0");
 }
 
+// Every triangle goes to both halves of the window.
+Trial viewports_trial(const Stage& stage) {
+  const Grid grid = make_grid(stage);
+  const float half = std::floor(static_cast<float>(stage.size.width) / 2),
+              height = static_cast<float>(stage.size.height);
+  glViewportIndexedf(0, 0, 0, half, height);
+  glViewportIndexedf(1, half, 0, half, height);
+  use_program({grid_shader(), {GL_FRAGMENT_SHADER, shade_shader}, {GL_GEOMETRY_SHADER, R"(
+      layout(triangles, invocations = 2) in; layout(triangle_strip, max_vertices = 3) out;
+      in vec4 tint[]; out vec4 shade;
+      void main() {
+        for (int i = 0; i < 3; ++i) {
+          gl_Position = gl_in[i].gl_Position;
+          gl_ViewportIndex = gl_InvocationID;
+          shade = tint[i];
+          EmitVertex();
+        }
+      })"}});
+  return indexed_trial(grid, GL_TRIANGLES, cell_triangles);
+}
+
 Trial tessellation_trial(const Stage& stage) {
   const Grid grid(stage.size.width / 48 + 1, stage.size.height / 48 + 1);
   use_program({grid_shader(),
@@ -260,6 +313,10 @@ void add_geometry_cases(Catalog& catalog) {
   catalog.add("draw", "byte_indices", Needs::any, rows_trial<GLubyte, GL_UNSIGNED_BYTE>);
   catalog.add("draw", "short_indices", Needs::any, rows_trial<GLushort, GL_UNSIGNED_SHORT>);
   catalog.add("draw", "int_indices", Needs::any, rows_trial<GLuint, GL_UNSIGNED_INT>);
+  catalog.add("draw", "arrays", Needs::any, arrays_trial);
+  catalog.add("draw", "multi", Needs::desktop, multi_draw_trial);
+  catalog.add("draw", "vertex_texture", Needs::any, vertex_texture_trial);
+  catalog.add("draw", "viewports", Needs::desktop, viewports_trial);
   catalog.add("draw", "instanced", Needs::any, instanced_trial);
   catalog.add("draw", "indirect", Needs::desktop, indirect_trial);
   catalog.add("draw", "feedback", Needs::any, feedback_trial);

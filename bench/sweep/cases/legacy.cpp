@@ -64,6 +64,23 @@ void enable(const Scene&) {
   (glEnable(capabilities), ...);
 }
 
+void enable_texture(const Scene&) {
+  make_texture(texture_format(GL_RGBA8), {16, 16});
+  glEnable(GL_TEXTURE_2D);
+}
+
+// A Bezier patch over most of the window, with a grid of cells.
+void define_surface(const Scene& scene) {
+  std::vector<kit::vec3> points;
+  for (const float v : {0.1f, 0.4f, 0.9f}) {
+    for (const float u : {0.1f, 0.4f, 0.9f})
+      points.push_back(kit::vec3(u - 0.1f * v * u, v, 0) * kit::vec3(scene.width, scene.height, 0));
+  }
+  glMap2f(GL_MAP2_VERTEX_3, 0, 1, 3, 3, 0, 1, 9, 3, &points[0].x);
+  glMapGrid2f(scene.width / 8, 0, 1, scene.height / 13, 0, 1);
+  glEnable(GL_MAP2_VERTEX_3);
+}
+
 constexpr Work pixel_work[] = {
     {"draw_rgba", draw_pixels},
     {"draw_rgb", draw_pixels<GL_RGB>},
@@ -119,10 +136,39 @@ constexpr Work fixed_function_work[] = {
        glEnable(GL_ALPHA_TEST);
        glAlphaFunc(GL_GREATER, 0.3f);
      }},
-    {"texture", draw_quads,
+    {"texture", draw_quads, enable_texture},
+    {"texture_generation", draw_quads,
+     [](const Scene& scene) {
+       enable_texture(scene);
+       const GLfloat planes[2][4] = {{0.0131f, 0.0017f, 0, 0.01f}, {0.0013f, 0.0171f, 0, 0.01f}};
+       for (const int axis : {0, 1}) {
+         glTexGenfv(GL_S + axis, GL_EYE_PLANE, planes[axis]);
+         glEnable(GL_TEXTURE_GEN_S + axis);
+       }
+     }},
+    {"texture_combine", draw_quads,
+     [](const Scene& scene) {
+       enable_texture(scene);
+       glActiveTexture(GL_TEXTURE1);
+       enable_texture(scene);
+       glTexEnvi(GL_TEXTURE_ENV, GL_TEXTURE_ENV_MODE, GL_COMBINE);
+       glTexEnvi(GL_TEXTURE_ENV, GL_COMBINE_RGB, GL_ADD_SIGNED);
+     }},
+    {"clip_plane", draw_quads,
      [](const Scene&) {
-       make_texture(texture_format(GL_RGBA8), {16, 16});
-       glEnable(GL_TEXTURE_2D);
+       const GLdouble plane[] = {1, -0.7, 0, 0.33};
+       glClipPlane(GL_CLIP_PLANE0, plane);
+       glEnable(GL_CLIP_PLANE0);
+     }},
+    {"evaluator", [](const Scene& scene) { glEvalMesh2(GL_FILL, 0, scene.width / 8, 0, scene.height / 13); },
+     define_surface},
+    {"selection",
+     [](const Scene& scene) {
+       GLuint hits[4];
+       glSelectBuffer(std::size(hits), hits);
+       glRenderMode(GL_SELECT);
+       draw_quads(scene);
+       require(glRenderMode(GL_RENDER) == 1, "nothing was hit");
      }},
     {"matrices",
      [](const Scene& scene) {

@@ -12,7 +12,12 @@ struct Snippet {
   const char* body;
   const char* declarations = "";
   Needs needs = Needs::any;
+  void (*bind)(const Stage&) = [](const Stage&) {};
 };
+
+void bind_image(const Stage& stage) {
+  glBindImageTexture(0, make_texture(texture_format(GL_RGBA8), stage.size), 0, GL_FALSE, 0, GL_READ_WRITE, GL_RGBA8);
+}
 
 constexpr Snippet snippets[] = {
     {"doubles", R"(dvec2 z = dvec2(uv);
@@ -57,6 +62,18 @@ constexpr Snippet snippets[] = {
      "layout(std140, binding = 0) uniform Block { vec4 rows[64]; };"},
     {"storage_block", "colour = 0.5 * (rows[pixel.x & 63] + rows[7] * tint);",
      "layout(std430, binding = 0) readonly buffer Block { vec4 rows[]; };"},
+    {"indexed_samplers",
+     "colour = vec4(0); for (int i = 0; i < int(table[0].x) + 3; ++i) colour += texture(maps[i], uv) / 3.0;",
+     "uniform sampler2D maps[4];", Needs::any, [](const Stage&) { make_texture(texture_format(GL_RGBA8), {64, 64}); }},
+    {"image_load", "colour = imageLoad(image, pixel);", "layout(rgba8, binding = 0) readonly uniform image2D image;",
+     Needs::any, bind_image},
+    {"image_store", "imageStore(image, pixel, tint); colour = tint;",
+     "layout(rgba8, binding = 0) writeonly uniform image2D image;", Needs::any, bind_image},
+    {"atomic_counter", "atomicCounterIncrement(fragments); colour = tint;",
+     "layout(binding = 0) uniform atomic_uint fragments;", Needs::any,
+     [](const Stage&) {
+       glBindBufferBase(GL_ATOMIC_COUNTER_BUFFER, 0, make_buffer(GL_ATOMIC_COUNTER_BUFFER, Bytes(4)));
+     }},
 };
 
 Trial snippet_trial(const std::string& body, const std::string& declarations) {
@@ -122,7 +139,10 @@ Trial dispatch_trial(const Snippet& snippet, const Stage& stage, int repeats) {
 
 void add_shader_cases(Catalog& catalog) {
   for (const Snippet& row : snippets) {
-    catalog.add("shader", row.name, row.needs, [&](const Stage&) { return snippet_trial(row.body, row.declarations); });
+    catalog.add("shader", row.name, row.needs, [&](const Stage& stage) {
+      row.bind(stage);
+      return snippet_trial(row.body, row.declarations);
+    });
   }
   catalog.add("shader", "deep_branches", Needs::any, [](const Stage&) { return snippet_trial(branches(6, 4), ""); });
   catalog.add("shader", "deep_divergent_branches", Needs::any,
