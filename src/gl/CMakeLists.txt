@@ -24,7 +24,8 @@ add_custom_command(
 target_sources(tessera_gl PRIVATE ${generated})
 target_include_directories(tessera_gl PUBLIC ${generated_root})
 
-# Every command looks up the current context, and a TLS descriptor makes that a few instructions. It is arm64's default.
+# A thread without a seat looks up its context for every command, and a TLS descriptor makes that a few instructions.
+# It is arm64's default.
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
-  set_source_files_properties(dispatch/entry.cpp PROPERTIES COMPILE_OPTIONS -mtls-dialect=gnu2)
+  set_source_files_properties(dispatch/current_context.cpp PROPERTIES COMPILE_OPTIONS -mtls-dialect=gnu2)
 endif()

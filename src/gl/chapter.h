@@ -45,7 +45,7 @@ enum class Chapter : uint8_t {
 };
 
 // A row of the state tables: something that glGet* returns. Limits are rows too. OpenGL ES sees only the rows
-// whose names it admits.
+// whose names it admits. `read` runs in the floating-point environment of the host: see gl/exact_conversion.h.
 struct StateVariable {
   GLenum name;
   void (*read)(Context& context, GLuint index, OutputValues out);
@@ -58,7 +58,7 @@ struct StateVariable {
 struct Capability {
   GLenum name;
   bool (*read)(Context& context, GLuint index);
-  void (*write)(Context& context, GLuint index, bool enabled);
+  void (*write)(Context& context, uint32_t indices, bool enabled);  // A bit for each index, and maybe more.
   // Nonzero if glEnablei applies. glEnable then writes every index, and glIsEnabled reads the first.
   uint32_t index_count = 0;
   ApiSet apis = every_api;

@@ -33,6 +33,7 @@
 #include "gl/state/fragment_state.h"
 #include "gl/state/implementation_state.h"
 #include "gl/state/raster_state.h"
+#include "gl/state/state_tables.h"
 #include "gl/texture/texture_state.h"
 #include "gl/vertex/vertex_state.h"
 #include "render/device.h"
@@ -41,16 +42,37 @@
 namespace tessera::gl {
 namespace {
 
+using Chapters = EnumArray<Chapter, std::unique_ptr<ChapterState>>;
+
 template <class State, class... Arguments>
-void create(EnumArray<Chapter, std::unique_ptr<ChapterState>>& chapters, Arguments&&... arguments) {
+void create(Chapters& chapters, Arguments&&... arguments) {
   chapters[State::chapter] = std::make_unique<State>(std::forward<Arguments>(arguments)...);
+}
+
+void create_fixed_function(Chapters& chapters, Api api) {
+  create<TransformState>(chapters);
+  create<LightingState>(chapters);
+  create<TexturingState>(chapters, api);
+  create<EffectsState>(chapters);
+  create<LegacyPipeline>(chapters);
+  create<AssemblyState>(chapters);
+  create<EvaluatorState>(chapters);
+  create<SelectionState>(chapters);
+  create<RasterPositionState>(chapters);
+  create<PixelTransferState>(chapters);
+  create<AccumulationState>(chapters);
+  create<ImmediateState>(chapters);
+  create<LegacyArrayState>(chapters);
+  create<ListState>(chapters);
+  create<AttributeStacks>(chapters);
 }
 
 }  // namespace
 
 Context::Context(const ContextConfig& config, Context* share)
     : config_(config),
-      recorder_(std::make_unique<render::Recorder>(share ? Ref(&share->device()) : make_ref<render::Device>())) {
+      recorder_(std::make_unique<render::Recorder>(share ? Ref(&share->device()) : make_ref<render::Device>())),
+      device_(recorder_->device()) {
   for (size_t index = 0; index < names_.size(); ++index) {
     const auto space = static_cast<NameSpace>(index);
     names_[space] = share && space < NameSpace::framebuffer ? share->names_[space] : std::make_shared<NameTable>();
@@ -68,28 +90,12 @@ Context::Context(const ContextConfig& config, Context* share)
   create<TextureState>(chapters_, config.api);
   create<FramebufferState>(chapters_, config.api);
   create<PixelState>(chapters_);
+  if (has_fixed_function()) create_fixed_function(chapters_, config.api);
+  state_tables_ = &StateTables::of(*this);
   report_slow_settings();
-  if (!has_fixed_function()) return;
-  create<TransformState>(chapters_);
-  create<LightingState>(chapters_);
-  create<TexturingState>(chapters_, config.api);
-  create<EffectsState>(chapters_);
-  create<LegacyPipeline>(chapters_);
-  create<AssemblyState>(chapters_);
-  create<EvaluatorState>(chapters_);
-  create<SelectionState>(chapters_);
-  create<RasterPositionState>(chapters_);
-  create<PixelTransferState>(chapters_);
-  create<AccumulationState>(chapters_);
-  create<ImmediateState>(chapters_);
-  create<LegacyArrayState>(chapters_);
-  create<ListState>(chapters_);
-  create<AttributeStacks>(chapters_);
 }
 
 Context::~Context() = default;
-
-render::Device& Context::device() const { return recorder_->device(); }
 
 void Context::set_drawables(Drawable* draw, Drawable* read) {
   // Only the first binding sets these, also if it has no surface (EGL 1.5, 3.7.3).

@@ -23,6 +23,7 @@ class Recorder;
 namespace tessera::gl {
 
 class NameTable;
+class StateTables;
 
 // Formats as the name of the constant, or in hexadecimal if it has none.
 struct EnumName {
@@ -74,9 +75,10 @@ class Context {
   }
   // Those that this kind of context lacks are null.
   std::span<const std::unique_ptr<ChapterState>> chapters() const { return chapters_; }
+  const StateTables& state_tables() const { return *state_tables_; }
   NameTable& names(NameSpace name_space) const { return *names_[name_space]; }
   // The device and the shared name tables are what a share group has in common.
-  render::Device& device() const;
+  render::Device& device() const { return device_; }
   render::Recorder& recorder() const { return *recorder_; }
 
   // Null when the context is current without a surface.
@@ -90,7 +92,7 @@ class Context {
   void clear_dirty() { dirty_ = Dirty::none; }
 
   // Sets the error and sends a debug message, headed with the running command's name. The sentence names the argument
-  // and the rule that it broke. The application's callback may run inside, so hold no lock.
+  // and the rule that it broke.
   template <class... Arguments>
   [[gnu::cold]] void raise(GLenum error, fmt::format_string<Arguments...> sentence, Arguments&&... arguments) {
     raise_formatted(error, sentence, fmt::make_format_args(arguments...));
@@ -117,6 +119,8 @@ class Context {
   CommandMode mode_;
   bool has_been_current_ = false;
   std::unique_ptr<render::Recorder> recorder_;
+  render::Device& device_;
+  const StateTables* state_tables_;
   EnumArray<NameSpace, std::shared_ptr<NameTable>> names_;
   Ref<Drawable> draw_drawable_;
   Ref<Drawable> read_drawable_;

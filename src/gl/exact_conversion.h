@@ -1,6 +1,6 @@
 #pragma once
 
-// Conversions to float that give what the default floating-point environment would, in any environment. The CPU is
+// Conversions that give what the default floating-point environment would, in any environment. The CPU is
 // left nothing to round, so no rounding mode matters and no trap is sprung. That is quicker than asking for the mode.
 #include <algorithm>
 #include <array>
@@ -12,12 +12,16 @@
 
 namespace tessera::gl {
 
+// Arithmetic that begins or ends with this cannot be moved out of the life of a DefaultFloatEnvironment.
+template <class T>
+T kept_inside(T value) {
+  const volatile T copy = value;
+  return copy;
+}
+
 [[gnu::cold, gnu::noinline]] inline float nearest_float_at_extremes(double value) {
   const DefaultFloatEnvironment environment;
-  // These keep the conversion inside the environment's life.
-  const volatile double wide = value;
-  const volatile auto narrow = static_cast<float>(wide);
-  return narrow;
+  return kept_inside(static_cast<float>(kept_inside(value)));
 }
 
 inline float nearest_float(double value) {
@@ -36,6 +40,28 @@ inline float nearest_float(float value) { return value; }
 inline float nearest_float(int32_t value) { return nearest_float(static_cast<double>(value)); }
 inline float nearest_float(int16_t value) { return value; }
 inline float nearest_float(uint8_t value) { return value; }
+
+// Ties go away from zero, values out of range become the nearest limit, and NaN becomes zero.
+inline int32_t nearest_int(float value) {
+  constexpr int fraction_bits = std::numeric_limits<float>::digits - 1;
+  const auto bits = std::bit_cast<uint32_t>(value);
+  const uint32_t magnitude = bits & INT32_MAX;
+  const bool is_negative = bits != magnitude;
+  if (magnitude < std::bit_cast<uint32_t>(0.5f)) return 0;
+  if (magnitude >= std::bit_cast<uint32_t>(0x1p31f)) [[unlikely]] {
+    const bool is_nan = magnitude > std::bit_cast<uint32_t>(std::numeric_limits<float>::infinity());
+    return is_nan ? 0 : is_negative ? INT32_MIN : INT32_MAX;
+  }
+  const uint64_t significand = (magnitude & ((1 << fraction_bits) - 1)) | 1 << fraction_bits;
+  const uint32_t doublings_of_half = (magnitude - std::bit_cast<uint32_t>(0.5f)) >> fraction_bits;
+  const auto whole = static_cast<int32_t>(((significand << doublings_of_half >> fraction_bits) + 1) / 2);
+  return is_negative ? -whole : whole;
+}
+
+// Into [0, 1]. Floats of one sign have the order of their bits; a NaN goes to the end that its sign is on.
+inline float clamp_bits_to_unit(float value) {
+  return std::bit_cast<float>(std::clamp(std::bit_cast<int32_t>(value), 0, std::bit_cast<int32_t>(1.0f)));
+}
 
 // Maps the range of an integer type to [0, 1] or [-1, 1]. This one does round.
 template <class T>

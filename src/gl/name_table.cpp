@@ -1,111 +1,109 @@
 #include "gl/name_table.h"
 
 #include <mutex>
-#include <unordered_map>
 #include <utility>
 #include <vector>
 
 namespace tessera::gl {
 
-// No object is destroyed under the lock: its destructor may end holds on other names of this table.
-struct NameTable::Entries {
-  struct Entry {
-    Ref<Object> object;  // Null while the name is only reserved.
-    uint32_t holds = 0;
-    bool removal_pending = false;
-  };
+NameTable::NameTable() : entries_(size_t{1} << (32 - hash_shift_)) {}
 
-  Entry* find(GLuint name) {
-    const auto found = by_name.find(name);
-    return found == by_name.end() ? nullptr : &found->second;
+// The objects go one by one from a table that is still whole, since they may end holds on its names.
+NameTable::~NameTable() {
+  for (Entry& entry : entries_) entry.removal_pending = false;
+  for (Entry& entry : entries_) entry.object = nullptr;
+}
+
+NameTable::Entry& NameTable::use(GLuint name) {
+  if (is_used(name)) return entries_[slot_of(name)];
+  if (2 * used_count_ >= entries_.size()) {
+    std::vector<Entry> former = std::exchange(entries_, std::vector<Entry>(2 * entries_.size()));
+    --hash_shift_;
+    for (Entry& entry : former) entries_[slot_of(entry.name)] = std::move(entry);
   }
+  ++used_count_;
+  return entries_[slot_of(name)] = {.name = name};
+}
 
-  GLuint reserve() {
-    // Outside the core profile the application may have taken any name for itself.
-    while (++last_name == 0 || !by_name.try_emplace(last_name).second) continue;
-    return last_name;
+// Outside the core profile the application may have taken any name for itself.
+GLuint NameTable::next_unused_name() {
+  while (++last_name_ == 0 || is_used(last_name_)) continue;
+  return last_name_;
+}
+
+// Later entries move up into the gap, unless that lies before their home, where no search for them would look.
+Ref<Object> NameTable::erase(size_t slot) {
+  Ref<Object> object = std::exchange(entries_[slot], {}).object;
+  --used_count_;
+  const auto distance = [&](size_t from, size_t to) { return (to - from) & (entries_.size() - 1); };
+  for (size_t gap = slot; entries_[slot = after(slot)].name != 0;) {
+    if (distance(home_of(entries_[slot].name), slot) >= distance(gap, slot))
+      std::swap(entries_[std::exchange(gap, slot)], entries_[slot]);
   }
-
-  std::mutex mutex;
-  std::unordered_map<GLuint, Entry> by_name;
-  GLuint last_name = 0;
-};
-
-NameTable::NameTable() : entries_(std::make_unique<Entries>()) {}
-
-// Empties the table before its objects die, so that the holds that they end find it in order.
-NameTable::~NameTable() { std::exchange(entries_->by_name, {}).clear(); }
+  return object;
+}
 
 void NameTable::reserve(std::span<GLuint> names) {
-  const std::lock_guard lock(entries_->mutex);
-  for (GLuint& name : names) name = entries_->reserve();
+  const std::lock_guard lock(mutex_);
+  for (GLuint& name : names) name = use(next_unused_name()).name;
 }
 
 Ref<Object> NameTable::create(Factory factory) {
-  const std::lock_guard lock(entries_->mutex);
-  const GLuint name = entries_->reserve();
-  return entries_->find(name)->object = factory(name);
+  const std::lock_guard lock(mutex_);
+  Entry& entry = use(next_unused_name());
+  return entry.object = factory(entry.name);
 }
 
 GLuint NameTable::create_range(GLuint count, Factory factory) {
-  const std::lock_guard lock(entries_->mutex);
-  GLuint& last = entries_->last_name;
-  const GLuint start = last;
+  const std::lock_guard lock(mutex_);
+  const GLuint start = last_name_;
   for (GLuint free = 0; free < count;) {
-    if (++last == start) return 0;
-    free = last == 0 || entries_->find(last) ? 0 : free + 1;
+    if (++last_name_ == start) return 0;
+    free = last_name_ == 0 || is_used(last_name_) ? 0 : free + 1;
   }
-  const GLuint first = last - count + 1;
-  for (GLuint index = 0; index < count; ++index) entries_->by_name[first + index].object = factory(first + index);
+  const GLuint first = last_name_ - count + 1;
+  for (GLuint index = 0; index < count; ++index) use(first + index).object = factory(first + index);
   return first;
 }
 
 void NameTable::replace(Ref<Object> object) {
-  const std::lock_guard lock(entries_->mutex);
-  Ref<Object>& named = entries_->by_name[object->name()].object;
+  const std::lock_guard lock(mutex_);
+  Ref<Object>& named = use(object->name()).object;
   if (named) object->label_ = named->label_;
   std::swap(named, object);
 }
 
-Ref<Object> NameTable::find(GLuint name) const {
-  const std::lock_guard lock(entries_->mutex);
-  const Entries::Entry* entry = entries_->find(name);
-  return entry ? entry->object : nullptr;
-}
-
 bool NameTable::is_only_reserved(GLuint name) const {
-  const std::lock_guard lock(entries_->mutex);
-  const Entries::Entry* entry = entries_->find(name);
-  return entry && !entry->object;
+  const std::lock_guard lock(mutex_);
+  return is_used(name) && !entries_[slot_of(name)].object;
 }
 
 Ref<Object> NameTable::find_or_create(GLuint name, bool allow_unused, Factory factory) {
-  const std::lock_guard lock(entries_->mutex);
-  Entries::Entry* entry = allow_unused && name != 0 ? &entries_->by_name[name] : entries_->find(name);
-  if (!entry) return nullptr;
-  if (!entry->object) entry->object = factory(name);
-  return entry->object;
+  const std::lock_guard lock(mutex_);
+  if (name == 0 || !(allow_unused || is_used(name))) return nullptr;
+  Entry& entry = use(name);
+  if (!entry.object) entry.object = factory(name);
+  return entry.object;
 }
 
 Ref<Object> NameTable::remove(GLuint name) {
-  const std::lock_guard lock(entries_->mutex);
-  Entries::Entry* entry = entries_->find(name);
-  if (!entry) return nullptr;
-  Ref<Object> object = entry->object;
-  entry->removal_pending = true;
-  if (entry->holds == 0) entries_->by_name.erase(name);
-  return object;
+  const std::lock_guard lock(mutex_);
+  const size_t slot = slot_of(name);
+  Entry& entry = entries_[slot];
+  if (entry.name == 0) return nullptr;
+  entry.removal_pending = true;
+  return entry.holds == 0 ? erase(slot) : entry.object;
 }
 
 void NameTable::remove_range(GLuint first, GLuint count) {
   std::vector<GLuint> names;
   {
-    const std::lock_guard lock(entries_->mutex);
-    if (count <= entries_->by_name.size()) {
+    const std::lock_guard lock(mutex_);
+    if (count <= entries_.size()) {
       for (GLuint name = first; name >= first && name - first < count; ++name) names.push_back(name);
     } else {
-      for (const auto& [name, entry] : entries_->by_name) {
-        if (name >= first && name - first < count) names.push_back(name);
+      for (const Entry& entry : entries_) {
+        if (entry.name >= first && entry.name - first < count) names.push_back(entry.name);
       }
     }
   }
@@ -113,32 +111,30 @@ void NameTable::remove_range(GLuint first, GLuint count) {
 }
 
 bool NameTable::is_removal_pending(GLuint name) const {
-  const std::lock_guard lock(entries_->mutex);
-  const Entries::Entry* entry = entries_->find(name);
-  return entry && entry->removal_pending;
+  const std::lock_guard lock(mutex_);
+  return entries_[slot_of(name)].removal_pending;
 }
 
 void NameTable::hold(GLuint name) {
-  const std::lock_guard lock(entries_->mutex);
-  if (Entries::Entry* entry = entries_->find(name)) ++entry->holds;
+  const std::lock_guard lock(mutex_);
+  if (Entry& entry = entries_[slot_of(name)]; entry.name != 0) ++entry.holds;
 }
 
 void NameTable::end_hold(GLuint name) {
   Ref<Object> outlives_lock;
-  const std::lock_guard lock(entries_->mutex);
-  Entries::Entry* entry = entries_->find(name);
-  if (!entry || --entry->holds != 0 || !entry->removal_pending) return;
-  outlives_lock = std::move(entry->object);
-  entries_->by_name.erase(name);
+  const std::lock_guard lock(mutex_);
+  const size_t slot = slot_of(name);
+  Entry& entry = entries_[slot];
+  if (entry.holds != 0 && --entry.holds == 0 && entry.removal_pending) outlives_lock = erase(slot);
 }
 
 std::string NameTable::label(const Object& object) const {
-  const std::lock_guard lock(entries_->mutex);
+  const std::lock_guard lock(mutex_);
   return object.label_;
 }
 
 void NameTable::set_label(Object& object, std::string_view label) {
-  const std::lock_guard lock(entries_->mutex);
+  const std::lock_guard lock(mutex_);
   object.label_ = label;
 }
 

@@ -10,8 +10,8 @@
 namespace tessera::gl {
 
 inline bool check_name_count(Context& context, GLsizei count) { return check_not_negative(context, "n", count); }
-void raise_unknown_name(Context& context, NameSpace name_space, GLuint name);
-void raise_missing_object(Context& context, GLenum error, NameSpace name_space, GLuint name);
+[[gnu::cold]] void raise_unknown_name(Context& context, NameSpace name_space, GLuint name);
+[[gnu::cold]] void raise_missing_object(Context& context, GLenum error, NameSpace name_space, GLuint name);
 
 // glGen*.
 void generate_names(Context& context, NameSpace name_space, GLsizei count, GLuint* names);
@@ -19,8 +19,8 @@ void generate_names(Context& context, NameSpace name_space, GLsizei count, GLuin
 // glCreate*: a new name, and the object T(name, arguments...).
 template <class T, class... Arguments>
 Ref<T> create_object(Context& context, Arguments&&... arguments) {
-  return static_ref_cast<T>(
-      context.names(T::name_space).create([&](GLuint name) -> Object* { return new T(name, arguments...); }));
+  const auto make = [&](GLuint name) -> Object* { return new T(name, arguments...); };
+  return static_cast<T*>(context.names(T::name_space).create(make).get());
 }
 
 // glCreateBuffers and its like.
@@ -30,10 +30,15 @@ void create_objects(Context& context, GLsizei count, GLuint* names, const Argume
   for (GLuint& name : std::span(names, count)) name = create_object<T>(context, arguments...)->name();
 }
 
-// glIs*, and any look-up that must not create. Raises nothing. Where a name space has two types, T is their base.
+// glIs*.
+inline bool has_object(Context& context, NameSpace name_space, GLuint name) {
+  return context.names(name_space).has_object(name);
+}
+
+// Any look-up that must not create. Raises nothing. Where a name space has two types, T is their base.
 template <class T>
 Ref<T> find_object(Context& context, GLuint name) {
-  return static_ref_cast<T>(context.names(T::name_space).find(name));
+  return context.names(T::name_space).template find<T>(name);
 }
 
 // For direct state access. Raises `error` and gives null if the name has no object.
@@ -57,12 +62,14 @@ enum class UnusedName : bool { rejected, allowed_outside_core };
 // GL_INVALID_OPERATION and gives null.
 template <class T, class... Arguments>
 Ref<T> find_or_create_object(Context& context, GLuint name, UnusedName unused, Arguments&&... arguments) {
+  if (Ref<T> existing = find_object<T>(context, name)) [[likely]]
+    return existing;
   const bool allow_unused = unused == UnusedName::allowed_outside_core && !context.is_core_profile();
-  Ref<Object> object = context.names(T::name_space).find_or_create(name, allow_unused, [&](GLuint) -> Object* {
+  const Ref<Object> object = context.names(T::name_space).find_or_create(name, allow_unused, [&](GLuint) -> Object* {
     return new T(name, arguments...);
   });
   if (!object) raise_unknown_name(context, T::name_space, name);
-  return static_ref_cast<T>(object);
+  return static_cast<T*>(object.get());
 }
 
 // glBindTextures and its like. A bad name raises its error in `bind`, and the other units are still bound.

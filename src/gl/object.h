@@ -1,7 +1,9 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <string>
+#include <utility>
 
 #include "base/ref.h"
 #include "gl/types.h"
@@ -45,12 +47,28 @@ class Object : public RefCounted {
   std::string label_;  // Guarded by the name table's lock.
 };
 
+// The object that a command acts on, or null, for the length of that command. A binding of the context keeps its object
+// alive that long, which spares the atomic instructions of a reference. Any thread may take a name away.
 template <class T>
-Ref<T> static_ref_cast(const Ref<Object>& object) {
-  return static_cast<T*>(object.get());
-}
+class Found {
+ public:
+  Found() = default;
+  Found(std::nullptr_t) {}
+  Found(T& bound) : object_(&bound) {}
+  Found(Ref<T> named) : object_(named.get()), reference_(std::move(named)) {}
+
+  T* get() const { return object_; }
+  T* operator->() const { return object_; }
+  T& operator*() const { return *object_; }
+  explicit operator bool() const { return object_ != nullptr; }
+
+ private:
+  T* object_ = nullptr;
+  Ref<T> reference_;
+};
 
 // What a query of a binding returns.
+inline GLuint name_of(const Object* object) { return object ? object->name() : 0; }
 template <class T>
 GLuint name_of(const Ref<T>& object) {
   return object ? object->name() : 0;

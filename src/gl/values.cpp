@@ -7,6 +7,8 @@
 #include <utility>
 
 #include "base/check.h"
+#include "base/float_environment.h"
+#include "gl/exact_conversion.h"
 
 namespace tessera::gl {
 namespace {
@@ -64,37 +66,54 @@ double InputValues::as_double(size_t index) const {
 
 float InputValues::as_float(size_t index) const {
   if (data_ && type_ == ValueType::f32) return static_cast<const GLfloat*>(data_)[index];
-  return static_cast<float>(as_double(index));
+  return nearest_float(as_double(index));
 }
 
-GLint InputValues::as_int(size_t index) const {
-  if (type_ == ValueType::fixed) return nearest<GLint>(as_double(index) * fixed_one);
-  return type_ == ValueType::u32 ? static_cast<GLint>(static_cast<GLuint>(as_double(index)))
-                                 : nearest<GLint>(as_double(index));
+GLint InputValues::convert_to_int(size_t index) const {
+  if (!data_) return 0;
+  if (type_ == ValueType::f32) return nearest_int(as_float(index));
+  const DefaultFloatEnvironment environment;
+  return kept_inside(nearest<GLint>(as_double(index)));
 }
 
 float InputValues::as_normalized(size_t index) const {
   return with_type(type_, [&]<class T>(T) {
     if (!is_integer<T> || type_ == ValueType::fixed) return as_float(index);
-    return static_cast<float>(std::max(as_double(index) / static_cast<double>(std::numeric_limits<T>::max()), -1.0));
+    const DefaultFloatEnvironment environment;
+    const auto largest = static_cast<double>(std::numeric_limits<T>::max());
+    return kept_inside(static_cast<float>(std::max(as_double(index) / largest, -1.0)));
   });
 }
 
-template <class T>
-void OutputValues::append(T value) {
-  if (!next_) return;
-  std::memcpy(next_, &value, sizeof(T));
-  next_ = static_cast<std::byte*>(next_) + sizeof(T);
-}
-
 void OutputValues::put_integer(int64_t value) {
-  if (type_ == ValueType::fixed) return put_real(static_cast<double>(value));
-  with_type(type_, [&]<class T>(T) { append(nearest<T>(value)); });
+  using enum ValueType;
+  if (type_ != fixed && type_ != f32 && type_ != f64)
+    return with_type(type_, [&]<class T>(T) { append(nearest<T>(value)); });
+  const DefaultFloatEnvironment environment;
+  put_real_here(static_cast<double>(kept_inside(value)));
 }
 
 void OutputValues::put_real(double value) {
+  const DefaultFloatEnvironment environment;
+  put_real_here(kept_inside(value));
+}
+
+void OutputValues::put_real_here(double value) {
   if (type_ == ValueType::fixed) value *= fixed_one;
   with_type(type_, [&]<class T>(T) { append(nearest<T>(value)); });
+}
+
+void OutputValues::put_floats(std::span<const float> values) {
+  if (!next_) return;
+  if (type_ == ValueType::f32) {
+    std::memcpy(next_, values.data(), values.size_bytes());
+    next_ = static_cast<GLfloat*>(next_) + values.size();
+  } else if (type_ == ValueType::i32) {
+    next_ = std::ranges::transform(values, static_cast<GLint*>(next_), nearest_int).out;
+  } else {
+    const DefaultFloatEnvironment environment;
+    for (const float value : values) put_real_here(value);
+  }
 }
 
 void OutputValues::put_bits(uint32_t bits) {
@@ -105,7 +124,14 @@ void OutputValues::put_bits(uint32_t bits) {
 void OutputValues::put_normalized(double value) {
   using enum ValueType;
   if (type_ == boolean || type_ == f32 || type_ == f64 || type_ == fixed) return put_real(value);
-  put_real(std::clamp(value, -1.0, 1.0) * std::numeric_limits<GLint>::max());
+  const DefaultFloatEnvironment environment;
+  put_real_here(std::clamp(kept_inside(value), -1.0, 1.0) * std::numeric_limits<GLint>::max());
+}
+
+void OutputValues::put_normalized(std::span<const float> values) {
+  if (type_ == ValueType::f32) return put_floats(values);
+  const DefaultFloatEnvironment environment;
+  for (const float value : values) put_normalized(double{value});
 }
 
 void copy_string_out(const char* text, size_t text_length, GLsizei buffer_size, GLsizei* length, GLchar* buffer) {

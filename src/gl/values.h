@@ -1,16 +1,20 @@
 #pragma once
 
+#include <array>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
+#include <span>
 #include <type_traits>
+#include <utility>
 
 #include "gl/types.h"
 
 namespace tessera::gl {
 
 // These two classes let one function serve every typed variant of a command (glTexParameterfv, glTexParameteriv...).
-// They convert as GL 4.6 core, 2.2.1 and 2.2.2 say.
+// They convert as GL 4.6 core, 2.2.1 and 2.2.2 say, and alike in any floating-point environment.
 enum class ValueType : uint8_t { boolean, i8, u8, i16, u16, i32, u32, i64, u64, f32, f64, fixed };
 
 // Marks an array of GLfixed, which to C++ is one of GLint.
@@ -47,12 +51,17 @@ class InputValues {
   float as_float(size_t index = 0) const;
   // Floats round to the nearest integer. A GLuint keeps its bits, and so does a GLfixed: OpenGL ES 1.1 passes enums
   // unscaled.
-  GLint as_int(size_t index = 0) const;
+  GLint as_int(size_t index = 0) const {
+    const bool has_integer_bits = type_ == ValueType::i32 || type_ == ValueType::u32 || type_ == ValueType::fixed;
+    return data_ && has_integer_bits ? static_cast<const GLint*>(data_)[index] : convert_to_int(index);
+  }
   GLenum as_enum(size_t index = 0) const { return static_cast<GLenum>(as_int(index)); }
   // For colours: the range of an integer type maps to [0, 1] or [-1, 1].
   float as_normalized(size_t index = 0) const;
 
  private:
+  GLint convert_to_int(size_t index) const;
+
   const void* data_;
   ValueType type_;
 };
@@ -74,18 +83,29 @@ class OutputValues {
   // Booleans, enums, integers or floats. A value that does not fit becomes the nearest that does.
   template <class... T>
   void put(T... values) {
-    (put_one(values), ...);
+    if constexpr ((std::is_same_v<T, float> && ...)) {
+      put_floats(std::array{values...});
+    } else {
+      (put_one(values), ...);
+    }
   }
+  void put_floats(std::span<const float> values);
   // A mask, or another 32-bit pattern that must come back whole through GLint and GLuint alike.
   void put_bits(uint32_t bits);
   // A colour component or a depth: for integer queries, [-1, 1] maps to the range of GLint.
   void put_normalized(double value);
+  void put_normalized(std::span<const float> values);
+  void put_normalized(float value) { put_normalized({&value, 1}); }
 
  private:
   template <class T>
   void put_one(T value) {
-    if constexpr (std::is_floating_point_v<T>) {
+    if constexpr (std::is_same_v<T, float>) {
+      put_floats({&value, 1});
+    } else if constexpr (std::is_same_v<T, double>) {
       put_real(value);
+    } else if (type_ == ValueType::i32 && std::in_range<GLint>(static_cast<int64_t>(value))) [[likely]] {
+      append(static_cast<GLint>(value));
     } else if (std::is_same_v<T, GLenum> && type_ == ValueType::fixed) {
       put_bits(static_cast<uint32_t>(value));  // Enums are not scaled (ES 1.1, 6.1.2).
     } else {
@@ -94,8 +114,13 @@ class OutputValues {
   }
   void put_integer(int64_t value);
   void put_real(double value);
+  void put_real_here(double value);  // In the environment that the caller has set.
   template <class T>
-  void append(T value);
+  void append(T value) {
+    if (!next_) return;
+    void* const place = std::exchange(next_, static_cast<std::byte*>(next_) + sizeof(T));
+    std::memcpy(place, &value, sizeof(T));
+  }
 
   void* next_;
   ValueType type_;

@@ -2,7 +2,7 @@
 
 #include "base/problems.h"
 #include "gl/context.h"
-#include "gl/dispatch/entry.h"
+#include "gl/dispatch/current_context.h"
 #include "gl/framebuffer/surface_events.h"
 #include "gl/legacy/attribute_stack/attribute_stacks.h"
 #include "gl/legacy/immediate/immediate.h"

@@ -67,6 +67,7 @@ Serial Device::submit(std::unique_ptr<Command> command) {
 }
 
 void Device::flush() {
+  if (is_idle()) return;
   std::unique_lock lock(mutex_);
   promised_ = submitted_;
   if (running_ || queue_.empty()) return;

@@ -24,6 +24,7 @@ class Device final : public BackgroundJob {
 
   Serial submit(std::unique_ptr<Command> command);
   Serial last_submitted() const { return submitted_.load(std::memory_order_acquire); }
+  bool is_idle() const { return is_done(last_submitted()); }
 
   // Makes sure that everything submitted finishes without anybody waiting for it.
   void flush();
@@ -45,6 +46,7 @@ class Device final : public BackgroundJob {
   bool take_out_of_memory() { return out_of_memory_ && out_of_memory_.exchange(false); }
 
   bool is_lost() const { return time_limit.has_passed != 0; }
+  bool has_failed() const { return is_lost() || out_of_memory_; }
 
   // Held alone while a buffer of this device may get new storage, and shared by whoever looks the storage up.
   std::shared_mutex buffer_storage_mutex;

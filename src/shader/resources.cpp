@@ -6,8 +6,8 @@
 namespace tessera::shader {
 
 ElementName split_element_name(std::string_view name) {
-  const size_t bracket = name.rfind('[');
-  if (!name.ends_with(']') || bracket == std::string_view::npos) return {name};
+  const size_t bracket = name.ends_with(']') ? name.rfind('[') : std::string_view::npos;
+  if (bracket == std::string_view::npos) return {name};
   const std::string_view digits = name.substr(bracket + 1, name.size() - bracket - 2);
   uint32_t element = 0;
   const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), element);

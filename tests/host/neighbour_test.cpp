@@ -79,6 +79,9 @@ void (*const frequent_calls[])() = {
         glBindBufferBase(GL_UNIFORM_BUFFER, 0, name);
       }
     },
+    [] { glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LOD, 16777217); },
+    [] { glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_PRIORITY, 77777); },
+    [] { glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_BASE_LEVEL, 1); },
     [] {
       glPushMatrix();
       glLoadIdentity();
@@ -120,6 +123,50 @@ TEST_F(NeighbourTest, AChangeJustBeforeAFrequentCommand) {
   }
   EXPECT_EQ(
       status_of_child([&] { return values_after_frequent_calls([] { feenableexcept(FE_ALL_EXCEPT); }) == usual; }), 0);
+}
+
+// The answers to every query of state that sets no environment, when `disturb` has come before them.
+template <class T>
+std::vector<uint8_t> answers_of_queries(void (*get)(GLenum, T*), const std::function<void()>& disturb) {
+  const TestContext context(scene_context);
+  context.make_current();
+  constexpr float signaling = std::numeric_limits<float>::signaling_NaN();
+  glClearColor(signaling, 1e-40f, 0.3f, 7);
+  glFogfv(GL_FOG_COLOR, std::array{0.1f, NAN, -1e-40f, 1e30f}.data());
+  glColor4f(0.1f, signaling, 1e-40f, -1e30f);
+  glDepthRange(0.1, 0.7);
+  glViewportIndexedf(0, 0.5f, 1.25f, 2.5f, 3.75f);
+  glRotatef(10, 1, 2, 3);
+  glListBase(16777217);
+  std::vector<uint8_t> answers;
+  std::feclearexcept(FE_ALL_EXCEPT);
+  disturb();
+  for (const GLenum first : {0x0B00, 0x0C00, 0x0D00, 0x8000, 0x8100, 0x8400, 0x8800}) {
+    for (GLenum name = first; name < first + 0x100; ++name) {
+      std::array<T, 16> values{};
+      get(name, values.data());
+      const auto bytes = std::bit_cast<std::array<uint8_t, sizeof values>>(values);
+      if (glGetError() == GL_NO_ERROR) answers.insert(answers.end(), bytes.begin(), bytes.end());
+    }
+  }
+  std::fesetenv(FE_DFL_ENV);
+  return answers;
+}
+
+template <class T>
+void expect_the_usual_answers(void (*get)(GLenum, T*)) {
+  const std::vector<uint8_t> usual = answers_of_queries(get, [] {});
+  EXPECT_GT(usual.size(), 200 * 16 * sizeof(T));
+  EXPECT_TRUE(answers_of_queries(get, [] { std::fesetround(FE_UPWARD); }) == usual);
+  EXPECT_EQ(status_of_child([&] { return answers_of_queries(get, [] { feenableexcept(FE_ALL_EXCEPT); }) == usual; }),
+            0);
+}
+
+TEST_F(NeighbourTest, AChangeJustBeforeAQuery) {
+  expect_the_usual_answers(glGetBooleanv);
+  expect_the_usual_answers(glGetIntegerv);
+  expect_the_usual_answers(glGetFloatv);
+  expect_the_usual_answers(glGetDoublev);
 }
 
 TEST_F(NeighbourTest, ALocaleWithADecimalComma) {

@@ -39,6 +39,24 @@ TEST_F(ThreadTest, ContextsOfTheirOwnGiveOnePicture) {
   for (const std::vector<Rgba8>& picture : pictures) EXPECT_TRUE(picture == alone);
 }
 
+// More threads than the driver has quick ways to their contexts. The second round reuses the stacks of the first.
+TEST_F(ThreadTest, EachOfHundredsOfThreadsCallsItsOwnContext) {
+  constexpr int count = 260;
+  for (int round = 0; round < 2; ++round) {
+    std::barrier all_have_set(count);
+    std::vector<std::jthread> threads;
+    for (int index = 0; index < count; ++index) {
+      threads.emplace_back([&, index] {
+        const TestContext own({.width = 0});
+        own.make_current();
+        glClearStencil(index);
+        all_have_set.arrive_and_wait();
+        EXPECT_EQ(get_integer(GL_STENCIL_CLEAR_VALUE), index);
+      });
+    }
+  }
+}
+
 TEST_F(ThreadTest, ContextsOfOneShareGroupComeAndGoAndGiveOnePicture) {
   const std::vector<Rgba8> alone = render_scene_in_new_context();
   context().make_current();

@@ -16,7 +16,7 @@ namespace {
 
 namespace limits = shader::limits;
 
-Ref<Buffer>* checked_binding_point(Context& context, GLenum target) {
+[[gnu::always_inline]] inline Ref<Buffer>* checked_binding_point(Context& context, GLenum target) {
   auto& bound = context.state<BufferState>().bound;
   switch (context.admits(target) ? target : GL_NONE) {
     case GL_ARRAY_BUFFER: return &bound[BufferTarget::array];
@@ -38,10 +38,15 @@ Ref<Buffer>* checked_binding_point(Context& context, GLenum target) {
   }
 }
 
+[[gnu::noinline]] Ref<Buffer> checked_named_buffer(Context& context, BufferName name) {
+  if (name.kind == BufferName::Kind::existing || name.value == 0) return checked_object<Buffer>(context, name.value);
+  return find_or_create_object<Buffer>(context, name.value, UnusedName::allowed_outside_core);
+}
+
 // A target that also has an array of binding points.
 struct IndexedTarget {
   std::span<BufferBinding> bindings;
-  uint32_t offset_alignment;
+  uint32_t offset_alignment;  // These two are powers of two.
   uint32_t size_alignment;
   Dirty dirty;
 };
@@ -61,7 +66,7 @@ std::optional<IndexedTarget> find_indexed_target(Context& context, GLenum target
   }
 }
 
-std::optional<IndexedTarget> checked_indexed_target(Context& context, GLenum name) {
+[[gnu::always_inline]] inline std::optional<IndexedTarget> checked_indexed_target(Context& context, GLenum name) {
   const std::optional<IndexedTarget> target = find_indexed_target(context, name);
   if (!target) {
     context.raise(GL_INVALID_ENUM, "target {} has no indexed bindings", EnumName{name});
@@ -73,13 +78,13 @@ std::optional<IndexedTarget> checked_indexed_target(Context& context, GLenum nam
 }
 
 bool check_bound_range(Context& context, const IndexedTarget& target, GLintptr offset, std::optional<GLsizeiptr> size) {
-  if (offset < 0 || offset % target.offset_alignment != 0) {
+  if (offset < 0 || (offset & (target.offset_alignment - 1)) != 0) {
     return context.reject(GL_INVALID_VALUE, "offset is {}, but must be a multiple of {} and not negative", offset,
                           target.offset_alignment);
   }
   if (!size) return true;
   if (*size <= 0) return context.reject(GL_INVALID_VALUE, "size is {}, but must be positive", *size);
-  return *size % target.size_alignment == 0 ||
+  return (*size & (target.size_alignment - 1)) == 0 ||
          context.reject(GL_INVALID_VALUE, "size is {}, but must be a multiple of {}", *size, target.size_alignment);
 }
 
@@ -184,14 +189,12 @@ constexpr StateVariable buffer_variables[] = {
 
 std::span<const StateVariable> BufferState::variables() const { return buffer_variables; }
 
-Ref<Buffer> checked_buffer(Context& context, BufferName name, GLenum error_if_unbound) {
-  if (name.kind == BufferName::Kind::bound_to) {
-    const Ref<Buffer>* bound = checked_binding_point(context, name.value);
-    if (bound && !*bound) context.raise(error_if_unbound, "no buffer is bound to {}", EnumName{name.value});
-    return bound ? *bound : nullptr;
-  }
-  if (name.kind == BufferName::Kind::existing || name.value == 0) return checked_object<Buffer>(context, name.value);
-  return find_or_create_object<Buffer>(context, name.value, UnusedName::allowed_outside_core);
+Found<Buffer> checked_buffer(Context& context, BufferName name, GLenum error_if_unbound) {
+  if (name.kind != BufferName::Kind::bound_to) return checked_named_buffer(context, name);
+  const Ref<Buffer>* bound = checked_binding_point(context, name.value);
+  if (bound && *bound) return **bound;
+  if (bound) context.raise(error_if_unbound, "no buffer is bound to {}", EnumName{name.value});
+  return nullptr;
 }
 
 void gen_buffers(Context& context, GLsizei count, GLuint* names) {
@@ -207,7 +210,7 @@ void delete_buffers(Context& context, GLsizei count, const GLuint* names) {
   });
 }
 
-GLboolean is_buffer(Context& context, GLuint name) { return find_object<Buffer>(context, name) != nullptr; }
+GLboolean is_buffer(Context& context, GLuint name) { return has_object(context, Buffer::name_space, name); }
 
 void bind_feedback_buffer(Context& context, GLuint feedback_name, GLuint index, GLuint name, GLintptr offset,
                           const GLsizeiptr* size) {

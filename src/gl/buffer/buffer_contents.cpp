@@ -137,8 +137,8 @@ void* map(Context& context, Buffer& buffer, size_t offset, size_t length, GLbitf
   return nullptr;
 }
 
-Ref<Buffer> checked_mapped_buffer(Context& context, BufferName name) {
-  Ref<Buffer> buffer = checked_buffer(context, name);
+Found<Buffer> checked_mapped_buffer(Context& context, BufferName name) {
+  Found<Buffer> buffer = checked_buffer(context, name);
   if (!buffer || buffer->is_mapped()) return buffer;
   context.raise(GL_INVALID_OPERATION, "buffer {} is not mapped", buffer->name());
   return nullptr;
@@ -161,7 +161,7 @@ void end_mapping(Context& context, Buffer& buffer) {
 }
 
 void buffer_data(Context& context, BufferName name, GLsizeiptr size, const void* data, GLenum usage) {
-  const Ref<Buffer> buffer = checked_buffer(context, name);
+  const Found<Buffer> buffer = checked_buffer(context, name);
   if (!buffer || !check_not_negative(context, "size", size)) return;
   if (!check_enum(context, "usage", usage,
                   {GL_STREAM_DRAW, GL_STREAM_READ, GL_STREAM_COPY, GL_STATIC_DRAW, GL_STATIC_READ, GL_STATIC_COPY,
@@ -175,7 +175,7 @@ void buffer_data(Context& context, BufferName name, GLsizeiptr size, const void*
 }
 
 void buffer_storage(Context& context, BufferName name, GLsizeiptr size, const void* data, GLbitfield flags) {
-  const Ref<Buffer> buffer = checked_buffer(context, name);
+  const Found<Buffer> buffer = checked_buffer(context, name);
   if (!buffer) return;
   if (size <= 0) return context.raise(GL_INVALID_VALUE, "size is {}, but must be positive", size);
   if (!check_storage_flags(context, flags) || !check_mutable(context, *buffer)) return;
@@ -186,7 +186,7 @@ void buffer_storage(Context& context, BufferName name, GLsizeiptr size, const vo
 }
 
 void buffer_sub_data(Context& context, BufferName name, GLintptr offset, GLsizeiptr size, const void* data) {
-  const Ref<Buffer> buffer = checked_buffer(context, name);
+  const Found<Buffer> buffer = checked_buffer(context, name);
   if (!buffer || !check_outside_mapping(context, *buffer, offset, size)) return;
   if (buffer->immutable && !(buffer->storage_flags & GL_DYNAMIC_STORAGE_BIT)) {
     return context.raise(GL_INVALID_OPERATION, "the storage of buffer {} lacks GL_DYNAMIC_STORAGE_BIT", buffer->name());
@@ -196,7 +196,7 @@ void buffer_sub_data(Context& context, BufferName name, GLintptr offset, GLsizei
 }
 
 void get_buffer_sub_data(Context& context, BufferName name, GLintptr offset, GLsizeiptr size, void* data) {
-  const Ref<Buffer> buffer = checked_buffer(context, name);
+  const Found<Buffer> buffer = checked_buffer(context, name);
   if (!buffer || !check_accessible(context, *buffer, offset, size)) return;
   if (data && size > 0)
     context.recorder().read_buffer(buffer->storage(), offset, std::span(static_cast<std::byte*>(data), size));
@@ -204,12 +204,12 @@ void get_buffer_sub_data(Context& context, BufferName name, GLintptr offset, GLs
 
 void copy_buffer_sub_data(Context& context, BufferName read_name, BufferName write_name, GLintptr read_offset,
                           GLintptr write_offset, GLsizeiptr size) {
-  const Ref<Buffer> from = checked_buffer(context, read_name);
-  const Ref<Buffer> to = from ? checked_buffer(context, write_name) : nullptr;
+  const Found<Buffer> from = checked_buffer(context, read_name);
+  const Found<Buffer> to = from ? checked_buffer(context, write_name) : nullptr;
   if (!to || !check_accessible(context, *from, read_offset, size) ||
       !check_accessible(context, *to, write_offset, size))
     return;
-  if (from == to && std::abs(read_offset - write_offset) < size) {
+  if (from.get() == to.get() && std::abs(read_offset - write_offset) < size) {
     return context.raise(GL_INVALID_VALUE, "the ranges at offsets {} and {} of one buffer overlap", read_offset,
                          write_offset);
   }
@@ -218,7 +218,7 @@ void copy_buffer_sub_data(Context& context, BufferName read_name, BufferName wri
 
 void clear_buffer_contents(Context& context, BufferName name, GLenum internal_format, GLintptr offset,
                            const GLsizeiptr* size, GLenum format, GLenum type, const void* value) {
-  const Ref<Buffer> buffer = checked_buffer(context, name, GL_INVALID_VALUE);
+  const Found<Buffer> buffer = checked_buffer(context, name, GL_INVALID_VALUE);
   if (!buffer) return;
   const InternalFormat* internal = find_internal_format(context.api(), internal_format, InternalFormat::buffer_texture);
   if (!internal) {
@@ -249,14 +249,14 @@ void* map_buffer(Context& context, BufferName name, GLenum access) {
   if (!(context.is_es() ? check_enum(context, "access", access, {GL_WRITE_ONLY})
                         : check_enum(context, "access", access, {GL_READ_ONLY, GL_WRITE_ONLY, GL_READ_WRITE})))
     return nullptr;
-  const Ref<Buffer> buffer = checked_buffer(context, name);
+  const Found<Buffer> buffer = checked_buffer(context, name);
   const GLbitfield bits =
       (access != GL_WRITE_ONLY ? GL_MAP_READ_BIT : 0) | (access != GL_READ_ONLY ? GL_MAP_WRITE_BIT : 0);
   return buffer ? map(context, *buffer, 0, buffer->size(), bits) : nullptr;
 }
 
 void* map_buffer_range(Context& context, BufferName name, GLintptr offset, GLsizeiptr length, GLbitfield access) {
-  const Ref<Buffer> buffer = checked_buffer(context, name);
+  const Found<Buffer> buffer = checked_buffer(context, name);
   if (!buffer || !check_range(context, offset, length, buffer->size()) || !check_map_access(context, access))
     return nullptr;
   return map(context, *buffer, offset, length, access);
@@ -264,7 +264,7 @@ void* map_buffer_range(Context& context, BufferName name, GLintptr offset, GLsiz
 
 // The application writes straight into the storage, so there is nothing to do but check.
 void flush_mapped_buffer_range(Context& context, BufferName name, GLintptr offset, GLsizeiptr length) {
-  const Ref<Buffer> buffer = checked_mapped_buffer(context, name);
+  const Found<Buffer> buffer = checked_mapped_buffer(context, name);
   if (!buffer) return;
   if (!(buffer->mapping.access & GL_MAP_FLUSH_EXPLICIT_BIT)) {
     return context.raise(GL_INVALID_OPERATION, "buffer {} was mapped without GL_MAP_FLUSH_EXPLICIT_BIT",
@@ -274,13 +274,13 @@ void flush_mapped_buffer_range(Context& context, BufferName name, GLintptr offse
 }
 
 GLboolean unmap_buffer(Context& context, BufferName name) {
-  const Ref<Buffer> buffer = checked_mapped_buffer(context, name);
+  const Found<Buffer> buffer = checked_mapped_buffer(context, name);
   if (buffer) end_mapping(context, *buffer);
-  return buffer != nullptr;
+  return buffer.get() != nullptr;
 }
 
 void get_buffer_parameter(Context& context, BufferName name, GLenum parameter, OutputValues out) {
-  const Ref<Buffer> buffer = checked_buffer(context, name);
+  const Found<Buffer> buffer = checked_buffer(context, name);
   if (!buffer) return;
   switch (context.admits(parameter) ? parameter : GL_NONE) {
     case GL_BUFFER_SIZE: return out.put(buffer->size());
@@ -298,7 +298,7 @@ void get_buffer_parameter(Context& context, BufferName name, GLenum parameter, O
 
 void get_buffer_pointerv(Context& context, BufferName name, GLenum parameter, void** pointer) {
   if (!check_enum(context, "pname", parameter, {GL_BUFFER_MAP_POINTER})) return;
-  if (const Ref<Buffer> buffer = checked_buffer(context, name); buffer && pointer) *pointer = buffer->mapping.pointer;
+  if (const Found<Buffer> buffer = checked_buffer(context, name); buffer && pointer) *pointer = buffer->mapping.pointer;
 }
 
 }  // namespace tessera::gl

@@ -44,7 +44,7 @@ struct BufferState : ChapterState {
 };
 
 // Raises an error and gives null if there is no such buffer.
-Ref<Buffer> checked_buffer(Context& context, BufferName name, GLenum error_if_unbound = GL_INVALID_OPERATION);
+Found<Buffer> checked_buffer(Context& context, BufferName name, GLenum error_if_unbound = GL_INVALID_OPERATION);
 
 // Unmaps the buffer, if it is mapped.
 void end_mapping(Context& context, Buffer& buffer);

@@ -117,13 +117,18 @@ bool notice_loss(Context& context) {
   return context.device().is_lost() && !std::exchange(context.mode().is_lost, true);
 }
 
-}  // namespace
-
-GLenum get_error(Context& context) {
+[[gnu::cold, gnu::noinline]] void raise_failures_of_device(Context& context) {
   if (notice_loss(context)) context.raise(GL_CONTEXT_LOST, "a shader ran for too long, and the context has been lost");
   if (context.device().take_out_of_memory()) {
     context.raise(GL_OUT_OF_MEMORY, "an earlier command was abandoned for lack of memory");
   }
+}
+
+}  // namespace
+
+GLenum get_error(Context& context) {
+  if (context.device().has_failed()) [[unlikely]]
+    raise_failures_of_device(context);
   return context.take_error();
 }
 

@@ -1,22 +1,21 @@
 #include "gl/dispatch/entry.h"
 
-#include <bit>
-#include <cstdint>
 #include <exception>
 #include <new>
+#include <utility>
 
-#include "gl/context.h"
 #include "gl/debug/debug_state.h"
 #include "gl/legacy/immediate/immediate.h"
 #include "gl/legacy/immediate/immediate_state.h"
 #include "gl/legacy/lists/list_state.h"
 
 namespace tessera::gl {
-namespace {
 
-thread_local Context* current = nullptr;
-
-[[gnu::noinline]] Entry enter_with_care(Context& context, ApiSet apis, CommandMode heeded) noexcept {
+Entry enter_with_care(const char* command, ApiSet apis, CommandMode heeded) noexcept {
+  Context* const current = current_context();
+  if (!current) return {};
+  Context& context = *current;
+  context.begin_command(command);
   const CommandMode& mode = context.mode();
   if (!context.is_in(apis)) {
     context.raise(GL_INVALID_OPERATION, "this command is not part of the context's version, profile or extensions");
@@ -32,33 +31,19 @@ thread_local Context* current = nullptr;
     return {};
   }
   try {
-    flush_vertices(context);
+    if (heeded.has_batch) flush_vertices(context);
   } catch (...) {
-    report_exception(context, mode.in_primitive);
+    report_exception(mode.in_primitive);
   }
   return {&context, false, mode.in_primitive};
-}
-
-}  // namespace
-
-Context* current_context() { return current; }
-void set_current_context(Context* context) { current = context; }
-
-Entry enter(const char* command, ApiSet apis, CommandMode heeded) noexcept {
-  Context* context = current;
-  if (!context) return {};
-  const bool is_in_heeded_mode = (std::bit_cast<uint32_t>(context->mode()) & std::bit_cast<uint32_t>(heeded)) != 0;
-  const bool is_plain = !is_in_heeded_mode && context->is_in(apis);
-  context->begin_command(command);
-  return is_plain ? Entry{context, false, context->mode().in_primitive} : enter_with_care(*context, apis, heeded);
 }
 
 // Nothing here has a destructor, so the host's C++ runtime can unwind this frame without ours. The callback may also
 // release or destroy the context.
 void run_debug_callback() {
-  Context* const context = current;
+  Context* const context = current_context();
   if (!context || !context->state<DebugState>().for_callback.open()) return;
-  for (CallbackQueue::Message message; current == context;) {
+  for (CallbackQueue::Message message; current_context() == context;) {
     DebugState& debug = context->state<DebugState>();
     if (!debug.for_callback.take(message) || !debug.callback) return;
     const DebugMessageKind& kind = message.kind;
@@ -67,7 +52,8 @@ void run_debug_callback() {
   }
 }
 
-void report_exception(Context& context, bool was_in_primitive) noexcept {
+void report_exception(bool was_in_primitive) noexcept {
+  Context& context = *current_context();
   if (context.mode().compiles_list) context.state<ListState>().lacks_steps = true;
   // The program will send no glEnd for a primitive that glRect or a list began, and until one, glGetError says nothing.
   if (!was_in_primitive && std::exchange(context.mode().in_primitive, false))

@@ -78,7 +78,7 @@ void delete_transform_feedbacks(Context& context, GLsizei count, const GLuint* n
 }
 
 GLboolean is_transform_feedback(Context& context, GLuint name) {
-  return find_object<Feedback>(context, name) != nullptr;
+  return has_object(context, Feedback::name_space, name);
 }
 
 void bind_transform_feedback(Context& context, GLenum target, GLuint name) {

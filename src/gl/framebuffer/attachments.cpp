@@ -37,6 +37,7 @@ Destination find_destination(Context& context, const FramebufferChoice& choice, 
 void attach(Context& context, const Destination& destination, const Attachment& attachment) {
   resolve_implicit_samples(context);
   for_each_bit(destination.points, [&](unsigned point) { destination.framebuffer->attachments[point] = attachment; });
+  destination.framebuffer->forget_summary();
   context.mark_dirty(Dirty::framebuffer);
 }
 

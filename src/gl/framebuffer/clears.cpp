@@ -25,7 +25,7 @@ class MaskedClear {
   void add_color(uint32_t draw_buffer, const void* channels) {
     render::ColorClear& color = clear_.colors[draw_buffer];
     std::memcpy(color.value.data(), channels, sizeof(color.value));
-    color.channels = masks_.outputs[draw_buffer].write_mask;
+    color.channels = masks_.color_masks[draw_buffer];
   }
   void add_depth(double depth) {
     if (masks_.depth_write) clear_.depth = static_cast<float>(clamp_to_unit(depth));

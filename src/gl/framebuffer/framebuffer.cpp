@@ -139,7 +139,17 @@ Framebuffer::Framebuffer(GLuint name, Api api) : Object(GL_FRAMEBUFFER, name), a
 void Framebuffer::set_drawable(Drawable* drawable) {
   for (const auto& [point, buffer] : surface_points)
     attachments[point] = attach_surface_image(drawable ? drawable->image(buffer) : nullptr);
-  if (drawable && !std::exchange(has_had_drawable_, true)) {
+  note_new_drawable();
+}
+
+void Framebuffer::share_drawable_of(const Framebuffer& other) {
+  for (const auto& [point, buffer] : surface_points) attachments[point] = other.attachments[point];
+  note_new_drawable();
+}
+
+void Framebuffer::note_new_drawable() {
+  forget_summary();
+  if (color_points(GL_FRONT_AND_BACK) != 0 && !std::exchange(has_had_drawable_, true)) {
     draw_buffers[0] = read_buffer = attachments[back_point].object() || is_es_api(api_) ? GL_BACK : GL_FRONT;
   }
 }
@@ -159,14 +169,19 @@ FramebufferStatus Framebuffer::status() const {
   FramebufferStatus status;
   const Fault fault = gather_images(*this, api_, status);
   if (fault.code != GL_FRAMEBUFFER_COMPLETE) {
-    status = {fault.code, fault.reason};
+    status = {{fault.code, fault.reason}};
   } else if (status.width == UINT32_MAX) {
-    status = status_without_attachments();
+    status = {summary_without_attachments()};
   }
   return status;
 }
 
-FramebufferStatus Framebuffer::status_without_attachments() const {
+void Framebuffer::summarise() const {
+  summary_revision_ = image_revision;
+  summary_ = status();
+}
+
+FramebufferSummary Framebuffer::summary_without_attachments() const {
   if (is_default()) return {GL_FRAMEBUFFER_UNDEFINED, "the context is current without a surface"};
   if (defaults.width == 0 || defaults.height == 0) {
     return {GL_FRAMEBUFFER_INCOMPLETE_MISSING_ATTACHMENT, "nothing is attached, and there is no default size"};

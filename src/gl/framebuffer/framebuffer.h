@@ -62,9 +62,8 @@ struct FramebufferDefaults {
   GLint fixed_sample_locations = GL_FALSE;
 };
 
-// Whether a framebuffer is complete, and if it is, its images and what they have in common. Other threads cannot change
-// these, as they can the attached objects.
-struct FramebufferStatus {
+// Whether a framebuffer is complete, and if it is, what its images have in common.
+struct FramebufferSummary {
   GLenum code = GL_FRAMEBUFFER_COMPLETE;
   const char* reason = "";
   uint32_t width = 0;
@@ -72,13 +71,18 @@ struct FramebufferStatus {
   uint32_t layers = 1;
   uint32_t samples = 0;
   bool resolves_implicitly = false;
+
+  bool is_complete() const { return code == GL_FRAMEBUFFER_COMPLETE; }
+};
+
+// The same with the images. Other threads cannot change these, as they can the attached objects.
+struct FramebufferStatus : FramebufferSummary {
   std::array<StoredImage, point_count> images;  // Each has just the attached layers.
 
   // Null for a point that has nothing attached, and for `no_point`.
   const StoredImage* image_at(uint32_t point) const {
     return point < point_count && images[point] ? &images[point] : nullptr;
   }
-  bool is_complete() const { return code == GL_FRAMEBUFFER_COMPLETE; }
 };
 
 // A framebuffer object, or with the name zero a default framebuffer.
@@ -91,11 +95,18 @@ class Framebuffer : public Object {
   bool is_default() const { return name() == 0; }
   // For a default framebuffer. Null leaves it undefined.
   void set_drawable(Drawable* drawable);
+  void share_drawable_of(const Framebuffer& other);
   // False once the drawable has replaced any, even with one of the same size.
   bool has_images_of(Drawable* drawable) const;
 
-  // Cheap enough to work out anew after each change, which spares textures from knowing where they are attached.
+  // Worked out at each call: to keep the images would keep their memory, long after a texture has let go of it.
   FramebufferStatus status() const;
+  const FramebufferSummary& summary() const {
+    if (summary_revision_ != image_revision.load(std::memory_order_acquire)) summarise();
+    return summary_;
+  }
+  // Whoever changes `attachments` or `defaults` calls this.
+  void forget_summary() { summary_revision_ = 0; }
 
   // What draws and clears write to, of a complete framebuffer. Attachments outside `points` are left out.
   render::Framebuffer target(const FramebufferStatus& status, bool encodes_srgb, PointSet points = ~0u) const;
@@ -119,11 +130,15 @@ class Framebuffer : public Object {
   const Attachment& attachment_at(uint32_t point) const {
     return point < point_count ? attachments[point] : no_attachment_;
   }
-  FramebufferStatus status_without_attachments() const;
+  FramebufferSummary summary_without_attachments() const;
+  void summarise() const;
+  void note_new_drawable();
 
   const Api api_;
   const Attachment no_attachment_;
   bool has_had_drawable_ = false;
+  mutable FramebufferSummary summary_;
+  mutable uint64_t summary_revision_ = 0;
 };
 
 // The points of a framebuffer object that `attachment` names. None after an error.

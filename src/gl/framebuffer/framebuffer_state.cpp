@@ -54,15 +54,16 @@ void FramebufferState::push_attributes(Context&, SavedAttributes& saved) {
 
 void FramebufferState::set_drawables(Drawable* draw_drawable, Drawable* read_drawable) {
   default_draw->set_drawable(draw_drawable);
+  if (read_drawable == draw_drawable) return default_read->share_drawable_of(*default_draw);
   default_read->set_drawable(read_drawable);
 }
 
 const Framebuffer& draw_framebuffer(Context& context) { return *context.state<FramebufferState>().draw; }
 
 render::Rect writable_area(Context& context) {
-  const FramebufferStatus status = draw_framebuffer(context).status();
+  const FramebufferSummary& whole = draw_framebuffer(context).summary();
   return context.state<FragmentState>().scissor_area().intersection(
-      render::Rect::sized(0, 0, status.width, status.height));
+      render::Rect::sized(0, 0, whole.width, whole.height));
 }
 
 bool changes_pixels(Context& context) {
@@ -135,7 +136,7 @@ Framebuffer* find_framebuffer(Context& context, const FramebufferChoice& choice,
       .get();
 }
 
-bool check_complete(Context& context, const FramebufferStatus& status, const char* role) {
+bool check_complete(Context& context, const FramebufferSummary& status, const char* role) {
   return status.is_complete() ||
          context.reject(GL_INVALID_FRAMEBUFFER_OPERATION, "the {} framebuffer is not complete ({}): {}", role,
                         EnumName{status.code}, status.reason);
@@ -151,7 +152,9 @@ void detach_from_bound_framebuffers(Context& context, const Object& object) {
   const FramebufferState& state = context.state<FramebufferState>();
   for (Framebuffer* framebuffer : {state.draw.get(), state.read.get()}) {
     for (Attachment& attachment : framebuffer->attachments) {
-      if (attachment.object() == &object) update(context, attachment, {}, Dirty::framebuffer);
+      if (attachment.object() != &object) continue;
+      update(context, attachment, {}, Dirty::framebuffer);
+      framebuffer->forget_summary();
     }
   }
 }

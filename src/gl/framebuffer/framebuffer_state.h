@@ -17,7 +17,7 @@ class Drawable;
 class Framebuffer;
 class Object;
 class Renderbuffer;
-struct FramebufferStatus;
+struct FramebufferSummary;
 struct ImplicitSamples;
 struct InternalFormat;
 
@@ -83,7 +83,7 @@ Framebuffer* find_framebuffer(Context& context, const FramebufferChoice& choice,
 bool query_framebuffer_property(Context& context, const Framebuffer& framebuffer, GLenum pname, OutputValues out);
 
 // Raises GL_INVALID_FRAMEBUFFER_OPERATION, with the reason, unless the status is complete. `role` is "draw" or "read".
-bool check_complete(Context& context, const FramebufferStatus& status, const char* role);
+bool check_complete(Context& context, const FramebufferSummary& status, const char* role);
 
 // Raises GL_INVALID_VALUE for a `mask` of glClear or glBlitFramebuffer that has an unknown bit.
 bool check_buffer_mask(Context& context, GLbitfield mask);

@@ -65,7 +65,7 @@ void put_read_pixels(Context& context, const Framebuffer& framebuffer, GLenum pn
 template <uint32_t value>
 constexpr StateVariable row_if_complete(GLenum name) {
   return {name, [](Context& context, GLuint, OutputValues out) {
-            out.put(draw_framebuffer(context).status().is_complete() ? value : 0);
+            out.put(draw_framebuffer(context).summary().is_complete() ? value : 0);
           }};
 }
 
@@ -155,8 +155,8 @@ std::span<const StateVariable> FramebufferState::variables() const { return fram
 
 bool query_framebuffer_property(Context& context, const Framebuffer& framebuffer, GLenum pname, OutputValues out) {
   switch (pname) {
-    case GL_SAMPLES: out.put(framebuffer.status().samples); return true;
-    case GL_SAMPLE_BUFFERS: out.put(framebuffer.status().samples != 0); return true;
+    case GL_SAMPLES: out.put(framebuffer.summary().samples); return true;
+    case GL_SAMPLE_BUFFERS: out.put(framebuffer.summary().samples != 0); return true;
     case GL_DOUBLEBUFFER:
       out.put(framebuffer.is_default() && framebuffer.attachments[back_point].object());
       return true;

@@ -66,7 +66,7 @@ void delete_framebuffers(Context& context, GLsizei count, const GLuint* names) {
   });
 }
 
-GLboolean is_framebuffer(Context& context, GLuint name) { return find_object<Framebuffer>(context, name) != nullptr; }
+GLboolean is_framebuffer(Context& context, GLuint name) { return has_object(context, Framebuffer::name_space, name); }
 
 void bind_framebuffer(Context& context, GLenum target, GLuint name) {
   if (!find_framebuffer(context, {.target = target})) return;
@@ -87,7 +87,7 @@ void bind_framebuffer(Context& context, GLenum target, GLuint name) {
 
 GLenum check_framebuffer_status(Context& context, const FramebufferChoice& choice) {
   const Framebuffer* framebuffer = find_framebuffer(context, choice);
-  return framebuffer ? framebuffer->status().code : 0;
+  return framebuffer ? framebuffer->summary().code : 0;
 }
 
 void framebuffer_parameter(Context& context, const FramebufferChoice& choice, GLenum pname, GLint value) {
@@ -104,6 +104,7 @@ void framebuffer_parameter(Context& context, const FramebufferChoice& choice, GL
                          parameter->largest);
   }
   update(context, framebuffer->defaults.*parameter->member, value, Dirty::framebuffer);
+  framebuffer->forget_summary();
 }
 
 void get_framebuffer_parameter(Context& context, const FramebufferChoice& choice, GLenum pname, OutputValues out) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <memory>
 
+#include "base/float_environment.h"
 #include "gl/context.h"
 #include "gl/framebuffer/framebuffer_state.h"
 
@@ -16,6 +17,7 @@ void copy_point(Context& context, uint32_t point, const StoredImage& to, const S
 
 void resolve_point(Context& context, uint32_t point, ImplicitSamples::Point& hidden) {
   if (!hidden.texels) return;
+  const DefaultFloatEnvironment environment;  // Not every caller has come through an entry point that sets it.
   copy_point(context, point, hidden.texels, hidden.samples);
   hidden.texels = {};
   context.mark_dirty(Dirty::framebuffer);
@@ -62,8 +64,7 @@ void resolve_implicit_samples(Context& context) {
 void resolve_implicit_samples(Context& context, const Texture& texture) {
   const FramebufferState& state = context.state<FramebufferState>();
   const auto has_texture = [&](const Attachment& attachment) { return attachment.texture == &texture; };
-  if (state.implicit_samples && std::ranges::any_of(state.draw->attachments, has_texture))
-    resolve_implicit_samples(context);
+  if (std::ranges::any_of(state.draw->attachments, has_texture)) resolve_implicit_samples(context);
 }
 
 }  // namespace tessera::gl

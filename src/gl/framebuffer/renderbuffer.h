@@ -4,6 +4,8 @@
 #include <mutex>
 #include <utility>
 
+#include "base/brief_mutex.h"
+#include "gl/framebuffer/image_revision.h"
 #include "gl/object.h"
 #include "gl/pixels/stored_image.h"
 
@@ -24,12 +26,13 @@ class Renderbuffer : public Object {
   void set_image(StoredImage image) {
     const std::lock_guard lock(mutex_);
     image_ = std::move(image);
+    ++image_revision;
   }
 
   std::atomic<Sharing> sharing = Sharing::none;
 
  private:
-  mutable std::mutex mutex_;
+  mutable BriefMutex mutex_;
   StoredImage image_;
 };
 

@@ -95,7 +95,7 @@ void delete_renderbuffers(Context& context, GLsizei count, const GLuint* names) 
   });
 }
 
-GLboolean is_renderbuffer(Context& context, GLuint name) { return find_object<Renderbuffer>(context, name) != nullptr; }
+GLboolean is_renderbuffer(Context& context, GLuint name) { return has_object(context, Renderbuffer::name_space, name); }
 
 void bind_renderbuffer(Context& context, GLenum target, GLuint name) {
   if (!check_enum(context, "target", target, {GL_RENDERBUFFER})) return;

@@ -57,7 +57,7 @@ void get_multisample(Context& context, GLenum pname, GLuint index, OutputValues 
     if (check_index(context, "index", index, table.size())) out.put(table[index].x, table[index].y);
     return;
   }
-  const uint32_t samples = framebuffer.status().samples;
+  const uint32_t samples = framebuffer.summary().samples;
   if (!check_index(context, "index", index, samples)) return;
   const render::SamplePosition steps = render::sample_position(samples, index);
   out.put(steps.x / steps_per_pixel, steps.y / steps_per_pixel);

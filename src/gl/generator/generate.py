@@ -16,7 +16,9 @@ IN_ANY_ENVIRONMENT = re.compile(
     r"gl(((Vertex|(Multi)?TexCoord)[1-4][sifd]|(Normal|Color)[34](u?b|[fd])|VertexAttrib[1-4]f)v?|End"
     r"|Uniform\w+|Bind(Buffer\w*|Texture|Sampler|VertexArray|VertexBuffer)|UseProgram|ActiveTexture|(En|Dis)able\w*"
     r"|\w+Pointer|Scissor|GetError|BlendFunc\w*|Depth(Func|Mask)|(Push|Pop)Matrix|MatrixMode|LoadIdentity"
-    r"|Is[A-Z]\w+|Get(Uniform|Attrib)Location|Stencil(Func|Op|Mask)\w*|BlendEquation\w*|ColorMask|CullFace|FrontFace)"
+    r"|Is[A-Z]\w+|Get(Uniform|Attrib)Location|Stencil(Func|Op|Mask)\w*|BlendEquation\w*|ColorMask|CullFace|FrontFace"
+    r"|Get(Boolean|Integer|Integer64|Float|Double)(v|i_v)|Get(Tex|TexLevel|Buffer)Parameter[if]v|TexParameteri"
+    r"|Get(Program|Shader)iv|GetUniformu?[if]v|(Bind|Check)Framebuffer(Status)?|(Gen|Delete)VertexArrays)"
 )
 
 
@@ -96,7 +98,7 @@ def entry_point(registry: Registry, binding: Binding) -> str:
       {recording(command) if "compatibility" in apis else ""}
       {"answer = " if answers else ""}gl::{binding.function}({arguments});
     }} catch (...) {{
-      report_exception(*context, was_in_primitive);
+      report_exception(was_in_primitive);
     }}
   }}
   leave();

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <span>
 #include <utility>
 
 #include "gl/buffer/buffer_state.h"
 #include "gl/checks.h"
+#include "gl/exact_conversion.h"
 #include "gl/framebuffer/framebuffer_state.h"
 #include "gl/legacy/attribute_stack/saved_attributes.h"
 #include "gl/names.h"
@@ -134,8 +136,12 @@ bool clamps_fragment_colors(Context& context) {
 }
 
 void put_state_color(Context& context, std::span<const float, 4> color, OutputValues out) {
-  const bool clamps = context.is_es() || (context.is_compatibility_profile() && clamps_fragment_colors(context));
-  for (const float channel : color) out.put_normalized(clamps ? std::clamp(channel, 0.0f, 1.0f) : channel);
+  std::array<float, 4> clamped;
+  std::ranges::transform(color, clamped.begin(), clamp_bits_to_unit);
+  // Whether colours are clamped may depend on the framebuffer's formats, which take longer to find.
+  const bool clamps = std::memcmp(clamped.data(), color.data(), sizeof clamped) != 0 &&
+                      (context.is_es() || (context.is_compatibility_profile() && clamps_fragment_colors(context)));
+  out.put_normalized(clamps ? clamped : color);
 }
 
 }  // namespace tessera::gl

@@ -47,7 +47,7 @@ void delete_program_pipelines(Context& context, GLsizei count, const GLuint* nam
 }
 
 GLboolean is_program_pipeline(Context& context, GLuint name) {
-  return find_object<ProgramPipeline>(context, name) != nullptr;
+  return has_object(context, ProgramPipeline::name_space, name);
 }
 
 void bind_program_pipeline(Context& context, GLuint name) {

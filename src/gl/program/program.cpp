@@ -18,13 +18,18 @@ namespace {
 
 const char* noun(GLenum identifier) { return identifier == GL_SHADER ? "shader" : "program"; }
 
+[[gnu::cold]] void raise_not_of_kind(Context& context, GLuint name, GLenum identifier) {
+  if (const Ref<ShaderOrProgram> object = checked_shader_or_program(context, name)) {
+    context.raise(GL_INVALID_OPERATION, "{} is the name of a {}, not of a {}", name, noun(object->identifier()),
+                  noun(identifier));
+  }
+}
+
 template <class T>
 Ref<T> checked_kind(Context& context, GLuint name, GLenum identifier) {
-  const Ref<ShaderOrProgram> object = checked_shader_or_program(context, name);
-  if (!object || object->identifier() == identifier) return static_cast<T*>(object.get());
-  context.raise(GL_INVALID_OPERATION, "{} is the name of a {}, not of a {}", name, noun(object->identifier()),
-                noun(identifier));
-  return nullptr;
+  Ref<T> object = context.names(NameSpace::program).find<T>(name, identifier);
+  if (!object) raise_not_of_kind(context, name, identifier);
+  return object;
 }
 
 shader::glsl::Profile profile_of(const Context& context) {
@@ -73,7 +78,8 @@ Ref<Program> checked_program(Context& context, GLuint name) { return checked_kin
 
 Ref<Program> checked_linked_program(Context& context, GLuint name) {
   Ref<Program> program = checked_program(context, name);
-  return program && check_linked(context, *program) ? program : nullptr;
+  if (program && !check_linked(context, *program)) return nullptr;
+  return program;
 }
 
 bool check_linked(Context& context, const Program& program) {

@@ -52,8 +52,7 @@ void delete_program(Context& context, GLuint name) {
 }
 
 GLboolean is_program(Context& context, GLuint name) {
-  const Ref<ShaderOrProgram> object = find_object<ShaderOrProgram>(context, name);
-  return object && object->identifier() == GL_PROGRAM;
+  return context.names(NameSpace::program).has_object(name, GL_PROGRAM);
 }
 
 void attach_shader(Context& context, GLuint program_name, GLuint shader_name) {

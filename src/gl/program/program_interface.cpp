@@ -92,9 +92,10 @@ constexpr PropertyRow property_rows[] = {
 };
 
 std::optional<PropertyRow> find_property(GLenum name) {
-  if (find_stage(&StageEnums::referenced_by, name)) return PropertyRow{name, referenced, nullptr};
   const auto* row = std::ranges::find(property_rows, name, &PropertyRow::name);
-  return row == std::end(property_rows) ? std::nullopt : std::optional(*row);
+  if (row != std::end(property_rows)) return *row;
+  return find_stage(&StageEnums::referenced_by, name) ? std::optional(PropertyRow{name, referenced, nullptr})
+                                                      : std::nullopt;
 }
 
 }  // namespace

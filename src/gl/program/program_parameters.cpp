@@ -80,7 +80,8 @@ bool check_has_stage(Context& context, const Program& program, Stage stage, GLen
 }
 
 // False if the parameter is in neither table.
-bool get_listed_parameter(Context& context, const Ref<Program>& program, GLenum parameter, OutputValues out) {
+[[gnu::noinline]] bool get_listed_parameter(Context& context, const Ref<Program>& program, GLenum parameter,
+                                            OutputValues out) {
   for (const auto& [name, count, longest_name] : list_parameters) {
     if (parameter != count && parameter != longest_name) continue;
     const ProgramInterface interface(program, name);
@@ -105,7 +106,6 @@ void get_program_parameter(Context& context, GLuint name, GLenum parameter, Outp
   const Ref<Program> program = checked_program(context, name);
   if (!program) return;
   const bool is_known = context.admits(parameter);
-  if (is_known && get_listed_parameter(context, program, parameter, out)) return;
   switch (is_known ? parameter : GL_NONE) {
     case GL_DELETE_STATUS: return out.put(context.names(NameSpace::program).is_removal_pending(name));
     case GL_LINK_STATUS: return out.put(program->executable != nullptr);
@@ -123,7 +123,9 @@ void get_program_parameter(Context& context, GLuint name, GLenum parameter, Outp
     case GL_PROGRAM_BINARY_RETRIEVABLE_HINT: return out.put(program->was_linked_for_binary);
     case GL_PROGRAM_BINARY_LENGTH: return out.put(program->executable ? program->binary().size() : 0);
     case GL_COMPUTE_WORK_GROUP_SIZE: return get_work_group_size(context, *program, out);
-    default: return context.raise(GL_INVALID_ENUM, "{} is not a parameter of programs", EnumName{parameter});
+    default:
+      if (is_known && get_listed_parameter(context, program, parameter, out)) return;
+      return context.raise(GL_INVALID_ENUM, "{} is not a parameter of programs", EnumName{parameter});
   }
 }
 

@@ -27,12 +27,10 @@ constexpr StateVariable axes_row(GLenum name) {
       constant_row<limits::max_stage_image_uniforms>(GL_MAX_##STAGE##_IMAGE_UNIFORMS)
 
 constexpr StateVariable program_variables[] = {
-    {GL_CURRENT_PROGRAM, [](Context& context, GLuint,
-                            OutputValues out) { out.put(name_of(Ref(context.state<ProgramState>().program()))); }},
+    {GL_CURRENT_PROGRAM,
+     [](Context& context, GLuint, OutputValues out) { out.put(name_of(context.state<ProgramState>().program())); }},
     {GL_PROGRAM_PIPELINE_BINDING,
-     [](Context& context, GLuint, OutputValues out) {
-       out.put(name_of(Ref(context.state<ProgramState>().pipeline())));
-     }},
+     [](Context& context, GLuint, OutputValues out) { out.put(name_of(context.state<ProgramState>().pipeline())); }},
     {GL_MAX_SHADER_COMPILER_THREADS_KHR,
      [](Context& context, GLuint, OutputValues out) {
        out.put(static_cast<GLint>(context.state<ProgramState>().compiler_threads));

@@ -23,8 +23,7 @@ void delete_shader(Context& context, GLuint name) {
 }
 
 GLboolean is_shader(Context& context, GLuint name) {
-  const Ref<ShaderOrProgram> object = find_object<ShaderOrProgram>(context, name);
-  return object && object->identifier() == GL_SHADER;
+  return context.names(NameSpace::program).has_object(name, GL_SHADER);
 }
 
 void shader_source(Context& context, GLuint name, GLsizei count, const GLchar* const* strings, const GLint* lengths) {

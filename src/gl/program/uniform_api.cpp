@@ -169,7 +169,6 @@ Executable* checked_target(Context& context) {
 void put_component(Scalar scalar, const uint32_t* words, OutputValues& out) {
   const auto wide = [&] { return uint64_t{words[1]} << 32 | words[0]; };
   switch (scalar) {
-    case Scalar::float32: return out.put(std::bit_cast<float>(words[0]));
     case Scalar::float64: return out.put(std::bit_cast<double>(wide()));
     case Scalar::int32: return out.put(static_cast<int32_t>(words[0]));
     case Scalar::int64: return out.put(static_cast<int64_t>(wide()));
@@ -234,8 +233,10 @@ void get_uniform(Context& context, GLuint name, GLint location, GLsizei buffer_s
   }
   if (type.is_opaque())
     return out.put((type.is_image() ? executable.images : executable.samplers)[uniform->first].unit);
+  const uint32_t* words = &executable.uniform_words[uniform->first];
+  if (type.scalar == Scalar::float32) return out.put_floats({reinterpret_cast<const float*>(words), words_of(type)});
   for (uint32_t word = 0; word < words_of(type); word += type.is_wide() ? 2 : 1) {
-    put_component(type.scalar, &executable.uniform_words[uniform->first + word], out);
+    put_component(type.scalar, words + word, out);
   }
 }
 

@@ -163,7 +163,7 @@ void delete_queries(Context& context, GLsizei count, const GLuint* names) {
   delete_objects<Query>(context, count, names, [](const Query&) {});
 }
 
-GLboolean is_query(Context& context, GLuint name) { return find_object<Query>(context, name) != nullptr; }
+GLboolean is_query(Context& context, GLuint name) { return has_object(context, Query::name_space, name); }
 
 void begin_query(Context& context, GLenum target_name, GLuint index, GLuint name) {
   const QueryTarget* target = checked_target(context, target_name, index);

@@ -1,7 +1,7 @@
 #include "gl/state/fragment_api.h"
 
-#include <initializer_list>
-#include <span>
+#include <algorithm>
+#include <type_traits>
 
 #include "gl/checks.h"
 #include "gl/state/fragment_enums.h"
@@ -11,13 +11,13 @@
 namespace tessera::gl {
 namespace {
 
-template <auto parse>
-bool check_each(Context& context, const char* noun, std::initializer_list<GLenum> values) {
-  for (const GLenum value : values) {
-    if (!parse(value) || !context.admits(value))
-      return context.reject(GL_INVALID_ENUM, "{} is not a {}", EnumName{value}, noun);
-  }
-  return true;
+template <auto parse, class... Enums>
+bool check_each(Context& context, const char* noun, Enums... values) {
+  const auto check = [&](GLenum value) {
+    return (parse(value) && context.admits(value)) ||
+           context.reject(GL_INVALID_ENUM, "{} is not a {}", EnumName{value}, noun);
+  };
+  return (check(values) && ...);
 }
 
 template <class Change>
@@ -33,14 +33,15 @@ void change_stencil(Context& context, StencilFaces face, const Change& change) {
   context.mark_dirty(Dirty::depth_stencil);
 }
 
-template <class Change>
-void change_outputs(Context& context, DrawBuffers buffers, const Change& change) {
-  const std::span<ColorOutput> outputs = context.state<FragmentState>().outputs;
-  if (buffers && !check_index(context, "buf", *buffers, outputs.size())) return;
-  for (ColorOutput& output : buffers ? outputs.subspan(*buffers, 1) : outputs) {
-    ColorOutput changed = output;
-    change(changed);
-    update(context, output, changed, Dirty::blend);
+template <class T>
+void set_for_buffers(Context& context, DrawBuffers buffers, PerDrawBuffer<T> FragmentState::* member,
+                     std::type_identity_t<T> value) {
+  PerDrawBuffer<T>& values = member_of(context, member);
+  if (buffers) {
+    if (check_index(context, "buf", *buffers, values.size())) update(context, values[*buffers], value, Dirty::blend);
+  } else if (std::ranges::any_of(values, [&](const T& old) { return old != value; })) {
+    values.fill(value);
+    context.mark_dirty(Dirty::blend);
   }
 }
 
@@ -56,7 +57,7 @@ void stencil_func(Context& context, StencilFaces face, GLenum function, GLint re
 }
 
 void stencil_op(Context& context, StencilFaces face, GLenum on_fail, GLenum on_depth_fail, GLenum on_pass) {
-  if (!check_each<to_stencil_op>(context, "stencil operation", {on_fail, on_depth_fail, on_pass})) return;
+  if (!check_each<to_stencil_op>(context, "stencil operation", on_fail, on_depth_fail, on_pass)) return;
   change_stencil(context, face, [&](StencilFace& stencil) {
     stencil.on_fail = on_fail;
     stencil.on_depth_fail = on_depth_fail;
@@ -96,30 +97,22 @@ void depth_bounds_ext(Context& context, GLdouble least, GLdouble most) {
 
 void blend_func(Context& context, DrawBuffers buffers, GLenum source_rgb, GLenum destination_rgb, GLenum source_alpha,
                 GLenum destination_alpha) {
-  if (!check_each<to_blend_factor>(context, "blend factor",
-                                   {source_rgb, destination_rgb, source_alpha, destination_alpha}))
+  if (!check_each<to_blend_factor>(context, "blend factor", source_rgb, destination_rgb, source_alpha,
+                                   destination_alpha))
     return;
-  change_outputs(context, buffers, [&](ColorOutput& output) {
-    output.source_rgb = source_rgb;
-    output.destination_rgb = destination_rgb;
-    output.source_alpha = source_alpha;
-    output.destination_alpha = destination_alpha;
-  });
+  set_for_buffers(context, buffers, &FragmentState::blend_factors,
+                  {source_rgb, destination_rgb, source_alpha, destination_alpha});
 }
 
 void blend_equation(Context& context, DrawBuffers buffers, GLenum equation) {
   if (to_advanced_blend(equation) == kernels::AdvancedBlend::none || context.is_es1())
     return blend_equation_separate(context, buffers, equation, equation);
-  change_outputs(context, buffers,
-                 [&](ColorOutput& output) { output.equation_rgb = output.equation_alpha = equation; });
+  set_for_buffers(context, buffers, &FragmentState::blend_equations, {equation, equation});
 }
 
 void blend_equation_separate(Context& context, DrawBuffers buffers, GLenum rgb, GLenum alpha) {
-  if (!check_each<to_blend_equation>(context, "blend equation", {rgb, alpha})) return;
-  change_outputs(context, buffers, [&](ColorOutput& output) {
-    output.equation_rgb = rgb;
-    output.equation_alpha = alpha;
-  });
+  if (!check_each<to_blend_equation>(context, "blend equation", rgb, alpha)) return;
+  set_for_buffers(context, buffers, &FragmentState::blend_equations, {rgb, alpha});
 }
 
 void blend_color(Context& context, GLfloat red, GLfloat green, GLfloat blue, GLfloat alpha) {
@@ -127,13 +120,12 @@ void blend_color(Context& context, GLfloat red, GLfloat green, GLfloat blue, GLf
 }
 
 void logic_op(Context& context, GLenum mode) {
-  if (!check_each<to_logic_op>(context, "logical operation", {mode})) return;
+  if (!check_each<to_logic_op>(context, "logical operation", mode)) return;
   update(context, context.state<FragmentState>().logic_op_mode, mode, Dirty::blend);
 }
 
 void color_mask(Context& context, DrawBuffers buffers, bool red, bool green, bool blue, bool alpha) {
-  change_outputs(context, buffers,
-                 [&](ColorOutput& output) { output.write_mask = red | green << 1 | blue << 2 | alpha << 3; });
+  set_for_buffers(context, buffers, &FragmentState::color_masks, red | green << 1 | blue << 2 | alpha << 3);
 }
 
 }  // namespace tessera::gl

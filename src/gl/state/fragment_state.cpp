@@ -29,16 +29,21 @@ constexpr StateVariable stencil_reference_row(GLenum name) {
   return {name, [](Context& context, GLuint, OutputValues out) { out.put(clamped_reference(face(context))); }};
 }
 
-template <auto member>
+template <auto rules, auto member>
 constexpr StateVariable output_row(GLenum name) {
   return {name,
-          [](Context& context, GLuint index, OutputValues out) { out.put(fragment(context).outputs[index].*member); }};
+          [](Context& context, GLuint index, OutputValues out) { out.put(member_of(context, rules)[index].*member); }};
 }
+
+template <GLenum BlendFactors::* member>
+constexpr auto factor_row = output_row<&FragmentState::blend_factors, member>;
+template <GLenum BlendEquations::* member>
+constexpr auto equation_row = output_row<&FragmentState::blend_equations, member>;
 
 constexpr StateVariable indexed(const StateVariable& row) { return {row.name, row.read, max_draw_buffers}; }
 
 void put_write_mask(Context& context, GLuint index, OutputValues out) {
-  for (int channel = 0; channel < 4; ++channel) out.put(fragment(context).outputs[index].write_mask >> channel & 1);
+  for (int channel = 0; channel < 4; ++channel) out.put(fragment(context).color_masks[index] >> channel & 1);
 }
 
 void put_scissor(Context& context, GLuint index, OutputValues out) {
@@ -46,8 +51,15 @@ void put_scissor(Context& context, GLuint index, OutputValues out) {
   out.put(area.x, area.y, area.width, area.height);
 }
 
-void enable_scissor(Context& context, GLuint index, bool enabled) {
-  update_bit(context, fragment(context).scissor_tests, index, enabled, Dirty::viewport);
+// A capability with a bit of `member` for each index.
+template <auto member, Dirty dirty, uint32_t count>
+constexpr Capability indexed_bits_row(GLenum name) {
+  const auto read = [](Context& context, GLuint index) { return (member_of(context, member) >> index & 1) != 0; };
+  const auto write = [](Context& context, uint32_t indices, bool enabled) {
+    auto& bits = member_of(context, member);
+    update(context, bits, (enabled ? bits | indices : bits & ~indices) & ((1u << count) - 1), dirty);
+  };
+  return {name, read, write, count};
 }
 
 const StencilFace& front(Context& context) { return fragment(context).active_stencil(); }
@@ -78,22 +90,22 @@ constexpr StateVariable fragment_variables[] = {
     stencil_row<back, &StencilFace::on_pass>(GL_STENCIL_BACK_PASS_DEPTH_PASS),
     member_row<&FragmentState::depth_function>(GL_DEPTH_FUNC),
     member_row<&FragmentState::depth_write>(GL_DEPTH_WRITEMASK),
-    output_row<&ColorOutput::source_rgb>(GL_BLEND_SRC),
-    output_row<&ColorOutput::source_rgb>(GL_BLEND_SRC_RGB),
-    output_row<&ColorOutput::source_alpha>(GL_BLEND_SRC_ALPHA),
-    output_row<&ColorOutput::destination_rgb>(GL_BLEND_DST),
-    output_row<&ColorOutput::destination_rgb>(GL_BLEND_DST_RGB),
-    output_row<&ColorOutput::destination_alpha>(GL_BLEND_DST_ALPHA),
-    output_row<&ColorOutput::equation_rgb>(GL_BLEND_EQUATION_RGB),
-    output_row<&ColorOutput::equation_alpha>(GL_BLEND_EQUATION_ALPHA),
-    indexed(output_row<&ColorOutput::source_rgb>(GL_BLEND_SRC_RGB)),
-    indexed(output_row<&ColorOutput::source_alpha>(GL_BLEND_SRC_ALPHA)),
-    indexed(output_row<&ColorOutput::destination_rgb>(GL_BLEND_DST_RGB)),
-    indexed(output_row<&ColorOutput::destination_alpha>(GL_BLEND_DST_ALPHA)),
-    indexed(output_row<&ColorOutput::equation_rgb>(GL_BLEND_EQUATION_RGB)),
-    indexed(output_row<&ColorOutput::equation_alpha>(GL_BLEND_EQUATION_ALPHA)),
-    indexed(output_row<&ColorOutput::source_rgb>(GL_BLEND_SRC)),
-    indexed(output_row<&ColorOutput::destination_rgb>(GL_BLEND_DST)),
+    factor_row<&BlendFactors::source_rgb>(GL_BLEND_SRC),
+    factor_row<&BlendFactors::source_rgb>(GL_BLEND_SRC_RGB),
+    factor_row<&BlendFactors::source_alpha>(GL_BLEND_SRC_ALPHA),
+    factor_row<&BlendFactors::destination_rgb>(GL_BLEND_DST),
+    factor_row<&BlendFactors::destination_rgb>(GL_BLEND_DST_RGB),
+    factor_row<&BlendFactors::destination_alpha>(GL_BLEND_DST_ALPHA),
+    equation_row<&BlendEquations::rgb>(GL_BLEND_EQUATION_RGB),
+    equation_row<&BlendEquations::alpha>(GL_BLEND_EQUATION_ALPHA),
+    indexed(factor_row<&BlendFactors::source_rgb>(GL_BLEND_SRC_RGB)),
+    indexed(factor_row<&BlendFactors::source_alpha>(GL_BLEND_SRC_ALPHA)),
+    indexed(factor_row<&BlendFactors::destination_rgb>(GL_BLEND_DST_RGB)),
+    indexed(factor_row<&BlendFactors::destination_alpha>(GL_BLEND_DST_ALPHA)),
+    indexed(equation_row<&BlendEquations::rgb>(GL_BLEND_EQUATION_RGB)),
+    indexed(equation_row<&BlendEquations::alpha>(GL_BLEND_EQUATION_ALPHA)),
+    indexed(factor_row<&BlendFactors::source_rgb>(GL_BLEND_SRC)),
+    indexed(factor_row<&BlendFactors::destination_rgb>(GL_BLEND_DST)),
     {GL_BLEND_COLOR,
      [](Context& context, GLuint, OutputValues out) { put_state_color(context, fragment(context).blend_color, out); }},
     member_row<&FragmentState::logic_op_mode>(GL_LOGIC_OP_MODE),
@@ -102,19 +114,13 @@ constexpr StateVariable fragment_variables[] = {
 };
 
 constexpr Capability fragment_capabilities[] = {
-    {GL_SCISSOR_TEST,
-     [](Context& context, GLuint index) { return (fragment(context).scissor_tests >> index & 1) != 0; }, enable_scissor,
-     max_viewports},
+    indexed_bits_row<&FragmentState::scissor_tests, Dirty::viewport, max_viewports>(GL_SCISSOR_TEST),
     flag_row<&FragmentState::depth_bounds_test, Dirty::depth_stencil>(GL_DEPTH_BOUNDS_TEST_EXT),
     flag_row<&FragmentState::coherent_blending, Dirty::none>(GL_BLEND_ADVANCED_COHERENT_KHR),
     legacy(flag_row<&FragmentState::two_sided_stencil, Dirty::depth_stencil>(GL_STENCIL_TEST_TWO_SIDE_EXT)),
     flag_row<&FragmentState::stencil_test, Dirty::depth_stencil>(GL_STENCIL_TEST),
     flag_row<&FragmentState::depth_test, Dirty::depth_stencil>(GL_DEPTH_TEST),
-    {GL_BLEND, [](Context& context, GLuint index) { return fragment(context).outputs[index].blend; },
-     [](Context& context, GLuint index, bool enabled) {
-       update(context, fragment(context).outputs[index].blend, enabled, Dirty::blend);
-     },
-     max_draw_buffers},
+    indexed_bits_row<&FragmentState::blends, Dirty::blend, max_draw_buffers>(GL_BLEND),
     flag_row<&FragmentState::framebuffer_srgb, Dirty::framebuffer>(GL_FRAMEBUFFER_SRGB),
     flag_row<&FragmentState::dither, Dirty::none>(GL_DITHER),
     flag_row<&FragmentState::logic_op, Dirty::blend>(GL_COLOR_LOGIC_OP),
@@ -151,22 +157,23 @@ kernels::BlendRule to_blend_rule(GLenum source, GLenum destination, GLenum equat
           to_blend_equation(equation).value_or(kernels::BlendEquation::add)};
 }
 
-kernels::BlendState to_blend_state(const FragmentState& state, const ColorOutput& output) {
+kernels::BlendState to_blend_state(const FragmentState& state, uint32_t index) {
+  const BlendFactors& factors = state.blend_factors[index];
+  const BlendEquations& equations = state.blend_equations[index];
   return {
-      .blends = output.blend,
-      .color = to_blend_rule(output.source_rgb, output.destination_rgb, output.equation_rgb),
-      .alpha = to_blend_rule(output.source_alpha, output.destination_alpha, output.equation_alpha),
-      .advanced = to_advanced_blend(output.equation_rgb),
+      .blends = (state.blends >> index & 1) != 0,
+      .color = to_blend_rule(factors.source_rgb, factors.destination_rgb, equations.rgb),
+      .alpha = to_blend_rule(factors.source_alpha, factors.destination_alpha, equations.alpha),
+      .advanced = to_advanced_blend(equations.rgb),
       .uses_logic_op = state.logic_op,
       .logic_op = *to_logic_op(state.logic_op_mode),
-      .write_mask = output.write_mask,
+      .write_mask = state.color_masks[index],
   };
 }
 
 render::ColorState to_color_state(const FragmentState& state) {
   render::ColorState color = {.blend_constant = state.blend_color};
-  for (size_t index = 0; index < max_draw_buffers; ++index)
-    color.targets[index] = to_blend_state(state, state.outputs[index]);
+  for (uint32_t index = 0; index < max_draw_buffers; ++index) color.targets[index] = to_blend_state(state, index);
   return color;
 }
 
@@ -180,25 +187,26 @@ void FragmentState::push_attributes(Context&, SavedAttributes& saved) {
   if (saved.has(GL_STENCIL_BUFFER_BIT))
     saved.keep(front_stencil, back_stencil, two_sided_back_stencil, active_stencil_face);
   if (saved.has(GL_DEPTH_BUFFER_BIT)) saved.keep(depth_function, depth_write, depth_bounds);
-  if (saved.has(GL_COLOR_BUFFER_BIT)) saved.keep(outputs, blend_color, logic_op_mode);
+  if (saved.has(GL_COLOR_BUFFER_BIT))
+    saved.keep(blend_factors, blend_equations, color_masks, blend_color, logic_op_mode);
 }
 
 bool check_blending(Context& context, uint32_t draw_buffer_count, uint16_t advanced_blends) {
   constexpr uint32_t limit = shader::limits::max_dual_source_draw_buffers;
   const FragmentState& state = fragment(context);
-  for (const ColorOutput& output : std::span(state.outputs).first(draw_buffer_count)) {
-    if (!output.blend) continue;
-    const kernels::BlendState blend = to_blend_state(state, output);
+  for (uint32_t index = 0; index < draw_buffer_count; ++index) {
+    if (!(state.blends >> index & 1)) continue;
+    const kernels::BlendState blend = to_blend_state(state, index);
+    const EnumName equation{state.blend_equations[index].rgb};
     if (draw_buffer_count > limit && kernels::reads_second_source(blend)) {
       return context.reject(GL_INVALID_OPERATION, "blending from two sources allows only {} draw buffer", limit);
     }
     if (blend.advanced == kernels::AdvancedBlend::none) continue;
     if (draw_buffer_count > 1) {
-      return context.reject(GL_INVALID_OPERATION, "{} allows only one draw buffer", EnumName{output.equation_rgb});
+      return context.reject(GL_INVALID_OPERATION, "{} allows only one draw buffer", equation);
     }
     if (!(advanced_blends >> (static_cast<uint32_t>(blend.advanced) - 1) & 1)) {
-      return context.reject(GL_INVALID_OPERATION, "the fragment shader has no blend_support layout for {}",
-                            EnumName{output.equation_rgb});
+      return context.reject(GL_INVALID_OPERATION, "the fragment shader has no blend_support layout for {}", equation);
     }
   }
   return true;

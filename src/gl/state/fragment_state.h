@@ -21,24 +21,29 @@ struct StencilFace {
   GLenum on_pass = GL_KEEP;
 };
 
-// What happens to the colour that goes to one draw buffer.
-struct ColorOutput {
-  bool blend = false;
+struct BlendFactors {
   GLenum source_rgb = GL_ONE;
   GLenum destination_rgb = GL_ZERO;
   GLenum source_alpha = GL_ONE;
   GLenum destination_alpha = GL_ZERO;
-  GLenum equation_rgb = GL_FUNC_ADD;
-  GLenum equation_alpha = GL_FUNC_ADD;
-  uint8_t write_mask = 0xf;  // Bit 0 is red.
 
-  bool operator==(const ColorOutput&) const = default;
+  bool operator==(const BlendFactors&) const = default;
 };
+
+struct BlendEquations {
+  GLenum rgb = GL_FUNC_ADD;
+  GLenum alpha = GL_FUNC_ADD;
+
+  bool operator==(const BlendEquations&) const = default;
+};
+
+template <class T>
+using PerDrawBuffer = std::array<T, shader::limits::max_draw_buffers>;
 
 // The per-fragment operations and the write masks (GL 4.6 core, 17.3 and 17.4.2).
 struct FragmentState : ChapterState {
   static constexpr Chapter chapter = Chapter::fragment;
-  explicit FragmentState(Api api) : framebuffer_srgb(is_es_api(api)) {}
+  explicit FragmentState(Api api) : framebuffer_srgb(is_es_api(api)) { color_masks.fill(0xf); }
   std::span<const StateVariable> variables() const override;
   std::span<const Capability> capabilities() const override;
   void push_attributes(Context&, SavedAttributes& saved) override;
@@ -68,7 +73,10 @@ struct FragmentState : ChapterState {
   bool depth_bounds_test = false;
   DepthRange depth_bounds;
 
-  std::array<ColorOutput, shader::limits::max_draw_buffers> outputs{};
+  uint8_t blends = 0;  // A bit for each draw buffer.
+  PerDrawBuffer<BlendFactors> blend_factors{};
+  PerDrawBuffer<BlendEquations> blend_equations{};
+  PerDrawBuffer<uint8_t> color_masks;  // Bit 0 is red.
   std::array<float, 4> blend_color{};
   bool framebuffer_srgb;          // A change marks Dirty::framebuffer.
   bool coherent_blending = true;  // Only remembered: blending is always in order.

@@ -1,11 +1,52 @@
 #pragma once
 
-// Looks a name up in the tables of all of a context's chapters. Null if it is in none.
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "base/check.h"
 #include "gl/chapter.h"
 
 namespace tessera::gl {
 
-const StateVariable* find_variable(const Context& context, GLenum name, bool indexed);
-const Capability* find_capability(const Context& context, GLenum name);
+// Finds rows by their names: a hash table with linear probing.
+template <class Row, uint32_t hash_bits>
+class RowTable {
+ public:
+  // Null if there is none.
+  const Row* find(GLenum name) const { return slots_[slot_of(name)]; }
+
+  // Of two rows with one name, the first counts.
+  void add(const Row& row) {
+    if (find(row.name)) return;
+    TESSERA_CHECK(++count_ <= slots_.size() / 2);
+    slots_[slot_of(row.name)] = &row;
+  }
+
+ private:
+  size_t slot_of(GLenum name) const {
+    size_t slot = name * 0x9e3779b1 >> (32 - hash_bits);
+    while (slots_[slot] && slots_[slot]->name != name) [[unlikely]]
+      slot = (slot + 1) % slots_.size();
+    return slot;
+  }
+
+  std::array<const Row*, 1 << hash_bits> slots_{};
+  size_t count_ = 0;
+};
+
+// The rows of all chapters that one API has.
+class StateTables {
+ public:
+  // All contexts of an API share them. The context must have its chapters.
+  static const StateTables& of(const Context& context);
+
+  RowTable<Capability, 9> capabilities;
+  RowTable<StateVariable, 8> indexed_variables;
+  RowTable<StateVariable, 11> variables;
+
+ private:
+  void add(const Context& context, const ChapterState& chapter);
+};
 
 }  // namespace tessera::gl

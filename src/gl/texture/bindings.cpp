@@ -65,7 +65,7 @@ void delete_textures(Context& context, GLsizei count, const GLuint* names) {
   });
 }
 
-GLboolean is_texture(Context& context, GLuint name) { return find_object<Texture>(context, name) != nullptr; }
+GLboolean is_texture(Context& context, GLuint name) { return has_object(context, Texture::name_space, name); }
 
 void active_texture(Context& context, GLenum name) {
   if (const auto unit = parse_texture_unit(context, name)) context.state<TextureState>().active_unit = *unit;
@@ -98,7 +98,7 @@ void delete_samplers(Context& context, GLsizei count, const GLuint* names) {
   });
 }
 
-GLboolean is_sampler(Context& context, GLuint name) { return find_object<Sampler>(context, name) != nullptr; }
+GLboolean is_sampler(Context& context, GLuint name) { return has_object(context, Sampler::name_space, name); }
 
 void bind_sampler(Context& context, GLuint unit, GLuint name) {
   if (!check_index(context, "unit", unit, texture_unit_count)) return;

@@ -3,6 +3,7 @@
 #include <optional>
 #include <utility>
 
+#include "gl/framebuffer/framebuffer_state.h"
 #include "gl/framebuffer/implicit_samples.h"
 #include "gl/names.h"
 #include "gl/texture/texture_state.h"
@@ -12,7 +13,7 @@ namespace {
 
 using Accepts = FunctionRef<bool(const ImageTarget&)>;
 
-TextureFace find_by_name_alone(Context& context, GLuint name, Accepts accepts) {
+[[gnu::noinline]] TextureFace find_by_name_alone(Context& context, GLuint name, Accepts accepts) {
   Ref<Texture> texture = checked_object<Texture>(context, name);
   if (!texture) return {};
   const bool is_cube_map = texture->info().is_cube_map();
@@ -22,18 +23,20 @@ TextureFace find_by_name_alone(Context& context, GLuint name, Accepts accepts) {
   return {};
 }
 
-Ref<Texture> find_for_target(Context& context, const TextureChoice& choice, const ImageTarget& target) {
+[[gnu::noinline]] Found<Texture> find_for_target(Context& context, const TextureChoice& choice,
+                                                 const ImageTarget& target) {
   TextureState& state = context.state<TextureState>();
   if (target.is_proxy()) {
-    if (choice.texture.value_or(0) == 0) return &state.proxy(target.target);
+    if (choice.texture.value_or(0) == 0) return state.proxy(target.target);
     context.raise(GL_INVALID_OPERATION, "texture is {}, but must be 0 with a proxy target", *choice.texture);
     return nullptr;
   }
-  if (choice.texture == 0u) return &state.default_texture(target.target);
+  if (choice.texture == 0u) return state.default_texture(target.target);
   if (choice.texture) return find_texture_to_bind(context, *choice.texture, target.target);
   const std::optional<uint32_t> unit =
       choice.texunit ? parse_texture_unit(context, *choice.texunit) : state.active_unit;
-  return unit ? &state.bound(*unit, target.target) : nullptr;
+  if (!unit) return nullptr;
+  return state.bound(*unit, target.target);
 }
 
 }  // namespace
@@ -46,8 +49,10 @@ TextureFace find_texture(Context& context, const TextureChoice& choice, Accepts 
                   EnumName{*choice.target});
     return {};
   }
-  Ref<Texture> texture = find_for_target(context, choice, *target);
-  if (texture) resolve_implicit_samples(context, *texture);
+  const bool is_bound = !choice.texture && !choice.texunit && !target->is_proxy();
+  Found<Texture> texture =
+      is_bound ? context.state<TextureState>().bound(target->target) : find_for_target(context, choice, *target);
+  if (texture && context.state<FramebufferState>().implicit_samples) resolve_implicit_samples(context, *texture);
   return {std::move(texture), target->face};
 }
 

@@ -11,11 +11,11 @@ namespace tessera::gl {
 
 // A texture, and the part of it that a command names. False if the look-up raised an error.
 struct TextureFace {
-  Ref<Texture> texture;
+  Found<Texture> texture;
   uint32_t face = 0;
   bool has_all_faces = false;  // A cube map's faces count as its layers.
 
-  explicit operator bool() const { return texture != nullptr; }
+  explicit operator bool() const { return texture.get() != nullptr; }
   Texture* operator->() const { return texture.get(); }
   Texture& operator*() const { return *texture; }
 };

@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <span>
 
+#include "base/float_environment.h"
 #include "gl/checks.h"
 #include "gl/legacy/fixed_function/parameters.h"
 #include "gl/names.h"
-#include "gl/state_rows.h"
 #include "gl/texture/enum_parameter.h"
 #include "gl/texture/lookup.h"
 #include "gl/texture/texture_api.h"
@@ -48,7 +48,8 @@ bool set_all_swizzles(Context& context, InputValues values, ParameterForm form, 
   return true;
 }
 
-void set_sampling(Context& context, Texture& texture, GLenum pname, InputValues values, ParameterForm form) {
+// For the targets that take only some ways of sampling.
+void set_restricted_sampling(Context& context, Texture& texture, GLenum pname, InputValues values, ParameterForm form) {
   SamplerParameters changed = texture.sampler;
   if (!set_sampler_parameter(context, changed, pname, values, form)) return;
   if (texture.target() == TextureTarget::rectangle && !(changed.suits_rectangle() && changed.clamps(2))) {
@@ -62,7 +63,13 @@ void set_sampling(Context& context, Texture& texture, GLenum pname, InputValues 
                          "param is {}, but an external texture must clamp to its edge, without mipmaps",
                          EnumName{values.as_enum()});
   }
-  update(context, texture.sampler, changed, Dirty::textures);
+  texture.sampler = changed;
+}
+
+void set_sampling(Context& context, Texture& texture, GLenum pname, InputValues values, ParameterForm form) {
+  if (texture.target() == TextureTarget::rectangle || texture.target() == TextureTarget::external)
+    return set_restricted_sampling(context, texture, pname, values, form);
+  set_sampler_parameter(context, texture.sampler, pname, values, form);
 }
 
 ApiSet apis_of_parameter(GLenum pname) {
@@ -77,7 +84,9 @@ bool check_api_has(Context& context, GLenum pname) {
          context.reject(GL_INVALID_ENUM, "pname is {}, which this kind of context does not have", EnumName{pname});
 }
 
-void set_texture_parameter(Context& context, Texture& texture, GLenum pname, InputValues values, ParameterForm form) {
+// All but those of sampling.
+[[gnu::noinline]] void set_own_parameter(Context& context, Texture& texture, GLenum pname, InputValues values,
+                                         ParameterForm form) {
   if (!check_api_has(context, pname)) return;
   ViewParameters view = texture.view_parameters();
   bool is_valid = false;
@@ -108,16 +117,16 @@ void set_texture_parameter(Context& context, Texture& texture, GLenum pname, Inp
       texture.legacy.crop = read_vector(values);
       return;
     case GL_TEXTURE_PRIORITY: texture.legacy.priority = clamp_to_unit(values.as_normalized()); return;
-    default: return set_sampling(context, texture, pname, values, form);
+    default: reject_parameter_name(context, pname);
   }
   if (!is_valid || view == texture.view_parameters()) return;
   // A new range of levels may move an attached level into other storage.
   context.mark_dirty(Dirty::textures | Dirty::framebuffer);
+  const DefaultFloatEnvironment environment;  // The entry point of glTexParameteri sets none.
   texture.set_view_parameters(context.recorder(), view);
 }
 
-void query_texture_parameter(Context& context, const Texture& texture, GLenum pname, OutputValues out,
-                             ParameterForm form) {
+[[gnu::noinline]] void query_own_parameter(Context& context, const Texture& texture, GLenum pname, OutputValues out) {
   if (!check_api_has(context, pname)) return;
   const ViewParameters view = texture.view_parameters();
   switch (pname) {
@@ -145,7 +154,7 @@ void query_texture_parameter(Context& context, const Texture& texture, GLenum pn
     case GL_TEXTURE_PRIORITY: return out.put_normalized(texture.legacy.priority);
     case GL_TEXTURE_CROP_RECT_OES: return put_vector(out, texture.legacy.crop);
     case GL_TEXTURE_RESIDENT: return out.put(true);
-    default: return query_sampler_parameter(context, texture.sampler, pname, out, form);
+    default: reject_parameter_name(context, pname);
   }
 }
 
@@ -161,25 +170,25 @@ void tex_parameter(Context& context, const TextureChoice& choice, GLenum pname, 
                    ParameterForm form) {
   const TextureFace found = find_texture(context, choice, &has_parameters);
   if (!found) return;
-  if (found->info().is_multisample && is_sampler_parameter(pname)) {
+  if (!is_sampler_parameter(pname)) return set_own_parameter(context, *found, pname, values, form);
+  if (found->info().is_multisample) {
     return context.raise(choice.target ? GL_INVALID_ENUM : GL_INVALID_OPERATION,
                          "pname is {}, which a multisample texture does not have", EnumName{pname});
   }
-  set_texture_parameter(context, *found, pname, values, form);
+  set_sampling(context, *found, pname, values, form);
 }
 
 void get_tex_parameter(Context& context, const TextureChoice& choice, GLenum pname, OutputValues out,
                        ParameterForm form) {
-  if (const TextureFace found = find_texture(context, choice, &has_parameters)) {
-    query_texture_parameter(context, *found, pname, out, form);
-  }
+  const TextureFace found = find_texture(context, choice, &has_parameters);
+  if (!found) return;
+  if (!is_sampler_parameter(pname)) return query_own_parameter(context, *found, pname, out);
+  query_sampler_parameter(context, found->sampler, pname, out, form);
 }
 
 void sampler_parameter(Context& context, GLuint name, GLenum pname, InputValues values, ParameterForm form) {
-  const Ref<Sampler> sampler = find_sampler(context, name);
-  if (sampler && set_sampler_parameter(context, sampler->parameters, pname, values, form)) {
-    context.mark_dirty(Dirty::textures);
-  }
+  if (const Ref<Sampler> sampler = find_sampler(context, name))
+    set_sampler_parameter(context, sampler->parameters, pname, values, form);
 }
 
 void get_sampler_parameter(Context& context, GLuint name, GLenum pname, OutputValues out, ParameterForm form) {

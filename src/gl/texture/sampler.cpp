@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <utility>
 
 #include "gl/checks.h"
 #include "gl/pixels/pixel_state.h"
+#include "gl/state_rows.h"
 #include "gl/texture/enum_parameter.h"
 
 namespace tessera::gl {
@@ -54,20 +56,32 @@ constexpr Choice<bool> truth_values[] = {{GL_FALSE, false}, {GL_TRUE, true}};
 constexpr Choice<bool> compare_modes[] = {{GL_NONE, false}, {GL_COMPARE_REF_TO_TEXTURE, true}};
 constexpr Choice<bool> srgb_decodings[] = {{GL_DECODE_EXT, true}, {GL_SKIP_DECODE_EXT, false}};
 
+// Returns true, as a setter does when it succeeds.
+template <class T>
+bool store(Context& context, T& parameter, const T& value) {
+  update(context, parameter, value, Dirty::textures);
+  return true;
+}
+
+// To compare floats may trap, and glTexParameteri sets no floating-point environment.
+bool store(Context& context, float& parameter, float value) {
+  if (std::bit_cast<uint32_t>(std::exchange(parameter, value)) != std::bit_cast<uint32_t>(value))
+    context.mark_dirty(Dirty::textures);
+  return true;
+}
+
 bool set_min_filter(Context& context, SamplerParameters& parameters, GLenum name) {
   Minification chosen{};
   if (!choose(context, GL_TEXTURE_MIN_FILTER, min_filters, name, chosen)) return false;
-  parameters.min_filter = chosen.filter;
-  parameters.mip_filter = chosen.mip_filter;
-  return true;
+  return store(context, parameters.min_filter, chosen.filter) &&
+         store(context, parameters.mip_filter, chosen.mip_filter);
 }
 
 bool set_anisotropy(Context& context, SamplerParameters& parameters, float value) {
   if (!(value >= 1)) {
     return context.reject(GL_INVALID_VALUE, "param is {}, but GL_TEXTURE_MAX_ANISOTROPY must be at least 1", value);
   }
-  parameters.anisotropy = std::min(value, kernels::max_anisotropy);
-  return true;
+  return store(context, parameters.anisotropy, std::min(value, kernels::max_anisotropy));
 }
 
 bool set_border(Context& context, SamplerParameters& parameters, InputValues values, ParameterForm form) {
@@ -75,9 +89,9 @@ bool set_border(Context& context, SamplerParameters& parameters, InputValues val
     return context.reject(GL_INVALID_ENUM, "pname is GL_TEXTURE_BORDER_COLOR, which needs four values");
   }
   for (size_t channel = 0; channel < 4; ++channel) {
-    parameters.border[channel] = form == ParameterForm::pure_integer
-                                     ? static_cast<uint32_t>(values.as_int(channel))
-                                     : std::bit_cast<uint32_t>(values.as_normalized(channel));
+    store(context, parameters.border[channel],
+          form == ParameterForm::pure_integer ? static_cast<uint32_t>(values.as_int(channel))
+                                              : std::bit_cast<uint32_t>(values.as_normalized(channel)));
   }
   return true;
 }
@@ -88,25 +102,18 @@ void put_border(Context& context, const SamplerParameters& parameters, OutputVal
   for (const uint32_t bits : parameters.border) out.put_bits(bits);
 }
 
-bool reject_pname(Context& context, GLenum pname) {
-  return context.reject(GL_INVALID_ENUM, "pname is {}, which is not a parameter that this command takes",
-                        EnumName{pname});
-}
-
 }  // namespace
 
-bool is_sampler_parameter(GLenum pname) {
-  return is_one_of(
-      pname, {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER, GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T, GL_TEXTURE_WRAP_R,
-              GL_TEXTURE_COMPARE_MODE, GL_TEXTURE_COMPARE_FUNC, GL_TEXTURE_SRGB_DECODE_EXT,
-              GL_TEXTURE_REDUCTION_MODE_ARB, GL_TEXTURE_CUBE_MAP_SEAMLESS, GL_TEXTURE_MAX_ANISOTROPY,
-              GL_TEXTURE_BORDER_COLOR, GL_TEXTURE_MIN_LOD, GL_TEXTURE_MAX_LOD, GL_TEXTURE_LOD_BIAS});
+bool reject_parameter_name(Context& context, GLenum pname) {
+  return context.reject(GL_INVALID_ENUM, "pname is {}, which is not a parameter that this command takes",
+                        EnumName{pname});
 }
 
 bool set_sampler_parameter(Context& context, SamplerParameters& parameters, GLenum pname, InputValues values,
                            ParameterForm form) {
   const auto set_choice = [&](const auto& choices, auto& member) {
-    return choose(context, pname, choices, values.as_enum(), member);
+    auto chosen = member;
+    return choose(context, pname, choices, values.as_enum(), chosen) && store(context, member, chosen);
   };
   switch (context.admits(pname) ? pname : GL_NONE) {
     case GL_TEXTURE_MIN_FILTER: return set_min_filter(context, parameters, values.as_enum());
@@ -121,10 +128,10 @@ bool set_sampler_parameter(Context& context, SamplerParameters& parameters, GLen
     case GL_TEXTURE_CUBE_MAP_SEAMLESS: return set_choice(truth_values, parameters.seamless);
     case GL_TEXTURE_MAX_ANISOTROPY: return set_anisotropy(context, parameters, values.as_float());
     case GL_TEXTURE_BORDER_COLOR: return set_border(context, parameters, values, form);
-    case GL_TEXTURE_MIN_LOD: parameters.min_lod = values.as_float(); return true;
-    case GL_TEXTURE_MAX_LOD: parameters.max_lod = values.as_float(); return true;
-    case GL_TEXTURE_LOD_BIAS: parameters.lod_bias = values.as_float(); return true;
-    default: return reject_pname(context, pname);
+    case GL_TEXTURE_MIN_LOD: return store(context, parameters.min_lod, values.as_float());
+    case GL_TEXTURE_MAX_LOD: return store(context, parameters.max_lod, values.as_float());
+    case GL_TEXTURE_LOD_BIAS: return store(context, parameters.lod_bias, values.as_float());
+    default: return reject_parameter_name(context, pname);
   }
 }
 
@@ -147,7 +154,7 @@ void query_sampler_parameter(Context& context, const SamplerParameters& paramete
     case GL_TEXTURE_MIN_LOD: return out.put(parameters.min_lod);
     case GL_TEXTURE_MAX_LOD: return out.put(parameters.max_lod);
     case GL_TEXTURE_LOD_BIAS: return out.put(parameters.lod_bias);
-    default: reject_pname(context, pname);
+    default: reject_parameter_name(context, pname);
   }
 }
 

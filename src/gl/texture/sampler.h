@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gl/checks.h"
 #include "gl/object.h"
 #include "gl/texture/parameter_form.h"
 #include "gl/values.h"
@@ -35,9 +36,17 @@ class Sampler : public Object {
   SamplerParameters parameters;
 };
 
-bool is_sampler_parameter(GLenum pname);
+constexpr bool is_sampler_parameter(GLenum pname) {
+  return is_one_of(
+      pname, {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER, GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T, GL_TEXTURE_WRAP_R,
+              GL_TEXTURE_COMPARE_MODE, GL_TEXTURE_COMPARE_FUNC, GL_TEXTURE_SRGB_DECODE_EXT,
+              GL_TEXTURE_REDUCTION_MODE_ARB, GL_TEXTURE_CUBE_MAP_SEAMLESS, GL_TEXTURE_MAX_ANISOTROPY,
+              GL_TEXTURE_BORDER_COLOR, GL_TEXTURE_MIN_LOD, GL_TEXTURE_MAX_LOD, GL_TEXTURE_LOD_BIAS});
+}
 
-// These raise an error for a bad name or value, and then change nothing.
+bool reject_parameter_name(Context& context, GLenum pname);  // Raises GL_INVALID_ENUM.
+
+// These raise an error for a bad name or value, and then change nothing. A change marks Dirty::textures.
 bool set_sampler_parameter(Context& context, SamplerParameters& parameters, GLenum pname, InputValues values,
                            ParameterForm form);
 void query_sampler_parameter(Context& context, const SamplerParameters& parameters, GLenum pname, OutputValues out,

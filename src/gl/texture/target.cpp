@@ -7,26 +7,6 @@
 #include "gl/pixels/internal_format.h"
 
 namespace tessera::gl {
-namespace {
-
-// In the order of TextureTarget.
-constexpr EnumArray<TextureTarget, TargetInfo> targets = {{{
-    // name, proxy, dimensions, texel dimensions, largest size, mipmaps, multisample
-    {GL_TEXTURE_1D, GL_PROXY_TEXTURE_1D, 1, 1, max_texture_size, true, false},
-    {GL_TEXTURE_2D, GL_PROXY_TEXTURE_2D, 2, 2, max_texture_size, true, false},
-    {GL_TEXTURE_3D, GL_PROXY_TEXTURE_3D, 3, 3, max_3d_texture_size, true, false},
-    {GL_TEXTURE_CUBE_MAP, GL_PROXY_TEXTURE_CUBE_MAP, 2, 2, max_texture_size, true, false},
-    {GL_TEXTURE_RECTANGLE, GL_PROXY_TEXTURE_RECTANGLE, 2, 2, max_texture_size, false, false},
-    {GL_TEXTURE_1D_ARRAY, GL_PROXY_TEXTURE_1D_ARRAY, 2, 1, max_texture_size, true, false},
-    {GL_TEXTURE_2D_ARRAY, GL_PROXY_TEXTURE_2D_ARRAY, 3, 2, max_texture_size, true, false},
-    {GL_TEXTURE_CUBE_MAP_ARRAY, GL_PROXY_TEXTURE_CUBE_MAP_ARRAY, 3, 2, max_texture_size, true, false},
-    {GL_TEXTURE_BUFFER, GL_NONE, 0, 0, 0, false, false},
-    {GL_TEXTURE_2D_MULTISAMPLE, GL_PROXY_TEXTURE_2D_MULTISAMPLE, 2, 2, max_texture_size, false, true},
-    {GL_TEXTURE_2D_MULTISAMPLE_ARRAY, GL_PROXY_TEXTURE_2D_MULTISAMPLE_ARRAY, 3, 2, max_texture_size, false, true},
-    {GL_TEXTURE_EXTERNAL_OES, GL_NONE, 2, 2, max_texture_size, false, false},
-}}};
-
-}  // namespace
 
 GLenum TargetInfo::error_for(const InternalFormat& format) const {
   if (!format.is_compressed())
@@ -61,13 +41,11 @@ Extent TargetInfo::max_level_size(uint32_t level) const {
   return {longest(0), longest(1), longest(2)};
 }
 
-const TargetInfo& target_info(TextureTarget target) { return targets[target]; }
-
 std::optional<ImageTarget> parse_target(const Context& context, GLenum name) {
   if (!context.admits(name) || (name == GL_TEXTURE_EXTERNAL_OES && !context.is_es())) return std::nullopt;
-  for (size_t index = 0; index < targets.size(); ++index) {
+  for (size_t index = 0; index < target_infos.size(); ++index) {
     const auto target = static_cast<TextureTarget>(index);
-    const TargetInfo& info = targets[target];
+    const TargetInfo& info = target_info(target);
     if (name == info.name) return ImageTarget{target};
     if (name == info.proxy && name != GL_NONE) return ImageTarget{target, ImageTarget::Kind::proxy};
   }

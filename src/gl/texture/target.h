@@ -1,8 +1,10 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <optional>
 
+#include "base/enum_array.h"
 #include "gl/pixels/box.h"
 #include "ir/shader.h"
 
@@ -36,14 +38,31 @@ struct TargetInfo {
   // The error for defining such a texture with the format, or GL_NO_ERROR.
   GLenum error_for(const InternalFormat& format) const;
 
-  uint32_t max_levels() const { return level_count({max_size, 1, 1}); }
+  uint32_t max_levels() const { return has_mipmaps ? std::bit_width(static_cast<uint32_t>(max_size)) : 1; }
   // The levels from one of `size` down to the smallest.
   uint32_t level_count(const Extent& size) const;
   Extent level_size(const Extent& size, uint32_t levels_down) const;
   Extent max_level_size(uint32_t level) const;
 };
 
-const TargetInfo& target_info(TextureTarget target);
+// In the order of TextureTarget.
+inline constexpr EnumArray<TextureTarget, TargetInfo> target_infos = {{{
+    // name, proxy, dimensions, texel dimensions, largest size, mipmaps, multisample
+    {GL_TEXTURE_1D, GL_PROXY_TEXTURE_1D, 1, 1, max_texture_size, true, false},
+    {GL_TEXTURE_2D, GL_PROXY_TEXTURE_2D, 2, 2, max_texture_size, true, false},
+    {GL_TEXTURE_3D, GL_PROXY_TEXTURE_3D, 3, 3, max_3d_texture_size, true, false},
+    {GL_TEXTURE_CUBE_MAP, GL_PROXY_TEXTURE_CUBE_MAP, 2, 2, max_texture_size, true, false},
+    {GL_TEXTURE_RECTANGLE, GL_PROXY_TEXTURE_RECTANGLE, 2, 2, max_texture_size, false, false},
+    {GL_TEXTURE_1D_ARRAY, GL_PROXY_TEXTURE_1D_ARRAY, 2, 1, max_texture_size, true, false},
+    {GL_TEXTURE_2D_ARRAY, GL_PROXY_TEXTURE_2D_ARRAY, 3, 2, max_texture_size, true, false},
+    {GL_TEXTURE_CUBE_MAP_ARRAY, GL_PROXY_TEXTURE_CUBE_MAP_ARRAY, 3, 2, max_texture_size, true, false},
+    {GL_TEXTURE_BUFFER, GL_NONE, 0, 0, 0, false, false},
+    {GL_TEXTURE_2D_MULTISAMPLE, GL_PROXY_TEXTURE_2D_MULTISAMPLE, 2, 2, max_texture_size, false, true},
+    {GL_TEXTURE_2D_MULTISAMPLE_ARRAY, GL_PROXY_TEXTURE_2D_MULTISAMPLE_ARRAY, 3, 2, max_texture_size, false, true},
+    {GL_TEXTURE_EXTERNAL_OES, GL_NONE, 2, 2, max_texture_size, false, false},
+}}};
+
+constexpr const TargetInfo& target_info(TextureTarget target) { return target_infos[target]; }
 
 // The `target` of a command that works on a whole texture, or on one of its images.
 struct ImageTarget {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "gl/framebuffer/image_revision.h"
 #include "render/recorder.h"
 
 namespace tessera::gl {
@@ -74,8 +75,12 @@ StoredImage Texture::usable_level(uint32_t index) const {
 }
 
 ImageSpec Texture::spec(uint32_t face, uint32_t level) const {
-  if (target() != TextureTarget::buffer) return image(face, level);
-  const TextureBuffer source = buffer();
+  const Lock lock(mutex_);
+  if (target() != TextureTarget::buffer) {
+    const ImageSpec* found = find(face, level);
+    return found ? *found : ImageSpec{};
+  }
+  const TextureBuffer& source = buffer_;
   const size_t texels = source.binding.available_size() / format_info(buffer_texel_format(source.format->format)).bytes;
   return {source.format, {static_cast<GLsizei>(std::min<size_t>(texels, render::max_buffer_texels)), 1, 1}};
 }
@@ -322,6 +327,7 @@ void Texture::stop_sharing(render::Recorder& recorder) {
 }
 
 void Texture::update_view(render::Recorder& recorder) {
+  ++image_revision;
   const Ref<render::Image> former = std::exchange(view_.image, nullptr);
   derive_view(recorder);
   if (former && former != view_.image) recorder.note_dropped(*former);

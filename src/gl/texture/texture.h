@@ -6,6 +6,7 @@
 #include <mutex>
 #include <vector>
 
+#include "base/brief_mutex.h"
 #include "gl/buffer/buffer.h"
 #include "gl/object.h"
 #include "gl/pixels/stored_image.h"
@@ -101,7 +102,7 @@ class Texture : public Object {
   std::atomic<Sharing> sharing = Sharing::none;
 
  private:
-  using Lock = std::lock_guard<std::recursive_mutex>;
+  using Lock = std::lock_guard<BriefMutex>;
 
   const StoredImage* find(uint32_t face, uint32_t level) const;
   StoredImage& slot(uint32_t face, uint32_t level);
@@ -124,8 +125,8 @@ class Texture : public Object {
   std::atomic<uint32_t> immutable_levels_ = 0;  // For a view, those of the original.
   std::atomic<GLenum> sampled_base_format_ = GL_RGBA;
 
-  mutable std::recursive_mutex mutex_;  // Guards all that follows.
-  render::TextureView view_;            // Has no image unless the base level is complete.
+  mutable BriefMutex mutex_;  // Guards all that follows.
+  render::TextureView view_;  // Has no image unless the base level is complete.
   bool has_all_mipmaps_ = false;
   bool needs_nearest_ = false;
   bool needs_nearest_or_comparison_ = false;

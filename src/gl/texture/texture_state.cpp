@@ -109,11 +109,6 @@ void TextureState::push_attributes(Context&, SavedAttributes& saved) {
   }
 }
 
-Texture& TextureState::bound(uint32_t unit, TextureTarget target) {
-  Texture* texture = units[unit].textures[target].get();
-  return texture ? *texture : default_texture(target);
-}
-
 Texture& TextureState::default_texture(TextureTarget target) {
   if (!defaults_[target]) defaults_[target] = make_ref<Texture>(0, api_, target);
   return *defaults_[target];

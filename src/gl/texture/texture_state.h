@@ -36,7 +36,10 @@ class TextureState : public ChapterState {
   std::span<const Capability> capabilities() const override;
   void push_attributes(Context& context, SavedAttributes& saved) override;
 
-  Texture& bound(uint32_t unit, ir::TextureTarget target);
+  Texture& bound(uint32_t unit, ir::TextureTarget target) {
+    Texture* texture = units[unit].textures[target].get();
+    return texture ? *texture : default_texture(target);
+  }
   Texture& bound(ir::TextureTarget target) { return bound(active_unit, target); }
   Texture& default_texture(ir::TextureTarget target);
   Texture& proxy(ir::TextureTarget target);

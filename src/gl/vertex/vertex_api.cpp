@@ -179,7 +179,7 @@ void delete_vertex_arrays(Context& context, GLsizei count, const GLuint* names) 
   });
 }
 
-GLboolean is_vertex_array(Context& context, GLuint name) { return find_object<VertexArray>(context, name) != nullptr; }
+GLboolean is_vertex_array(Context& context, GLuint name) { return has_object(context, VertexArray::name_space, name); }
 
 void bind_vertex_array(Context& context, GLuint name) {
   VertexState& state = context.state<VertexState>();

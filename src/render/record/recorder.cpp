@@ -136,16 +136,20 @@ void Recorder::texture_barrier() { state_->pass.close(); }
 
 void Recorder::write_timestamp(Ref<Query> query) {
   state_->pass.close();
-  submit(std::make_unique<WriteTimestamp>(std::move(query)));
+  if (device().is_idle()) {
+    query->value = current_time();
+  } else {
+    submit(std::make_unique<WriteTimestamp>(std::move(query)));
+  }
 }
 
-// A command that does not conflict with the open pass goes ahead of it, rather than cutting it in two.
 void Recorder::note_dropped(const Image& image) {
   if (!state_->pass.conflicts_with(image, Access::write)) return;
   const LevelLayout& largest = (image.decoded() ? image.decoded()->seen_as(image.format()) : image).level(0);
   state_->pass.hold_bytes(size_t{largest.layer_pitch} * largest.layers * image.shape().samples);
 }
 
+// A command that does not conflict with the open pass goes ahead of it, rather than cutting it in two.
 void Recorder::submit(std::unique_ptr<Command> command) {
   const auto conflicts = [&](const ResourceUse& use) { return state_->pass.conflicts_with(*use.resource, use.access); };
   if (std::ranges::any_of(command->uses, conflicts)) {

@@ -309,5 +309,48 @@ TEST_F(FramebufferTest, InvalidationOnlyChecksItsArguments) {
   EXPECT_GL_ERROR(GL_INVALID_VALUE, glInvalidateTexSubImage(texture, 0, 1, 1, 0, 2, 2, 1));
 }
 
+using KeptStatusTest = GlTest;
+
+TEST_F(KeptStatusTest, FollowsEachChangeToTheFramebuffer) {
+  bind_new_framebuffer();
+  EXPECT_EQ(status(), GL_FRAMEBUFFER_INCOMPLETE_MISSING_ATTACHMENT);
+  glFramebufferParameteri(GL_FRAMEBUFFER, GL_FRAMEBUFFER_DEFAULT_WIDTH, 4);
+  glFramebufferParameteri(GL_FRAMEBUFFER, GL_FRAMEBUFFER_DEFAULT_HEIGHT, 4);
+  EXPECT_EQ(status(), GL_FRAMEBUFFER_COMPLETE);
+  const GLuint renderbuffer = generate(glGenRenderbuffers);
+  attach_renderbuffer(renderbuffer);
+  EXPECT_EQ(status(), GL_FRAMEBUFFER_INCOMPLETE_ATTACHMENT);
+  glDeleteRenderbuffers(1, &renderbuffer);
+  EXPECT_EQ(status(), GL_FRAMEBUFFER_COMPLETE);
+}
+
+TEST_F(KeptStatusTest, FollowsWhatAnotherContextDoesToTheAttachedImages) {
+  const TestContext other({.share = &context()});
+  const auto in_other_context = [&](const auto& change) {
+    other.make_current();
+    change();
+    context().make_current();
+  };
+  const GLuint texture = generate(glGenTextures), renderbuffer = generate(glGenRenderbuffers);
+  glBindTexture(GL_TEXTURE_2D, texture);
+  bind_new_framebuffer();
+  glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT1, GL_TEXTURE_2D, texture, 0);
+  EXPECT_EQ(status(), GL_FRAMEBUFFER_INCOMPLETE_ATTACHMENT);
+  in_other_context([&] {
+    glBindTexture(GL_TEXTURE_2D, texture);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, 4, 4, 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
+  });
+  EXPECT_EQ(status(), GL_FRAMEBUFFER_COMPLETE);
+  glTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT16, 4, 4, 0, GL_DEPTH_COMPONENT, GL_FLOAT, nullptr);
+  EXPECT_EQ(status(), GL_FRAMEBUFFER_INCOMPLETE_ATTACHMENT);
+
+  glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT1, GL_TEXTURE_2D, 0, 0);
+  attach_renderbuffer(renderbuffer);
+  for (const GLint samples : {4, 0}) {
+    glNamedRenderbufferStorageMultisample(renderbuffer, samples, GL_RGBA8, 4, 4);
+    EXPECT_EQ(get_integer(GL_SAMPLES), samples);
+  }
+}
+
 }  // namespace
 }  // namespace tessera::test

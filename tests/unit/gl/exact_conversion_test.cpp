@@ -38,5 +38,15 @@ TEST(ExactConversionTest, DoublesRoundToNearestUnderEveryModeAndSpringNoTrap) {
   }
 }
 
+TEST(ExactConversionTest, FloatsRoundToTheNearestIntegerWithTiesAwayFromZero) {
+  std::vector<double> cases = hard_cases();
+  cases.insert(cases.end(), {0.49999997, 0.5, -0.5, 1.5, 2.5, -2.5, 8388607.5, 0x1p31 - 128, 0x1p31, -0x1p31});
+  for (const double wide : cases) {
+    const auto value = static_cast<float>(wide);
+    const double expected = std::isnan(value) ? 0 : std::clamp<double>(std::round(value), INT32_MIN, INT32_MAX);
+    ASSERT_EQ(nearest_int(value), expected) << value;
+  }
+}
+
 }  // namespace
 }  // namespace tessera::gl

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <array>
+#include <random>
 #include <set>
 #include <thread>
 #include <vector>
@@ -72,7 +73,7 @@ TEST(NameTableTest, AHolderThatDiesEndsItsHold) {
   NameTable table;
   const GLuint held = table.create(factory)->name();
   const GLuint holder = table.create(factory)->name();
-  static_ref_cast<Holder>(table.find(holder))->hold = NameHold(table, held);
+  table.find<Holder>(holder)->hold = NameHold(table, held);
   NameHold current(table, holder);
   table.remove(held);
   table.remove(holder);
@@ -86,10 +87,27 @@ TEST(NameTableTest, ATableReleasesObjectsThatHoldEachOthersNames) {
   {
     NameTable table;
     held = table.create(factory);
-    static_ref_cast<Holder>(table.create(factory))->hold = NameHold(table, held->name());
+    table.find<Holder>(table.create(factory)->name())->hold = NameHold(table, held->name());
     table.remove(held->name());
   }
   EXPECT_EQ(held->reference_count(), 1u);
+}
+
+TEST(NameTableTest, NamesThatComeAndGoInAnyOrderDoNotHideEachOther) {
+  NameTable table;
+  std::set<GLuint> expected;
+  std::mt19937 random(1);
+  std::vector<GLuint> names(200);
+  for (GLuint& name : names) name = random() | 1;
+  for (int turn = 0; turn < 1000; ++turn) {
+    const GLuint changed = names[random() % names.size()];
+    if (expected.erase(changed)) {
+      EXPECT_EQ(table.remove(changed)->name(), changed);
+    } else {
+      expected.insert(table.find_or_create(changed, true, factory)->name());
+    }
+    for (const GLuint name : names) ASSERT_EQ(name_of(table.find(name)), expected.contains(name) ? name : 0);
+  }
 }
 
 TEST(NameTableTest, ThreadsGetDistinctNamesAndOneObjectForEach) {

@@ -123,7 +123,7 @@ void delete_programs_arb(Context& context, GLsizei count, const GLuint* names) {
 }
 
 GLboolean is_program_arb(Context& context, GLuint name) {
-  return find_object<AssemblyProgram>(context, name) != nullptr;
+  return has_object(context, AssemblyProgram::name_space, name);
 }
 
 void bind_program_arb(Context& context, GLenum target_name, GLuint name) {

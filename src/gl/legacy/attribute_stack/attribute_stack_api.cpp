@@ -126,7 +126,7 @@ void AttributeStacks::push_attributes(Context& context, SavedAttributes& saved) 
   }
   saved.on_pop([values = std::move(values)](Context& context) {
     for (const auto& [capability, index, enabled] : values) {
-      if (capability->read(context, index) != enabled) capability->write(context, index, enabled);
+      if (capability->read(context, index) != enabled) capability->write(context, 1u << index, enabled);
     }
   });
 }

@@ -1,4 +1,5 @@
 #include "gl/legacy/fixed_function/effects_state.h"
+#include "gl/exact_conversion.h"
 
 #include <algorithm>
 #include <span>
@@ -67,7 +68,7 @@ void EffectsState::push_attributes(Context&, SavedAttributes& saved) {
 Vec4 as_fragment_color(Context& context, const Vec4& color) {
   if (!clamps_fragment_colors(context)) return color;
   Vec4 clamped = color;
-  for (float& channel : clamped) channel = std::clamp(channel, 0.0f, 1.0f);
+  for (float& channel : clamped) channel = clamp_bits_to_unit(channel);
   return clamped;
 }
 

@@ -41,10 +41,8 @@ inline Vec4 read_color(InputValues values) {
   return {values.as_normalized(0), values.as_normalized(1), values.as_normalized(2), values.as_normalized(3)};
 }
 
-inline void put_vector(OutputValues& out, const Vec4& vector) { out.put(vector[0], vector[1], vector[2], vector[3]); }
+inline void put_vector(OutputValues& out, const Vec4& vector) { out.put_floats(vector); }
 
-inline void put_color(OutputValues& out, const Vec4& color) {
-  for (const float channel : color) out.put_normalized(channel);
-}
+inline void put_color(OutputValues& out, const Vec4& color) { out.put_normalized(color); }
 
 }  // namespace tessera::gl

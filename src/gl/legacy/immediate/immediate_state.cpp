@@ -20,7 +20,8 @@ std::array<float, 4> current_value(Context& context, uint32_t location) {
 template <uint32_t location, int components>
 constexpr StateVariable normalized_row(GLenum name) {
   return {name, [](Context& context, GLuint, OutputValues out) {
-            for (int i = 0; i < components; ++i) out.put_normalized(current_value(context, location)[i]);
+            const std::array<float, 4> value = current_value(context, location);
+            out.put_normalized(std::span(value).first(components));
           }};
 }
 

@@ -98,7 +98,7 @@ void delete_lists(Context& context, GLuint first, GLsizei count) {
   if (check_not_negative(context, "range", count)) context.names(NameSpace::list).remove_range(first, count);
 }
 
-GLboolean is_list(Context& context, GLuint name) { return find_object<DisplayList>(context, name) != nullptr; }
+GLboolean is_list(Context& context, GLuint name) { return has_object(context, DisplayList::name_space, name); }
 
 void new_list(Context& context, GLuint name, GLenum mode) {
   if (name == 0) return context.raise(GL_INVALID_VALUE, "list must not be zero");

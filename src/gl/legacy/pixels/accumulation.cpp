@@ -71,7 +71,7 @@ void return_sums(Context& context, const render::ImageBox& sums, float weight) {
       render::mix_images(context.recorder(), {.to = same_box_in(framebuffer.attachments[point].image(), sums),
                                               .from = sums,
                                               .from_weight = weight,
-                                              .write_mask = context.state<FragmentState>().outputs[buffer].write_mask});
+                                              .write_mask = context.state<FragmentState>().color_masks[buffer]});
     });
   }
 }

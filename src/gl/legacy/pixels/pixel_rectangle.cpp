@@ -122,11 +122,11 @@ bool PixelRectangle::can_blit_color() const {
   if (!LegacyPipeline::is_fixed_function(context_, shader::Stage::fragment)) return false;
   const shader::FixedFragmentKey shading = fixed_fragment_key(context_, /*has_fixed_vertex_stage=*/false);
   const FragmentState& state = context_.state<FragmentState>();
-  const auto is_plain = [](const ColorOutput& output) { return !output.blend && output.write_mask == 0xf; };
+  const auto writes_all = [](uint8_t mask) { return mask == 0xf; };
   return shading.enabled_units == 0 && !shading.adds_secondary_color && shading.fog == shader::FogMode::none &&
          !context_.state<EffectsState>().alpha_test && !state.stencil_test && !state.depth_test &&
-         !state.depth_bounds_test && !state.logic_op && !state.framebuffer_srgb &&
-         std::ranges::all_of(state.outputs, is_plain) && draws_unsigned_normalized(context_) &&
+         !state.depth_bounds_test && !state.logic_op && !state.framebuffer_srgb && state.blends == 0 &&
+         std::ranges::all_of(state.color_masks, writes_all) && draws_unsigned_normalized(context_) &&
          draw_framebuffer(context_).status().samples == 0 && !context_.state<QueryState>().counts_samples();
 }
 

@@ -65,7 +65,8 @@ void with_vertex_array(Context& context, GLuint name, SelectedCommand command) {
 }
 
 void with_array_and_buffer(Context& context, GLuint array, GLuint name, GLintptr offset, SelectedCommand command) {
-  Ref<Buffer> buffer = name == 0 ? nullptr : checked_buffer(context, any_buffer_named(name));
+  Ref<Buffer> buffer =
+      name == 0 ? nullptr : find_or_create_object<Buffer>(context, name, UnusedName::allowed_outside_core);
   if (name != 0 && (!buffer || !check_not_negative(context, "offset", offset))) return;
   const ScopedValue selected(context.state<BufferState>().bound[BufferTarget::array], std::move(buffer));
   with_vertex_array(context, array, command);
