@@ -64,6 +64,11 @@ foreach(name host memory)
   add_test(NAME ${name} COMMAND ${name}_tests)
 endforeach()
 
+# The same must hold while the driver reports on itself.
+add_test(NAME memory_traced COMMAND tessera_cli run --debug --stats --trace memory-trace.json
+                                    $<TARGET_FILE:memory_tests> --gtest_filter=*InAScene*)
+set_tests_properties(memory_traced PROPERTIES ENVIRONMENT TESSERA_TEST_FAILURES=40)
+
 # osmesa/ is linked as OSMesa's users link: with no other GL library.
 add_executable(osmesa_tests osmesa/osmesa_test.cpp)
 target_link_libraries(osmesa_tests PRIVATE OSMesa GTest::gmock GTest::gtest_main)

@@ -7,6 +7,7 @@
 #include <chrono>
 #include <map>
 #include <mutex>
+#include <new>
 #include <set>
 #include <string>
 #include <utility>
@@ -35,8 +36,10 @@ constexpr EnumArray<Stage, const char*> stage_names = {
 constexpr std::array<uint64_t, 3> predicted_cores = {16, 64, UINT32_MAX};
 constexpr size_t listed_programs = 5;
 
+// Not among the totals, which are allocated: a Timer adds to these as it is destroyed, and must not fail.
+constinit EnumArray<Stage, std::atomic<uint64_t>> stage_nanoseconds{};
+
 struct Totals {
-  EnumArray<Stage, std::atomic<uint64_t>> stages{};
   EnumArray<Tally, std::atomic<uint64_t>> tallies{};
 
   ProcessMutex mutex;
@@ -68,10 +71,10 @@ void report_work(const Totals& all) {
   log_message(fmt::format("{} pixels shaded, in {:.0f}% of the lanes that ran", count(Tally::shaded_pixels),
                           100 * ratio(count(Tally::shaded_pixels), count(Tally::shaded_lanes))));
   uint64_t total = 0;
-  for (const std::atomic<uint64_t>& stage : all.stages) total += stage;
+  for (const std::atomic<uint64_t>& stage : stage_nanoseconds) total += stage;
   log_message("time on all threads:");
   for (size_t index = 0; index < stage_names.size(); ++index) {
-    const uint64_t time = all.stages.data()[index];
+    const uint64_t time = stage_nanoseconds.data()[index];
     log_message(fmt::format("{:12.1f} ms {:3.0f}%  {}", milliseconds(time), 100 * ratio(time, total),
                             stage_names.data()[index]));
   }
@@ -111,9 +114,13 @@ std::atomic<bool> has_drawn{false};
 [[gnu::destructor]] void report() {
   if (!has_drawn) return;
   const std::lock_guard lock(totals().mutex);
-  report_work(totals());
-  report_programs(totals());
-  report_scaling(totals());
+  try {
+    report_work(totals());
+    report_programs(totals());
+    report_scaling(totals());
+  } catch (const std::bad_alloc&) {
+    log_message("memory has run out, and the rest of the statistics are lost");
+  }
 }
 
 }  // namespace
@@ -173,7 +180,7 @@ void Timer::stop() {
   innermost_timer = outer_;
   if (outer_) outer_->inner_nanoseconds_ += elapsed;
   const uint64_t own = elapsed - inner_nanoseconds_;
-  totals().stages[stage_] += own;
+  stage_nanoseconds[stage_] += own;
   trace::Span::charge(stage_names[stage_], own);
   if (!program_) return;
   (stage_ == Stage::shading ? program_->fragment_nanoseconds : program_->vertex_nanoseconds) += own;

@@ -16,6 +16,7 @@
 #define JSON_NO_IO  // Streams would bring the locales of the C++ library into the driver.
 #include <nlohmann/json.hpp>
 
+#include "base/function_ref.h"
 #include "base/log.h"
 #include "base/process_mutex.h"
 #include "base/profile.h"
@@ -23,8 +24,6 @@
 
 namespace tessera::trace {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 constexpr size_t most_unwritten_bytes = 64 << 10;
 
@@ -34,17 +33,22 @@ thread_local pid_t introduced_in_process = 0;  // A thread that forks has to be 
 // The monotonic clock is the same in all processes. Whole microseconds keep nested spans exactly inside each other.
 uint64_t microseconds() { return profile::now() / 1000; }
 
-std::string line_of(Json event) {
-  event["pid"] = getpid();
-  event["tid"] = gettid();
-  return event_separator + event.dump(-1, ' ', /*ensure_ascii=*/false, Json::error_handler_t::replace);
+// The library makes only strings, never objects: destroying one of those allocates, and aborts if that fails.
+std::string json_string(std::string_view text) {
+  return nlohmann::json(text).dump(-1, ' ', /*ensure_ascii=*/false, nlohmann::json::error_handler_t::replace);
+}
+
+// `more` is the event's other members.
+std::string event_line(std::string_view name, const char* phase, const std::string& more) {
+  return fmt::format(R"({}{{"name":{},"ph":"{}",{},"pid":{},"tid":{}}})", event_separator, json_string(name), phase,
+                     more, getpid(), gettid());
 }
 
 std::string introduce_thread() {
   std::array<char, 16> thread{};
   pthread_getname_np(pthread_self(), thread.data(), thread.size());
   const auto naming = [](const char* what, const char* name) {
-    return line_of({{"name", what}, {"ph", "M"}, {"args", {{"name", name}}}});
+    return event_line(what, "M", fmt::format(R"("args":{{"name":{}}})", json_string(name)));
   };
   return naming("process_name", program_invocation_short_name) + naming("thread_name", thread.data());
 }
@@ -70,24 +74,31 @@ class Timeline {
   bool has_failed_ = false;
 };
 
-template <class MakeEvent>
-void record(const MakeEvent& make_event, bool writes) noexcept {
+// The event or the note is lost, but the program goes on.
+void unless_out_of_memory(FunctionRef<void()> action) noexcept {
   try {
-    static auto* const timeline = new Timeline;
-    const bool is_new = std::exchange(introduced_in_process, getpid()) != getpid();
-    timeline->add((is_new ? introduce_thread() : "") + line_of(make_event()), writes);
+    action();
   } catch (const std::bad_alloc&) {
-    // The event is lost.
+    return;
   }
+}
+
+void record(FunctionRef<std::string()> make_line, bool writes) noexcept {
+  unless_out_of_memory([&] {
+    static auto* const timeline = new Timeline;
+    const bool is_new = introduced_in_process != getpid();
+    timeline->add((is_new ? introduce_thread() : "") + make_line(), writes);
+    introduced_in_process = getpid();
+  });
 }
 
 void record_group(const char* phase, const void* owner, std::string_view name) {
   if (!is_on()) return;
-  const auto make_event = [&] {
-    const std::string track = fmt::format("{:#x}", reinterpret_cast<uintptr_t>(owner));
-    return Json{{"name", name}, {"cat", "group"}, {"ph", phase}, {"ts", microseconds()}, {"id2", {{"local", track}}}};
+  const auto make_line = [&] {
+    return event_line(name, phase,
+                      fmt::format(R"("cat":"group","ts":{},"id2":{{"local":"{}"}})", microseconds(), owner));
   };
-  record(make_event, /*writes=*/true);
+  record(make_line, /*writes=*/true);
 }
 
 }  // namespace
@@ -98,33 +109,29 @@ struct Span::Details {
   bool is_help;
   const Span* outer = innermost_span;
   uint64_t started = microseconds();
-  Json notes = Json::object();
+  std::string notes;  // Members of a JSON object.
   std::vector<std::pair<const char*, uint64_t>> charges;
 
-  template <class Value>
-  void note(const char* what, const Value& value) noexcept {
-    try {
-      notes[what] = value;
-    } catch (const std::bad_alloc&) {
-      // The span goes without.
-    }
+  void add_note(std::string_view what, const std::string& json) {
+    notes += fmt::format("{}{}:{}", notes.empty() ? "" : ",", json_string(what), json);
   }
 
-  Json event() {
+  std::string line() {
     const uint64_t duration = microseconds() - started;
-    for (const auto& [what, nanoseconds] : charges) notes[fmt::format("{} (µs)", what)] = nanoseconds / 1000;
-    const std::string title = subject.empty() ? name : fmt::format("{} {}", name, subject);
-    return {{"name", title}, {"cat", name}, {"ph", "X"}, {"ts", started}, {"dur", duration}, {"args", notes}};
+    for (const auto& [what, nanoseconds] : charges) {
+      add_note(fmt::format("{} (µs)", what), std::to_string(nanoseconds / 1000));
+    }
+    return event_line(
+        subject.empty() ? name : fmt::format("{} {}", name, subject), "X",
+        fmt::format(R"("cat":{},"ts":{},"dur":{},"args":{{{}}})", json_string(name), started, duration, notes));
   }
 };
 
 void Span::begin(const char* name, std::string_view subject, bool is_help) noexcept {
-  try {
+  unless_out_of_memory([&] {
     details_ = new Details{name, std::string(subject), is_help};
     innermost_span = this;
-  } catch (const std::bad_alloc&) {
-    // The span is lost.
-  }
+  });
 }
 
 void Span::begin_help(const Span& helped) noexcept {
@@ -134,7 +141,7 @@ void Span::begin_help(const Span& helped) noexcept {
 // Helpers leave the writing to the span that they help, so that they do not queue up for the file.
 void Span::end() noexcept {
   innermost_span = details_->outer;
-  record([this] { return details_->event(); }, /*writes=*/!details_->outer && !details_->is_help);
+  record([this] { return details_->line(); }, /*writes=*/!details_->outer && !details_->is_help);
   delete details_;
 }
 
@@ -144,27 +151,24 @@ void Span::charge(const char* what, uint64_t nanoseconds) noexcept {
   if (!innermost_span) return;
   auto& charges = innermost_span->details_->charges;
   const auto found = std::ranges::find(charges, what, &std::pair<const char*, uint64_t>::first);
-  try {
-    (found != charges.end() ? *found : charges.emplace_back(what, 0)).second += nanoseconds;
-  } catch (const std::bad_alloc&) {
-    // The span goes without.
-  }
+  unless_out_of_memory(
+      [&] { (found != charges.end() ? *found : charges.emplace_back(what, 0)).second += nanoseconds; });
 }
 
 void Span::note(const char* name, std::string_view text) const noexcept {
-  if (details_) details_->note(name, text);
+  if (details_) unless_out_of_memory([&] { details_->add_note(name, json_string(text)); });
 }
 
 void Span::note(const char* name, uint64_t number) const noexcept {
-  if (details_) details_->note(name, number);
+  if (details_) unless_out_of_memory([&] { details_->add_note(name, std::to_string(number)); });
 }
 
 void mark(const char* category, std::string_view text) noexcept {
   if (!is_on()) return;
-  const auto make_event = [&] {
-    return Json{{"name", text}, {"cat", category}, {"ph", "i"}, {"s", "t"}, {"ts", microseconds()}};
+  const auto make_line = [&] {
+    return event_line(text, "i", fmt::format(R"("cat":{},"s":"t","ts":{})", json_string(category), microseconds()));
   };
-  record(make_event, /*writes=*/true);
+  record(make_line, /*writes=*/true);
 }
 
 void begin_group(const void* owner, std::string_view name) noexcept { record_group("b", owner, name); }
