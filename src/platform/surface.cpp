@@ -109,7 +109,7 @@ void Surface::flushed(gl::Context& context, bool draws_to_front) {
     is_front_in_use_ = true;
     // Showing an unchanged buffer would cover what the program has drawn there through the window system.
     render::Recorder& recorder = gl::recorder_of(context);
-    const render::Serial drawn = last_write(recorder, *images_.front);
+    const uint32_t drawn = write_count(recorder, *images_.front);
     if (std::exchange(front_shown_at_, drawn) == drawn) return;
     show(recorder, *presenter_, *images_.front, {});
   }
@@ -183,7 +183,7 @@ void Surface::load_native_contents(gl::Context* context) {
   if (!presenter_ || !is_front_in_use_) return;
   const Commands commands(context);
   load_front(commands.recorder, presenter_->read_native());
-  front_shown_at_ = last_write(commands.recorder, *images_.front);
+  front_shown_at_ = write_count(commands.recorder, *images_.front);
 }
 
 bool Surface::copy_to(gl::Context* context, Presenter& destination) {
@@ -191,9 +191,9 @@ bool Surface::copy_to(gl::Context* context, Presenter& destination) {
   return show(Commands(context).recorder, destination, images_.back ? *images_.back : *images_.front, {});
 }
 
-render::Serial Surface::last_write(render::Recorder& recorder, const render::Image& image) {
+uint32_t Surface::write_count(render::Recorder& recorder, const render::Image& image) {
   recorder.flush();
-  return render::Device::conflicting_serial(image, render::Access::read);
+  return image.write_count();
 }
 
 Surface::Images Surface::make_images(Size size) const {

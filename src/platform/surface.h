@@ -11,7 +11,6 @@
 #include "platform/config.h"
 #include "platform/presenter.h"
 #include "platform/thread_claim.h"
-#include "render/resource.h"
 
 namespace tessera::render {
 class Recorder;
@@ -63,7 +62,7 @@ class Surface : public gl::Drawable {
 
  protected:
   // Changes whenever something is drawn into the image.
-  static render::Serial last_write(render::Recorder& recorder, const render::Image& image);
+  static uint32_t write_count(render::Recorder& recorder, const render::Image& image);
 
  private:
   struct Images {
@@ -88,7 +87,7 @@ class Surface : public gl::Drawable {
   // Few programs ever touch the front buffer of a double-buffered window, so swaps leave it out until one does.
   bool is_front_in_use_;
   bool is_front_unshown_ = false;
-  render::Serial front_shown_at_ = 0;
+  uint32_t front_shown_at_ = 0;  // Its write count.
 };
 
 }  // namespace tessera::platform

@@ -67,6 +67,10 @@ class Image final : public Resource {
   MemoryBlock& memory() { return memory_; }
   std::byte* data() const { return memory_.data(); }
 
+  void note_write() override { write_count_.fetch_add(1, std::memory_order_relaxed); }
+  // Of the commands that write the image, and of the transfers that did so at once.
+  uint32_t write_count() const { return write_count_.load(std::memory_order_relaxed); }
+
   // For a compressed format, x and y count blocks. The sum wraps round for a border's coordinate of -1.
   std::byte* texel(uint32_t level, uint32_t layer, uint32_t x, uint32_t y, uint32_t sample = 0) const {
     const LevelLayout& layout = levels_[level];
@@ -104,6 +108,7 @@ class Image final : public Resource {
   MemoryBlock memory_;
   std::unique_ptr<DecodedTexels> decoded_;
   std::unique_ptr<Tiles> tiles_;
+  std::atomic<uint32_t> write_count_{0};
   std::atomic<bool> has_tiles_{false};  // Set once something has drawn into the image, and `tiles_` exists.
   std::atomic<bool> may_have_pending_clears_{false};
 };

@@ -145,6 +145,30 @@ TEST_F(OsmesaTest, ReleasingWritesOnlyWhatWasDrawnSinceTheLastFlush) {
   EXPECT_THAT(pixels, Each(untouched));
 }
 
+TEST_F(OsmesaTest, AFlushCopiesOnlyAPictureThatTheBufferLacks) {
+  std::vector<uint32_t> first(4), second(4);
+  OSMesaContext context = start(OSMESA_RGBA, first.data(), GL_UNSIGNED_BYTE, 2, 2);
+  draw_lower_left_quarter();
+  glFinish();
+  first.assign(4, untouched);
+  glFinish();
+  EXPECT_THAT(first, Each(untouched));
+
+  ASSERT_TRUE(OSMesaMakeCurrent(context, second.data(), GL_UNSIGNED_BYTE, 2, 2));
+  glFinish();
+  EXPECT_THAT(second, ElementsAre(white, 0, 0, 0));
+}
+
+// So small a transfer is done at once, with no command.
+TEST_F(OsmesaTest, AFewDrawnPixelsCountAsDrawing) {
+  std::vector<uint32_t> pixels(4);
+  start(OSMESA_RGBA, pixels.data(), GL_UNSIGNED_BYTE, 2, 2);
+  glFinish();
+  glDrawPixels(1, 1, GL_RGBA, GL_UNSIGNED_BYTE, &white);
+  ASSERT_TRUE(OSMesaMakeCurrent(nullptr, nullptr, 0, 0, 0));
+  EXPECT_THAT(pixels, ElementsAre(white, 0, 0, 0));
+}
+
 TEST_F(OsmesaTest, AReplacedOrAbandonedBufferIsLeftAlone) {
   std::vector<uint32_t> small(4, untouched);
   std::vector<uint32_t> large(16);

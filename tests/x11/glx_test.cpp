@@ -135,6 +135,12 @@ TEST_F(GlxTest, ASingleBufferedWindowShowsAtAFlush) {
   glRectf(-1, -1, 1, 1);
   glFlush();
   EXPECT_EQ(shown(window, 39, 29), green);
+
+  // So small a transfer is done at once, with no command.
+  glWindowPos2i(39, 0);
+  glDrawPixels(1, 1, GL_RGBA, GL_UNSIGNED_BYTE, &red);
+  glFlush();
+  EXPECT_EQ(shown(window, 39, 29), red);
 }
 
 TEST_F(GlxTest, AMultisampleWindowIsResolved) {

@@ -27,16 +27,18 @@ void read_image(render::Recorder& recorder, render::Image& image, void* memory, 
 }  // namespace
 
 void BufferSurface::copy_out(render::Recorder& recorder) {
-  if (render::captures_frames() && last_drawn(recorder) != copied_) {
-    render::capture_frame(recorder, *image(gl::DrawableBuffer::front), /*keeps_alpha=*/layout_.has(3));
+  render::Image& front = *image(gl::DrawableBuffer::front);
+  const Copy copy = {write_count(recorder, front), buffer, rows};
+  if (render::captures_frames() && copy.write_count != last_copy_.write_count) {
+    render::capture_frame(recorder, front, /*keeps_alpha=*/layout_.has(3));
   }
-  read_image(recorder, *image(gl::DrawableBuffer::front), buffer, layout_, rows);
+  if (copy != last_copy_) read_image(recorder, front, buffer, layout_, rows);
   if (!depth_values_.empty()) copy_depth(recorder);
-  copied_ = last_drawn(recorder);
+  last_copy_ = copy;
 }
 
 void BufferSurface::copy_out_if_drawn(render::Recorder& recorder) {
-  if (last_drawn(recorder) != copied_) copy_out(recorder);
+  if (write_count(recorder, *image(gl::DrawableBuffer::front)) != last_copy_.write_count) copy_out(recorder);
 }
 
 std::byte* BufferSurface::depth_values(render::Recorder& recorder) {
@@ -48,10 +50,6 @@ std::byte* BufferSurface::depth_values(render::Recorder& recorder) {
 void BufferSurface::copy_depth(render::Recorder& recorder) {
   read_image(recorder, *image(gl::DrawableBuffer::depth), depth_values_.data(), depth_layout(),
              {.is_bottom_up = rows.is_bottom_up});
-}
-
-render::Serial BufferSurface::last_drawn(render::Recorder& recorder) {
-  return last_write(recorder, *image(gl::DrawableBuffer::front));
 }
 
 TexelLayout BufferSurface::depth_layout() const { return format_info(config().depth_stencil.depth_format).layout; }

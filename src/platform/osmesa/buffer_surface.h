@@ -4,7 +4,6 @@
 
 #include "gl/window_system.h"
 #include "platform/surface.h"
-#include "render/resource.h"
 
 namespace tessera::platform::osmesa {
 
@@ -12,6 +11,8 @@ namespace tessera::platform::osmesa {
 struct RowOrder {
   int row_length = 0;  // In pixels. Zero means the width.
   bool is_bottom_up = true;
+
+  bool operator==(const RowOrder&) const = default;
 };
 
 // A surface's config must outlive it, so this base comes before that one.
@@ -19,7 +20,7 @@ struct OwnConfig {
   Config own_config;
 };
 
-// A front buffer that is copied to the program's memory at each glFlush and glFinish.
+// A front buffer that is copied to the program's memory at glFlush and glFinish, unless it is there already.
 class BufferSurface final : private OwnConfig, public Surface {
  public:
   BufferSurface(const Config& config, Size size, const TexelLayout& layout)
@@ -37,14 +38,22 @@ class BufferSurface final : private OwnConfig, public Surface {
   RowOrder rows;
 
  private:
+  // What went to the program's memory, and where.
+  struct Copy {
+    uint32_t write_count = 0;
+    void* buffer = nullptr;
+    RowOrder rows;
+
+    bool operator==(const Copy&) const = default;
+  };
+
   void copy_out(render::Recorder& recorder);
   void copy_depth(render::Recorder& recorder);
-  render::Serial last_drawn(render::Recorder& recorder);
   TexelLayout depth_layout() const;
 
   const TexelLayout layout_;
   std::vector<std::byte> depth_values_;
-  render::Serial copied_ = 0;
+  Copy last_copy_;
 };
 
 }  // namespace tessera::platform::osmesa
