@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from tools import drivers
-from tools.pictures import BENCH
+from tools.bench import BENCH, scene_names
 
 CROSS_BUILD = drivers.ROOT / "build-arm64"
 SCENE_OPTIONS = ["--size", "203x141", "--detail", "0.03", "--warm-up", "0", "--frames", "1"]
@@ -34,18 +34,16 @@ def draw(bench: list[str], driver: drivers.Driver, scene: str, executor: str) ->
         picture = Path(folder, "frame.png")
         command = [*bench, "run", scene, *SCENE_OPTIONS, "--png", str(picture)]
         environment = driver.environment() | {"TESSERA_EXECUTOR": executor, "XDG_CACHE_HOME": folder}
-        output = subprocess.run(command, env=environment, stdout=subprocess.PIPE, text=True)
-        if output.returncode != 0:
-            sys.exit(f"{shlex.join(command)} failed with the {executor} (exit status {output.returncode})")
+        output = subprocess.run(command, env=environment, capture_output=True, text=True)
+        drivers.check_exit(f"{shlex.join(command)} with the {executor}", output.returncode, output.stderr)
         driver.check_renderer(output.stdout.partition("\n")[0].removeprefix("renderer "))
         return picture.read_bytes()
 
 
 def main() -> int:
-    listing = subprocess.run([BENCH, "list"], check=True, stdout=subprocess.PIPE, text=True).stdout
     parser = argparse.ArgumentParser(prog="scripts/arm64", description=__doc__)
     parser.add_argument("sysroot", help=argparse.SUPPRESS)
-    parser.add_argument("scenes", nargs="*", default=[line.split()[0] for line in listing.splitlines()])
+    parser.add_argument("scenes", nargs="*", default=scene_names())
     arguments = parser.parse_args()
 
     emulator = [str(shutil.which("qemu-aarch64")), "-cpu", "neoverse-n1", "-L", arguments.sysroot]

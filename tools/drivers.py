@@ -35,6 +35,12 @@ class Driver:
             sys.exit(f"expected the renderer to be {self.name}, but it is '{renderer}'")
 
 
+def check_exit(what: str, status: int, messages: str) -> None:
+    """`messages` is the process's standard error."""
+    if status != 0 or COMPILER_WARNING in messages:
+        sys.exit(f"{messages}{what} failed (exit status {status})")
+
+
 def conda_environment(name: str, packages: list[str]) -> Path:
     """Installs conda-forge packages at first use, and returns their prefix."""
     prefix = CACHE / name
@@ -69,7 +75,9 @@ def llvmpipe() -> Driver:
     # The package's own manifest gives a bare file name, which would find the system's older Mesa.
     manifest = CACHE / "mesa.json"
     vendor = {"library_path": str(libraries / "libEGL_mesa.so.0")}
-    manifest.write_text(json.dumps({"file_format_version": "1.0.0", "ICD": vendor}))
+    text = json.dumps({"file_format_version": "1.0.0", "ICD": vendor})
+    if not manifest.exists() or manifest.read_text() != text:  # Another run may be reading it.
+        manifest.write_text(text)
     # Its LLVM needs a newer C++ runtime than the one that a program would load first. GLX has no manifest, and takes a
     # library that is already loaded.
     preload = f"{libraries / 'libstdc++.so.6'} {libraries / 'libGLX_mesa.so.0'}"

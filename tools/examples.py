@@ -22,9 +22,8 @@ def draw(command: Command, picture: Path, driver: drivers.Driver, environment: d
     """Runs the command with the picture's path, and returns the renderer of each process that drew."""
     picture.unlink(missing_ok=True)
     process = subprocess.run([*command, picture], env=environment, capture_output=True, text=True)
+    drivers.check_exit(f"drawing {picture.name}", process.returncode, process.stderr)
     sys.stderr.write(process.stderr)
-    if process.returncode != 0 or drivers.COMPILER_WARNING in process.stderr:
-        sys.exit(f"drawing {picture.name} failed (exit status {process.returncode})")
     renderers = re.findall(r"Renderer: (.*)", process.stdout)
     for renderer in renderers or [""]:
         driver.check_renderer(renderer)

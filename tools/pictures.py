@@ -4,9 +4,7 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
-from tools.drivers import BUILD
-
-BENCH = BUILD / "bin/tessera-bench"
+from tools.bench import BENCH
 
 # A pixel's difference is that of its worst channel, out of 255.
 MOST_MEAN_DIFFERENCE = 2.0

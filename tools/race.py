@@ -9,27 +9,37 @@ import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from tools import displays, drivers, pictures
+from tools.bench import BENCH, scene_listing
 from tools.memory_watch import MemoryWatch
-from tools.pictures import BENCH
+from tools.options import positive
 
 ROUND_MILLISECONDS = 400
 FEWEST_FRAMES = 4
 MOST_FRAMES = 500
 GLMARK2_SECONDS_PER_SCENE = 1
 
-# Each has a size, a description, and a script with its arguments.
+
+class OtherScene(NamedTuple):
+    """One that tessera-bench does not draw."""
+
+    size: str
+    description: str
+    command: list[str]
+
+
 PYTHON_SCENES = {
-    "mujoco-84": ("84x84", "MuJoCo at default quality", ["mujoco_scene.py"]),
-    "mujoco-640": ("640x480", "MuJoCo at default quality", ["mujoco_scene.py"]),
-    "vtk-surface": ("1280x720", "VTK: a million triangles, with 4x multisampling", ["vtk_scenes.py", "surface"]),
-    "vtk-volume": ("640x480", "VTK: a ray-cast volume of 128x128x128", ["vtk_scenes.py", "volume"]),
+    "mujoco-84": OtherScene("84x84", "MuJoCo at default quality", ["mujoco_scene.py"]),
+    "mujoco-640": OtherScene("640x480", "MuJoCo at default quality", ["mujoco_scene.py"]),
+    "vtk-surface": OtherScene("1280x720", "VTK: a million triangles, 4x multisampling", ["vtk_scenes.py", "surface"]),
+    "vtk-volume": OtherScene("640x480", "VTK: a ray-cast volume of 128x128x128", ["vtk_scenes.py", "volume"]),
 }
-GLMARK2_SCENES: dict[str, tuple[str, str, list[str]]] = {
-    "glmark2": ("800x600", "each scene of glmark2 in an X11 window, and their geometric mean", ["glmark2"]),
-    "glmark2-off": ("800x600", "the same, off screen", ["glmark2", "--off-screen"]),
-    "glmark2-es2": ("800x600", "the same on OpenGL ES, against Debian's llvmpipe", ["glmark2-es2", "--off-screen"]),
+GLMARK2_SCENES = {
+    "glmark2": OtherScene("800x600", "each scene of glmark2 in an X11 window, and their geometric mean", ["glmark2"]),
+    "glmark2-off": OtherScene("800x600", "the same, off screen", ["glmark2", "--off-screen"]),
+    "glmark2-es2": OtherScene("800x600", "the same on ES, against Debian's llvmpipe", ["glmark2-es2", "--off-screen"]),
 }
 
 
@@ -93,9 +103,8 @@ class Runner:
         self.process.communicate()
         self.messages.seek(0)
         messages = self.messages.read()
+        drivers.check_exit(self.title, self.process.returncode, messages)
         sys.stderr.write(messages)
-        if self.process.returncode != 0 or drivers.COMPILER_WARNING in messages:
-            sys.exit(f"{self.title} failed (exit status {self.process.returncode})")
 
 
 def race(scene: str, arguments: argparse.Namespace, folder: Path) -> list[Result]:
@@ -111,17 +120,18 @@ def race(scene: str, arguments: argparse.Namespace, folder: Path) -> list[Result
 
 def run_glmark2(scene: str, driver: drivers.Driver, arguments: argparse.Namespace) -> Result:
     """glmark2 keeps its own clock, and does not warm up, so compiling counts here."""
-    command = [*GLMARK2_SCENES[scene][2], "--benchmark", f":duration={GLMARK2_SECONDS_PER_SCENE}"]
+    command = [*GLMARK2_SCENES[scene].command, "--benchmark", f":duration={GLMARK2_SECONDS_PER_SCENE}"]
     with displays.x11() as display:
         environment = display.environment(driver.environment())
         process = subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
         memory = MemoryWatch(process.pid, driver) if arguments.memory else None
         output, messages = process.communicate()
+    drivers.check_exit(f"{scene} on {driver.name}", process.returncode, messages)
     sys.stderr.write(messages)
     lines = re.findall(r"^(\[.*): FPS.* FrameTime: ([0-9.]+) ms", output, re.MULTILINE)
     parts = [(name, float(time)) for name, time in lines]
-    if process.returncode != 0 or drivers.COMPILER_WARNING in messages or len(parts) != output.count("\n["):
-        sys.exit(f"{output}{scene} on {driver.name} failed (exit status {process.returncode})")
+    if len(parts) != output.count("\n["):
+        sys.exit(f"{output}{scene} on {driver.name} did not time every scene")
     renderer, version = re.findall(r"GL_(?:RENDERER|VERSION): *(.*)", output)
     driver.check_renderer(renderer)
     mean = statistics.geometric_mean(time for _, time in parts)
@@ -136,7 +146,7 @@ def measure(scene: str, arguments: argparse.Namespace, folder: Path) -> list[Res
 
 
 def parse_arguments() -> argparse.Namespace:
-    listing = subprocess.run([BENCH, "list"], check=True, stdout=subprocess.PIPE, text=True).stdout
+    listing = scene_listing()
     for name, (size, description, _) in (PYTHON_SCENES | GLMARK2_SCENES).items():
         listing += f"{name:<11} {size:<10} {description}\n"
     names = [line.split()[0] for line in listing.splitlines()]
@@ -149,16 +159,14 @@ def parse_arguments() -> argparse.Namespace:
     add = parser.add_argument
     add("scenes", nargs="*", default=names, metavar="SCENE", help="all, if none is given")
     add("--size", metavar="WIDTHxHEIGHT", help="in place of each scene's own")
-    add("--frames", type=int, help=f"in a round (default: {ROUND_MILLISECONDS} ms of the slower driver)")
-    add("--rounds", type=int, default=5, help="of which the median counts (default: %(default)s)")
+    add("--frames", type=positive, help=f"in a round (default: {ROUND_MILLISECONDS} ms of the slower driver)")
+    add("--rounds", type=positive, default=5, help="of which the median counts (default: %(default)s)")
     add("--warm-up", type=float, default=1.5, metavar="SECONDS", help="for each driver (default: %(default)s)")
     add("--memory", action="store_true", help="add peak resident memory; watching it disturbs the times a little")
     add("--save", type=Path, metavar="FOLDER", help="keep the pictures here")
     arguments = parser.parse_args()
     if unknown := [scene for scene in arguments.scenes if scene not in names]:
         parser.error(f"there is no scene {', '.join(unknown)}; the scenes are {', '.join(names)}")
-    if arguments.rounds < 1 or (arguments.frames is not None and arguments.frames < 1):
-        parser.error("--rounds and --frames must be at least 1")
     return arguments
 
 

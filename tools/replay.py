@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tools import displays, drivers, pictures
-from tools.suite.run import positive
+from tools.options import positive
 
 SCREEN = (1920, 1200)
 

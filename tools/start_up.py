@@ -12,7 +12,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from tools import drivers, pictures
-from tools.pictures import BENCH
+from tools.bench import BENCH, scene_names
+from tools.options import positive
 
 NEW_PROGRAMS = 20
 SHADER_LINES = (1250, 2500, 5000, 10000, 20000)
@@ -33,8 +34,7 @@ def run_bench(driver: drivers.Driver, *words: str) -> Figures:
         environment = driver.environment() | caches
         started = time.monotonic_ns()
         process = subprocess.run([BENCH, *words], env=environment, capture_output=True, text=True)
-    if process.returncode != 0 or drivers.COMPILER_WARNING in process.stderr:
-        sys.exit(f"{process.stderr}'{' '.join(words)}' failed on {driver.name} (exit status {process.returncode})")
+    drivers.check_exit(f"'{' '.join(words)}' on {driver.name}", process.returncode, process.stderr)
     report = dict(line.split(" ", 1) for line in process.stdout.splitlines())
     driver.check_renderer(report.pop("renderer"))
     report.pop("version", None)
@@ -73,9 +73,8 @@ def race_small_frames(rounds: int) -> None:
 
 
 def race_scenes(rounds: int) -> None:
-    listing = subprocess.run([BENCH, "list"], check=True, stdout=subprocess.PIPE, text=True).stdout
     ratios = []
-    for scene in (line.split()[0] for line in listing.splitlines()):
+    for scene in scene_names():
         figures = race(rounds, lambda driver: run_bench(driver, "run", scene, "--warm-up", "0", "--frames", "1"))
         ratios.append(print_row(f"first frame of {scene}, ms", "first_frame_ms", figures))
     print(f"{'geometric mean of first frames':<66} {statistics.geometric_mean(ratios):7.2f}x")
@@ -112,10 +111,10 @@ PARTS = {"small": race_small_frames, "scenes": race_scenes, "compile": time_long
 def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/start-up", description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"of {', '.join(PARTS)}; all, if none is given")
-    parser.add_argument("--rounds", type=int, default=5, help="of which the median counts (default: %(default)s)")
+    parser.add_argument("--rounds", type=positive, default=5, help="of which the median counts (default: %(default)s)")
     arguments = parser.parse_args()
-    if arguments.rounds < 1 or not set(arguments.parts) <= PARTS.keys():
-        parser.error(f"the parts are {', '.join(PARTS)}, and --rounds must be at least 1")
+    if not set(arguments.parts) <= PARTS.keys():
+        parser.error(f"the parts are {', '.join(PARTS)}")
     print(f"{'':<44} {'llvmpipe':>10} {'Tessera':>10} {'ratio':>8}")
     for part in arguments.parts or PARTS:
         PARTS[part](arguments.rounds)

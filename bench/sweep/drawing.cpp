@@ -8,7 +8,7 @@
 namespace tessera::sweep {
 namespace {
 
-constexpr const char* es_preamble = R"(#version 320 es
+constexpr const char* es_precisions = R"(
 precision highp float; precision highp int; precision highp sampler2D; precision highp isampler2D;
 precision highp usampler2D; precision highp sampler3D; precision highp sampler2DArray; precision highp samplerCube;
 precision highp samplerCubeArray; precision highp sampler2DShadow; precision highp samplerBuffer;
@@ -34,6 +34,12 @@ bool is_es() {
   return std::string_view(reinterpret_cast<const char*>(glGetString(GL_VERSION))).starts_with("OpenGL ES");
 }
 
+std::string source_of(const Shader& shader) {
+  std::string source = is_es() ? "#version 320 es\n" : "#version 430\n";
+  if (shader.extension) source += "#extension " + std::string(shader.extension) + " : require\n";
+  return source + (is_es() ? es_precisions : "") + shader.text;
+}
+
 void require_complete(GLenum target) {
   require(glCheckFramebufferStatus(target) == GL_FRAMEBUFFER_COMPLETE, "the framebuffer is not complete");
 }
@@ -42,8 +48,7 @@ void require_complete(GLenum target) {
 
 GLuint use_program(const std::vector<Shader>& shaders, const char* captured) {
   const GLuint program = glCreateProgram();
-  const char* const preamble = is_es() ? es_preamble : "#version 430\n";
-  for (const Shader& shader : shaders) kit::attach_shader(program, shader.stage, preamble + shader.text);
+  for (const Shader& shader : shaders) kit::attach_shader(program, shader.stage, source_of(shader));
   if (captured) glTransformFeedbackVaryings(program, 1, &captured, GL_INTERLEAVED_ATTRIBS);
   kit::link_program(program);
   glUseProgram(program);

@@ -10,6 +10,7 @@ constexpr GLbitfield all_buffers = GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | G
 struct Shader {
   GLenum stage;
   std::string text;  // With no #version: it must suit both GLSL 4.30 and GLSL ES 3.20.
+  const char* extension = nullptr;
 };
 
 // Links a program and uses it. Transform feedback captures the output that is named, if any.

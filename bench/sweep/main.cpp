@@ -1,5 +1,5 @@
 // tessera-sweep-INTERFACE PROFILE: times small cases of plain OpenGL, on whichever driver the environment picks. It
-// obeys the commands of tools/sweep.py, one on each line of standard input.
+// obeys the commands of tools/sweep/player.py, one on each line of standard input.
 #include <time.h>
 
 #include <algorithm>

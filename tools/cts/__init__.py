@@ -1,1 +1,1 @@
-"""Runs a build of the Khronos OpenGL CTS. docs/testing.md says how to use it."""
+"""Runs a build of the Khronos OpenGL CTS. docs/conformance.md says how to use it."""

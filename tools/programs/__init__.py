@@ -1,0 +1,1 @@
+"""Checks real programs against llvmpipe. docs/programs.md lists them."""

@@ -2,14 +2,13 @@
 
 import argparse
 import os
-import re
 import sys
-import zlib
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 from tools import drivers
+from tools.options import is_in_sample, positive, regex
 from tools.suite.known import KnownResults
 from tools.suite.report import FailureLog, describe, summarise
 from tools.suite.result import Result, Status
@@ -17,19 +16,6 @@ from tools.suite.result import Result, Status
 DEFAULT_SAMPLE = 20
 
 Job = TypeVar("Job")
-
-
-def regex(text: str) -> re.Pattern[str]:
-    try:
-        return re.compile(text)
-    except re.error as error:
-        raise argparse.ArgumentTypeError(f"'{text}' is not a regular expression: {error}")
-
-
-def positive(text: str) -> int:
-    if not text.isdecimal() or int(text) < 1:
-        raise argparse.ArgumentTypeError(f"'{text}' is not a whole number of at least 1")
-    return int(text)
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -68,7 +54,7 @@ class Run:
         return (
             (not arguments.patterns or any(pattern.search(name) for pattern in arguments.patterns))
             and not any(pattern.search(name) for pattern in arguments.exclude)
-            and zlib.crc32(name.encode()) % arguments.sample == 0
+            and is_in_sample(name, arguments.sample)
             and (not arguments.failed or name in self.log.failures)
             and (not arguments.known or self.known.expected(name) != Status.PASS)
         )

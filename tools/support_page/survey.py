@@ -3,6 +3,7 @@
 import ctypes
 import json
 import re
+import sys
 import xml.etree.ElementTree as ElementTree
 from ctypes import c_char_p, c_float, c_int, c_int64, c_void_p
 from typing import Any
@@ -73,7 +74,8 @@ def limit_names() -> list[str]:
 def survey_context(display: c_void_p, api: int, attributes: list[int]) -> dict[str, Any]:
     egl.eglBindAPI(api)
     context = c_void_p(egl.eglCreateContext(display, None, None, (c_int * 16)(*attributes, EGL_NONE)))
-    assert egl.eglMakeCurrent(display, None, None, context) and gl_string("GL_RENDERER").startswith("Tessera")
+    if not (egl.eglMakeCurrent(display, None, None, context) and gl_string("GL_RENDERER").startswith("Tessera")):
+        sys.exit("there is no context on Tessera")
     return {
         "version": gl_string("GL_VERSION"),
         "language": gl_string("GL_SHADING_LANGUAGE_VERSION"),
@@ -93,7 +95,8 @@ def survey_glx() -> dict[str, Any]:
 
 def main() -> None:
     display = c_void_p(egl.eglGetPlatformDisplay(EGL_PLATFORM_X11, None, None))
-    assert egl.eglInitialize(display, None, None)
+    if not egl.eglInitialize(display, None, None):
+        sys.exit("eglInitialize failed")
     names = [name for owner in (None, display) for name in egl.eglQueryString(owner, EGL_EXTENSIONS).decode().split()]
     egl_facts = {"version": egl.eglQueryString(display, EGL_VERSION).decode(), "extensions": names}
     contexts = {title: survey_context(display, *request) for title, request in APIS.items()}

@@ -138,17 +138,19 @@ Trial feature_trial(const Feature& feature, int samples, const Stage& stage) {
 }
 
 Trial advanced_blend_trial(GLenum equation) {
-  use_sheet_program({GL_FRAGMENT_SHADER, R"(#extension GL_KHR_blend_equation_advanced : enable
+  use_sheet_program({GL_FRAGMENT_SHADER, R"(
       layout(blend_support_all_equations) out; in vec4 tint; out vec4 colour;
-      void main() { colour = vec4(tint.rgb * tint.a, tint.a); })"});
+      void main() { colour = vec4(tint.rgb * tint.a, tint.a); })",
+                     "GL_KHR_blend_equation_advanced"});
   blend(GL_ONE, GL_ZERO, equation);
   return sheets_trial(1);  // More would need a barrier between them.
 }
 
 Trial framebuffer_fetch_trial(const Stage&) {
-  use_sheet_program({GL_FRAGMENT_SHADER, R"(#extension GL_EXT_shader_framebuffer_fetch : require
+  use_sheet_program({GL_FRAGMENT_SHADER, R"(
       in vec4 tint; layout(location = 0) inout vec4 colour;
-      void main() { colour = mix(colour.yzxw, tint, 0.5); })"});
+      void main() { colour = mix(colour.yzxw, tint, 0.5); })",
+                     "GL_EXT_shader_framebuffer_fetch"});
   return sheets_trial(3);
 }
 

@@ -48,3 +48,13 @@ std::unique_ptr<Window> open_window(Profile profile, Size size) {
 }
 
 }  // namespace tessera::sweep
+
+// Debian's libOSMesa has these two, but does not export them.
+void glQueryCounter(GLuint query, GLenum target) {
+  static const auto call = reinterpret_cast<PFNGLQUERYCOUNTERPROC>(OSMesaGetProcAddress("glQueryCounter"));
+  call(query, target);
+}
+void glVertexAttribLPointer(GLuint index, GLint size, GLenum type, GLsizei stride, const void* pointer) {
+  const auto call = reinterpret_cast<PFNGLVERTEXATTRIBLPOINTERPROC>(OSMesaGetProcAddress("glVertexAttribLPointer"));
+  call(index, size, type, stride, pointer);
+}

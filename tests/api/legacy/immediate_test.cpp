@@ -1,4 +1,8 @@
 #include "api/legacy/column_test.h"
+// After the header of the compatibility profile.
+#include <cmath>
+
+#include "api/capture_helpers.h"
 
 namespace tessera::test {
 namespace {
@@ -94,6 +98,28 @@ TEST_F(ImmediateTest, ALineStippleDoesNotDependOnTheLengthOfTheSteps) {
     for (int x = 0; x < target_size; ++x) pattern |= uint32_t{read_pixel(x, 3) == white} << x;
     EXPECT_EQ(pattern, 0x3c5aU) << "in steps of " << step;
   }
+}
+
+TEST_F(ImmediateTest, ALineStippleCountsTheFragmentsOfAZigzag) {
+  const auto count_fragments = [](int first, int last) {
+    return counted_by(GL_SAMPLES_PASSED, [&] {
+      glBegin(GL_LINE_STRIP);
+      for (int corner = first; corner <= last; ++corner)
+        glVertex2d(8 + 5 * std::sin(corner * 2.1), 8 + 5 * std::sin(corner * 1.3));
+      glEnd();
+    });
+  };
+  constexpr GLushort pattern = 0x3c5a;
+  glLineStipple(2, pattern);
+  GLuint64 counter = 0, shown = 0;
+  for (int last = 1; last < 40; ++last) {
+    glDisable(GL_LINE_STIPPLE);
+    for (GLuint64 left = count_fragments(last - 1, last); left > 0; --left)
+      shown += pattern >> (counter++ / 2 % 16) & 1;
+    glEnable(GL_LINE_STIPPLE);
+    EXPECT_EQ(count_fragments(0, last), shown) << last;
+  }
+  EXPECT_GT(shown, 50u);
 }
 
 TEST_F(ImmediateTest, AStippleRoundTripsAndMasksPolygons) {
