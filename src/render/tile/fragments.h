@@ -9,6 +9,8 @@
 
 namespace tessera::render {
 
+struct Pipeline;
+
 // The tile that a thread is drawing.
 struct Tile {
   int32_t x = 0;
@@ -43,10 +45,19 @@ struct FragmentDetails {
 struct FragmentList {
   static constexpr uint32_t capacity = 8192;
 
+  void set_coverage(size_t index, const Coverage& samples) {
+    coverage[index] = samples;
+    fragments[index].pixels = samples.in_any_sample();
+  }
+
+  // Closes the gaps that empty fragments leave in a range, and returns its new end.
+  uint32_t drop_empty(size_t begin, size_t end, const Pipeline& pipeline);
+
   uint32_t count = 0;
-  std::array<Fragment, capacity + blocks_across> fragments;  // The rasteriser may write a row of blocks too many.
-  std::array<Coverage, capacity> coverage;                   // Only with several samples, or once a shader has cut it.
-  std::array<FragmentDetails, capacity> details;             // Only for pipelines that keep them.
+  // The rasteriser may write a row of blocks too many.
+  std::array<Fragment, capacity + blocks_across> fragments;
+  std::array<Coverage, capacity + blocks_across> coverage;  // Only with several samples, or once a shader has cut it.
+  std::array<FragmentDetails, capacity> details;            // Only for pipelines that keep them.
 };
 
 // The fragments of one segment.

@@ -17,10 +17,9 @@ void fill(const LaneLoad& load, kernels::LaneArray<float>& depths) {
   const Pipeline& pipeline = load.pipeline;
   load.for_each_fragment([&](uint32_t index, const FragmentPlace& place) HWY_ATTR {
     const DepthPlane plane = load.list.details[index].plane;
-    const PixelPositions corner = corner_of(load.list.fragments[index].block);
     Block<float> block;
     for (uint32_t part = 0; part < block_parts; ++part) {
-      Floats depth = depth_at(plane, positions_in(corner, part));
+      Floats depth = depth_at(plane, positions_in(load.list.fragments[index].block, part));
       if (load.sample) depth = depth + depth_step(pipeline, *load.sample, floats(plane.slope_x), floats(plane.slope_y));
       hn::StoreU(clamp_depth(pipeline, depth), FloatTag(), block.data() + part * lane_count);
     }
@@ -85,8 +84,7 @@ class LateTester {
   HWY_INLINE void find_centre_depths(uint32_t block, const DepthPlane& plane, const FragmentPlace& place,
                                      Floats (&depths)[block_parts]) const {
     if (!shader_sets_depth_) {
-      const PixelPositions corner = corner_of(block);
-      for (uint32_t part = 0; part < block_parts; ++part) depths[part] = depth_at(plane, positions_in(corner, part));
+      for (uint32_t part = 0; part < block_parts; ++part) depths[part] = depth_at(plane, positions_in(block, part));
       return;
     }
     Block<uint32_t> room;

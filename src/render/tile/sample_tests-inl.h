@@ -16,46 +16,45 @@ namespace tessera::render::HWY_NAMESPACE {
 // A block is this many vectors.
 constexpr uint32_t block_parts = block_pixels / lane_count;
 
-struct BlockOffsets {
-  alignas(64) int32_t x[block_pixels];
-  alignas(64) int32_t y[block_pixels];
+// For each column of blocks the x of a block's pixels, and for each row their y.
+struct BlockPositions {
+  alignas(64) float x[blocks_across][block_pixels];
+  alignas(64) float y[blocks_across][block_pixels];
 };
 
-constexpr BlockOffsets block_offsets = [] {
-  BlockOffsets offsets{};
-  for (uint32_t pixel = 0; pixel < block_pixels; ++pixel) {
-    offsets.x[pixel] = static_cast<int32_t>(x_in_block(pixel));
-    offsets.y[pixel] = static_cast<int32_t>(y_in_block(pixel));
+constexpr BlockPositions block_positions = [] {
+  BlockPositions positions{};
+  for (uint32_t block = 0; block < blocks_across; ++block) {
+    for (uint32_t pixel = 0; pixel < block_pixels; ++pixel) {
+      positions.x[block][pixel] = static_cast<float>(block * block_size + x_in_block(pixel));
+      positions.y[block][pixel] = static_cast<float>(block * block_size + y_in_block(pixel));
+    }
   }
-  return offsets;
+  return positions;
 }();
 
 // In pixels from the tile's corner.
 struct PixelPositions {
-  Ints x;
-  Ints y;
+  Floats x;
+  Floats y;
 };
 
-HWY_INLINE PixelPositions corner_of(uint32_t block) {
-  const Ints number = ints(static_cast<int32_t>(block));
-  return {hn::ShiftLeft<2>(number & ints(blocks_across - 1)), hn::ShiftLeft<2>(hn::ShiftRight<4>(number))};
-}
-
-HWY_INLINE PixelPositions positions_in(const PixelPositions& corner, uint32_t part) {
+HWY_INLINE PixelPositions positions_in(uint32_t block, uint32_t part) {
   // Side by side in memory are a block's lower and upper halves, so with wide vectors x is the same in every part.
   const uint32_t x_part = lane_count >= block_pixels / 2 ? 0 : part;
-  return {corner.x + hn::Load(IntTag(), block_offsets.x + x_part * lane_count),
-          corner.y + hn::Load(IntTag(), block_offsets.y + part * lane_count)};
+  return {hn::Load(FloatTag(), block_positions.x[block % blocks_across] + x_part * lane_count),
+          hn::Load(FloatTag(), block_positions.y[block / blocks_across] + part * lane_count)};
 }
 
+HWY_INLINE Lanes all_lanes() { return ints(0) == ints(0); }
+
 HWY_INLINE Lanes lanes_of(PixelMask pixels, uint32_t part) {
-  const uint64_t bits = pixels >> part * lane_count;
-  return hn::LoadMaskBits(IntTag(), reinterpret_cast<const uint8_t*>(&bits));
+  return hn::TestBit(ints(pixels), ints(1 << part * lane_count) << hn::Iota(IntTag(), 0));
 }
 
 HWY_INLINE Floats depth_at(const DepthPlane& plane, const PixelPositions& at) {
-  return floats(plane.depth) + (floats(plane.slope_x) * (to_floats(at.x) - floats(plane.origin_x)) +
-                                floats(plane.slope_y) * (to_floats(at.y) - floats(plane.origin_y)));
+  return floats(plane.depth) + (floats(plane.slope_x) * (at.x - floats(plane.origin_x)) +
+                                floats(plane.slope_y) * (at.y - floats(plane.origin_y)));
 }
 
 // What to add to the depth at a pixel's centre for that of a sample.
@@ -135,9 +134,7 @@ class SampleTester {
   // Tests and updates the samples from `texel` on, and returns a bit for each that passes.
   HWY_INLINE uint32_t test(uint32_t texel, Lanes covered, Floats depth, bool is_back_facing,
                            const int32_t* references = nullptr) const {
-    if constexpr (kind == TestKind::none) {
-      return bits_of(covered);
-    } else if constexpr (kind != TestKind::any) {
+    if constexpr (kind != TestKind::any) {
       return bits_of(test_depth(texel, covered, encode(depth, kind == TestKind::float_depth),
                                 [](Lanes passed) HWY_ATTR { return passed; }));
     } else {

@@ -23,8 +23,8 @@ constexpr uint32_t max_edges = 4;
 // step_x * x + step_y * y + origin[sample] is not negative.
 struct PrimitiveGroup {
   template <class T>
-  struct alignas(64) Field {
-    T values[group_size];
+  struct alignas(sizeof(Ints)) Field {
+    T values[group_size + lane_count];  // A vector may be loaded from any member on.
     T operator[](uint32_t at) const { return values[at]; }
   };
   struct Edge {
@@ -35,11 +35,13 @@ struct PrimitiveGroup {
 
   DepthPlane plane(uint32_t at) const { return {origin_x[at], origin_y[at], depth[at], slope_x[at], slope_y[at]}; }
 
-  Field<int32_t> first_block;  // The lower left one of those that the primitive may touch.
+  Rect area;  // The pixels that the draw may touch, from the tile's corner.
+  uint32_t first_primitive;
+  // The box of blocks that a primitive may touch.
+  Field<int32_t> first_visit;  // Its lower left block | the member << 8.
   Field<int32_t> extra_columns;
   Field<int32_t> extra_rows;
-  Field<int32_t> first_half;  // In pairs of rows, from the bottom of the first block.
-  Field<int32_t> last_half;
+  Field<int32_t> block_count;
   Field<float> origin_x;
   Field<float> origin_y;
   Field<float> depth;
@@ -54,16 +56,32 @@ struct PrimitiveGroup {
   Field<float> counter_origin;
 };
 
+// All the blocks of a small box are visited. It is narrow, or has so few that testing them first would not pay.
+constexpr uint32_t most_blocks_of_small_box = block_size * blocks_across;
+
+struct GroupMembers {
+  uint32_t live = 0;   // A bit for each that may cover a sample.
+  uint32_t small = 0;  // Those of them whose box is small.
+};
+
 class GroupSetup {
  public:
-  GroupSetup(const RasterJob& job, const Rect& area, PrimitiveGroup& group)
-      : job_(job), batch_(*job.segment.batch), pipeline_(job.pipeline), area_(area), group_(group) {}
+  GroupSetup(const RasterJob& job, PrimitiveGroup& group)
+      : job_(job),
+        batch_(*job.segment.batch),
+        pipeline_(job.pipeline),
+        area_(
+            pipeline_.bounds_for(batch_.kind).intersection(Rect::sized(job.tile_x, job.tile_y, tile_size, tile_size))),
+        group_(group) {
+    group.area = {area_.left - job.tile_x, area_.bottom - job.tile_y, area_.right - job.tile_x, area_.top - job.tile_y};
+  }
 
-  // Sets up the group that starts at primitive `first`. Returns a bit for each member that may cover a sample.
-  uint32_t set_up(uint32_t first) {
+  // Sets up the group that starts at primitive `first`.
+  GroupMembers set_up(uint32_t first) {
     const uint32_t count = HWY_MIN(job_.segment.count - first, group_size);
+    group_.first_primitive = first;
+    members_ = {};
     job_.segment.prefetch_vertices(first + count);
-    uint32_t live = 0;
     for (at_ = 0; at_ < count; at_ += lane_count) {
       const Lanes present = hn::FirstN(IntTag(), HWY_MIN(count - at_, lane_count));
       words_ = job_.segment.primitives[first + at_].corners.data();
@@ -72,23 +90,23 @@ class GroupSetup {
         copy_and_pad(words_, (count - at_) * primitive_words, last_words);
         words_ = last_words;
       }
-      live |= set_up_vector(present) << at_;
+      set_up_vector(present);
     }
-    return live;
+    return members_;
   }
 
  private:
-  HWY_INLINE uint32_t set_up_vector(Lanes present) {
+  HWY_INLINE void set_up_vector(Lanes present) {
     if (batch_.kind == ir::PrimitiveKind::triangle) return set_up_triangles(present);
     if (batch_.kind == ir::PrimitiveKind::line) return set_up_lines(present);
     return set_up_points(present);
   }
 
-  HWY_INLINE uint32_t set_up_triangles(Lanes present) {
+  HWY_INLINE void set_up_triangles(Lanes present) {
     const Corners loaded[3] = {load_corner(0), load_corner(1), load_corner(2)};
     const Points corners[3] = {loaded[0].at, loaded[1].at, loaded[2].at};
-    const uint32_t live = set_boxes(triangle_boxes(pipeline_, corners[0], corners[1], corners[2], area_), present);
-    if (live == 0) return 0;
+    if (!set_boxes(triangle_boxes(pipeline_, corners[0], corners[1], corners[2], area_), present)) return;
+    HWY_UNROLL(3)
     for (uint32_t edge = 0; edge < 3; ++edge) {
       const Points& from = corners[edge];
       const Points& to = corners[(edge + 1) % 3];
@@ -102,7 +120,6 @@ class GroupSetup {
       depth = depth + polygon_offset(pipeline_, slopes.x, slopes.y, greatest_of(depths));
     }
     set_plane(corners[0], depth, slopes);
-    return live;
   }
 
   // A pixel's centre is inside an edge through the result if any of its square is inside the edge through `point`.
@@ -112,11 +129,10 @@ class GroupSetup {
             point.y + hn::IfThenElse(inwards.y < ints(0), reach, hn::Neg(reach))};
   }
 
-  uint32_t set_up_lines(Lanes present) {
+  void set_up_lines(Lanes present) {
     const auto [start, depth] = load_corner(1);
     const auto [end, end_depth] = load_corner(2);
-    const uint32_t live = set_boxes(line_boxes(pipeline_, start, end, area_), present);
-    if (live == 0) return 0;
+    if (!set_boxes(line_boxes(pipeline_, start, end, area_), present)) return;
     const Points along = {end.x - start.x, end.y - start.y};
     const Floats squared_length = to_floats(along.x) * to_floats(along.x) + to_floats(along.y) * to_floats(along.y);
     if (pipeline_.draws_lines_as_rectangles) {
@@ -126,7 +142,6 @@ class GroupSetup {
     }
     const Floats gradient = (end_depth - depth) * floats(kernels::subpixels) / squared_length;
     set_plane(start, depth, {gradient * to_floats(along.x), gradient * to_floats(along.y)});
-    return live;
   }
 
   HWY_INLINE void set_rectangle_edges(const Points& start, const Points& end, const Points& along, Floats length) {
@@ -167,11 +182,10 @@ class GroupSetup {
         (per_x * to_floats(from_tile.x) + per_y * to_floats(from_tile.y)) * floats(-1.0f / kernels::subpixels));
   }
 
-  uint32_t set_up_points(Lanes present) {
+  void set_up_points(Lanes present) {
     const auto [centre, depth] = load_corner(1);
     const Ints half_size = point_half_sizes(pipeline_, records_of(1));
-    const uint32_t live = set_boxes(point_boxes(pipeline_, centre, half_size, area_), present);
-    if (live == 0) return 0;
+    if (!set_boxes(point_boxes(pipeline_, centre, half_size, area_), present)) return;
     // On the border between two pixels, a point that is not a sprite takes the upper one (GL 4.6
     // compatibility, 14.4.1).
     const Ints nudge = ints(pipeline_.raster.points_are_sprites ? 0 : 1);
@@ -181,7 +195,6 @@ class GroupSetup {
     set_band(0, {ints(1), ints(0)}, low, high);
     set_band(2, {ints(0), ints(1)}, low, high);
     set_plane(centre, depth, {floats(0), floats(0)});
-    return live;
   }
 
   struct Records {
@@ -198,14 +211,24 @@ class GroupSetup {
             point.y - ints(job_.tile_y * kernels::subpixels + kernels::subpixels / 2)};
   }
 
-  HWY_INLINE uint32_t set_boxes(const Boxes& box, Lanes present) {
+  // Returns whether any is live.
+  HWY_INLINE bool set_boxes(const Boxes& box, Lanes present) {
     const auto block_of = [](Ints pixel) HWY_ATTR { return hn::ShiftRight<2>(pixel & ints(tile_size - 1)); };
-    put(group_.first_block, hn::ShiftLeft<4>(block_of(box.bottom)) | block_of(box.left));
-    put(group_.extra_columns, block_of(box.right) - block_of(box.left));
-    put(group_.extra_rows, block_of(box.top) - block_of(box.bottom));
-    put(group_.first_half, hn::ShiftRight<1>(box.bottom & ints(block_size - 1)));
-    put(group_.last_half, hn::ShiftRight<1>(box.top - hn::AndNot(ints(block_size - 1), box.bottom)));
-    return bits_of(hn::AndNot(is_empty(box), present));
+    const Ints members = hn::Iota(IntTag(), 0) + ints(static_cast<int32_t>(at_));
+    const Ints extra_columns = block_of(box.right) - block_of(box.left);
+    const Ints extra_rows = block_of(box.top) - block_of(box.bottom);
+    const Ints block_count = (extra_columns + ints(1)) * (extra_rows + ints(1));
+    put(group_.first_visit, hn::ShiftLeft<8>(members) | hn::ShiftLeft<4>(block_of(box.bottom)) | block_of(box.left));
+    put(group_.extra_columns, extra_columns);
+    put(group_.extra_rows, extra_rows);
+    put(group_.block_count, block_count);
+
+    constexpr int32_t few_blocks = 25;
+    const uint32_t live = bits_of(hn::AndNot(is_empty(box), present));
+    const uint32_t small = bits_of(hn::Or(extra_columns < ints(block_size), block_count < ints(few_blocks + 1)));
+    members_.live |= live << at_;
+    members_.small |= (live & small) << at_;
+    return live != 0;
   }
 
   // Two parallel edges that face each other.
@@ -215,23 +238,19 @@ class GroupSetup {
   }
 
   // The edge function is inwards . (sample - point), in subpixels, and needs 47 bits. But a step of one pixel changes
-  // it by a multiple of 256, so its low 8 bits never decide a sign; and an edge further than 2^30 of what is left from
-  // the tile's corner does not cross the tile, so larger values can be cut to that.
+  // it by a multiple of 256, so its low 8 bits never decide a sign.
   HWY_INLINE void set_edge(uint32_t index, const Points& inwards, const Points& point) {
     constexpr int bits = kernels::subpixel_bits;
-    const Points from_tile = relative_to_tile(point);
-    const Ints half = ints(kernels::subpixels / 2);
-    const Points pixels = {hn::ShiftRight<bits>(half - from_tile.x), hn::ShiftRight<bits>(half - from_tile.y)};
-    const WideSum coarse = wide_sum(inwards.x, pixels.x, inwards.y, pixels.y);
-    const Ints far_away = hn::IfThenElse(int_lanes(coarse.rounded < floats(0)), ints(-(1 << 30)), ints(1 << 30));
+    Points from_tile = relative_to_tile(point);
+    const Ints sizes = hn::Abs(inwards.x) | hn::Abs(inwards.y) | hn::Abs(from_tile.x) | hn::Abs(from_tile.y);
+    const bool fits_32_bits = (bits_of(sizes > ints(INT16_MAX)) & members_.live >> at_) == 0;
+    const Ints coarse = fits_32_bits ? ints(0) : take_whole_pixels(inwards, from_tile);
 
     // A sample exactly on an edge shared by two triangles must belong to just one (GL 4.6 core, 14.6.1), or blended
     // meshes show seams. Left and bottom edges win the tie; for the others, taking one off turns >= 0 into > 0.
     const Lanes wins_ties = hn::Or(inwards.x > ints(0), hn::And(inwards.x == ints(0), inwards.y > ints(0)));
-    const Ints fine = hn::IfThenZeroElse(wins_ties, ints(-1)) -
-                      inwards.x * (from_tile.x + hn::ShiftLeft<bits>(pixels.x)) -
-                      inwards.y * (from_tile.y + hn::ShiftLeft<bits>(pixels.y));
-    const Ints origin = hn::IfThenElse(coarse.fits, coarse.wrapped, far_away) + hn::ShiftRight<bits>(fine);
+    const Ints fine = hn::IfThenZeroElse(wins_ties, ints(-1)) - inwards.x * from_tile.x - inwards.y * from_tile.y;
+    const Ints origin = coarse + hn::ShiftRight<bits>(fine);
 
     PrimitiveGroup::Edge& edge = group_.edges[index];
     put(edge.step_x, inwards.x);
@@ -242,6 +261,18 @@ class GroupSetup {
       const Ints moved = inwards.x * ints(pipeline_.sample_x[sample]) + inwards.y * ints(pipeline_.sample_y[sample]);
       put(edge.origin[sample], origin + hn::ShiftRight<bits>(remainder + moved));
     }
+  }
+
+  // Moves a point to within half a pixel of the tile's corner, and returns what that takes from its edge function. An
+  // edge further than 2^30 from the corner does not cross the tile, so larger values can be cut to that.
+  HWY_INLINE static Ints take_whole_pixels(const Points& inwards, Points& from_tile) {
+    constexpr int bits = kernels::subpixel_bits;
+    const Ints half = ints(kernels::subpixels / 2);
+    const Points pixels = {hn::ShiftRight<bits>(half - from_tile.x), hn::ShiftRight<bits>(half - from_tile.y)};
+    from_tile = {from_tile.x + hn::ShiftLeft<bits>(pixels.x), from_tile.y + hn::ShiftLeft<bits>(pixels.y)};
+    const WideSum sum = wide_sum(inwards.x, pixels.x, inwards.y, pixels.y);
+    const Ints far_away = hn::IfThenElse(int_lanes(sum.rounded < floats(0)), ints(-(1 << 30)), ints(1 << 30));
+    return hn::IfThenElse(sum.fits, sum.wrapped, far_away);
   }
 
   HWY_INLINE void set_plane(const Points& origin, Floats depth, const Slopes& slopes) {
@@ -269,6 +300,7 @@ class GroupSetup {
   const Pipeline& pipeline_;
   const Rect area_;
   PrimitiveGroup& group_;
+  GroupMembers members_;
   const uint32_t* words_ = nullptr;  // The vector's primitives.
   uint32_t at_ = 0;                  // The vector's place in the group.
 };

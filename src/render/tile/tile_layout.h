@@ -50,17 +50,18 @@ class Coverage {
  public:
   PixelMask of(uint32_t sample) const { return static_cast<PixelMask>(words_[sample / 4] >> sample % 4 * 16); }
   void add(uint32_t sample, uint32_t pixels) { words_[sample / 4] |= uint64_t{pixels} << sample % 4 * 16; }
-  // Moves every pixel this many places on, within its sample.
-  Coverage shifted(uint32_t pixels) const { return {words_[0] << pixels, words_[1] << pixels}; }
-  Coverage kept_if(bool condition) const {
-    return {words_[0] & -uint64_t{condition}, words_[1] & -uint64_t{condition}};
-  }
   uint32_t count() const { return std::popcount(words_[0]) + std::popcount(words_[1]); }
 
   static Coverage in_first_sample(PixelMask pixels) { return {pixels, 0}; }
   static Coverage in_every_sample(PixelMask pixels) {
     const uint64_t word = pixels * 0x0001'0001'0001'0001ULL;
     return {word, word};
+  }
+
+  static Coverage in_samples(PixelMask pixels, uint32_t samples) {
+    Coverage coverage{};
+    for (uint32_t sample = 0; sample < samples; ++sample) coverage.add(sample, pixels);
+    return coverage;
   }
 
   PixelMask in_any_sample() const {

@@ -24,8 +24,7 @@ PixelMask keep_visible(FragmentList& list, size_t index, PixelMask hidden) {
 
 Coverage keep_visible(FragmentList& list, size_t index, const Coverage& hidden) {
   const Coverage visible = list.coverage[index].without(hidden);
-  list.coverage[index] = visible;
-  list.fragments[index].pixels = visible.in_any_sample();
+  list.set_coverage(index, visible);
   return visible;
 }
 
@@ -41,22 +40,6 @@ bool hide(FragmentList& list, const FragmentRun& run, std::array<Mask, tile_bloc
     if (occludes) covered = before | visible;
   }
   return signs > whole_block;
-}
-
-// Returns the run's new end.
-uint32_t drop_empty_fragments(FragmentList& list, const FragmentRun& run) {
-  const auto close_gaps = [&](auto& array) {
-    size_t kept = run.begin;
-    for (size_t index = run.begin, end = run.end; index < end; ++index) {
-      const bool stays = list.fragments[index].pixels != 0;
-      array[kept] = array[index];
-      kept += stays;
-    }
-    return static_cast<uint32_t>(kept);
-  };
-  if (run.pipeline->keeps_fragment_details) close_gaps(list.details);
-  if (run.pipeline->samples > 1) close_gaps(list.coverage);
-  return close_gaps(list.fragments);
 }
 
 bool is_full(PixelMask pixels, uint32_t /*samples*/) { return pixels == whole_block; }
@@ -224,7 +207,7 @@ bool TileWorker::remove_hidden() {
     all_may_be_hidden &= pipeline.may_be_hidden;
     if (!hides_any || !pipeline.may_be_hidden) continue;
     if (pipeline.occludes ? hide<true>(list_, *run, hidden) : hide<false>(list_, *run, hidden)) {
-      run->end = drop_empty_fragments(list_, *run);
+      run->end = list_.drop_empty(run->begin, run->end, pipeline);
     }
   }
   if (!hides_any || !all_may_be_hidden) return false;

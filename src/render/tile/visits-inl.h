@@ -6,198 +6,153 @@
 #define TESSERA_RENDER_TILE_VISITS_INL_H
 #endif
 
-#include <bit>
-#include <cstring>
+#include <algorithm>
+#include <array>
 
 #include "render/tile/setup-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace tessera::render::HWY_NAMESPACE {
 
-// A block that one member of a group may touch. Listing these first, and testing them in one flat loop afterwards,
-// leaves no branch that depends on the size of a small primitive.
-struct Visit {
-  uint32_t bits;
-
-  uint32_t block() const { return bits & 0xff; }
-  uint32_t member() const { return bits >> 8 & 0xff; }
-  bool is_half() const { return (bits & half_bit) != 0; }
-  uint32_t half() const { return bits >> 18 & 1; }  // 0 for the lower.
-  // If not zero, this many blocks in a row, from block() on, are inside every edge.
-  uint32_t inside_length() const { return bits >> length_shift; }
-
-  static constexpr uint32_t half_bit = 1 << 17;
-  static constexpr uint32_t length_shift = 24;
-};
-
-// Where a block is two vectors, a small primitive often needs only one of them.
-constexpr bool visits_halves = block_parts == 2;
-
+// A visit is a block that one member of a group may touch: block | member << 8. Listing these first, and testing them
+// in flat loops afterwards, leaves no branch that depends on the size of a small primitive.
 struct VisitList {
-  static constexpr uint32_t capacity = 1024;  // In blocks.
+  static constexpr uint32_t capacity = 2 * tile_blocks;
 
   uint32_t count = 0;
-  Visit visits[capacity + HWY_MAX(lane_count, blocks_across)];
+  int32_t visits[capacity + blocks_across];
 };
 
-// For a primitive that spans at most two blocks each way.
-HWY_INLINE uint32_t list_nearby_blocks(const PrimitiveGroup& group, uint32_t member, Visit* visits) {
-  if constexpr (visits_halves) {
-    // Four halves up the left column of blocks, then four up the right, so that those of one block are neighbours.
-    constexpr int32_t upper = 1 << 18;
-    alignas(32) static constexpr int32_t steps[8] = {0, upper, 16, 16 + upper, 1, 1 + upper, 17, 17 + upper};
-    const Ints lane = hn::Iota(IntTag(), 0);
-    const Ints half = lane & ints(3);
-    const Ints outside = (ints(group.extra_columns[member]) - hn::ShiftRight<2>(lane)) |
-                         (half - ints(group.first_half[member])) | (ints(group.last_half[member]) - half);
-    const Ints listed = ints(static_cast<int32_t>(member << 8 | Visit::half_bit) + group.first_block[member]) +
-                        hn::Load(IntTag(), steps);
-    return hn::CompressStore(listed, outside > ints(-1), IntTag(), reinterpret_cast<int32_t*>(visits));
+// For each width of a box, its first blocks, row by row, counted from its corner.
+constexpr auto box_offsets = [] {
+  std::array<std::array<uint8_t, most_blocks_of_small_box>, blocks_across> offsets{};
+  for (uint32_t width = 1; width <= blocks_across; ++width) {
+    for (uint32_t at = 0; at < most_blocks_of_small_box; ++at) {
+      offsets[width - 1][at] = static_cast<uint8_t>(at / width * blocks_across + at % width);
+    }
   }
-  const auto first = static_cast<uint32_t>(group.first_block[member]);
-  const auto wide = static_cast<uint32_t>(group.extra_columns[member]);
-  const auto tall = static_cast<uint32_t>(group.extra_rows[member]);
-  const auto visit = [&](uint32_t offset) { return Visit{(first + offset) | member << 8}; };
-  visits[0] = visit(0);
-  visits[1] = visit(1);
-  visits[1 + wide] = visit(blocks_across);
-  visits[2 + wide] = visit(blocks_across + 1);
-  return (1 + wide) << tall;
+  return offsets;
+}();
+
+// Writes a visit for each block of a small box, and some more that do not count. Returns their number.
+HWY_INLINE uint32_t list_box(const PrimitiveGroup& group, uint32_t member, int32_t* visits) {
+  constexpr uint32_t at_once = 16;
+  const uint8_t* offsets = box_offsets[group.extra_columns[member]].data();
+  const Ints first = ints(group.first_visit[member]);
+  const auto count = static_cast<uint32_t>(group.block_count[member]);
+  size_t at = 0;
+  do {
+    for (uint32_t part = 0; part < at_once / lane_count; ++part, at += lane_count) {
+      const Ints offset = hn::PromoteTo(IntTag(), hn::LoadU(hn::Rebind<uint8_t, IntTag>(), offsets + at));
+      hn::StoreU(first + offset, IntTag(), visits + at);
+    }
+  } while (at < count);
+  return count;
 }
 
-// Tests blocks against a primitive's edges, each at the corners where an edge function is least and greatest.
+// For each row of blocks, a bit for each that lies wholly inside a primitive. A convex shape leaves no gaps.
+using InsideBlocks = std::array<uint16_t, blocks_across>;
+
+// Tests the blocks of a large box against the primitive's edges, each where an edge function is least and greatest.
 template <uint32_t edges>
 class BlockSorter {
  public:
-  HWY_INLINE BlockSorter(const PrimitiveGroup& group, uint32_t member, uint32_t samples)
-      : member_(member),
-        first_column_(group.first_block[member] % static_cast<int32_t>(blocks_across)),
-        first_row_(group.first_block[member] / static_cast<int32_t>(blocks_across)),
-        last_column_(first_column_ + group.extra_columns[member]),
-        last_row_(first_row_ + group.extra_rows[member]) {
+  HWY_INLINE BlockSorter(const PrimitiveGroup& group, uint32_t member, uint32_t samples) : member_(member) {
+    const auto first = static_cast<uint32_t>(group.first_visit[member]) % tile_blocks;
+    box_ = Rect::sized(first % blocks_across, first / blocks_across, group.extra_columns[member] + 1,
+                       group.extra_rows[member] + 1);
     for (uint32_t index = 0; index < edges; ++index) {
       const PrimitiveGroup::Edge& edge = group.edges[index];
-      step_x_[index] = ints(edge.step_x[member]);
-      step_y_[index] = ints(edge.step_y[member]);
-      Ints least = ints(edge.origin[0][member]);
-      Ints greatest = least;
+      int32_t least = edge.origin[0][member];
+      int32_t greatest = least;
       for (uint32_t sample = 1; sample < samples; ++sample) {
-        least = hn::Min(least, ints(edge.origin[sample][member]));
-        greatest = hn::Max(greatest, ints(edge.origin[sample][member]));
+        least = std::min(least, edge.origin[sample][member]);
+        greatest = std::max(greatest, edge.origin[sample][member]);
       }
-      const Ints across = ints(block_size - 1);
-      least_[index] = least + across * (hn::Min(step_x_[index], ints(0)) + hn::Min(step_y_[index], ints(0)));
-      greatest_[index] = greatest + across * (hn::Max(step_x_[index], ints(0)) + hn::Max(step_y_[index], ints(0)));
+      const int32_t x = edge.step_x[member];
+      const int32_t y = edge.step_y[member];
+      edges_[index] = {.step_x = x * size,
+                       .step_y = y * size,
+                       .least = least + (size - 1) * (std::min(x, 0) + std::min(y, 0)),
+                       .greatest = greatest + (size - 1) * (std::max(x, 0) + std::max(y, 0))};
     }
   }
 
-  // For a narrow primitive: 4x4 blocks at a time.
-  HWY_INLINE uint32_t list_by_squares(Visit* visits) const {
-    uint32_t count = 0;
-    for (int32_t row = first_row_; row <= last_row_; row += block_size) {
-      for (uint32_t part = 0; part < block_parts; ++part) {
-        const Ints columns = ints(first_column_) + hn::Load(IntTag(), block_offsets.x + part * lane_count);
-        const Ints rows = ints(row) + hn::Load(IntTag(), block_offsets.y + part * lane_count);
-        const Signs signs = test(columns, rows);
-        const Ints length = hn::AndNot(hn::ShiftRight<31>(signs.crossed), ints(1 << Visit::length_shift));
-        count += list(visits_at(columns, rows) | length, signs.missed, visits + count);
-      }
+  // Lists the blocks that the primitive may touch, but for those in `whole` that it covers: these go to `inside`.
+  // Returns whether there are any.
+  HWY_INLINE bool sort(const Rect& whole, VisitList& list, InsideBlocks& inside) const {
+    const Overlap overlap = overlap_with_box();
+    if (overlap == Overlap::none) return false;
+    inside = {};
+    if (overlap == Overlap::all && whole.contains(box_)) {
+      std::fill_n(&inside[box_.bottom], box_.height(), (1U << box_.right) - (1U << box_.left));
+      return true;
     }
-    return count;
-  }
-
-  // For a wide one: a row at a time. The blocks inside a convex shape are neighbours, and make one visit. These
-  // come last, so that whole blocks are shaded and merged together.
-  HWY_INLINE uint32_t list_by_rows(Visit* visits) const {
-    uint32_t count = 0;
-    Visit insides[blocks_across + 1];
-    uint32_t inside_count = 0;
-    const Signs box = test_box();
-    if (hn::GetLane(box.missed) < 0) return 0;
-    const bool fills_box = hn::GetLane(box.crossed) >= 0;
-    for (int32_t row = first_row_; row <= last_row_; ++row) {
-      uint32_t inside = fills_box ? (2U << last_column_) - (1U << first_column_) : 0;
-      for (int32_t column = first_column_; !fills_box && column <= last_column_; column += lane_count) {
-        const Ints columns = hn::Iota(IntTag(), 0) + ints(column);
-        const Signs signs = test(columns, ints(row));
-        inside |= bits_of((signs.crossed | signs.missed) > ints(-1)) << column;
-        count += list(visits_at(columns, ints(row)), signs.missed | hn::Not(signs.crossed), visits + count);
-      }
-      const uint32_t first = row * blocks_across + std::countr_zero(inside) % blocks_across;
-      insides[inside_count] = {first | member_ << 8 | std::popcount(inside) << Visit::length_shift};
-      inside_count += inside != 0;
+    uint32_t any_inside = 0;
+    for (int32_t column = box_.left; column < box_.right; column += lane_count) {
+      any_inside |= sort_columns(column, whole, list, inside);
     }
-    std::memcpy(visits + count, insides, blocks_across * sizeof(Visit));
-    return count + inside_count;
+    return any_inside != 0;
   }
 
  private:
-  // Negative for the blocks of which it is true.
-  struct Signs {
-    Ints crossed;  // Some samples may be outside.
-    Ints missed;   // All are.
+  static constexpr int32_t size = block_size;
+
+  // Steps are from block to block, and the bounds are those within the tile's first block.
+  struct Edge {
+    int32_t step_x;
+    int32_t step_y;
+    int32_t least;
+    int32_t greatest;
   };
 
-  HWY_INLINE Signs test(Ints columns, Ints rows) const {
-    Signs signs{ints(0), (ints(last_column_) - columns) | (ints(last_row_) - rows)};
-    for (uint32_t index = 0; index < edges; ++index) {
-      const Ints moved = hn::ShiftLeft<2>(step_x_[index] * columns + step_y_[index] * rows);
-      signs = {signs.crossed | (moved + least_[index]), signs.missed | (moved + greatest_[index])};
+  enum class Overlap : uint8_t { none, some, all };
+
+  HWY_INLINE Overlap overlap_with_box() const {
+    int32_t missed = 0;
+    int32_t crossed = 0;
+    for (const Edge& edge : edges_) {
+      const auto [least_x, greatest_x] = std::minmax({edge.step_x * box_.left, edge.step_x * (box_.right - 1)});
+      const auto [least_y, greatest_y] = std::minmax({edge.step_y * box_.bottom, edge.step_y * (box_.top - 1)});
+      missed |= edge.greatest + greatest_x + greatest_y;
+      crossed |= edge.least + least_x + least_y;
     }
-    return signs;
+    return missed < 0 ? Overlap::none : crossed < 0 ? Overlap::some : Overlap::all;
   }
 
-  // All the blocks of the primitive's box, as one.
-  HWY_INLINE Signs test_box() const {
-    Signs signs{ints(0), ints(0)};
+  // For a vector of columns. Signs are negative where an edge misses a block, or crosses it.
+  HWY_INLINE uint32_t sort_columns(int32_t first, const Rect& whole, VisitList& list, InsideBlocks& inside) const {
+    const Ints columns = hn::Iota(IntTag(), 0) + ints(first);
+    const Ints past_box = ints(box_.right - 1) - columns;
+    const Ints past_whole = (columns - ints(whole.left)) | (ints(whole.right - 1) - columns) | past_box;
+    Ints moved[edges];
     for (uint32_t index = 0; index < edges; ++index) {
-      const Ints across[2] = {step_x_[index] * ints(first_column_), step_x_[index] * ints(last_column_)};
-      const Ints up[2] = {step_y_[index] * ints(first_row_), step_y_[index] * ints(last_row_)};
-      const Ints least = hn::ShiftLeft<2>(hn::Min(across[0], across[1]) + hn::Min(up[0], up[1]));
-      const Ints greatest = hn::ShiftLeft<2>(hn::Max(across[0], across[1]) + hn::Max(up[0], up[1]));
-      signs = {signs.crossed | (least + least_[index]), signs.missed | (greatest + greatest_[index])};
+      moved[index] = ints(edges_[index].step_x) * columns + ints(edges_[index].step_y * box_.bottom);
     }
-    return signs;
-  }
-
-  HWY_INLINE Ints visits_at(Ints columns, Ints rows) const {
-    return (hn::ShiftLeft<4>(rows) + columns) | ints(static_cast<int32_t>(member_ << 8));
-  }
-
-  HWY_INLINE static uint32_t list(Ints visits, Ints left_out_signs, Visit* to) {
-    return hn::CompressStore(visits, left_out_signs > ints(-1), IntTag(), reinterpret_cast<int32_t*>(to));
+    uint32_t any_inside = 0;
+    uint32_t count = list.count;
+    for (int32_t row = box_.bottom; row < box_.top; ++row) {
+      Ints missed = past_box;
+      Ints crossed = past_whole | ints((row - whole.bottom) | (whole.top - 1 - row));
+      for (uint32_t index = 0; index < edges; ++index) {
+        missed = missed | (moved[index] + ints(edges_[index].greatest));
+        crossed = crossed | (moved[index] + ints(edges_[index].least));
+        moved[index] = moved[index] + ints(edges_[index].step_y);
+      }
+      const Ints visits = columns + ints(static_cast<int32_t>(row * blocks_across | member_ << 8));
+      count += hn::CompressStore(visits, hn::AndNot(missed, crossed) < ints(0), IntTag(), list.visits + count);
+      const uint32_t covered = bits_of(crossed > ints(-1)) << first;
+      inside[row] |= covered;
+      any_inside |= covered;
+    }
+    list.count = count;
+    return any_inside;
   }
 
   const uint32_t member_;
-  const int32_t first_column_;
-  const int32_t first_row_;
-  const int32_t last_column_;
-  const int32_t last_row_;
-  Ints step_x_[edges];
-  Ints step_y_[edges];
-  Ints least_[edges];
-  Ints greatest_[edges];
+  Rect box_;  // In blocks.
+  std::array<Edge, edges> edges_;
 };
-
-// Lists the blocks of as many of the `live` members as there is room for, and returns the rest.
-template <uint32_t edges>
-uint32_t list_blocks(const PrimitiveGroup& group, uint32_t live, uint32_t samples, VisitList& list) {
-  uint32_t count = 0;
-  for (uint32_t room = VisitList::capacity; live != 0 && count + tile_blocks <= room; live &= live - 1) {
-    const auto member = static_cast<uint32_t>(std::countr_zero(live));
-    const int32_t extra_columns = group.extra_columns[member];
-    if ((extra_columns | group.extra_rows[member]) <= 1) {
-      count += list_nearby_blocks(group, member, list.visits + count);
-    } else if (extra_columns < static_cast<int32_t>(block_size)) {
-      count += BlockSorter<edges>(group, member, samples).list_by_squares(list.visits + count);
-    } else {
-      count += BlockSorter<edges>(group, member, samples).list_by_rows(list.visits + count);
-      room -= (extra_columns + 1) * (group.extra_rows[member] + 1);
-    }
-  }
-  list.count = count;
-  return live;
-}
 
 }  // namespace tessera::render::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
