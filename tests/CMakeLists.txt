@@ -20,12 +20,18 @@ add_dependencies(exec_tests tessera-jit)
 
 add_subdirectory(fuzz)
 
+# The contexts and helpers of every test that reaches the driver through libglvnd.
+add_library(gl_test STATIC api/gl_test.cpp)
+target_include_directories(gl_test PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(gl_test PRIVATE TESSERA_MANIFEST="${TESSERA_MANIFEST}")
+target_link_libraries(gl_test PUBLIC OpenGL::OpenGL OpenGL::EGL GTest::gmock)
+
 # api/ tests the built driver through libglvnd, as programs use it.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS api/*.cpp)
+list(FILTER sources EXCLUDE REGEX "/gl_test.cpp$")
 add_executable(api_tests ${sources})
-target_include_directories(api_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_compile_definitions(api_tests PRIVATE TESSERA_MANIFEST="${TESSERA_MANIFEST}" TESSERA_GL_XML="${TESSERA_GL_XML}")
-target_link_libraries(api_tests PRIVATE OpenGL::OpenGL OpenGL::EGL GTest::gmock GTest::gtest_main)
+target_compile_definitions(api_tests PRIVATE TESSERA_GL_XML="${TESSERA_GL_XML}")
+target_link_libraries(api_tests PRIVATE gl_test GTest::gtest_main)
 target_precompile_headers(api_tests PRIVATE ${test_headers})
 add_dependencies(api_tests driver)
 add_test(NAME api COMMAND api_tests)
@@ -33,16 +39,16 @@ foreach(executor interpreter jit)
   add_test(NAME api_${executor} COMMAND api_tests)
   set_tests_properties(api_${executor} PROPERTIES ENVIRONMENT TESSERA_EXECUTOR=${executor})
 endforeach()
+# The driver carries on without its compiler process, but a test that had to has failed.
+set_tests_properties(api api_interpreter api_jit PROPERTIES FAIL_REGULAR_EXPRESSION "tessera: [^\n]*tessera-jit")
 
 # random/ makes shaders and scenes from a seed.
 add_library(random_shader STATIC random/random_shader.cpp)
 target_include_directories(random_shader PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(shader_tests PRIVATE random_shader)
 target_link_libraries(api_tests PRIVATE random_shader)
-add_executable(random_scenes random/random_scenes.cpp api/gl_test.cpp)
-target_include_directories(random_scenes PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_compile_definitions(random_scenes PRIVATE TESSERA_MANIFEST="${TESSERA_MANIFEST}")
-target_link_libraries(random_scenes PRIVATE random_shader OpenGL::OpenGL OpenGL::EGL GTest::gmock)
+add_executable(random_scenes random/random_scenes.cpp)
+target_link_libraries(random_scenes PRIVATE random_shader gl_test)
 add_dependencies(random_scenes driver)
 
 # host/ and memory/ test the driver as a guest in a process that forks, changes its settings and runs out of memory.
@@ -50,11 +56,10 @@ set(locales ${CMAKE_CURRENT_BINARY_DIR}/locales)
 file(MAKE_DIRECTORY ${locales})
 # localedef counts the categories that this locale leaves out as a failure, though it writes it.
 execute_process(COMMAND localedef --quiet -c -i ${CMAKE_CURRENT_SOURCE_DIR}/host/comma.locale ${locales}/comma)
-add_library(host_scene OBJECT host/scene.cpp api/gl_test.cpp)
-target_include_directories(host_scene PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_compile_definitions(host_scene PUBLIC TESSERA_MANIFEST="${TESSERA_MANIFEST}" TESSERA_TEST_LOCALES="${locales}"
+add_library(host_scene OBJECT host/scene.cpp)
+target_compile_definitions(host_scene PUBLIC TESSERA_TEST_LOCALES="${locales}"
                                              TESSERA_SHARED_LLVM="${LLVM_DIR}/../../libLLVM.so")
-target_link_libraries(host_scene PUBLIC OpenGL::OpenGL OpenGL::EGL GTest::gmock GTest::gtest_main)
+target_link_libraries(host_scene PUBLIC gl_test GTest::gtest_main)
 file(GLOB sources CONFIGURE_DEPENDS host/*_test.cpp)
 add_executable(host_tests ${sources})
 add_executable(memory_tests memory/memory_test.cpp memory/failing_malloc.cpp api/spirv_helpers.cpp)
@@ -82,27 +87,18 @@ add_custom_command(
   OUTPUT xdg-shell.h xdg-shell.c
   COMMAND wayland-scanner client-header ${TESSERA_XDG_SHELL} xdg-shell.h
   COMMAND wayland-scanner private-code ${TESSERA_XDG_SHELL} xdg-shell.c)
-add_executable(wayland_tests wayland/wayland_test.cpp wayland/weston.cpp api/gl_test.cpp xdg-shell.c xdg-shell.h)
-target_include_directories(wayland_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+add_executable(wayland_tests wayland/wayland_test.cpp wayland/weston.cpp xdg-shell.c xdg-shell.h)
 target_include_directories(wayland_tests SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_compile_definitions(wayland_tests PRIVATE TESSERA_MANIFEST="${TESSERA_MANIFEST}")
-target_link_libraries(wayland_tests PRIVATE OpenGL::OpenGL OpenGL::EGL wayland-client wayland-egl PNG::PNG
-                                            GTest::gmock GTest::gtest_main)
+target_link_libraries(wayland_tests PRIVATE gl_test wayland-client wayland-egl PNG::PNG GTest::gtest_main)
 add_dependencies(wayland_tests driver)
 add_test(NAME wayland COMMAND wayland_tests)
-
-# The driver carries on without its compiler process, but a test that had to has failed.
-set_tests_properties(api api_interpreter api_jit PROPERTIES FAIL_REGULAR_EXPRESSION "tessera: [^\n]*tessera-jit")
 
 # x11/ tests GLX and EGL against X servers that it starts.
 find_package(OpenGL REQUIRED COMPONENTS GLX)
 find_package(X11 REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS x11/*.cpp)
-add_executable(x11_tests ${sources} api/gl_test.cpp)
-target_include_directories(x11_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_compile_definitions(x11_tests PRIVATE TESSERA_MANIFEST="${TESSERA_MANIFEST}")
-target_link_libraries(x11_tests PRIVATE OpenGL::OpenGL OpenGL::EGL OpenGL::GLX X11::X11 X11::X11_xcb GTest::gmock
-                                        GTest::gtest_main)
+add_executable(x11_tests ${sources})
+target_link_libraries(x11_tests PRIVATE gl_test OpenGL::GLX X11::X11 X11::X11_xcb GTest::gtest_main)
 add_dependencies(x11_tests driver)
 add_test(NAME x11 COMMAND x11_tests)
 

@@ -11,6 +11,16 @@ inline std::string link_error(GLuint program) {
   return program_log(program);
 }
 
+// Makes a program of one shader current, or gives the logs if it does not link.
+inline std::string use_alone(GLuint shader) {
+  const GLuint program = glCreateProgram();
+  glAttachShader(program, shader);
+  glLinkProgram(program);
+  if (!is_linked(program)) return shader_log(shader) + program_log(program);
+  glUseProgram(program);
+  return "";
+}
+
 inline GLuint make_separable(std::initializer_list<ShaderSource> sources) {
   const GLuint program = attach_shaders(sources);
   glProgramParameteri(program, GL_PROGRAM_SEPARABLE, GL_TRUE);

@@ -5,9 +5,7 @@ import struct
 import sys
 import unittest
 
-from support import BENCH, BUILD, ROOT, TESSERA, ProgramTest
-
-PRINT_RENDERER = [sys.executable, ROOT / "tests/programs/renderer_name.py"]
+from support import BENCH, BUILD, PRINT_RENDERER, TESSERA, ProgramTest
 
 
 class CommandTest(ProgramTest):

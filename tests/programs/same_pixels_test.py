@@ -55,7 +55,7 @@ class SamePixelsTest(ProgramTest):
 
     def test_every_scene(self):
         scenes = [line.split()[0] for line in self.output_of(BENCH, "list").splitlines()]
-        self.assertGreaterEqual(len(scenes), 6)
+        self.assertLessEqual({name for name in read_hashes() if not name.startswith("random-")}, set(scenes))
         for scene in scenes:
             with self.subTest(scene=scene):
                 expected = self.render(scene, REFERENCE)

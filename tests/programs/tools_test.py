@@ -10,10 +10,12 @@ sys.path.insert(0, str(ROOT))
 from tools.check_layers import find_faults  # noqa: E402
 from tools.cts.execute import Glcts  # noqa: E402
 from tools.cts.packages import PACKAGES  # noqa: E402
+from tools.pictures import Difference  # noqa: E402
 from tools.piglit.execute import read_status  # noqa: E402
 from tools.piglit.parts import Part, part_of_shader  # noqa: E402
 from tools.suite.known import KnownResults  # noqa: E402
 from tools.suite.result import Result, Status  # noqa: E402
+from tools.sweep.excuses import find_reason  # noqa: E402
 
 # Stands in for glcts. Each case's name says how it ends.
 FAKE_GLCTS = """#!/bin/sh
@@ -80,6 +82,14 @@ class ToolsTest(ProgramTest):
         }
         results = Glcts(program, dict(os.environ), timeout=2).run(PACKAGES[0], list(expected))
         self.assertEqual({result.name: result.status for result in results}, expected)
+
+    def test_an_excuse_of_the_sweep_covers_only_its_cases_its_peer_and_its_distance(self):
+        self.assertIn("encoder", find_reason("encode_compressed/x/large", Difference(10, 0.05), "Mesa 26.2"))
+        self.assertIsNone(find_reason("encode_compressed/x/large", Difference(100, 0.05), "Mesa 26.2"))
+        self.assertIsNone(find_reason("encode_compressed/x/large", Difference(10, 0.9), "Mesa 26.2"))
+        self.assertIsNone(find_reason("upload/x/large", Difference(10, 0.05), "Mesa 26.2"))
+        self.assertIn("sorts", find_reason("shader/sorting/large", Difference(10, 0.05), "Mesa 22.3"))
+        self.assertIsNone(find_reason("shader/sorting/large", Difference(10, 0.05), "Mesa 26.2"))
 
     def test_shader_tests_are_sorted_by_what_they_need(self):
         self.assertEqual(part_of_shader("core", 0, 1.5), Part.CORE)

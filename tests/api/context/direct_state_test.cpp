@@ -1,5 +1,6 @@
 // Direct state access to buffers, vertex arrays and fixed function, and the commands that bind many objects at once.
 #include "api/legacy_test.h"
+#include "api/program_helpers.h"
 
 namespace tessera::test {
 namespace {
@@ -14,13 +15,6 @@ GLuint create_buffer(const std::vector<T>& values, GLbitfield flags = 0) {
   const GLuint buffer = generate(glCreateBuffers);
   glNamedBufferStorage(buffer, static_cast<GLsizeiptr>(values.size() * sizeof(T)), values.data(), flags);
   return buffer;
-}
-
-template <class T>
-std::vector<T> contents(GLuint buffer, size_t count) {
-  std::vector<T> values(count);
-  glGetNamedBufferSubData(buffer, 0, static_cast<GLsizeiptr>(count * sizeof(T)), values.data());
-  return values;
 }
 
 GLint get_indexed(GLenum name, GLuint index) {
@@ -57,13 +51,13 @@ TEST_F(DirectStateTest, ClearingConvertsOnePixelAndRepeatsIt) {
   const GLuint buffer = create_buffer(std::vector<float>(count + 6, 9));
   const uint8_t pixel[] = {255, 255, 255};
   glClearNamedBufferSubData(buffer, GL_RGB32F, 12, 4 * count, GL_RGB, GL_UNSIGNED_BYTE, pixel);
-  const std::vector<float> values = contents<float>(buffer, count + 6);
+  const std::vector<float> values = buffer_values<float>(buffer, count + 6);
   EXPECT_EQ(std::ranges::count(values, 1), count);
   EXPECT_EQ(values[2], 9);
   EXPECT_EQ(values[count + 3], 9);
 
   glClearNamedBufferData(buffer, GL_R8UI, GL_RED_INTEGER, GL_UNSIGNED_BYTE, nullptr);
-  EXPECT_THAT(contents<float>(buffer, count), Each(0));
+  EXPECT_THAT(buffer_values<float>(buffer, count), Each(0));
   EXPECT_GL_ERROR(GL_INVALID_VALUE, glClearNamedBufferSubData(buffer, GL_R32F, 2, 4, GL_RED, GL_FLOAT, nullptr));
   EXPECT_GL_ERROR(GL_INVALID_VALUE, glClearNamedBufferData(buffer, GL_R32F, GL_DEPTH_COMPONENT, GL_FLOAT, nullptr));
 }

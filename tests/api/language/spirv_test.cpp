@@ -1,3 +1,4 @@
+#include "api/program_helpers.h"
 #include "api/spirv_helpers.h"
 #include "random/random_shader.h"
 #include "repeated_text.h"
@@ -23,16 +24,6 @@ class SpirvTest : public Gl46Test {
     glMemoryBarrier(GL_ALL_BARRIER_BITS);
     glGetBufferSubData(GL_SHADER_STORAGE_BUFFER, 0, static_cast<GLsizeiptr>(4 * word_count), words.data());
     return words;
-  }
-
-  // Gives the logs if it does not link.
-  static std::string use_alone(GLuint shader) {
-    const GLuint program = glCreateProgram();
-    glAttachShader(program, shader);
-    glLinkProgram(program);
-    if (!is_linked(program)) return shader_log(shader) + program_log(program);
-    glUseProgram(program);
-    return "";
   }
 
   static std::string use_compute(const SpirvWords& words) {

@@ -6,6 +6,7 @@
 
 #include "api/astc_block.h"
 #include "api/legacy_test.h"
+#include "api/program_helpers.h"
 #include "api/texture_helpers.h"
 #include "repeated_text.h"
 
@@ -28,14 +29,7 @@ class SmallStackTest : public LegacyTest {
 
   // Makes a program of the fragment shader current, or gives the logs.
   static std::string try_to_use(const std::string& text) {
-    const GLuint shader =
-        compile_shader(GL_FRAGMENT_SHADER, "#version 430 compatibility\nuniform float u = 1;\n" + text);
-    const GLuint program = glCreateProgram();
-    glAttachShader(program, shader);
-    glLinkProgram(program);
-    if (!is_linked(program)) return shader_log(shader) + program_log(program);
-    glUseProgram(program);
-    return "";
+    return use_alone(compile_shader(GL_FRAGMENT_SHADER, "#version 430 compatibility\nuniform float u = 1;\n" + text));
   }
 
   static Rgba8 drawn() {
