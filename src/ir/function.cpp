@@ -23,13 +23,4 @@ Function reorder(const Function& function, std::span<const ValueId> order) {
   return result;
 }
 
-void optimise(Function& function) {
-  // Unrolling makes indices constant, and the arrays that then split may hold more indices or loop bounds.
-  constexpr int max_splits = 3;
-  function = rewrite(function);
-  for (int round = 0; round < max_splits && split_arrays(function); ++round) function = rewrite(function);
-  schedule(function);
-  canonicalise_visible_nans(function);
-}
-
 }  // namespace tessera::ir
