@@ -16,9 +16,9 @@ int show_cache(bool clears) {
   const DiskCache cache(settings().cache_folder, uint64_t{megabytes} << 20);
   if (clears) cache.clear();
   const DiskCache::Usage usage = cache.usage();
-  fmt::print("Folder:  {}\nKernels: {}\nSize:    {:.1f} MB\nLimit:   {}\n", cache.folder(), usage.files,
+  fmt::print("Folder:  {}\nKernels: {}\nSize:    {:.1f} MiB\nLimit:   {}\n", cache.folder(), usage.files,
              static_cast<double>(usage.bytes) / (1 << 20),
-             megabytes == 0 ? "switched off by TESSERA_CACHE_SIZE=0" : fmt::format("{} MB", megabytes));
+             megabytes == 0 ? "switched off by TESSERA_CACHE_SIZE=0" : fmt::format("{} MiB", megabytes));
   if (clears && usage.files != 0)
     throw std::runtime_error(fmt::format("cannot remove all files in {}", cache.folder()));
   return 0;

@@ -38,7 +38,7 @@ std::string describe_cache(const Json& cache) {
   if (cache["limit_bytes"] == 0) return "switched off by TESSERA_CACHE_SIZE=0";
   if (cache["folder"].is_null()) return "none";
   const auto megabytes = [&](const char* key) { return cache[key].get<double>() / (1 << 20); };
-  return fmt::format("{}: {} kernels, {:.1f} of {} MB{}", text_at(cache, "folder"), text_at(cache, "kernels"),
+  return fmt::format("{}: {} kernels, {:.1f} of {} MiB{}", text_at(cache, "folder"), text_at(cache, "kernels"),
                      megabytes("bytes"), megabytes("limit_bytes"), cache["is_writable"] == true ? "" : ", read-only");
 }
 
