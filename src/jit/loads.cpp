@@ -12,6 +12,11 @@ using ir::Op;
 
 constexpr uint32_t lanes_in_block = 16;
 
+void add_part(std::vector<Forms>& words, const Values& part) {
+  words.resize(part.size());
+  for (size_t word = 0; word < part.size(); ++word) words[word].parts.push_back(part[word]);
+}
+
 void Loads::write(ir::ValueId id) {
   const Op op = function_[id].op;
   if (op == Op::load_item) return load_item(id);
@@ -54,11 +59,6 @@ Values Loads::gather_words(uint32_t word_count, const Values& addresses, Load ki
   Values words = rows_to_words(w, load_rows(std::bit_floor(word_count), 0));
   if (word_count == 3) words.push_back(load_rows(1, 8)[0]);
   return words;
-}
-
-void Loads::add_part_of_words(ir::ValueId id, const Values& words) {
-  words_[id].resize(words.size());
-  for (size_t word = 0; word < words.size(); ++word) words_[id][word].parts.push_back(words[word]);
 }
 
 // Another thread may change memory that is not constant, so such a load stays where it is.
@@ -196,39 +196,64 @@ void Loads::load_clustered(ir::ValueId id) {
     batch_.write(result, parts);
   };
   w.if_else(w.invert(w.any({&is_outside, 1})), Odds::likely, pick_from_windows,
-            [&] { batch_.write(result, gather(id)); });
+            [&] { batch_.write(result, run_gathers(std::array{Gather{id}})[0][0].parts); });
   addressing_.forget_lane_offsets();
   batch_.define(id, {.parts = batch_.read(result)});
 }
 
-Values Loads::gather(ir::ValueId id) {
-  const Spilled offsets = addressing_.lane_offsets(id, !function_[id].has(ir::Flags::all_lanes));
-  return addressing_.gather(writer_.scalar_type(function_[id].type), kind_of(id), offsets,
-                            [&](Value offset) { return addressing_.address(id, offset); });
+Values Loads::addresses_of(const Gather& gather, uint32_t part, const Values& offsets) {
+  Writer& w = writer_;
+  Value distance = w.i64(0);
+  return make_values(offsets.size(), [&](uint32_t lane) {
+    if (gather.distance != ir::no_value && lane % 4 == 0 && (lane == 0 || !batch_.is_uniform(gather.distance))) {
+      distance = batch_.quad(gather.distance, part * batch_.quads_in_part() + lane / 4);
+    }
+    return w.offset(addressing_.address(gather.load, distance), offsets[lane]);
+  });
+}
+
+// For each gather, its words, or else its one value. Inactive lanes hold anything.
+std::vector<std::vector<Forms>> Loads::run_gathers(std::span<const Gather> gathers) {
+  const ir::ValueId first = gathers[0].load;
+  const Spilled offsets = addressing_.lane_offsets(first, !function_[first].has(ir::Flags::all_lanes));
+  const bool prefetches = is_worth_prefetching(function_, batch_.analysis(), first);
+  std::vector<std::vector<Forms>> results(gathers.size());
+  Values block;
+  for (uint32_t part = 0; part < batch_.part_count(); ++part) {
+    const Values lanes = addressing_.offsets_of_part(offsets, part);
+    block.insert(block.end(), lanes.begin(), lanes.end());
+    if (prefetches && block.size() == lanes_in_block) prefetch_above(first, std::exchange(block, {}));
+    for (size_t index = 0; index < gathers.size(); ++index) {
+      const ir::ValueId id = gathers[index].load;
+      Values values = addresses_of(gathers[index], part, lanes);
+      if (function_[id].op == Op::load_record) {
+        add_part(results[index], gather_words(function_[id].size() / 4, values, kind_of(id)));
+        continue;
+      }
+      for (Value& value : values) value = writer_.load(writer_.scalar_type(function_[id].type), value, kind_of(id));
+      add_part(results[index], {writer_.gather(values)});
+    }
+  }
+  return results;
 }
 
 void Loads::load_per_lane(ir::ValueId id) {
   const ir::Instruction& load = function_[id];
   const bool is_masked = !load.has(ir::Flags::all_lanes);
-  const auto masked = [&](const Values& parts) {
-    return is_masked ? batch_.where_active(parts, Values(parts.size(), Writer::zero_like(parts[0]))) : parts;
-  };
-  if (!is_masked && load_by_stride(id)) return;
-  if (load.op == Op::load) {
-    const bool has_windows = load.has(ir::Flags::clustered) && load.size() == 4 && !writer_.target().is_sse2;
-    return has_windows ? load_clustered(id) : batch_.define(id, {.parts = masked(gather(id))});
+  if (!words_.contains(id)) {
+    if (!is_masked && load_by_stride(id)) return;
+    if (load.op == Op::load && load.has(ir::Flags::clustered) && load.size() == 4 && !writer_.target().is_sse2) {
+      return load_clustered(id);
+    }
+    const std::vector<Gather> gathers = gathers_with(function_, batch_.analysis(), id);
+    std::vector<std::vector<Forms>> results = run_gathers(gathers);
+    for (size_t index = 0; index < gathers.size(); ++index) words_[gathers[index].load] = std::move(results[index]);
   }
-  const Spilled offsets = addressing_.lane_offsets(id, is_masked);
-  const bool loads_texel_pairs = load.size() == 8 && load.has(ir::Flags::constant) && !is_masked;
-  Values block;
-  for (uint32_t part = 0; part < batch_.part_count(); ++part) {
-    Values addresses = addressing_.offsets_of_part(offsets, part);
-    block.insert(block.end(), addresses.begin(), addresses.end());
-    if (loads_texel_pairs && block.size() == lanes_in_block) prefetch_above(id, std::exchange(block, {}));
-    for (Value& address : addresses) address = addressing_.address(id, address);
-    add_part_of_words(id, gather_words(load.size() / 4, addresses, kind_of(id)));
+  for (Forms& word : words_[id]) {
+    if (is_masked)
+      word.parts = batch_.where_active(word.parts, Values(word.parts.size(), Writer::zero_like(word.parts[0])));
   }
-  for (Forms& word : words_[id]) word.parts = masked(word.parts);
+  if (load.op == Op::load) batch_.define(id, words_[id][0]);
 }
 
 void Loads::load_quad(ir::ValueId id) {
@@ -243,7 +268,7 @@ void Loads::load_quad(ir::ValueId id) {
       }));
       return w.cast(LLVMZExt, joined, w.integer_type(32));
     });
-    add_part_of_words(id, rows_to_words(w, rows));
+    add_part(words_[id], rows_to_words(w, rows));
   }
 }
 

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "jit/addressing.h"
+#include "jit/gather_plan.h"
 #include "jit/run_strides.h"
 
 namespace tessera::jit {
@@ -20,7 +21,6 @@ class Loads {
   Load kind_of(ir::ValueId id) const { return function_[id].has(ir::Flags::constant) ? Load::constant : Load::plain; }
   Values quad_addresses(ir::ValueId id);
   Values gather_words(uint32_t word_count, const Values& addresses, Load kind);
-  void add_part_of_words(ir::ValueId id, const Values& words);
 
   void load_uniform(ir::ValueId id);
   void load_per_quad(ir::ValueId id);
@@ -31,7 +31,9 @@ class Loads {
   Values load_windows(ir::ValueId id);
   bool load_by_stride(ir::ValueId id);
   void load_clustered(ir::ValueId id);
-  Values gather(ir::ValueId id);
+  Values addresses_of(const Gather& gather, uint32_t part, const Values& offsets);
+  std::vector<std::vector<Forms>> run_gathers(std::span<const Gather> gathers);
+
   void load_per_lane(ir::ValueId id);
   void load_quad(ir::ValueId id);
   void load_item(ir::ValueId id);
@@ -42,7 +44,8 @@ class Loads {
   Addressing& addressing_;
   const ir::Function& function_;
   const RunStrides strides_{function_, batch_.analysis()};
-  std::unordered_map<ir::ValueId, std::vector<Forms>> words_;  // Of the loads whose words Op::result picks.
+  std::unordered_map<ir::ValueId, std::vector<Forms>>
+      words_;  // Of gathers, and of the loads whose words Op::result picks.
   Value zeros_ = nullptr;
 };
 

@@ -7,6 +7,7 @@
 
 #include "base/arithmetic.h"
 #include "base/profile.h"
+#include "base/repeat_bytes.h"
 #include "render/tile/tile_copy.h"
 
 namespace tessera::render {
@@ -165,12 +166,9 @@ void TileBuffer::store() {
 void TileBuffer::fill() {
   const size_t count =
       size_t{divide_rounding_up<uint32_t>(pixels_.height(), block_size)} * blocks_across * block_pixels;
-  with_texel_type(texel_bytes_, [&]<class Texel>(Texel value) {
-    std::memcpy(&value, &clear_value_, sizeof value);
-    for (uint32_t sample = 0; sample < (tracks_splits_ ? 1 : samples_); ++sample) {
-      std::fill_n(reinterpret_cast<Texel*>(plane(sample)), count, value);
-    }
-  });
+  for (uint32_t sample = 0; sample < (tracks_splits_ ? 1 : samples_); ++sample) {
+    repeat_bytes({plane(sample), count * texel_bytes_}, std::as_bytes(std::span(clear_value_)).first(texel_bytes_));
+  }
 }
 
 void TileBuffer::spread_first_sample(uint32_t block, PixelMask pixels) {

@@ -42,6 +42,16 @@ bool hide(FragmentList& list, const FragmentRun& run, std::array<Mask, tile_bloc
   return signs > whole_block;
 }
 
+// Whether the run ends with a primitive that has every sample of the tile, as most of a background does.
+bool ends_with_full_cover(const FragmentList& list, const FragmentRun& run) {
+  if (run.end - run.begin < tile_blocks || run.pipeline->samples > 1) return false;
+  const auto last = std::span(list.fragments).subspan(run.end - tile_blocks, tile_blocks);
+  if (last.front().primitive != last.back().primitive) return false;
+  uint64_t in_all = ~uint64_t{0};
+  for (const Fragment& fragment : last) in_all &= std::bit_cast<uint64_t>(fragment);
+  return std::bit_cast<Fragment>(in_all).pixels == whole_block;
+}
+
 bool is_full(PixelMask pixels, uint32_t /*samples*/) { return pixels == whole_block; }
 bool is_full(const Coverage& coverage, uint32_t samples) { return coverage.in_all_samples(samples) == whole_block; }
 
@@ -200,17 +210,24 @@ template <class Mask>
 bool TileWorker::remove_hidden() {
   std::array<Mask, tile_blocks> hidden{};
   bool hides_any = false;
+  bool hides_all = false;
   bool all_may_be_hidden = true;
   for (auto run = runs_.rbegin(); run != runs_.rend(); ++run) {
     const Pipeline& pipeline = *run->pipeline;
-    hides_any |= pipeline.occludes;
+    const bool hid_before = std::exchange(hides_any, hides_any || pipeline.occludes);
     all_may_be_hidden &= pipeline.may_be_hidden;
     if (!hides_any || !pipeline.may_be_hidden) continue;
-    if (pipeline.occludes ? hide<true>(list_, *run, hidden) : hide<false>(list_, *run, hidden)) {
+    if (!hid_before && pipeline.occludes && ends_with_full_cover(list_, *run)) {
+      run->begin = run->end - tile_blocks;
+      hides_all = true;
+    } else if (hides_all) {
+      run->end = run->begin;
+    } else if (pipeline.occludes ? hide<true>(list_, *run, hidden) : hide<false>(list_, *run, hidden)) {
       run->end = list_.drop_empty(run->begin, run->end, pipeline);
     }
   }
   if (!hides_any || !all_may_be_hidden) return false;
+  if (hides_all) return true;
   const Mask everywhere = std::accumulate(hidden.begin(), hidden.end(), hidden[0], std::bit_and<Mask>());
   return is_full(everywhere, runs_[0].pipeline->samples);
 }
