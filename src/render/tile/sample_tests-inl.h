@@ -52,6 +52,12 @@ HWY_INLINE Lanes lanes_of(PixelMask pixels, uint32_t part) {
   return hn::TestBit(ints(pixels), ints(1 << part * lane_count) << hn::Iota(IntTag(), 0));
 }
 
+// For the first part of a block. Two samples share a broadcast.
+HWY_INLINE Lanes lanes_of(const Coverage& coverage, uint32_t sample) {
+  return hn::TestBit(ints(static_cast<int32_t>(coverage.of_pair(sample / 2))), ints(1 << sample % 2 * 16)
+                                                                                   << hn::Iota(IntTag(), 0));
+}
+
 HWY_INLINE Floats depth_at(const DepthPlane& plane, const PixelPositions& at) {
   return floats(plane.depth) + (floats(plane.slope_x) * (at.x - floats(plane.origin_x)) +
                                 floats(plane.slope_y) * (at.y - floats(plane.origin_y)));

@@ -50,6 +50,10 @@ class Coverage {
  public:
   PixelMask of(uint32_t sample) const { return static_cast<PixelMask>(words_[sample / 4] >> sample % 4 * 16); }
   void add(uint32_t sample, uint32_t pixels) { words_[sample / 4] |= uint64_t{pixels} << sample % 4 * 16; }
+  uint32_t of_pair(uint32_t pair) const { return static_cast<uint32_t>(words_[pair / 2] >> pair % 2 * 32); }
+  // These move every pixel so many places. Those that leave their sample end up in its neighbour.
+  Coverage shifted_up(uint32_t pixels) const { return {words_[0] << pixels, words_[1] << pixels}; }
+  Coverage shifted_down(uint32_t pixels) const { return {words_[0] >> pixels, words_[1] >> pixels}; }
   uint32_t count() const { return std::popcount(words_[0]) + std::popcount(words_[1]); }
 
   static Coverage in_first_sample(PixelMask pixels) { return {pixels, 0}; }
