@@ -81,10 +81,18 @@ def es_constants(registry: Registry) -> list[str]:
     return lines
 
 
+def accepting_apis(registry: Registry, binding: Binding) -> set[str]:
+    apis = {api for name in binding.names for api in registry.commands[name].apis}
+    # Other drivers run these in a core context, and OpenSubdiv calls them there without asking for the extension.
+    if "GL_EXT_direct_state_access" in binding.command.extensions and "legacy" not in binding.header.parts[-3:]:
+        apis.add("core")
+    return apis
+
+
 def entry_point(registry: Registry, binding: Binding) -> str:
     command = binding.command
     parameters = ", ".join(f"[[maybe_unused]] {parameter.type} {parameter.name}" for parameter in command.parameters)
-    apis = {api for name in binding.names for api in registry.commands[name].apis}
+    apis = accepting_apis(registry, binding)
     gate = sum(1 << APIS.index(api) for api in apis)
     arguments = ", ".join(filter(None, ["*context", binding.arguments]))
     environment = "" if IN_ANY_ENVIRONMENT.fullmatch(command.name) else "const DefaultFloatEnvironment environment;"

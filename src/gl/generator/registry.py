@@ -30,6 +30,8 @@ class Command:
     alias_of: str | None
     # The APIs that have the command under this very name, in themselves or through an advertised extension.
     apis: set[str] = field(default_factory=set)
+    # The advertised extensions that list it.
+    extensions: set[str] = field(default_factory=set)
 
 
 @dataclass
@@ -142,4 +144,7 @@ def read_registry(path: Path, extensions: dict[str, list[str]]) -> Registry:
         commands={command.name: command for command in commands},
     )
     _record_apis(registry, root, extensions)
+    for extension in advertised:
+        for command in extension.iterfind("require/command"):
+            registry.commands[command.attrib["name"]].extensions.add(extension.attrib["name"])
     return registry

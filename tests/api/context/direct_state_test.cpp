@@ -105,6 +105,14 @@ TEST_F(DirectStateTest, DoublesReachTheShaderWhole) {
   EXPECT_THAT(back, testing::ElementsAreArray(values));
 }
 
+TEST_F(DirectStateTest, ACoreContextRunsTheOlderExtensionsCommandsForObjects) {
+  const GLuint buffer = generate(glCreateBuffers);
+  EXTENSION(glNamedBufferDataEXT)(buffer, 24, covering_triangle.data(), GL_STATIC_DRAW);
+  EXPECT_EQ(contents<float>(buffer, 6), covering_triangle);
+  EXTENSION(glMatrixLoadIdentityEXT)(GL_PROJECTION);
+  EXPECT_EQ(glGetError(), GL_INVALID_OPERATION);
+}
+
 TEST_F(SelectorTest, ACommandLeavesTheSelectorAsItWas) {
   EXTENSION(glMatrixTranslatefEXT)(GL_TEXTURE2, 5, 0, 0);
   EXTENSION(glMultiTexEnviEXT)(GL_TEXTURE2, GL_TEXTURE_ENV, GL_TEXTURE_ENV_MODE, GL_ADD);
