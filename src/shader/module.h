@@ -89,8 +89,9 @@ struct StageLayout {
   uint16_t advanced_blends = 0;  // See ir::FragmentInterface.
   bool origin_upper_left = false;
   bool pixel_center_integer = false;
-  bool all_outputs_invariant = false;     // Then the next stage's inputs may say so or not.
-  std::optional<Type> per_vertex_inputs;  // The block gl_PerVertex, where the stage redeclares it.
+  bool all_outputs_invariant = false;  // Then the next stage's inputs may say so or not.
+  // The block gl_PerVertex, or a fragment shader's gl_PerFragment, where the stage redeclares it.
+  std::optional<Type> per_vertex_inputs;
   std::optional<Type> per_vertex_outputs;
 };
 

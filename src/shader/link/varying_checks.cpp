@@ -1,6 +1,8 @@
 #include "shader/link/varying_checks.h"
 
 #include <algorithm>
+#include <span>
+#include <string_view>
 
 #include "shader/link/varyings.h"
 
@@ -121,6 +123,31 @@ void check_per_vertex_blocks(const Module& producer, const Module& consumer, boo
             stage_name(consumer.stage));
 }
 
+// How many values the named members of a block hold, at the most.
+uint32_t size_of_members(const Type& block, std::span<const std::string_view> names) {
+  uint32_t size = 0;
+  for (const Member& member : block.members()) {
+    if (std::ranges::count(names, member.name) > 0) size = std::max({size, 1U, member.type.component_count()});
+  }
+  return size;
+}
+
+// Where both are redeclared, gl_PerFragment must have just what gl_PerVertex feeds (GL 4.6 compatibility, 7.4.1).
+void check_per_fragment_block(const Module& producer, const Module& consumer, LinkLog& log) {
+  constexpr std::string_view families[][3] = {{"gl_Color", "gl_FrontColor", "gl_BackColor"},
+                                              {"gl_SecondaryColor", "gl_FrontSecondaryColor", "gl_BackSecondaryColor"},
+                                              {"gl_FogFragCoord"},
+                                              {"gl_TexCoord"}};
+  const std::optional<Type>& written = producer.layout.per_vertex_outputs;
+  const std::optional<Type>& read = consumer.layout.per_vertex_inputs;
+  if (!written || !read) return;
+  for (const auto& names : families) {
+    if (size_of_members(*written, names) == size_of_members(*read, names)) continue;
+    log.error("gl_PerFragment and the {} shader's gl_PerVertex disagree about {}", stage_name(producer.stage),
+              names[0]);
+  }
+}
+
 // The colours of both faces must be declared as the input that they feed (GLSL 3.30, 4.3.9.1).
 void check_color(const Module& producer, const InterfaceVariable& input, LinkLog& log) {
   const BuiltIn front = input.qualifiers.built_in;
@@ -152,6 +179,7 @@ void check_built_in_invariance(const Module& producer, const InterfaceVariable& 
 
 void check_varyings(const Module& producer, const Module& consumer, bool is_separable, LinkLog& log) {
   if (consumer.is_spirv) return;  // It may take a location apart in any way, and a mismatch only reads zeros.
+  if (consumer.stage == Stage::fragment) check_per_fragment_block(producer, consumer, log);
   // Since GLSL 1.30, it is enough that the output is declared.
   const bool must_be_written = !consumer.is_es && std::max(producer.version, consumer.version) < 130;
   for (const InterfaceVariable& input : consumer.variables) {

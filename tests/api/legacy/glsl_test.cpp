@@ -126,6 +126,27 @@ TEST_F(LegacyGlslTest, ColoursMustAgreeOnInterpolation) {
   EXPECT_THAT(program_log(program), HasSubstr("'gl_BackColor' and 'gl_Color' must be declared with the same"));
 }
 
+TEST_F(LegacyGlslTest, TheFragmentShadersBlockCanBeRedeclared) {
+  const std::string vertex = R"(#version 410 compatibility
+      out gl_PerVertex { vec4 gl_Position; vec4 gl_TexCoord[2]; flat vec4 gl_FrontColor; };
+      void main() { gl_Position = gl_Vertex; gl_FrontColor = vec4(0.5); gl_TexCoord[1] = vec4(2, 3, 4, 5); })";
+  const auto fragment = [](const std::string& members, const std::string& value) {
+    return "#version 410 compatibility\nin gl_PerFragment {" + members + "}; void main() { gl_FragColor = " + value +
+           "; }";
+  };
+  const std::string color = "flat in vec4 gl_Color;";
+  glUseProgram(make_program(vertex, fragment(color + "vec4 gl_TexCoord[2];", "gl_Color * gl_TexCoord[1]")));
+  EXPECT_EQ(draw_point(), (Vec4{1, 1.5, 2, 2.5}));
+
+  const GLuint lacking =
+      attach_shaders({{GL_VERTEX_SHADER, vertex}, {GL_FRAGMENT_SHADER, fragment(color, "gl_Color")}});
+  glLinkProgram(lacking);
+  EXPECT_THAT(program_log(lacking), HasSubstr("disagree about gl_TexCoord"));
+  EXPECT_FALSE(is_compiled(compile_shader(GL_FRAGMENT_SHADER, fragment(color, "gl_SecondaryColor"))));
+  EXPECT_THAT(shader_log(compile_shader(GL_FRAGMENT_SHADER, fragment("vec4 gl_FragCoord;", "vec4(1)"))),
+              HasSubstr("gl_PerFragment has no member 'gl_FragCoord'"));
+}
+
 TEST_F(LegacyGlslTest, ACoreShaderLacksThem) {
   EXPECT_TRUE(is_compiled(compile_shader(GL_VERTEX_SHADER, "#version 140\nvec4 f() { return gl_Vertex; }")));
   EXPECT_THAT(shader_log(compile_shader(GL_VERTEX_SHADER, "#version 150\nvec4 f() { return gl_Vertex; }")),

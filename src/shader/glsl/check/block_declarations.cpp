@@ -192,6 +192,7 @@ void Declarations::declare_block(const Token& name, std::span<const Declarator> 
   if (has_standard_packing(block)) check_offsets(block, members);
   check_member_locations(block, unit_);
   if (name.is("gl_PerVertex")) return redeclare_per_vertex(std::move(block));
+  if (name.is("gl_PerFragment")) return redeclare_per_fragment(block);
 
   if (!block_names_.emplace(block.mode, name.text).second)
     fail(name.location, "the block '{}' is already declared", name.text);

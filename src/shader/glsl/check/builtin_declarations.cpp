@@ -41,7 +41,8 @@ const Symbol* Declarations::find_built_in(std::string_view name) {
     variable = make_constant_variable(name, Scalar::uint32, *unit_.layout.local_size);
   }
   if (!variable) return nullptr;
-  // A redeclared gl_PerVertex has only the members that it lists.
+  // A redeclared block has only the members that it lists.
+  if (unit_.layout.per_vertex_inputs && is_per_fragment(*variable)) return nullptr;
   const bool has_loose_members = !unit_.layout.per_vertex_outputs && unit_.stage != Stage::tess_control;
   if (!has_loose_members && is_per_vertex(variable->qualifiers.built_in)) return nullptr;
   if (const Type& innermost = variable->type.without_arrays(); innermost.is_structure()) {
@@ -57,6 +58,9 @@ void Declarations::redeclare_built_in(const Variable& variable) {
   const BuiltIn built_in = earlier->qualifiers.built_in;
   if (unit_.layout.per_vertex_outputs && is_per_vertex(built_in)) {
     fail(location, "'{}' is already redeclared in gl_PerVertex", variable.name);
+  }
+  if (unit_.layout.per_vertex_inputs && is_per_fragment(*earlier)) {
+    fail(location, "'{}' is already redeclared in gl_PerFragment", variable.name);
   }
   if (variable.name.starts_with("gl_LastFrag")) {
     if (earlier->type != variable.type || variable.mode != Mode::global || earlier->is_used) {
@@ -89,10 +93,13 @@ void Declarations::redeclare_built_in(const Variable& variable) {
   }
 }
 
-Member Declarations::redeclare_per_vertex_member(const Member& member, const Location& location) const {
+Member Declarations::redeclare_member(const Member& member, const Variable& block) const {
+  const Location& location = block.location;
   const std::optional<Variable> model = make_built_in_variable(member.name, unit_.language, unit_.stage);
-  if (!model || !is_per_vertex(model->qualifiers.built_in))
-    fail(location, "gl_PerVertex has no member '{}'", member.name);
+  if (!model ||
+      !(unit_.stage == Stage::fragment ? is_per_fragment(*model) : is_per_vertex(model->qualifiers.built_in))) {
+    fail(location, "{} has no member '{}'", block.linked_name(), member.name);
+  }
   if (sized_like(model->type, member.type) != member.type) {
     fail(location, "'{}' must have the type {}", member.name, type_name(model->type));
   }
@@ -126,19 +133,34 @@ void Declarations::redeclare_per_vertex(Variable block) {
     // The extensions that let earlier stages write these two put them in the block, but they take no part in matching.
     const bool is_routing = (member.name == "gl_Layer" || member.name == "gl_ViewportIndex") && member.type == int_type;
     if (is_routing && !is_array && unit_.stage != Stage::geometry && find_built_in(member.name)) continue;
-    members.push_back(redeclare_per_vertex_member(member, location));
+    members.push_back(redeclare_member(member, block));
   }
   const Type type = Type::block("gl_PerVertex", std::move(members));
   (is_input ? unit_.layout.per_vertex_inputs : unit_.layout.per_vertex_outputs) = type;
-  if (is_array) {
-    block.type = Type::array_of(type, block.type.length());
-    built_ins_[name] = {.variable = &add_variable(std::move(block))};
-    return;
+  if (!is_array) return add_loose_members(block, type);
+  block.type = Type::array_of(type, block.type.length());
+  built_ins_[name] = {.variable = &add_variable(std::move(block))};
+}
+
+// GLSL 4.60, 7.1.7.
+void Declarations::redeclare_per_fragment(const Variable& block) {
+  if (unit_.stage != Stage::fragment || block.mode != Mode::input || !block.name.empty()) {
+    fail(block.location, "gl_PerFragment is an input of fragment shaders, and has no instance name");
   }
-  // Each member becomes a variable, so it needs its own share of the block's xfb_offset.
+  if (std::ranges::any_of(unit_.globals, [](const Variable* variable) { return is_per_fragment(*variable); })) {
+    fail(block.location, "gl_PerFragment must be redeclared once, before any other mention of its members");
+  }
+  std::vector<Member> members;
+  for (const Member& member : block.type.members()) members.push_back(redeclare_member(member, block));
+  unit_.layout.per_vertex_inputs = Type::block("gl_PerFragment", std::move(members));
+  add_loose_members(block, *unit_.layout.per_vertex_inputs);
+}
+
+// Each member becomes a variable, so it needs its own share of the block's xfb_offset.
+void Declarations::add_loose_members(const Variable& block, const Type& type) {
   std::optional<uint32_t> next_offset = block.qualifiers.xfb_offset;
   for (const Member& member : type.members()) {
-    Variable variable = {member.name, member.type, location, Mode::output, member.qualifiers};
+    Variable variable = {member.name, member.type, block.location, block.mode, member.qualifiers};
     variable.is_precise = block.is_precise;
     std::optional<uint32_t>& offset = variable.qualifiers.xfb_offset;
     if (!offset) offset = next_offset;

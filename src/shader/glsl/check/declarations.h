@@ -110,7 +110,9 @@ class Declarations {
   const Symbol* find_built_in(std::string_view name);
   void redeclare_built_in(const Variable& variable);
   void redeclare_per_vertex(Variable block);
-  Member redeclare_per_vertex_member(const Member& member, const Location& location) const;
+  void redeclare_per_fragment(const Variable& block);
+  Member redeclare_member(const Member& member, const Variable& block) const;
+  void add_loose_members(const Variable& block, const Type& type);
 
   Unit& unit_;
   Expressions& expressions_;

@@ -98,6 +98,9 @@ void check_per_vertex_blocks(const StageLayout& merged, const Unit& unit) {
     return !others || (own && reconcile(*own, *others));
   };
   for (const Variable* variable : unit.globals) {
+    if (is_per_fragment(*variable) && !is_alike(unit.layout.per_vertex_inputs, merged.per_vertex_inputs)) {
+      fail(variable->location, "all shaders that use gl_PerFragment must redeclare it alike");
+    }
     if ((variable->name == "gl_in" && !is_alike(unit.layout.per_vertex_inputs, merged.per_vertex_inputs)) ||
         ((variable->name == "gl_out" || is_per_vertex(variable->qualifiers.built_in)) &&
          !is_alike(unit.layout.per_vertex_outputs, merged.per_vertex_outputs))) {

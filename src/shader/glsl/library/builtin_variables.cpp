@@ -263,6 +263,11 @@ bool is_per_vertex(BuiltIn built_in) {
          });
 }
 
+bool is_per_fragment(const Variable& variable) {
+  const BuiltIn built_in = variable.qualifiers.built_in;
+  return variable.mode == Mode::input && is_per_vertex(built_in) && !is_distance(built_in);
+}
+
 void check_built_in_length(const Location& location, BuiltIn built_in, uint32_t length) {
   const auto* info = std::ranges::find(variables, built_in, &VariableInfo::built_in);
   if (info != std::end(variables) && info->shape != Shape::single && length > info->max_length) {

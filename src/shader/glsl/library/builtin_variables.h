@@ -16,6 +16,8 @@ std::optional<Type> make_built_in_structure(std::string_view name, const Languag
 
 // Whether gl_PerVertex has the variable as a member.
 bool is_per_vertex(BuiltIn built_in);
+// Likewise for gl_PerFragment.
+bool is_per_fragment(const Variable& variable);
 
 // Fails if an unsized built-in array may not be this long.
 void check_built_in_length(const Location& location, BuiltIn built_in, uint32_t length);
