@@ -74,6 +74,17 @@ void describe_fragment_stage(const Module& module, ir::FragmentInterface& fragme
   fragment.advanced_blends = layout.advanced_blends;
 }
 
+void index_names(LinkedProgram& program) {
+  for (Resources* list : {&program.inputs, &program.outputs, &program.captured_varyings, &program.uniforms,
+                          &program.uniform_blocks, &program.buffer_variables, &program.storage_blocks}) {
+    list->index_names();
+  }
+  for (const Stage stage : all_stages) {
+    program.subroutines[stage].functions.index_names();
+    program.subroutines[stage].uniforms.index_names();
+  }
+}
+
 // Makes code of stages that have passed their checks.
 class Linker {
  public:
@@ -190,6 +201,7 @@ class Linker {
         reflect_interface(first, Storage::input, first.stage == Stage::vertex ? locations_[first.stage] : unlocated);
     program_->outputs =
         reflect_interface(last, Storage::output, last.stage == Stage::fragment ? locations_[last.stage] : unlocated);
+    index_names(*program_);
   }
 
   const std::span<const StageGroup> groups_;

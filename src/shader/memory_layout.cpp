@@ -1,7 +1,6 @@
 #include "shader/memory_layout.h"
 
 #include <algorithm>
-#include <span>
 
 #include "base/arithmetic.h"
 #include "shader/type_parts.h"
@@ -95,10 +94,14 @@ uint32_t MemoryLayout::end_of(const Member& member, uint32_t previous_end) const
   return saturate(uint64_t{place(member, previous_end)} + of_member(member).size(member.type));
 }
 
-uint32_t MemoryLayout::member_offset(const Type& record, uint32_t index) const {
+std::vector<uint32_t> MemoryLayout::member_offsets(const Type& record) const {
+  std::vector<uint32_t> offsets;
   uint32_t end = 0;
-  for (const Member& member : std::span(record.members()).first(index)) end = end_of(member, end);
-  return place(record.members()[index], end);
+  for (const Member& member : record.members()) {
+    offsets.push_back(place(member, end));
+    end = end_of(member, end);
+  }
+  return offsets;
 }
 
 }  // namespace tessera::shader

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
 #include "shader/type.h"
 
@@ -39,7 +40,7 @@ struct MemoryLayout {
   uint32_t component_size(BasicType type) const;
   // Where a member starts, given the end of the one before it. Both count from the start of the record.
   uint32_t place(const Member& member, uint32_t previous_end) const;
-  uint32_t member_offset(const Type& record, uint32_t index) const;
+  std::vector<uint32_t> member_offsets(const Type& record) const;
 
  private:
   bool is_standard() const { return packing == Packing::std140 || packing == Packing::std430; }

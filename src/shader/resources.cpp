@@ -2,8 +2,33 @@
 
 #include <algorithm>
 #include <charconv>
+#include <numeric>
 
 namespace tessera::shader {
+namespace {
+
+// The first of an array of blocks also goes by the name of the array.
+std::string_view shortest_name(const Resource& resource) {
+  const std::string_view name = resource.name;
+  return !resource.is_array && name.ends_with("[0]") ? name.substr(0, name.size() - 3) : name;
+}
+
+// Lengths tell most names apart, and are quicker to compare.
+bool precedes(std::string_view a, std::string_view b) { return a.size() != b.size() ? a.size() < b.size() : a < b; }
+
+std::optional<uint32_t> find_by_shortest_name(const Resources& resources, std::string_view name) {
+  const auto name_of = [&](uint32_t index) { return shortest_name(resources[index]); };
+  const auto found = std::ranges::lower_bound(resources.by_name, name, precedes, name_of);
+  return found != resources.by_name.end() && name_of(*found) == name ? std::optional(*found) : std::nullopt;
+}
+
+}  // namespace
+
+void Resources::index_names() {
+  by_name.resize(size());
+  std::iota(by_name.begin(), by_name.end(), 0);
+  std::ranges::sort(by_name, precedes, [&](uint32_t index) { return shortest_name((*this)[index]); });
+}
 
 ElementName split_element_name(std::string_view name) {
   const size_t bracket = name.ends_with(']') ? name.rfind('[') : std::string_view::npos;
@@ -18,19 +43,13 @@ ElementName split_element_name(std::string_view name) {
 
 std::optional<ResourceElement> find_resource(const Resources& resources, std::string_view name) {
   if (name.empty()) return std::nullopt;
+  if (const std::optional<uint32_t> whole = find_by_shortest_name(resources, name)) return ResourceElement{*whole, 0};
   const auto [base, element] = split_element_name(name);
-  for (uint32_t i = 0; i < resources.size(); ++i) {
-    const Resource& resource = resources[i];
-    if (!resource.is_array) {
-      const bool is_first_block = resource.name.size() == name.size() + 3 && resource.name.ends_with("[0]");
-      if (is_first_block ? resource.name.starts_with(name) : resource.name == name) return ResourceElement{i, 0};
-    } else if (resource.name == name) {
-      return ResourceElement{i, 0};
-    } else if (element && *element < std::max(resource.array_size, 1U) && resource.name == base) {
-      return ResourceElement{i, *element};
-    }
-  }
-  return std::nullopt;
+  const std::optional<uint32_t> index = element ? find_by_shortest_name(resources, base) : std::nullopt;
+  if (!index) return std::nullopt;
+  const Resource& resource = resources[*index];
+  const bool has_element = resource.is_array ? *element < std::max(resource.array_size, 1U) : resource.name == name;
+  return has_element ? std::optional(ResourceElement{*index, *element}) : std::nullopt;
 }
 
 Resource Leaf::to_resource() const {

@@ -46,7 +46,12 @@ struct Resource {
 
   std::string full_name() const { return is_array && !name.empty() ? name + "[0]" : name; }
 };
-using Resources = std::vector<Resource>;
+
+struct Resources : std::vector<Resource> {
+  // Call this once the list is complete: find_resource() sees only what it has indexed.
+  void index_names();
+  std::vector<uint32_t> by_name;
+};
 
 // "lights[2]" is the base "lights" with element 2.
 struct ElementName {

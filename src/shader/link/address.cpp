@@ -18,16 +18,22 @@ constexpr uint32_t beyond_any_buffer = 1U << 30;
 
 }  // namespace
 
+uint32_t MemberOffsets::find(const MemoryLayout& layout, const Type& record, uint32_t member) {
+  std::vector<uint32_t>& offsets = offsets_[{record.members().data(), layout.packing, layout.row_major}];
+  if (offsets.empty()) offsets = layout.member_offsets(record);
+  return offsets[member];
+}
+
 Address Address::part(const AccessStep& step) const {
   Address part = *this;
   part.type = part_type(type, step.index);
   const bool may_hold_opaques = layout.packing == Packing::tight && storage == Storage::uniform;
   if (type.is_record()) {
     part.layout = layout.of_member(type.members()[step.index]);
-    part.offset += layout.member_offset(type, step.index);
+    part.offset += member_offsets->find(layout, type, step.index);
     if (!may_hold_opaques) return part;
-    part.opaque += sampler_layout.member_offset(type, step.index);
-    part.image += image_layout.member_offset(type, step.index);
+    part.opaque += member_offsets->find(sampler_layout, type, step.index);
+    part.image += member_offsets->find(image_layout, type, step.index);
     return part;
   }
   ir::Int index = bounded_index(type, step);

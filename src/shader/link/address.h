@@ -1,6 +1,8 @@
 #pragma once
 
+#include <map>
 #include <span>
+#include <tuple>
 #include <vector>
 
 #include "ir/builder.h"
@@ -9,8 +11,18 @@
 
 namespace tessera::shader {
 
+// Lays each record out once, however many of its members a program names. The types must outlive this.
+class MemberOffsets {
+ public:
+  uint32_t find(const MemoryLayout& layout, const Type& record, uint32_t member);
+
+ private:
+  std::map<std::tuple<const Member*, Packing, bool>, std::vector<uint32_t>> offsets_;
+};
+
 // A part of a uniform, of a buffer variable or of a shared variable, and where it lies.
 struct Address {
+  MemberOffsets* member_offsets = nullptr;
   Storage storage = Storage::uniform;
   Type type;
   MemoryLayout layout;

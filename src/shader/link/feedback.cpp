@@ -122,6 +122,7 @@ void FeedbackLinker::capture_named(const LinkOptions& options) {
       places.push_back({i, leaf.first_component});
     });
   }
+  outputs.index_names();
   uint32_t buffer = 0;
   for (const std::string& name : options.captured_varyings) {
     if (options.captures_interleaved && !options.is_es && capture_marker(name, buffer)) continue;

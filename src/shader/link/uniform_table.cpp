@@ -209,7 +209,8 @@ void UniformTable::add_slots(const InterfaceVariable& variable, Packing kind) {
 Address UniformTable::find(Stage stage, uint32_t variable_index, AccessPath path) {
   PlacedVariable& placed = variables_[index_of_[stage][variable_index]];
   const InterfaceVariable& variable = placed.variable;
-  Address address = {.storage = variable.storage,
+  Address address = {.member_offsets = &member_offsets_,
+                     .storage = variable.storage,
                      .type = variable.type,
                      .buffer = 0,
                      .offset = placed.offset,

@@ -48,6 +48,7 @@ class UniformTable {
   LinkLog& log_;
   std::vector<PlacedVariable> variables_;
   EnumArray<Stage, std::vector<uint32_t>> index_of_;
+  MemberOffsets member_offsets_;
   uint32_t default_block_size_ = 0;
   uint32_t shared_size_ = 0;
   uint32_t uniform_buffer_count_ = 1;
