@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 
@@ -81,6 +82,7 @@ struct Kernel::Tiers {
   Interpreter interpreter;
   Ref<CompileJob> job = make_ref<CompileJob>();
   Nanoseconds hot_after;
+  bool has_loops;
   std::atomic<CompileQueue*> queue{nullptr};  // The one that has the job. After a fork, it is not the shared one.
   std::atomic<bool> has_reported{false};
   std::atomic<bool> has_asked_cache{false};
@@ -89,7 +91,9 @@ struct Kernel::Tiers {
 };
 
 Kernel::Tiers::Tiers(std::string_view name, const ir::Function& function)
-    : interpreter(function), hot_after(time_until_hot(function)) {
+    : interpreter(function),
+      hot_after(time_until_hot(function)),
+      has_loops(std::ranges::count(function.instructions, ir::Op::begin_loop, &ir::Instruction::op) > 0) {
   static std::atomic<uint32_t> kernels_made{0};
   job->name = fmt::format("{}-{}", name, ++kernels_made);
   job->request = {.header = {.isa = settings().isa}, .bytes = ir::serialise(function)};
@@ -172,6 +176,10 @@ void Kernel::run_with_scratch(const void* arguments, uint32_t count) const {
   if (phases_) return phases_->run(arguments, count);
   if (settings().executor == Executor::jit) tiers_->compile_or_abort();
   const MachineCode* code = tiers_->machine_code();
+  // One call of a kernel with loops may take any time, so it does not wait to be warm.
+  if (!code && tiers_->has_loops && settings().executor == Executor::tiered && tiers_->load_from_cache()) {
+    code = tiers_->machine_code();
+  }
   if (!code) return tiers_->interpret(arguments, count);
   if (code->scratch_size() == 0) entry_.store(code->entry(), std::memory_order_release);
   code->run(arguments, count, thread_memory(ThreadMemory::scratch, code->scratch_size()));
