@@ -206,6 +206,7 @@ UInt atomic(Pointer base, Int offset, const Atomic& operation, Mask mask, Sharin
 
 void memory_barrier() { emit(Op::fence, Type::none, {}); }
 void barrier() { emit(Op::barrier, Type::none, {}); }
+void may_stop(Mask condition) { emit(Op::may_stop, Type::none, {condition}); }
 Mask is_overdue(Pointer time_limit) { return Mask(emit(Op::is_overdue, Type::mask, {time_limit})); }
 
 void begin_if(Mask condition) { emit(Op::begin_if, Type::none, {condition}); }

@@ -391,6 +391,8 @@ void memory_barrier();
 // Waits for all the items of this call of the kernel, so a call must hold whole patches or work groups. Shaders use it
 // too. Values and variables outlive it.
 void barrier();
+// Outside all constructs, in a kernel without barriers. Lets a batch skip the rest if the uniform `condition` is set.
+void may_stop(Mask condition);
 Mask is_overdue(Pointer time_limit);  // Uniform. For each turn of a loop that may be endless: see time_limit.h.
 
 // ---- Private storage. Like a value, it may be used only inside the construct that declares it. ----

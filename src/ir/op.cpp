@@ -107,6 +107,7 @@ constexpr OpInfo ops[] = {
     {Op::atomic, "atomic", synchronisation, 5, 80},
     {Op::fence, "fence", synchronisation, 0, 16},
     {Op::barrier, "barrier", synchronisation, 0, 80},
+    {Op::may_stop, "may_stop", synchronisation, 1, 2},
     {Op::is_overdue, "is_overdue", lane_query, 1, 0},
     {Op::variable, "variable", storage, 1, 0},
     {Op::read, "read", storage, 1, 0},

@@ -141,6 +141,8 @@ enum class Op : uint8_t {
   fence,  // Other threads see this one's earlier accesses before its later ones.
   // No item of a call goes past a barrier until all have reached one or ended. See phases.h.
   barrier,
+  // Outside all constructs: if the uniform mask a is set, nothing later matters for this batch, which may end here.
+  may_stop,
   is_overdue,  // A uniform mask: whether the TimeLimit at a has passed. Asking often enough is what makes it pass.
 
   // Private storage, one copy for each lane. These instructions have the type of what they hold.

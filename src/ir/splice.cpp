@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <unordered_map>
+#include <utility>
 
 #include "ir/emitter.h"
 #include "ir/passes.h"
@@ -49,6 +50,16 @@ std::vector<bool> find_feeding_quads(const Function& shader) {
   return feeds;
 }
 
+// Whether so much work follows, before the next discard, that a branch to skip it pays.
+bool has_costly_work_after(const Function& shader, ValueId last_done) {
+  constexpr uint32_t least_cost = 80;
+  uint32_t cost = 0;
+  for (ValueId id = last_done + 1; id < shader.size() && shader[id].op != Op::discard && cost < least_cost; ++id) {
+    cost += info(shader[id].op).cost;
+  }
+  return cost >= least_cost;
+}
+
 class Splicer {
  public:
   Splicer(const Function& shader, ShaderEnvironment& environment)
@@ -65,9 +76,14 @@ class Splicer {
         alive_(true) {}
 
   Mask run() {
+    bool has_new_discards = false;
     for (ValueId id = 0; id < shader_.size(); ++id) {
       values_[id] = translate(id).id();
       depth_ += begins_construct(shader_[id].op) - (shader_[id].op == Op::end);
+      has_new_discards |= shader_[id].op == Op::discard;
+      if (depth_ == 0 && std::exchange(has_new_discards, false) && has_costly_work_after(shader_, id)) {
+        environment_.note_survivors(alive_.get());
+      }
     }
     return first_after_discard_ == no_value ? Mask(true) : alive_.get();
   }
@@ -231,6 +247,7 @@ void ShaderEnvironment::write_memory(Memory, Int, std::span<const UInt>) {}
 Value ShaderEnvironment::memory_atomic(Memory, Int, const Atomic&) { return UInt(0); }
 Value ShaderEnvironment::storage_size(uint32_t) { return UInt(0); }
 Mask ShaderEnvironment::starts_as_helper() { return false; }
+void ShaderEnvironment::note_survivors(Mask) {}
 void ShaderEnvironment::emit_vertex(uint32_t) {}
 void ShaderEnvironment::end_primitive(uint32_t) {}
 Mask ShaderEnvironment::is_abandoned() { return false; }

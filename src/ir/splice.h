@@ -32,6 +32,8 @@ class ShaderEnvironment {
   virtual Value storage_size(uint32_t buffer);
   // The lanes that run only for their neighbours' sake, or as padding. Asked at most once, at the top level.
   virtual Mask starts_as_helper();
+  // At the top level, between a discard and costly work.
+  virtual void note_survivors(Mask alive);
   virtual void emit_vertex(uint32_t stream);
   virtual void end_primitive(uint32_t stream);
   // Uniform, and asked at each turn of each loop: whether the shader has run out of time and must leave its loops.

@@ -118,6 +118,7 @@ class TypeRules {
       case Op::offset_pointer: return is(0, Type::pointer) && (is(1, Type::i32) || is(1, Type::i64));
       case Op::is_overdue: return is(0, Type::pointer);
       case Op::any:
+      case Op::may_stop:
       case Op::begin_if: return is(0, Type::mask);
       case Op::exit: return (operand(0).op == Op::begin_block || operand(0).op == Op::begin_loop) && is(1, Type::mask);
       case Op::atomic:
@@ -205,6 +206,9 @@ std::string verify(const Function& function) {
   for (ValueId id = 0; id < function.size(); ++id) {
     if (function[id].type == Type::pointer && analysis.shape(id) != Shape::uniform) {
       return describe(function, id, "a pointer is not uniform");
+    }
+    if (function[id].op == Op::may_stop && (analysis.parent(id) != no_value || analysis.shape(id) != Shape::uniform)) {
+      return describe(function, id, "only a whole batch may stop");
     }
   }
   return {};

@@ -187,7 +187,7 @@ uint32_t choose_part_count(const ir::Function& function, const ir::Analysis& ana
 bool stores_only_items(const ir::Function& function) {
   return std::ranges::all_of(function.instructions, [](const ir::Instruction& instruction) {
     const ir::OpClass op_class = ir::info(instruction.op).op_class;
-    return instruction.op == Op::store_item ||
+    return instruction.op == Op::store_item || instruction.op == Op::may_stop ||
            (op_class != ir::OpClass::store && op_class != ir::OpClass::synchronisation);
   });
 }

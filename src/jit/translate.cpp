@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <utility>
 
 #include "base/check.h"
 #include "jit/arithmetic.h"
@@ -46,6 +47,7 @@ class Translator {
   void write_batch(Value first_item, ir::ValueId start, ir::ValueId end);
   void write(ir::ValueId id);
   void write_other(ir::ValueId id);
+  void stop_batch_if(Value condition);
   Value constant(const ir::Instruction& instruction);
   void write_arithmetic(ir::ValueId id);
   Value compute(ir::ValueId id, FunctionRef<Value(ir::ValueId operand)> form_of);
@@ -73,6 +75,10 @@ class Translator {
   Stopwatch stopwatch_{writer_};
   PrivateArrays arrays_{writer_, batch_, addressing_};
   Value data_ = nullptr;
+  Value has_stopped_ = nullptr;  // Whether the batch stopped in an earlier stage. Null if none of those can stop it.
+  // These two exist while a stage that a batch can leave is written.
+  Block end_of_batch_ = nullptr;
+  Value stops_ = nullptr;  // A local.
 };
 
 Translation Translator::translate() {
@@ -116,7 +122,21 @@ void Translator::write_batch(Value first_item, ir::ValueId start, ir::ValueId en
   batch_.start(first_item);
   stopwatch_.restart();
   addressing_.forget_lane_offsets();
+  if (has_stopped_) stop_batch_if(has_stopped_);
   for (ir::ValueId id = start; id < end; ++id) write(id);
+  if (!end_of_batch_) return;
+  writer_.fall_into(std::exchange(end_of_batch_, nullptr));
+  has_stopped_ = writer_.read(std::exchange(stops_, nullptr));
+}
+
+// The values that the batch skips are missed by nothing, since it skips the later stages too.
+void Translator::stop_batch_if(Value condition) {
+  if (!end_of_batch_) {
+    end_of_batch_ = writer_.new_block();
+    stops_ = writer_.local(writer_.integer_type(1));
+  }
+  writer_.write(stops_, condition);
+  writer_.leave_unless(writer_.invert(condition), end_of_batch_);
 }
 
 // What the prologue computes is also broadcast there, once for all batches.
@@ -161,6 +181,7 @@ void Translator::write_other(ir::ValueId id) {
     case Op::any: return batch_.define(id, {.scalar = w.any(batch_.both(batch_.active(), batch_.parts(operand(0))))});
     case Op::atomic: return atomics_.write(id);
     case Op::fence: return w.fence();
+    case Op::may_stop: return stop_batch_if(batch_.scalar(operand(0)));
     case Op::is_overdue: return batch_.define(id, {.scalar = stopwatch_.is_overdue(batch_.scalar(operand(0)))});
     case Op::variable:
     case Op::read:

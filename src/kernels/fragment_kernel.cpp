@@ -13,6 +13,8 @@ using namespace ir;
 
 Point half_pixel() { return {0.5f, 0.5f}; }
 
+void store_kept(Mask kept) { store_item(argument_address(offsetof(FragmentLanes, kept)), convert<UInt8>(kept)); }
+
 class FragmentEnvironment final : public StageEnvironment {
  public:
   FragmentEnvironment(const ProgramLayout& layout, const FragmentKey& key, std::span<const SamplerKey> samplers)
@@ -50,6 +52,11 @@ class FragmentEnvironment final : public StageEnvironment {
   Mask starts_as_helper() override {
     if (key_.packing == Packing::pixels || !minds_helpers(layout_.fragment())) return false;
     return load_item<UInt8>(argument_address(offsetof(FragmentLanes, is_helper))) != 0;
+  }
+
+  void note_survivors(Mask alive) override {
+    store_kept(alive);
+    may_stop(!any(alive));
   }
 
   void store_output(uint32_t slot, UInt value) override { outputs_[slot] = value; }
@@ -170,7 +177,7 @@ Function build_fragment_kernel(const ProgramLayout& layout, const FragmentKey& k
   FragmentEnvironment environment(layout, key, samplers);
   const Mask kept = splice(*layout.program->stages[Stage::fragment], environment);
   environment.store_outputs();
-  if (layout.fragment().discards) store_item(argument_address(offsetof(FragmentLanes, kept)), convert<UInt8>(kept));
+  if (layout.fragment().discards) store_kept(kept);
   return builder.finish();
 }
 

@@ -62,7 +62,7 @@ struct alignas(64) FragmentLanes {
   LaneArray<uint8_t> is_helper;
   std::array<LaneArray<uint32_t>, ir::fragment_slot::count> stored;  // What the framebuffer holds.
 
-  // Results. `kept` is written if the shader can discard.
+  // Results. `kept` is written if the shader can discard, and a lane that it discards may have any outputs.
   LaneArray<uint8_t> kept;
   std::array<LaneArray<uint32_t>, ir::fragment_slot::count> outputs;
 };

@@ -125,6 +125,7 @@ class Translator {
   void translate(ValueId id) {
     const ir::Instruction& instruction = kernel_[id];
     if (instruction.op == Op::nop || instruction.op == Op::result || values_[id].owner != id) return;
+    if (instruction.op == Op::may_stop) return;  // Batches as wide as these seldom could.
 
     Step step{.immediate = instruction.immediate, .op = instruction.op, .type = instruction.type};
     for (uint32_t index = 0; index < instruction.operand_count; ++index) {

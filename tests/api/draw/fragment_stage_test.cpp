@@ -118,6 +118,28 @@ TEST_F(FragmentStageTest, EarlyTestsWriteDepthWhateverTheShaderDoes) {
   EXPECT_NEAR(read_depth(3, 3), 0.25f, 1e-6f);
 }
 
+TEST_F(FragmentStageTest, DiscardedPixelsMaySkipTheRestButTheirNeighboursDoNot) {
+  use_fragment_shader(R"(out vec4 result;
+    void main() {
+      ivec2 at = ivec2(gl_FragCoord.xy);
+      if (at.y < 8 && at != ivec2(5, 3)) discard;
+      float x = gl_FragCoord.x;
+      for (int turn = 0; turn < 3; ++turn) x = log2(exp2(x));
+      if (at.x > 11 && at != ivec2(13, 14)) discard;
+      for (int turn = 0; turn < 3; ++turn) x = log2(exp2(x));
+      result = vec4(dFdx(x));
+    })");
+  glClearColor(0, 0, 1, 1);
+  glClear(GL_COLOR_BUFFER_BIT);
+  fill_viewport(0);
+  for (int y = 0; y < target_size; ++y) {
+    for (int x = 0; x < target_size; ++x) {
+      const bool is_kept = (y >= 8 && x <= 11) || (x == 5 && y == 3) || (x == 13 && y == 14);
+      ASSERT_EQ(read_pixel(x, y), is_kept ? white : (Rgba8{0, 0, 255, 255})) << x << ", " << y;
+    }
+  }
+}
+
 TEST_F(FragmentStageTest, HelperLanesKnowWhatTheyAre) {
   use_fragment_shader("out vec4 result; void main() { result = vec4(dFdxFine(float(gl_HelperInvocation))); }");
   draw_rect({4, 4, 1, 1});

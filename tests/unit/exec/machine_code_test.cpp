@@ -188,6 +188,25 @@ TEST_P(MachineCodeTest, ALongShaderAtEveryWidthAndCount) {
   }
 }
 
+TEST_P(MachineCodeTest, BatchesThatStopInOneStageLeaveTheOthersWhole) {
+  constexpr int32_t array_bytes = 1024;
+  Builder builder;
+  const Int input = load_item<Int>(arguments());
+  Float x = to_float(input);
+  for (int round = 1; round <= 3; ++round) {
+    may_stop(!any(input >= round));
+    x = exp(cos(pow(sin(x) + 2.0f, 1.7f))) + to_float(input);
+    store_item(arguments() + round * array_bytes, select(input >= round, x, 0.0f), Extent::exact);
+  }
+  Function kernel = builder.finish();
+  optimise(kernel);
+  std::vector<uint32_t> memory(4 * array_bytes / 4);
+  for (uint32_t index = 0; index < 256; index += 3) memory[index] = index / 20 * 7 % 4;
+  for (const auto& [count, width] : {std::pair{172, 1}, {256, 2}, {180, 4}}) {
+    EXPECT_TRUE(executors_agree(kernel, memory, count, width)) << count << " items at width " << width;
+  }
+}
+
 TEST_P(MachineCodeTest, EveryAtomicOnSharedAndSeparateWords) {
   constexpr int32_t array_bytes = 512;
   std::mt19937_64 random;
