@@ -28,6 +28,12 @@ struct Position {
   Value weight;
 };
 
+// Interfaces and filters draw textures without mipmaps texel on pixel, where only one texel has weight.
+bool is_often_texel_on_pixel(const Texture& texture) {
+  return texture.shape.dimensions == 2 && !texture.key.has_one_row && !texture.shape.is_cube &&
+         texture.key.mip_filter == MipFilter::none;
+}
+
 bool is_never(Mask mask) { return constant_bits(mask) == uint64_t{0}; }
 
 Words select_words(Mask mask, const Words& if_set, const Words& if_clear) {
@@ -47,8 +53,11 @@ Sample select_sample(Mask mask, const Sample& if_set, const Sample& if_clear) {
 // Finds the taps along one axis of one level. Indices are in range for any coordinate, even a NaN.
 class Axis {
  public:
-  Axis(const Texture& texture, const TexelMixer& mixer, const TexturePoint& point, const Level& level, uint32_t axis)
+  // With `finds_centres`, a float position just short of a texel's centre counts as on it.
+  Axis(const Texture& texture, const TexelMixer& mixer, const TexturePoint& point, const Level& level, uint32_t axis,
+       bool finds_centres)
       : mixer_(mixer),
+        finds_centres_(finds_centres),
         wrap_(texture.key.wraps[axis]),
         is_contiguous_(axis == 0),
         has_border_texels_(texture.key.has_border_texels),
@@ -110,6 +119,9 @@ class Axis {
 
   Position unwrapped_position() const { return split(scaled_position()); }
 
+  // In texels: how far the rounding of interpolation may put a coordinate from the centre that it was aimed at.
+  Float centre_tolerance() const { return min(to_float(size_) * 0x1p-21f, 0x1p-9f); }
+
  private:
   // Brings the coordinate near the texture, in a way that is the same for every level.
   Float reduce(Float coordinate, bool is_normalized) const {
@@ -130,8 +142,8 @@ class Axis {
       const Int fixed = round_to_int_in_range(position);
       return {fixed >> TexelMixer::weight_bits, mixer_.weight_from_bits(fixed)};
     }
-    const Float whole = floor(position);
-    return {to_int_in_range(whole), position - whole};
+    const Float whole = floor(finds_centres_ ? position + centre_tolerance() : position);
+    return {to_int_in_range(whole), finds_centres_ ? max(position - whole, 0.0f) : position - whole};
   }
 
   // Clamping the position, not the indices, gives the second tap no weight wherever it would be out of range.
@@ -172,6 +184,7 @@ class Axis {
   }
 
   const TexelMixer& mixer_;
+  bool finds_centres_;
   Wrap wrap_;
   bool is_contiguous_;
   bool has_border_texels_;
@@ -243,7 +256,9 @@ class LevelFilter {
   };
 
   uint32_t axis_count() const { return texture_.key.has_one_row ? 1 : texture_.shape.dimensions; }
-  Axis axis(uint32_t index) const { return Axis(texture_, mixer_, point_, level_, index); }
+  Axis axis(uint32_t index, bool finds_centres = false) const {
+    return Axis(texture_, mixer_, point_, level_, index, finds_centres);
+  }
 
   Sample decode(const Words& stored, Mask is_border) const {
     return mixer_.decode(is_never(is_border) ? stored : select_words(is_border, texture_.border(), stored));
@@ -296,12 +311,6 @@ class LevelFilter {
     return means;
   }
 
-  // Interfaces and filters draw textures without mipmaps texel on pixel, where the second row has no weight.
-  bool may_skip_second_row() const {
-    return point_.may_branch && axis_count() == 2 && !texture_.shape.is_cube &&
-           texture_.key.mip_filter == MipFilter::none && mixer_.is_fixed_point();
-  }
-
   Sample linear_row_by_row() const {
     const Span columns = axis(0).linear();
     const Span rows = axis(1).linear();
@@ -314,8 +323,29 @@ class LevelFilter {
     return result.get();
   }
 
+  // On a centre the texel is taken as it is, for even without weight an infinite neighbour would spoil the mean.
+  Sample linear_unless_on_centres() const {
+    const Axis x = axis(0, /*finds_centres=*/true);
+    const Axis y = axis(1, /*finds_centres=*/true);
+    const Span columns = x.linear();
+    const Span up = y.linear();
+    const Rows rows = extend(Rows{.starts = {Tap{start_}}}, up, level_.pitch[1]);
+    const Words stored = texture_.load_texel_pair(rows.starts[0].index + columns.taps[0].index * level_.pitch[0])[0];
+    const Sample first = decode(stored, rows.starts[0].is_border | columns.taps[0].is_border);
+    const Mask is_between = (Float(columns.weight) > x.centre_tolerance()) | (Float(up.weight) > y.centre_tolerance());
+    const SampleVariable result(first);
+    if_then(any(is_between), [&] {
+      const std::array<Sample, max_rows> means = mix_rows(rows, columns);
+      result.set(select_sample(is_between, mixer_.mix(means[0], means[1], up.weight), first));
+    });
+    return result.get();
+  }
+
   Sample linear_within_layer() const {
-    if (may_skip_second_row()) return linear_row_by_row();
+    if (is_often_texel_on_pixel(texture_)) {
+      if (mixer_.is_fixed_point() && point_.may_branch) return linear_row_by_row();
+      if (!mixer_.is_fixed_point() && !texture_.key.compares) return linear_unless_on_centres();
+    }
     const uint32_t dimensions = axis_count();
     std::array<Span, 3> spans;
     Rows rows{.starts = {Tap{start_}}};

@@ -230,6 +230,24 @@ TEST_F(SamplerTest, FilteringAtTexelCentresGivesTheStoredCodes) {
   }
 }
 
+TEST_F(SamplerTest, FloatTexelsComeExactlyFromNearTheirCentres) {
+  make_texture(Format::rgba32f, TextureTarget::texture_2d, {7, 5, 1}, 1);
+  key_.min_filter = key_.mag_filter = Filter::linear;
+  std::vector<Floats> points;
+  for (int item = 0; item < 35; ++item) {
+    const auto near_centre = [&](int index, float size) { return (index + 0.5f) / size + uniform(-3e-7f, 3e-7f); };
+    points.push_back({near_centre(item % 7, 7), near_centre(item / 7, 5)});
+  }
+  for (const Wrap wrap : {Wrap::repeat, Wrap::mirrored_repeat, Wrap::clamp_to_edge, Wrap::clamp_to_border}) {
+    key_.wraps = {wrap, wrap, wrap};
+    for (const bool is_any_between : {false, true}) {
+      points.resize(35 + is_any_between, {0.3f, 0.4f});
+      const std::vector<Floats> results = run(TextureOp::lod, points);
+      for (int item = 0; item < 35; ++item) ASSERT_EQ(results[item], texel(0, {item % 7, item / 7}));
+    }
+  }
+}
+
 TEST_F(SamplerTest, ATextureOfOneRowNeedsNoSecondAxis) {
   make_texture(Format::rgba32f, TextureTarget::array_2d, {9, 1, 3}, 3);
   key_.has_one_row = true;
