@@ -31,6 +31,13 @@ def frame_ends(trace: Path) -> list[str]:
     return ends
 
 
+def reading_time(trace: Path, last_call: str) -> float:
+    """The seconds that apitrace takes just to parse a trace up to a call. No driver can replay it in less."""
+    start = time.perf_counter()
+    run(["apitrace", "dump", f"--calls={last_call}", trace])
+    return time.perf_counter() - start
+
+
 @dataclass(frozen=True)
 class Replayer:
     driver: drivers.Driver
@@ -62,7 +69,7 @@ def race(trace: Path, replayers: list[Replayer], arguments: argparse.Namespace, 
     cold, warm = rounds[0], [statistics.median(times) for times in zip(*rounds[1:])]
     difference = pictures.compare(*saved)
     figures = "".join(f"{peer:9.2f}{ours:9.2f}{peer / ours:7.1f}x" for peer, ours in (cold, warm))
-    print(f"{trace.stem:20}{len(ends):7}{figures}  {difference}", flush=True)
+    print(f"{trace.stem:20}{len(ends):7}{figures}{reading_time(trace, ends[-1]):9.2f}  {difference}", flush=True)
     return difference.is_small
 
 
@@ -84,7 +91,7 @@ def main() -> int:
         for replayer in replayers:
             replayer.check_renderer()
         print(f"{'':27}{'seconds, cold':>26}{'seconds, warm':>26}")
-        print(f"{'trace':20}{'frames':>7}" + 2 * f"{'llvmpipe':>9}{'Tessera':>9}{'ratio':>8}")
+        print(f"{'trace':20}{'frames':>7}" + 2 * f"{'llvmpipe':>9}{'Tessera':>9}{'ratio':>8}" + f"{'reading':>9}")
         agreements = [race(trace, replayers, arguments, folder) for trace in arguments.traces]
     return 0 if all(agreements) else 1
 
