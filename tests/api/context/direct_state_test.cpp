@@ -108,7 +108,7 @@ TEST_F(DirectStateTest, DoublesReachTheShaderWhole) {
 TEST_F(DirectStateTest, ACoreContextRunsTheOlderExtensionsCommandsForObjects) {
   const GLuint buffer = generate(glCreateBuffers);
   EXTENSION(glNamedBufferDataEXT)(buffer, 24, covering_triangle.data(), GL_STATIC_DRAW);
-  EXPECT_EQ(contents<float>(buffer, 6), covering_triangle);
+  EXPECT_EQ(buffer_values<float>(buffer, 6), covering_triangle);
   EXTENSION(glMatrixLoadIdentityEXT)(GL_PROJECTION);
   EXPECT_EQ(glGetError(), GL_INVALID_OPERATION);
 }
