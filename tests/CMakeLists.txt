@@ -17,6 +17,11 @@ foreach(layer IN LISTS TESSERA_LAYERS)
   endif()
 endforeach()
 add_dependencies(exec_tests tessera-jit)
+# The codecs and the shuffles of bytes are compiled once for each instruction set.
+foreach(isa baseline avx2)
+  add_test(NAME format_${isa} COMMAND format_tests)
+  set_tests_properties(format_${isa} PROPERTIES ENVIRONMENT TESSERA_ISA=${isa})
+endforeach()
 
 add_subdirectory(fuzz)
 

@@ -13,24 +13,23 @@ namespace {
 
 using namespace codecs;
 
-// Has `move` copy each texel of the block that starts at `left`. With its size known, and the shape of a whole block,
-// a row of them is one instruction. Past the edge the last texels repeat, so that they bring no colour of their own
-// into an encoder's palette.
-template <size_t texel_bytes, class Move>
-void for_each_texel(const BlockRow& row, uint32_t left, const Move& move) {
+// Stores the part of the block that lies inside the row. With the sizes known, a row of a whole block is one
+// instruction.
+template <size_t texel_bytes, class Texels>
+void store_block(const BlockRow& row, uint32_t left, const Texels& block) {
   std::byte* const corner = row.texels + left * texel_bytes;
   const size_t pitch = row.texel_row_pitch;
-  const uint32_t width = row.width - left, height = row.height;
-  if (width >= block_side && height == block_side) {
+  const auto store = [&](uint32_t x, uint32_t y) {
+    std::memcpy(corner + y * pitch + x * texel_bytes, &block[y * block_side + x], texel_bytes);
+  };
+  const uint32_t width = std::min(row.width - left, block_side), height = row.height;
+  if (width == block_side && height == block_side) {
 #pragma GCC unroll 16
-    for (uint32_t texel = 0; texel < block_texels; ++texel)
-      move(texel, corner + texel / block_side * pitch + texel % block_side * texel_bytes);
+    for (uint32_t texel = 0; texel < block_texels; ++texel) store(texel % block_side, texel / block_side);
     return;
   }
-  // Backwards, so that a store from inside the edge comes last.
-  for (uint32_t texel = block_texels; texel-- != 0;) {
-    move(texel, corner + std::min(texel / block_side, height - 1) * pitch +
-                    std::min(texel % block_side, width - 1) * texel_bytes);
+  for (uint32_t y = 0; y < height; ++y) {
+    for (uint32_t x = 0; x < width; ++x) store(x, y);
   }
 }
 
@@ -43,36 +42,17 @@ void with_texel_bytes(const FormatInfo& format, const Visit& visit) {
   visit(std::integral_constant<size_t, four_channels / 4>());
 }
 
-// Blocks have one word or two.
-void copy_block(void* to, const void* from, const FormatInfo& format) {
-  format.bytes == sizeof(BlockWords) ? std::memcpy(to, from, sizeof(BlockWords))
-                                     : std::memcpy(to, from, sizeof(uint64_t));
-}
-
 template <class Texels, Texels (*decode)(const FormatInfo&, const BlockWords&)>
 void decode_row(const BlockRow& row) {
   const FormatInfo& format = format_info(row.format);
   with_texel_bytes<Texels>(format, [&](auto bytes) {
     for (uint32_t left = 0; left < row.width; left += block_side) {
       BlockWords words{};
-      copy_block(&words, row.blocks + left / block_side * format.bytes, format);
-      const Texels block = decode(format, words);
-      for_each_texel<bytes()>(row, left,
-                              [&](uint32_t texel, std::byte* place) { std::memcpy(place, &block[texel], bytes); });
-    }
-  });
-}
-
-template <class Texels, BlockWords (*encode)(const FormatInfo&, const Texels&)>
-void encode_row(const BlockRow& row) {
-  const FormatInfo& format = format_info(row.format);
-  with_texel_bytes<Texels>(format, [&](auto bytes) {
-    for (uint32_t left = 0; left < row.width; left += block_side) {
-      Texels block{};
-      for_each_texel<bytes()>(
-          row, left, [&](uint32_t texel, const std::byte* place) { std::memcpy(&block[texel], place, bytes); });
-      const BlockWords words = encode(format, block);
-      copy_block(row.blocks + left / block_side * format.bytes, &words, format);
+      const std::byte* const stored = row.blocks + left / block_side * format.bytes;
+      // Blocks have one word or two.
+      format.bytes == sizeof words ? std::memcpy(&words, stored, sizeof words)
+                                   : std::memcpy(&words, stored, sizeof words[0]);
+      store_block<bytes()>(row, left, decode(format, words));
     }
   });
 }
@@ -88,14 +68,14 @@ Codec codec_of(Format format) {
     case rgtc:
     case dxt1:
     case dxt3:
-    case dxt5: return {decode_row<Block, decode_s3tc>, encode_row<Block, encode_s3tc>};
-    case bptc: return {decode_row<Block, decode_bptc>, encode_row<Block, encode_bptc>};
-    case bptc_float: return {decode_row<WideBlock, decode_bptc_float>, encode_row<WideBlock, encode_bptc_float>};
+    case dxt5: return {decode_s3tc, encode_s3tc};
+    case bptc: return {decode_row<Block, decode_bptc>, encode_bptc};
+    case bptc_float: return {decode_row<WideBlock, decode_bptc_float>, encode_bptc_float};
     case etc2:
     case etc2_a1:
-    case etc2_eac: return {decode_row<Block, decode_etc2>, encode_row<Block, encode_etc2>};
-    case eac: return {decode_row<WideBlock, decode_eac>, encode_row<WideBlock, encode_eac>};
-    case astc: return {decode_astc, encode_astc};
+    case etc2_eac: return {decode_row<Block, decode_etc2>, encode_etc2};
+    case eac: return {decode_row<WideBlock, decode_eac>, encode_eac};
+    case astc: return {decode_astc, nullptr};
     case none: break;
   }
   unreachable();

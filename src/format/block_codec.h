@@ -17,9 +17,10 @@ struct BlockRow {
   uint32_t height = 0;  // At most that of a block.
 };
 
+// Both compute with floats, so call them inside a FloatEnvironment.
 void decode_blocks(const BlockRow& row);
 
-// Quick rather than best. Each block gets one line of colours, between two that it has.
+// Quick rather than best. Each block gets one line of colours, between two that it has. Not for ASTC.
 void encode_blocks(const BlockRow& row);
 
 }  // namespace tessera

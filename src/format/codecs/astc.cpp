@@ -26,23 +26,18 @@ struct Astcenc : SharedLibrary {
   TESSERA_IMPORT(astcenc_config_init);
   TESSERA_IMPORT(astcenc_context_alloc);
   TESSERA_IMPORT(astcenc_context_free);
-  TESSERA_IMPORT(astcenc_compress_image);
-  TESSERA_IMPORT(astcenc_compress_reset);
   TESSERA_IMPORT(astcenc_decompress_image);
   TESSERA_IMPORT(astcenc_decompress_reset);
 };
 
-enum class Direction : uint8_t { decode, encode };
-
 // A context of the library. It serves one format, and one thread at a time.
-struct Coder {
-  Coder(Format format, Direction direction) : format(format), direction(direction) {
+struct Decoder {
+  explicit Decoder(Format format) : format(format) {
     const Astcenc& astcenc = library<Astcenc>();
     const FormatInfo& info = format_info(format);
     astcenc_config config;
     astcenc.astcenc_config_init(info.is_srgb() ? ASTCENC_PRF_LDR_SRGB : ASTCENC_PRF_LDR, info.block_width,
-                                info.block_height, 1, ASTCENC_PRE_FASTEST,
-                                direction == Direction::decode ? ASTCENC_FLG_DECOMPRESS_ONLY : 0, &config);
+                                info.block_height, 1, ASTCENC_PRE_FASTEST, ASTCENC_FLG_DECOMPRESS_ONLY, &config);
     // The library uses its 30 MB of tables without checking that it got them, and other threads may be here too.
     static std::atomic<size_t> makers = 0;
     const bool is_made = has_spare_memory(++makers * (size_t{48} << 20)) &&
@@ -50,26 +45,25 @@ struct Coder {
     --makers;
     if (!is_made) throw std::bad_alloc();
   }
-  ~Coder() { library<Astcenc>().astcenc_context_free(context); }
-  Coder(const Coder&) = delete;
-  Coder& operator=(const Coder&) = delete;
+  ~Decoder() { library<Astcenc>().astcenc_context_free(context); }
+  Decoder(const Decoder&) = delete;
+  Decoder& operator=(const Decoder&) = delete;
 
   Format format;
-  Direction direction;
   astcenc_context* context = nullptr;
 };
 
-// A coder takes milliseconds to make, and holds megabytes of tables.
-SpareList<std::unique_ptr<Coder>>& idle_coders() {
-  static auto* const coders = new SpareList<std::unique_ptr<Coder>>(64);
-  return *coders;
+// A decoder takes milliseconds to make, and holds megabytes of tables.
+SpareList<std::unique_ptr<Decoder>>& idle_decoders() {
+  static auto* const decoders = new SpareList<std::unique_ptr<Decoder>>(64);
+  return *decoders;
 }
 
 // Dropping one that does not match keeps them no more than were ever in use at once.
-std::unique_ptr<Coder> take_coder(Format format, Direction direction) {
-  std::unique_ptr<Coder> coder = idle_coders().take();
-  if (coder && coder->format == format && coder->direction == direction) return coder;
-  return std::make_unique<Coder>(format, direction);
+std::unique_ptr<Decoder> take_decoder(Format format) {
+  std::unique_ptr<Decoder> decoder = idle_decoders().take();
+  if (decoder && decoder->format == format) return decoder;
+  return std::make_unique<Decoder>(format);
 }
 
 constexpr size_t texel_bytes = 4;
@@ -77,12 +71,12 @@ constexpr size_t block_bytes = 16;
 constexpr astcenc_swizzle unswizzled{ASTCENC_SWZ_R, ASTCENC_SWZ_G, ASTCENC_SWZ_B, ASTCENC_SWZ_A};
 
 // The library wants rows with no gaps between them, so a few blocks at a time go through a buffer.
-void code_row(const BlockRow& row, Direction direction) {
+void decode_row(const BlockRow& row) {
   constexpr uint32_t piece_blocks = 16;
   constexpr uint32_t most_block_texels = 12 * 12;
   const FloatEnvironment environment;
   const Astcenc& astcenc = library<Astcenc>();
-  std::unique_ptr<Coder> coder = take_coder(row.format, direction);
+  std::unique_ptr<Decoder> decoder = take_decoder(row.format);
   const uint32_t block_width = format_info(row.format).block_width;
   std::byte buffer[piece_blocks * most_block_texels * texel_bytes];
   void* slice = buffer;
@@ -91,18 +85,12 @@ void code_row(const BlockRow& row, Direction direction) {
     auto* const blocks = reinterpret_cast<uint8_t*>(row.blocks) + left / block_width * block_bytes;
     const size_t size = divide_rounding_up(image.dim_x, block_width) * block_bytes;
     const size_t pitch = image.dim_x * texel_bytes;
-    const auto texels = [&](uint32_t y) { return row.texels + y * row.texel_row_pitch + left * texel_bytes; };
-    if (direction == Direction::decode) {
-      astcenc.astcenc_decompress_reset(coder->context);
-      astcenc.astcenc_decompress_image(coder->context, blocks, size, &image, &unswizzled, 0);
-      for (uint32_t y = 0; y < row.height; ++y) std::memcpy(texels(y), buffer + y * pitch, pitch);
-    } else {
-      for (uint32_t y = 0; y < row.height; ++y) std::memcpy(buffer + y * pitch, texels(y), pitch);
-      astcenc.astcenc_compress_reset(coder->context);
-      astcenc.astcenc_compress_image(coder->context, &image, &unswizzled, blocks, size, 0);
-    }
+    astcenc.astcenc_decompress_reset(decoder->context);
+    astcenc.astcenc_decompress_image(decoder->context, blocks, size, &image, &unswizzled, 0);
+    for (uint32_t y = 0; y < row.height; ++y)
+      std::memcpy(row.texels + y * row.texel_row_pitch + left * texel_bytes, buffer + y * pitch, pitch);
   }
-  idle_coders().give(std::move(coder));
+  idle_decoders().give(std::move(decoder));
 }
 
 void fill_with_error_color(const BlockRow& row) {
@@ -117,11 +105,7 @@ void fill_with_error_color(const BlockRow& row) {
 
 void decode_astc(const BlockRow& row) {
   if (!library<Astcenc>().is_loaded()) return fill_with_error_color(row);
-  code_row(row, Direction::decode);
-}
-
-void encode_astc(const BlockRow& row) {
-  if (library<Astcenc>().is_loaded()) code_row(row, Direction::encode);
+  decode_row(row);
 }
 
 }  // namespace tessera::codecs

@@ -3,10 +3,9 @@
 #include "format/block_codec.h"
 
 // ASTC's LDR profile, through the astcenc library, which is opened at the first call. Without it, every texel decodes
-// as ASTC's error colour, and the driver says so once. Both may throw std::bad_alloc.
+// as ASTC's error colour, and the driver says so once. It may throw std::bad_alloc.
 namespace tessera::codecs {
 
 void decode_astc(const BlockRow& row);
-void encode_astc(const BlockRow& row);
 
 }  // namespace tessera::codecs

@@ -1,10 +1,9 @@
-#include <algorithm>
 #include <bit>
 #include <utility>
 
 #include "format/codecs/bptc_common.h"
 
-// BPTC blocks of 8-bit channels, also known as BC7.
+// Decodes BPTC blocks of 8-bit channels, also known as BC7.
 namespace tessera::codecs {
 namespace {
 
@@ -55,109 +54,6 @@ std::array<Texel, 6> read_end_points(BitCursor& cursor, const Mode& mode) {
   return ends;
 }
 
-// Baseline x86-64 has no instruction for std::trunc.
-float whole_part(float value) { return static_cast<float>(static_cast<int32_t>(value)); }
-
-// One line through the colours of a block, in the channels from `first` up to `end`.
-template <uint32_t index_bits, uint32_t first, uint32_t end>
-struct Line {
-  Line(const Planes<float>& planes, const EndPoints& ends) : ends(ends), fit(planes, ends) {}
-
-  const Color& end_point(bool is_second) const { return ends[is_second != fit.swaps_ends()]; }
-
-  // Squared, of what a decoder would give. Each weight is the nearest to an even step.
-  float error(const Planes<float>& planes) const {
-    PerTexel<float> shares, sums{};
-    for (uint32_t texel = 0; texel < block_texels; ++texel)
-      shares[texel] = whole_part(static_cast<float>(fit.indices[texel]) * (64.0f / fit.last) + 0.5f) / 64;
-    for (uint32_t channel = first; channel < end; ++channel) {
-      const float start = static_cast<float>(ends[0][channel]) + 0.5f,
-                  length = static_cast<float>(ends[1][channel] - ends[0][channel]);
-      for (uint32_t texel = 0; texel < block_texels; ++texel) {
-        const float difference = whole_part(start + length * shares[texel]) - planes[channel][texel];
-        sums[texel] += difference * difference;
-      }
-    }
-    float sum = 0;
-    for (uint32_t x = 0; x < 4; ++x) sum += (sums[x] + sums[x + 4]) + (sums[x + 8] + sums[x + 12]);
-    return sum;
-  }
-
-  void write_ends(BitCursor& cursor, uint32_t bits) const {
-    for (uint32_t channel = first; channel < end; ++channel) {
-      for (const bool is_second : {false, true}) cursor.write(end_point(is_second)[channel] >> (8 - bits), bits);
-    }
-  }
-
-  EndPoints ends;
-  Fit<index_bits, first, end> fit;
-};
-
-// Mode 5: four steps of colour, and apart from them four of alpha.
-class SeparateAlpha {
- public:
-  explicit SeparateAlpha(const Planes<float>& planes)
-      : color_(planes, rounded(find_ends(planes))), alpha_(planes, find_ends<alpha, 4>(planes)) {}
-
-  float error(const Planes<float>& planes) const { return color_.error(planes) + alpha_.error(planes); }
-
-  BlockWords words() const {
-    BitCursor cursor;
-    cursor.write(1u << number, number + 1 + mode.rotation_bits);
-    color_.write_ends(cursor, mode.color_bits);
-    alpha_.write_ends(cursor, mode.alpha_bits);
-    color_.fit.write(cursor);
-    alpha_.fit.write(cursor);
-    return cursor.words();
-  }
-
- private:
-  static constexpr uint32_t number = 5;
-  static constexpr Mode mode = modes[number];
-
-  static EndPoints rounded(EndPoints ends) {
-    for (Color& point : ends) {
-      for (int32_t& value : point) value = widen(narrow(value, mode.color_bits), mode.color_bits);
-    }
-    return ends;
-  }
-
-  Line<mode.index_bits, 0, alpha> color_;
-  Line<mode.second_index_bits, alpha, 4> alpha_;
-};
-
-// Mode 6: sixteen steps of all channels together.
-class OneLine {
- public:
-  explicit OneLine(const Planes<float>& planes) : line_(planes, with_parity(find_ends<0, 4>(planes))) {}
-
-  float error(const Planes<float>& planes) const { return line_.error(planes); }
-
-  BlockWords words() const {
-    BitCursor cursor;
-    cursor.write(1u << number, number + 1);
-    line_.write_ends(cursor, mode.color_bits);
-    for (const bool is_second : {false, true}) cursor.write(line_.end_point(is_second)[alpha] & 1, 1);
-    line_.fit.write(cursor);
-    return cursor.words();
-  }
-
- private:
-  static constexpr uint32_t number = 6;
-  static constexpr Mode mode = modes[number];
-
-  // Alpha decides, so that what is opaque stays so.
-  static EndPoints with_parity(EndPoints ends) {
-    for (Color& point : ends) {
-      const int32_t parity = point[alpha] & 1;
-      for (int32_t& value : point) value = (value & ~1) | parity;
-    }
-    return ends;
-  }
-
-  Line<mode.index_bits, 0, 4> line_;
-};
-
 }  // namespace
 
 Block decode_bptc(const FormatInfo&, const BlockWords& words) {
@@ -185,13 +81,6 @@ Block decode_bptc(const FormatInfo&, const BlockWords& words) {
     if (rotation != 0) std::swap(block[texel][alpha], block[texel][rotation - 1]);
   }
   return block;
-}
-
-BlockWords encode_bptc(const FormatInfo&, const Block& block) {
-  const Planes<float> planes = planes_of(block);
-  const SeparateAlpha separate(planes);
-  const OneLine joint(planes);
-  return joint.error(planes) < separate.error(planes) ? joint.words() : separate.words();
 }
 
 }  // namespace tessera::codecs

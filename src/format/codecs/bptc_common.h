@@ -1,29 +1,23 @@
 #pragma once
 
-#include <algorithm>
+#include <array>
 #include <cstdint>
 
 #include "format/codecs/block.h"
 
-// What the two kinds of BPTC block share (ARB_texture_compression_bptc).
+// What the decoders of the two kinds of BPTC block share (ARB_texture_compression_bptc).
 namespace tessera::codecs {
 
 // Goes through the fields of a block from its lowest bit up.
 class BitCursor {
  public:
-  explicit BitCursor(const BlockWords& words = {}) : bits_(Bits{words[1]} << 64 | words[0]) {}
+  explicit BitCursor(const BlockWords& words) : bits_(Bits{words[1]} << 64 | words[0]) {}
 
   uint32_t read(uint32_t count) {
     const uint32_t value = static_cast<uint32_t>(bits_) & ((1u << count) - 1);
     bits_ >>= count;
     return value;
   }
-
-  // Once all 128 bits are written, words() has them.
-  void write(uint64_t value, uint32_t count) {
-    if (count != 0) bits_ = bits_ >> count | Bits{value} << (128 - count);
-  }
-  BlockWords words() const { return {static_cast<uint64_t>(bits_), static_cast<uint64_t>(bits_ >> 64)}; }
 
  private:
   using Bits = __uint128_t;
@@ -57,44 +51,5 @@ struct Indices {
   }
 };
 Indices read_indices(BitCursor& cursor, uint32_t bits, const Partition& partition);
-
-// ---- For the encoders, which make blocks of one subset ----
-
-using EndPoints = std::array<Color, 2>;
-
-// The best indices of `bits` bits, for the channels from `first` up to `end`.
-template <uint32_t bits, uint32_t first, uint32_t end>
-struct Fit {
-  static constexpr int32_t last = (1 << bits) - 1;
-
-  // The weights are spaced almost evenly, so projecting onto the line does as well as a search.
-  template <class Real>
-  Fit(const Planes<Real>& planes, const EndPoints& ends) {
-    const int64_t squared_length = std::max<int64_t>(color_distance(ends[0], ends[1], first, end), 1);
-    const int64_t half = squared_length / 2;
-    PerTexel<Real> along;
-    along.fill(static_cast<Real>(half));
-    for (uint32_t channel = first; channel < end; ++channel) {
-      const auto start = static_cast<Real>(ends[0][channel]),
-                 step = static_cast<Real>((ends[1][channel] - ends[0][channel]) * last);
-      for (uint32_t texel = 0; texel < block_texels; ++texel) along[texel] += (planes[channel][texel] - start) * step;
-    }
-    for (uint32_t texel = 0; texel < block_texels; ++texel) {
-      indices[texel] = static_cast<int32_t>(
-          std::min<Real>(std::max<Real>(along[texel] / static_cast<Real>(squared_length), 0), last));
-    }
-  }
-
-  // The anchor's index has no top bit, so the end points may have to be written in the other order.
-  bool swaps_ends() const { return indices[0] > last / 2; }
-
-  void write(BitCursor& cursor) const {
-    const uint64_t packed = pack_indices(indices, bits) ^ (swaps_ends() ? ~uint64_t{0} : 0);
-    cursor.write(packed, bits - 1);
-    cursor.write(packed >> bits, (block_texels - 1) * bits);
-  }
-
-  PerTexel<int32_t> indices;
-};
 
 }  // namespace tessera::codecs

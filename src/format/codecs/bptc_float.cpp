@@ -1,11 +1,10 @@
 #include <algorithm>
 #include <cstdlib>
 #include <string_view>
-#include <utility>
 
 #include "format/codecs/bptc_common.h"
 
-// BPTC blocks of half floats, also known as BC6H. They interpolate the floats' bits, as integers.
+// Decodes BPTC blocks of half floats, also known as BC6H. They interpolate the floats' bits, as integers.
 namespace tessera::codecs {
 namespace {
 
@@ -16,7 +15,7 @@ struct Run {
   uint8_t first_bit = 0;
   uint8_t count = 0;
 };
-using Runs = std::array<Run, 25>;  // An empty one follows the last.
+using Runs = std::array<Run, 25>;
 
 // In "g2[3:0]" the next bits go to green of end point 2: the first to bit 0, and the last to bit 3.
 constexpr Runs parse_fields(std::string_view text) {
@@ -97,7 +96,6 @@ const Mode* find_mode(uint32_t number) {
 }
 
 constexpr uint16_t half_sign = 0x8000;
-constexpr int32_t largest_half = 0x7bff;
 
 // Spreads a code over 16 bits, the sign among them if there is one.
 int32_t unquantize(int32_t code, uint32_t bits, bool is_signed) {
@@ -115,10 +113,7 @@ uint16_t to_half(int32_t value, bool is_signed) {
   return static_cast<uint16_t>(std::abs(value) * 31 >> (is_signed ? 5 : 6) | (value < 0 ? half_sign : 0));
 }
 
-int32_t from_half(uint16_t half, bool is_signed) {
-  const int32_t magnitude = (std::min(half & ~half_sign, largest_half) * (is_signed ? 32 : 64) + 30) / 31;
-  return (half & half_sign) == 0 ? magnitude : is_signed ? -magnitude : 0;
-}
+using Color = std::array<int32_t, 3>;
 
 std::array<Color, 4> read_end_points(BitCursor& cursor, const Mode& mode, bool is_signed) {
   std::array<std::array<uint32_t, 3>, 4> codes{};
@@ -136,25 +131,6 @@ std::array<Color, 4> read_end_points(BitCursor& cursor, const Mode& mode, bool i
     }
   }
   return ends;
-}
-
-EndPoints quantize(EndPoints ends, const Mode& mode) {
-  for (Color& point : ends) {
-    for (int32_t& value : point) value = value < 0 ? -(-value >> (16 - mode.bits)) : value >> (16 - mode.bits);
-  }
-  return ends;
-}
-
-// Of the modes with one subset, those with finer end points need them closer together.
-const Mode& finest_mode_for(const EndPoints& ends) {
-  for (const uint32_t number : {15, 11, 7}) {
-    const Mode& mode = *find_mode(number);
-    const auto [from, to] = quantize(ends, mode);
-    const int32_t farthest =
-        std::max({std::abs(to[0] - from[0]), std::abs(to[1] - from[1]), std::abs(to[2] - from[2])});
-    if (farthest < 1 << (mode.later_bits[0] - 1)) return mode;
-  }
-  return *find_mode(3);
 }
 
 }  // namespace
@@ -177,32 +153,6 @@ WideBlock decode_bptc_float(const FormatInfo& format, const BlockWords& words) {
     }
   }
   return block;
-}
-
-BlockWords encode_bptc_float(const FormatInfo& format, const WideBlock& block) {
-  const bool is_signed = format.format == Format::bptc_float;
-  Planes<double> texels;
-  for (uint32_t channel = 0; channel < 3; ++channel) {
-    for (uint32_t texel = 0; texel < block_texels; ++texel)
-      texels[channel][texel] = from_half(block[texel][channel], is_signed);
-  }
-  const EndPoints wanted = find_ends(texels);
-  const Mode& mode = finest_mode_for(wanted);
-  EndPoints codes = quantize(wanted, mode);
-  EndPoints ends = codes;
-  for (Color& point : ends) {
-    for (int32_t& value : point) value = unquantize(value, mode.bits, is_signed);
-  }
-  const Fit<4, 0, alpha> fit(texels, ends);
-  if (fit.swaps_ends()) std::swap(codes[0], codes[1]);
-  for (uint32_t channel = 0; mode.has_differences && channel < 3; ++channel) codes[1][channel] -= codes[0][channel];
-
-  BitCursor cursor;
-  cursor.write(mode.number, 5);
-  for (const Run* run = mode.runs.data(); run->count != 0; ++run)
-    cursor.write(static_cast<uint32_t>(codes[run->end_point][run->channel] >> run->first_bit), run->count);
-  fit.write(cursor);
-  return cursor.words();
 }
 
 }  // namespace tessera::codecs

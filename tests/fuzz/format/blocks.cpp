@@ -23,6 +23,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {  // NO
   std::vector<std::byte> texels(size_t{width} * height * format.layout.bytes);
   const BlockRow row{format.format, blocks.data(), texels.data(), texels.size() / height, width, height};
   decode_blocks(row);
+  if (format.compression == Compression::astc) return 0;
   encode_blocks(row);
 
   // The encoders also meet texels that no block decodes to.

@@ -2,7 +2,9 @@
 
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <cstring>
+#include <random>
 #include <vector>
 
 #include "format/block_codec.h"
@@ -125,6 +127,8 @@ TEST(BlockCodecTest, AstcDecodesOneColourAndMarksErrors) {
   EXPECT_THAT(first(decode(Format::astc_4x4_srgb, Bytes(16, 0)), 4), ElementsAre(255, 0, 255, 255));
 }
 
+bool can_encode(const FormatInfo& info) { return info.is_compressed() && info.compression != Compression::astc; }
+
 // The bits of 1 in a channel.
 uint16_t one_in(const TexelLayout& layout) {
   if (layout.encoding == Encoding::floating) return 0x3c00;
@@ -133,7 +137,7 @@ uint16_t one_in(const TexelLayout& layout) {
 
 TEST(BlockCodecTest, TwoColoursSurviveEncoding) {
   for (const FormatInfo& info : format_table) {
-    if (!info.is_compressed() || info.block_width != 4) continue;
+    if (!can_encode(info)) continue;
     // These have no code for the values below.
     if (info.format == Format::bptc_float ||
         (info.compression == Compression::eac && info.layout.encoding == Encoding::snorm))
@@ -156,7 +160,7 @@ TEST(BlockCodecTest, GradientsStayCloseThroughEncoding) {
   for (uint8_t texel = 0; texel < 16; ++texel) {
     for (const int start : {40, 90, 160, 200}) texels.push_back(static_cast<uint8_t>(start + 2 * texel));
   }
-  for (const Format format : {Format::dxt5, Format::bptc, Format::etc2_rgba, Format::astc_4x4}) {
+  for (const Format format : {Format::dxt5, Format::bptc, Format::etc2_rgba}) {
     const Bytes result = decode(format, encode(format, texels));
     for (size_t at = 0; at < texels.size(); ++at) ASSERT_NEAR(result[at], texels[at], 8) << static_cast<int>(format);
   }
@@ -185,6 +189,71 @@ TEST(BlockCodecTest, CutoutsSurviveEncoding) {
   std::memset(&texels[20], 0, 4);
   for (const Format format : {Format::dxt1_rgba, Format::etc2_rgb_a1})
     EXPECT_EQ(decode(format, encode(format, texels)), texels);
+}
+
+TEST(BlockCodecTest, ABlockDoesNotDependOnItsPlaceInARow) {
+  constexpr uint32_t count = 11, width = 4 * count - 1, height = 3;
+  for (const FormatInfo& info : format_table) {
+    if (!can_encode(info)) continue;
+    const auto code = [&](void (*coder)(const BlockRow&), Bytes& blocks, Bytes& texels, uint32_t first, uint32_t end) {
+      coder({info.format, reinterpret_cast<std::byte*>(&blocks[first * info.bytes]),
+             reinterpret_cast<std::byte*>(&texels[first * 4 * info.layout.bytes]), width * info.layout.bytes,
+             std::min(4 * end, width) - 4 * first, height});
+    };
+    Bytes texels(width * height * info.layout.bytes), texels_alone(texels.size());
+    std::ranges::generate(texels, std::minstd_rand());
+    Bytes blocks(count * info.bytes), blocks_alone(blocks.size());
+    code(encode_blocks, blocks, texels, 0, count);
+    for (uint32_t block = 0; block < count; ++block) code(encode_blocks, blocks_alone, texels, block, block + 1);
+    EXPECT_EQ(blocks, blocks_alone) << static_cast<int>(info.format);
+    code(decode_blocks, blocks, texels, 0, count);
+    for (uint32_t block = 0; block < count; ++block) code(decode_blocks, blocks, texels_alone, block, block + 1);
+    EXPECT_EQ(texels, texels_alone) << static_cast<int>(info.format);
+  }
+}
+
+// This program also runs with each TESSERA_ISA.
+TEST(BlockCodecTest, EveryMachineMakesTheSameBlocksAndTexels) {
+  constexpr uint32_t count = 64;
+  uint32_t hash = 0;
+  for (const FormatInfo& info : format_table) {
+    if (!can_encode(info)) continue;
+    Bytes texels(count * 16 * info.layout.bytes), blocks(count * info.bytes);
+    std::minstd_rand random;
+    // Noise that grows along the row, so that blocks take different modes.
+    const size_t pitch = texels.size() / 4;
+    for (size_t at = 0; at < texels.size(); ++at)
+      texels[at] = static_cast<uint8_t>(50 + random() % (1 + 256 * (at % pitch) / pitch));
+    const BlockRow row{info.format,
+                       reinterpret_cast<std::byte*>(blocks.data()),
+                       reinterpret_cast<std::byte*>(texels.data()),
+                       pitch,
+                       4 * count,
+                       4};
+    encode_blocks(row);
+    decode_blocks(row);
+    for (const Bytes& bytes : {blocks, texels}) {
+      for (const uint8_t byte : bytes) hash = hash * 31 + byte;
+    }
+  }
+  EXPECT_EQ(hash, 85052272u);
+}
+
+TEST(BlockCodecTest, HalfFloatsStayCloseInEveryMode) {
+  for (const int step : {0, 1, 11, 100, 230, 700}) {
+    std::vector<uint16_t> halves(64);
+    for (size_t at = 0; at < halves.size(); ++at)
+      halves[at] = static_cast<uint16_t>(0x2345 + at % 4 * 999 + at / 4 * step);
+    Bytes texels(128);
+    std::memcpy(texels.data(), halves.data(), texels.size());
+    for (const Format format : {Format::bptc_float, Format::bptc_ufloat}) {
+      const std::vector<uint16_t> result = wide(decode(format, encode(format, texels)), 64);
+      for (size_t at = 0; at < halves.size(); ++at) {
+        if (at % 4 == 3) continue;
+        EXPECT_NEAR(result[at], halves[at], step == 1 ? 9 : step) << "step " << step;
+      }
+    }
+  }
 }
 
 TEST(BlockCodecTest, APartialBlockTouchesOnlyItsTexels) {
