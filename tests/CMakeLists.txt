@@ -20,7 +20,8 @@ add_dependencies(exec_tests tessera-jit)
 # The codecs and the shuffles of bytes are compiled once for each instruction set.
 foreach(isa baseline avx2)
   add_test(NAME format_${isa} COMMAND format_tests)
-  set_tests_properties(format_${isa} PROPERTIES ENVIRONMENT TESSERA_ISA=${isa})
+  add_test(NAME render_${isa} COMMAND render_tests --gtest_filter=RowConverterTest.*)
+  set_tests_properties(format_${isa} render_${isa} PROPERTIES ENVIRONMENT TESSERA_ISA=${isa})
 endforeach()
 
 add_subdirectory(fuzz)

@@ -153,6 +153,12 @@ class Pool {
     wait_until(done, deadline, [this] { return join_a_loop(); });
   }
 
+  bool is_short_loop_worth_spreading() {
+    const Deadline now = Deadline::clock::now();
+    const bool follows_another = now - last_short_loop_.exchange(now) < spin_time;
+    return follows_another || (numbered_workers_ != 0 && sleepers_ == 0);
+  }
+
   // Tells waiting threads that something has changed.
   void announce() {
     ++changes_;
@@ -249,6 +255,7 @@ class Pool {
   std::atomic<uint32_t> unfinished_jobs_{0};
   std::atomic<uint32_t> changes_{0};
   std::atomic<uint32_t> sleepers_{0};
+  std::atomic<Deadline> last_short_loop_{};
 };
 
 // Setting up a Loop takes as long as a small transfer does.
@@ -298,6 +305,13 @@ void parallel_for(uint32_t count, FunctionRef<void(uint32_t, uint32_t)> body, bo
 
 void parallel_for(uint32_t count, FunctionRef<void(uint32_t)> body, bool spread) {
   parallel_for(count, [&](uint32_t index, uint32_t /*slot*/) { body(index); }, spread);
+}
+
+bool is_short_loop_worth_spreading() {
+  // Every worker takes the pool's mutex to look at a new loop, and many of them would outlast a short one.
+  constexpr uint32_t most_threads = 8;
+  return settings().threads > 1 && settings().threads <= most_threads &&
+         Pool::instance().is_short_loop_worth_spreading();
 }
 
 bool run_in_background(Ref<BackgroundJob> job) { return Pool::instance().start(std::move(job)); }

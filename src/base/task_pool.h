@@ -20,6 +20,10 @@ void parallel_tasks(FunctionRef<bool(uint32_t slot)> run_task, bool spread = tru
 void parallel_for(uint32_t count, FunctionRef<void(uint32_t index, uint32_t slot)> body, bool spread = true);
 void parallel_for(uint32_t count, FunctionRef<void(uint32_t index)> body, bool spread = true);
 
+// For a loop of 5 to 50 microseconds: whether the workers are awake anyway, or such loops are coming so fast that they
+// would stay awake.
+bool is_short_loop_worth_spreading();
+
 // Work that goes on while the thread that started it does something else.
 class BackgroundJob : public RefCounted {
  public:

@@ -140,6 +140,10 @@ bool is_unorm8(const TexelLayout& layout) {
   return layout.encoding == Encoding::unorm;
 }
 
+bool is_written(const TexelLayout& layout, uint32_t channel) {
+  return layout.has(channel) && (channel == 0 || layout.channels[channel] != layout.channels[0]);
+}
+
 UInt extract_field(Field field, const Words& stored) {
   const UInt word = stored[field.shift / 32];
   const uint32_t shift = field.shift % 32;
@@ -153,9 +157,7 @@ UInt extract_field(Field field, const Words& stored) {
 Words join_fields(const TexelLayout& layout, FunctionRef<UInt(uint32_t channel)> placed_field) {
   Words stored{0, 0, 0, 0};
   for (uint32_t channel = 0; channel < 4; ++channel) {
-    // Red, green and blue share the field of a luminance, which is packed from red.
-    if (!layout.has(channel) || (channel > 0 && layout.channels[channel] == layout.channels[0])) continue;
-    stored[layout.channels[channel].shift / 32] |= placed_field(channel);
+    if (is_written(layout, channel)) stored[layout.channels[channel].shift / 32] |= placed_field(channel);
   }
   return stored;
 }

@@ -23,6 +23,9 @@ ir::Words pack_color(const TexelLayout& layout, const Color& color);
 // Whether every channel is a linear unorm byte, and so suits arithmetic on whole words.
 bool is_unorm8(const TexelLayout& layout);
 
+// Whether packing stores the channel. Red, green and blue share the field of a luminance, which is packed from red.
+bool is_written(const TexelLayout& layout, uint32_t channel);
+
 // The bits of one field, zero-extended.
 ir::UInt extract_field(Field field, const ir::Words& stored);
 

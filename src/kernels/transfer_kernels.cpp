@@ -1,5 +1,7 @@
 #include "kernels/transfer_kernels.h"
 
+#include <bit>
+
 #include "ir/function.h"
 #include "kernels/blender.h"
 #include "kernels/sampler.h"
@@ -45,7 +47,8 @@ void store_row_texel(Pointer row, uint32_t bytes, const Words& texel) {
 // Whether each channel keeps its code, give or take the low bits that only wide depth formats have. Those would not
 // survive a trip through a float.
 bool keeps_codes(const ConversionKey& key) {
-  if (key.from.encoding != key.to.encoding || key.from.encoding == Encoding::shared_exponent) return false;
+  if (key.scales || key.from.encoding != key.to.encoding || key.from.encoding == Encoding::shared_exponent)
+    return false;
   if (key.clamps && !key.from.is_unsigned_normalized() && !key.from.is_integer()) return false;
   for (uint32_t channel = 0; channel < 4; ++channel) {
     const uint32_t from = key.from.channels[channel].bits;
@@ -64,13 +67,21 @@ UInt resize_code(UInt code, uint32_t from_bits, uint32_t to_bits) {
   return wide;
 }
 
+// For a channel that the source lacks: 1 for alpha, and otherwise 0.
+uint32_t default_code(const TexelLayout& layout, uint32_t channel) {
+  if (channel != 3) return 0;
+  const uint32_t bits = layout.channels[channel].bits;
+  if (layout.is_integer()) return 1;
+  if (layout.encoding == Encoding::floating) return bits == 32 ? std::bit_cast<uint32_t>(1.0f) : 0x3c00;
+  return ~0u >> (32 - bits + (layout.encoding == Encoding::snorm));
+}
+
 Words move_codes(const ConversionKey& key, const Words& stored) {
-  const Words defaults = pack_texel(key.to, key.to.is_integer() ? Words{0, 0, 0, 1} : as_words({0, 0, 0, 1}));
   return join_fields(key.to, [&](uint32_t channel) {
     const Field from = key.from.channels[channel];
     const Field to = key.to.channels[channel];
-    const UInt code =
-        from.bits == 0 ? extract_field(to, defaults) : resize_code(extract_field(from, stored), from.bits, to.bits);
+    const UInt code = from.bits == 0 ? UInt(default_code(key.to, channel))
+                                     : resize_code(extract_field(from, stored), from.bits, to.bits);
     return code << to.shift % 32;
   });
 }
@@ -84,10 +95,22 @@ Words convert_stencil(const ConversionKey& key, const Words& stored) {
   return pack_texel(key.to, {index & ~0u >> (32 - bits), 0, 0, 0});
 }
 
+Color scale(Color color) {
+  const auto scaling = argument<Pointer>(offsetof(ConversionArguments, scaling));
+  for (uint32_t channel = 0; channel < 4; ++channel) {
+    const auto factor = [&](size_t offset) {
+      return load<Float>(scaling, static_cast<int32_t>(channel * sizeof(Scaling) + offset), Access::invariant);
+    };
+    color[channel] = color[channel] * factor(offsetof(Scaling, scale)) + factor(offsetof(Scaling, bias));
+  }
+  return color;
+}
+
 Words convert_texel(const ConversionKey& key, const Words& stored) {
   if (key.is_stencil) return convert_stencil(key, stored);
   if (keeps_codes(key)) return move_codes(key, stored);
   Words channels = unpack_texel(key.from, stored);
+  if (key.scales) channels = as_words(scale(as_color(channels)));
   for (UInt& channel : channels) {
     if (key.from.encoding == Encoding::uint && key.to.encoding == Encoding::sint) channel = min(channel, INT32_MAX);
     if (key.from.encoding == Encoding::sint && key.to.encoding == Encoding::uint) channel = UInt(max(Int(channel), 0));
@@ -128,12 +151,34 @@ Color average_colors(const TexelLayout& layout, Samples samples) {
 }  // namespace
 
 bool is_plain_copy(const ConversionKey& key) {
-  if (key.keeps_other_bits || key.from.bytes != key.to.bytes) return false;
+  if (key.keeps_other_bits || key.scales || key.from.bytes != key.to.bytes) return false;
+  if (key.from == key.to && !key.clamps) return true;
   for (uint32_t channel = 0; channel < 4; ++channel) {
-    const bool is_luminance = channel > 0 && key.to.channels[channel] == key.to.channels[0];  // Red fills it.
-    if (key.to.has(channel) && !is_luminance && key.to.channels[channel] != key.from.channels[channel]) return false;
+    if (is_written(key.to, channel) && key.to.channels[channel] != key.from.channels[channel]) return false;
   }
-  return keeps_codes(key) || (key.from == key.to && !key.clamps);
+  return keeps_codes(key);
+}
+
+std::optional<ByteMap> byte_map_of(const ConversionKey& key) {
+  if (key.keeps_other_bits || !keeps_codes(key) || (key.is_stencil && key.to.encoding != Encoding::uint)) return {};
+  ByteMap map{key.from.bytes, key.to.bytes};
+  map.sources.fill(ByteMap::constant);
+  for (uint32_t channel = 0; channel < 4; ++channel) {
+    if (!is_written(key.to, channel)) continue;
+    const Field from = key.from.channels[channel];
+    const Field to = key.to.channels[channel];
+    if ((from.shift | from.bits | to.shift | to.bits) % 8 != 0) return {};
+    // From the top byte down, as resize_code cuts or repeats a code.
+    for (uint32_t byte = to.bits / 8, left = 0; byte-- != 0;) {
+      if (from.bits == 0) {
+        map.constants[to.shift / 8 + byte] = static_cast<uint8_t>(default_code(key.to, channel) >> 8 * byte);
+        continue;
+      }
+      if (left == 0) left = from.bits / 8;
+      map.sources[to.shift / 8 + byte] = static_cast<uint8_t>(from.shift / 8 + --left);
+    }
+  }
+  return map;
 }
 
 Function build_conversion(const ConversionKey& key) {

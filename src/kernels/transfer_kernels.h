@@ -3,7 +3,10 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 
+#include "kernels/byte_map.h"
+#include "kernels/scaling.h"
 #include "kernels/texture_descriptor.h"
 
 namespace tessera::ir {
@@ -19,15 +22,19 @@ struct ConversionKey {
   bool clamps = false;            // Floats are brought into [0, 1].
   bool is_stencil = false;        // Values are integers even if stored as floats, and wrap rather than clamp.
   bool keeps_other_bits = false;  // Of the destination.
+  bool scales = false;            // Colours that are not integers, before any clamping.
 };
 struct ConversionArguments {
   const std::byte* from;
   std::byte* to;
+  const ColorScaling* scaling;
 };
 ir::Function build_conversion(const ConversionKey& key);
 
 // Whether the bytes of the source would do as they are.
 bool is_plain_copy(const ConversionKey& key);
+// What the kernel would do, if it only moves fields of whole bytes. Here texels may have any size.
+std::optional<ByteMap> byte_map_of(const ConversionKey& key);
 
 // Averages the samples of a colour image that is not integer, from the left edge of a block on.
 struct ResolveKey {

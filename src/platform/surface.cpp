@@ -120,7 +120,9 @@ void Surface::front_selected(gl::Context& context, bool for_drawing) {
   const std::lock_guard lock(mutex_);
   is_front_unshown_ |= for_drawing;
   if (!std::exchange(is_front_in_use_, true) && presenter_ && images_.front) {
-    load_front(gl::recorder_of(context), presenter_->last_frame());
+    render::Recorder& recorder = gl::recorder_of(context);
+    load_front(recorder, presenter_->last_frame());
+    front_shown_at_ = write_count(recorder, *images_.front);
   }
 }
 

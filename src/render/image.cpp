@@ -160,11 +160,12 @@ void Image::resolve_tiles(uint32_t level, uint32_t layer, const Rect& area, Acce
   // Nothing draws into a border, so it has no tiles.
   if (tiles_->levels[level].empty() || touched.is_empty() || layer >= layout.layers) return;
   std::vector<PendingClear> clears;
-  clears.reserve(tile_number(level, 1, 0, 0));
   for (uint32_t row = touched.bottom / tile_size; row <= (touched.top - 1) / tile_size; ++row) {
     for (uint32_t column = touched.left / tile_size; column <= (touched.right - 1) / tile_size; ++column) {
       TileState& tile = tiles_->levels[level][tile_number(level, layer, column, row)];
       if (tile.contents == TileState::Contents::clear_pending) {
+        // For all, so that nothing can fail once a tile counts as stored.
+        if (clears.empty()) clears.reserve(tile_number(level, 1, 0, 0));
         const Rect pixels = Rect::sized(column * tile_size, row * tile_size, tile_size, tile_size).intersection(whole);
         if (!overwrites || !touched.contains(pixels)) add_clear(clears, {level, layer, pixels, &tile.clear_value});
         tile.contents = TileState::Contents::clear_stored;
@@ -173,6 +174,7 @@ void Image::resolve_tiles(uint32_t level, uint32_t layer, const Rect& area, Acce
       if (access == Access::write) tile.contents = TileState::Contents::drawn;
     }
   }
+  if (clears.empty()) return;
   constexpr size_t texels_worth_spreading = 32 * tile_size * tile_size;
   size_t texels = 0;
   for (const PendingClear& clear : clears) texels += size_t{1} * clear.area.width() * clear.area.height();

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 
 #include "format/format.h"
+#include "kernels/scaling.h"
 #include "render/buffer.h"
 #include "render/rect.h"
 
@@ -53,7 +55,8 @@ struct Pixels {
 };
 
 // Converts the pixels to the image's format, and compresses them if it is compressed. Depth is clamped to [0, 1].
-void upload(Recorder& recorder, const ImageBox& to, const Pixels& from);
+// A scaling is for colours that are not integers.
+void upload(Recorder& recorder, const ImageBox& to, const Pixels& from, const kernels::ColorScaling* scaling = nullptr);
 
 // A multisample image is resolved on the way, and a compressed one decoded. `clamps` brings floats into [0, 1].
 // Client memory is filled when this returns.

@@ -219,21 +219,17 @@ void generate_mipmap(const ImageBox& base, uint32_t level) {
 
 template <class Work>
 void record(Recorder& recorder, Image& to, Image& from, size_t cost, Work work) {
-  // Copying samples one by one splits the source's blocks.
-  const Access from_access = to.shape().samples > 1 ? Access::write : Access::read;
-  run_transfer(recorder, {{&to, Access::write}, {&from, from_access}}, cost, std::move(work));
+  run_transfer(recorder, {{&to, Access::write}, {&from, access_to_copy(from, to)}}, cost, std::move(work));
 }
 
 }  // namespace
 
 void copy_image(Recorder& recorder, const ImageBox& to, const ImageBox& from) {
+  if (to.format() == from.format() && to.image->shape().samples == from.image->shape().samples)
+    return copy_bits(recorder, to, from);
   if (to.extent().size() == 0) return;
   record(recorder, *to.image, *from.image, to.extent().size(), [to, from] {
     const FormatInfo& format = format_info(to.format());
-    if (format.is_compressed() && format.format == from.format()) {
-      copy_bytes(rows_of(to), rows_of(from), block_bytes_of(to));
-      return to.image->decoded()->note_change(to);
-    }
     const DecodedUse uses[] = {DecodedUse(to), DecodedUse(from)};
     copy({decoded_box(to), linear_twin(format.decoded)},
          {decoded_box(from), linear_twin(format_info(from.format()).decoded)});

@@ -26,7 +26,10 @@ void write_image(Recorder& recorder, const ImageBox& to, const Pixels& from, con
     return run_transfer(recorder, {{to.image, Access::write}, {from.buffer, Access::read}}, to.extent().size(),
                         [write, rows] { write(rows); });
   }
-  if (!recorder.is_busy(*to.image, Access::write)) return write(rows);
+  if (!recorder.is_busy(*to.image, Access::write)) {
+    to.image->note_write();
+    return write(rows);
+  }
 
   auto staging = std::make_unique_for_overwrite<std::byte[]>(bytes.size());
   const Rows staged{staging.get(), bytes.width, ptrdiff_t{bytes.width} * bytes.height, from.swap_size};
@@ -37,18 +40,20 @@ void write_image(Recorder& recorder, const ImageBox& to, const Pixels& from, con
   recorder.submit(std::move(command));
 }
 
-// Has `read` fill the rows from the box: at once if they are client memory.
+// Has `read` fill the rows from the box, and perhaps from the same box of `other`: at once if they are client memory.
 template <class Read>
-void read_image(Recorder& recorder, const Pixels& to, const ImageBox& from, const Read& read) {
+void read_image(Recorder& recorder, const Pixels& to, const ImageBox& from, const Read& read, Image* other = nullptr) {
   if (from.extent().size() == 0) return;
   const Rows rows = rows_of(to);
-  if (!to.buffer) {
-    // Reading stores pending clears, which other readers would do too.
-    recorder.wait_until_idle(*from.image, Access::write);
-    return read(rows);
+  if (to.buffer) {
+    return run_transfer(
+        recorder, {{from.image, Access::read}, {other ? other : from.image, Access::read}, {to.buffer, Access::write}},
+        from.extent().size(), [read, rows] { read(rows); });
   }
-  run_transfer(recorder, {{from.image, Access::read}, {to.buffer, Access::write}}, from.extent().size(),
-               [read, rows] { read(rows); });
+  // Reading stores pending clears, which other readers would do too.
+  recorder.wait_until_idle(*from.image, Access::write);
+  if (other) recorder.wait_until_idle(*other, Access::write);
+  read(rows);
 }
 
 TexelLayout without_curve(TexelLayout layout) {
@@ -68,20 +73,22 @@ kernels::ConversionKey conversion_for(Aspect aspect, const Pixels& to, const Tex
 
 }  // namespace
 
-void upload(Recorder& recorder, const ImageBox& to, const Pixels& from) {
+void upload(Recorder& recorder, const ImageBox& to, const Pixels& from, const kernels::ColorScaling* scaling) {
   const FormatInfo& format = format_info(to.format());
-  const kernels::ConversionKey conversion =
+  kernels::ConversionKey conversion =
       conversion_for(format.aspect, {.layout = format.layout}, from.layout, format.aspect == Aspect::depth);
+  conversion.scales = scaling != nullptr;
   const Extent bytes{to.width * from.layout.bytes, to.height, to.layers};
-  write_image(recorder, to, from, bytes, [to, conversion](const Rows& rows) {
-    // A part of a level may share blocks with texels that stay.
-    const bool is_whole_level = to.extent().size() == whole_level(*to.image, to.level).extent().size();
-    const DecodedUse use(*to.image, is_whole_level ? 0 : 1U << to.level);
-    const ImageBox texels = decoded_box(to);
-    prepare_to_write(texels);
-    copy_texels(rows_of(texels), rows, to.extent(), conversion);
-    if (DecodedTexels* decoded = to.image->decoded()) decoded->encode(to);
-  });
+  write_image(recorder, to, from, bytes,
+              [to, conversion, factors = scaling ? *scaling : kernels::ColorScaling{}](const Rows& rows) {
+                // A part of a level may share blocks with texels that stay.
+                const bool is_whole_level = to.extent().size() == whole_level(*to.image, to.level).extent().size();
+                const DecodedUse use(*to.image, is_whole_level ? 0 : 1U << to.level);
+                const ImageBox texels = decoded_box(to);
+                prepare_to_write(texels);
+                copy_texels(rows_of(texels), rows, to.extent(), conversion, &factors);
+                if (DecodedTexels* decoded = to.image->decoded()) decoded->encode(to);
+              });
 }
 
 void read_back(Recorder& recorder, const Pixels& to, const ImageBox& from, bool clamps) {

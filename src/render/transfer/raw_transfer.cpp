@@ -43,14 +43,14 @@ void clear_image(Recorder& recorder, const ImageBox& box, const Pixels& texel) {
     convert_pixels(recorder, {.start = reinterpret_cast<uintptr_t>(&value), .layout = format.layout}, texel, {1, 1, 1},
                    format.aspect, /*clamps=*/format.aspect == Aspect::depth);
   }
-  run_transfer(recorder, {{box.image, Access::write}}, box.extent().size(), [box, value] { run_clear(box, value); });
+  run_transfer(recorder, {{box.image, Access::write}}, cost_of_moving(block_bytes_of(box).size()),
+               [box, value] { run_clear(box, value); });
 }
 
 void copy_bits(Recorder& recorder, const ImageBox& to, const ImageBox& from) {
   if (to.extent().size() == 0) return;
-  // Copying samples one by one splits the source's blocks.
-  const Access from_access = from.image->shape().samples > 1 ? Access::write : Access::read;
-  run_transfer(recorder, {{to.image, Access::write}, {from.image, from_access}}, to.extent().size(),
+  run_transfer(recorder, {{to.image, Access::write}, {from.image, access_to_copy(*from.image, *to.image)}},
+               cost_of_moving(block_bytes_of(to).size() * to.image->shape().samples),
                [to, from] { run_copy(to, from); });
 }
 

@@ -2,100 +2,81 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstring>
 
 #include "ir/function.h"
 
 namespace tessera::render {
-namespace {
 
-// Moves four elements for each texel of three, since that is one instruction. The stray fourth is padding, or is
-// overwritten by the next texel.
-template <size_t element_bytes, size_t to_elements, size_t from_elements>
-void copy_triples(std::byte* to, const std::byte* from, size_t count) {
-  const auto copy = [&](size_t texel, size_t elements) {
-    std::memcpy(to + texel * to_elements * element_bytes, from + texel * from_elements * element_bytes,
-                elements * element_bytes);
-  };
-#pragma GCC unroll 8
-  for (size_t texel = 0; texel < count - 1; ++texel) copy(texel, 4);
-  copy(count - 1, 3);
+using kernels::ByteMap;
+
+void RowConverter::Move::set_resizing(uint8_t from_size, uint8_t to_size, uint32_t from_swap_size,
+                                      uint32_t to_swap_size) {
+  to_bytes = to_size;
+  if (from_size == to_size && from_swap_size == to_swap_size) return;
+  shuffle.emplace(ByteMap::resizing(from_size, to_size).swapped(from_swap_size, to_swap_size));
 }
 
-template <size_t to_elements, size_t from_elements>
-void copy_triples(std::byte* to, const std::byte* from, size_t count, uint32_t texel_bytes) {
-  switch (texel_bytes) {
-    case 3: return copy_triples<1, to_elements, from_elements>(to, from, count);
-    case 6: return copy_triples<2, to_elements, from_elements>(to, from, count);
-    default: return copy_triples<4, to_elements, from_elements>(to, from, count);
-  }
+void RowConverter::Move::apply(const Rows& to, const Rows& from, uint32_t width, uint32_t height) const {
+  shuffle ? shuffle->apply(to, from, width, height) : copy_rows(to, from, size_t{width} * to_bytes, height);
 }
 
-void swap_bytes(std::byte* bytes, size_t size, uint32_t element_bytes) {
-  if (element_bytes == 1) return;
-  for (size_t start = 0; start < size; start += element_bytes)
-    std::reverse(bytes + start, bytes + start + element_bytes);
-}
-
-}  // namespace
-
-void RowConverter::Side::read(std::byte* padded, const std::byte* row, uint32_t count) const {
-  if (bytes == padded_bytes) {
-    std::memcpy(padded, row, size_t{count} * bytes);
-  } else {
-    copy_triples<4, 3>(padded, row, count, bytes);
-  }
-  swap_bytes(padded, size_t{count} * padded_bytes, swap_size);
-}
-
-void RowConverter::Side::write(std::byte* row, const std::byte* padded, uint32_t count) const {
-  if (bytes == padded_bytes) {
-    std::memcpy(row, padded, size_t{count} * bytes);
-  } else {
-    copy_triples<3, 4>(row, padded, count, bytes);
-  }
-  swap_bytes(row, size_t{count} * bytes, swap_size);
-}
-
-RowConverter::RowConverter(kernels::ConversionKey key, uint32_t from_swap_size, uint32_t to_swap_size)
-    : from_{key.from.bytes, std::bit_ceil(key.from.bytes), from_swap_size},
-      to_{key.to.bytes, std::bit_ceil(key.to.bytes), to_swap_size},
-      keeps_other_bits_(key.keeps_other_bits) {
-  key.from.bytes = static_cast<uint8_t>(from_.padded_bytes);
-  key.to.bytes = static_cast<uint8_t>(to_.padded_bytes);
-  if (kernels::is_plain_copy(key)) return;
-  kernel_ = exec::find_kernel(exec::key_bytes(key), "convert", [&] { return kernels::build_conversion(key); });
-}
-
-void RowConverter::convert(std::byte* to, const std::byte* from, uint32_t count) const {
-  if (from_.is_direct() && to_.is_direct()) {
-    if (kernel_) return run_kernel(to, from, count);
-    std::memmove(to, from, size_t{count} * to_.bytes);  // A blit may overlap itself.
+RowConverter::RowConverter(const kernels::ConversionKey& key, uint32_t from_swap_size, uint32_t to_swap_size,
+                           const kernels::ColorScaling* scaling)
+    : from_bytes_(key.from.bytes), scaling_(scaling) {
+  kernels::ConversionKey padded = key;
+  padded.from.bytes = std::bit_ceil(key.from.bytes);
+  padded.to.bytes = std::bit_ceil(key.to.bytes);
+  if (kernels::is_plain_copy(padded)) {
+    store_.set_resizing(key.from.bytes, key.to.bytes, from_swap_size, to_swap_size);
     return;
   }
-  for (size_t first = 0; first < count; first += piece_texels) {
-    convert_piece(to + first * to_.bytes, from + first * from_.bytes, std::min<size_t>(piece_texels, count - first));
+  if (const std::optional<ByteMap> map = kernels::byte_map_of(key); map && ByteShuffle::suits(*map)) {
+    store_.to_bytes = key.to.bytes;
+    store_.shuffle.emplace(map->swapped(from_swap_size, to_swap_size));
+    return;
+  }
+  load_.set_resizing(key.from.bytes, padded.from.bytes, from_swap_size, 1);
+  store_.set_resizing(padded.to.bytes, key.to.bytes, 1, to_swap_size);
+  if (key.keeps_other_bits) load_kept_.set_resizing(key.to.bytes, padded.to.bytes, to_swap_size, 1);
+  kernel_ = exec::find_kernel(exec::key_bytes(padded), "convert", [&] { return kernels::build_conversion(padded); });
+}
+
+void RowConverter::convert(const Rows& to, const Rows& from, uint32_t width, uint32_t height) const {
+  if (!kernel_) return store_.apply(to, from, width, height);
+  if (!load_.shuffle && !store_.shuffle && (height == 1 || width > piece_texels / 4)) {
+    for (uint32_t y = 0; y < height; ++y) run_kernel(to.row(y), from.row(y), width);
+    return;
+  }
+  const uint32_t piece_height = std::max(piece_texels / width, 1u);
+  for (uint32_t y = 0; y < height; y += piece_height) {
+    for (size_t x = 0; x < width; x += piece_texels) {
+      convert_piece({to.row(y) + x * store_.to_bytes, to.row_pitch}, {from.row(y) + x * from_bytes_, from.row_pitch},
+                    std::min<size_t>(piece_texels, width - x), std::min(piece_height, height - y));
+    }
   }
 }
 
-void RowConverter::convert_piece(std::byte* to, const std::byte* from, uint32_t count) const {
-  if (!kernel_ && to_.is_direct()) return from_.read(to, from, count);
-  alignas(64) std::byte source[piece_bytes];
-  if (!from_.is_direct()) {
-    from_.read(source, from, count);
-    from = source;
+void RowConverter::convert_piece(const Rows& to, const Rows& from, uint32_t width, uint32_t height) const {
+  const auto suits_kernel = [&](const Rows& rows, const Move& move) {
+    return !move.shuffle && (height == 1 || rows.row_pitch == width * move.to_bytes);
+  };
+  alignas(64) std::byte loaded[piece_bytes];
+  const std::byte* source = from.start;
+  if (!suits_kernel(from, load_)) {
+    load_.apply({loaded, width * load_.to_bytes}, from, width, height);
+    source = loaded;
   }
-  if (!kernel_) return to_.write(to, from, count);
-  if (to_.is_direct()) return run_kernel(to, from, count);
+  if (suits_kernel(to, store_)) return run_kernel(to.start, source, width * height);
 
-  alignas(64) std::byte result[piece_bytes];
-  if (keeps_other_bits_) to_.read(result, to, count);
-  run_kernel(result, from, count);
-  to_.write(to, result, count);
+  alignas(64) std::byte converted[piece_bytes];
+  const Rows result{converted, width * std::bit_ceil(store_.to_bytes)};
+  if (load_kept_.to_bytes != 0) load_kept_.apply(result, to, width, height);
+  run_kernel(converted, source, width * height);
+  store_.apply(to, result, width, height);
 }
 
 void RowConverter::run_kernel(std::byte* to, const std::byte* from, uint32_t count) const {
-  const kernels::ConversionArguments arguments{from, to};
+  const kernels::ConversionArguments arguments{from, to, scaling_};
   kernel_->run(&arguments, count);
 }
 

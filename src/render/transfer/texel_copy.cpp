@@ -2,20 +2,16 @@
 
 #include <algorithm>
 #include <cstring>
+#include <optional>
+#include <utility>
 
 #include "base/arithmetic.h"
-#include "base/profile.h"
-#include "base/task_pool.h"
-#include "base/trace.h"
 #include "ir/function.h"
 #include "render/image.h"
 #include "render/transfer/row_converter.h"
 
 namespace tessera::render {
 namespace {
-
-constexpr size_t bytes_per_task = 64 << 10;
-constexpr size_t least_bytes_to_spread = 512 << 10;
 
 Rect area_of(const ImageBox& box) {
   return Rect::sized(static_cast<int32_t>(box.x), static_cast<int32_t>(box.y), box.width, box.height);
@@ -100,6 +96,7 @@ ImageBox cover_blocks(ImageBox box, uint32_t block_width, uint32_t block_height)
 }
 
 ImageBox decoded_box(const ImageBox& box) {
+  if (!box.image->decoded()) return box;
   ImageBox decoded = box;
   decoded.image = &box.image->decoded_as(box.format());
   decoded.seen_as = format_info(box.format()).decoded;
@@ -118,34 +115,13 @@ void prepare_to_write(const ImageBox& box, bool overwrites) {
   }
 }
 
-void for_each_row(uint32_t height, uint32_t layers, size_t row_bytes,
-                  FunctionRef<void(uint32_t y, uint32_t layer)> visit) {
-  const trace::Span span("transfer");
-  const uint32_t rows = height * layers;
-  const auto rows_per_task = static_cast<uint32_t>(divide_rounding_up(bytes_per_task, row_bytes));
-  const auto run_task = [&](uint32_t task) {
-    const profile::Timer timer(profile::Stage::transfers);
-    const uint32_t first = task * rows_per_task;
-    uint32_t y = first % height, layer = first / height;
-    for (uint32_t left = std::min(rows_per_task, rows - first); left != 0; --left) {
-      visit(y, layer);
-      if (++y < height) continue;
-      y = 0;
-      ++layer;
-    }
-  };
-  parallel_for(divide_rounding_up(rows, rows_per_task), run_task, rows * row_bytes >= least_bytes_to_spread);
-}
-
-void copy_bytes(const Rows& to, const Rows& from, const Extent& bytes) {
-  for_each_row(bytes.height, bytes.layers, bytes.width,
-               [&](uint32_t y, uint32_t layer) { std::memmove(to.row(y, layer), from.row(y, layer), bytes.width); });
-}
-
-void copy_texels(const Rows& to, const Rows& from, const Extent& extent, const kernels::ConversionKey& conversion) {
-  const RowConverter converter(conversion, from.swap_size, to.swap_size);
-  for_each_row(extent.height, extent.layers, row_effort(extent.width, conversion), [&](uint32_t y, uint32_t layer) {
-    converter.convert(to.row(y, layer), from.row(y, layer), extent.width);
+void copy_texels(const Rows& to, const Rows& from, const Extent& extent, const kernels::ConversionKey& conversion,
+                 const kernels::ColorScaling* scaling) {
+  const RowConverter converter(conversion, from.swap_size, to.swap_size, scaling);
+  for_each_strip(extent.height, extent.layers, row_effort(extent.width, conversion), [&](const Strip& strip) {
+    std::optional<FloatEnvironment> environment;
+    if (converter.computes()) environment.emplace();
+    converter.convert(to.of(strip), from.of(strip), extent.width, strip.height);
   });
 }
 

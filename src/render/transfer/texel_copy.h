@@ -3,23 +3,12 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "base/function_ref.h"
 #include "kernels/transfer_kernels.h"
 #include "render/transfer.h"
+#include "render/transfer/rows.h"
 
 // The work of transfers, done at once: the caller has ordered it against everything else that touches the images.
 namespace tessera::render {
-
-// Rows of texels or of blocks, in any memory.
-struct Rows {
-  std::byte* start = nullptr;
-  ptrdiff_t row_pitch = 0;
-  ptrdiff_t layer_pitch = 0;
-  uint32_t swap_size = 1;
-
-  std::byte* row(uint32_t y, uint32_t layer) const { return start + y * row_pitch + layer * layer_pitch; }
-  Rows upside_down(uint32_t height) const { return {row(height - 1, 0), -row_pitch, layer_pitch, swap_size}; }
-};
 
 Extent block_bytes_of(const ImageBox& box);  // The width in bytes, and the height in blocks.
 Rows rows_of(const ImageBox& box, uint32_t sample = 0);
@@ -35,12 +24,8 @@ ImageBox decoded_box(const ImageBox& box);
 void prepare_to_read(const ImageBox& box);
 void prepare_to_write(const ImageBox& box, bool overwrites = true);
 
-// Visits every row, on several threads if the rows are `row_bytes` long and that is worth it.
-void for_each_row(uint32_t height, uint32_t layers, size_t row_bytes,
-                  FunctionRef<void(uint32_t y, uint32_t layer)> visit);
-
-void copy_bytes(const Rows& to, const Rows& from, const Extent& bytes);
-void copy_texels(const Rows& to, const Rows& from, const Extent& extent, const kernels::ConversionKey& conversion);
+void copy_texels(const Rows& to, const Rows& from, const Extent& extent, const kernels::ConversionKey& conversion,
+                 const kernels::ColorScaling* scaling = nullptr);
 
 // Like copy_texels, from an image that is not compressed. Samples are resolved as `seen_as`; where there is no mean of
 // them, as for integers, depth and stencil, the first stands for all.

@@ -7,6 +7,7 @@
 
 #include "base/float_environment.h"
 #include "render/command.h"
+#include "render/image.h"
 #include "render/recorder.h"
 
 namespace tessera::render {
@@ -22,6 +23,14 @@ std::unique_ptr<Command> make_transfer(size_t cost, Work work) {
   auto command = std::make_unique<Transfer>(std::move(work));
   command->cost = cost;
   return command;
+}
+
+// Of moving bytes as they are, in the same unit.
+constexpr size_t cost_of_moving(size_t bytes) { return bytes / 32; }
+
+// Copying samples one by one splits the source's blocks.
+inline Access access_to_copy(const Image& from, const Image& to) {
+  return from.shape().samples > 1 && to.shape().samples > 1 ? Access::write : Access::read;
 }
 
 // Less than this is done sooner than it is queued and handed to another thread.
