@@ -6,6 +6,7 @@
 #include "ir/function.h"
 #include "render/decoded_texels.h"
 #include "render/recorder.h"
+#include "render/transfer/halving.h"
 #include "render/transfer/texel_copy.h"
 #include "render/transfer/transfer_command.h"
 
@@ -203,6 +204,7 @@ void generate_mipmap(const ImageBox& base, uint32_t level) {
   const FormatInfo& format = format_info(base.format());
   const ImageBox from = decoded_box(at_level(base, level - 1));
   ImageBox to = decoded_box(at_level(base, level));
+  if (can_halve(format.layout, to, from)) return halve(to, from);
   // The texels of a border fall beyond the edge of the source, and so are filtered from its border alone.
   const auto shrink = [&](uint32_t axis, double from_size, uint32_t& to_start, uint32_t& to_size) {
     const double step = from_size / to_size;

@@ -16,6 +16,35 @@ std::vector<GLuint> noise(size_t words) {
   return values;
 }
 
+// A linear blit runs the kernel that other mipmaps come from.
+void expect_mipmaps_like_blits(GLenum format, int width, int height) {
+  const GLuint blitted = make_texture(GL_TEXTURE_2D);
+  const GLuint texture = make_texture(GL_TEXTURE_2D);
+  glTexImage2D(GL_TEXTURE_2D, 0, format, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE, noise(width * height).data());
+  glGenerateMipmap(GL_TEXTURE_2D);
+  for (int level = 1; width * height > 1; ++level) {
+    const int from_width = std::exchange(width, std::max(width / 2, 1));
+    const int from_height = std::exchange(height, std::max(height / 2, 1));
+    glBindTexture(GL_TEXTURE_2D, blitted);
+    glTexImage2D(GL_TEXTURE_2D, 0, format, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
+    glFramebufferTexture(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, texture, level - 1);
+    glFramebufferTexture(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, blitted, 0);
+    glBlitFramebuffer(0, 0, from_width, from_height, 0, 0, width, height, GL_COLOR_BUFFER_BIT, GL_LINEAR);
+    const std::vector<Rgba8> expected = get_texels(GL_TEXTURE_2D);
+    glBindTexture(GL_TEXTURE_2D, texture);
+    ASSERT_EQ(get_texels(GL_TEXTURE_2D, level), expected) << "level " << level << " of format " << format;
+  }
+}
+
+TEST_F(TransferShortcutTest, HalvedBytesAreThoseOfTheLinearFilter) {
+  bind_new_framebuffer(GL_READ_FRAMEBUFFER);
+  bind_new_framebuffer(GL_DRAW_FRAMEBUFFER);
+  for (const GLenum format : {GL_R8, GL_RG8, GL_RGB8, GL_RGBA8}) {
+    expect_mipmaps_like_blits(format, 296, 64);
+    expect_mipmaps_like_blits(format, 4, 32);
+  }
+}
+
 // Long rows are copied in pieces, and the strips of a task may lie in several layers.
 TEST_F(TransferShortcutTest, LargeCopiesMoveEveryTexel) {
   constexpr int width = 601, height = 5, layers = 50;
