@@ -83,6 +83,7 @@ std::optional<PixelStore> block_modes(Context& context, const PixelStore& store,
 render::Pixels ClientPixels::pixels_of(Aspect aspect) const {
   render::Pixels pixels = place;
   pixels.layout = format.layout(aspect);
+  pixels.keeps_other_bits = aspect == Aspect::stencil && format.has(Aspect::depth);
   return pixels;
 }
 

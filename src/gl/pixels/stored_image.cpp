@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/arithmetic.h"
+#include "gl/legacy/pixels/pixel_transfer_state.h"
 #include "gl/legacy/pixels/working_pixels.h"
 #include "gl/pixels/client_pixels.h"
 
@@ -18,10 +19,12 @@ ClientPixels arranged_for(const StoredImage& image, ClientPixels client) {
 
 void upload_pixels(render::Recorder& recorder, const render::ImageBox& to, const ClientPixels& from) {
   const Aspect aspect = format_info(to.image->format()).aspect;
-  if (WorkingPixels::are_needed(from.transfer, from.format, aspect, Direction::unpack)) {
-    WorkingPixels(recorder, *from.transfer, aspect, from, to.extent()).store(to);
-  } else {
+  if (!WorkingPixels::are_needed(from.transfer, from.format, aspect, Direction::unpack)) {
     render::upload(recorder, to, from.pixels_of(aspect));
+  } else if (aspect == Aspect::color && from.format.name != GL_COLOR_INDEX && !from.transfer->maps_color) {
+    render::upload(recorder, to, from.pixels_of(aspect), &from.transfer->color);
+  } else {
+    WorkingPixels(recorder, *from.transfer, aspect, from, to.extent()).store(to);
   }
 }
 
@@ -94,9 +97,7 @@ void StoredImage::read(render::Recorder& recorder, const Box& box, const ClientP
 void StoredImage::read_aspect(render::Recorder& recorder, Aspect aspect, const Box& box, const ClientPixels& to,
                               bool clamps) const {
   if (!storage || box.size.is_empty() || is_null(to.place)) return;
-  render::Pixels pixels = arranged_for(*this, to).pixels_of(aspect);
-  pixels.keeps_other_bits = aspect == Aspect::stencil && to.format.has(Aspect::depth);
-  render::read_back(recorder, pixels, locate(aspect, box), clamps);
+  render::read_back(recorder, arranged_for(*this, to).pixels_of(aspect), locate(aspect, box), clamps);
 }
 
 void StoredImage::write_blocks(render::Recorder& recorder, const Box& box, const render::Pixels& from) const {

@@ -219,6 +219,23 @@ TEST_F(PixelMappingTest, ScaleAndBiasApplyToUploadsCopiesAndReadsButNotToTexture
   EXPECT_THAT(get_texels(GL_TEXTURE_2D), ElementsAre(expected, expected));
 }
 
+// An upload scales in its kernel, and a copy pixel by pixel.
+TEST_F(PixelMappingTest, UploadsAndCopiesScaleAlike) {
+  const std::vector<Rgba8> pixels = numbered_texels(target_size * target_size);
+  glDrawPixels(target_size, target_size, GL_RGBA, GL_UNSIGNED_BYTE, pixels.data());
+  glPixelTransferf(GL_RED_SCALE, 0.37f);
+  glPixelTransferf(GL_RED_BIAS, 0.11f);
+  glPixelTransferf(GL_BLUE_SCALE, 1.7f);
+  glPixelTransferf(GL_ALPHA_BIAS, -0.3f);
+  make_texture(GL_TEXTURE_2D);
+  for (const GLenum format : {GL_RGBA8, GL_RGBA32F}) {
+    glTexImage2D(GL_TEXTURE_2D, 0, format, target_size, target_size, 0, GL_RGBA, GL_UNSIGNED_BYTE, pixels.data());
+    const std::vector<Vec4> uploaded = get_texels<Vec4>(GL_TEXTURE_2D, 0, GL_RGBA, GL_FLOAT);
+    glCopyTexImage2D(GL_TEXTURE_2D, 0, format, 0, 0, target_size, target_size, 0);
+    EXPECT_EQ(get_texels<Vec4>(GL_TEXTURE_2D, 0, GL_RGBA, GL_FLOAT), uploaded);
+  }
+}
+
 TEST_F(PixelMappingTest, IndicesAreLookedUp) {
   glPixelMapfv(GL_PIXEL_MAP_I_TO_R, 2, std::array{1.0f, 0.0f}.data());
   glPixelMapusv(GL_PIXEL_MAP_I_TO_G, 2, std::array<GLushort, 2>{0, 65535}.data());

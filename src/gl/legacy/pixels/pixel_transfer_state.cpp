@@ -95,7 +95,7 @@ const State* State::of(Context& context) {
 }
 
 bool State::affects(Aspect aspect) const {
-  if (aspect == Aspect::color) return maps_color || color != std::array<Scaling, 4>{};
+  if (aspect == Aspect::color) return maps_color || color != kernels::ColorScaling{};
   return aspect == Aspect::depth ? depth != Scaling{} : maps_stencil || index_shift != 0 || index_offset != 0;
 }
 

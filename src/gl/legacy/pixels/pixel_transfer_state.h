@@ -6,6 +6,7 @@
 
 #include "format/format.h"
 #include "gl/chapter.h"
+#include "kernels/scaling.h"
 
 namespace tessera::gl {
 
@@ -26,13 +27,8 @@ struct PixelTransferState : ChapterState {
   // `name` is from GL_PIXEL_MAP_I_TO_I to GL_PIXEL_MAP_A_TO_A.
   std::span<const float> map(GLenum name) const;
 
-  struct Scaling {
-    float scale = 1;
-    float bias = 0;
-
-    bool operator==(const Scaling&) const = default;
-  };
-  std::array<Scaling, 4> color;
+  using Scaling = kernels::Scaling;
+  kernels::ColorScaling color;
   Scaling depth;
   GLint index_shift = 0;
   GLint index_offset = 0;

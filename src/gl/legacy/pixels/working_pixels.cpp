@@ -125,9 +125,7 @@ void WorkingPixels::pack(const ClientPixels& to, bool clamps) {
   if (is_luminance(to.format)) {
     for (Color& color : colors_) color[0] += color[1] + color[2];
   }
-  render::Pixels pixels = to.pixels_of(aspect_);
-  pixels.keeps_other_bits = aspect_ == Aspect::stencil && to.format.has(Aspect::depth);
-  render::convert_pixels(recorder_, pixels, as_pixels(aspect_), size_, aspect_, clamps);
+  render::convert_pixels(recorder_, to.pixels_of(aspect_), as_pixels(aspect_), size_, aspect_, clamps);
 }
 
 }  // namespace tessera::gl
