@@ -62,6 +62,10 @@ void upload(Recorder& recorder, const ImageBox& to, const Pixels& from, const ke
 // Client memory is filled when this returns.
 void read_back(Recorder& recorder, const Pixels& to, const ImageBox& from, bool clamps = false);
 
+// Does both read-backs of packed depth and stencil in one pass, between boxes of one size. `to` has the layout of the
+// depth. Returns false, having done nothing, if the depth would have to be converted or the bytes swapped.
+bool read_back_interleaved(Recorder& recorder, const Pixels& to, const ImageBox& depth, const ImageBox& stencil);
+
 // For the calling thread's own access: waits until no recorded work uses the pixels, and returns the first.
 std::byte* wait_for_pixels(Recorder& recorder, const Pixels& pixels);
 

@@ -6,6 +6,7 @@
 
 #include "gl/checks.h"
 #include "gl/pixels/internal_format.h"
+#include "gl/pixels/pixel_state.h"
 
 namespace tessera::gl {
 namespace {
@@ -156,6 +157,43 @@ std::array<TexelLayout, 3> layouts_by_aspect(const PixelFormat& format, const Pi
   }
 }
 
+std::optional<ClientFormat> parse_anew(Context& context, GLenum format_name, GLenum type_name) {
+  const PixelFormat* format = find_row(pixel_formats, context, format_name);
+  const PixelType* type = find_row(pixel_types, context, type_name);
+  if (!format) {
+    context.raise(GL_INVALID_ENUM, "format is {}, which is not a pixel format", EnumName{format_name});
+  } else if (!type) {
+    context.raise(GL_INVALID_ENUM, "type is {}, which is not a pixel type", EnumName{type_name});
+  } else if (!context.is_es() && format->contents == Contents::depth_stencil &&
+             type->packing != Packing::depth_stencil) {
+    context.raise(GL_INVALID_ENUM, "type is {}, but GL_DEPTH_STENCIL needs a type that packs depth with stencil",
+                  EnumName{type_name});
+  } else if (!context.is_es() && format->contents == Contents::integer_color && type->is_floating() &&
+             type->packing == Packing::none) {
+    // As EXT_texture_integer and OpenGL 3.3 have it, though OpenGL 4.6 gives GL_INVALID_OPERATION.
+    context.raise(GL_INVALID_ENUM, "type is {}, but format {} needs an integer type", EnumName{type_name},
+                  EnumName{format_name});
+  } else if (type->packing == Packing::bitmap && !format->is_index()) {
+    context.raise(GL_INVALID_ENUM, "format is {}, but GL_BITMAP holds only colour or stencil indices",
+                  EnumName{format_name});
+  } else if (!go_together(context, *format, *type)) {
+    context.raise(GL_INVALID_OPERATION, "type {} cannot hold the components of format {}", EnumName{type_name},
+                  EnumName{format_name});
+  } else {
+    const std::array<TexelLayout, 3> layouts = layouts_by_aspect(*format, *type);
+    const bool is_bitmap = type->packing == Packing::bitmap;
+    return ClientFormat{
+        .name = format_name,
+        .type = type_name,
+        .is_integer_color = format->contents == Contents::integer_color,
+        .is_bitmap = is_bitmap,
+        .pixel_bytes = is_bitmap ? uint8_t{0} : std::max({layouts[0].bytes, layouts[1].bytes, layouts[2].bytes}),
+        .element_bytes = type->bytes,
+        .layouts = layouts};
+  }
+  return std::nullopt;
+}
+
 bool check_integer_match(Context& context, const ClientFormat& client, const InternalFormat& internal) {
   return client.is_integer_color == internal.is_integer_color() ||
          context.reject(GL_INVALID_OPERATION,
@@ -213,41 +251,10 @@ PixelKind preferred_pixels(Api api, const InternalFormat& format) {
   return natural_pixels(format);
 }
 
-std::optional<ClientFormat> parse_client_format(Context& context, GLenum format_name, GLenum type_name) {
-  const PixelFormat* format = find_row(pixel_formats, context, format_name);
-  const PixelType* type = find_row(pixel_types, context, type_name);
-  if (!format) {
-    context.raise(GL_INVALID_ENUM, "format is {}, which is not a pixel format", EnumName{format_name});
-  } else if (!type) {
-    context.raise(GL_INVALID_ENUM, "type is {}, which is not a pixel type", EnumName{type_name});
-  } else if (!context.is_es() && format->contents == Contents::depth_stencil &&
-             type->packing != Packing::depth_stencil) {
-    context.raise(GL_INVALID_ENUM, "type is {}, but GL_DEPTH_STENCIL needs a type that packs depth with stencil",
-                  EnumName{type_name});
-  } else if (!context.is_es() && format->contents == Contents::integer_color && type->is_floating() &&
-             type->packing == Packing::none) {
-    // As EXT_texture_integer and OpenGL 3.3 have it, though OpenGL 4.6 gives GL_INVALID_OPERATION.
-    context.raise(GL_INVALID_ENUM, "type is {}, but format {} needs an integer type", EnumName{type_name},
-                  EnumName{format_name});
-  } else if (type->packing == Packing::bitmap && !format->is_index()) {
-    context.raise(GL_INVALID_ENUM, "format is {}, but GL_BITMAP holds only colour or stencil indices",
-                  EnumName{format_name});
-  } else if (!go_together(context, *format, *type)) {
-    context.raise(GL_INVALID_OPERATION, "type {} cannot hold the components of format {}", EnumName{type_name},
-                  EnumName{format_name});
-  } else {
-    const std::array<TexelLayout, 3> layouts = layouts_by_aspect(*format, *type);
-    const bool is_bitmap = type->packing == Packing::bitmap;
-    return ClientFormat{
-        .name = format_name,
-        .type = type_name,
-        .is_integer_color = format->contents == Contents::integer_color,
-        .is_bitmap = is_bitmap,
-        .pixel_bytes = is_bitmap ? uint8_t{0} : std::max({layouts[0].bytes, layouts[1].bytes, layouts[2].bytes}),
-        .element_bytes = type->bytes,
-        .layouts = layouts};
-  }
-  return std::nullopt;
+std::optional<ClientFormat> parse_client_format(Context& context, GLenum format, GLenum type) {
+  std::optional<ClientFormat>& last = context.state<PixelState>().last_format;
+  if (!last || last->name != format || last->type != type) last = parse_anew(context, format, type);
+  return last;
 }
 
 bool names_color_pixels(Context& context, GLenum format_name, GLenum type_name) {

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <optional>
 #include <span>
 
 #include "gl/chapter.h"
+#include "gl/pixels/client_format.h"
 
 namespace tessera::gl {
 
@@ -34,6 +36,9 @@ struct PixelState : ChapterState {
   GLenum clamp_read_color = GL_FIXED_ONLY;
   GLenum clamp_vertex_color = GL_TRUE;
   GLenum clamp_fragment_color = GL_FIXED_ONLY;
+
+  // Working it out takes as long as a small transfer does, and programs keep to one for many calls.
+  std::optional<ClientFormat> last_format;
 };
 
 // For a compatibility context. A change marks Dirty::fixed_function or Dirty::framebuffer.

@@ -89,9 +89,17 @@ void StoredImage::write(render::Recorder& recorder, const Box& box, const Client
 }
 
 void StoredImage::read(render::Recorder& recorder, const Box& box, const ClientPixels& to) const {
+  if (read_interleaved(recorder, box, to, *this)) return;
   for (const Aspect aspect : all_aspects) {
     if (to.format.has(aspect)) read_aspect(recorder, aspect, box, to);
   }
+}
+
+bool StoredImage::read_interleaved(render::Recorder& recorder, const Box& box, const ClientPixels& to,
+                                   const StoredImage& stencil) const {
+  return to.format.name == GL_DEPTH_STENCIL && storage && !is_null(to.place) &&
+         render::read_back_interleaved(recorder, arranged_for(*this, to).pixels_of(Aspect::depth),
+                                       locate(Aspect::depth, box), stencil.locate(Aspect::stencil, box));
 }
 
 void StoredImage::read_aspect(render::Recorder& recorder, Aspect aspect, const Box& box, const ClientPixels& to,

@@ -68,6 +68,9 @@ struct StoredImage : ImageSpec {
   void read(render::Recorder& recorder, const Box& box, const ClientPixels& to) const;
   void read_aspect(render::Recorder& recorder, Aspect aspect, const Box& box, const ClientPixels& to,
                    bool clamps = false) const;
+  // Packed depth and stencil in one pass, with the depth from this image. Returns false for pixels that need more.
+  bool read_interleaved(render::Recorder& recorder, const Box& box, const ClientPixels& to,
+                        const StoredImage& stencil) const;
   void write_blocks(render::Recorder& recorder, const Box& box, const render::Pixels& from) const;
   void read_blocks(render::Recorder& recorder, const Box& box, const render::Pixels& to) const;
 };

@@ -3,6 +3,7 @@
 #include "render/buffer.h"
 #include "render/decoded_texels.h"
 #include "render/recorder.h"
+#include "render/transfer/interleaving.h"
 #include "render/transfer/texel_copy.h"
 #include "render/transfer/transfer_command.h"
 
@@ -98,6 +99,14 @@ void read_back(Recorder& recorder, const Pixels& to, const ImageBox& from, bool 
     const DecodedUse use(from);
     read_texels(rows, decoded_box(from), seen_as, conversion);
   });
+}
+
+bool read_back_interleaved(Recorder& recorder, const Pixels& to, const ImageBox& depth, const ImageBox& stencil) {
+  const Format packed_depth = to.layout.encoding == Encoding::floating ? Format::depth32f : Format::depth24;
+  if (depth.format() != packed_depth || to.swap_size != 1) return false;
+  read_image(
+      recorder, to, depth, [depth, stencil](const Rows& rows) { interleave(rows, depth, stencil); }, stencil.image);
+  return true;
 }
 
 std::byte* wait_for_pixels(Recorder& recorder, const Pixels& pixels) {

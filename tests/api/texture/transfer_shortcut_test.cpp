@@ -45,6 +45,35 @@ TEST_F(TransferShortcutTest, HalvedBytesAreThoseOfTheLinearFilter) {
   }
 }
 
+// Swapped bytes take a pass for each aspect.
+void expect_one_pass_like_two(GLenum type, int words_per_pixel, const Rect& area) {
+  const auto read = [&](bool swaps) {
+    std::vector<GLuint> words(area.width * area.height * words_per_pixel + 1, 0x77777777);
+    glPixelStorei(GL_PACK_SWAP_BYTES, swaps);
+    glReadPixels(area.x, area.y, area.width, area.height, GL_DEPTH_STENCIL, type, words.data());
+    for (GLuint& word : words) word = swaps ? __builtin_bswap32(word) : word;
+    return words;
+  };
+  const std::vector<GLuint> in_one_pass = read(false);
+  EXPECT_EQ(in_one_pass, read(true)) << area.width << "x" << area.height;
+}
+
+TEST_F(TransferShortcutTest, DepthAndStencilAreInterleavedAsIfReadApart) {
+  constexpr int side = 70;
+  bind_new_framebuffer();
+  for (const bool is_float : {false, true}) {
+    const GLuint texture = make_texture(GL_TEXTURE_2D);
+    glTexImage2D(GL_TEXTURE_2D, 0, is_float ? GL_DEPTH32F_STENCIL8 : GL_DEPTH24_STENCIL8, side, side, 0,
+                 GL_DEPTH_STENCIL, GL_UNSIGNED_INT_24_8, noise(side * side).data());
+    glFramebufferTexture(GL_FRAMEBUFFER, GL_DEPTH_STENCIL_ATTACHMENT, texture, 0);
+    const GLenum type = is_float ? GL_FLOAT_32_UNSIGNED_INT_24_8_REV : GL_UNSIGNED_INT_24_8;
+    for (const Rect& area : {Rect{3, 5, 1, 1}, Rect{1, 2, 19, 3}, Rect{-2, 60, 80, 20}})
+      expect_one_pass_like_two(type, 1 + is_float, area);
+    glClearBufferfi(GL_DEPTH_STENCIL, 0, 0.25f, 9);
+    expect_one_pass_like_two(type, 1 + is_float, {60, 0, 8, 2});
+  }
+}
+
 // Long rows are copied in pieces, and the strips of a task may lie in several layers.
 TEST_F(TransferShortcutTest, LargeCopiesMoveEveryTexel) {
   constexpr int width = 601, height = 5, layers = 50;
