@@ -55,6 +55,10 @@ Value kept_normal(Double value) {
   return select(rounds_up, select(value < 0.0, Double(-least_normal), least_normal), value);
 }
 
+Mask emit_any(Mask mask, uint8_t flags) {
+  return Mask(emit(Op::any, Type::mask, {current_emitter().counts_whole_quads() ? quad_any(mask) : mask}, 0, flags));
+}
+
 }  // namespace
 
 Emitter& current_emitter() {
@@ -107,7 +111,7 @@ std::optional<uint64_t> constant_bits(Value value) {
   return value.has_value() ? current_emitter().constant_bits(value.id()) : std::nullopt;
 }
 
-Value emit(Op op, Value a) { return emit(op, op == Op::any ? Type::mask : a.type(), {a}); }
+Value emit(Op op, Value a) { return emit(op, a.type(), {a}); }
 
 Value emit(Op op, Value a, Value b) { return emit(op, is_comparison(op) ? Type::mask : a.type(), {a, b}); }
 
@@ -150,7 +154,8 @@ Mask quad_any(Mask mask) {
 }
 
 Mask active_lanes() { return Mask(emit(Op::active, Type::mask, {})); }
-Mask any(Mask mask) { return Mask(emit(Op::any, current_emitter().counts_whole_quads() ? quad_any(mask) : mask)); }
+Mask any(Mask mask) { return emit_any(mask, 0); }
+Mask any_or_inactive(Mask mask) { return emit_any(mask, Flags::all_lanes); }
 Mask all(Mask mask) { return !any(!mask); }
 
 Pointer arguments() { return Pointer(emit(Op::arguments, Type::pointer, {})); }

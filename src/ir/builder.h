@@ -324,6 +324,7 @@ Mask active_lanes();
 // that give the same bits.
 Mask any(Mask mask);
 Mask all(Mask mask);
+Mask any_or_inactive(Mask mask);  // Cheaper, since inactive lanes may count too.
 
 // ---- Memory: a uniform pointer plus a signed count of bytes. Callers keep it in bounds. ----
 

@@ -23,6 +23,7 @@ struct Flags {
   // thread may change what a uniform one reads.
   static constexpr uint8_t constant = 1;
   // On a load or store: the address is valid in inactive lanes too.
+  // On `any`: inactive lanes may count.
   // On a barrier: the count of every call is a multiple of max_lanes.
   static constexpr uint8_t all_lanes = 2;
   // On a load: the address is valid even when the branches around it are not taken.

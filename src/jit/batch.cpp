@@ -35,6 +35,7 @@ Value Batch::quad(ir::ValueId id, uint32_t quad) {
   if (!forms.quads.empty()) return forms.quads[quad];
   const uint32_t part = quad / quads_in_part();
   const uint32_t lane = quad % quads_in_part() * 4;
+  if (!forms.records.empty()) return writer_.extract(forms.records[part], lane + forms.word);
   return forms.packed ? writer_.extract(forms.packed, lane + packed_lane(part))
                       : writer_.extract(forms.parts[part], lane);
 }
@@ -47,6 +48,7 @@ Value Batch::packed(ir::ValueId id) {
 Value Batch::part(ir::ValueId id, uint32_t part) {
   const Forms& forms = forms_[id];
   if (!forms.parts.empty()) return forms.parts[part];
+  if (!forms.records.empty()) return writer_.broadcast_in_quads(forms.records[part], forms.word);
   if (forms.scalar || (forms.packed && part_count_ == 1)) return packed(id);
   if (forms.packed) return writer_.broadcast_in_quads(forms.packed, packed_lane(part));
   return writer_.join(make_values(

@@ -15,6 +15,9 @@ struct Forms {
   Values quads;  // Of a quad-uniform value: a scalar for each quad.
   // Of a quad-uniform value: one vector for the whole batch. The parts share out the four lanes of each quad.
   Value packed = nullptr;
+  // Of a word of a record that a quad shares: for each part, its quads' whole records side by side.
+  Values records;
+  uint32_t word = 0;
   Values parts;  // A hardware vector for each part of the batch.
 };
 

@@ -28,7 +28,7 @@ std::vector<Gather> gathers_with(const ir::Function& function, const ir::Analysi
   if (!is_free_load(function[first])) return gathers;
   const ValueId offset = function.operand(first, 1);
   for (ValueId id = first + 1; id < function.size() && gathers.size() < most_gathers; ++id) {
-    if (function[id].op == Op::result || function[id].op == Op::add) continue;
+    if (function[id].op == Op::result || ir::info(function[id].op).op_class == ir::OpClass::arithmetic) continue;
     if (!is_free_load(function[id]) || function.operand(id, 0) != function.operand(first, 0)) break;
     if (function.operand(id, 1) == offset) {
       gathers.push_back({.load = id});

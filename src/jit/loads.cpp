@@ -98,8 +98,8 @@ void Loads::load_per_quad(ir::ValueId id) {
     return w.join(std::span(records).subspan(part * per_part, per_part));
   });
   for (uint32_t word = 0; word < word_count; ++word) {
-    words_[id][word].parts =
-        make_values(rows.size(), [&](uint32_t part) { return w.broadcast_in_quads(rows[part], word); });
+    words_[id][word].records = rows;
+    words_[id][word].word = word;
   }
 }
 

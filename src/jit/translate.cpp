@@ -11,6 +11,7 @@
 #include "jit/control_flow.h"
 #include "jit/loads.h"
 #include "jit/private_arrays.h"
+#include "jit/record_arithmetic.h"
 #include "jit/stage_plan.h"
 #include "jit/stopwatch.h"
 #include "jit/stores.h"
@@ -48,6 +49,7 @@ class Translator {
   void write(ir::ValueId id);
   void write_other(ir::ValueId id);
   void stop_batch_if(Value condition);
+  Value any(ir::ValueId id);
   Value constant(const ir::Instruction& instruction);
   void write_arithmetic(ir::ValueId id);
   Value compute(ir::ValueId id, FunctionRef<Value(ir::ValueId operand)> form_of);
@@ -72,6 +74,7 @@ class Translator {
   Loads loads_{writer_, batch_, addressing_};
   Stores stores_{writer_, batch_, addressing_};
   Atomics atomics_{writer_, batch_, addressing_};
+  RecordArithmetic records_{writer_, batch_};
   Stopwatch stopwatch_{writer_};
   PrivateArrays arrays_{writer_, batch_, addressing_};
   Value data_ = nullptr;
@@ -156,7 +159,10 @@ void Translator::write(ir::ValueId id) {
     case ir::OpClass::arithmetic: return write_arithmetic(id);
     case ir::OpClass::load: return loads_.write(id);
     case ir::OpClass::store: return stores_.write(id);
-    case ir::OpClass::control: addressing_.forget_lane_offsets(); return control_flow_.write(id);
+    case ir::OpClass::control:
+      addressing_.forget_lane_offsets();
+      records_.forget();
+      return control_flow_.write(id);
     default: return write_other(id);
   }
 }
@@ -178,7 +184,7 @@ void Translator::write_other(ir::ValueId id) {
     case Op::result: return batch_.define(id, loads_.word(operand(0), instruction.immediate));
     case Op::quad_swizzle: return write_quad_swizzle(id);
     case Op::active: return batch_.define(id, {.parts = batch_.active()});
-    case Op::any: return batch_.define(id, {.scalar = w.any(batch_.both(batch_.active(), batch_.parts(operand(0))))});
+    case Op::any: return batch_.define(id, {.scalar = any(id)});
     case Op::atomic: return atomics_.write(id);
     case Op::fence: return w.fence();
     case Op::may_stop: return stop_batch_if(batch_.scalar(operand(0)));
@@ -192,6 +198,12 @@ void Translator::write_other(ir::ValueId id) {
     case Op::write_element: return arrays_.write_element(id);
     default: unreachable();
   }
+}
+
+Value Translator::any(ir::ValueId id) {
+  const Values lanes = batch_.parts(function_.operand(id, 0));
+  const bool counts_all = function_[id].has(ir::Flags::all_lanes) && !analysis_.is_divergent(id);
+  return writer_.any(counts_all ? lanes : batch_.both(batch_.active(), lanes));
 }
 
 Value Translator::constant(const ir::Instruction& instruction) {
@@ -241,7 +253,7 @@ Forms Translator::uniform_arithmetic(ir::ValueId id) {
 }
 
 Forms Translator::quad_arithmetic(ir::ValueId id) {
-  Forms forms{.packed = compute_packed(id)};
+  Forms forms = records_.can_compute(id) ? records_.compute(id) : Forms{.packed = compute_packed(id)};
   if (has_cheap_quads(id)) {
     forms.quads = make_values(batch_.quad_count(), [&](uint32_t quad) {
       return compute(id, [&](ir::ValueId operand) { return batch_.quad(operand, quad); });
@@ -249,7 +261,8 @@ Forms Translator::quad_arithmetic(ir::ValueId id) {
   }
   // A bitcast costs nothing in any form, so its parts need not go by way of the packed one.
   const Forms& source = batch_.forms(function_.operand(id, 0));
-  if (function_[id].op == Op::bitcast && (!source.parts.empty() || !source.packed)) forms.parts = compute_parts(id);
+  if (function_[id].op == Op::bitcast && forms.packed && (!source.parts.empty() || !source.packed))
+    forms.parts = compute_parts(id);
   return forms;
 }
 

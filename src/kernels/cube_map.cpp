@@ -30,9 +30,9 @@ constexpr uint8_t find_crossing(int normal, int outwards, int along) {
                               ((in_column ? next.t : next.s) == along ? 0 : runs_backwards));
 }
 
-// For each face, over the edges where x is too low, x too high, y too low and y too high.
-constexpr std::array<uint32_t, 24> crossings = [] {
-  std::array<uint32_t, 24> table{};
+// A word for each face: over the edges where x is too low, x too high, y too low and y too high.
+constexpr std::array<uint8_t, 24> crossings = [] {
+  std::array<uint8_t, 24> table{};
   uint32_t index = 0;
   for (const FaceAxes& face : faces) {
     for (const int outwards : {-face.s, face.s}) table[index++] = find_crossing(face.normal, outwards, face.t);
@@ -86,9 +86,8 @@ FaceTexel fold_onto_cube(const FaceTexel& texel, Int last) {
   const Mask x_is_off = UInt(texel.x) > UInt(last);
   const Mask is_off = x_is_off | (UInt(texel.y) > UInt(last));
   const Int across = select(x_is_off, texel.x, texel.y);
-  const Int edge = select(x_is_off, Int(0), 2) + select(across < 0, Int(0), 1);
-  const Int crossing =
-      load<Int>(constant_table(crossings.data(), sizeof(crossings)), (texel.face * 4 + edge) * 4, Access::invariant);
+  const Int of_face = load<Int>(constant_table(crossings.data(), sizeof(crossings)), texel.face * 4, Access::invariant);
+  const Int crossing = of_face >> (select(x_is_off, Int(0), 16) + select(across < 0, Int(0), 8));
 
   const Int along = clamp(select(x_is_off, texel.y, texel.x), 0, last);
   const Int new_along = select((crossing & runs_backwards) == 0, along, last - along);

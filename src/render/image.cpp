@@ -77,6 +77,7 @@ struct Image::Tiles {
 Image::Image(const ImageShape& shape) : shape_(shape), texel_bytes_(format_info(shape.format).bytes) {
   const FormatInfo& format = format_info(shape.format);
   uint64_t size = 0;
+  uint64_t filtered_size = 0;
   for (uint32_t index = 0; index < shape.levels; ++index) {
     LevelLayout& level = levels_[index];
     level.width = std::max(shape.width >> index, 1U);
@@ -92,6 +93,8 @@ Image::Image(const ImageShape& shape) : shape_(shape), texel_bytes_(format_info(
     level.sample_pitch = checked_size(level.layer_pitch * (level.layers + 2 * border(2)));
     level.offset = checked_size(size + margin + border(1) * level.row_pitch + border(2) * level.layer_pitch);
     size = round_up(size + uint64_t{level.sample_pitch} * shape.samples, 64);
+    // A linear filter reads, but does not use, the row and the slice after the last.
+    filtered_size = std::max(filtered_size, size + level.row_pitch + (shape.is_volume ? level.layer_pitch : 0));
   }
   if (shape.samples > 1 && format.aspect == Aspect::color) {
     split_map_.offset = checked_size(size);
@@ -99,7 +102,7 @@ Image::Image(const ImageShape& shape) : shape_(shape), texel_bytes_(format_info(
     split_map_.layer_pitch = split_map_.row_pitch * divide_rounding_up(shape.height, block_size);
     size += uint64_t{split_map_.layer_pitch} * shape.layers;
   }
-  memory_ = MemoryBlock(checked_size(size));
+  memory_ = MemoryBlock(checked_size(std::max(size, filtered_size)));
   if (format.is_compressed()) decoded_ = std::make_unique<DecodedTexels>(*this);
 }
 

@@ -58,7 +58,9 @@ class SamplerTest : public testing::Test {
         run_per_item(colors, [&](const ir::Words& color) { return pack_texel(layout, color); });
     colors_ = run_per_item(stored, [&](const ir::Words& texel) { return unpack_texel(layout, texel); });
 
-    memory_ = MemoryBlock(bytes);
+    // What a filter reads beyond the last row and slice must not count, even as NaNs.
+    memory_ = MemoryBlock(bytes + levels_[0].row_pitch + levels_[0].layer_pitch);
+    std::memset(memory_.data(), 0xff, memory_.size());
     for (size_t texel = 0; texel + 1 < stored.size(); ++texel) {
       std::memcpy(memory_.data() + texel * layout.bytes, &stored[texel], layout.bytes);
     }
