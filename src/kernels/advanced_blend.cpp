@@ -13,7 +13,8 @@ Rgb each_channel(FunctionRef<Float(size_t channel)> value) { return {value(0), v
 
 // A division, not a product with the reciprocal: dodging and burning jump where a channel is exactly one.
 Rgb without_alpha(const Color& color) {
-  return each_channel([&](size_t channel) { return select(color[3] == 0.0f, 0.0f, color[channel] / color[3]); });
+  return each_channel(
+      [&](size_t channel) { return select(color[alpha] == 0.0f, 0.0f, color[channel] / color[alpha]); });
 }
 
 // Multiplies where `light` is dark, and screens where it is bright.
@@ -87,14 +88,14 @@ Color blend_advanced(AdvancedBlend equation, const Color& source, const Color& d
   const Rgb source_color = without_alpha(source);
   const Rgb destination_color = without_alpha(destination);
   const Rgb mixed = mix_colors(equation, source_color, destination_color);
-  const Float both = source[3] * destination[3];
-  const Float source_only = source[3] - both;
-  const Float destination_only = destination[3] - both;
+  const Float both = source[alpha] * destination[alpha];
+  const Float source_only = source[alpha] - both;
+  const Float destination_only = destination[alpha] - both;
   const Rgb sum = each_channel([&](size_t channel) {
     return fma(mixed[channel], both,
                fma(source_color[channel], source_only, destination_color[channel] * destination_only));
   });
-  return {sum[0], sum[1], sum[2], source[3] + destination_only};
+  return {sum[0], sum[1], sum[2], source[alpha] + destination_only};
 }
 
 }  // namespace tessera::kernels

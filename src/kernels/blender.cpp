@@ -9,8 +9,6 @@ using namespace ir;
 
 namespace {
 
-constexpr uint32_t alpha = 3;
-
 bool is_complement(BlendFactor factor) { return static_cast<uint8_t>(factor) % 2 == 1; }
 BlendFactor complement(BlendFactor factor) { return static_cast<BlendFactor>(static_cast<uint8_t>(factor) ^ 1); }
 

@@ -106,6 +106,7 @@ Function build_compute_kernel(const ProgramLayout& layout, const GroupPacking& p
   ComputeEnvironment environment(layout, packing, samplers, private_tallies);
   splice(*layout.program->stages[Stage::compute], environment);
   Function kernel = builder.finish();
+  // Where groups fill every batch, a barrier need not keep track of lanes past the count.
   for (Instruction& instruction : kernel.instructions) {
     if (instruction.op == Op::barrier && packing.invocations % max_lanes == 0) instruction.flags |= Flags::all_lanes;
   }

@@ -5,6 +5,7 @@
 #include "kernels/interpolation.h"
 #include "kernels/program_layout.h"
 #include "kernels/stage_environment.h"
+#include "kernels/texel.h"
 
 namespace tessera::kernels {
 namespace {
@@ -27,7 +28,7 @@ class FragmentEnvironment final : public StageEnvironment {
     at_centroid_ = key.has_centroids ? primitive_.interpolator_at(centroid()) : at_shaded_;
     depth_ = load_item<Float>(argument_address(offsetof(FragmentLanes, depths)));
     outputs_.fill(0);
-    for (uint32_t alpha = 3; alpha < fragment_slot::depth; alpha += 4) outputs_[alpha] = bit_cast<UInt>(Float(1));
+    for (uint32_t slot = alpha; slot < fragment_slot::depth; slot += 4) outputs_[slot] = bit_cast<UInt>(Float(1));
   }
 
   Value load_input(uint32_t slot, Int /*vertex*/) override {
@@ -67,7 +68,7 @@ class FragmentEnvironment final : public StageEnvironment {
       case SystemValue::frag_coord_y: return frag_coord().y;
       case SystemValue::frag_coord_z: return depth_;
       case SystemValue::frag_coord_w: return at_shaded_.inverse_w;
-      case SystemValue::front_facing: return (primitive_.label() >> 31) ^ 1;
+      case SystemValue::front_facing: return ~primitive_.label() / back_facing_bit;
       case SystemValue::point_coord_x: return point_coordinate().x;
       case SystemValue::point_coord_y: return point_coordinate().y;
       case SystemValue::sample_id: return argument<UInt>(offsetof(FragmentLanes, sample_id));

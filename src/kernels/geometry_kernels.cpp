@@ -61,10 +61,8 @@ class GeometryEnvironment final : public StageEnvironment {
 
   Value load_input(uint32_t slot, Int vertex) override {
     const UInt corner = primitive_ * interface_.input_vertices + min(UInt(vertex), interface_.input_vertices - 1);
-    const Pointer corners = argument<Pointer>(offsetof(GeometryArguments, corners));
-    const Int index = load<Int>(corners, Int(corner * 4), Access::constant_all_lanes);
-    return load_slot(inputs_, slot, argument<Pointer>(offsetof(GeometryArguments, input_records)),
-                     index * inputs_.stride());
+    return load_corner_slot(inputs_, slot, argument<Pointer>(offsetof(GeometryArguments, input_records)),
+                            argument<Pointer>(offsetof(GeometryArguments, corners)), corner);
   }
 
   void store_output(uint32_t slot, UInt value) override { output_.set(slot, value); }

@@ -1,7 +1,5 @@
 #include "kernels/image_access.h"
 
-#include <span>
-
 #include "base/check.h"
 #include "kernels/cube_map.h"
 #include "kernels/stage_environment.h"
@@ -14,13 +12,9 @@ using namespace ir;
 
 namespace {
 
-// Writes the texel's own bytes and no others, as another thread may be storing its neighbour.
-void store_texel(const Texture& image, const TexelName& name, const Words& channels) {
+void write_texel(const Texture& image, const TexelName& name, const Words& channels) {
   const auto [offset, exists] = find_texel(image, name);
-  const Words stored = pack_texel(image.layout, channels);
-  if (image.layout.bytes == 1) return store(image.texels(), offset, convert<UInt8>(stored[0]), exists);
-  if (image.layout.bytes == 2) return store(image.texels(), offset, convert<UInt16>(stored[0]), exists);
-  store_record(image.texels(), offset, std::span(stored).first(image.layout.word_count()), exists);
+  store_texel(image.layout, image.texels(), offset, pack_texel(image.layout, channels), exists);
 }
 
 UInt update_texel(const Texture& image, const TexelName& name, const Atomic& operation) {
@@ -45,7 +39,7 @@ Words access_image(const SamplerKey& key, Pointer descriptor, const ImageRequest
   const TexelName name{.indices = request.coordinates, .sample = request.sample};
   switch (request.op) {
     case ImageOp::load: return fetch_texel(image, name);
-    case ImageOp::store: store_texel(image, name, request.texel); return {0, 0, 0, 0};
+    case ImageOp::store: write_texel(image, name, request.texel); return {0, 0, 0, 0};
     case ImageOp::atomic: return {update_texel(image, name, request.atomic), 0, 0, 0};
     case ImageOp::size: return query_image_size(image, request.target);
     case ImageOp::samples: return query_samples(image);

@@ -1,6 +1,6 @@
 #include "kernels/interpolation.h"
 
-#include "kernels/stage_environment.h"
+#include "kernels/arguments.h"
 
 namespace tessera::kernels {
 

@@ -1,8 +1,8 @@
 #include "kernels/merge_kernel.h"
 
 #include "ir/function.h"
+#include "kernels/arguments.h"
 #include "kernels/blender.h"
-#include "kernels/stage_environment.h"
 
 namespace tessera::kernels {
 namespace {
@@ -24,12 +24,6 @@ Words load_texel(Pointer texels, Int offset, uint32_t bytes) {
   return load_record(texels, offset, (bytes + 3) / 4, Access::all_lanes);
 }
 
-void store_texel(Pointer texels, Int offset, uint32_t bytes, const Words& words, Mask mask) {
-  if (bytes == 1) return store(texels, offset, convert<UInt8>(words[0]), mask);
-  if (bytes == 2) return store(texels, offset, convert<UInt16>(words[0]), mask);
-  store_record(texels, offset, std::span(words).first(bytes / 4), mask);
-}
-
 }  // namespace
 
 Function build_merge_kernel(const MergeKey& key) {
@@ -37,6 +31,7 @@ Function build_merge_kernel(const MergeKey& key) {
   const bool in_quads = key.item == MergeItem::quad || key.item == MergeItem::whole_quad;
   const Pointer items = argument<Pointer>(offsetof(MergeArguments, items));
   const UInt item = in_quads ? load_quad_item<UInt>(items) : load_item<UInt>(items);
+  // The top half of a quad's item says which pixels of its block are written, and bits 2 and 3 where in that it starts.
   const UInt lane_bit = UInt(1 << 16) << UInt(item_index() & 3);
   Mask covered = key.item == MergeItem::quad ? (item >> (item & 12) & lane_bit) == lane_bit : Mask(true);
   if (key.reads_kept) covered &= load_item<UInt8>(argument<Pointer>(offsetof(MergeArguments, kept))) != 0;
@@ -58,7 +53,7 @@ Function build_merge_kernel(const MergeKey& key) {
   if (in_quads) {
     store_quad(texels, offset, bytes, merged, covered, Access::all_lanes);
   } else {
-    store_texel(texels, offset, bytes, merged, covered);
+    store_texel(format_info(key.format).layout, texels, offset, merged, covered);
   }
   return builder.finish();
 }

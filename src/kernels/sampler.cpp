@@ -247,7 +247,7 @@ class Lookup {
 Words sample_incomplete(const TextureRequest& request) {
   const UInt one = one_of(request.kind);
   if (request.op != TextureOp::gather) return {0, 0, 0, request.op == TextureOp::size ? 0 : one};
-  const UInt channel = request.gather_component == 3 ? one : 0;
+  const UInt channel = request.gather_component == alpha ? one : 0;
   return {channel, channel, channel, channel};
 }
 

@@ -53,7 +53,7 @@ Words StageEnvironment::load_uniforms(uint32_t buffer, Int byte_offset, uint32_t
 }
 
 Words StageEnvironment::texture(const TextureRequest& request) {
-  constexpr uint32_t lookups_that_may_branch = 2;
+  constexpr uint32_t lookups_that_may_branch = 2;  // Enough for an image and its mask.
   return sample(keys_[request.sampler], descriptor_at(request.sampler), request,
                 lookup_count_++ < lookups_that_may_branch);
 }

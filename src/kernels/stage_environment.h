@@ -1,26 +1,12 @@
 #pragma once
 
-#include <cstddef>
 #include <span>
 
 #include "ir/splice.h"
+#include "kernels/arguments.h"
 #include "kernels/texture_descriptor.h"
 
 namespace tessera::kernels {
-
-// Reads a field of a structure that does not change while the kernel runs.
-template <class V>
-V field(ir::Pointer structure, size_t offset) {
-  return ir::load<V>(structure, static_cast<int32_t>(offset), ir::Access::invariant);
-}
-
-template <class V>
-V argument(size_t offset) {
-  return field<V>(ir::arguments(), offset);
-}
-
-// The address of an array or a structure inside the arguments.
-inline ir::Pointer argument_address(size_t offset) { return ir::arguments() + static_cast<int32_t>(offset); }
 
 // Of the memory that shaders write. A share group's commands run one at a time, so only the pool's threads compete.
 ir::Sharing sharing_in_pool();

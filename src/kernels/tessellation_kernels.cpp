@@ -32,10 +32,8 @@ class ControlEnvironment final : public StageEnvironment {
   Value load_input(uint32_t slot, Int vertex) override {
     const VertexLayout& inputs = layout_.inputs_of(Stage::tess_control);
     const UInt corner = patch_ * input_vertices_ + min(UInt(vertex), input_vertices_ - 1);
-    const Pointer corners = argument<Pointer>(offsetof(ControlArguments, corners));
-    const Int index = load<Int>(corners, Int(corner * 4), Access::constant_all_lanes);
-    return load_slot(inputs, slot, argument<Pointer>(offsetof(ControlArguments, input_records)),
-                     index * inputs.stride());
+    return load_corner_slot(inputs, slot, argument<Pointer>(offsetof(ControlArguments, input_records)),
+                            argument<Pointer>(offsetof(ControlArguments, corners)), corner);
   }
 
   // What no invocation reads back waits in a variable, to be stored with the whole record.

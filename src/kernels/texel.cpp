@@ -1,6 +1,7 @@
 #include "kernels/texel.h"
 
 #include <limits>
+#include <span>
 
 #include "base/check.h"
 #include "ir/maths.h"
@@ -11,7 +12,6 @@ using namespace ir;
 
 namespace {
 
-constexpr uint32_t alpha = 3;
 constexpr uint32_t half_infinity = 0x7c00;
 
 constexpr uint32_t all_ones(uint32_t bits) { return ~0u >> (32 - bits); }
@@ -168,6 +168,12 @@ UInt round_into_field(Field field, Float value, float scale) {
   constexpr float rounder = 0x1p23f;
   const UInt bits = UInt(bits_of_number(fma(value, scale, rounder)));
   return place(field, field.shift % 32 >= 8 ? bits : bits ^ std::bit_cast<uint32_t>(rounder));
+}
+
+void store_texel(const TexelLayout& layout, Pointer texels, Int offset, const Words& stored, Mask mask) {
+  if (layout.bytes == 1) return store(texels, offset, convert<UInt8>(stored[0]), mask);
+  if (layout.bytes == 2) return store(texels, offset, convert<UInt16>(stored[0]), mask);
+  store_record(texels, offset, std::span(stored).first(layout.word_count()), mask);
 }
 
 Color as_color(const Words& bits) {

@@ -10,6 +10,7 @@
 namespace tessera::kernels {
 
 using Color = std::array<ir::Float, 4>;
+constexpr uint32_t alpha = 3;  // The channel.
 
 // The channels are the bits of floats, or integers if the layout is. Bits outside the fields are ignored when
 // unpacking, and zero after packing. Packing clamps to the range of each field.
@@ -34,6 +35,9 @@ ir::Words join_fields(const TexelLayout& layout, FunctionRef<ir::UInt(uint32_t c
 
 // The integer nearest to value * scale, at the field's place in its word. It must fit, in at most 16 bits.
 ir::UInt round_into_field(Field field, ir::Float value, float scale);
+
+// Writes the texel's own bytes and no others, as another thread may be storing its neighbour.
+void store_texel(const TexelLayout& layout, ir::Pointer texels, ir::Int offset, const ir::Words& stored, ir::Mask mask);
 
 Color as_color(const ir::Words& bits);
 ir::Words as_words(const Color& color);

@@ -29,8 +29,9 @@ Int last_sample(const Texture& texture) { return texture.field<Int>(offsetof(Tex
 Int sample_plane(const Texture& texture, Int sample, const TexelIndex& index, Int layer) {
   const auto map = [&](size_t member) { return texture.field<Int>(offsetof(TextureDescriptor, split_map) + member); };
   const Int first_layer = texture.field<Int>(offsetof(TextureDescriptor, first_layer));
+  constexpr int32_t block_bits = 2;
   const Int offset = (first_layer + (layer.has_value() ? layer : 0)) * map(offsetof(SplitMapLayout, layer_pitch)) +
-                     (index[1] >> 2) * map(offsetof(SplitMapLayout, row_pitch)) + (index[0] >> 2);
+                     (index[1] >> block_bits) * map(offsetof(SplitMapLayout, row_pitch)) + (index[0] >> block_bits);
   const Int start = map(offsetof(SplitMapLayout, offset));
   const Int is_split = load<Int>(texture.texels() + start, offset, Access::constant_all_lanes) & 0xff;
   return select((is_split == 0) & (start != 0), 0, sample);

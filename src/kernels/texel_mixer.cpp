@@ -156,7 +156,7 @@ Words TexelMixer::channels(const Sample& sample) const {
     if (is_fixed_point_) {
       const uint32_t byte = layout_.channels[channel].shift / 8;
       const UInt minus_one_in_its_half = 0xffffu << byte / 2 * 16;
-      const float one = layout_.encoding == Encoding::srgb && channel < 3 ? fixed_point_srgb_one : fixed_point_one;
+      const float one = layout_.encoding == Encoding::srgb && channel != alpha ? fixed_point_srgb_one : fixed_point_one;
       value = to_float(dot_16x2(UInt(sample[byte % 2]), minus_one_in_its_half)) * (1 / one);
     }
     channels[channel] = bit_cast<UInt>(value);

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "base/arithmetic.h"
-#include "kernels/stage_environment.h"
+#include "kernels/arguments.h"
 
 namespace tessera::kernels {
 namespace {

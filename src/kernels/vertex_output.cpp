@@ -2,8 +2,9 @@
 
 #include <limits>
 
+#include "ir/splice.h"
+#include "kernels/arguments.h"
 #include "kernels/program_layout.h"
-#include "kernels/stage_environment.h"
 #include "kernels/vertex_record.h"
 
 namespace tessera::kernels {
@@ -43,6 +44,11 @@ UInt load_slot(const VertexLayout& layout, uint32_t slot, Pointer records, Int o
   const std::optional<uint32_t> word = layout.word_of(slot);
   if (!word) return 0;
   return load_record(records, offset + *word / 4 * 16, 4, Access::constant_all_lanes)[*word % 4];
+}
+
+UInt load_corner_slot(const VertexLayout& layout, uint32_t slot, Pointer records, Pointer corners, UInt corner) {
+  const Int index = load<Int>(corners, Int(corner * 4), Access::constant_all_lanes);
+  return load_slot(layout, slot, records, index * layout.stride());
 }
 
 void store_vertex(Pointer records, Int offset, std::span<const UInt> words) {

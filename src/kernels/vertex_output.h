@@ -15,6 +15,9 @@ class VertexLayout;
 
 // One slot of the record at `offset`, which must be valid in every lane. Zero if the layout lacks the slot.
 ir::UInt load_slot(const VertexLayout& layout, uint32_t slot, ir::Pointer records, ir::Int offset);
+// The same, of the vertex whose index is at place `corner` in `corners`.
+ir::UInt load_corner_slot(const VertexLayout& layout, uint32_t slot, ir::Pointer records, ir::Pointer corners,
+                          ir::UInt corner);
 void store_vertex(ir::Pointer records, ir::Int offset, std::span<const ir::UInt> words);
 
 // Stores the clip data of the vertex whose record is `words` through a ProjectionTarget, and replaces its position by
