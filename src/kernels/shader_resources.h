@@ -30,6 +30,8 @@ struct ShaderResources {
   ir::TimeLimit* time_limit;
   float depth_near;
   float depth_far;
+
+  bool operator==(const ShaderResources&) const = default;
 };
 
 }  // namespace tessera::kernels

@@ -9,7 +9,7 @@
 #include "render/draw_state.h"
 #include "render/framebuffer.h"
 
-// What a render pass is a list of. Everything here is immutable once recorded, and lives in the pass's arena.
+// What a render pass is a list of. Everything here lives in the pass's arena, and only its last item may still change.
 namespace tessera::kernels {
 struct AttributeSource;
 }
@@ -35,6 +35,8 @@ struct DrawBindings {
   const kernels::AttributeSource* attributes = nullptr;
   const FeedbackDestination* feedback = nullptr;  // Null if nothing is captured.
   kernels::ShaderResources resources{};
+
+  bool operator==(const DrawBindings&) const = default;
 };
 
 struct DrawItem : DrawBindings {

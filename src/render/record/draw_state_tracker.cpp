@@ -42,22 +42,22 @@ void DrawStateTracker::follow_pass(const OpenPass& pass) {
 }
 
 const DrawBindings& DrawStateTracker::capture(OpenPass& pass) {
-  Arena& arena = pass.open(fixed.framebuffer).arena;
+  pass.open(fixed.framebuffer);
   follow_pass(pass);
-  if (changed_ & pipeline) capture_pipeline(pass, arena);
-  if (changed_ & attributes) capture_attributes(pass, arena);
-  if (resources.capture(program->layout(), pass, arena, bindings_.resources)) changed_ |= kernel_sets;
-  if (changed_ & feedback) capture_feedback(pass, arena);
+  if (changed_ & pipeline) capture_pipeline(pass);
+  if (changed_ & attributes) capture_attributes(pass);
+  if (resources.capture(program->layout(), pass, bindings_.resources)) changed_ |= kernel_sets;
+  if (changed_ & feedback) capture_feedback(pass);
   if (changed_ & kernel_sets) capture_kernel_sets(pass);
   changed_ = 0;
   return bindings_;
 }
 
 const DispatchItem& DrawStateTracker::capture(OpenPass& pass, const Dispatch& dispatch) {
-  Arena& arena = pass.open({}).arena;
+  pass.open({});
   follow_pass(pass);
-  DispatchItem& item = *arena.copy(DispatchItem{dispatch});
-  resources.capture(program->layout(), pass, arena, item.resources);
+  DispatchItem& item = *pass.arena().copy(DispatchItem{dispatch});
+  resources.capture(program->layout(), pass, item.resources);
   set_constants(item.resources, pass);
   const Ref<ComputeKernel> kernel = program->find_compute(resources.keys(), dispatch.group_size);
   pass.keep_alive(*kernel);
@@ -65,9 +65,9 @@ const DispatchItem& DrawStateTracker::capture(OpenPass& pass, const Dispatch& di
   return item;
 }
 
-Pipeline* DrawStateTracker::derive_pipeline(OpenPass& pass, Arena& arena, const Viewport& viewport,
-                                            bool bets_on_opaque) {
-  auto* derived = new (arena.allocate(sizeof(Pipeline))) Pipeline(fixed, program->layout(), viewport, bets_on_opaque);
+Pipeline* DrawStateTracker::derive_pipeline(OpenPass& pass, const Viewport& viewport, bool bets_on_opaque) {
+  auto* derived =
+      new (pass.arena().allocate(sizeof(Pipeline))) Pipeline(fixed, program->layout(), viewport, bets_on_opaque);
   for (ColorTarget& target : std::span(derived->targets).first(derived->target_count)) {
     Ref<MergeKernels>& kernels = merge_kernels_[target.attachment];
     if (!kernels || kernels->key() != target.key) kernels = MergeKernels::find(target.key);
@@ -77,24 +77,24 @@ Pipeline* DrawStateTracker::derive_pipeline(OpenPass& pass, Arena& arena, const 
   return derived;
 }
 
-const Pipeline* DrawStateTracker::derive_with_twin(OpenPass& pass, Arena& arena, const Viewport& viewport) {
-  Pipeline* derived = derive_pipeline(pass, arena, viewport, false);
+const Pipeline* DrawStateTracker::derive_with_twin(OpenPass& pass, const Viewport& viewport) {
+  Pipeline* derived = derive_pipeline(pass, viewport, false);
   if (derived->is_worth_a_bet) {
-    const Pipeline* twin = derive_pipeline(pass, arena, viewport, true);
+    const Pipeline* twin = derive_pipeline(pass, viewport, true);
     if (twin->keeps_nearest_by != Comparison::never) derived->opaque_twin = twin;
   }
   return derived;
 }
 
-void DrawStateTracker::capture_pipeline(OpenPass& pass, Arena& arena) {
-  const Pipeline* derived = derive_with_twin(pass, arena, fixed.viewports[0]);
+void DrawStateTracker::capture_pipeline(OpenPass& pass) {
+  const Pipeline* derived = derive_with_twin(pass, fixed.viewports[0]);
   bindings_.viewport_pipelines = nullptr;
   if (used_viewports > 1 && program->layout().raster_inputs.word_of(ir::vertex_slot::viewport_index)) {
-    auto** pipelines = arena.allocate_array<const Pipeline*>(viewport_count);
+    auto** pipelines = pass.arena().allocate_array<const Pipeline*>(viewport_count);
     std::fill_n(pipelines, viewport_count, derived);
     for (uint32_t index = 1; index < used_viewports; ++index) {
       const bool repeats = fixed.viewports[index] == fixed.viewports[index - 1];
-      pipelines[index] = repeats ? pipelines[index - 1] : derive_with_twin(pass, arena, fixed.viewports[index]);
+      pipelines[index] = repeats ? pipelines[index - 1] : derive_with_twin(pass, fixed.viewports[index]);
     }
     bindings_.viewport_pipelines = pipelines;
   }
@@ -112,9 +112,9 @@ void DrawStateTracker::set_constants(kernels::ShaderResources& to, OpenPass& pas
   to.depth_far = fixed.viewports[0].far;
 }
 
-void DrawStateTracker::capture_attributes(OpenPass& pass, Arena& arena) {
+void DrawStateTracker::capture_attributes(OpenPass& pass) {
   const uint32_t locations = program->layout().attributes;
-  auto* source = arena.allocate_array<kernels::AttributeSource>(std::popcount(locations));
+  auto* source = pass.arena().allocate_array<kernels::AttributeSource>(std::popcount(locations));
   bindings_.attributes = source;
   streamed_attributes_ = 0;
   for_each_bit(locations, [&](unsigned location) {
@@ -127,7 +127,7 @@ void DrawStateTracker::capture_attributes(OpenPass& pass, Arena& arena) {
       *source++ = array_source(attribute, pass, is_streamed ? no_bytes : ByteRange{});
     } else {
       *source++ = {.data = reinterpret_cast<const std::byte*>(
-                       arena.copy(std::array{attribute.constant, attribute.upper_constant}))};
+                       pass.arena().copy(std::array{attribute.constant, attribute.upper_constant}))};
     }
     if (std::exchange(attribute_keys_[location], key) != key) changed_ |= kernel_sets;
   });
@@ -144,7 +144,7 @@ void DrawStateTracker::use_streamed_vertices(OpenPass& pass, uint32_t lowest, ui
   });
 }
 
-void DrawStateTracker::capture_feedback(OpenPass& pass, Arena& arena) {
+void DrawStateTracker::capture_feedback(OpenPass& pass) {
   bindings_.feedback = nullptr;
   if (!feedback_target || !program->layout().captures_vertices()) return;
   pass.use(*feedback_target, Access::write);
@@ -153,7 +153,7 @@ void DrawStateTracker::capture_feedback(OpenPass& pass, Arena& arena) {
     if (program->layout().program->feedback.strides[index] == 0) continue;
     destination.buffers[index] = use_range(feedback_target->buffers[index], pass, Access::write);
   }
-  bindings_.feedback = arena.copy(destination);
+  bindings_.feedback = pass.arena().copy(destination);
 }
 
 void DrawStateTracker::capture_kernel_sets(OpenPass& pass) {

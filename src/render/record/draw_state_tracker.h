@@ -44,12 +44,12 @@ class DrawStateTracker {
 
  private:
   void follow_pass(const OpenPass& pass);
-  Pipeline* derive_pipeline(OpenPass& pass, Arena& arena, const Viewport& viewport, bool bets_on_opaque);
-  const Pipeline* derive_with_twin(OpenPass& pass, Arena& arena, const Viewport& viewport);
-  void capture_pipeline(OpenPass& pass, Arena& arena);
+  Pipeline* derive_pipeline(OpenPass& pass, const Viewport& viewport, bool bets_on_opaque);
+  const Pipeline* derive_with_twin(OpenPass& pass, const Viewport& viewport);
+  void capture_pipeline(OpenPass& pass);
   void set_constants(kernels::ShaderResources& to, OpenPass& pass) const;
-  void capture_attributes(OpenPass& pass, Arena& arena);
-  void capture_feedback(OpenPass& pass, Arena& arena);
+  void capture_attributes(OpenPass& pass);
+  void capture_feedback(OpenPass& pass);
   void capture_kernel_sets(OpenPass& pass);
 
   uint32_t changed_ = everything;

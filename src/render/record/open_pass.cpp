@@ -10,7 +10,8 @@
 namespace tessera::render {
 namespace {
 
-constexpr size_t initial_entries = 32;
+constexpr size_t usual_objects = 16;
+constexpr size_t initial_entries = 2 * usual_objects;
 
 // A pass is cut at these sizes. That bounds its memory, and lets workers start while the rest is being recorded.
 constexpr size_t max_items = 4096;
@@ -21,10 +22,12 @@ constexpr uint32_t cuts_worth_a_warning = 8;
 
 }  // namespace
 
-RenderPass& OpenPass::begin(const Framebuffer& framebuffer) {
+void OpenPass::begin(const Framebuffer& framebuffer) {
   entries_.assign(initial_entries, {});
   entry_count_ = 0;
   auto pass = std::make_unique<RenderPass>(framebuffer);
+  pass->uses.reserve(usual_objects);
+  pass->kept_alive.reserve(usual_objects);
   for (uint32_t index = 0; index < attachment_count; ++index) {
     if (Image* image = attachment_at(framebuffer, index).image.get()) {
       pass->use(image, Access::write);
@@ -32,12 +35,11 @@ RenderPass& OpenPass::begin(const Framebuffer& framebuffer) {
     }
   }
   pass_ = std::move(pass);
-  return *pass_;
 }
 
 void OpenPass::add(const PassItem& item, size_t cost) {
   pass_->items.push_back(item);
-  pass_->cost += cost;
+  add_cost(cost);
   if (has_hazard_) {
     return cut_short(
         "reads what it writes, such as a texture that is attached to the framebuffer, so each draw is "
@@ -48,7 +50,7 @@ void OpenPass::add(const PassItem& item, size_t cost) {
 
 void OpenPass::add_alone(const DispatchItem& dispatch, size_t cost) {
   pass_->dispatch = &dispatch;
-  pass_->cost += cost;
+  add_cost(cost);
   close();
 }
 

@@ -28,9 +28,14 @@ class OpenPass {
   // Changes whenever a pass closes, taking all that was recorded in its arena with it.
   uint64_t generation() const { return generation_; }
   bool has_items() const { return pass_ && !pass_->items.empty(); }
+  PassItem last_item() const { return has_items() ? pass_->items.back() : PassItem{}; }
 
-  RenderPass& open(const Framebuffer& framebuffer) { return pass_ ? *pass_ : begin(framebuffer); }
+  void open(const Framebuffer& framebuffer) {
+    if (!pass_) begin(framebuffer);
+  }
+  Arena& arena() const { return pass_->arena; }
   void add(const PassItem& item, size_t cost);
+  void add_cost(size_t cost) { pass_->cost += cost; }         // For a last item that has grown.
   void add_alone(const DispatchItem& dispatch, size_t cost);  // Closes the pass.
   void close();
   // Closes a pass that the program would go on with. If that keeps happening, `cause` is reported as a slow path.
@@ -62,7 +67,7 @@ class OpenPass {
     ByteRange bytes = no_bytes;  // Holds all that are used.
   };
 
-  RenderPass& begin(const Framebuffer& framebuffer);
+  void begin(const Framebuffer& framebuffer);
   void note_use(Resource& resource, Usage usage, ByteRange bytes);
   size_t slot_of(const RefCounted* object) const;
   Entry& entry_for(const RefCounted& object);

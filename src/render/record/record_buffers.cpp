@@ -51,7 +51,7 @@ class FillBytes final : public Command {
 };
 
 void store(BufferStorage& storage, size_t offset, std::span<const std::byte> bytes) {
-  std::ranges::copy(bytes, storage.data() + offset);
+  std::copy_n(bytes.data(), bytes.size(), storage.data() + offset);
   storage.note_write_up_to(offset + bytes.size());
 }
 
@@ -157,7 +157,8 @@ std::byte* Recorder::map_buffer(Buffer& buffer, size_t offset, size_t size, MapM
   if (mode == MapMode::discard_all) {
     const std::lock_guard lock(device().buffer_storage_mutex);
     if (is_busy(buffer.storage(), Access::write))
-      replace_storage(buffer, state_->spare_storage.take(buffer.size(), {}));
+      replace_storage(
+          buffer, state_->spare_storage.take_to_fill(buffer.size(), offset == 0 ? std::min(size, buffer.size()) : 0));
   }
   const Ref<BufferStorage> storage = hold_storage(buffer);
   const ByteRange range{offset, offset + size};

@@ -1,15 +1,13 @@
-// Turns draws, dispatches and clears into the items of a pass.
+// Turns draws and dispatches into the items of a pass.
 #include <algorithm>
-#include <bit>
+#include <array>
 #include <cstring>
 #include <new>
 #include <shared_mutex>
 
-#include "base/float_environment.h"
 #include "base/profile.h"
 #include "render/geometry/indices.h"
 #include "render/record/recorder_state.h"
-#include "render/transfer/row_converter.h"
 
 namespace tessera::render {
 namespace {
@@ -32,11 +30,28 @@ const DrawBindings& capture_draw_state(const Draw& draw, DrawStateTracker& track
   return bindings;
 }
 
-const std::byte* indices_of(const Draw& draw, uint32_t count, Arena& arena) {
-  if (draw.index_size == 0) return nullptr;
-  if (draw.index_buffer) return draw.index_buffer->storage().data() + draw.index_offset;
-  const size_t size = size_t{count} * draw.index_size;
-  return static_cast<std::byte*>(std::memcpy(arena.allocate(size), draw.client_indices, size));
+// Its indices may still be in client memory.
+DrawItem item_for(const Draw& draw, uint32_t count, const DrawBindings& bindings) {
+  DrawItem item{bindings};
+  if (draw.index_size != 0) {
+    item.indices = draw.index_buffer ? draw.index_buffer->storage().data() + draw.index_offset
+                                     : static_cast<const std::byte*>(draw.client_indices);
+  }
+  item.count = count;
+  item.instance_count = draw.instance_count;
+  item.base_instance = draw.base_instance;
+  item.draw_id = draw.draw_id;
+  item.base_vertex = draw.index_size != 0 ? static_cast<uint32_t>(draw.base_vertex) : draw.first;
+  item.restart_index = draw.restart_index;
+  item.topology = draw.topology;
+  item.index_size = draw.index_size;
+  item.restarts = draw.restarts && draw.index_size != 0;
+  return item;
+}
+
+const std::byte* copy_indices(const DrawItem& item, Arena& arena) {
+  const size_t size = size_t{item.count} * item.index_size;
+  return static_cast<std::byte*>(std::memcpy(arena.allocate(size), item.indices, size));
 }
 
 // Reading the indices here costs the calling thread time, so a long draw is taken to use every vertex.
@@ -58,40 +73,6 @@ size_t cost_of(const DrawItem& draw) {
   return std::min<size_t>(size_t{draw.count} * draw.instance_count, UINT32_MAX) * amplification + pixels * weight / 256;
 }
 
-// `channels` has a bit for each that is to be written.
-AttachmentClear pack_clear(Format format, const std::array<uint32_t, 4>& value, uint32_t channels) {
-  const TexelLayout& layout = format_info(format).layout;
-  const TexelLayout words = TexelLayout::array(layout.is_integer() ? layout.encoding : Encoding::floating, "rgba", 32);
-  AttachmentClear clear{};
-  const FloatEnvironment environment;
-  RowConverter({.from = words, .to = layout}, 1, 1)
-      .convert(reinterpret_cast<std::byte*>(&clear.value), reinterpret_cast<const std::byte*>(&value), 1);
-  for (uint32_t word = 0; word < clear.kept_bits.size(); ++word)
-    clear.kept_bits[word] = layout.bits_of(~channels, word);
-  return clear;
-}
-
-ClearItem clear_item_for(const Clear& clear, const Framebuffer& framebuffer) {
-  ClearItem item{.area = clear.area.intersection(Rect::sized(0, 0, framebuffer.width, framebuffer.height))};
-  const auto add = [&](uint32_t attachment, const AttachmentClear& packed) {
-    item.attachments |= 1U << attachment;
-    item.clears[attachment] = packed;
-  };
-  for (uint32_t index = 0; index < ir::max_color_outputs; ++index) {
-    const ColorClear& color = clear.colors[index];
-    const Attachment& attachment = framebuffer.colors[index];
-    if (attachment.image && color.channels != 0) add(index, pack_clear(attachment.format, color.value, color.channels));
-  }
-  if (framebuffer.depth.image && clear.depth) {
-    const float depth = *clear.depth > 0 ? std::min(*clear.depth, 1.0f) : 0;
-    add(depth_attachment, pack_clear(framebuffer.depth.format, {std::bit_cast<uint32_t>(depth)}, ~0U));
-  }
-  if (framebuffer.stencil.image && clear.stencil_write_mask != 0) {
-    add(stencil_attachment, {.value = {clear.stencil}, .kept_bits = {0xffU & ~clear.stencil_write_mask}});
-  }
-  return item;
-}
-
 }  // namespace
 
 void Recorder::draw(const Draw& draw) {
@@ -106,25 +87,20 @@ void Recorder::draw(const Draw& draw) {
     pass.close();
     bindings = &capture_draw_state(draw, tracker, pass);
   }
-  Arena& arena = pass.open(tracker.fixed.framebuffer).arena;
-  DrawItem* item = arena.copy(DrawItem{*bindings});
-  item->indices = indices_of(draw, count, arena);
-  item->count = count;
-  item->instance_count = draw.instance_count;
-  item->base_instance = draw.base_instance;
-  item->draw_id = draw.draw_id;
-  item->base_vertex = draw.index_size != 0 ? static_cast<uint32_t>(draw.base_vertex) : draw.first;
-  item->restart_index = draw.restart_index;
-  item->topology = draw.topology;
-  item->index_size = draw.index_size;
-  item->restarts = draw.restarts && draw.index_size != 0;
+  const DrawItem item = item_for(draw, count, *bindings);
+  const bool are_indices_pending = draw.index_buffer && is_busy(draw.index_buffer->storage(), Access::read);
   if (tracker.has_streamed_attributes()) {
-    const auto [lowest, highest] =
-        vertex_range_of(*item, draw.index_buffer && is_busy(draw.index_buffer->storage(), Access::read));
+    const auto [lowest, highest] = vertex_range_of(item, are_indices_pending);
     tracker.use_streamed_vertices(pass, lowest, highest);
   }
   profile::add(profile::Tally::draws, 1);
-  pass.add({.draw = item}, cost_of(*item));
+
+  const bool may_join = !are_indices_pending && DrawJoiner::suits(item);
+  if (may_join && state_->joiner.join(item, pass)) return pass.add_cost(cost_of(item));
+  DrawItem* const kept = pass.arena().copy(item);
+  if (item.indices && !draw.index_buffer) kept->indices = copy_indices(item, pass.arena());
+  state_->joiner.start_with(may_join ? kept : nullptr);
+  pass.add({.draw = kept}, cost_of(item));
 }
 
 void Recorder::dispatch(const Dispatch& dispatch) {
@@ -147,15 +123,6 @@ void Recorder::dispatch(const Dispatch& dispatch) {
     state_->pass.close();  // It has no attachments, so no draw may join it.
     throw;
   }
-}
-
-void Recorder::clear(const Clear& clear) {
-  const Framebuffer& framebuffer = state_->tracker.fixed.framebuffer;
-  const ClearItem item = clear_item_for(clear, framebuffer);
-  if (item.attachments == 0 || item.area.is_empty()) return;
-  constexpr size_t pixels_per_cost = 256;  // Most tiles only change their state.
-  const size_t cost = size_t{1} * item.area.width() * item.area.height() / pixels_per_cost;
-  state_->pass.add({.clear = state_->pass.open(framebuffer).arena.copy(item)}, cost);
 }
 
 }  // namespace tessera::render

@@ -1,13 +1,13 @@
 #include "render/recorder.h"
-#include "base/problems.h"
-#include "render/decoded_texels.h"
-#include "render/image.h"
 
 #include <algorithm>
 #include <new>
 #include <utility>
 
+#include "base/problems.h"
 #include "base/profile.h"
+#include "render/decoded_texels.h"
+#include "render/image.h"
 #include "render/record/recorder_state.h"
 
 namespace tessera::render {
@@ -125,6 +125,10 @@ void Recorder::set_primitive_log(Ref<PrimitiveLog> log) {
 void Recorder::set_query(Counter counter, Ref<Query> query) {
   state_->tracker.fixed.queries[counter] = std::move(query);
   state_->tracker.touch(Part::pipeline);
+}
+
+void Recorder::clear(const Clear& clear) {
+  state_->clears.record(clear, state_->tracker.fixed.framebuffer, state_->pass);
 }
 
 // A store that follows a load is a hazard, which has been seen to already.

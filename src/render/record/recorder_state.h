@@ -1,8 +1,9 @@
 #pragma once
 
-#include <array>
-#include <optional>
+#include <utility>
 
+#include "render/record/clear_recorder.h"
+#include "render/record/draw_joiner.h"
 #include "render/record/draw_state_tracker.h"
 #include "render/record/open_pass.h"
 #include "render/record/spare_storage.h"
@@ -17,6 +18,8 @@ class Recorder::State {
 
   OpenPass pass;
   DrawStateTracker tracker;
+  DrawJoiner joiner;
+  ClearRecorder clears;
   SpareStorage spare_storage;
 };
 

@@ -94,18 +94,18 @@ void ResourceTracker::invalidate(bool is_new_pass) {
   }
 }
 
-bool ResourceTracker::capture(const kernels::ProgramLayout& layout, OpenPass& pass, Arena& arena,
+bool ResourceTracker::capture(const kernels::ProgramLayout& layout, OpenPass& pass,
                               kernels::ShaderResources& resources) {
-  if (changed_ & uniforms) resources.uniforms = capture_uniforms(layout.program->uniform_buffer_count, pass, arena);
-  if (changed_ & storage) resources.storage_buffers = capture_storage(layout, pass, arena);
-  const bool has_new_keys = (changed_ & textures) != 0 && capture_textures(layout, pass, arena, resources);
+  if (changed_ & uniforms) resources.uniforms = capture_uniforms(layout.program->uniform_buffer_count, pass);
+  if (changed_ & storage) resources.storage_buffers = capture_storage(layout, pass);
+  const bool has_new_keys = (changed_ & textures) != 0 && capture_textures(layout, pass, resources);
   changed_ = 0;
   return has_new_keys;
 }
 
-const kernels::UniformSource* ResourceTracker::capture_uniforms(uint32_t count, OpenPass& pass, Arena& arena) {
-  auto* sources = arena.allocate_array<kernels::UniformSource>(count);
-  const std::span values(arena.allocate(default_uniforms_.size()), default_uniforms_.size());
+const kernels::UniformSource* ResourceTracker::capture_uniforms(uint32_t count, OpenPass& pass) {
+  auto* sources = pass.arena().allocate_array<kernels::UniformSource>(count);
+  const std::span values(pass.arena().allocate(default_uniforms_.size()), default_uniforms_.size());
   std::ranges::copy(default_uniforms_, values.begin());
   sources[0] = uniform_source(values);
   for (uint32_t slot = 1; slot < count; ++slot) {
@@ -114,19 +114,18 @@ const kernels::UniformSource* ResourceTracker::capture_uniforms(uint32_t count, 
   return sources;
 }
 
-const kernels::StorageSource* ResourceTracker::capture_storage(const kernels::ProgramLayout& layout, OpenPass& pass,
-                                                               Arena& arena) {
+const kernels::StorageSource* ResourceTracker::capture_storage(const kernels::ProgramLayout& layout, OpenPass& pass) {
   const uint32_t count = layout.program->storage_buffer_count;
-  auto* sources = arena.allocate_array<kernels::StorageSource>(count);
+  auto* sources = pass.arena().allocate_array<kernels::StorageSource>(count);
   for (uint32_t slot = 0; slot < count; ++slot) {
     sources[slot] = storage_source(slot_in(storage_buffers_, slot), pass, layout.written_storage_buffers[slot]);
   }
   return sources;
 }
 
-bool ResourceTracker::capture_textures(const kernels::ProgramLayout& layout, OpenPass& pass, Arena& arena,
+bool ResourceTracker::capture_textures(const kernels::ProgramLayout& layout, OpenPass& pass,
                                        kernels::ShaderResources& resources) {
-  auto** descriptors = arena.allocate_array<const kernels::TextureDescriptor*>(layout.texture_count());
+  auto** descriptors = pass.arena().allocate_array<const kernels::TextureDescriptor*>(layout.texture_count());
   keys_.resize(layout.texture_count());
   bool has_new_keys = false;
   const auto enter = [&](uint32_t entry, const kernels::SamplerKey& key, const kernels::TextureDescriptor* descriptor) {
@@ -139,14 +138,14 @@ bool ResourceTracker::capture_textures(const kernels::ProgramLayout& layout, Ope
       const TextureBinding binding = bind_texture(texture.view, texture.sampler);
       use_texels(binding, pass, false);
       texture.key = binding.key;
-      texture.descriptor = arena.copy(binding.descriptor);
+      texture.descriptor = pass.arena().copy(binding.descriptor);
     }
     enter(slot, texture.key, texture.descriptor);
   }
   for (uint32_t slot = 0; slot < layout.program->image_count; ++slot) {
     const TextureBinding binding = bind_storage_image(slot_in(images_, slot));
     use_texels(binding, pass, layout.written_images[slot]);
-    enter(layout.entry_of_image(slot), binding.key, arena.copy(binding.descriptor));
+    enter(layout.entry_of_image(slot), binding.key, pass.arena().copy(binding.descriptor));
   }
   resources.textures = descriptors;
   return has_new_keys;

@@ -34,7 +34,7 @@ class ResourceTracker {
   void invalidate(bool is_new_pass);
 
   // Copies what has changed into the pass, and points `resources` at it. Returns whether any of keys() has changed.
-  bool capture(const kernels::ProgramLayout& layout, OpenPass& pass, Arena& arena, kernels::ShaderResources& resources);
+  bool capture(const kernels::ProgramLayout& layout, OpenPass& pass, kernels::ShaderResources& resources);
   std::span<const kernels::SamplerKey> keys() const { return keys_; }  // Of the program's samplers and images.
 
  private:
@@ -47,10 +47,9 @@ class ResourceTracker {
     const kernels::TextureDescriptor* descriptor = nullptr;  // In the open pass; null if not there yet.
   };
 
-  const kernels::UniformSource* capture_uniforms(uint32_t count, OpenPass& pass, Arena& arena);
-  const kernels::StorageSource* capture_storage(const kernels::ProgramLayout& layout, OpenPass& pass, Arena& arena);
-  bool capture_textures(const kernels::ProgramLayout& layout, OpenPass& pass, Arena& arena,
-                        kernels::ShaderResources& resources);
+  const kernels::UniformSource* capture_uniforms(uint32_t count, OpenPass& pass);
+  const kernels::StorageSource* capture_storage(const kernels::ProgramLayout& layout, OpenPass& pass);
+  bool capture_textures(const kernels::ProgramLayout& layout, OpenPass& pass, kernels::ShaderResources& resources);
 
   uint8_t changed_ = everything;
   std::span<const std::byte> default_uniforms_;

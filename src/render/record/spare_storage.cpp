@@ -13,6 +13,12 @@ constexpr size_t most_bytes = size_t{16} << 20;
 }  // namespace
 
 Ref<BufferStorage> SpareStorage::take(size_t size, std::span<const std::byte> contents) {
+  Ref<BufferStorage> storage = take_to_fill(size, contents.size());
+  std::copy_n(contents.data(), contents.size(), storage->data());
+  return storage;
+}
+
+Ref<BufferStorage> SpareStorage::take_to_fill(size_t size, size_t length) {
   const auto suits = [&](const Ref<BufferStorage>& spare) {
     return spare->size() == size && spare->reference_count() == 1;
   };
@@ -25,9 +31,9 @@ Ref<BufferStorage> SpareStorage::take(size_t size, std::span<const std::byte> co
     spares_.erase(found);
     bytes_ -= size;
   }
-  std::byte* const rest = std::ranges::copy(contents, storage->data()).out;
-  if (storage->defined_size > contents.size()) std::fill_n(rest, storage->defined_size - contents.size(), std::byte{0});
-  storage->defined_size = contents.size();
+  if (storage->defined_size > length)
+    std::fill_n(storage->data() + length, storage->defined_size - length, std::byte{0});
+  storage->defined_size = length;
   storage->is_streamed = false;
   return storage;
 }

@@ -14,6 +14,8 @@ class SpareStorage {
  public:
   // Holds `contents`, and zeros after them.
   Ref<BufferStorage> take(size_t size, std::span<const std::byte> contents);
+  // The same, but the first `length` bytes hold anything, and are the caller's to fill.
+  Ref<BufferStorage> take_to_fill(size_t size, size_t length);
   // Recorded work may still be using it.
   void give(Ref<BufferStorage> storage);
 

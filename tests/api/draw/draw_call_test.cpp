@@ -78,6 +78,61 @@ TEST_F(DrawCallTest, IndexedDrawsVisitTheirVertices) {
               ElementsAre(25, 37, 33));
 }
 
+TEST_F(DrawCallTest, ShortDrawsInARowGiveWhatEachGivesAlone) {
+  use_id_capture();
+  const std::vector<uint8_t> indices = {9, 8, 7, 6, 5, 4};
+  make_buffer(GL_ELEMENT_ARRAY_BUFFER, indices);
+  const std::pair<GLenum, GLenum> modes[] = {{GL_POINTS, GL_POINTS},         {GL_LINES, GL_LINES},
+                                             {GL_LINE_LOOP, GL_LINES},       {GL_LINE_STRIP, GL_LINES},
+                                             {GL_TRIANGLES, GL_TRIANGLES},   {GL_TRIANGLE_STRIP, GL_TRIANGLES},
+                                             {GL_TRIANGLE_FAN, GL_TRIANGLES}};
+  for (const auto& modes_in_and_out : modes) {
+    const GLenum mode = modes_in_and_out.first, kind = modes_in_and_out.second;
+    const auto seen = [&](void (*between)()) {
+      return capture(kind,
+                     kind == GL_POINTS  ? 1
+                     : kind == GL_LINES ? 2
+                                        : 3,
+                     [&] {
+                       for (const GLsizei count : {3, 6, 1, 4, 6}) {
+                         glDrawArrays(mode, 10 * count, count);
+                         between();
+                         // The last vertex of the longest has the greatest number that there is.
+                         glDrawElementsBaseVertex(mode, count, GL_UNSIGNED_BYTE, at(0), -5);
+                         between();
+                       }
+                     });
+    };
+    EXPECT_EQ(seen([] {}), seen(glFinish)) << mode;
+  }
+}
+
+TEST_F(DrawCallTest, EachOfManyShortDrawsKeepsItsOwnNumbers) {
+  const GLsizei counts[] = {1, 1};
+  const void* const offsets[] = {at(0), at(0)};
+  const GLint bases[] = {4, 6};
+  make_buffer<uint8_t>(GL_ELEMENT_ARRAY_BUFFER, {0});
+  const auto draw = [&] { glMultiDrawElementsBaseVertex(GL_POINTS, counts, GL_UNSIGNED_BYTE, offsets, 2, bases); };
+  use_capture("#version 460\n", "float", "gl_DrawID");
+  EXPECT_THAT(points(draw), ElementsAre(0, 1));
+  use_capture("#version 460\n", "float", "gl_BaseVertex");
+  EXPECT_THAT(points(draw), ElementsAre(4, 6));
+}
+
+TEST_F(DrawCallTest, ShortDrawsWaitForIndicesThatAreStillBeingWritten) {
+  use_capture("", "int", "gl_VertexID");
+  const GLuint indices = get_integer(GL_TRANSFORM_FEEDBACK_BUFFER_BINDING);
+  glBeginTransformFeedback(GL_POINTS);
+  glDrawArrays(GL_POINTS, 5, 2);
+  glEndTransformFeedback();
+  use_id_capture();
+  glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, indices);
+  const auto draw = [] {
+    for (const uintptr_t offset : {4, 0}) glDrawElements(GL_POINTS, 1, GL_UNSIGNED_INT, at(offset));
+  };
+  EXPECT_THAT(points(draw), ElementsAre(6, 5));
+}
+
 TEST_F(DrawCallTest, TheRestartIndexEndsAStripBeforeTheBaseVertexIsAdded) {
   use_id_capture();
   make_buffer<uint8_t>(GL_ELEMENT_ARRAY_BUFFER, {0, 1, 2, 9, 3, 4});

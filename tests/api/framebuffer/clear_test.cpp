@@ -25,6 +25,21 @@ TEST_F(ClearTest, ObeysTheScissorAndEveryWriteMask) {
   EXPECT_EQ(read_stencil(2, 0), 0xff);
 }
 
+TEST_F(ClearTest, MaskedClearsOfOneAreaAddUp) {
+  draw_solid_rect(whole_target, {0, 0, 1, 1});
+  glColorMask(GL_TRUE, GL_TRUE, GL_FALSE, GL_FALSE);
+  clear_to(white);
+  glColorMask(GL_TRUE, GL_FALSE, GL_FALSE, GL_FALSE);
+  clear_to(transparent);
+  glStencilMask(0x0f);
+  glClearBufferfi(GL_DEPTH_STENCIL, 0, 0, 0xff);
+  glStencilMask(0x3c);
+  glClearBufferfi(GL_DEPTH_STENCIL, 0, 1, 0xf0);
+  EXPECT_EQ(read_pixel(0, 0), (Rgba8{0, 255, 255, 255}));
+  EXPECT_EQ(read_depth(0, 0), 1);
+  EXPECT_EQ(read_stencil(0, 0), 0x33);
+}
+
 TEST_F(ClearTest, IsDiscardedWithTheRasteriser) {
   clear_to(green);
   glEnable(GL_RASTERIZER_DISCARD);
