@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <vector>
 
 #include "ir/shader.h"
@@ -173,6 +174,21 @@ struct FeedbackTarget final : Resource {
 // Takes the place of the rasteriser: what draws leave after clipping, culling and the polygon mode is appended here, in
 // order. For selection, feedback and the raster position. Read it once it is idle (Recorder::wait_until_idle).
 struct PrimitiveLog final : Resource {
+  explicit PrimitiveLog(bool keeps_vertices) : keeps_vertices(keeps_vertices) {}
+
+  bool is_empty() const { return nearest > farthest; }
+  void clear() {
+    nearest = std::numeric_limits<float>::infinity();
+    farthest = -nearest;
+    entries.clear();
+    words.clear();
+  }
+
+  // Of all vertices, in the window.
+  float nearest = std::numeric_limits<float>::infinity();
+  float farthest = -nearest;
+
+  const bool keeps_vertices;  // Otherwise the rest stays empty.
   struct Entry {
     uint32_t vertex_count;  // One for a point, two for a line, and more for a polygon.
     bool is_back_facing;
@@ -207,7 +223,7 @@ constexpr Counter of_stream(Counter first, uint32_t stream) {
   return static_cast<Counter>(static_cast<uint32_t>(first) + stream);
 }
 
-// Make a new one each time a query begins. `value` is final once the query is idle (Recorder::poll_idle).
+// `value` is final once the query is idle (Recorder::poll_idle).
 struct Query final : Resource {
   std::atomic<uint64_t> value{0};
 };

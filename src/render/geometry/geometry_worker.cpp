@@ -148,10 +148,9 @@ void GeometryWorker::draw_mesh(const DrawItem& draw, Mesh mesh) {
   if (!is_inside && (index_functions().bits_in_all(codes) & pipeline.clip_planes) != 0) return;
   if (mesh.places) mesh.labels = make_labels(pipeline, mesh);
   const uint32_t* const codes_to_mind = is_inside ? nullptr : codes.data();
-  if (pipeline.log) return log_mesh(draw, mesh);
-  if (mesh.kind == ir::PrimitiveKind::triangle && !pipeline.fills_polygons) {
-    return draw_polygons(draw, mesh, codes_to_mind);
-  }
+  const bool has_polygons = mesh.kind == ir::PrimitiveKind::triangle;
+  if (pipeline.log && (pipeline.log->keeps_vertices || !has_polygons)) return log_mesh(draw, mesh);
+  if (has_polygons && (pipeline.log || !pipeline.fills_polygons)) return draw_polygons(draw, mesh, codes_to_mind);
   for (uint32_t next = 0; (next = cull(draw, mesh, codes_to_mind, next)) < mesh.primitive_count; ++next) {
     if (const std::optional<Mesh> part = clipper_.clip(draw, mesh, clip_data_, next, vertices_))
       cull(draw, *part, nullptr, 0);
@@ -179,7 +178,7 @@ void GeometryWorker::log_mesh(const DrawItem& draw, const Mesh& mesh) {
     if (mesh.kind == ir::PrimitiveKind::triangle) {
       drawer.draw_clipped(*part, clipper_, continues_strip);
     } else {
-      log_primitive(*draw.pipeline, *part, clipper_.clip_data(), clipper_.vertices(), false, continues_strip);
+      log_primitive(*draw.pipeline, *part, &clipper_.clip_data(), clipper_.vertices(), false, continues_strip);
     }
     vertices_.rewind(part->records);
   }

@@ -99,7 +99,7 @@ void PolygonDrawer::draw(const Polygon& polygon) {
   if (mode != PolygonMode::fill) {
     draw_outline(polygon, mode == PolygonMode::line ? PrimitiveKind::line : PrimitiveKind::point, is_front);
   } else if (pipeline_.log) {
-    log_primitive(pipeline_, made_, *clip_data_, vertices, !is_front, false);
+    log_primitive(pipeline_, made_, clip_data_, vertices, !is_front, false);
   } else {
     for (size_t last = 2; last < vertices.size(); ++last) {
       add(PrimitiveKind::triangle, {vertices[0], vertices[last - 1], vertices[last]}, 0, polygon.label);
@@ -115,7 +115,7 @@ void PolygonDrawer::draw_outline(const Polygon& polygon, PrimitiveKind kind, boo
     const std::array<uint32_t, 3> ends = {polygon.vertices[at],
                                           polygon.vertices[at + 1 == polygon.vertices.size() ? 0 : at + 1]};
     if (pipeline_.log) {
-      log_primitive(pipeline_, made_, *clip_data_, std::span(ends).first(corner_count(kind)), !is_front,
+      log_primitive(pipeline_, made_, clip_data_, std::span(ends).first(corner_count(kind)), !is_front,
                     std::exchange(continues_strip, true));
     } else {
       add(kind, ends, polygon.provoking_vertex, label | stipple_.take_phase(pipeline_, made_, ends[0], ends[1]));

@@ -47,8 +47,9 @@ class PolygonDrawer {
   const Pipeline& pipeline_;
   StippleCounter& stipple_;
   Sink sink_;
-  const ClipData* clip_data_ = nullptr;  // Of the latest polygon from the clipper. Only those are logged.
-  Mesh made_;  // The polygons' vertices, and the primitives that have not gone to the sink yet.
+  const ClipData* clip_data_ =
+      nullptr;  // Of the latest polygon from the clipper. Only those have their vertices logged.
+  Mesh made_;   // The polygons' vertices, and the primitives that have not gone to the sink yet.
   Words<3 * capacity> corners_;
   Words<capacity> provoking_vertices_;
   Words<capacity> labels_;

@@ -51,6 +51,22 @@ TEST_F(SelectionTest, EachChangeOfNamesEndsARecordOfWhatWasHit) {
   EXPECT_EQ(read_pixel(8, 8), white);
 }
 
+TEST_F(SelectionTest, OnlyWhatClippingLeavesOfEachPolygonCounts) {
+  std::vector<GLuint> records(3);
+  glSelectBuffer(3, records.data());
+  glRenderMode(GL_SELECT);
+  glBegin(GL_TRIANGLES);
+  const Vec4 outside[] = {{2, 0, -1}, {3, 0, -1}, {3, 1, 1}};
+  const Vec4 inside[] = {{0, 0, -0.5f}, {0.5f, 0, -0.5f}, {0, 0.5f, -0.5f}};
+  const Vec4 cut_halfway[] = {{0, 0, 0}, {2, 0, 1}, {0, 0.5f, 0}};
+  for (const Vec4* triangle : {outside, inside, cut_halfway}) {
+    for (const int corner : {0, 1, 2}) glVertex3fv(triangle[corner].data());
+  }
+  glEnd();
+  EXPECT_EQ(glRenderMode(GL_RENDER), 1);
+  EXPECT_THAT(records, ElementsAre(0, 0x40000000, 0xbfffffff));
+}
+
 TEST_F(SelectionTest, CulledPolygonsAreNotHitAndAFullBufferSaysSo) {
   std::vector<GLuint> records(3, 99);
   glSelectBuffer(2, records.data());

@@ -85,12 +85,11 @@ void report_logged_primitives(Context& context) {
   context.recorder().wait_until_idle(*state.log, render::Access::write);
   if (state.mode == GL_FEEDBACK) {
     append_primitives(state);
-  } else {
-    const std::vector<float>& words = state.log->words;
-    for (size_t z = 2; z < words.size(); z += logged_vertex_words) note_hit(state, words[z]);
+  } else if (!state.log->is_empty()) {
+    note_hit(state, state.log->nearest);
+    note_hit(state, state.log->farthest);
   }
-  state.log->entries.clear();
-  state.log->words.clear();
+  state.log->clear();
 }
 
 // Before the names change, what was hit under them makes a record.
@@ -133,7 +132,7 @@ bool is_rendering(Context& context) {
 
 void reapply_render_mode(Context& context) {
   context.recorder().set_primitive_log(state_of(context).log);
-  context.state<LegacyPipeline>().set_override(context, {.logs_vertices = !is_rendering(context)});
+  context.state<LegacyPipeline>().set_override(context, {.logs_vertices = state_of(context).mode == GL_FEEDBACK});
 }
 
 void report_new_raster_position(Context& context, float window_z) {
@@ -157,7 +156,7 @@ GLint render_mode(Context& context, GLenum mode) {
     return 0;
   }
   const GLint count = leave_mode(context);
-  state.log = mode == GL_RENDER ? nullptr : make_ref<render::PrimitiveLog>();
+  state.log = mode == GL_RENDER ? nullptr : make_ref<render::PrimitiveLog>(/*keeps_vertices=*/mode == GL_FEEDBACK);
   state.mode = mode;
   reapply_render_mode(context);
   return count;
