@@ -2,6 +2,8 @@
 
 #include <cstdint>
 
+#include "base/brief_mutex.h"
+#include "base/enum_array.h"
 #include "base/ref.h"
 
 namespace tessera::render {
@@ -12,8 +14,9 @@ struct ImageShape;
 namespace tessera::gl {
 
 class Context;
+class Renderbuffer;
 
-enum class DrawableBuffer : uint8_t { front, back, depth, stencil };
+enum class DrawableBuffer : uint8_t { front, back, depth, stencil, count };
 
 // A surface of the window system: the storage behind a default framebuffer.
 class Drawable : public RefCounted {
@@ -31,13 +34,22 @@ class Drawable : public RefCounted {
   virtual void flushed(Context& /*context*/, bool /*draws_to_front*/) {}
   // The front buffer has become a draw buffer or the read buffer.
   virtual void front_selected(Context& /*context*/, bool /*for_drawing*/) {}
-  // The program has set a viewport that suggests that its window has a new size.
-  virtual void check_size(Context& /*context*/) {}
+  // The program has set a viewport with these edges, which suggests that its window has a new size.
+  virtual void check_size(Context& /*context*/, int64_t /*right*/, int64_t /*top*/) {}
 
+  // What a default framebuffer attaches for image(buffer), or null. It is the same for as long as the image is.
+  Ref<Renderbuffer> renderbuffer(DrawableBuffer buffer);
   // Made at its first use, and anew whenever its shape must change.
   render::Image& accumulation_buffer(const render::ImageShape& shape);
 
  private:
+  struct WrappedImage {
+    const render::Image* image = nullptr;
+    Ref<Renderbuffer> renderbuffer;
+  };
+
+  BriefMutex wrapped_mutex_;
+  EnumArray<DrawableBuffer, WrappedImage> wrapped_;
   Ref<render::Image> accumulation_buffer_;
 };
 

@@ -32,8 +32,8 @@ bool rebind(Binding& current, const Binding& next) {
   try {
     // Before binding, as a context's first viewport is the size of its surface.
     gl::Context* const previous = current.context ? &current.context->gl() : nullptr;
-    if (next.draw) next.draw->follow_window(previous);
-    if (next.read != next.draw) next.read->follow_window(previous);
+    if (next.draw) next.draw->check_size_for_binding(previous);
+    if (next.read != next.draw) next.read->check_size_for_binding(previous);
     gl::make_current(next.context ? &next.context->gl() : nullptr, next.draw.get(), next.read.get());
   } catch (const std::bad_alloc&) {
     give_up_claims(next, current);

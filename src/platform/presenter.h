@@ -42,6 +42,8 @@ class Presenter {
 
   // The window's size now, or nothing once the window or the connection has gone.
   virtual std::optional<Size> size() = 0;
+  // False if the program cannot have heard of any change since the last size(). Quick.
+  virtual bool may_have_news() const { return true; }
 
   // Shows a picture that differs from the last one only inside `damage`, which lies within `size`. Returns false if
   // the window has gone.

@@ -38,6 +38,7 @@ Size size_of(const render::Image& image) {
 }
 
 Size smaller(Size a, Size b) { return {std::min(a.width, b.width), std::min(a.height, b.height)}; }
+Size larger(Size a, Size b) { return {std::max(a.width, b.width), std::max(a.height, b.height)}; }
 
 // An image counts rows upwards, and a frame downwards.
 render::ImageBox box_of(render::Image& image, const Area& area) {
@@ -97,6 +98,7 @@ render::Image* Surface::image(gl::DrawableBuffer buffer) {
     case gl::DrawableBuffer::back: return images_.back.get();
     case gl::DrawableBuffer::depth: return images_.depth.get();
     case gl::DrawableBuffer::stencil: return images_.stencil.get();
+    case gl::DrawableBuffer::count: break;
   }
   unreachable();
 }
@@ -126,6 +128,26 @@ void Surface::front_selected(gl::Context& context, bool for_drawing) {
   }
 }
 
+void Surface::check_size(gl::Context& context, int64_t right, int64_t top) {
+  if (!presenter_) return;
+  {
+    const std::lock_guard lock(mutex_);
+    const auto limited = [](int64_t edge) { return static_cast<int>(std::min<int64_t>(edge, max_surface_size)); };
+    const Size reach = larger({limited(right), limited(top)}, checks_.reach.value_or(size_));
+    if (std::exchange(checks_.reach, reach) == reach && !presenter_->may_have_news()) return;
+  }
+  follow_window(&context);
+}
+
+void Surface::check_size_for_binding(gl::Context* context) {
+  if (!presenter_) return;
+  {
+    const std::lock_guard lock(mutex_);
+    if (std::exchange(checks_.has_had_binding, true) && !presenter_->may_have_news()) return;
+  }
+  follow_window(context);
+}
+
 bool Surface::follow_window(gl::Context* context) {
   if (!presenter_) return true;
   {
@@ -151,6 +173,7 @@ bool Surface::swap(gl::Context* context, std::span<const Area> damage) {
       if (!holds_last_frame_) damage = {};
       if (!size || !show(commands.recorder, *presenter_, *images_.back, damage)) return false;
       holds_last_frame_ = true;
+      checks_ = {};
       resize(commands.recorder, *size);
     } else if (render::captures_frames()) {
       render::capture_frame(commands.recorder, *images_.back, /*keeps_alpha=*/false);
@@ -182,6 +205,7 @@ void Surface::set_swap_interval(int interval) {
 void Surface::load_native_contents(gl::Context* context) {
   if (context) gl::flush(*context);
   const std::lock_guard lock(mutex_);
+  checks_ = {};
   if (!presenter_ || !is_front_in_use_) return;
   const Commands commands(context);
   load_front(commands.recorder, presenter_->read_native());
@@ -227,6 +251,7 @@ void Surface::resize(render::Recorder& recorder, Size size) {
   images_ = resized;
   front_shown_at_ = 0;
   size_ = size;
+  checks_ = {};
   holds_last_frame_ = false;
 }
 

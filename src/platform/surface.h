@@ -38,7 +38,7 @@ class Surface : public gl::Drawable {
   int height() const override { return size_.load().height; }
   void flushed(gl::Context& context, bool draws_to_front) override;
   void front_selected(gl::Context& context, bool for_drawing) override;
-  void check_size(gl::Context& context) override { follow_window(&context); }
+  void check_size(gl::Context& context, int64_t right, int64_t top) override;
 
   const Config& config() const { return config_; }
   bool is_srgb() const { return is_srgb_; }
@@ -47,6 +47,8 @@ class Surface : public gl::Drawable {
 
   // Takes on the native drawable's size. Returns false if it has gone.
   bool follow_window(gl::Context* context);
+  // The same, before a context is bound. Like check_size, it asks the window system only if the size is in doubt.
+  void check_size_for_binding(gl::Context* context);
   // Shows the back buffer, which keeps its contents. `damage` counts from the lower left corner; empty means all.
   // Returns false if the window has gone.
   bool swap(gl::Context* context, std::span<const Area> damage = {});
@@ -69,6 +71,14 @@ class Surface : public gl::Drawable {
     Ref<render::Image> front, back, depth, stencil;
   };
 
+  // To ask a server takes as long as ten draws, and a frame may bind and set viewports any number of times. So the
+  // first of each asks, and the rest only if the program may have heard of a change, or reaches further out than
+  // before. A swap or a new size starts this afresh.
+  struct SizeChecks {
+    bool has_had_binding = false;
+    std::optional<Size> reach;
+  };
+
   Images make_images(Size size) const;
   void resize(render::Recorder& recorder, Size size);
   bool show(render::Recorder& recorder, Presenter& presenter, render::Image& image, std::span<const Area> damage) const;
@@ -84,6 +94,7 @@ class Surface : public gl::Drawable {
 
   std::mutex mutex_;  // GLX lets contexts on several threads draw into one surface.
   Images images_;
+  SizeChecks checks_;
   // Few programs ever touch the front buffer of a double-buffered window, so swaps leave it out until one does.
   bool is_front_in_use_;
   bool is_front_unshown_ = false;

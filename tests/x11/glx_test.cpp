@@ -169,6 +169,49 @@ TEST_F(GlxTest, TheBuffersFollowTheWindowAtAViewportOrASwap) {
   EXPECT_EQ(query(window, GLX_WIDTH), 300u);
 }
 
+TEST_F(GlxTest, ViewportsAndBindingsThatRepeatAskTheServerNothing) {
+  const Window window = open_window();
+  const GLXContext context = glXGetCurrentContext();
+  const auto requests_for = [&](int repeats) {
+    XNoOp(display);
+    const unsigned long before = XNextRequest(display);
+    for (int i = 0; i < repeats; ++i) {
+      glViewport(0, 0, 10 + i % 2, 10);
+      glXMakeCurrent(display, None, nullptr);
+      glXMakeCurrent(display, window, context);
+    }
+    XNoOp(display);
+    return XNextRequest(display) - before;
+  };
+  requests_for(2);
+  EXPECT_EQ(requests_for(10), requests_for(0));
+}
+
+TEST_F(GlxTest, AViewportThatWasSeenBeforeStillShowsANewSize) {
+  const Window window = open_window();
+  glViewport(0, 0, 200, 100);
+  resize(window, 200, 100);
+  glViewport(0, 0, 200, 100);
+  clear(green);
+  EXPECT_EQ(read_pixel(199, 99), green);
+
+  glViewport(0, 0, 10, 10);
+  XResizeWindow(display, window, 250, 100);  // The program hears nothing of this.
+  glViewport(0, 0, 250, 100);
+  clear(blue);
+  EXPECT_EQ(read_pixel(249, 99), blue);
+}
+
+TEST_F(GlxTest, BindingAgainShowsANewSize) {
+  const Window window = open_window();
+  const GLXContext context = glXGetCurrentContext();
+  glXMakeCurrent(display, None, nullptr);
+  resize(window, 200, 100);
+  glXMakeCurrent(display, window, context);
+  clear(green);
+  EXPECT_EQ(read_pixel(199, 99), green);
+}
+
 TEST_F(GlxTest, DrawingGoesOnAfterAnotherThreadSawTheWindowChangeSizeAndBack) {
   const Window window = open_window();
   std::thread([&] {

@@ -14,17 +14,6 @@ constexpr std::pair<uint32_t, DrawableBuffer> surface_points[] = {
     {stencil_point, DrawableBuffer::stencil},
 };
 
-Attachment attach_surface_image(render::Image* image) {
-  if (!image) return {};
-  const render::ImageShape& shape = image->shape();
-  auto renderbuffer = make_ref<Renderbuffer>(0);
-  renderbuffer->set_image({{.format = &internal_format_of(shape.format),
-                            .size = {static_cast<GLsizei>(shape.width), static_cast<GLsizei>(shape.height), 1},
-                            .samples = shape.samples > 1 ? shape.samples : 0},
-                           ImageStorage(*image)});
-  return {.renderbuffer = std::move(renderbuffer)};
-}
-
 // Of a mutable texture, OpenGL ES renders only to the levels that could be sampled (ES 3.2, 9.4.1).
 bool is_level_usable_in_es(const Attachment& attachment) {
   const Texture& texture = *attachment.texture;
@@ -138,7 +127,7 @@ Framebuffer::Framebuffer(GLuint name, Api api) : Object(GL_FRAMEBUFFER, name), a
 
 void Framebuffer::set_drawable(Drawable* drawable) {
   for (const auto& [point, buffer] : surface_points)
-    attachments[point] = attach_surface_image(drawable ? drawable->image(buffer) : nullptr);
+    attachments[point].renderbuffer = drawable ? drawable->renderbuffer(buffer) : nullptr;
   note_new_drawable();
 }
 
@@ -156,7 +145,7 @@ void Framebuffer::note_new_drawable() {
 
 bool Framebuffer::has_images_of(Drawable* drawable) const {
   for (const auto& [point, buffer] : surface_points) {
-    if (attachments[point].image().storage[aspect_at(point)] != (drawable ? drawable->image(buffer) : nullptr))
+    if (attachments[point].renderbuffer != (drawable ? drawable->renderbuffer(buffer) : nullptr))
       return false;
   }
   return true;

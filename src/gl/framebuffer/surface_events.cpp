@@ -10,7 +10,7 @@ namespace tessera::gl {
 namespace {
 
 bool names_front(const Framebuffer& framebuffer, GLenum buffer) {
-  return (framebuffer.color_points(buffer) >> front_point & 1) != 0;
+  return buffer != GL_NONE && (framebuffer.color_points(buffer) >> front_point & 1) != 0;
 }
 
 bool draws_to_front(Context& context) {
@@ -38,7 +38,8 @@ void tell_surface_of_viewport(Context& context, int x, int y, int width, int hei
   const int64_t spare_width = int64_t{drawable->width()} - x - width;
   const int64_t spare_height = int64_t{drawable->height()} - y - height;
   const bool has_shrunk = x == 0 && y == 0 && (spare_width > 0 || spare_height > 0);
-  if (has_shrunk || spare_width < 0 || spare_height < 0) drawable->check_size(context);
+  if (has_shrunk || spare_width < 0 || spare_height < 0)
+    drawable->check_size(context, int64_t{x} + width, int64_t{y} + height);
 }
 
 bool has_stale_surface_images(Context& context) {

@@ -104,6 +104,13 @@ xcb_connection_t* Connection::get() const {
   return connection && !xcb().xcb_connection_has_error(connection) ? connection : nullptr;
 }
 
+// With a connection of our own, the program listens on another.
+std::optional<uint64_t> Connection::bytes_heard() const {
+  xcb_connection_t* connection = connection_;
+  if (!connection || is_ours_ || !library<XcbCounters>().is_loaded()) return std::nullopt;
+  return library<XcbCounters>().xcb_total_read(connection) - own_bytes_;
+}
+
 uint32_t Connection::new_id() const {
   xcb_connection_t* connection = get();
   return connection ? xcb().xcb_generate_id(connection) : 0;

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "base/ref.h"
@@ -40,6 +41,11 @@ class Connection : public RefCounted {
   xcb_connection_t* get() const;
   void mark_closed() { connection_ = nullptr; }
 
+  // All that the program has received through it. Nothing if that is not known.
+  std::optional<uint64_t> bytes_heard() const;
+  // Leaves a reply of the least size out of that, so that asking about one window is no news for another.
+  void note_own_reply() { own_bytes_ += 32; }
+
   int default_screen() const { return default_screen_; }
   const std::vector<ScreenFormats>& screens() const { return screens_; }
   bool can_share_memory() const { return can_share_memory_; }
@@ -50,6 +56,7 @@ class Connection : public RefCounted {
   Connection(xcb_connection_t* connection, int default_screen);
 
   std::atomic<xcb_connection_t*> connection_;
+  std::atomic<uint64_t> own_bytes_ = 0;
   int default_screen_;
   bool is_ours_ = false;
   bool can_share_memory_;

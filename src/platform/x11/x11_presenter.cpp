@@ -66,11 +66,15 @@ class X11Presenter final : public Presenter {
   // The server works in order, so its answer also shows that it has finished with the last picture.
   std::optional<Size> size() override {
     xcb_connection_t* server = connection_->get();
+    heard_before_size_ = connection_->bytes_heard();
     const auto geometry = server ? get_geometry(server, drawable_) : nullptr;
+    connection_->note_own_reply();
     is_being_read_ = false;
     if (!geometry) return std::nullopt;
     return Size{geometry->width, geometry->height};
   }
+
+  bool may_have_news() const override { return !heard_before_size_ || connection_->bytes_heard() != heard_before_size_; }
 
   bool present(Size picture_size, std::span<const Area> damage, Paint paint) override {
     xcb_connection_t* server = connection_->get();
@@ -137,6 +141,7 @@ class X11Presenter final : public Presenter {
   std::optional<Storage> storage_;
   Frame frame_;
   bool is_being_read_ = false;
+  std::optional<uint64_t> heard_before_size_;
   Reply<xcb_get_image_reply_t> native_;
 };
 

@@ -43,6 +43,13 @@ struct Xcb : SharedLibrary {
   TESSERA_IMPORT(xcb_setup_roots_iterator);
 };
 
+// Since libxcb 1.14.
+struct XcbCounters : SharedLibrary {
+  XcbCounters() : SharedLibrary("libxcb.so.1") {}
+
+  TESSERA_IMPORT(xcb_total_read);
+};
+
 struct XcbShm : SharedLibrary {
   XcbShm() : SharedLibrary("libxcb-shm.so.0") {}
 
