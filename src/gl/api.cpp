@@ -1,7 +1,5 @@
 #include "gl/api.h"
 
-#include <iterator>
-
 namespace tessera::gl {
 namespace {
 
@@ -10,9 +8,9 @@ namespace {
 
 }  // namespace
 
-bool is_es_constant(Api api, uint32_t value) {
-  const auto& words = api == Api::es1 ? es1_constants : es_constants;
-  return value / 64 >= std::size(words) || (words[value / 64] >> value % 64 & 1) != 0;
+ConstantSet::ConstantSet(Api api) {
+  if (api == Api::es) words_ = es_constants;
+  if (api == Api::es1) words_ = es1_constants;
 }
 
 }  // namespace tessera::gl

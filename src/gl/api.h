@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 
 namespace tessera::gl {
 
@@ -26,7 +27,15 @@ constexpr bool is_es_api(Api api) { return (api_bit(api) & es_apis) != 0; }
 // As 10 * major + minor.
 constexpr int version_of(Api api) { return api == Api::es1 ? 11 : api == Api::es ? 32 : 46; }
 
-// Whether gl.xml gives a constant with this value to `api`, one of the two ES ones, or to an extension that it has.
-bool is_es_constant(Api api, uint32_t value);
+// The values that gl.xml gives to the constants of an API and its extensions. Only OpenGL ES leaves any out.
+class ConstantSet {
+ public:
+  explicit ConstantSet(Api api);
+
+  bool has(uint32_t value) const { return value / 64 >= words_.size() || (words_[value / 64] >> value % 64 & 1) != 0; }
+
+ private:
+  std::span<const uint64_t> words_;
+};
 
 }  // namespace tessera::gl

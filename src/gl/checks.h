@@ -14,23 +14,29 @@ constexpr bool is_one_of(GLenum value, std::initializer_list<GLenum> choices) {
   return false;
 }
 
-[[gnu::cold]] bool reject_enum(Context& context, const char* argument, GLenum value,
+// Apart from the checks, whose callers then need no room on the stack for a message.
+[[gnu::cold]] void raise_not_one_of(Context& context, const char* argument, GLenum value,
                                std::initializer_list<GLenum> choices);
+[[gnu::cold]] void raise_negative(Context& context, const char* argument, int64_t value);
+[[gnu::cold]] void raise_bad_index(Context& context, const char* argument, GLuint index, size_t count);
 
 // GL_INVALID_ENUM, with a message that lists the choices. OpenGL ES has only those that it admits.
 inline bool check_enum(Context& context, const char* argument, GLenum value, std::initializer_list<GLenum> choices) {
-  return (is_one_of(value, choices) && context.admits(value)) || reject_enum(context, argument, value, choices);
+  if (is_one_of(value, choices) && context.admits(value)) return true;
+  raise_not_one_of(context, argument, value, choices);
+  return false;
 }
 
 // GL_INVALID_VALUE.
 inline bool check_not_negative(Context& context, const char* argument, int64_t value) {
-  return value >= 0 || context.reject(GL_INVALID_VALUE, "{} is {}, but must not be negative", argument, value);
+  if (value < 0) raise_negative(context, argument, value);
+  return value >= 0;
 }
 
 // GL_INVALID_VALUE.
 inline bool check_index(Context& context, const char* argument, GLuint index, size_t count) {
-  return index < count ||
-         context.reject(GL_INVALID_VALUE, "{} is {}, but must be less than {}", argument, index, count);
+  if (index >= count) raise_bad_index(context, argument, index, count);
+  return index < count;
 }
 
 // For the commands that bind to several of `available` points at once.

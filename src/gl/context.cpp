@@ -75,7 +75,7 @@ Context::Context(const ContextConfig& config, Context* share)
       device_(recorder_->device()) {
   for (size_t index = 0; index < names_.size(); ++index) {
     const auto space = static_cast<NameSpace>(index);
-    names_[space] = share && space < NameSpace::framebuffer ? share->names_[space] : std::make_shared<NameTable>();
+    names_[space] = share && is_shared(space) ? share->names_[space] : std::make_shared<NameTable>();
   }
   create<DebugState>(chapters_, config.debug);
   create<ImplementationState>(chapters_);

@@ -38,9 +38,12 @@ enum class Dirty : uint32_t {
   uniforms = 1 << 1,         // Values in its default block.
   uniform_buffers = 1 << 2,  // Block bindings, or the storage of any buffer.
   textures = 1 << 3,         // Units, sampler uniforms, or the parameters or storage of any texture or sampler.
-  framebuffer = 1 << 4,      // The draw framebuffer: its binding, attachments, their storage, or the drawable.
-  vertex_array = 1 << 5,     // Arrays and current attributes.
-  viewport = 1 << 6,         // Viewports, depth ranges and scissors.
+  // The draw framebuffer: its binding, attachments, their storage, or the drawable. A clear brings the images up to
+  // date, but not the state that is derived from them.
+  framebuffer_images = 1 << 4,
+  framebuffer = framebuffer_images | 1 << 12,
+  vertex_array = 1 << 5,  // Arrays and current attributes.
+  viewport = 1 << 6,      // Viewports, depth ranges and scissors.
   raster = 1 << 7,
   depth_stencil = 1 << 8,
   blend = 1 << 9,
@@ -67,7 +70,7 @@ class Context {
   bool is_es1() const { return is_in(es1_only); }
   bool has_fixed_function() const { return is_in(fixed_function_apis); }
   // False for a constant that the context's OpenGL ES lacks, so that one list of choices serves every API.
-  bool admits(GLenum value) const { return !is_es() || is_es_constant(api(), value); }
+  bool admits(GLenum value) const { return constants_.has(value); }
 
   template <class State>
   State& state() const {
@@ -87,9 +90,9 @@ class Context {
   void set_drawables(Drawable* draw, Drawable* read);
 
   void mark_dirty(Dirty bits) { dirty_ = dirty_ | bits; }
-  // Whether any of `bits` is set. Only a draw clears them.
+  // Whether any of `bits` is set.
   bool is_dirty(Dirty bits) const { return (static_cast<uint32_t>(dirty_) & static_cast<uint32_t>(bits)) != 0; }
-  void clear_dirty() { dirty_ = Dirty::none; }
+  void clear_dirty(Dirty bits) { dirty_ = Dirty{static_cast<uint32_t>(dirty_) & ~static_cast<uint32_t>(bits)}; }
 
   // Sets the error and sends a debug message, headed with the running command's name. The sentence names the argument
   // and the rule that it broke.
@@ -113,6 +116,7 @@ class Context {
 
   ContextConfig config_;
   ApiSet api_bit_ = api_bit(config_.api);
+  ConstantSet constants_{config_.api};
   const char* command_ = "";
   GLenum error_ = GL_NO_ERROR;
   Dirty dirty_ = Dirty::all;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <concepts>
 #include <cstdint>
 #include <limits>
 
@@ -37,9 +38,14 @@ inline float nearest_float(double value) {
   return static_cast<float>(std::bit_cast<double>((bits + dropped / 2 + (bits >> dropped_bits & 1)) & ~dropped));
 }
 inline float nearest_float(float value) { return value; }
-inline float nearest_float(int32_t value) { return nearest_float(static_cast<double>(value)); }
-inline float nearest_float(int16_t value) { return value; }
-inline float nearest_float(uint8_t value) { return value; }
+template <std::integral T>
+  requires(sizeof(T) <= sizeof(int32_t))
+float nearest_float(T value) {
+  constexpr int64_t greatest_exact = int64_t{1} << std::numeric_limits<float>::digits;
+  if (int64_t{value} > greatest_exact || int64_t{value} < -greatest_exact) [[unlikely]]
+    return nearest_float(static_cast<double>(value));
+  return static_cast<float>(value);
+}
 
 // Ties go away from zero, values out of range become the nearest limit, and NaN becomes zero.
 inline int32_t nearest_int(float value) {

@@ -41,6 +41,8 @@ class NameTable {
     const std::lock_guard lock(mutex_);
     return static_cast<T*>(entries_[slot_of(name)].object.get());
   }
+  // The same with no lock, for a table that is not shared. The name keeps the object alive.
+  Object* find_unshared(GLuint name) const { return entries_[slot_of(name)].object.get(); }
   // Null also for an object of another type than T, which has this identifier.
   template <class T>
   Ref<T> find(GLuint name, GLenum identifier) const {

@@ -38,7 +38,12 @@ inline bool has_object(Context& context, NameSpace name_space, GLuint name) {
 // Any look-up that must not create. Raises nothing. Where a name space has two types, T is their base.
 template <class T>
 Ref<T> find_object(Context& context, GLuint name) {
-  return context.names(T::name_space).template find<T>(name);
+  const NameTable& table = context.names(T::name_space);
+  if constexpr (is_shared(T::name_space)) {
+    return table.find<T>(name);
+  } else {
+    return static_cast<T*>(table.find_unshared(name));
+  }
 }
 
 // For direct state access. Raises `error` and gives null if the name has no object.

@@ -29,6 +29,8 @@ enum class NameSpace : uint8_t {
   count
 };
 
+constexpr bool is_shared(NameSpace name_space) { return name_space < NameSpace::framebuffer; }
+
 // The base of every GL object. Its name is one reference to it and each binding or attachment is another, so an object
 // that is deleted while in use lives on without a name. A derived class has `static constexpr NameSpace name_space`.
 class Object : public RefCounted {

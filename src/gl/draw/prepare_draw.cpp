@@ -46,7 +46,7 @@ bool flush_state(Context& context) {
   if (context.is_dirty(Dirty::vertex_array)) context.state<VertexState>().flushed_locations = 0;
   flush_raster_state(context, draw_framebuffer_samples(context));
   flush_fragment_state(context);
-  context.clear_dirty();
+  context.clear_dirty(Dirty::all);
   return true;
 }
 

@@ -71,7 +71,7 @@ bool changes_pixels(Context& context) {
 }
 
 bool flush_framebuffer_state(Context& context) {
-  if (!context.is_dirty(Dirty::framebuffer)) return true;
+  if (!context.is_dirty(Dirty::framebuffer_images)) return true;
   FramebufferState& state = context.state<FramebufferState>();
   const Framebuffer& framebuffer = *state.draw;
   FramebufferStatus status = framebuffer.status();
@@ -82,6 +82,7 @@ bool flush_framebuffer_state(Context& context) {
   context.recorder().set_framebuffer(target);
   trace_framebuffer(context, framebuffer);
   state.flushed_samples = target.samples;
+  context.clear_dirty(Dirty::framebuffer_images);
   return true;
 }
 

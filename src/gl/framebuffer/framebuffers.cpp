@@ -1,6 +1,7 @@
 // The names, bindings and parameters of framebuffers.
 #include <algorithm>
 #include <optional>
+#include <utility>
 
 #include "gl/checks.h"
 #include "gl/framebuffer/framebuffer.h"
@@ -70,19 +71,18 @@ GLboolean is_framebuffer(Context& context, GLuint name) { return has_object(cont
 
 void bind_framebuffer(Context& context, GLenum target, GLuint name) {
   if (!find_framebuffer(context, {.target = target})) return;
-  Ref<Framebuffer> framebuffer;
-  if (name != 0) {
-    framebuffer = find_or_create_object<Framebuffer>(context, name, UnusedName::allowed_outside_core, context.api());
-    if (!framebuffer) return;
-  }
   FramebufferState& state = context.state<FramebufferState>();
-  if (target != GL_DRAW_FRAMEBUFFER) state.read = framebuffer ? framebuffer : state.default_read;
-  if (target != GL_READ_FRAMEBUFFER) {
-    resolve_implicit_samples(context);
-    state.draw = framebuffer ? framebuffer : state.default_draw;
-    // Also when it was bound already: another context may have redefined an attached image.
-    context.mark_dirty(Dirty::framebuffer);
-  }
+  const bool reads_only = target == GL_READ_FRAMEBUFFER;
+  Ref<Framebuffer> framebuffer =
+      name != 0 ? find_or_create_object<Framebuffer>(context, name, UnusedName::allowed_outside_core, context.api())
+                : (reads_only ? state.default_read : state.default_draw);
+  if (!framebuffer) return;
+  if (target == GL_FRAMEBUFFER) state.read = name != 0 ? framebuffer : state.default_read;
+  (reads_only ? state.read : state.draw) = std::move(framebuffer);
+  if (reads_only) return;
+  resolve_implicit_samples(context);
+  // Also when it was bound already: another context may have redefined an attached image.
+  context.mark_dirty(Dirty::framebuffer);
 }
 
 GLenum check_framebuffer_status(Context& context, const FramebufferChoice& choice) {

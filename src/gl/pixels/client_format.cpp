@@ -157,41 +157,45 @@ std::array<TexelLayout, 3> layouts_by_aspect(const PixelFormat& format, const Pi
   }
 }
 
+struct Objection {
+  GLenum error;
+  const char* sentence;  // About the format, {0}, and the type, {1}.
+};
+
+std::optional<Objection> objection_to(Context& context, const PixelFormat* format, const PixelType* type) {
+  if (!format) return {{GL_INVALID_ENUM, "format is {0}, which is not a pixel format"}};
+  if (!type) return {{GL_INVALID_ENUM, "type is {1}, which is not a pixel type"}};
+  if (!context.is_es() && format->contents == Contents::depth_stencil && type->packing != Packing::depth_stencil)
+    return {{GL_INVALID_ENUM, "type is {1}, but GL_DEPTH_STENCIL needs a type that packs depth with stencil"}};
+  // As EXT_texture_integer and OpenGL 3.3 have it, though OpenGL 4.6 gives GL_INVALID_OPERATION.
+  if (!context.is_es() && format->contents == Contents::integer_color && type->is_floating() &&
+      type->packing == Packing::none) {
+    return {{GL_INVALID_ENUM, "type is {1}, but format {0} needs an integer type"}};
+  }
+  if (type->packing == Packing::bitmap && !format->is_index())
+    return {{GL_INVALID_ENUM, "format is {0}, but GL_BITMAP holds only colour or stencil indices"}};
+  if (!go_together(context, *format, *type))
+    return {{GL_INVALID_OPERATION, "type {1} cannot hold the components of format {0}"}};
+  return std::nullopt;
+}
+
 std::optional<ClientFormat> parse_anew(Context& context, GLenum format_name, GLenum type_name) {
   const PixelFormat* format = find_row(pixel_formats, context, format_name);
   const PixelType* type = find_row(pixel_types, context, type_name);
-  if (!format) {
-    context.raise(GL_INVALID_ENUM, "format is {}, which is not a pixel format", EnumName{format_name});
-  } else if (!type) {
-    context.raise(GL_INVALID_ENUM, "type is {}, which is not a pixel type", EnumName{type_name});
-  } else if (!context.is_es() && format->contents == Contents::depth_stencil &&
-             type->packing != Packing::depth_stencil) {
-    context.raise(GL_INVALID_ENUM, "type is {}, but GL_DEPTH_STENCIL needs a type that packs depth with stencil",
-                  EnumName{type_name});
-  } else if (!context.is_es() && format->contents == Contents::integer_color && type->is_floating() &&
-             type->packing == Packing::none) {
-    // As EXT_texture_integer and OpenGL 3.3 have it, though OpenGL 4.6 gives GL_INVALID_OPERATION.
-    context.raise(GL_INVALID_ENUM, "type is {}, but format {} needs an integer type", EnumName{type_name},
-                  EnumName{format_name});
-  } else if (type->packing == Packing::bitmap && !format->is_index()) {
-    context.raise(GL_INVALID_ENUM, "format is {}, but GL_BITMAP holds only colour or stencil indices",
-                  EnumName{format_name});
-  } else if (!go_together(context, *format, *type)) {
-    context.raise(GL_INVALID_OPERATION, "type {} cannot hold the components of format {}", EnumName{type_name},
-                  EnumName{format_name});
-  } else {
-    const std::array<TexelLayout, 3> layouts = layouts_by_aspect(*format, *type);
-    const bool is_bitmap = type->packing == Packing::bitmap;
-    return ClientFormat{
-        .name = format_name,
-        .type = type_name,
-        .is_integer_color = format->contents == Contents::integer_color,
-        .is_bitmap = is_bitmap,
-        .pixel_bytes = is_bitmap ? uint8_t{0} : std::max({layouts[0].bytes, layouts[1].bytes, layouts[2].bytes}),
-        .element_bytes = type->bytes,
-        .layouts = layouts};
+  if (const std::optional<Objection> objection = objection_to(context, format, type)) {
+    context.raise(objection->error, fmt::runtime(objection->sentence), EnumName{format_name}, EnumName{type_name});
+    return std::nullopt;
   }
-  return std::nullopt;
+  const std::array<TexelLayout, 3> layouts = layouts_by_aspect(*format, *type);
+  const bool is_bitmap = type->packing == Packing::bitmap;
+  return ClientFormat{
+      .name = format_name,
+      .type = type_name,
+      .is_integer_color = format->contents == Contents::integer_color,
+      .is_bitmap = is_bitmap,
+      .pixel_bytes = is_bitmap ? uint8_t{0} : std::max({layouts[0].bytes, layouts[1].bytes, layouts[2].bytes}),
+      .element_bytes = type->bytes,
+      .layouts = layouts};
 }
 
 bool check_integer_match(Context& context, const ClientFormat& client, const InternalFormat& internal) {
@@ -255,6 +259,10 @@ std::optional<ClientFormat> parse_client_format(Context& context, GLenum format,
   std::optional<ClientFormat>& last = context.state<PixelState>().last_format;
   if (!last || last->name != format || last->type != type) last = parse_anew(context, format, type);
   return last;
+}
+
+bool is_client_format(Context& context, GLenum format, GLenum type) {
+  return !objection_to(context, find_row(pixel_formats, context, format), find_row(pixel_types, context, type));
 }
 
 bool names_color_pixels(Context& context, GLenum format_name, GLenum type_name) {

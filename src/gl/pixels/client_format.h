@@ -41,6 +41,8 @@ struct ClientFormat {
 
 // Raises an error for an unknown format or type, and for a pair that does not go together (GL 4.6 core, 8.4.4).
 std::optional<ClientFormat> parse_client_format(Context& context, GLenum format, GLenum type);
+// Whether that would succeed. Raises nothing.
+bool is_client_format(Context& context, GLenum format, GLenum type);
 
 // Whether `format` is one of colours, and `type` is known. Raises nothing.
 bool names_color_pixels(Context& context, GLenum format, GLenum type);

@@ -345,7 +345,7 @@ std::span<const InternalFormat> internal_formats() { return formats; }
 bool has_format(Api api, const InternalFormat& format) {
   if (!is_es_api(api)) return (format.apis & api_bit(api)) != 0;
   // OES_required_internalformat names 32-bit depth, which needs OES_depth32 too.
-  return format.is(sized) && is_es_constant(api, format.name) && format.name != GL_DEPTH_COMPONENT32;
+  return format.is(sized) && ConstantSet(api).has(format.name) && format.name != GL_DEPTH_COMPONENT32;
 }
 
 const InternalFormat* find_internal_format(Api api, GLenum name, InternalFormat::Trait trait) {

@@ -4,6 +4,7 @@
 #include <iterator>
 #include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "gl/checks.h"
@@ -119,11 +120,17 @@ GLint get_resource_location(Context& context, GLuint program, GLenum interface_n
   return interface && interface->check_linked(context) ? interface->locate(name, property) : -1;
 }
 
+GLint get_uniform_location(Context& context, GLuint program_name, const GLchar* name) {
+  Ref<Program> program = checked_linked_program(context, program_name);
+  return program ? ProgramInterface(std::move(program), GL_UNIFORM).locate(name, GL_LOCATION) : -1;
+}
+
 GLint get_bound_location(Context& context, GLuint program_name, GLenum interface, const GLchar* name, GLenum property) {
-  const Ref<Program> program = checked_linked_program(context, program_name);
+  Ref<Program> program = checked_linked_program(context, program_name);
   const Stage stage = interface == GL_PROGRAM_INPUT ? Stage::vertex : Stage::fragment;
-  return program && program->reflection().has_stage(stage) ? ProgramInterface(program, interface).locate(name, property)
-                                                           : -1;
+  return program && program->reflection().has_stage(stage)
+             ? ProgramInterface(std::move(program), interface).locate(name, property)
+             : -1;
 }
 
 void describe_variable(Context& context, GLuint program_name, GLenum interface_name, GLuint index, GLsizei buffer_size,

@@ -20,8 +20,8 @@ void get_resource_properties(Context& context, GLuint program, GLenum interface,
                              const GLenum* properties, GLsizei capacity, GLsizei* length, GLint* values);
 // GL: GetProgramResourceLocation -> $0, $1, $2, GL_LOCATION
 // GL: GetProgramResourceLocationIndex(EXT)? -> $0, $1, $2, GL_LOCATION_INDEX
-// GL: GetUniformLocation -> $0, GL_UNIFORM, $1, GL_LOCATION
 GLint get_resource_location(Context& context, GLuint program, GLenum interface, const GLchar* name, GLenum property);
+GLint get_uniform_location(Context& context, GLuint program, const GLchar* name);
 
 // These know only the inputs of a vertex shader, and the outputs of a fragment shader.
 // GL: GetAttribLocation -> $0, GL_PROGRAM_INPUT, $1, GL_LOCATION

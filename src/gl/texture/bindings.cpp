@@ -24,11 +24,11 @@ void bind_to_target(Context& context, uint32_t unit, GLenum target_name, GLuint 
   if (!target) return;
   Ref<Texture> texture = name != 0 ? find_texture_to_bind(context, name, *target) : nullptr;
   if (texture || name == 0)
-    rebind(context, context.state<TextureState>().units[unit].textures[*target], std::move(texture));
+    rebind(context, context.state<TextureState>().unit_to_bind(unit).textures[*target], std::move(texture));
 }
 
 void bind_to_own_target(Context& context, uint32_t unit, GLuint name) {
-  auto& bindings = context.state<TextureState>().units[unit].textures;
+  auto& bindings = context.state<TextureState>().unit_to_bind(unit).textures;
   if (name == 0) {
     for (Ref<Texture>& binding : bindings) rebind(context, binding, {});
   } else if (const Ref<Texture> texture = checked_object<Texture>(context, name)) {
@@ -51,7 +51,7 @@ void create_textures(Context& context, GLenum target_name, GLsizei count, GLuint
 void delete_textures(Context& context, GLsizei count, const GLuint* names) {
   delete_objects<Texture>(context, count, names, [&](Texture& texture) {
     TextureState& state = context.state<TextureState>();
-    for (TextureUnit& unit : state.units) {
+    for (TextureUnit& unit : state.used_units()) {
       Ref<Texture>& binding = unit.textures[texture.target()];
       if (binding == &texture) rebind(context, binding, {});
     }
@@ -92,7 +92,7 @@ void gen_samplers(Context& context, GLsizei count, GLuint* names) { create_objec
 
 void delete_samplers(Context& context, GLsizei count, const GLuint* names) {
   delete_objects<Sampler>(context, count, names, [&](Sampler& sampler) {
-    for (TextureUnit& unit : context.state<TextureState>().units) {
+    for (TextureUnit& unit : context.state<TextureState>().used_units()) {
       if (unit.sampler == &sampler) rebind(context, unit.sampler, {});
     }
   });
@@ -104,7 +104,7 @@ void bind_sampler(Context& context, GLuint unit, GLuint name) {
   if (!check_index(context, "unit", unit, texture_unit_count)) return;
   Ref<Sampler> sampler = find_object<Sampler>(context, name);
   if (name != 0 && !sampler) return raise_unknown_name(context, NameSpace::sampler, name);
-  rebind(context, context.state<TextureState>().units[unit].sampler, std::move(sampler));
+  rebind(context, context.state<TextureState>().unit_to_bind(unit).sampler, std::move(sampler));
 }
 
 void bind_samplers(Context& context, GLuint first, GLsizei count, const GLuint* names) {

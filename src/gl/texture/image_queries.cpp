@@ -52,9 +52,9 @@ void query_level_parameter(Context& context, const TextureFace& texture, GLint l
   if (pname == GL_TEXTURE_BORDER && context.is_compatibility_profile()) return out.put(spec.border.width);
   // OpenGL ES has no query for the compressed size, but Mesa answers it.
   switch (context.admits(pname) || pname == GL_TEXTURE_COMPRESSED_IMAGE_SIZE ? pname : GL_NONE) {
-    case GL_TEXTURE_WIDTH: return out.put(spec.whole().size.width);
-    case GL_TEXTURE_HEIGHT: return out.put(spec.whole().size.height);
-    case GL_TEXTURE_DEPTH: return out.put(spec.whole().size.depth);
+    case GL_TEXTURE_WIDTH: return out.put(spec.size.width + 2 * spec.border.width);
+    case GL_TEXTURE_HEIGHT: return out.put(spec.size.height + 2 * spec.border.height);
+    case GL_TEXTURE_DEPTH: return out.put(spec.size.depth + 2 * spec.border.depth);
     case GL_TEXTURE_SAMPLES: return out.put(spec.samples);
     case GL_TEXTURE_FIXED_SAMPLE_LOCATIONS: return out.put(spec.fixed_sample_locations);
     case GL_TEXTURE_INTERNAL_FORMAT: return out.put(format ? spec.reported_format() : GL_RGBA);

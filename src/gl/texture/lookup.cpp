@@ -3,17 +3,12 @@
 #include <optional>
 #include <utility>
 
-#include "gl/framebuffer/framebuffer_state.h"
-#include "gl/framebuffer/implicit_samples.h"
 #include "gl/names.h"
 #include "gl/texture/texture_state.h"
 
 namespace tessera::gl {
-namespace {
 
-using Accepts = FunctionRef<bool(const ImageTarget&)>;
-
-[[gnu::noinline]] TextureFace find_by_name_alone(Context& context, GLuint name, Accepts accepts) {
+TextureFace find_by_name_alone(Context& context, GLuint name, FunctionRef<bool(const ImageTarget&)> accepts) {
   Ref<Texture> texture = checked_object<Texture>(context, name);
   if (!texture) return {};
   const bool is_cube_map = texture->info().is_cube_map();
@@ -23,8 +18,7 @@ using Accepts = FunctionRef<bool(const ImageTarget&)>;
   return {};
 }
 
-[[gnu::noinline]] Found<Texture> find_for_target(Context& context, const TextureChoice& choice,
-                                                 const ImageTarget& target) {
+Found<Texture> find_for_target(Context& context, const TextureChoice& choice, const ImageTarget& target) {
   TextureState& state = context.state<TextureState>();
   if (target.is_proxy()) {
     if (choice.texture.value_or(0) == 0) return state.proxy(target.target);
@@ -39,21 +33,8 @@ using Accepts = FunctionRef<bool(const ImageTarget&)>;
   return state.bound(*unit, target.target);
 }
 
-}  // namespace
-
-TextureFace find_texture(Context& context, const TextureChoice& choice, Accepts accepts) {
-  if (!choice.target) return find_by_name_alone(context, *choice.texture, accepts);
-  const std::optional<ImageTarget> target = parse_target(context, *choice.target);
-  if (!target || !accepts(*target)) {
-    context.raise(GL_INVALID_ENUM, "target is {}, which is not a texture target that this command takes",
-                  EnumName{*choice.target});
-    return {};
-  }
-  const bool is_bound = !choice.texture && !choice.texunit && !target->is_proxy();
-  Found<Texture> texture =
-      is_bound ? context.state<TextureState>().bound(target->target) : find_for_target(context, choice, *target);
-  if (texture && context.state<FramebufferState>().implicit_samples) resolve_implicit_samples(context, *texture);
-  return {std::move(texture), target->face};
+void raise_bad_target(Context& context, GLenum name) {
+  context.raise(GL_INVALID_ENUM, "target is {}, which is not a texture target that this command takes", EnumName{name});
 }
 
 Ref<Texture> find_texture_to_bind(Context& context, GLuint name, TextureTarget target) {
@@ -84,12 +65,6 @@ bool takes_pixels(const ImageTarget& target, int dimensions) {
   if (!target.names_one_image()) return target.is_implied && dimensions == 3;
   return target.info().dimensions == dimensions && !target.info().is_multisample &&
          target.target != TextureTarget::external;
-}
-
-bool check_level(Context& context, const TargetInfo& target, GLint level) {
-  return static_cast<uint32_t>(level) < target.max_levels() ||
-         context.reject(GL_INVALID_VALUE, "level is {}, but must be from 0 to {} for {}", level,
-                        target.max_levels() - 1, EnumName{target.name});
 }
 
 bool check_mutable(Context& context, const Texture& texture) {

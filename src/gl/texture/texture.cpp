@@ -37,6 +37,11 @@ kernels::Swizzles compose_swizzles(GLenum base_format, bool is_depth, kernels::S
   return chosen;
 }
 
+[[gnu::noinline]] ImageSpec spec_of(const TextureBuffer& source) {
+  const size_t texels = source.binding.available_size() / format_info(buffer_texel_format(source.format->format)).bytes;
+  return {source.format, {static_cast<GLsizei>(std::min<size_t>(texels, render::max_buffer_texels)), 1, 1}};
+}
+
 }  // namespace
 
 Texture::Texture(GLuint name, Api api, TextureTarget target, bool is_proxy)
@@ -76,13 +81,9 @@ StoredImage Texture::usable_level(uint32_t index) const {
 
 ImageSpec Texture::spec(uint32_t face, uint32_t level) const {
   const Lock lock(mutex_);
-  if (target() != TextureTarget::buffer) {
-    const ImageSpec* found = find(face, level);
-    return found ? *found : ImageSpec{};
-  }
-  const TextureBuffer& source = buffer_;
-  const size_t texels = source.binding.available_size() / format_info(buffer_texel_format(source.format->format)).bytes;
-  return {source.format, {static_cast<GLsizei>(std::min<size_t>(texels, render::max_buffer_texels)), 1, 1}};
+  if (target() == TextureTarget::buffer) return spec_of(buffer_);
+  const ImageSpec* found = find(face, level);
+  return found ? *found : ImageSpec{};
 }
 
 ViewRange Texture::view_range() const {

@@ -69,19 +69,19 @@ struct SavedParameters {
   ViewParameters view;
 };
 
-void save_bindings(SavedAttributes& saved, const TextureState& state) {
+void save_bindings(SavedAttributes& saved, TextureState& state) {
   std::vector<std::tuple<uint32_t, Ref<Texture>, SavedParameters>> bindings;
-  for (uint32_t unit = 0; unit < texture_unit_count; ++unit) {
-    for (const Ref<Texture>& texture : state.units[unit].textures) {
+  for (uint32_t unit = 0; unit < state.used_units().size(); ++unit) {
+    for (const Ref<Texture>& texture : state.unit(unit).textures) {
       if (texture) bindings.emplace_back(unit, texture, SavedParameters(*texture));
     }
   }
   saved.on_pop([bindings = std::move(bindings)](Context& context) {
-    auto& units = context.state<TextureState>().units;
-    for (TextureUnit& unit : units) unit.textures.fill(nullptr);
+    TextureState& state = context.state<TextureState>();
+    for (TextureUnit& unit : state.used_units()) unit.textures.fill(nullptr);
     for (const auto& [unit, texture, parameters] : bindings) {
       if (!unless_deleted(context, texture)) continue;
-      units[unit].textures[texture->target()] = texture;
+      state.unit_to_bind(unit).textures[texture->target()] = texture;
       parameters.restore(context, *texture);
     }
   });
@@ -132,7 +132,7 @@ const Texture* enabled_texture(Context& context, uint32_t unit) {
 }
 
 const SamplerParameters& effective_sampler(Context& context, uint32_t unit, const Texture& texture) {
-  const Sampler* sampler = context.state<TextureState>().units[unit].sampler.get();
+  const Sampler* sampler = context.state<TextureState>().unit(unit).sampler.get();
   return sampler ? sampler->parameters : texture.sampler;
 }
 

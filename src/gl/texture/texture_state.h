@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <span>
@@ -37,14 +38,21 @@ class TextureState : public ChapterState {
   void push_attributes(Context& context, SavedAttributes& saved) override;
 
   Texture& bound(uint32_t unit, ir::TextureTarget target) {
-    Texture* texture = units[unit].textures[target].get();
+    Texture* texture = units_[unit].textures[target].get();
     return texture ? *texture : default_texture(target);
   }
   Texture& bound(ir::TextureTarget target) { return bound(active_unit, target); }
   Texture& default_texture(ir::TextureTarget target);
   Texture& proxy(ir::TextureTarget target);
 
-  std::array<TextureUnit, texture_unit_count> units;
+  const TextureUnit& unit(uint32_t index) const { return units_[index]; }
+  TextureUnit& unit_to_bind(uint32_t index) {
+    used_unit_count_ = std::max(used_unit_count_, index + 1);
+    return units_[index];
+  }
+  // Nothing is bound to the others, which are most.
+  std::span<TextureUnit> used_units() { return std::span(units_).first(used_unit_count_); }
+
   std::array<ImageUnit, shader::limits::max_image_units> image_units;
   uint32_t active_unit = 0;
   bool seamless_cube_maps = false;
@@ -53,6 +61,8 @@ class TextureState : public ChapterState {
 
  private:
   Api api_;
+  std::array<TextureUnit, texture_unit_count> units_;
+  uint32_t used_unit_count_ = 0;
   // Both are made when first needed.
   EnumArray<ir::TextureTarget, Ref<Texture>> defaults_;
   EnumArray<ir::TextureTarget, Ref<Texture>> proxies_;

@@ -13,9 +13,9 @@ namespace {
 
 static_assert(max_texture_size <= render::max_image_size);
 
-TextureUnit& active_unit(Context& context) {
-  TextureState& state = context.state<TextureState>();
-  return state.units[state.active_unit];
+const TextureUnit& active_unit(Context& context) {
+  const TextureState& state = context.state<TextureState>();
+  return state.unit(state.active_unit);
 }
 
 template <TextureTarget target>
@@ -27,7 +27,7 @@ constexpr StateVariable binding_row(GLenum name) {
 template <TextureTarget target>
 constexpr StateVariable indexed_binding_row(GLenum name) {
   const auto read = [](Context& context, GLuint unit, OutputValues out) {
-    out.put(name_of(context.state<TextureState>().units[unit].textures[target]));
+    out.put(name_of(context.state<TextureState>().unit(unit).textures[target]));
   };
   return {name, read, texture_unit_count, desktop_apis};
 }
@@ -87,7 +87,7 @@ constexpr StateVariable texture_variables[] = {
      [](Context& context, GLuint, OutputValues out) { out.put(name_of(active_unit(context).sampler)); }},
     {GL_SAMPLER_BINDING,
      [](Context& context, GLuint unit, OutputValues out) {
-       out.put(name_of(context.state<TextureState>().units[unit].sampler));
+       out.put(name_of(context.state<TextureState>().unit(unit).sampler));
      },
      texture_unit_count, desktop_apis},
     image_unit_row<&ImageUnit::texture>(GL_IMAGE_BINDING_NAME),

@@ -16,29 +16,24 @@ AttributeValue unpack_small_floats(int components, GLuint packed) {
   return decode_attribute({kernels::VertexType::ufloat10_11_11, static_cast<uint8_t>(components)}, &packed);
 }
 
-uint32_t converted_bits(InputValues values, int index, Conversion conversion) {
-  if (conversion == Conversion::integer) return values.as_int(index);
-  return std::bit_cast<uint32_t>(conversion == Conversion::normalized ? values.as_normalized(index)
-                                                                      : values.as_float(index));
-}
-
-void set_current(Context& context, GLuint index, const CurrentAttribute& value) {
-  CurrentAttribute& current = context.state<VertexState>().current[index];
-  current.type = value.type;
-  if (context.has_fixed_function()) return set_attribute(context, index, value.bits);
-  current.bits = value.bits;
+void set_current(Context& context, GLuint index, AttributeVector value, ValueType type) {
+  if (context.has_fixed_function()) return set_generic_attribute(context, index, value, type);
+  context.state<VertexState>().current[index] = {std::bit_cast<AttributeValue>(value), type};
   context.mark_dirty(Dirty::vertex_array);
 }
 
 }  // namespace
 
-void vertex_attrib(Context& context, GLuint index, int components, Conversion conversion, InputValues values) {
+void vertex_attrib(Context& context, GLuint index, AttributeVector value) {
+  if (check_index(context, "index", index, max_vertex_attributes)) set_current(context, index, value, ValueType::f32);
+}
+
+void vertex_attrib_integer(Context& context, GLuint index, int components, InputValues values) {
   if (!check_index(context, "index", index, max_vertex_attributes)) return;
-  CurrentAttribute value;
-  if (conversion == Conversion::integer)
-    value = {{0, 0, 0, 1}, values.type() == ValueType::u32 ? ValueType::u32 : ValueType::i32};
-  for (int i = 0; i < components; ++i) value.bits[i] = converted_bits(values, i, conversion);
-  set_current(context, index, value);
+  AttributeValue value = {0, 0, 0, 1};
+  for (int i = 0; i < components; ++i) value[i] = values.as_int(i);
+  set_current(context, index, std::bit_cast<AttributeVector>(value),
+              values.type() == ValueType::u32 ? ValueType::u32 : ValueType::i32);
 }
 
 void vertex_attrib_packed(Context& context, GLuint index, int components, GLenum type, bool normalized,
@@ -46,7 +41,7 @@ void vertex_attrib_packed(Context& context, GLuint index, int components, GLenum
   const std::optional<AttributeValue> unpacked = type == GL_UNSIGNED_INT_10F_11F_11F_REV && components < 4
                                                      ? unpack_small_floats(components, value ? *value : 0)
                                                      : unpack_attribute(context, components, type, normalized, value);
-  if (unpacked && check_index(context, "index", index, max_vertex_attributes)) set_current(context, index, {*unpacked});
+  if (unpacked) vertex_attrib(context, index, std::bit_cast<AttributeVector>(*unpacked));
 }
 
 void vertex_attrib_wide(Context& context, GLuint index, int components, InputValues values) {
@@ -55,7 +50,7 @@ void vertex_attrib_wide(Context& context, GLuint index, int components, InputVal
   for (int i = 0; i < components; ++i) numbers[i] = values.as_double(i);
   const auto [lower, upper] = std::bit_cast<std::array<AttributeValue, 2>>(numbers);
   context.state<VertexState>().upper_halves[index] = upper;
-  set_current(context, index, {lower, ValueType::f64});
+  set_current(context, index, std::bit_cast<AttributeVector>(lower), ValueType::f64);
 }
 
 }  // namespace tessera::gl

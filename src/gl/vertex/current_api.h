@@ -2,17 +2,18 @@
 
 // The current values of generic attributes (GL 4.6 core, 10.2).
 #include "gl/values.h"
-#include "gl/vertex/array_format.h"
+#include "gl/vertex/attribute_vector.h"
 
 namespace tessera::gl {
 
-// GL: VertexAttrib([1-4])[sfd] -> $0, \1, Conversion::to_float, $1...
-// GL: VertexAttrib([1-4])(u?[bsi]|[fd])v -> $0, \1, Conversion::to_float, $1
-// GL: VertexAttrib4Nub -> $0, 4, Conversion::normalized, $1...
-// GL: VertexAttrib4Nu?[bsi]v -> $0, 4, Conversion::normalized, $1
-// GL: VertexAttribI([1-4])u?i -> $0, \1, Conversion::integer, $1...
-// GL: VertexAttribI([1-4])u?[bsi]v -> $0, \1, Conversion::integer, $1
-void vertex_attrib(Context&, GLuint index, int components, Conversion conversion, InputValues values);
+// GL: VertexAttrib([1-4])[sfd] -> $0, to_attribute<\1>($1...)
+// GL: VertexAttrib([1-4])(u?[bsi]|[fd])v -> $0, to_attribute<\1>($1)
+// GL: VertexAttrib4Nub -> $0, to_attribute<4, true>($1...)
+// GL: VertexAttrib4Nu?[bsi]v -> $0, to_attribute<4, true>($1)
+void vertex_attrib(Context&, GLuint index, AttributeVector value);
+// GL: VertexAttribI([1-4])u?i -> $0, \1, $1...
+// GL: VertexAttribI([1-4])u?[bsi]v -> $0, \1, $1
+void vertex_attrib_integer(Context&, GLuint index, int components, InputValues values);
 // GL: VertexAttribP([1-4])ui -> $0, \1, $1, $2, $3...
 // GL: VertexAttribP([1-4])uiv -> $0, \1, $1, $2, $3
 void vertex_attrib_packed(Context&, GLuint index, int components, GLenum type, bool normalized, const GLuint* value);

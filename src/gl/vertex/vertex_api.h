@@ -12,11 +12,12 @@ void delete_vertex_arrays(Context&, GLsizei count, const GLuint* names);
 GLboolean is_vertex_array(Context&, GLuint name);
 void bind_vertex_array(Context&, GLuint name);
 
-// GL: EnableVertexAttribArray -> std::nullopt, $0, true
-// GL: DisableVertexAttribArray -> std::nullopt, $0, false
+// GL: EnableVertexAttribArray -> $0, true
+// GL: DisableVertexAttribArray -> $0, false
+void set_array_enabled(Context&, GLuint index, bool enabled);
 // GL: EnableVertexArrayAttrib -> $0, $1, true
 // GL: DisableVertexArrayAttrib -> $0, $1, false
-void set_array_enabled(Context&, ArrayName array, GLuint index, bool enabled);
+void set_named_array_enabled(Context&, GLuint array, GLuint index, bool enabled);
 // GL: VertexAttribPointer -> $0, $1, $2, normalized_if($3), $4, $5
 // GL: VertexAttribIPointer -> $0, $1, $2, Conversion::integer, $3, $4
 // GL: VertexAttribLPointer -> $0, $1, $2, Conversion::wide, $3, $4

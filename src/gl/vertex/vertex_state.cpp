@@ -14,6 +14,14 @@ namespace {
 // Only advice to the application: large draws are never slower than small ones.
 constexpr GLint recommended_draw_size = 1 << 24;
 
+constexpr auto initial_attributes = [] {
+  std::array<VertexAttribute, attribute_location_count> attributes;
+  for (uint32_t index = 0; index < attributes.size(); ++index) attributes[index].binding = index;
+  attributes[legacy_attribute::normal].format.components = 3;
+  attributes[legacy_attribute::secondary_color].format.components = 3;
+  return attributes;
+}();
+
 template <auto member>
 constexpr StateVariable binding_row(GLenum name) {
   return {name,
@@ -64,11 +72,7 @@ render::VertexAttribute source_of(const VertexState& state, uint32_t location) {
 
 }  // namespace
 
-ArraySet::ArraySet() {
-  for (uint32_t index = 0; index < attributes.size(); ++index) attributes[index].binding = index;
-  attributes[legacy_attribute::normal].format.components = 3;
-  attributes[legacy_attribute::secondary_color].format.components = 3;
-}
+ArraySet::ArraySet() : attributes(initial_attributes) {}
 
 VertexState::VertexState() {
   current[legacy_attribute::normal].bits = float_attribute(0, 0, 1);

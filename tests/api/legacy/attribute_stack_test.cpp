@@ -23,6 +23,20 @@ TEST_F(AttributeStackTest, OnlyThePushedGroupsAreRestored) {
   EXPECT_TRUE(glIsEnabled(GL_CULL_FACE));
 }
 
+TEST_F(AttributeStackTest, TheTexturesOfEveryUnitAreRestored) {
+  const GLenum last_unit = GL_TEXTURE0 + get_integer(GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS) - 1;
+  glActiveTexture(GL_TEXTURE5);
+  glBindTexture(GL_TEXTURE_2D, 7);
+  glPushAttrib(GL_TEXTURE_BIT);
+  glBindTexture(GL_TEXTURE_2D, 0);
+  glActiveTexture(last_unit);
+  glBindTexture(GL_TEXTURE_2D, 8);
+  glPopAttrib();
+  EXPECT_EQ(get_integer(GL_TEXTURE_BINDING_2D), 7);
+  glActiveTexture(last_unit);
+  EXPECT_EQ(get_integer(GL_TEXTURE_BINDING_2D), 0);
+}
+
 TEST_F(AttributeStackTest, TheStackHasLimits) {
   EXPECT_GL_ERROR(GL_STACK_UNDERFLOW, glPopAttrib());
   for (int depth = 0; depth < get_integer(GL_MAX_ATTRIB_STACK_DEPTH); ++depth) glPushAttrib(GL_ALL_ATTRIB_BITS);

@@ -101,6 +101,38 @@ TEST_F(DisplayListTest, ErrorsComeAtTheCallAndNameTheCommand) {
   EXPECT_THAT(last_message(), testing::StartsWith("glLineWidth"));
 }
 
+TEST_F(DisplayListTest, ABadPixelFormatIsReportedAtTheCall) {
+  glNewList(1, GL_COMPILE);
+  EXPECT_GL_ERROR(GL_NO_ERROR, glDrawPixels(1, 1, GL_BLEND, GL_UNSIGNED_BYTE, &red));
+  glEndList();
+  glNewList(2, GL_COMPILE);
+  EXPECT_GL_ERROR(GL_NO_ERROR,
+                  glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, 1, 1, 0, GL_RGBA, GL_UNSIGNED_SHORT_5_6_5, &red));
+  glEndList();
+  EXPECT_GL_ERROR(GL_INVALID_ENUM, glCallList(1));
+  EXPECT_GL_ERROR(GL_INVALID_OPERATION, glCallList(2));
+}
+
+TEST_F(DisplayListTest, AGenericAttributeGetsItsTypeAtTheCall) {
+  const auto first_component = [](GLuint index) {
+    Vec4 value{};
+    glGetVertexAttribfv(index, GL_CURRENT_VERTEX_ATTRIB, value.data());
+    return value[0];
+  };
+  glVertexAttrib1f(1, 0.5f);
+  glVertexAttribI1i(3, 4);
+  glNewList(1, GL_COMPILE);
+  glVertexAttribI1i(1, -7);
+  glVertexAttrib1f(2, 1);
+  glVertexAttrib1f(3, 2.5f);
+  draw_column(0);
+  glVertexAttribI1ui(2, 9);
+  glEndList();
+  EXPECT_THAT((std::array{first_component(1), first_component(2), first_component(3)}), ElementsAre(0.5f, 0, 4));
+  glCallList(1);
+  EXPECT_THAT((std::array{first_component(1), first_component(2), first_component(3)}), ElementsAre(-7, 9, 2.5f));
+}
+
 TEST_F(DisplayListTest, RecursionStopsAtTheNestingLimit) {
   glLoadIdentity();
   glNewList(1, GL_COMPILE);

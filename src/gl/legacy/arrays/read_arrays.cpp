@@ -1,6 +1,7 @@
 // Reading vertex arrays on the calling thread: out of client memory for a draw, or one element at a time.
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstring>
 #include <new>
 #include <span>
@@ -14,6 +15,7 @@
 #include "gl/legacy/arrays/array_api.h"
 #include "gl/legacy/arrays/legacy_arrays.h"
 #include "gl/legacy/immediate/immediate.h"
+#include "gl/vertex/array_format.h"
 #include "gl/vertex/decode_attribute.h"
 #include "gl/vertex/vertex_state.h"
 #include "gl/window_system.h"
@@ -36,6 +38,11 @@ struct SettledBytes {
   std::span<const std::byte> bytes;
 };
 
+ValueType current_type_for(const VertexAttribute& attribute) {
+  if (attribute.format.conversion != Conversion::integer) return ValueType::f32;
+  return attribute.type == GL_UNSIGNED_INT ? ValueType::u32 : ValueType::i32;
+}
+
 void set_from_element(Context& context, const ArraySet& arrays, uint32_t location, uint32_t element) {
   const VertexAttribute& attribute = arrays.attribute_at(location);
   const VertexBinding& binding = arrays.bindings[attribute.binding];
@@ -49,7 +56,8 @@ void set_from_element(Context& context, const ArraySet& arrays, uint32_t locatio
   } else if (!binding.is_client_memory) {
     return;
   }
-  set_attribute(context, location, decode_attribute(attribute.format, data));
+  set_generic_attribute(context, location, std::bit_cast<AttributeVector>(decode_attribute(attribute.format, data)),
+                        current_type_for(attribute));
 }
 
 void transfer_element(Context& context, uint32_t element) {

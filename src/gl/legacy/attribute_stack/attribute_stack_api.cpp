@@ -6,7 +6,9 @@
 #include <utility>
 #include <vector>
 
+#include "base/arithmetic.h"
 #include "gl/legacy/attribute_stack/attribute_stacks.h"
+#include "gl/state/state_tables.h"
 #include "gl/state_rows.h"
 
 namespace tessera::gl {
@@ -67,13 +69,20 @@ constexpr CapabilityGroups capability_groups[] = {
 
 struct SavedCapability {
   const Capability* capability;
-  GLuint index;
-  bool enabled;
+  uint32_t enabled_indices;
 };
 
-bool is_saved(const Capability& capability, const SavedAttributes& saved) {
-  return std::ranges::any_of(capability_groups, [&](const CapabilityGroups& row) {
-    return capability.name >= row.first && capability.name <= row.last && saved.has(row.groups);
+uint32_t enabled_indices(Context& context, const Capability& capability) {
+  uint32_t indices = 0;
+  for (GLuint index = 0; index < std::max(capability.index_count, 1u); ++index)
+    indices |= uint32_t{capability.read(context, index)} << index;
+  return indices;
+}
+
+void restore(Context& context, const SavedCapability& saved) {
+  const uint32_t changed = enabled_indices(context, *saved.capability) ^ saved.enabled_indices;
+  for_each_bit(changed, [&](uint32_t index) {
+    saved.capability->write(context, 1u << index, (saved.enabled_indices >> index & 1) != 0);
   });
 }
 
@@ -116,18 +125,14 @@ std::span<const StateVariable> AttributeStacks::variables() const { return stack
 
 void AttributeStacks::push_attributes(Context& context, SavedAttributes& saved) {
   std::vector<SavedCapability> values;
-  for (const std::unique_ptr<ChapterState>& chapter : context.chapters()) {
-    for (const Capability& capability : chapter ? chapter->capabilities() : std::span<const Capability>()) {
-      if (!is_saved(capability, saved)) continue;
-      for (GLuint index = 0; index < std::max(capability.index_count, 1u); ++index) {
-        values.push_back({&capability, index, capability.read(context, index)});
-      }
+  for (const CapabilityGroups& row : capability_groups) {
+    for (GLenum name = row.first; name <= row.last && saved.has(row.groups); ++name) {
+      if (const Capability* capability = context.state_tables().capabilities.find(name))
+        values.push_back({capability, enabled_indices(context, *capability)});
     }
   }
   saved.on_pop([values = std::move(values)](Context& context) {
-    for (const auto& [capability, index, enabled] : values) {
-      if (capability->read(context, index) != enabled) capability->write(context, 1u << index, enabled);
-    }
+    for (const SavedCapability& value : values) restore(context, value);
   });
 }
 

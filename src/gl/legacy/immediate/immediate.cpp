@@ -59,7 +59,7 @@ void end_varying_material(Context& context, ImmediateState& state) {
 
 [[gnu::noinline]] void set_attribute_generally(Context& context, uint32_t location, AttributeVector vector) {
   const auto value = std::bit_cast<AttributeValue>(vector);
-  if (context.mode().compiles_list) return add_to_list(context, AttributeStep{location, value});
+  if (context.mode().compiles_list) return add_to_list(context, AttributeStep{location, ValueType::f32, value});
   VertexBatch& batch = context.state<ImmediateState>().batch;
   CurrentAttributes& current = context.state<VertexState>().current;
   if (location == legacy_attribute::position && context.mode().in_primitive) return batch.add_vertex(value, current);
@@ -134,16 +134,24 @@ void primitive_restart_nv(Context& context) {
 void set_attribute(Context& context, uint32_t location, AttributeVector value) {
   VertexBatch& batch = context.state<ImmediateState>().batch;
   CurrentAttributes& current = context.state<VertexState>().current;
-  if (context.mode().compiles_list || !context.mode().in_primitive)
-    return set_attribute_generally(context, location, value);
+  const CommandMode& mode = context.mode();
+  if (mode.compiles_list) return set_attribute_generally(context, location, value);
   // The commonest cases, which call nothing.
-  if (location == legacy_attribute::position && batch.has_room()) {
+  if (!mode.has_batch) return update(context, current[location].bits, std::bit_cast<AttributeValue>(value), Dirty::vertex_array);
+  if (location == legacy_attribute::position && mode.in_primitive && batch.has_room()) {
     return batch.append_vertex(std::bit_cast<AttributeValue>(value), current);
   }
   if (location == legacy_attribute::position || !batch.varies(location))
     return set_attribute_generally(context, location, value);
   current[location].bits = std::bit_cast<AttributeValue>(value);
   context.mark_dirty(Dirty::vertex_array);
+}
+
+void set_generic_attribute(Context& context, uint32_t location, AttributeVector value, ValueType type) {
+  if (context.mode().compiles_list)
+    return add_to_list(context, AttributeStep{location, type, std::bit_cast<AttributeValue>(value)});
+  context.state<VertexState>().current[location].type = type;
+  set_attribute(context, location, value);
 }
 
 void set_texture_coordinate(Context& context, GLenum unit, AttributeVector value) {
@@ -162,7 +170,7 @@ void set_half_attributes(Context& context, GLuint first, GLsizei count, int comp
       !values)
     return;
   for (GLuint at = std::min<GLuint>(count, max_vertex_attributes - first); at-- > 0;)
-    set_attribute(context, first + at, half_attribute(components, values + at * components));
+    set_generic_attribute(context, first + at, half_attribute(components, values + at * components), ValueType::f32);
 }
 
 void set_packed_attribute(Context& context, uint32_t location, int components, GLenum type, bool normalized,

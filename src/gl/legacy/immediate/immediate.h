@@ -11,6 +11,9 @@ inline void set_attribute(Context& context, uint32_t location, const AttributeVa
   set_attribute(context, location, std::bit_cast<AttributeVector>(value));
 }
 
+// For a location whose value need not be of floats.
+void set_generic_attribute(Context& context, uint32_t location, AttributeVector value, ValueType type);
+
 // Draws the vertices that are waiting in the batch, or the bitmaps in theirs. Every entry point does so before it runs,
 // but for those that add to a batch.
 void flush_vertices(Context& context);

@@ -1,6 +1,7 @@
 #include "gl/legacy/lists/display_list.h"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "base/arithmetic.h"
@@ -17,7 +18,9 @@
 namespace tessera::gl {
 namespace {
 
-void run(Context& context, const AttributeStep& step) { set_attribute(context, step.location, step.value); }
+void run(Context& context, const AttributeStep& step) {
+  set_generic_attribute(context, step.location, std::bit_cast<AttributeVector>(step.value), step.type);
+}
 void run(Context& context, const BeginStep& step) { begin_primitive(context, step.mode); }
 void run(Context& context, const EndStep&) { end_primitive(context); }
 

@@ -10,6 +10,7 @@
 #include "gl/legacy/lists/recording.h"
 #include "gl/object.h"
 #include "gl/pixels/pixel_state.h"
+#include "gl/values.h"
 #include "gl/vertex/attribute_value.h"
 #include "render/buffer.h"
 
@@ -43,6 +44,7 @@ struct BeginStep {
 struct EndStep {};
 struct AttributeStep {
   uint32_t location;
+  ValueType type;
   AttributeValue value;
 };
 struct MeshStep {

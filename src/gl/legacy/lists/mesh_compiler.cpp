@@ -142,13 +142,14 @@ class MeshCompiler {
   }
 
   void set_attribute(const AttributeStep& step) {
-    AttributeValue& value = current_[step.location].bits;
+    CurrentAttribute& current = current_[step.location];
     if (batch_.vertex_count() == 0) {
       list_.steps.emplace_back(step);
     } else {
-      batch_.note_change(step.location, value, step.value);
+      batch_.note_change(step.location, current.bits, step.value);
+      set_in_mesh_ |= 1u << step.location;
     }
-    value = step.value;
+    current = {step.value, step.type};
     known_ |= 1u << step.location;
   }
 
@@ -158,8 +159,8 @@ class MeshCompiler {
       list_.steps.emplace_back(MeshStep{list_.meshes.back().get()});
     }
     // The last values that the list gave stay current.
-    for_each_bit(batch_.varying_locations() & ~1u, [&](uint32_t location) {
-      list_.steps.emplace_back(AttributeStep{location, current_[location].bits});
+    for_each_bit(std::exchange(set_in_mesh_, 0), [&](uint32_t location) {
+      list_.steps.emplace_back(AttributeStep{location, current_[location].type, current_[location].bits});
     });
     batch_.drop_runs();
   }
@@ -169,7 +170,8 @@ class MeshCompiler {
   VertexBatch batch_;
   std::vector<uint32_t> pair_sizes_;
   CurrentAttributes current_;
-  uint32_t known_ = 0;  // The locations for which `current_` is sure to be right whenever the list runs.
+  uint32_t known_ = 0;        // The locations for which `current_` is sure to be right whenever the list runs.
+  uint32_t set_in_mesh_ = 0;  // Those that were set after its first vertex.
   bool is_loose_primitive_open_ = false;
 };
 

@@ -78,11 +78,10 @@ const GLubyte* keep_bitmap(Context& context, GLsizei width, GLsizei height, cons
 const void* keep_image(Context& context, std::initializer_list<GLsizei> dimensions, GLenum format, GLenum type,
                        const void* data) {
   const Extent size = extent_of(dimensions);
-  if (!is_plausible(size)) return nullptr;
-  const std::optional<ClientFormat> client = parse_client_format(context, format, type);
-  if (!client) return nullptr;
+  if (!is_plausible(size) || !is_client_format(context, format, type)) return nullptr;
+  const ClientFormat client = *parse_client_format(context, format, type);
   const auto pixels =
-      locate_pixels(context, Direction::unpack, *client, static_cast<int>(dimensions.size()), size, data);
+      locate_pixels(context, Direction::unpack, client, static_cast<int>(dimensions.size()), size, data);
   return pixels ? keep_located(context, data, pixels->place, pixels->byte_count) : nullptr;
 }
 

@@ -43,8 +43,8 @@ template <class... Parameters>
   add_call(context, unpacks, replay_call<Parameters...>, reinterpret_cast<AnyCommand>(command), words);
 }
 
-// These copy the data of a call into the list, and return the pointer to call with. Bad sizes copy nothing, and the
-// command reports them when it runs.
+// These copy the data of a call into the list, and return the pointer to call with. Bad sizes and formats copy nothing,
+// and the command reports them when it runs.
 const void* keep_bytes(Context& context, const void* data, int64_t size);
 const void* keep_unpacked_bytes(Context& context, const void* data, int64_t size);  // Maybe from the unpack buffer.
 const void* keep_image(Context& context, std::initializer_list<GLsizei> size, GLenum format, GLenum type,

@@ -74,8 +74,8 @@ void with_array_and_buffer(Context&, GLuint array, GLuint buffer, GLintptr offse
 
 // GL: EnableVertexArrayEXT -> $0, call<set_array_or_unit_state>($1, true)
 // GL: DisableVertexArrayEXT -> $0, call<set_array_or_unit_state>($1, false)
-// GL: EnableVertexArrayAttribEXT -> $0, call<set_array_enabled>($0, $1, true)
-// GL: DisableVertexArrayAttribEXT -> $0, call<set_array_enabled>($0, $1, false)
+// GL: EnableVertexArrayAttribEXT -> $0, call<set_named_array_enabled>($0, $1, true)
+// GL: DisableVertexArrayAttribEXT -> $0, call<set_named_array_enabled>($0, $1, false)
 // GL: VertexArrayBindVertexBufferEXT -> $0, call<bind_vertex_buffer>($0, $1, $2, $3, $4)
 // GL: VertexArrayVertexAttribFormatEXT -> $0, call<vertex_attrib_format>($0, $1, $2, $3, normalized_if($4), $5)
 // GL: VertexArrayVertexAttribIFormatEXT -> $0, call<vertex_attrib_format>($0, $1, $2, $3, Conversion::integer, $4)
