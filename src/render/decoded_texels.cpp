@@ -6,7 +6,7 @@
 #include "base/problems.h"
 #include "base/process_mutex.h"
 #include "format/block_codec.h"
-#include "render/transfer/texel_copy.h"
+#include "render/transfer/image_box.h"
 
 namespace tessera::render {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "kernels/cube_map.h"
 #include "kernels/texture.h"
-#include "render/transfer/texel_copy.h"
+#include "render/transfer/image_box.h"
 
 namespace tessera::render {
 namespace {

@@ -5,7 +5,7 @@
 #include "base/simd.h"
 #include "kernels/texel.h"
 #include "render/image.h"
-#include "render/transfer/texel_copy.h"
+#include "render/transfer/image_box.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "render/transfer/halving.cpp"

@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "base/simd.h"
-#include "render/transfer/texel_copy.h"
+#include "render/transfer/image_box.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "render/transfer/interleaving.cpp"

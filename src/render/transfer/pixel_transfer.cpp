@@ -3,6 +3,7 @@
 #include "render/buffer.h"
 #include "render/decoded_texels.h"
 #include "render/recorder.h"
+#include "render/transfer/image_box.h"
 #include "render/transfer/interleaving.h"
 #include "render/transfer/texel_copy.h"
 #include "render/transfer/transfer_command.h"

@@ -5,7 +5,7 @@
 #include "base/repeat_bytes.h"
 #include "render/decoded_texels.h"
 #include "render/recorder.h"
-#include "render/transfer/texel_copy.h"
+#include "render/transfer/image_box.h"
 #include "render/transfer/transfer_command.h"
 
 namespace tessera::render {
@@ -49,9 +49,9 @@ void clear_image(Recorder& recorder, const ImageBox& box, const Pixels& texel) {
 
 void copy_bits(Recorder& recorder, const ImageBox& to, const ImageBox& from) {
   if (to.extent().size() == 0) return;
-  run_transfer(recorder, {{to.image, Access::write}, {from.image, access_to_copy(*from.image, *to.image)}},
-               cost_of_moving(block_bytes_of(to).size() * to.image->shape().samples),
-               [to, from] { run_copy(to, from); });
+  run_between_images(recorder, *to.image, *from.image,
+                     cost_of_moving(block_bytes_of(to).size() * to.image->shape().samples),
+                     [to, from] { run_copy(to, from); });
 }
 
 void prepare_view(Recorder& recorder, Image& image, Format format) {

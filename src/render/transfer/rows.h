@@ -28,6 +28,9 @@ struct Rows {
   Rows upside_down(uint32_t height) const { return {row(height - 1), -row_pitch, layer_pitch, swap_size}; }
 };
 
+// Computing a texel takes about as long as moving this many bytes.
+constexpr size_t arithmetic_effort = 16;
+
 // Covers the rows with strips, on several threads if that pays. A row takes as long as moving `row_effort` bytes.
 // A visitor that computes with floats needs a FloatEnvironment of its own, which would double the time of a small copy.
 void for_each_strip(uint32_t height, uint32_t layers, size_t row_effort, FunctionRef<void(const Strip&)> visit);

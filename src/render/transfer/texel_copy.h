@@ -1,28 +1,11 @@
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-
 #include "kernels/transfer_kernels.h"
 #include "render/transfer.h"
 #include "render/transfer/rows.h"
 
-// The work of transfers, done at once: the caller has ordered it against everything else that touches the images.
+// Copies that convert texels, done at once: the caller has ordered them against all else that touches the memory.
 namespace tessera::render {
-
-Extent block_bytes_of(const ImageBox& box);  // The width in bytes, and the height in blocks.
-Rows rows_of(const ImageBox& box, uint32_t sample = 0);
-ImageBox whole_level(Image& image, uint32_t level);
-
-// Grows the box to the edges of the blocks that it touches, or of its level.
-ImageBox cover_blocks(ImageBox box, uint32_t block_width, uint32_t block_height);
-
-// The same box in the image that holds its texels uncompressed, which may be the same image. See DecodedUse.
-ImageBox decoded_box(const ImageBox& box);
-
-// These call the image's functions of the same names.
-void prepare_to_read(const ImageBox& box);
-void prepare_to_write(const ImageBox& box, bool overwrites = true);
 
 void copy_texels(const Rows& to, const Rows& from, const Extent& extent, const kernels::ConversionKey& conversion,
                  const kernels::ColorScaling* scaling = nullptr);
@@ -30,10 +13,5 @@ void copy_texels(const Rows& to, const Rows& from, const Extent& extent, const k
 // Like copy_texels, from an image that is not compressed. Samples are resolved as `seen_as`; where there is no mean of
 // them, as for integers, depth and stencil, the first stands for all.
 void read_texels(const Rows& to, const ImageBox& from, Format seen_as, const kernels::ConversionKey& conversion);
-
-// Makes every sample plane valid in the box of a multisample image.
-void split_samples(const ImageBox& box);
-// Before each pixel of the box gets one value for all its samples: how many planes that must be written to.
-uint32_t prepare_for_equal_samples(const ImageBox& box);
 
 }  // namespace tessera::render

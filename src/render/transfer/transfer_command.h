@@ -28,11 +28,6 @@ std::unique_ptr<Command> make_transfer(size_t cost, Work work) {
 // Of moving bytes as they are, in the same unit.
 constexpr size_t cost_of_moving(size_t bytes) { return bytes / 32; }
 
-// Copying samples one by one splits the source's blocks.
-inline Access access_to_copy(const Image& from, const Image& to) {
-  return from.shape().samples > 1 && to.shape().samples > 1 ? Access::write : Access::read;
-}
-
 // Less than this is done sooner than it is queued and handed to another thread.
 constexpr size_t most_cost_done_at_once = 4096;
 
@@ -51,6 +46,13 @@ void run_transfer(Recorder& recorder, std::initializer_list<ResourceUse> uses, s
   }
   const FloatEnvironment environment;
   work();
+}
+
+template <class Work>
+void run_between_images(Recorder& recorder, Image& to, Image& from, size_t cost, Work work) {
+  // Copying samples one by one splits the source's blocks.
+  const Access from_access = from.shape().samples > 1 && to.shape().samples > 1 ? Access::write : Access::read;
+  run_transfer(recorder, {{&to, Access::write}, {&from, from_access}}, cost, std::move(work));
 }
 
 }  // namespace tessera::render
