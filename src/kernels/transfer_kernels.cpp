@@ -1,5 +1,6 @@
 #include "kernels/transfer_kernels.h"
 
+#include <algorithm>
 #include <bit>
 
 #include "ir/function.h"
@@ -76,12 +77,28 @@ uint32_t default_code(const TexelLayout& layout, uint32_t channel) {
   return ~0u >> (32 - bits + (layout.encoding == Encoding::snorm));
 }
 
-Words move_codes(const ConversionKey& key, const Words& stored) {
+// Whether the result of a trip through floats can be had from integers, which takes fewer operations.
+bool rescales_codes(const ConversionKey& key) {
+  const auto is_narrow = [](const TexelLayout& layout) {
+    return layout.encoding == Encoding::unorm &&
+           std::ranges::all_of(layout.channels, [](Field field) { return field.bits <= 8; });
+  };
+  return !key.scales && is_narrow(key.from) && is_narrow(key.to);
+}
+
+// The nearest code. The exact quotient is at least 1/510 from a tie, and a factor with 16 bits of fraction errs by
+// less.
+UInt rescale_code(UInt code, uint32_t from_bits, uint32_t to_bits) {
+  const uint32_t from_largest = (1u << from_bits) - 1, to_largest = (1u << to_bits) - 1;
+  return (code * (((to_largest << 16) + from_largest / 2) / from_largest) + 0x8000) >> 16;
+}
+
+Words move_codes(const ConversionKey& key, const Words& stored, UInt (*change)(UInt, uint32_t, uint32_t)) {
   return join_fields(key.to, [&](uint32_t channel) {
     const Field from = key.from.channels[channel];
     const Field to = key.to.channels[channel];
-    const UInt code = from.bits == 0 ? UInt(default_code(key.to, channel))
-                                     : resize_code(extract_field(from, stored), from.bits, to.bits);
+    const UInt code =
+        from.bits == 0 ? UInt(default_code(key.to, channel)) : change(extract_field(from, stored), from.bits, to.bits);
     return code << to.shift % 32;
   });
 }
@@ -108,7 +125,8 @@ Color scale(Color color) {
 
 Words convert_texel(const ConversionKey& key, const Words& stored) {
   if (key.is_stencil) return convert_stencil(key, stored);
-  if (keeps_codes(key)) return move_codes(key, stored);
+  if (keeps_codes(key)) return move_codes(key, stored, resize_code);
+  if (rescales_codes(key)) return move_codes(key, stored, rescale_code);
   Words channels = unpack_texel(key.from, stored);
   if (key.scales) channels = as_words(scale(as_color(channels)));
   for (UInt& channel : channels) {

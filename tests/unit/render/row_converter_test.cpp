@@ -3,8 +3,11 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <array>
 #include <bit>
+#include <numeric>
 #include <random>
+#include <span>
 #include <vector>
 
 #include "ir/function.h"
@@ -115,6 +118,27 @@ TEST(RowConverterTest, BytesAreSwappedWithOrWithoutAKernel) {
        {shorts, TexelLayout::array(Encoding::unorm, "bgra", 16), TexelLayout::array(Encoding::unorm, "rgb", 8)}) {
     expect_same_as_kernel({shorts, other}, {{1, 1, 0}, {21, 2, 1}}, {.from = 2});
     expect_same_as_kernel({other, shorts}, {{1, 1, 0}, {21, 2, 1}}, {.to = 2});
+  }
+}
+
+// Scaling, even by one, makes a kernel go through floats.
+TEST(RowConverterTest, NarrowCodesAreRescaledAsThroughFloats) {
+  const FloatEnvironment environment;
+  std::array<uint8_t, 256> codes;
+  std::iota(codes.begin(), codes.end(), 0);
+  const auto converted = [&](uint8_t from_bits, uint8_t to_bits, bool scales) {
+    const auto layout = [](uint8_t bits) { return TexelLayout{Encoding::unorm, 1, {Field{0, bits}}}; };
+    const kernels::ColorScaling by_one;
+    Bytes result(codes.size());
+    RowConverter({.from = layout(from_bits), .to = layout(to_bits), .scales = scales}, 1, 1, &by_one)
+        .convert(result.data(), std::as_bytes(std::span(codes)).data(), codes.size());
+    return result;
+  };
+  for (uint8_t from = 1; from <= 8; ++from) {
+    for (uint8_t to = 1; to <= 8; ++to) {
+      if (from == to) continue;
+      EXPECT_EQ(converted(from, to, false), converted(from, to, true)) << int{from} << " to " << int{to} << " bits";
+    }
   }
 }
 
