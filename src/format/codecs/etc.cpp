@@ -10,27 +10,25 @@ uint64_t reverse_bytes(uint64_t word) { return __builtin_bswap64(word); }
 
 // ---- EAC ----
 
-using Channel = std::array<int32_t, block_texels>;
+using ChannelPalette = std::array<int32_t, 8>;
 
-std::array<int32_t, 8> channel_palette(uint64_t word, const Range& range) {
+ChannelPalette channel_palette(uint64_t word, const Range& range) {
   const auto byte = static_cast<uint8_t>(word >> 56);
   const int32_t base = (range.lowest < 0 ? std::max(sign_extend(byte, 8), -127) : byte) * range.unit + range.start;
   const auto multiplier = static_cast<int32_t>(word >> 52 & 15);
   const int32_t step = multiplier != 0 ? multiplier * range.unit : range.unit / 8;
-  std::array<int32_t, 8> palette;
+  ChannelPalette palette;
   for (uint32_t index = 0; index < 8; ++index) {
     palette[index] = std::clamp(base + channel_modifier(word >> 48 & 15, index) * step, range.lowest, range.highest);
   }
   return palette;
 }
 
-Channel decode_channel(uint64_t stored, const Range& range) {
-  const uint64_t word = reverse_bytes(stored);
-  const std::array<int32_t, 8> palette = channel_palette(word, range);
-  Channel values;
+template <class Texels>
+void fill_channel(Texels& block, uint32_t channel, uint64_t word, const ChannelPalette& palette) {
+#pragma GCC unroll 16
   for (uint32_t texel = 0; texel < block_texels; ++texel)
-    values[texel] = palette[word >> channel_index_shift(texel) & 7];
-  return values;
+    block[texel][channel] = palette[word >> channel_index_shift(texel) & 7];
 }
 
 // ---- Colour ----
@@ -146,8 +144,8 @@ Block decode_etc2(const FormatInfo& format, const BlockWords& words) {
   const bool has_alpha_word = format.compression == Compression::etc2_eac;
   Block block = ColorBlock(reverse_bytes(words[has_alpha_word]), format.compression == Compression::etc2_a1).decode();
   if (!has_alpha_word) return block;
-  const Channel alphas = decode_channel(words[0], alpha_range);
-  for (uint32_t texel = 0; texel < block_texels; ++texel) block[texel][alpha] = static_cast<uint8_t>(alphas[texel]);
+  const uint64_t word = reverse_bytes(words[0]);
+  fill_channel(block, alpha, word, channel_palette(word, alpha_range));
   return block;
 }
 
@@ -155,11 +153,11 @@ WideBlock decode_eac(const FormatInfo& format, const BlockWords& words) {
   const bool is_signed = format.layout.encoding == Encoding::snorm;
   WideBlock block{};
   for (uint32_t channel = 0; format.layout.has(channel); ++channel) {
-    const Channel values = decode_channel(words[channel], is_signed ? signed_range : unsigned_range);
-    for (uint32_t texel = 0; texel < block_texels; ++texel) {
-      // The top bits of the magnitude are repeated below it.
-      block[texel][channel] = static_cast<uint16_t>(values[texel] * 32 + values[texel] / (is_signed ? 32 : 64));
-    }
+    const uint64_t word = reverse_bytes(words[channel]);
+    ChannelPalette palette = channel_palette(word, is_signed ? signed_range : unsigned_range);
+    // The top bits of the magnitude are repeated below it.
+    for (int32_t& value : palette) value = value * 32 + (is_signed ? value / 32 : value / 64);
+    fill_channel(block, channel, word, palette);
   }
   return block;
 }
