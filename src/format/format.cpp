@@ -1,5 +1,9 @@
 #include "format/format.h"
 
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
 namespace tessera {
 namespace {
 
@@ -192,21 +196,30 @@ constexpr Table index_rows() {
   return table;
 }
 
+constexpr Format find_linear_twin(const Table& table, const FormatInfo& info) {
+  if (!info.is_srgb()) return info.format;
+  TexelLayout linear = info.layout;
+  linear.encoding = unorm;
+  for (const FormatInfo& twin : table) {
+    const bool has_same_blocks = twin.compression == info.compression && twin.block_width == info.block_width &&
+                                 twin.block_height == info.block_height;
+    if (has_same_blocks && twin.layout == linear) return twin.format;
+  }
+  return info.format;
+}
+
+// The search takes as long as a small transfer does.
+constexpr auto linear_twins = [] {
+  const Table table = index_rows();
+  std::array<Format, Table().size()> twins{};
+  for (size_t index = 0; index < table.size(); ++index) twins[index] = find_linear_twin(table, table[index]);
+  return twins;
+}();
+
 }  // namespace
 
 constinit const Table format_table = index_rows();
 
-Format linear_twin(Format format) {
-  const FormatInfo& info = format_info(format);
-  if (!info.is_srgb()) return format;
-  TexelLayout linear = info.layout;
-  linear.encoding = unorm;
-  for (const FormatInfo& twin : format_table) {
-    const bool has_same_blocks = twin.compression == info.compression && twin.block_width == info.block_width &&
-                                 twin.block_height == info.block_height;
-    if (twin.layout == linear && has_same_blocks) return twin.format;
-  }
-  return format;
-}
+Format linear_twin(Format format) { return linear_twins[static_cast<uint8_t>(format)]; }
 
 }  // namespace tessera
