@@ -14,9 +14,9 @@ namespace {
 
 using kernels::Packing;
 
-// A kernel for one primitive saves a few dozen instructions a vector. That is worth another compilation only for short
-// shaders, and a partly filled vector only for a primitive with many blocks.
-constexpr uint32_t longest_shader_for_one_primitive = 200;
+// A kernel for one primitive saves a few dozen instructions a vector, and some more for each varying. That is not worth
+// another compilation for a long shader, and a partly filled vector only for a primitive with many blocks.
+constexpr uint32_t longest_shader_for_one_primitive = 500;
 constexpr uint32_t least_blocks_for_one_primitive = 16;
 
 // Single pixels cost more each than pixels in quads, so they pay only where many lanes would otherwise be idle.
