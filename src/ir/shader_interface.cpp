@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ir/passes.h"
 #include "ir/shader_encoding.h"
 
 namespace tessera::ir {
@@ -79,6 +80,21 @@ ShaderSummary summarise(const Function& shader) {
     sort_and_merge(*slots);
   }
   return summary;
+}
+
+float share_of_colors(const Function& shader) {
+  Function colorless = shader;
+  for (Instruction& instruction : colorless.instructions) {
+    if (instruction.op == Op::store_output && instruction.immediate < fragment_slot::depth) instruction = {};
+  }
+  const std::vector<bool> is_needed = find_live(colorless);
+  uint32_t whole = 0;
+  uint32_t of_colors = 0;
+  for (ValueId id = find_prologue_size(shader); id < shader.size(); ++id) {
+    whole += info(shader[id].op).cost;
+    if (!is_needed[id]) of_colors += info(shader[id].op).cost;
+  }
+  return static_cast<float>(of_colors) / static_cast<float>(std::max(whole, 1U));
 }
 
 void renumber_inputs(Function& shader, std::span<const uint32_t> new_slots) {

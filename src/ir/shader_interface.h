@@ -39,6 +39,9 @@ struct ShaderSummary {
 };
 ShaderSummary summarise(const Function& shader);
 
+// The part of a fragment shader's work, from 0 to 1, that only its colours need.
+float share_of_colors(const Function& shader);
+
 // Input `i` becomes new_slots[i]; those past the end of the table stay. One that is mapped to `dropped_slot` reads
 // zero.
 constexpr uint32_t dropped_slot = ~0U;

@@ -56,6 +56,7 @@ class FragmentEnvironment final : public StageEnvironment {
   }
 
   void note_survivors(Mask alive) override {
+    if (!key_.has_colors) return;  // They are most of what there is to skip.
     store_kept(alive);
     may_stop(!any(alive));
   }
@@ -89,7 +90,7 @@ class FragmentEnvironment final : public StageEnvironment {
       store_slot(slot, key_.shows_nans ? word : with_any_nan(word));
     };
     const uint32_t colors = layout_.color_outputs | uint32_t{layout_.writes_second_color} << max_color_outputs;
-    for_each_bit(colors, [&](unsigned color) {
+    for_each_bit(key_.has_colors ? colors : 0, [&](unsigned color) {
       for (uint32_t slot = 4 * color; slot < 4 * color + 3; ++slot) store_channel(slot, outputs_[slot]);
       const Float alpha = bit_cast<Float>(outputs_[4 * color + 3]);
       store_channel(4 * color + 3, bit_cast<UInt>(key_.is_smooth ? alpha * coverage() : alpha));

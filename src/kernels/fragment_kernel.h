@@ -20,6 +20,7 @@ struct FragmentKey {
   bool has_centroids = false;  // Otherwise centroid varyings are taken where the others are.
   bool is_smooth = false;      // A primitive whose coverage scales its alpha.
   bool shows_nans = false;     // Some target is not normalised, so it may keep the bits of a NaN.
+  bool has_colors = true;      // Otherwise the kernel does only what the tests and side effects need.
 };
 
 // Whether the kernel reads FragmentLanes::is_helper.

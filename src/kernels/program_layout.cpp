@@ -148,6 +148,7 @@ ProgramLayout::ProgramLayout(Ref<const ir::Program> linked) : program(std::move(
     writes_second_color |= slot >= fragment_slot::second_color && slot < fragment_slot::depth;
     writes_depth |= slot == fragment_slot::depth;
   }
+  has_cheap_depth = writes_depth && ir::share_of_colors(*program->stages[Stage::fragment]) >= 0.5f;
 }
 
 }  // namespace tessera::kernels

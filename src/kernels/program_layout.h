@@ -82,6 +82,7 @@ struct ProgramLayout {
   bool any_stage_reads_primitive_id = false;
   bool writes_second_color = false;
   bool writes_depth = false;
+  bool has_cheap_depth = false;  // The depth that it writes costs much less without its colours.
   bool has_centroid_varyings = false;
 };
 

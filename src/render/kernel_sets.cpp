@@ -83,8 +83,8 @@ FragmentKernels::FragmentKernels(Ref<const SharedLayout> layout, std::span<const
     : layout_(std::move(layout)), samplers_(samplers.begin(), samplers.end()) {}
 
 const exec::Kernel& FragmentKernels::get(const kernels::FragmentKey& key) const {
-  const ByPacking& kernels =
-      kernels_[key.shows_nans][static_cast<size_t>(key.kind)][key.is_smooth ? 2 : key.has_centroids];
+  const ByKind& by_kind = kernels_[key.has_colors ? key.shows_nans : 2];
+  const ByPacking& kernels = by_kind[static_cast<size_t>(key.kind)][key.is_smooth ? 2 : key.has_centroids];
   return kernels[key.packing].get([&] {
     constexpr EnumArray<kernels::Packing, const char*> names = {"fragment_quads", "fragment_one_primitive",
                                                                 "fragment_pixels"};

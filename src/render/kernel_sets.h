@@ -108,7 +108,7 @@ class FragmentKernels final : public RefCounted {
   std::vector<kernels::SamplerKey> samplers_;
   // By primitive kind; then plain, with centroids, or smooth. The last two need opposite multisample states.
   using ByKind = std::array<std::array<ByPacking, 3>, 3>;
-  std::array<ByKind, 2> kernels_;  // By FragmentKey::shows_nans.
+  std::array<ByKind, 3> kernels_;  // With colours that hide NaNs, with colours that show them, and without colours.
 };
 
 class MergeKernels final : public RefCounted {

@@ -100,6 +100,20 @@ Pipeline::Pipeline(const FixedState& state, const kernels::ProgramLayout& progra
   derive_shading(state.framebuffer);
   derive_tests(state);
   derive_colors(state);
+  choose_shortcuts(state.depth_stencil.depth_comparison);
+}
+
+Pipeline Pipeline::tests_only() const {
+  Pipeline half = *this;
+  half.target_count = 0;
+  return half;
+}
+
+Pipeline Pipeline::colors_only() const {
+  Pipeline half = *this;
+  half.tests_late = half.may_discard = half.shader_cuts_coverage = false;
+  half.occludes = overwrites_colors_;
+  return half;
 }
 
 void Pipeline::derive_geometry(const FixedState& state, const Viewport& view) {
@@ -240,7 +254,6 @@ void Pipeline::derive_tests(const FixedState& state) {
 
 void Pipeline::derive_colors(const FixedState& state) {
   is_worth_a_bet = may_discard && late.writes_depth;
-  occludes = !may_discard && !shader_cuts_coverage && fetched == 0;
   for (uint32_t index = 0; index < ir::max_color_outputs; ++index) {
     const Attachment& attachment = state.framebuffer.colors[index];
     if (!attachment.image) continue;
@@ -248,7 +261,7 @@ void Pipeline::derive_colors(const FixedState& state) {
     const uint32_t output = layout->program->fragment.broadcasts_color ? 0 : draw_buffer;
     kernels::BlendState blend = kernels::normalize(state.color.targets[draw_buffer], attachment.format);
     if ((layout->color_outputs >> output & 1) == 0 || blend.write_mask == 0) {
-      occludes = false;
+      overwrites_colors_ = false;
       continue;
     }
     if (overwrites_where_opaque(blend, attachment.format)) {
@@ -259,7 +272,7 @@ void Pipeline::derive_colors(const FixedState& state) {
       }
     }
     const bool reads_destination = kernels::reads_destination(blend, attachment.format);
-    occludes &= !reads_destination;
+    overwrites_colors_ &= !reads_destination;
     shows_nans |= !format_info(attachment.format).layout.is_normalized();
     targets[target_count++] = {
         .attachment = index,
@@ -268,13 +281,20 @@ void Pipeline::derive_colors(const FixedState& state) {
         .key = {.format = attachment.format, .blend = blend, .reads_kept = may_discard && !shader_cuts_coverage},
     };
   }
+  occludes = overwrites_colors_ && !may_discard && !shader_cuts_coverage && fetched == 0;
   shades = target_count > 0 || tests_late || is_bet || has_effects;
   draws_only_depth = !shades && early.writes_depth && !early.tests_stencil && !early.tests_depth_bounds &&
                      !raster.stipples_polygons && !smooths_polygons && !queries[Counter::samples_passed];
-  is_worth_a_bet &= may_be_hidden && !layout->program->fragment.early_tests;
+}
 
+void Pipeline::choose_shortcuts(Comparison depth_comparison) {
+  const bool can_shade_twice =
+      !has_effects && fetched == 0 && !shades_samples && !shader_reads_coverage && !layout->fragment().asks_if_helper;
+  is_worth_halving = shader_sets_depth && layout->has_cheap_depth && (late.keeps_least || late.keeps_greatest) &&
+                     can_shade_twice && target_count > 0 && !raster.alpha_to_coverage;
+  is_worth_a_bet &= may_be_hidden && !layout->program->fragment.early_tests;
   if (occludes && !early.tests_stencil && (early.keeps_least || early.keeps_greatest)) {
-    keeps_nearest_by = state.depth_stencil.depth_comparison;
+    keeps_nearest_by = depth_comparison;
   }
 }
 

@@ -81,6 +81,10 @@ struct Pipeline {
   // With `bets_on_opaque`, it assumes that the shader never discards, and that blending by alpha always meets 1.
   Pipeline(const FixedState& state, const kernels::ProgramLayout& program, const Viewport& view, bool bets_on_opaque);
 
+  // The two halves of a pipeline that tests late. The second takes the fragments that the first has let pass.
+  Pipeline tests_only() const;
+  Pipeline colors_only() const;
+
   std::span<const ColorTarget> color_targets() const { return std::span(targets).first(target_count); }
   const Rect& bounds_for(ir::PrimitiveKind kind) const {
     return kind == ir::PrimitiveKind::point && !raster.cuts_points_at_viewport ? scissor : bounds;
@@ -159,6 +163,9 @@ struct Pipeline {
   const Pipeline* opaque_twin = nullptr;  // This pipeline's betting twin, if a bet can be made.
   bool occludes = false;                  // The colours that were there before do not show through what this draws.
   bool shader_cuts_coverage = false;      // By discard, alpha or a mask, in a way that must be known before merging.
+  bool is_worth_halving = false;
+  const Pipeline* testing_half = nullptr;
+  const Pipeline* coloring_half = nullptr;
   uint32_t target_count = 0;
   std::array<ColorTarget, ir::max_color_outputs> targets;
   std::array<float, 4> blend_constant{};
@@ -170,6 +177,9 @@ struct Pipeline {
   void derive_shading(const Framebuffer& framebuffer);
   void derive_tests(const FixedState& state);
   void derive_colors(const FixedState& state);
+  void choose_shortcuts(Comparison depth_comparison);
+
+  bool overwrites_colors_ = true;  // Of every attachment, wherever a fragment passes.
 };
 
 }  // namespace tessera::render

@@ -107,6 +107,9 @@ constexpr Feature features[] = {
      "if (fract(uv.x * 9.1) + fract(uv.y * 7.1) < 1.1) discard;"
      "colour = pow(tint, vec4(2.2)) * exp(-uv.x) + 0.2 * sin(9.0 * normalize(tint));"},
     {"depth_output", "colour = tint; gl_FragDepth = gl_FragCoord.z + 0.1 * tint.x * tint.z;"},
+    {"lit_depth_output",
+     "colour = pow(tint, vec4(2.2)) * exp(-uv.x) + 0.2 * sin(9.0 * normalize(tint));"
+     "gl_FragDepth = gl_FragCoord.z + 0.1 * tint.x * tint.z;"},
     {"sample_mask", "colour = tint; gl_SampleMask[0] = uv.x < 0.51 ? 5 : 255;"},
     {"alpha_to_coverage", "colour = tint;", [] { glEnable(GL_SAMPLE_ALPHA_TO_COVERAGE); }},
     {"sample_shading", "colour = tint;",

@@ -135,6 +135,7 @@ bool ShaderStage::shade_packed(LaneLoad load, Tile& tile, TestPlanes& planes) {
       .has_centroids = pipeline.has_centroids,
       .is_smooth = pipeline.smooths(batch.kind),
       .shows_nans = pipeline.shows_nans,
+      .has_colors = pipeline.target_count > 0 || pipeline.raster.alpha_to_coverage,
   };
   const exec::Kernel& kernel = batch.item.draw->fragment_kernels->get(key);
 
@@ -155,6 +156,7 @@ bool ShaderStage::shade_packed(LaneLoad load, Tile& tile, TestPlanes& planes) {
       return false;
     }
     if (pipeline.shader_cuts_coverage) cut_coverage(load, lanes_, planes);
+    if (pipeline.target_count == 0) continue;
     if (pipeline.raster.alpha_to_one) {
       for_each_bit(pipeline.layout->color_outputs | 1U << ir::max_color_outputs, [&](unsigned color) {
         std::fill_n(lanes_.outputs[4 * color + 3].begin(), load.lane_count, std::bit_cast<uint32_t>(1.0f));

@@ -150,6 +150,7 @@ void TileWorker::begin(const TileTargets& targets, uint32_t tile) {
   tile_.x = static_cast<int32_t>(column * tile_size);
   tile_.y = static_cast<int32_t>(row * tile_size);
   tile_.framebuffer_height = targets.framebuffer.height;
+  fragments_with_own_depth_ = 0;
   color_attachments_ = targets.attachments % (1U << depth_attachment);
   for_each_bit(targets.attachments, [&](unsigned index) {
     const Attachment& attachment = attachment_at(targets.framebuffer, index);
@@ -176,18 +177,32 @@ bool TileWorker::draw_segment(const Segment& segment, const Pipeline& pipeline) 
   TestPlanes early_planes = planes_for(pipeline.early);
   late_planes_ = planes_for(pipeline.late);
   for (uint32_t next = 0; next < segment.count;) {
-    const uint32_t begin = list_.count;
+    FragmentRun run{&pipeline, &segment, list_.count};
     next = rasterise({pipeline, segment, tile_.x, tile_.y, early_planes, list_}, next);
-    const bool listed_any = list_.count > begin;
-    if (listed_any) runs_.push_back({&pipeline, &segment, begin, list_.count});
+    run.end = list_.count;
+    if (pipeline.testing_half) test_first_if_overdrawn(run);
+    const bool listed_any = run.end > run.begin;
+    if (listed_any) runs_.push_back(run);
     if (listed_any && pipeline.is_bet) open_bet_ = pipeline.keeps_nearest_by;
     // Whatever comes next must see the depth and stencil that late tests write.
-    if ((next < segment.count || (pipeline.tests_late && listed_any)) && !shade_listed()) return false;
+    if ((next < segment.count || (run.pipeline->tests_late && listed_any)) && !shade_listed()) return false;
   }
   if (Query* query = pipeline.queries[Counter::samples_passed]) {
     query->value += (pipeline.tests_late ? late_planes_ : early_planes).samples_passed;
   }
   return true;
+}
+
+// No early test spares a shader that finds its own depth, such as the spheres of a molecule. Where those lie many deep,
+// it pays to run it without its colours first, and then again on what passes and stays visible.
+void TileWorker::test_first_if_overdrawn(FragmentRun& run) {
+  constexpr uint32_t least_layers = 2;
+  fragments_with_own_depth_ += run.end - run.begin;
+  if (fragments_with_own_depth_ <= least_layers * tile_blocks) return;
+  shader_stage_.shade({run.pipeline->testing_half, run.segment, run.begin, run.end}, list_, tile_, late_planes_);
+  for (uint32_t index = run.begin; index < run.end; ++index) list_.set_coverage(index, list_.coverage[index]);
+  run.pipeline = run.pipeline->coloring_half;
+  list_.count = run.end = list_.drop_empty(run.begin, run.end, *run.pipeline);
 }
 
 // Only the last run can be one that tests late. Returns false if a bet is lost.

@@ -39,6 +39,7 @@ class TileWorker {
   void clear(const ClearItem& clear);
   TestPlanes planes_for(const SampleTests& tests);
   bool draw_segment(const Segment& segment, const Pipeline& pipeline);
+  void test_first_if_overdrawn(FragmentRun& run);
   bool shade_listed();
   template <class Mask>
   bool remove_hidden();
@@ -50,6 +51,7 @@ class TileWorker {
   std::vector<FragmentRun> runs_;
   TestPlanes late_planes_;
   Comparison open_bet_ = Comparison::never;  // That of the listed runs which are bets.
+  uint32_t fragments_with_own_depth_ = 0;    // So far in this tile, of pipelines that have halves.
   FragmentList list_;
   ShaderStage shader_stage_;
 };

@@ -130,5 +130,70 @@ TEST_P(WholeBlockTest, Discarding) {
 
 INSTANTIATE_TEST_SUITE_P(Samples, WholeBlockTest, testing::Values(0, 4));
 
+class ShaderDepthTest : public SceneTest, public testing::WithParamInterface<int> {
+ protected:
+  struct Outcome {
+    std::vector<Rgba8> picture;
+    GLuint samples_passed = 0;
+  };
+
+  ShaderDepthTest() {
+    glEnable(GL_DEPTH_TEST);
+    use_shading(R"(in vec4 colour; out vec4 result;
+      void main() {
+        if (colour.a < 0.3) discard;
+        gl_FragDepth = gl_FragCoord.z * colour.g;
+        result = pow(colour, vec4(1.7)) * exp(-gl_FragCoord.z) + sin(9.0 * dFdx(colour));
+      })");
+  }
+
+  // A pass of one triangle overdraws nothing.
+  Outcome draw_in_passes(size_t triangles_in_pass) const {
+    use_target(GetParam());
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    load(triangles_);
+    const GLuint query = generate(glGenQueries);
+    glBeginQuery(GL_SAMPLES_PASSED, query);
+    for (size_t first = 0; first < triangles_.size(); first += 3 * triangles_in_pass) {
+      glDrawArrays(GL_TRIANGLES, static_cast<GLint>(first), static_cast<GLsizei>(3 * triangles_in_pass));
+      glFinish();
+    }
+    glEndQuery(GL_SAMPLES_PASSED);
+    Outcome outcome{picture()};
+    glGetQueryObjectuiv(query, GL_QUERY_RESULT, &outcome.samples_passed);
+    return outcome;
+  }
+
+  void expect_passes_to_agree() const {
+    const Outcome together = draw_in_passes(triangle_count);
+    const Outcome singly = draw_in_passes(1);
+    EXPECT_EQ(differences(together.picture, singly.picture), 0);
+    EXPECT_EQ(together.samples_passed, singly.samples_passed);
+  }
+
+  static constexpr int triangle_count = 300;
+  const std::vector<ColoredVertex> triangles_ = random_triangles(triangle_count);
+};
+
+TEST_P(ShaderDepthTest, Opaque) { expect_passes_to_agree(); }
+
+TEST_P(ShaderDepthTest, Blended) {
+  glEnable(GL_BLEND);
+  glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
+  expect_passes_to_agree();
+}
+
+TEST_P(ShaderDepthTest, TheSameSamplesPassWhenColoursAreMasked) {
+  for (const bool uses_alpha : {false, true}) {
+    if (uses_alpha) glEnable(GL_SAMPLE_ALPHA_TO_COVERAGE);
+    glColorMask(false, false, false, false);
+    const GLuint masked = draw_in_passes(triangle_count).samples_passed;
+    glColorMask(true, true, true, true);
+    EXPECT_EQ(masked, draw_in_passes(triangle_count).samples_passed);
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Samples, ShaderDepthTest, testing::Values(0, 4));
+
 }  // namespace
 }  // namespace tessera::test
