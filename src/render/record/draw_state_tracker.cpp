@@ -84,8 +84,8 @@ const Pipeline* DrawStateTracker::derive_with_twin(OpenPass& pass, const Viewpor
     if (twin->keeps_nearest_by != Comparison::never) derived->opaque_twin = twin;
   }
   if (derived->is_worth_halving) {
-    derived->testing_half = new (arena.allocate(sizeof(Pipeline))) Pipeline(derived->tests_only());
-    derived->coloring_half = new (arena.allocate(sizeof(Pipeline))) Pipeline(derived->colors_only());
+    derived->testing_half = new (pass.arena().allocate(sizeof(Pipeline))) Pipeline(derived->tests_only());
+    derived->coloring_half = new (pass.arena().allocate(sizeof(Pipeline))) Pipeline(derived->colors_only());
   }
   return derived;
 }
