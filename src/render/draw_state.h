@@ -174,9 +174,10 @@ struct FeedbackTarget final : Resource {
 // Takes the place of the rasteriser: what draws leave after clipping, culling and the polygon mode is appended here, in
 // order. For selection, feedback and the raster position. Read it once it is idle (Recorder::wait_until_idle).
 struct PrimitiveLog final : Resource {
-  explicit PrimitiveLog(bool keeps_vertices) : keeps_vertices(keeps_vertices) {}
+  static constexpr uint32_t position_words = 4;
 
-  bool is_empty() const { return nearest > farthest; }
+  explicit PrimitiveLog(uint32_t feedback_words) : feedback_words(feedback_words) {}
+
   void clear() {
     nearest = std::numeric_limits<float>::infinity();
     farthest = -nearest;
@@ -184,18 +185,18 @@ struct PrimitiveLog final : Resource {
     words.clear();
   }
 
-  // Of all vertices, in the window.
+  // How many of the program's feedback words are kept. With none, only the range of depths in the window is.
+  const uint32_t feedback_words;
   float nearest = std::numeric_limits<float>::infinity();
   float farthest = -nearest;
 
-  const bool keeps_vertices;  // Otherwise the rest stays empty.
   struct Entry {
     uint32_t vertex_count;  // One for a point, two for a line, and more for a polygon.
     bool is_back_facing;
     bool restarts_stipple;
   };
   std::vector<Entry> entries;
-  // For each vertex: x, y and z in the window, w in clip space, and then the program's feedback words, in their order.
+  // For each vertex: x, y and z in the window, w in clip space, and then its feedback words, in their order.
   std::vector<float> words;
 };
 

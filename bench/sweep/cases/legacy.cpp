@@ -170,6 +170,15 @@ constexpr Work fixed_function_work[] = {
        draw_quads(scene);
        require(glRenderMode(GL_RENDER) == 1, "nothing was hit");
      }},
+    {"feedback",
+     [](const Scene& scene) {
+       // A quad gives about 46 values, and has a cell of 104 pixels.
+       std::vector<GLfloat> values(size_t{1} * (scene.width + 8) * (scene.height + 13) / 2);
+       glFeedbackBuffer(std::ssize(values), GL_3D_COLOR, values.data());
+       glRenderMode(GL_FEEDBACK);
+       draw_quads(scene);
+       require(glRenderMode(GL_RENDER) > 0, "nothing came back");
+     }},
     {"matrices",
      [](const Scene& scene) {
        for_cells(scene, [](int x, int y) {

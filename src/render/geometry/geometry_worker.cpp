@@ -148,9 +148,10 @@ void GeometryWorker::draw_mesh(const DrawItem& draw, Mesh mesh) {
   if (!is_inside && (index_functions().bits_in_all(codes) & pipeline.clip_planes) != 0) return;
   if (mesh.places) mesh.labels = make_labels(pipeline, mesh);
   const uint32_t* const codes_to_mind = is_inside ? nullptr : codes.data();
-  const bool has_polygons = mesh.kind == ir::PrimitiveKind::triangle;
-  if (pipeline.log && (pipeline.log->keeps_vertices || !has_polygons)) return log_mesh(draw, mesh);
-  if (has_polygons && (pipeline.log || !pipeline.fills_polygons)) return draw_polygons(draw, mesh, codes_to_mind);
+  if (mesh.kind == ir::PrimitiveKind::triangle && (pipeline.log || !pipeline.fills_polygons)) {
+    return draw_polygons(draw, mesh, codes_to_mind);
+  }
+  if (pipeline.log) return log_points_or_lines(draw, mesh);
   for (uint32_t next = 0; (next = cull(draw, mesh, codes_to_mind, next)) < mesh.primitive_count; ++next) {
     if (const std::optional<Mesh> part = clipper_.clip(draw, mesh, clip_data_, next, vertices_))
       cull(draw, *part, nullptr, 0);
@@ -159,7 +160,7 @@ void GeometryWorker::draw_mesh(const DrawItem& draw, Mesh mesh) {
 
 void GeometryWorker::draw_polygons(const DrawItem& draw, const Mesh& mesh, const uint32_t* clip_codes) {
   const auto sink = [&](const Mesh& primitives) { cull(draw, primitives, nullptr, 0); };
-  PolygonDrawer drawer(*draw.pipeline, stipple_, sink);
+  PolygonDrawer drawer(*draw.pipeline, clip_data_, stipple_, sink);
   for (uint32_t next = 0; (next = drawer.draw_triangles(mesh, clip_codes, next, vertices_)) < mesh.primitive_count;
        ++next) {
     const std::optional<Mesh> part = clipper_.clip(draw, mesh, clip_data_, next, vertices_);
@@ -167,20 +168,21 @@ void GeometryWorker::draw_polygons(const DrawItem& draw, const Mesh& mesh, const
   }
 }
 
-// Everything goes through the clipper, which gives each vertex the primitive's flat varyings.
-void GeometryWorker::log_mesh(const DrawItem& draw, const Mesh& mesh) {
-  const auto no_sink = [](const Mesh&) {};
-  PolygonDrawer drawer(*draw.pipeline, stipple_, no_sink);
+void GeometryWorker::log_points_or_lines(const DrawItem& draw, const Mesh& mesh) {
+  const Pipeline& pipeline = *draw.pipeline;
+  const uint32_t corners_each = corner_count(mesh.kind);
   for (uint32_t primitive = 0; primitive < mesh.primitive_count; ++primitive) {
-    const std::optional<Mesh> part = clipper_.clip(draw, mesh, clip_data_, primitive, vertices_);
-    if (!part) continue;
+    const std::span ends(mesh.corners + size_t{primitive} * corners_each, corners_each);
+    const uint32_t first_code = clip_data_.codes()[ends.front()] & pipeline.clip_planes;
+    const uint32_t last_code = clip_data_.codes()[ends.back()] & pipeline.clip_planes;
+    if ((first_code & last_code) != 0) continue;
     const bool continues_strip = mesh.places[primitive].continues_strip;
-    if (mesh.kind == ir::PrimitiveKind::triangle) {
-      drawer.draw_clipped(*part, clipper_, continues_strip);
-    } else {
-      log_primitive(*draw.pipeline, *part, &clipper_.clip_data(), clipper_.vertices(), false, continues_strip);
+    if ((first_code | last_code) == 0) {
+      const uint32_t provoking = pipeline.raster.first_vertex_provokes ? ends.front() : ends.back();
+      log_primitive(pipeline, {mesh, clip_data_, ends, provoking, false, continues_strip});
+    } else if (const std::optional<Mesh> part = clipper_.clip(draw, mesh, clip_data_, primitive, vertices_)) {
+      log_primitive(pipeline, {*part, clipper_.clip_data(), clipper_.vertices(), 0, false, continues_strip});
     }
-    vertices_.rewind(part->records);
   }
 }
 

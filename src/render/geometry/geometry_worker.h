@@ -42,7 +42,7 @@ class GeometryWorker {
   const uint32_t* make_labels(const Pipeline& pipeline, const Mesh& mesh);
   void draw_mesh(const DrawItem& draw, Mesh mesh);
   void draw_polygons(const DrawItem& draw, const Mesh& mesh, const uint32_t* clip_codes);
-  void log_mesh(const DrawItem& draw, const Mesh& mesh);
+  void log_points_or_lines(const DrawItem& draw, const Mesh& mesh);
   uint32_t cull(const DrawItem& draw, const Mesh& mesh, const uint32_t* clip_codes, uint32_t first);
   void bin_survivors();
 

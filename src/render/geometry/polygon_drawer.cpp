@@ -13,8 +13,8 @@ namespace {
 
 using ir::PrimitiveKind;
 
-bool offsets(const RasterState& raster, PolygonMode mode) {
-  return mode != PolygonMode::fill && raster.offsets_polygons[static_cast<size_t>(mode)];
+bool offsets(const Pipeline& pipeline, PolygonMode mode) {
+  return mode != PolygonMode::fill && !pipeline.log && pipeline.raster.offsets_polygons[static_cast<size_t>(mode)];
 }
 
 }  // namespace
@@ -46,7 +46,7 @@ void PolygonDrawer::draw_inside(const Mesh& triangles, uint32_t first, uint32_t 
   made_ = triangles;
   made_.primitive_count = 0;
   // An offset belongs to one triangle, which therefore cannot share its vertices.
-  const bool copies_vertices = offsets(raster, raster.front_mode) || offsets(raster, raster.back_mode);
+  const bool copies_vertices = offsets(pipeline_, raster.front_mode) || offsets(pipeline_, raster.back_mode);
   if (copies_vertices) {
     made_.vertex_count = 3 * count;
     made_.allocate_records(arena);
@@ -59,7 +59,8 @@ void PolygonDrawer::draw_inside(const Mesh& triangles, uint32_t first, uint32_t 
       vertices[corner] = copies_vertices ? 3 * at + corner : shared;
       if (copies_vertices) std::memcpy(made_.record(vertices[corner]), triangles.record(shared), triangles.stride);
     }
-    draw({.vertices = vertices,
+    draw({.clip_data = clip_data_,
+          .vertices = vertices,
           .provoking_vertex = raster.first_vertex_provokes ? vertices.front() : vertices.back(),
           .outline = outline_of(*pipeline_.layout, triangles, primitive),
           .label = triangles.label(primitive),
@@ -76,8 +77,8 @@ void PolygonDrawer::draw_clipped(const Mesh& polygon, const Clipper& clipper, bo
   cull_functions().measure_triangles(pipeline_, polygon, 0, fan);
   made_ = polygon;
   made_.primitive_count = 0;
-  clip_data_ = &clipper.clip_data();
-  draw({.vertices = clipper.vertices(),
+  draw({.clip_data = clipper.clip_data(),
+        .vertices = clipper.vertices(),
         .provoking_vertex = 0,
         .outline = clipper.outline(),
         .label = polygon.label(0),
@@ -93,13 +94,13 @@ void PolygonDrawer::draw(const Polygon& polygon) {
 
   const PolygonMode mode = is_front ? raster.front_mode : raster.back_mode;
   const std::span vertices = polygon.vertices;
-  if (offsets(raster, mode) && !pipeline_.log) {
+  if (offsets(pipeline_, mode)) {
     for (const uint32_t vertex : vertices) made_.header(vertex).z += polygon.facts.depth_offset;
   }
   if (mode != PolygonMode::fill) {
     draw_outline(polygon, mode == PolygonMode::line ? PrimitiveKind::line : PrimitiveKind::point, is_front);
   } else if (pipeline_.log) {
-    log_primitive(pipeline_, made_, clip_data_, vertices, !is_front, false);
+    log_primitive(pipeline_, {made_, polygon.clip_data, vertices, polygon.provoking_vertex, !is_front, false});
   } else {
     for (size_t last = 2; last < vertices.size(); ++last) {
       add(PrimitiveKind::triangle, {vertices[0], vertices[last - 1], vertices[last]}, 0, polygon.label);
@@ -115,8 +116,8 @@ void PolygonDrawer::draw_outline(const Polygon& polygon, PrimitiveKind kind, boo
     const std::array<uint32_t, 3> ends = {polygon.vertices[at],
                                           polygon.vertices[at + 1 == polygon.vertices.size() ? 0 : at + 1]};
     if (pipeline_.log) {
-      log_primitive(pipeline_, made_, clip_data_, std::span(ends).first(corner_count(kind)), !is_front,
-                    std::exchange(continues_strip, true));
+      log_primitive(pipeline_, {made_, polygon.clip_data, std::span(ends).first(corner_count(kind)),
+                                polygon.provoking_vertex, !is_front, std::exchange(continues_strip, true)});
     } else {
       add(kind, ends, polygon.provoking_vertex, label | stipple_.take_phase(pipeline_, made_, ends[0], ends[1]));
     }

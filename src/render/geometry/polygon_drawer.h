@@ -17,8 +17,8 @@ class PolygonDrawer {
  public:
   using Sink = FunctionRef<void(const Mesh&)>;
 
-  PolygonDrawer(const Pipeline& pipeline, StippleCounter& stipple, Sink sink)
-      : pipeline_(pipeline), stipple_(stipple), sink_(sink) {}
+  PolygonDrawer(const Pipeline& pipeline, const ClipData& clip_data, StippleCounter& stipple, Sink sink)
+      : pipeline_(pipeline), clip_data_(clip_data), stipple_(stipple), sink_(sink) {}
 
   // Draws from triangle `first` on. Returns the next that needs clipping, or the mesh's count.
   uint32_t draw_triangles(const Mesh& mesh, const uint32_t* clip_codes, uint32_t first, Arena& arena);
@@ -30,6 +30,7 @@ class PolygonDrawer {
   using Words = std::array<uint32_t, count + Scratch<uint32_t>::padding>;
 
   struct Polygon {
+    const ClipData& clip_data;
     std::span<const uint32_t> vertices;  // In order around it.
     uint32_t provoking_vertex;
     uint32_t outline;  // As Clipper::outline().
@@ -45,11 +46,10 @@ class PolygonDrawer {
   void flush();
 
   const Pipeline& pipeline_;
+  const ClipData& clip_data_;  // Of the triangles that it is given.
   StippleCounter& stipple_;
   Sink sink_;
-  const ClipData* clip_data_ =
-      nullptr;  // Of the latest polygon from the clipper. Only those have their vertices logged.
-  Mesh made_;   // The polygons' vertices, and the primitives that have not gone to the sink yet.
+  Mesh made_;  // The polygons' vertices, and the primitives that have not gone to the sink yet.
   Words<3 * capacity> corners_;
   Words<capacity> provoking_vertices_;
   Words<capacity> labels_;

@@ -35,10 +35,10 @@ struct Adaptation {
 namespace logged_word {
 constexpr uint32_t front_color = 0;
 constexpr uint32_t back_color = 4;
-constexpr uint32_t secondary_color = 8;
-constexpr uint32_t fog_coordinate = 12;
-constexpr uint32_t texture_coordinates = 13;  // Four for each unit.
-constexpr uint32_t count = texture_coordinates + 4 * limits::max_texture_coordinates;
+constexpr uint32_t texture_coordinates = 8;  // Four for each unit.
+constexpr uint32_t secondary_color = texture_coordinates + 4 * limits::max_texture_coordinates;
+constexpr uint32_t fog_coordinate = secondary_color + 4;
+constexpr uint32_t count = fog_coordinate + 1;
 }  // namespace logged_word
 
 }  // namespace tessera::shader

@@ -227,10 +227,10 @@ void link_vertex_log(bool two_sided, VaryingSlots& slots, ir::FeedbackInterface&
     }
   };
   capture_up_to(BuiltIn::front_color, logged_word::back_color);
-  capture_up_to(two_sided ? BuiltIn::back_color : BuiltIn::front_color, logged_word::secondary_color);
+  capture_up_to(two_sided ? BuiltIn::back_color : BuiltIn::front_color, logged_word::texture_coordinates);
+  capture_up_to(BuiltIn::texture_coordinate, logged_word::secondary_color);
   capture_up_to(BuiltIn::front_secondary_color, logged_word::fog_coordinate);
-  capture_up_to(BuiltIn::fog_coordinate, logged_word::texture_coordinates);
-  capture_up_to(BuiltIn::texture_coordinate, logged_word::count);
+  capture_up_to(BuiltIn::fog_coordinate, logged_word::count);
 }
 
 void link_feedback(const Module& producer, const LinkOptions& options, VaryingSlots& slots, LinkedProgram& program,

@@ -145,6 +145,54 @@ TEST_F(RenderFeedbackTest, FlatShadingGivesEveryVertexTheProvokingColour) {
   EXPECT_THAT(values, AreNear({GL_LINE_RESET_TOKEN, 8, 8, 0.5f, 0, 1, 0, 1, 12, 8, 0.5f, 0, 1, 0, 1}));
 }
 
+TEST_F(RenderFeedbackTest, AFlatTriangleKeepsTheTextureCoordinatesOfEachCorner) {
+  glShadeModel(GL_FLAT);
+  const std::vector<float> values = feedback_of(GL_3D_COLOR_TEXTURE, [] {
+    glBegin(GL_TRIANGLES);
+    for (const Vec4& corner : {Vec4{0, 0, 0, 1}, Vec4{1, 0, 0, 1}, Vec4{0, 1, 0, 1}}) {
+      glColor4fv(corner.data());
+      glTexCoord4fv(corner.data());
+      glVertex4fv(corner.data());
+    }
+    glEnd();
+  });
+  EXPECT_THAT(values, AreNear({GL_POLYGON_TOKEN,
+                               3,  //
+                               8,
+                               8,
+                               0.5f,
+                               0,
+                               1,
+                               0,
+                               1,
+                               0,
+                               0,
+                               0,
+                               1,  //
+                               16,
+                               8,
+                               0.5f,
+                               0,
+                               1,
+                               0,
+                               1,
+                               1,
+                               0,
+                               0,
+                               1,  //
+                               8,
+                               16,
+                               0.5f,
+                               0,
+                               1,
+                               0,
+                               1,
+                               0,
+                               1,
+                               0,
+                               1}));
+}
+
 TEST_F(EvaluatorTest, ACurveGivesItsAttributesWithoutChangingTheCurrentOnes) {
   const float arch[] = {-1, 0, 0, 0, 1, 0, 1, 0, 0};
   const double colours[] = {1, 0, 0, 1, 99, 0, 0, 1, 1};

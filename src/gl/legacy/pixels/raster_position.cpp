@@ -146,7 +146,7 @@ std::optional<RasterPosition> transform_by_pipeline(Context& context, const Vec4
     recorder.set_vertex_attribute(location, current_source(context.state<VertexState>(), location));
   });
   recorder.set_vertex_attribute(legacy_attribute::position, {.constant = std::bit_cast<AttributeValue>(vertex)});
-  const auto log = make_ref<render::PrimitiveLog>(/*keeps_vertices=*/true);
+  const auto log = make_ref<render::PrimitiveLog>(shader::logged_word::count);
   recorder.set_framebuffer({.width = 1, .height = 1});
   recorder.set_primitive_log(log);
   recorder.draw({.topology = render::Topology::points, .count = 1});

@@ -21,8 +21,9 @@ namespace tessera::gl {
 namespace {
 
 constexpr uint32_t max_name_stack_depth = 128;
-constexpr size_t position_words = 4;
-constexpr size_t logged_vertex_words = position_words + shader::logged_word::count;
+constexpr size_t position_words = render::PrimitiveLog::position_words;
+constexpr uint32_t feedback_words = shader::logged_word::texture_coordinates + 4;  // Of the first unit only.
+constexpr size_t logged_vertex_words = position_words + feedback_words;
 
 SelectionState& state_of(Context& context) { return context.state<SelectionState>(); }
 
@@ -85,7 +86,7 @@ void report_logged_primitives(Context& context) {
   context.recorder().wait_until_idle(*state.log, render::Access::write);
   if (state.mode == GL_FEEDBACK) {
     append_primitives(state);
-  } else if (!state.log->is_empty()) {
+  } else if (state.log->nearest <= state.log->farthest) {
     note_hit(state, state.log->nearest);
     note_hit(state, state.log->farthest);
   }
@@ -156,7 +157,7 @@ GLint render_mode(Context& context, GLenum mode) {
     return 0;
   }
   const GLint count = leave_mode(context);
-  state.log = mode == GL_RENDER ? nullptr : make_ref<render::PrimitiveLog>(/*keeps_vertices=*/mode == GL_FEEDBACK);
+  state.log = mode == GL_RENDER ? nullptr : make_ref<render::PrimitiveLog>(mode == GL_FEEDBACK ? feedback_words : 0);
   state.mode = mode;
   reapply_render_mode(context);
   return count;
