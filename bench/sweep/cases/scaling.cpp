@@ -34,6 +34,26 @@ Trial pixels_trial(const Stage& stage) {
   return sheets_trial(3);
 }
 
+// Each draw has a buffer, a vertex array and a texture of its own, and all live until the end of the step.
+Trial objects_trial(const Stage& stage) {
+  use_program({grid_shader(), fragment_shader("colour = tint;")});
+  return {[count = 5000 * times(stage)](int) {
+    const GLfloat point[] = {0, 0};
+    std::vector<GLuint> arrays, buffers, textures;
+    for (int i = 0; i < count; ++i) {
+      glBindVertexArray(arrays.emplace_back(generate(glGenVertexArrays)));
+      buffers.push_back(make_buffer(GL_ARRAY_BUFFER, point, sizeof point));
+      glVertexAttribPointer(0, 2, GL_FLOAT, GL_FALSE, 0, nullptr);
+      glEnableVertexAttribArray(0);
+      textures.push_back(make_empty_texture(texture_format(GL_RGBA8), {2, 2}));
+      glDrawArrays(GL_POINTS, 0, 1);
+    }
+    glDeleteVertexArrays(count, arrays.data());
+    glDeleteBuffers(count, buffers.data());
+    glDeleteTextures(count, textures.data());
+  }};
+}
+
 // Every program is new, and all live until the end of the step.
 Trial programs_trial(const Stage& stage) {
   glViewport(0, 0, 16, 12);
@@ -56,6 +76,7 @@ void add_scaling_cases(Catalog& catalog) {
   catalog.add("scaling", "draws", Needs::any,
               [](const Stage& stage) { return grid_trial(100, 100 * times(stage), 1); });
   catalog.add("scaling", "pixels", Needs::any, pixels_trial);
+  catalog.add("scaling", "objects", Needs::any, objects_trial);
   catalog.add("scaling", "programs", Needs::any, programs_trial);
 }
 
