@@ -5,6 +5,7 @@
 
 #include "gl/buffer/buffer_api.h"
 #include "gl/buffer/buffer_state.h"
+#include "gl/buffer/lookup.h"
 #include "gl/checks.h"
 #include "gl/feedback/feedback_state.h"
 #include "gl/names.h"
@@ -15,33 +16,6 @@ namespace tessera::gl {
 namespace {
 
 namespace limits = shader::limits;
-
-[[gnu::always_inline]] inline Ref<Buffer>* checked_binding_point(Context& context, GLenum target) {
-  auto& bound = context.state<BufferState>().bound;
-  switch (context.admits(target) ? target : GL_NONE) {
-    case GL_ARRAY_BUFFER: return &bound[BufferTarget::array];
-    case GL_ELEMENT_ARRAY_BUFFER: return &context.state<VertexState>().array->index_buffer;
-    case GL_COPY_READ_BUFFER: return &bound[BufferTarget::copy_read];
-    case GL_COPY_WRITE_BUFFER: return &bound[BufferTarget::copy_write];
-    case GL_PIXEL_PACK_BUFFER: return &bound[BufferTarget::pixel_pack];
-    case GL_PIXEL_UNPACK_BUFFER: return &bound[BufferTarget::pixel_unpack];
-    case GL_TEXTURE_BUFFER: return &bound[BufferTarget::texture];
-    case GL_TRANSFORM_FEEDBACK_BUFFER: return &bound[BufferTarget::feedback];
-    case GL_UNIFORM_BUFFER: return &bound[BufferTarget::uniform];
-    case GL_ATOMIC_COUNTER_BUFFER: return &bound[BufferTarget::atomic_counter];
-    case GL_DISPATCH_INDIRECT_BUFFER: return &bound[BufferTarget::dispatch_indirect];
-    case GL_DRAW_INDIRECT_BUFFER: return &bound[BufferTarget::draw_indirect];
-    case GL_PARAMETER_BUFFER: return &bound[BufferTarget::parameter];
-    case GL_QUERY_BUFFER: return &bound[BufferTarget::query];
-    case GL_SHADER_STORAGE_BUFFER: return &bound[BufferTarget::shader_storage];
-    default: context.raise(GL_INVALID_ENUM, "target {} is not a buffer target", EnumName{target}); return nullptr;
-  }
-}
-
-[[gnu::noinline]] Ref<Buffer> checked_named_buffer(Context& context, BufferName name) {
-  if (name.kind == BufferName::Kind::existing || name.value == 0) return checked_object<Buffer>(context, name.value);
-  return find_or_create_object<Buffer>(context, name.value, UnusedName::allowed_outside_core);
-}
 
 // A target that also has an array of binding points.
 struct IndexedTarget {
@@ -188,14 +162,6 @@ constexpr StateVariable buffer_variables[] = {
 }  // namespace
 
 std::span<const StateVariable> BufferState::variables() const { return buffer_variables; }
-
-Found<Buffer> checked_buffer(Context& context, BufferName name, GLenum error_if_unbound) {
-  if (name.kind != BufferName::Kind::bound_to) return checked_named_buffer(context, name);
-  const Ref<Buffer>* bound = checked_binding_point(context, name.value);
-  if (bound && *bound) return **bound;
-  if (bound) context.raise(error_if_unbound, "no buffer is bound to {}", EnumName{name.value});
-  return nullptr;
-}
 
 void gen_buffers(Context& context, GLsizei count, GLuint* names) {
   generate_names(context, NameSpace::buffer, count, names);

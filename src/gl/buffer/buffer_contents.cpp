@@ -7,6 +7,7 @@
 #include "gl/buffer/buffer_api.h"
 #include "gl/buffer/buffer_checks.h"
 #include "gl/buffer/buffer_state.h"
+#include "gl/buffer/lookup.h"
 #include "gl/checks.h"
 #include "gl/names.h"
 #include "gl/pixels/client_format.h"

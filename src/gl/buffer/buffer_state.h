@@ -5,7 +5,6 @@
 
 #include "base/enum_array.h"
 #include "gl/buffer/buffer.h"
-#include "gl/buffer/buffer_name.h"
 #include "gl/chapter.h"
 #include "shader/limits.h"
 
@@ -42,9 +41,6 @@ struct BufferState : ChapterState {
   std::array<BufferBinding, shader::limits::max_storage_buffer_bindings> storage_bindings;
   std::array<BufferBinding, shader::limits::max_atomic_counter_buffer_bindings> counter_bindings;
 };
-
-// Raises an error and gives null if there is no such buffer.
-Found<Buffer> checked_buffer(Context& context, BufferName name, GLenum error_if_unbound = GL_INVALID_OPERATION);
 
 // Unmaps the buffer, if it is mapped.
 void end_mapping(Context& context, Buffer& buffer);

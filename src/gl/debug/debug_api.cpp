@@ -11,7 +11,6 @@
 #include "gl/debug/report.h"
 #include "gl/name_table.h"
 #include "gl/sync/sync.h"
-#include "render/device.h"
 
 namespace tessera::gl {
 namespace {
@@ -112,25 +111,7 @@ void read_label(Context& context, const Labelled& labelled, GLsizei buffer_size,
   if (length && (!label || buffer_size == 0)) *length = static_cast<GLsizei>(text.size());
 }
 
-// True the first time that the context finds its share group lost.
-bool notice_loss(Context& context) {
-  return context.device().is_lost() && !std::exchange(context.mode().is_lost, true);
-}
-
-[[gnu::cold, gnu::noinline]] void raise_failures_of_device(Context& context) {
-  if (notice_loss(context)) context.raise(GL_CONTEXT_LOST, "a shader ran for too long, and the context has been lost");
-  if (context.device().take_out_of_memory()) {
-    context.raise(GL_OUT_OF_MEMORY, "an earlier command was abandoned for lack of memory");
-  }
-}
-
 }  // namespace
-
-GLenum get_error(Context& context) {
-  if (context.device().has_failed()) [[unlikely]]
-    raise_failures_of_device(context);
-  return context.take_error();
-}
 
 // Which context of the share group ran the endless shader is not known. The reset is over once it has been reported.
 GLenum get_graphics_reset_status(Context& context) {

@@ -1,11 +1,17 @@
 #pragma once
 
 // Errors and debug output (GL 4.6 core, 2.3.1, 2.3.2 and 20).
-#include "gl/types.h"
+#include "gl/debug/device_failures.h"
+#include "render/device.h"
 
 namespace tessera::gl {
 
-GLenum get_error(Context&);
+// Some programs ask after every command, so this is part of its entry point.
+inline GLenum get_error(Context& context) {
+  if (context.device().has_failed()) [[unlikely]]
+    raise_failures_of_device(context);
+  return context.take_error();
+}
 GLenum get_graphics_reset_status(Context&);
 
 void debug_message_callback(Context&, GLDEBUGPROC callback, const void* argument);

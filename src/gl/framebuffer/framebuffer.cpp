@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <span>
 #include <utility>
 
 namespace tessera::gl {
@@ -107,6 +108,13 @@ Fault gather_images(const Framebuffer& framebuffer, Api api, FramebufferStatus& 
 
 }  // namespace
 
+void ColorKinds::add(const TexelLayout& layout) {
+  are_all_normalized &= layout.is_normalized();
+  are_all_unsigned_normalized &= layout.is_unsigned_normalized();
+  has_integers |= layout.is_integer();
+  has_floats |= layout.encoding == Encoding::floating;
+}
+
 StoredImage Attachment::image() const {
   if (texture) return is_layered ? texture->level(level) : texture->image(face, level);
   return renderbuffer ? renderbuffer->image() : StoredImage{};
@@ -145,8 +153,7 @@ void Framebuffer::note_new_drawable() {
 
 bool Framebuffer::has_images_of(Drawable* drawable) const {
   for (const auto& [point, buffer] : surface_points) {
-    if (attachments[point].renderbuffer != (drawable ? drawable->renderbuffer(buffer) : nullptr))
-      return false;
+    if (attachments[point].renderbuffer != (drawable ? drawable->renderbuffer(buffer) : nullptr)) return false;
   }
   return true;
 }
@@ -168,6 +175,11 @@ FramebufferStatus Framebuffer::status() const {
 void Framebuffer::summarise() const {
   summary_revision_ = image_revision;
   summary_ = status();
+  color_kinds_ = {};
+  for (const Attachment& attachment : std::span(attachments).first(max_color_attachments)) {
+    const InternalFormat* format = attachment.object() ? attachment.image().format : nullptr;
+    if (format) color_kinds_.add(format->info().layout);
+  }
 }
 
 FramebufferSummary Framebuffer::summary_without_attachments() const {

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstdint>
 
+#include "gl/checks.h"
 #include "gl/drawable.h"
 #include "gl/framebuffer/renderbuffer.h"
 #include "gl/framebuffer/sample_locations.h"
@@ -85,6 +86,16 @@ struct FramebufferStatus : FramebufferSummary {
   }
 };
 
+// What the colour attachments of a framebuffer hold, whether or not it is complete.
+struct ColorKinds {
+  bool are_all_normalized = true;
+  bool are_all_unsigned_normalized = true;
+  bool has_integers = false;
+  bool has_floats = false;
+
+  void add(const TexelLayout& layout);
+};
+
 // A framebuffer object, or with the name zero a default framebuffer.
 class Framebuffer : public Object {
  public:
@@ -104,6 +115,10 @@ class Framebuffer : public Object {
   const FramebufferSummary& summary() const {
     if (summary_revision_ != image_revision.load(std::memory_order_acquire)) summarise();
     return summary_;
+  }
+  const ColorKinds& color_kinds() const {
+    summary();
+    return color_kinds_;
   }
   // Whoever changes `attachments` or `defaults` calls this.
   void forget_summary() { summary_revision_ = 0; }
@@ -138,8 +153,13 @@ class Framebuffer : public Object {
   const Attachment no_attachment_;
   bool has_had_drawable_ = false;
   mutable FramebufferSummary summary_;
+  mutable ColorKinds color_kinds_;
   mutable uint64_t summary_revision_ = 0;
 };
+
+inline bool check_framebuffer_target(Context& context, GLenum target) {
+  return check_enum(context, "target", target, {GL_FRAMEBUFFER, GL_DRAW_FRAMEBUFFER, GL_READ_FRAMEBUFFER});
+}
 
 // The points of a framebuffer object that `attachment` names. None after an error.
 PointSet parse_attachment(Context& context, GLenum attachment);

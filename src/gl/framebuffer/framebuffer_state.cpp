@@ -1,8 +1,5 @@
 #include "gl/framebuffer/framebuffer_state.h"
 
-#include <algorithm>
-#include <span>
-
 #include "gl/checks.h"
 #include "gl/debug/report.h"
 #include "gl/framebuffer/framebuffer.h"
@@ -99,20 +96,10 @@ const InternalFormat* first_drawn_format(Context& context) {
   return framebuffer.color_attachment(framebuffer.draw_buffers[0]).image().format;
 }
 
-bool has_color_buffer(Context& context, bool (*test)(const TexelLayout&)) {
-  return std::ranges::any_of(std::span(draw_framebuffer(context).attachments).first(max_color_attachments),
-                             [&](const Attachment& attachment) {
-                               const InternalFormat* format = attachment.object() ? attachment.image().format : nullptr;
-                               return format && test(format->info().layout);
-                             });
-}
-
-bool draws_fixed_point(Context& context) {
-  return !has_color_buffer(context, [](const TexelLayout& layout) { return !layout.is_normalized(); });
-}
+bool draws_fixed_point(Context& context) { return draw_framebuffer(context).color_kinds().are_all_normalized; }
 
 bool draws_unsigned_normalized(Context& context) {
-  return !has_color_buffer(context, [](const TexelLayout& layout) { return !layout.is_unsigned_normalized(); });
+  return draw_framebuffer(context).color_kinds().are_all_unsigned_normalized;
 }
 
 bool draws_integers(Context& context) {
@@ -123,10 +110,7 @@ bool draws_integers(Context& context) {
 // Framebuffers are not shared, so the name keeps the object alive until this context deletes it.
 Framebuffer* find_framebuffer(Context& context, const FramebufferChoice& choice, GLenum implied) {
   const GLenum target = choice.target.value_or(implied);
-  if (choice.target &&
-      !check_enum(context, "target", target, {GL_FRAMEBUFFER, GL_DRAW_FRAMEBUFFER, GL_READ_FRAMEBUFFER})) {
-    return nullptr;
-  }
+  if (choice.target && !check_framebuffer_target(context, target)) return nullptr;
   const FramebufferState& state = context.state<FramebufferState>();
   const bool reads = target == GL_READ_FRAMEBUFFER;
   if (!choice.framebuffer) return (reads ? state.read : state.draw).get();

@@ -67,8 +67,6 @@ uint32_t draw_buffer_count(Context& context);
 
 // Null if the first draw buffer has no image.
 const InternalFormat* first_drawn_format(Context& context);
-// Whether the texels of any colour buffer of the draw framebuffer pass the test.
-bool has_color_buffer(Context& context, bool (*test)(const TexelLayout&));
 // Whether no colour buffer of the draw framebuffer holds floats or integers.
 bool draws_fixed_point(Context& context);
 // Whether each of them also holds only values from 0 to 1.

@@ -25,9 +25,6 @@ void put_signed_channels(Context& context, GLuint, OutputValues out) {
   }
 }
 
-bool holds_floats(const TexelLayout& layout) { return layout.encoding == Encoding::floating; }
-bool holds_integers(const TexelLayout& layout) { return layout.is_integer(); }
-
 const Attachment& attachment_with(const Framebuffer& framebuffer, Component component) {
   if (component == Component::depth) return framebuffer.attachments[depth_point];
   if (component == Component::stencil) return framebuffer.attachments[stencil_point];
@@ -116,7 +113,7 @@ constexpr StateVariable framebuffer_variables[] = {
        out.put(format && format->info().is_srgb());
      }},
     {GL_RGBA_INTEGER_MODE_EXT,
-     [](Context& context, GLuint, OutputValues out) { out.put(has_color_buffer(context, holds_integers)); }},
+     [](Context& context, GLuint, OutputValues out) { out.put(draw_framebuffer(context).color_kinds().has_integers); }},
     {GL_RGBA_SIGNED_COMPONENTS_EXT, put_signed_channels},
 
     bits_row<Component::red>(GL_RED_BITS),
@@ -134,9 +131,10 @@ constexpr StateVariable framebuffer_variables[] = {
                          [](Context& context, GLuint, OutputValues out) {
                            out.put_bits(context.state<FramebufferState>().index_write_mask);
                          }}),
-    legacy(StateVariable{
-        GL_RGBA_FLOAT_MODE_ARB,
-        [](Context& context, GLuint, OutputValues out) { out.put(has_color_buffer(context, holds_floats)); }}),
+    legacy(StateVariable{GL_RGBA_FLOAT_MODE_ARB,
+                         [](Context& context, GLuint, OutputValues out) {
+                           out.put(draw_framebuffer(context).color_kinds().has_floats);
+                         }}),
 
     constant_row<max_color_attachments>(GL_MAX_COLOR_ATTACHMENTS),
     constant_row<max_draw_buffers>(GL_MAX_DRAW_BUFFERS),

@@ -70,7 +70,7 @@ void delete_framebuffers(Context& context, GLsizei count, const GLuint* names) {
 GLboolean is_framebuffer(Context& context, GLuint name) { return has_object(context, Framebuffer::name_space, name); }
 
 void bind_framebuffer(Context& context, GLenum target, GLuint name) {
-  if (!find_framebuffer(context, {.target = target})) return;
+  if (!check_framebuffer_target(context, target)) return;
   FramebufferState& state = context.state<FramebufferState>();
   const bool reads_only = target == GL_READ_FRAMEBUFFER;
   Ref<Framebuffer> framebuffer =

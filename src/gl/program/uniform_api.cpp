@@ -84,7 +84,7 @@ void note_change(Context& context, Executable& executable, Dirty dirty) {
 template <class NewWord>
 void set_words(Context& context, const Destination& destination, const NewWord& new_word) {
   uint32_t changed_bits = 0;
-  uint32_t index = 0;
+  size_t index = 0;
   for (uint32_t& word : std::span(destination.words(), destination.word_count())) {
     const uint32_t value = new_word(index++);
     changed_bits |= std::exchange(word, value) ^ value;
@@ -140,7 +140,7 @@ Scalar scalar_of(ValueType type) {
     set_units(context, destination, static_cast<const GLint*>(values.data()));
   } else if (destination.uniform->type.is_boolean()) {
     const DefaultFloatEnvironment environment;  // The entry points of glUniform set none.
-    set_words(context, destination, [&](uint32_t index) -> uint32_t { return values.as_float(index) != 0; });
+    set_words(context, destination, [&](size_t index) -> uint32_t { return values.as_float(index) != 0; });
   } else {
     copy_words(context, destination, values.data());
   }
@@ -152,8 +152,8 @@ Scalar scalar_of(ValueType type) {
   if (destination.element_count == 0 || !values) return;
   if (!transpose) return copy_words(context, destination, values);
   const uint32_t width = type.is_wide() ? 2 : 1;
-  set_words(context, destination, [=](uint32_t word) {
-    const uint32_t index = word / width;
+  set_words(context, destination, [=](size_t word) {
+    const uint32_t index = static_cast<uint32_t>(word) / width;
     const uint32_t within = index % type.component_count();
     return word_at(values,
                    (index - within + within % type.rows * type.columns + within / type.rows) * width + word % width);

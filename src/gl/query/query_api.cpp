@@ -84,8 +84,8 @@ Ref<Query> query_to_start(Context& context, GLuint name, GLenum target) {
   } else if (query == context.state<QueryState>().condition) {
     context.raise(GL_INVALID_OPERATION, "query {} is the condition of conditional rendering", name);
   } else {
-    // Recorded work may still hold the last result.
-    if (query->result && query->result->reference_count() == 1) {
+    // Recorded work that still holds the last result would add to this one.
+    if (query->result->reference_count() == 1) {
       query->result->value.store(0, std::memory_order_relaxed);
     } else {
       query->result = make_ref<render::Query>();

@@ -67,7 +67,7 @@ constexpr kernels::AdvancedBlend to_advanced_blend(GLenum equation) {
   }
 }
 
-constexpr std::optional<kernels::BlendFactor> to_blend_factor(GLenum factor) {
+[[gnu::always_inline]] constexpr std::optional<kernels::BlendFactor> to_blend_factor(GLenum factor) {
   using enum kernels::BlendFactor;
   switch (factor) {
     case GL_ZERO: return zero;

@@ -13,20 +13,6 @@
 namespace tessera::gl {
 namespace {
 
-const Capability* find_capability(const Context& context, GLenum name) {
-  return context.state_tables().capabilities.find(name);
-}
-
-// Apart from their callers, which then need no stack frame.
-[[gnu::cold, gnu::noinline]] bool reject_capability(Context& context, GLenum name) {
-  return context.reject(GL_INVALID_ENUM, "cap {} is not a capability of this context", EnumName{name});
-}
-
-[[gnu::noinline]] void get_capability(Context& context, GLenum name, OutputValues out) {
-  if (const Capability* capability = find_capability(context, name)) return out.put(capability->read(context, 0));
-  context.raise(GL_INVALID_ENUM, "pname {} is not state of this context", EnumName{name});
-}
-
 const Capability* checked_indexed_capability(Context& context, GLenum name, GLuint index) {
   const Capability* capability = find_capability(context, name);
   if (!capability || capability->index_count == 0) {
@@ -62,11 +48,6 @@ std::optional<const void*> find_pointer(Context& context, GLenum name) {
 
 }  // namespace
 
-void get_state(Context& context, GLenum name, OutputValues out) {
-  const StateVariable* variable = context.state_tables().variables.find(name);
-  return variable ? variable->read(context, 0, out) : get_capability(context, name, out);
-}
-
 void get_indexed_state(Context& context, GLenum name, GLuint index, OutputValues out) {
   if (const StateVariable* variable = context.state_tables().indexed_variables.find(name)) {
     if (check_index(context, "index", index, variable->index_count)) variable->read(context, index, out);
@@ -85,11 +66,6 @@ void get_pointerv(Context& context, GLenum name, void** pointer) {
   if (pointer) *pointer = const_cast<void*>(*found);
 }
 
-void set_capability(Context& context, GLenum name, bool enabled) {
-  if (const Capability* capability = find_capability(context, name)) return capability->write(context, ~0u, enabled);
-  reject_capability(context, name);
-}
-
 void set_indexed_capability(Context& context, GLenum name, GLuint index, bool enabled) {
   if (is_indexed_by_unit(context, name)) return at_unit(context, index, call<set_capability>(name, enabled));
   if (const Capability* capability = checked_indexed_capability(context, name, index)) {
@@ -97,16 +73,10 @@ void set_indexed_capability(Context& context, GLenum name, GLuint index, bool en
   }
 }
 
-GLboolean is_enabled(Context& context, GLenum name) {
-  const Capability* capability = find_capability(context, name);
-  return capability ? capability->read(context, 0) : reject_capability(context, name);
-}
-
 GLboolean is_enabledi(Context& context, GLenum name, GLuint index) {
   if (is_indexed_by_unit(context, name) || (name == GL_TEXTURE_COORD_ARRAY && context.is_compatibility_profile())) {
     GLboolean enabled = GL_FALSE;
-    if (find_capability(context, name) || reject_capability(context, name))
-      get_indexed_state(context, name, index, &enabled);
+    if (checked_capability(context, name)) get_indexed_state(context, name, index, &enabled);
     return enabled;
   }
   const Capability* capability = checked_indexed_capability(context, name, index);

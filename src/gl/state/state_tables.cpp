@@ -3,8 +3,6 @@
 #include <memory>
 #include <mutex>
 
-#include "gl/context.h"
-
 namespace tessera::gl {
 
 const StateTables& StateTables::of(const Context& context) {
@@ -27,6 +25,15 @@ void StateTables::add(const Context& context, const ChapterState& chapter) {
   for (const Capability& row : chapter.capabilities()) {
     if (has(row)) capabilities.add(row);
   }
+}
+
+void raise_bad_capability(Context& context, GLenum name) {
+  context.raise(GL_INVALID_ENUM, "cap {} is not a capability of this context", EnumName{name});
+}
+
+void put_capability(Context& context, GLenum name, OutputValues out) {
+  if (const Capability* capability = find_capability(context, name)) return out.put(capability->read(context, 0));
+  context.raise(GL_INVALID_ENUM, "pname {} is not state of this context", EnumName{name});
 }
 
 }  // namespace tessera::gl

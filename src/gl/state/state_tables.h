@@ -6,6 +6,7 @@
 
 #include "base/check.h"
 #include "gl/chapter.h"
+#include "gl/context.h"
 
 namespace tessera::gl {
 
@@ -48,5 +49,21 @@ class StateTables {
  private:
   void add(const Context& context, const ChapterState& chapter);
 };
+
+// Null if the context has none of this name.
+inline const Capability* find_capability(const Context& context, GLenum name) {
+  return context.state_tables().capabilities.find(name);
+}
+
+[[gnu::cold]] void raise_bad_capability(Context& context, GLenum name);
+
+inline const Capability* checked_capability(Context& context, GLenum name) {
+  const Capability* capability = find_capability(context, name);
+  if (!capability) raise_bad_capability(context, name);
+  return capability;
+}
+
+// What glGet* does with a name that is no variable.
+void put_capability(Context& context, GLenum name, OutputValues out);
 
 }  // namespace tessera::gl

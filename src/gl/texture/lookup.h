@@ -60,7 +60,7 @@ bool takes_pixels(const ImageTarget& target, int dimensions);
 
 // Raises GL_INVALID_VALUE if no texture of this kind can have the level.
 inline bool check_level(Context& context, const TargetInfo& target, GLint level) {
-  return static_cast<uint32_t>(level) < target.max_levels() ||
+  return level == 0 || static_cast<uint32_t>(level) < target.max_levels() ||
          context.reject(GL_INVALID_VALUE, "level is {}, but must be from 0 to {} for {}", level,
                         target.max_levels() - 1, EnumName{target.name});
 }

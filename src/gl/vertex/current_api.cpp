@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "gl/checks.h"
-#include "gl/legacy/immediate/immediate.h"
+#include "gl/state_rows.h"
 #include "gl/vertex/decode_attribute.h"
 #include "gl/vertex/vertex_state.h"
 
@@ -16,24 +16,14 @@ AttributeValue unpack_small_floats(int components, GLuint packed) {
   return decode_attribute({kernels::VertexType::ufloat10_11_11, static_cast<uint8_t>(components)}, &packed);
 }
 
-void set_current(Context& context, GLuint index, AttributeVector value, ValueType type) {
-  if (context.has_fixed_function()) return set_generic_attribute(context, index, value, type);
-  context.state<VertexState>().current[index] = {std::bit_cast<AttributeValue>(value), type};
-  context.mark_dirty(Dirty::vertex_array);
-}
-
 }  // namespace
-
-void vertex_attrib(Context& context, GLuint index, AttributeVector value) {
-  if (check_index(context, "index", index, max_vertex_attributes)) set_current(context, index, value, ValueType::f32);
-}
 
 void vertex_attrib_integer(Context& context, GLuint index, int components, InputValues values) {
   if (!check_index(context, "index", index, max_vertex_attributes)) return;
   AttributeValue value = {0, 0, 0, 1};
   for (int i = 0; i < components; ++i) value[i] = values.as_int(i);
-  set_current(context, index, std::bit_cast<AttributeVector>(value),
-              values.type() == ValueType::u32 ? ValueType::u32 : ValueType::i32);
+  set_generic_attribute(context, index, std::bit_cast<AttributeVector>(value),
+                        values.type() == ValueType::u32 ? ValueType::u32 : ValueType::i32);
 }
 
 void vertex_attrib_packed(Context& context, GLuint index, int components, GLenum type, bool normalized,
@@ -49,8 +39,8 @@ void vertex_attrib_wide(Context& context, GLuint index, int components, InputVal
   std::array<double, 4> numbers = {0, 0, 0, 1};
   for (int i = 0; i < components; ++i) numbers[i] = values.as_double(i);
   const auto [lower, upper] = std::bit_cast<std::array<AttributeValue, 2>>(numbers);
-  context.state<VertexState>().upper_halves[index] = upper;
-  set_current(context, index, std::bit_cast<AttributeVector>(lower), ValueType::f64);
+  update(context, context.state<VertexState>().upper_halves[index], upper, Dirty::vertex_array);
+  set_generic_attribute(context, index, std::bit_cast<AttributeVector>(lower), ValueType::f64);
 }
 
 }  // namespace tessera::gl

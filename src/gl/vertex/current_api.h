@@ -1,8 +1,11 @@
 #pragma once
 
 // The current values of generic attributes (GL 4.6 core, 10.2).
+#include "gl/checks.h"
+#include "gl/legacy/immediate/immediate.h"
 #include "gl/values.h"
 #include "gl/vertex/attribute_vector.h"
+#include "gl/vertex/vertex_state.h"
 
 namespace tessera::gl {
 
@@ -10,7 +13,10 @@ namespace tessera::gl {
 // GL: VertexAttrib([1-4])(u?[bsi]|[fd])v -> $0, to_attribute<\1>($1)
 // GL: VertexAttrib4Nub -> $0, to_attribute<4, true>($1...)
 // GL: VertexAttrib4Nu?[bsi]v -> $0, to_attribute<4, true>($1)
-void vertex_attrib(Context&, GLuint index, AttributeVector value);
+inline void vertex_attrib(Context& context, GLuint index, AttributeVector value) {
+  if (check_index(context, "index", index, max_vertex_attributes))
+    set_generic_attribute(context, index, value, ValueType::f32);
+}
 // GL: VertexAttribI([1-4])u?i -> $0, \1, $1...
 // GL: VertexAttribI([1-4])u?[bsi]v -> $0, \1, $1
 void vertex_attrib_integer(Context&, GLuint index, int components, InputValues values);

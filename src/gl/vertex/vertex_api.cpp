@@ -117,10 +117,6 @@ VertexArray* checked_separable_array(Context& context, ArrayName name) {
   return nullptr;
 }
 
-void set_enabled(Context& context, VertexArray& array, GLuint index, bool enabled) {
-  if (check_attribute(context, index)) update_bit(context, array.enabled, index, enabled, Dirty::vertex_array);
-}
-
 bool check_placement(Context& context, GLintptr offset, GLsizei stride) {
   return check_not_negative(context, "offset", offset) && check_stride(context, stride);
 }
@@ -196,12 +192,9 @@ void bind_vertex_array(Context& context, GLuint name) {
   context.mark_dirty(Dirty::vertex_array);
 }
 
-void set_array_enabled(Context& context, GLuint index, bool enabled) {
-  set_enabled(context, *bound_array(context), index, enabled);
-}
-
 void set_named_array_enabled(Context& context, GLuint name, GLuint index, bool enabled) {
-  if (VertexArray* array = checked_array(context, name)) set_enabled(context, *array, index, enabled);
+  if (VertexArray* array = checked_array(context, name); array && check_attribute(context, index))
+ update_bit(context, array->enabled, index, enabled, Dirty::vertex_array);
 }
 
 void specify_array(Context& context, uint32_t index, GLint size, GLenum type, Conversion conversion, GLsizei stride,

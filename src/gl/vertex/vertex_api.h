@@ -1,8 +1,11 @@
 #pragma once
 
 // Vertex arrays (GL 4.6 core, 10.3 and 10.5).
+#include "gl/checks.h"
+#include "gl/state_rows.h"
 #include "gl/values.h"
 #include "gl/vertex/array_format.h"
+#include "gl/vertex/vertex_state.h"
 
 namespace tessera::gl {
 
@@ -14,7 +17,10 @@ void bind_vertex_array(Context&, GLuint name);
 
 // GL: EnableVertexAttribArray -> $0, true
 // GL: DisableVertexAttribArray -> $0, false
-void set_array_enabled(Context&, GLuint index, bool enabled);
+inline void set_array_enabled(Context& context, GLuint index, bool enabled) {
+  if (check_index(context, "index", index, max_vertex_attributes))
+    update_bit(context, context.state<VertexState>().array->enabled, index, enabled, Dirty::vertex_array);
+}
 // GL: EnableVertexArrayAttrib -> $0, $1, true
 // GL: DisableVertexArrayAttrib -> $0, $1, false
 void set_named_array_enabled(Context&, GLuint array, GLuint index, bool enabled);

@@ -27,18 +27,17 @@ void read_image(render::Recorder& recorder, render::Image& image, void* memory, 
 }  // namespace
 
 void BufferSurface::copy_out(render::Recorder& recorder) {
-  render::Image& front = *image(gl::DrawableBuffer::front);
-  const Copy copy = {write_count(recorder, front), buffer, rows};
+  const Copy copy = {write_count(recorder, front_), buffer, rows};
   if (render::captures_frames() && copy.write_count != last_copy_.write_count) {
-    render::capture_frame(recorder, front, /*keeps_alpha=*/layout_.has(3));
+    render::capture_frame(recorder, front_, /*keeps_alpha=*/layout_.has(3));
   }
-  if (copy != last_copy_) read_image(recorder, front, buffer, layout_, rows);
+  if (copy != last_copy_) read_image(recorder, front_, buffer, layout_, rows);
   if (!depth_values_.empty()) copy_depth(recorder);
   last_copy_ = copy;
 }
 
 void BufferSurface::copy_out_if_drawn(render::Recorder& recorder) {
-  if (write_count(recorder, *image(gl::DrawableBuffer::front)) != last_copy_.write_count) copy_out(recorder);
+  if (write_count(recorder, front_) != last_copy_.write_count) copy_out(recorder);
 }
 
 std::byte* BufferSurface::depth_values(render::Recorder& recorder) {

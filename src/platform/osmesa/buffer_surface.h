@@ -51,6 +51,7 @@ class BufferSurface final : private OwnConfig, public Surface {
   void copy_depth(render::Recorder& recorder);
   TexelLayout depth_layout() const;
 
+  render::Image& front_ = *image(gl::DrawableBuffer::front);  // With no window, the size never changes.
   const TexelLayout layout_;
   std::vector<std::byte> depth_values_;
   Copy last_copy_;

@@ -127,7 +127,7 @@ void AttributeStacks::push_attributes(Context& context, SavedAttributes& saved) 
   std::vector<SavedCapability> values;
   for (const CapabilityGroups& row : capability_groups) {
     for (GLenum name = row.first; name <= row.last && saved.has(row.groups); ++name) {
-      if (const Capability* capability = context.state_tables().capabilities.find(name))
+      if (const Capability* capability = find_capability(context, name))
         values.push_back({capability, enabled_indices(context, *capability)});
     }
   }

@@ -1,6 +1,8 @@
 #include "gl/legacy/fixed_function/transform_api.h"
 
+#include <array>
 #include <cmath>
+#include <cstring>
 
 #include "gl/legacy/fixed_function/parameters.h"
 #include "gl/legacy/fixed_function/transform_state.h"
@@ -14,20 +16,32 @@ MatrixStack* current_stack(Context& context) {
   return state.checked_stack(context, state.matrix_mode);
 }
 
-void load(Context& context, const Matrix& matrix) {
+// `change(Matrix&)` works on a copy of the current matrix.
+template <class Change>
+void change_top(Context& context, const Change& change) {
   MatrixStack* stack = current_stack(context);
   if (!stack) return;
+  Matrix matrix = stack->top();
+  change(matrix);
   stack->load(matrix);
   context.state<TransformState>().note_change(context);
 }
 
+void load(Context& context, const Matrix& matrix) {
+  change_top(context, [&](Matrix& top) { top = matrix; });
+}
+
 void multiply(Context& context, const Matrix& matrix) {
-  if (const MatrixStack* stack = current_stack(context)) load(context, stack->top() * matrix);
+  change_top(context, [&](Matrix& top) { top = top * matrix; });
 }
 
 Matrix read_matrix(InputValues values, bool transposed) {
   Matrix matrix;
-  for (size_t i = 0; i < 16; ++i) matrix.columns[i / 4][i % 4] = values.as_float(i);
+  if (values.type() == ValueType::f32 && values.data()) {
+    std::memcpy(matrix.columns.data(), values.data(), sizeof matrix.columns);
+  } else {
+    for (size_t i = 0; i < 16; ++i) matrix.columns[i / 4][i % 4] = values.as_float(i);
+  }
   return transposed ? matrix.transposed() : matrix;
 }
 
@@ -87,11 +101,16 @@ void rotate(Context& context, double degrees, double x, double y, double z) {
 }
 
 void translate(Context& context, float x, float y, float z) {
-  multiply(context, {{{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}, {x, y, z, 1}}}});
+  change_top(context, [&](Matrix& top) { top.columns[3] = top * Vec4{x, y, z, 1}; });
 }
 
 void scale(Context& context, float x, float y, float z) {
-  multiply(context, {{{{x, 0, 0, 0}, {0, y, 0, 0}, {0, 0, z, 0}, {0, 0, 0, 1}}}});
+  const std::array factors = {x, y, z};
+  change_top(context, [&](Matrix& top) {
+    for (size_t axis = 0; axis < factors.size(); ++axis) {
+      for (float& element : top.columns[axis]) element *= factors[axis];
+    }
+  });
 }
 
 void frustum(Context& context, double left, double right, double bottom, double top, double near, double far) {

@@ -59,7 +59,6 @@ void end_varying_material(Context& context, ImmediateState& state) {
 
 [[gnu::noinline]] void set_attribute_generally(Context& context, uint32_t location, AttributeVector vector) {
   const auto value = std::bit_cast<AttributeValue>(vector);
-  if (context.mode().compiles_list) return add_to_list(context, AttributeStep{location, ValueType::f32, value});
   VertexBatch& batch = context.state<ImmediateState>().batch;
   CurrentAttributes& current = context.state<VertexState>().current;
   if (location == legacy_attribute::position && context.mode().in_primitive) return batch.add_vertex(value, current);
@@ -135,9 +134,10 @@ void set_attribute(Context& context, uint32_t location, AttributeVector value) {
   VertexBatch& batch = context.state<ImmediateState>().batch;
   CurrentAttributes& current = context.state<VertexState>().current;
   const CommandMode& mode = context.mode();
-  if (mode.compiles_list) return set_attribute_generally(context, location, value);
+  if (mode.compiles_list) return add_attribute_to_list(context, location, value, ValueType::f32);
   // The commonest cases, which call nothing.
-  if (!mode.has_batch) return update(context, current[location].bits, std::bit_cast<AttributeValue>(value), Dirty::vertex_array);
+  if (!mode.has_batch)
+    return update(context, current[location].bits, std::bit_cast<AttributeValue>(value), Dirty::vertex_array);
   if (location == legacy_attribute::position && mode.in_primitive && batch.has_room()) {
     return batch.append_vertex(std::bit_cast<AttributeValue>(value), current);
   }
@@ -147,11 +147,9 @@ void set_attribute(Context& context, uint32_t location, AttributeVector value) {
   context.mark_dirty(Dirty::vertex_array);
 }
 
-void set_generic_attribute(Context& context, uint32_t location, AttributeVector value, ValueType type) {
-  if (context.mode().compiles_list)
-    return add_to_list(context, AttributeStep{location, type, std::bit_cast<AttributeValue>(value)});
-  context.state<VertexState>().current[location].type = type;
-  set_attribute(context, location, value);
+[[gnu::noinline]] void add_attribute_to_list(Context& context, uint32_t location, AttributeVector value,
+                                             ValueType type) {
+  add_to_list(context, AttributeStep{location, type, std::bit_cast<AttributeValue>(value)});
 }
 
 void set_texture_coordinate(Context& context, GLenum unit, AttributeVector value) {

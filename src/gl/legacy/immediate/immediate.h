@@ -4,6 +4,8 @@
 #include <bit>
 
 #include "gl/legacy/immediate/immediate_api.h"
+#include "gl/state_rows.h"
+#include "gl/vertex/vertex_state.h"
 
 namespace tessera::gl {
 
@@ -11,8 +13,16 @@ inline void set_attribute(Context& context, uint32_t location, const AttributeVa
   set_attribute(context, location, std::bit_cast<AttributeVector>(value));
 }
 
-// For a location whose value need not be of floats.
-void set_generic_attribute(Context& context, uint32_t location, AttributeVector value, ValueType type);
+void add_attribute_to_list(Context& context, uint32_t location, AttributeVector value, ValueType type);
+
+// For a location whose value need not be of floats, in any kind of context.
+inline void set_generic_attribute(Context& context, uint32_t location, AttributeVector value, ValueType type) {
+  if (context.mode().compiles_list) return add_attribute_to_list(context, location, value, type);
+  CurrentAttribute& current = context.state<VertexState>().current[location];
+  current.type = type;
+  if (context.mode().has_batch) return set_attribute(context, location, value);
+  update(context, current.bits, std::bit_cast<AttributeValue>(value), Dirty::vertex_array);
+}
 
 // Draws the vertices that are waiting in the batch, or the bitmaps in theirs. Every entry point does so before it runs,
 // but for those that add to a batch.

@@ -44,7 +44,6 @@ constexpr StateVariable immediate_variables[] = {
     {GL_EDGE_FLAG,
      [](Context& context, GLuint, OutputValues out) { out.put(current_value(context, edge_flag)[0] != 0); }},
     {GL_CURRENT_TEXTURE_COORDS, put_texture_coordinates},
-
 };
 
 }  // namespace
