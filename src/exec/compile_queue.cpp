@@ -83,9 +83,7 @@ void CompileQueue::work() {
 }
 
 Ref<CompileJob> CompileQueue::take_hottest() {
-  const auto hottest = std::ranges::max_element(jobs_, {}, [](const Ref<CompileJob>& job) {
-    return job->interpreted_nanoseconds.load(std::memory_order_relaxed);
-  });
+  const auto hottest = std::ranges::max_element(jobs_, {}, [](const Ref<CompileJob>& job) { return job->heat(); });
   Ref<CompileJob> job = std::move(*hottest);
   jobs_.erase(hottest);
   return job;

@@ -16,9 +16,16 @@ namespace tessera::exec {
 
 // One kernel's way to machine code.
 struct CompileJob : RefCounted {
+  // The hottest job goes first, which keeps short kernels from waiting behind a long one that has run for as long.
+  double heat() const {
+    return static_cast<double>(interpreted_nanoseconds.load(std::memory_order_relaxed)) /
+           static_cast<double>(likely_compile_nanoseconds);
+  }
+
   std::string name;
   ir::CompileRequest request;
-  std::atomic<uint64_t> interpreted_nanoseconds{0};  // The hottest job goes first.
+  uint64_t likely_compile_nanoseconds = 1;
+  std::atomic<uint64_t> interpreted_nanoseconds{0};
 
   std::atomic<bool> is_finished{false};
   // Set before `is_finished`. With neither, the compiler declined the kernel.

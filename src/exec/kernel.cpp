@@ -24,13 +24,15 @@ namespace {
 
 using Nanoseconds = uint64_t;
 
-// A kernel is compiled once it has spent a quarter of the likely compile time in the interpreter. The work happens on
-// another core if there is one, and a kernel that has run for this long usually goes on.
-Nanoseconds time_until_hot(const ir::Function& function) {
+Nanoseconds likely_compile_time(const ir::Function& function) {
   constexpr Nanoseconds per_kernel = 2'000'000;
   constexpr Nanoseconds per_instruction = 20'000;
-  return (per_kernel + per_instruction * function.size()) / 4;
+  return per_kernel + per_instruction * function.size();
 }
+
+// A kernel is compiled once it has spent this much of its likely compile time in the interpreter. The work happens on
+// another core if there is one, and a kernel that has run for this long usually goes on.
+constexpr double least_heat_to_compile = 0.25;
 
 // A process that has interpreted for less than it takes to start the compiler never starts it.
 constexpr Nanoseconds compiler_start_time = 10'000'000;
@@ -81,7 +83,6 @@ struct Kernel::Tiers {
 
   Interpreter interpreter;
   Ref<CompileJob> job = make_ref<CompileJob>();
-  Nanoseconds hot_after;
   bool has_loops;
   std::atomic<CompileQueue*> queue{nullptr};  // The one that has the job. After a fork, it is not the shared one.
   std::atomic<bool> has_reported{false};
@@ -92,10 +93,10 @@ struct Kernel::Tiers {
 
 Kernel::Tiers::Tiers(std::string_view name, const ir::Function& function)
     : interpreter(function),
-      hot_after(time_until_hot(function)),
       has_loops(std::ranges::count(function.instructions, ir::Op::begin_loop, &ir::Instruction::op) > 0) {
   static std::atomic<uint32_t> kernels_made{0};
   job->name = fmt::format("{}-{}", name, ++kernels_made);
+  job->likely_compile_nanoseconds = likely_compile_time(function);
   job->request = {.header = {.isa = settings().isa}, .bytes = ir::serialise(function)};
   if (settings().dump_kernels) dump(function, *job);
   bytes_in_kernels += memory_size();
@@ -144,7 +145,7 @@ void Kernel::Tiers::interpret(const void* arguments, uint32_t count) {
   if (job->is_finished.load(std::memory_order_acquire)) return report_if_left_behind();
   const Nanoseconds total = job->interpreted_nanoseconds.fetch_add(spent, std::memory_order_relaxed) + spent;
   if (total >= time_until_warm && load_from_cache()) return;
-  if (has_process_earned_compiler() && total >= hot_after && !machine_code()) request_compile();
+  if (has_process_earned_compiler() && job->heat() >= least_heat_to_compile && !machine_code()) request_compile();
 }
 
 void Kernel::Tiers::report_if_left_behind() {
