@@ -72,12 +72,10 @@ uint32_t MemoryLayout::unpadded_size(const Type& type) const {
     return size(type) - matrix_stride(type) + component_size(type) * (row_major ? type.columns : type.rows);
   }
   if (type.is_basic()) return size(type);
-  uint32_t end = 0;
   uint32_t furthest = 0;
-  for (const Member& member : type.members()) {
-    const uint64_t start = place(member, end);
-    furthest = std::max(furthest, saturate(start + of_member(member).unpadded_size(member.type)));
-    end = end_of(member, end);
+  const std::vector<uint32_t> offsets = member_offsets(type);
+  for (auto offset = offsets.begin(); const Member& member : type.members()) {
+    furthest = std::max(furthest, saturate(uint64_t{*offset++} + of_member(member).unpadded_size(member.type)));
   }
   return furthest;
 }

@@ -61,14 +61,12 @@ Resource Leaf::to_resource() const {
 
 void for_each_member(const Leaf& record, FunctionRef<void(const Leaf&, const Member&)> visit) {
   uint32_t first_component = record.first_component;
-  uint32_t end = 0;
-  for (const Member& member : record.type.members()) {
-    const uint32_t start = record.layout.place(member, end);
+  const std::vector<uint32_t> offsets = record.layout.member_offsets(record.type);
+  for (auto offset = offsets.begin(); const Member& member : record.type.members()) {
     const Leaf part = {record.name.empty() ? member.name : record.name + "." + member.name, member.type,
-                       record.layout.of_member(member), first_component, record.offset + start};
+                       record.layout.of_member(member), first_component, record.offset + *offset++};
     visit(part, member);
     first_component += member.type.component_count();
-    end = start + part.layout.size(member.type);
   }
 }
 
