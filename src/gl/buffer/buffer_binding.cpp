@@ -64,7 +64,7 @@ bool check_bound_range(Context& context, const IndexedTarget& target, GLintptr o
 
 // With no size, the binding reaches to the end of the buffer.
 void bind_indexed(Context& context, GLenum target_enum, GLuint index, GLuint name, GLintptr offset,
-                  std::optional<GLsizeiptr> size) {
+                  const std::optional<GLsizeiptr>& size) {
   const std::optional<IndexedTarget> target = checked_indexed_target(context, target_enum);
   if (!target || !check_index(context, "index", index, target->bindings.size())) return;
   BufferBinding binding;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
+#include <bit>
 #include <span>
 #include <utility>
 
@@ -136,12 +136,12 @@ bool clamps_fragment_colors(Context& context) {
 }
 
 void put_state_color(Context& context, std::span<const float, 4> color, OutputValues out) {
-  std::array<float, 4> clamped;
-  std::ranges::transform(color, clamped.begin(), clamp_bits_to_unit);
   // Whether colours are clamped may depend on the framebuffer's formats, which take longer to find.
-  const bool clamps = std::memcmp(clamped.data(), color.data(), sizeof clamped) != 0 &&
+  const auto is_outside = [](float value) { return std::bit_cast<uint32_t>(value) > std::bit_cast<uint32_t>(1.0f); };
+  const bool clamps = std::ranges::any_of(color, is_outside) &&
                       (context.is_es() || (context.is_compatibility_profile() && clamps_fragment_colors(context)));
-  out.put_normalized(clamps ? clamped : color);
+  if (!clamps) return out.put_normalized(color);
+  for (const float value : color) out.put_normalized(clamp_bits_to_unit(value));
 }
 
 }  // namespace tessera::gl
