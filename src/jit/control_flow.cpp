@@ -131,20 +131,27 @@ void ControlFlow::end() {
   if (!construct.waiting.empty()) go_on_with(batch_.either(batch_.active(), batch_.read(construct.waiting)));
 }
 
+const ControlFlow::Construct& ControlFlow::target_of(ir::ValueId exit) const {
+  return *std::ranges::find(open_, function_.operand(exit, 0), &Construct::begin);
+}
+
 void ControlFlow::exit(ir::ValueId id) {
-  const Construct& target = *std::ranges::find(open_, function_.operand(id, 0), &Construct::begin);
   const ir::ValueId condition = function_.operand(id, 1);
-  if (!batch_.is_uniform(condition)) {
-    const Values leaving = batch_.parts(condition);
-    add_waiting(target, batch_.both(batch_.active(), leaving));
-    return go_on_with(batch_.without(batch_.active(), leaving));
-  }
+  if (batch_.is_uniform(condition)) return exit_together(id, [] {});
+  const Values leaving = batch_.parts(condition);
+  add_waiting(target_of(id), batch_.both(batch_.active(), leaving));
+  go_on_with(batch_.without(batch_.active(), leaving));
+}
+
+void ControlFlow::exit_together(ir::ValueId id, FunctionRef<void()> before_leaving) {
   const auto leave = [&] {
-    if (!analysis_.is_divergent(id)) return writer_.jump(target.end);
-    add_waiting(target, batch_.active());
+    before_leaving();
+    if (!analysis_.is_divergent(id)) return writer_.jump(target_of(id).end);
+    add_waiting(target_of(id), batch_.active());
     batch_.set_active(batch_.no_lanes());
     writer_.jump(open_.back().when_empty);
   };
+  const ir::ValueId condition = function_.operand(id, 1);
   if (function_[condition].op == Op::constant && function_[condition].immediate != 0) return leave();
   writer_.if_else(writer_.invert(batch_.scalar(condition)), Odds::likely, [] {}, leave);
 }

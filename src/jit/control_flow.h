@@ -13,6 +13,8 @@ class ControlFlow {
   ControlFlow(Writer& writer, Batch& batch);
 
   void write(ir::ValueId id);  // An instruction of OpClass::control.
+  // An exit that all lanes take or none, with code that runs only if they do.
+  void exit_together(ir::ValueId id, FunctionRef<void()> before_leaving);
 
  private:
   struct Construct {
@@ -32,6 +34,7 @@ class ControlFlow {
   void begin_arm(ir::ValueId marker, const Values& lanes, Block skip);
   void begin_else(ir::ValueId id);
   void end();
+  const Construct& target_of(ir::ValueId exit) const;
   void exit(ir::ValueId id);
   void add_waiting(const Construct& construct, const Values& lanes);
   void go_on_with(const Values& lanes);

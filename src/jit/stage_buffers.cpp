@@ -1,6 +1,7 @@
 #include "jit/stage_buffers.h"
 
 #include <llvm/ADT/MapVector.h>
+#include <llvm/IR/CFG.h>
 #include <llvm/IR/DataLayout.h>
 #include <llvm/IR/Function.h>
 #include <llvm/IR/Instructions.h>
@@ -18,6 +19,12 @@ struct Stage {
   std::vector<llvm::Instruction*> instructions;
 };
 
+// The stages inside a loop that the whole group runs.
+struct Loop {
+  size_t first;
+  size_t end;
+};
+
 struct Buffer {
   llvm::AllocaInst* memory = nullptr;
   size_t last_reader = 0;  // A stage.
@@ -27,13 +34,23 @@ class StageBuffers {
  public:
   StageBuffers(llvm::Function& function, uint32_t batches_in_group)
       : function_(function), batches_in_group_(batches_in_group) {
+    const llvm::BasicBlock* last_of_stage = nullptr;
+    llvm::DenseMap<const llvm::BasicBlock*, size_t> stages_before;
     for (llvm::BasicBlock& block : function) {
       for (llvm::PHINode& phi : block.phis()) {
-        if (phi.hasMetadata(Writer::stage_counter_tag)) stages_.push_back({.batch_number = &phi});
+        if (!phi.hasMetadata(Writer::stage_counter_tag)) continue;
+        stages_.push_back({.batch_number = &phi});
+        last_of_stage = phi.getIncomingBlock(1);
       }
-      if (stages_.empty()) continue;
-      stage_of_[&block] = stages_.size() - 1;
-      for (llvm::Instruction& instruction : block) stages_.back().instructions.push_back(&instruction);
+      if (last_of_stage) {
+        add_to_last_stage(block);
+        if (&block == last_of_stage) last_of_stage = nullptr;
+        continue;
+      }
+      stages_before[&block] = stages_.size();
+      for (const llvm::BasicBlock* next : llvm::successors(&block)) {
+        if (stages_before.contains(next)) loops_.push_back({stages_before[next], stages_.size()});
+      }
     }
   }
 
@@ -44,6 +61,20 @@ class StageBuffers {
   }
 
  private:
+  void add_to_last_stage(llvm::BasicBlock& block) {
+    stage_of_[&block] = stages_.size() - 1;
+    for (llvm::Instruction& instruction : block) stages_.back().instructions.push_back(&instruction);
+  }
+
+  // What comes from before a loop is read again in its next turn.
+  size_t needed_until(size_t writer, size_t reader) const {
+    size_t last = reader;
+    for (const Loop& loop : loops_) {
+      if (writer < loop.first && loop.first <= reader) last = std::max(last, loop.end - 1);
+    }
+    return last;
+  }
+
   // A phi uses its operand at the end of the block that it comes from.
   static llvm::Instruction* place_of(const llvm::Use& use) {
     auto* user = llvm::cast<llvm::Instruction>(use.getUser());
@@ -51,6 +82,7 @@ class StageBuffers {
     return phi ? phi->getIncomingBlock(use)->getTerminator() : user;
   }
 
+  // Zero between the stages, where nothing needs a value of one batch.
   size_t stage_of(const llvm::Instruction* instruction) const { return stage_of_.lookup(instruction->getParent()); }
 
   // Reusing buffers keeps them all in the nearest cache.
@@ -79,7 +111,7 @@ class StageBuffers {
       llvm::Instruction* place = place_of(use);
       if (stage_of(place) <= stage) continue;
       later_uses.push_back(&use);
-      last_reader = std::max(last_reader, stage_of(place));
+      last_reader = std::max(last_reader, needed_until(stage, stage_of(place)));
       llvm::Instruction*& first = first_uses[place->getParent()];
       if (!first || place->comesBefore(first)) first = place;
     }
@@ -98,6 +130,7 @@ class StageBuffers {
   llvm::Function& function_;
   uint32_t batches_in_group_;
   std::vector<Stage> stages_;
+  std::vector<Loop> loops_;
   llvm::DenseMap<const llvm::BasicBlock*, size_t> stage_of_;
   std::map<uint64_t, std::vector<Buffer>> buffers_;  // By the size of an element.
 };

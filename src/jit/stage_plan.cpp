@@ -50,10 +50,15 @@ float latency(Op op) {
 // Finds the cuts that cost least. The best route to a cut is the best route to an earlier one, and one more stage.
 class CutFinder {
  public:
-  CutFinder(const ir::Function& function, const ir::Analysis& analysis, uint32_t part_count)
-      : function_(function), analysis_(analysis), values_(function.size()), routes_(function.size() + 1) {
+  CutFinder(const ir::Function& function, const ir::Analysis& analysis, const SharedWork& shared, uint32_t part_count)
+      : function_(function),
+        analysis_(analysis),
+        shared_(shared),
+        values_(function.size()),
+        routes_(function.size() + 1) {
     for (ValueId id = analysis.prologue_size(); id < function.size(); ++id) describe(id, part_count);
     find_places_to_cut();
+    find_cuts_at_shared_control();
   }
 
   std::vector<ValueId> find_ends() {
@@ -80,6 +85,7 @@ class CutFinder {
   };
   struct Route {
     bool can_cut = true;  // Before this instruction.
+    bool must_cut = false;
     float cost = std::numeric_limits<float>::infinity();
     ValueId last_start = 0;
   };
@@ -95,6 +101,7 @@ class CutFinder {
   };
 
   void describe(ValueId id, uint32_t part_count) {
+    if (shared_.is_shared(id)) return;
     const ir::Instruction& instruction = function_[id];
     const ir::Shape shape = analysis_.shape(id);
     const bool has_result = instruction.type != ir::Type::none;
@@ -113,12 +120,28 @@ class CutFinder {
     for (ValueId id = 0; id < function_.size(); ++id) {
       const Op op = function_[id].op;
       const bool uses_storage = op == Op::write || op == Op::carry || op == Op::read_element || op == Op::write_element;
-      if (uses_storage || op == Op::result) tied_until[function_.operand(id, 0)] = id;
+      if ((!uses_storage && op != Op::result) || shared_.is_shared(id)) continue;
+      if (!shared_.outlives_stage(function_.operand(id, 0))) tied_until[function_.operand(id, 0)] = id;
     }
     ValueId last_tied = 0;
     for (ValueId id = 0; id < function_.size(); ++id) {
-      routes_[id].can_cut = analysis_.parent(id) == ir::no_value && id > last_tied;
+      const ValueId parent = analysis_.parent(id);
+      routes_[id].can_cut = (parent == ir::no_value || shared_.is_shared(parent)) && id > last_tied;
       last_tied = std::max(last_tied, tied_until[id]);
+    }
+  }
+
+  // The few copies that come before an exit do not deserve a stage: they are done on each path after it.
+  void find_cuts_at_shared_control() {
+    bool has_work = false;
+    for (ValueId id = 0; id < function_.size(); ++id) {
+      const Op op = function_[id].op;
+      if (!shared_.is_shared(id)) {
+        has_work |= op != Op::read && op != Op::write;
+      } else if (ir::info(op).op_class == ir::OpClass::control && (op != Op::exit || has_work)) {
+        routes_[id].must_cut = true;
+        has_work = false;
+      }
     }
   }
 
@@ -128,8 +151,11 @@ class CutFinder {
       extend(stage, end - 1);
       if (!routes_[end].can_cut) continue;
       const float cost = routes_[start].cost + stage.cost();
-      if (cost < routes_[end].cost) routes_[end] = {.cost = cost, .last_start = start};
-      if (end - start > longest_stage) return;
+      if (cost < routes_[end].cost) {
+        routes_[end].cost = cost;
+        routes_[end].last_start = start;
+      }
+      if (routes_[end].must_cut || end - start > longest_stage) return;
     }
   }
 
@@ -159,6 +185,7 @@ class CutFinder {
 
   const ir::Function& function_;
   const ir::Analysis& analysis_;
+  const SharedWork& shared_;
   std::vector<ValueCosts> values_;
   std::vector<Route> routes_;
 };
@@ -173,8 +200,8 @@ uint32_t instructions_in_loops(const ir::Function& function, const ir::Analysis&
   return count;
 }
 
-// More parts share broadcasts and the work of quads, but spill more, and multiply the time to compile. Stages cannot
-// be cut inside a loop, so there only more parts hide latency; that is worth waiting for the slowest of more lanes.
+// More parts share broadcasts and the work of quads, but spill more, and multiply the time to compile. Inside a loop
+// they are also the cheapest way to hide latency, which is worth waiting for the slowest of more lanes.
 uint32_t choose_part_count(const ir::Function& function, const ir::Analysis& analysis, const Target& target) {
   const uint32_t size = function.size() - analysis.prologue_size();
   const uint32_t in_loops = instructions_in_loops(function, analysis);
@@ -202,8 +229,12 @@ StagePlan plan_stages(const ir::Function& function, const ir::Analysis& analysis
   if (batches == 1) {
     return {.part_count = part_count, .ends = {function.size()}};
   }
-  std::vector<ValueId> ends = CutFinder(function, analysis, part_count).find_ends();
-  return {.part_count = part_count, .batches_in_group = ends.size() > 1 ? batches : 1, .ends = std::move(ends)};
+  SharedWork shared = part_count < 4 ? SharedWork(function) : SharedWork();
+  std::vector<ValueId> ends = CutFinder(function, analysis, shared, part_count).find_ends();
+  return {.part_count = part_count,
+          .batches_in_group = ends.size() > 1 ? batches : 1,
+          .shared = std::move(shared),
+          .ends = std::move(ends)};
 }
 
 }  // namespace tessera::jit

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "ir/analysis.h"
+#include "jit/shared_work.h"
 #include "jit/target.h"
 
 // A processor looks only some 60 vector instructions ahead. A shader is a chain of dependencies many times as long,
@@ -13,7 +14,9 @@ namespace tessera::jit {
 struct StagePlan {
   uint32_t part_count = 1;  // The hardware vectors in a batch.
   uint32_t batches_in_group = 1;
-  std::vector<ir::ValueId> ends;  // Of each stage. The first starts after the prologue.
+  SharedWork shared;
+  // Of each stage. The first starts after the prologue. A stage's shared instructions run before the rest of it.
+  std::vector<ir::ValueId> ends;
 };
 
 // With `part_count` zero, it is chosen to suit the kernel.

@@ -15,6 +15,7 @@
 #include "jit/stage_plan.h"
 #include "jit/stopwatch.h"
 #include "jit/stores.h"
+#include "jit/variables.h"
 
 namespace tessera::jit {
 namespace {
@@ -43,8 +44,15 @@ class Translator {
   Translation translate();
 
  private:
+  struct Group {
+    Value first_item;
+    Value batch_count;
+  };
+
   void write_prologue();
   void write_group(Value first_item, Value items_left);
+  void write_shared(const Group& group, ir::ValueId start, ir::ValueId end);
+  void write_stage(const Group& group, ir::ValueId start, ir::ValueId end);
   void write_batch(Value first_item, ir::ValueId start, ir::ValueId end);
   void write(ir::ValueId id);
   void write_other(ir::ValueId id);
@@ -61,8 +69,6 @@ class Translator {
   Forms uniform_arithmetic(ir::ValueId id);
   Forms quad_arithmetic(ir::ValueId id);
   void write_quad_swizzle(ir::ValueId id);
-  void write_variable_access(ir::ValueId id);
-  void assign(ir::ValueId variable, ir::ValueId value, bool is_masked);
 
   const ir::Function& function_;
   ir::Analysis analysis_;
@@ -75,7 +81,9 @@ class Translator {
   Stores stores_{writer_, batch_, addressing_};
   Atomics atomics_{writer_, batch_, addressing_};
   RecordArithmetic records_{writer_, batch_};
-  Stopwatch stopwatch_{writer_};
+  Stopwatch batch_stopwatch_{writer_};
+  Stopwatch group_stopwatch_{writer_};
+  Variables variables_{writer_, batch_, plan_};
   PrivateArrays arrays_{writer_, batch_, addressing_};
   Value data_ = nullptr;
   Value has_stopped_ = nullptr;  // Whether the batch stopped in an earlier stage. Null if none of those can stop it.
@@ -112,24 +120,50 @@ void Translator::write_group(Value first_item, Value items_left) {
   if (plan_.batches_in_group == 1) return write_batch(first_item, start, function_.size());
   const uint32_t lanes = batch_.lane_count();
   const Value batches_left = w.binary(LLVMUDiv, w.binary(LLVMAdd, items_left, lanes - 1), lanes);
-  const Value batch_count = w.same_type_intrinsic("umin", {batches_left, w.i64(plan_.batches_in_group)});
+  const Group group{first_item, w.same_type_intrinsic("umin", {batches_left, w.i64(plan_.batches_in_group)})};
+  group_stopwatch_.restart();
   for (const ir::ValueId end : plan_.ends) {
-    w.stage(batch_count, [&](Value batch) {
-      write_batch(w.binary(LLVMAdd, first_item, w.binary(LLVMMul, batch, lanes)), start, end);
-    });
+    write_shared(group, start, end);
+    write_stage(group, start, end);
     start = end;
   }
 }
 
+void Translator::write_shared(const Group& group, ir::ValueId start, ir::ValueId end) {
+  for (ir::ValueId id = start; id < end; ++id) {
+    if (!plan_.shared.is_shared(id)) continue;
+    if (function_[id].op == Op::exit) {
+      control_flow_.exit_together(id, [&] { write_stage(group, start, id); });
+    } else {
+      write(id);
+    }
+  }
+}
+
+void Translator::write_stage(const Group& group, ir::ValueId start, ir::ValueId end) {
+  Writer& w = writer_;
+  while (start < end && plan_.shared.is_shared(start)) ++start;
+  if (start == end) return;
+  w.stage(group.batch_count, [&](Value batch) {
+    variables_.start_batch(batch);
+    write_batch(w.binary(LLVMAdd, group.first_item, w.binary(LLVMMul, batch, batch_.lane_count())), start, end);
+  });
+}
+
 void Translator::write_batch(Value first_item, ir::ValueId start, ir::ValueId end) {
   batch_.start(first_item);
-  stopwatch_.restart();
+  batch_stopwatch_.restart();
   addressing_.forget_lane_offsets();
   if (has_stopped_) stop_batch_if(has_stopped_);
-  for (ir::ValueId id = start; id < end; ++id) write(id);
+  bool may_stop = false;
+  for (ir::ValueId id = start; id < end; ++id) {
+    if (!plan_.shared.is_shared(id)) write(id);
+    may_stop |= function_[id].op == Op::may_stop;
+  }
   if (!end_of_batch_) return;
   writer_.fall_into(std::exchange(end_of_batch_, nullptr));
-  has_stopped_ = writer_.read(std::exchange(stops_, nullptr));
+  // Any other stage may be inside a shared construct, and never run.
+  if (may_stop) has_stopped_ = writer_.read(stops_);
 }
 
 // The values that the batch skips are missed by nothing, since it skips the later stages too.
@@ -188,11 +222,14 @@ void Translator::write_other(ir::ValueId id) {
     case Op::atomic: return atomics_.write(id);
     case Op::fence: return w.fence();
     case Op::may_stop: return stop_batch_if(batch_.scalar(operand(0)));
-    case Op::is_overdue: return batch_.define(id, {.scalar = stopwatch_.is_overdue(batch_.scalar(operand(0)))});
+    case Op::is_overdue: {
+      Stopwatch& stopwatch = plan_.shared.is_shared(id) ? group_stopwatch_ : batch_stopwatch_;
+      return batch_.define(id, {.scalar = stopwatch.is_overdue(batch_.scalar(operand(0)))});
+    }
     case Op::variable:
     case Op::read:
     case Op::write:
-    case Op::carry: return write_variable_access(id);
+    case Op::carry: return variables_.write(id);
     case Op::array: return arrays_.declare(id);
     case Op::read_element: return arrays_.read_element(id);
     case Op::write_element: return arrays_.write_element(id);
@@ -294,30 +331,6 @@ void Translator::write_quad_swizzle(ir::ValueId id) {
   Values parts = batch_.parts(source);
   for (Value& part : parts) part = writer_.shuffle_quads(part, part, {lane(0), lane(1), lane(2), lane(3)});
   batch_.define(id, {.parts = std::move(parts)});
-}
-
-// The forms of a variable are its LLVM locals.
-void Translator::write_variable_access(ir::ValueId id) {
-  const ir::Instruction& instruction = function_[id];
-  const ir::ValueId first = function_.operand(id, 0);
-  if (instruction.op == Op::variable) {
-    batch_.define(id, batch_.is_uniform(id) ? Forms{.scalar = writer_.local(writer_.scalar_type(instruction.type))}
-                                            : Forms{.parts = batch_.new_locals(instruction.type)});
-    return assign(id, first, /*is_masked=*/false);
-  }
-  if (instruction.op == Op::read) {
-    const Forms& locals = batch_.forms(first);
-    return batch_.define(
-        id, locals.scalar ? Forms{.scalar = writer_.read(locals.scalar)} : Forms{.parts = batch_.read(locals.parts)});
-  }
-  assign(first, function_.operand(id, 1), instruction.op == Op::write && analysis_.is_divergent(id));
-}
-
-void Translator::assign(ir::ValueId variable, ir::ValueId value, bool is_masked) {
-  const Forms& locals = batch_.forms(variable);
-  if (locals.scalar) return writer_.write(locals.scalar, batch_.scalar(value));
-  const Values parts = batch_.parts(value);
-  batch_.write(locals.parts, is_masked ? batch_.where_active(parts, batch_.read(locals.parts)) : parts);
 }
 
 }  // namespace

@@ -193,6 +193,16 @@ Value Writer::any(std::span<const Value> masks) {
 
 Value Writer::local(Type type) { return LLVMBuildAlloca(locals_builder_, type, ""); }
 
+Value Writer::read_element(Value local, Value index) {
+  const Type type = LLVMGetElementType(LLVMGetAllocatedType(local));
+  return LLVMBuildLoad2(builder_, type, LLVMBuildGEP2(builder_, type, local, &index, 1, ""), "");
+}
+
+// Unless the store is volatile, LLVM may do it in halves, which a load of the whole must wait for.
+void Writer::write_element(Value local, Value index, Value value) {
+  LLVMSetVolatile(LLVMBuildStore(builder_, value, LLVMBuildGEP2(builder_, LLVMTypeOf(value), local, &index, 1, "")), 1);
+}
+
 Value Writer::offset(Value pointer, Value bytes) {
   return LLVMBuildGEP2(builder_, integer_type(8), pointer, &bytes, 1, "");
 }

@@ -115,6 +115,9 @@ class Writer {
   Value local(Type type);
   Value read(Value local) { return LLVMBuildLoad2(builder_, LLVMGetAllocatedType(local), local, ""); }
   void write(Value local, Value value) { LLVMBuildStore(builder_, value, local); }
+  // Of a local that is an array.
+  Value read_element(Value local, Value index);
+  void write_element(Value local, Value index, Value value);
   Value offset(Value pointer, Value bytes);  // The count is signed, and of any width.
   Value offset(Value pointer, int64_t bytes) { return bytes == 0 ? pointer : offset(pointer, i64(bytes)); }
   Value load(Type type, Value pointer, Load kind = Load::plain);

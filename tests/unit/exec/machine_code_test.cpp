@@ -207,6 +207,38 @@ TEST_P(MachineCodeTest, BatchesThatStopInOneStageLeaveTheOthersWhole) {
   }
 }
 
+// A group of batches runs these loops together, so each batch's variables must last from stage to stage.
+TEST_P(MachineCodeTest, LongUniformLoopsWithEveryKindOfBranchInside) {
+  constexpr int32_t array_bytes = 1024;
+  Builder builder;
+  const Int turns = load<Int>(arguments(), array_bytes, Access::invariant);
+  const Int input = load_item<Int>(arguments());
+  may_stop(!any(input != 0));
+  const Float from_before = exp(to_float(input) * 0.1f);
+  const Variable<Float> sum(from_before);
+  const Variable<Float> previous(0);
+  for_range(0, turns, [&](Int turn) {
+    const Float term = pow(sin(sum.get() + to_float(turn)) + 2.0f, 1.7f);
+    if_else((turn & 1) == 0,
+            [&] { for_range(0, turn, [&](Int inner) { sum.set(sum.get() + cos(term * to_float(inner))); }); },
+            [&] { if_then(input > turn, [&] { sum.set(log(term) - previous.get()); }); });
+    if_then(any(term > 5.0f), [&] { sum.set(select(term > 5.0f, from_before, sum.get())); });
+    for_range(0, input, [&](Int inner) { sum.set(sum.get() + to_float(inner)); });
+    previous.set(exp(cos(term)) * from_before);
+  });
+  store_item(arguments() + 2 * array_bytes, select(input != 0, sum.get() + previous.get(), 0.0f), Extent::exact);
+  Function kernel = builder.finish();
+  optimise(kernel);
+  std::vector<uint32_t> memory(3 * array_bytes / 4);
+  for (uint32_t index = 0; index < 256; ++index) memory[index] = index / 40 % 2 * (index % 7);
+  for (const auto& [count, width] : {std::pair{4, 1}, {172, 1}, {256, 2}, {148, 2}}) {
+    for (const uint32_t turn_count : {0, 1, 6}) {
+      memory[array_bytes / 4] = turn_count;
+      EXPECT_TRUE(executors_agree(kernel, memory, count, width)) << count << " items, " << turn_count << " turns";
+    }
+  }
+}
+
 TEST_P(MachineCodeTest, EveryAtomicOnSharedAndSeparateWords) {
   constexpr int32_t array_bytes = 512;
   std::mt19937_64 random;

@@ -256,7 +256,7 @@ class RandomProgram {
       switch (below(depth_ < 4 ? 24 : 20)) {
         case 0: add_to_checksum(add_load()); break;
         case 1: one_in(2) ? add_store(value(any_type())) : add_variable(); break;
-        case 2: add_array_access(); break;
+        case 2: has_arrays_ ? add_array_access() : add_arithmetic(); break;
         case 3: add_lane_operation(); break;
         case 4:
         case 5: add(Op::read, type, {variable}); break;
@@ -279,6 +279,7 @@ class RandomProgram {
 
   std::mt19937_64 random_;
   const bool sees_inactive_lanes_;
+  const bool has_arrays_ = one_in(2);  // They keep the JIT from sharing loops between batches.
   Function function_;
   ValueId base_ = no_value;
   ValueId item_ = no_value;
