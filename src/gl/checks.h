@@ -16,7 +16,7 @@ constexpr bool is_one_of(GLenum value, std::initializer_list<GLenum> choices) {
 
 // Apart from the checks, whose callers then need no room on the stack for a message.
 [[gnu::cold]] void raise_not_one_of(Context& context, const char* argument, GLenum value,
-                               std::initializer_list<GLenum> choices);
+                                    std::initializer_list<GLenum> choices);
 [[gnu::cold]] void raise_negative(Context& context, const char* argument, int64_t value);
 [[gnu::cold]] void raise_bad_index(Context& context, const char* argument, GLuint index, size_t count);
 

@@ -194,7 +194,7 @@ void bind_vertex_array(Context& context, GLuint name) {
 
 void set_named_array_enabled(Context& context, GLuint name, GLuint index, bool enabled) {
   if (VertexArray* array = checked_array(context, name); array && check_attribute(context, index))
- update_bit(context, array->enabled, index, enabled, Dirty::vertex_array);
+    update_bit(context, array->enabled, index, enabled, Dirty::vertex_array);
 }
 
 void specify_array(Context& context, uint32_t index, GLint size, GLenum type, Conversion conversion, GLsizei stride,

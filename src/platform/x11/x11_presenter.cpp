@@ -74,7 +74,9 @@ class X11Presenter final : public Presenter {
     return Size{geometry->width, geometry->height};
   }
 
-  bool may_have_news() const override { return !heard_before_size_ || connection_->bytes_heard() != heard_before_size_; }
+  bool may_have_news() const override {
+    return !heard_before_size_ || connection_->bytes_heard() != heard_before_size_;
+  }
 
   bool present(Size picture_size, std::span<const Area> damage, Paint paint) override {
     xcb_connection_t* server = connection_->get();

@@ -31,7 +31,8 @@ void append_vertices(const Pipeline& pipeline, const LoggedPrimitive& primitive)
   const size_t start = log.words.size();
   log.words.resize(start + vertices.size() * stride);
   float* const words = &log.words[start];
-  for (size_t at = 0; at < vertices.size(); ++at) write_position(pipeline, primitive, vertices[at], words + at * stride);
+  for (size_t at = 0; at < vertices.size(); ++at)
+    write_position(pipeline, primitive, vertices[at], words + at * stride);
   for (uint32_t index = 0; index < log.feedback_words; ++index) {
     const uint32_t slot = layout.program->feedback.words[index].slot;
     const std::optional<uint32_t> word = layout.raster_inputs.word_of(slot);
