@@ -29,6 +29,8 @@ bool DrawJoiner::suits(const DrawItem& draw) {
   if (draw.count > longest_draw || draw.instance_count != 1 || draw.restarts) return false;
   const kernels::ProgramLayout& layout = *draw.pipeline->layout;
   const ir::ShaderSummary& vertex = layout.summaries[ir::Stage::vertex];
+  // A vertex that several draws name would be shaded once for all of them.
+  if (vertex.has_side_effects() || draw.pipeline->queries[Counter::vertex_invocations]) return false;
   return !layout.any_stage_reads_primitive_id && !vertex.reads(ir::SystemValue::draw_id) &&
          !vertex.reads(ir::SystemValue::base_vertex);
 }

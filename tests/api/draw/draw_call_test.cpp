@@ -1,3 +1,4 @@
+#include "api/capture_helpers.h"
 #include "api/gl_test.h"
 
 namespace tessera::test {
@@ -117,6 +118,18 @@ TEST_F(DrawCallTest, EachOfManyShortDrawsKeepsItsOwnNumbers) {
   EXPECT_THAT(points(draw), ElementsAre(0, 1));
   use_capture("#version 460\n", "float", "gl_BaseVertex");
   EXPECT_THAT(points(draw), ElementsAre(4, 6));
+}
+
+TEST_F(DrawCallTest, EachDrawOfOneVertexRunsItsShader) {
+  const auto draw_five_times = [] {
+    for (int draw = 0; draw < 5; ++draw) glDrawArrays(GL_POINTS, 0, 1);
+  };
+  glBindBufferBase(GL_ATOMIC_COUNTER_BUFFER, 0, make_buffer<GLuint>(GL_ATOMIC_COUNTER_BUFFER, {0}));
+  use_capture("#version 460\nlayout(binding = 0) uniform atomic_uint runs;", "float", "atomicCounterIncrement(runs)");
+  EXPECT_THAT(points(draw_five_times), testing::UnorderedElementsAre(0, 1, 2, 3, 4));
+
+  use_id_capture();
+  EXPECT_EQ(counted_by(GL_VERTEX_SHADER_INVOCATIONS, draw_five_times), 5u);
 }
 
 TEST_F(DrawCallTest, ShortDrawsWaitForIndicesThatAreStillBeingWritten) {
