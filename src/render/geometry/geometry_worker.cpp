@@ -134,7 +134,8 @@ const uint32_t* GeometryWorker::make_labels(const Pipeline& pipeline, const Mesh
   for (size_t primitive = 0; primitive < mesh.primitive_count; ++primitive) {
     labels[primitive] = mesh.places[primitive].id & pipeline.id_bits;
     if (mesh.kind != ir::PrimitiveKind::line) continue;
-    if (!mesh.places[primitive].continues_strip) stipple_.restart();
+    // The start of the first strip may have been culled, and what this thread drew before must not show.
+    if (primitive == 0 || !mesh.places[primitive].continues_strip) stipple_.restart();
     labels[primitive] |=
         stipple_.take_phase(pipeline, mesh, mesh.corners[2 * primitive], mesh.corners[2 * primitive + 1]);
   }
@@ -164,7 +165,7 @@ void GeometryWorker::draw_polygons(const DrawItem& draw, const Mesh& mesh, const
   for (uint32_t next = 0; (next = drawer.draw_triangles(mesh, clip_codes, next, vertices_)) < mesh.primitive_count;
        ++next) {
     const std::optional<Mesh> part = clipper_.clip(draw, mesh, clip_data_, next, vertices_);
-    if (part) drawer.draw_clipped(*part, clipper_, mesh.places[next].continues_strip);
+    if (part) drawer.draw_clipped(*part, clipper_);
   }
 }
 

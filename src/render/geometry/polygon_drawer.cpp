@@ -31,6 +31,7 @@ uint32_t PolygonDrawer::draw_triangles(const Mesh& mesh, const uint32_t* clip_co
     }
     if (in_any == 0 && end - first < capacity) continue;
     draw_inside(mesh, first, end - first, arena);
+    if (in_any != 0) reach(mesh, end);
     if (in_any != 0 && in_all == 0) return end;
     first = in_any == 0 ? end : end + 1;
   }
@@ -59,19 +60,19 @@ void PolygonDrawer::draw_inside(const Mesh& triangles, uint32_t first, uint32_t 
       vertices[corner] = copies_vertices ? 3 * at + corner : shared;
       if (copies_vertices) std::memcpy(made_.record(vertices[corner]), triangles.record(shared), triangles.stride);
     }
+    reach(triangles, primitive);
     draw({.clip_data = clip_data_,
           .vertices = vertices,
           .provoking_vertex = raster.first_vertex_provokes ? vertices.front() : vertices.back(),
           .outline = outline_of(*pipeline_.layout, triangles, primitive),
           .label = triangles.label(primitive),
-          .continues_strip = triangles.places[primitive].continues_strip,
           .facts = facts[at]});
   }
   flush();
 }
 
 // The largest triangle of the fan stands for the polygon's plane.
-void PolygonDrawer::draw_clipped(const Mesh& polygon, const Clipper& clipper, bool continues_strip) {
+void PolygonDrawer::draw_clipped(const Mesh& polygon, const Clipper& clipper) {
   std::array<TriangleFacts, Clipper::max_vertices> room;
   const std::span fan = std::span(room).first(polygon.primitive_count);
   cull_functions().measure_triangles(pipeline_, polygon, 0, fan);
@@ -82,7 +83,6 @@ void PolygonDrawer::draw_clipped(const Mesh& polygon, const Clipper& clipper, bo
         .provoking_vertex = 0,
         .outline = clipper.outline(),
         .label = polygon.label(0),
-        .continues_strip = continues_strip,
         .facts = std::ranges::max(fan, {}, [](const TriangleFacts& facts) { return std::abs(facts.area); })});
   flush();
 }
@@ -110,7 +110,7 @@ void PolygonDrawer::draw(const Polygon& polygon) {
 
 void PolygonDrawer::draw_outline(const Polygon& polygon, PrimitiveKind kind, bool is_front) {
   const uint32_t label = polygon.label | (is_front ? 0 : kernels::back_facing_bit);
-  bool continues_strip = polygon.continues_strip;
+  bool continues_strip = !std::exchange(starts_outline_, false);
   if (!continues_strip) stipple_.restart();
   for_each_bit(polygon.outline, [&](unsigned at) {
     const std::array<uint32_t, 3> ends = {polygon.vertices[at],

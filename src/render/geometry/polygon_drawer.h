@@ -22,7 +22,7 @@ class PolygonDrawer {
 
   // Draws from triangle `first` on. Returns the next that needs clipping, or the mesh's count.
   uint32_t draw_triangles(const Mesh& mesh, const uint32_t* clip_codes, uint32_t first, Arena& arena);
-  void draw_clipped(const Mesh& polygon, const Clipper& clipper, bool continues_strip);
+  void draw_clipped(const Mesh& polygon, const Clipper& clipper);  // What is left of that one.
 
  private:
   static constexpr uint32_t capacity = 256;
@@ -35,10 +35,12 @@ class PolygonDrawer {
     uint32_t provoking_vertex;
     uint32_t outline;  // As Clipper::outline().
     uint32_t label;
-    bool continues_strip;
     TriangleFacts facts;
   };
 
+  void reach(const Mesh& triangles, uint32_t primitive) {
+    starts_outline_ |= !triangles.places[primitive].continues_strip;
+  }
   void draw_inside(const Mesh& triangles, uint32_t first, uint32_t count, Arena& arena);
   void draw(const Polygon& polygon);
   void draw_outline(const Polygon& polygon, ir::PrimitiveKind kind, bool is_front);
@@ -49,6 +51,8 @@ class PolygonDrawer {
   const ClipData& clip_data_;  // Of the triangles that it is given.
   StippleCounter& stipple_;
   Sink sink_;
+  // Whether a polygon has begun since the last outline, if only with a triangle that is not drawn.
+  bool starts_outline_ = true;
   Mesh made_;  // The polygons' vertices, and the primitives that have not gone to the sink yet.
   Words<3 * capacity> corners_;
   Words<capacity> provoking_vertices_;

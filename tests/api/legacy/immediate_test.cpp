@@ -100,6 +100,27 @@ TEST_F(ImmediateTest, ALineStippleDoesNotDependOnTheLengthOfTheSteps) {
   }
 }
 
+TEST_F(ImmediateTest, TheStippleOfAnOutlineStartsAfreshThoughItsFirstCornersAreClipped) {
+  const GLdouble right_half[] = {1, 0, 0, 0};
+  glClipPlane(GL_CLIP_PLANE0, right_half);
+  glEnable(GL_CLIP_PLANE0);
+  glEnable(GL_LINE_STIPPLE);
+  glLineStipple(1, 0x00ff);
+  glPolygonMode(GL_FRONT_AND_BACK, GL_LINE);
+  const auto shown_after_outline_of = [](int size) {
+    glClear(GL_COLOR_BUFFER_BIT);
+    glBegin(GL_QUADS);
+    for (const auto& [x, y] : {std::pair{1, 13}, {1 + size, 13}, {1 + size, 14}, {1, 14}}) glVertex2i(x, y);
+    for (const auto& [x, y] : {std::pair{-9, 9}, {-5, 3}, {15, 3}, {-5, 9}}) glVertex2i(x, y);
+    glEnd();
+    std::vector<Rgba8> pixels;
+    for (int at = 0; at < 10 * target_size; ++at) pixels.push_back(read_pixel(at % target_size, at / target_size));
+    return pixels;
+  };
+  EXPECT_THAT(shown_after_outline_of(3), testing::Contains(white));
+  EXPECT_EQ(shown_after_outline_of(3), shown_after_outline_of(5));
+}
+
 TEST_F(ImmediateTest, ALineStippleCountsTheFragmentsOfAZigzag) {
   const auto count_fragments = [](int first, int last) {
     return counted_by(GL_SAMPLES_PASSED, [&] {
