@@ -52,7 +52,9 @@ Serial Device::submit(std::unique_ptr<Command> command) {
   const Serial serial = ++submitted_;
   for (const ResourceUse& use : queued.uses) {
     use.resource->last_use_ = serial;
-    if (use.access == Access::write) use.resource->last_write_ = serial;
+    if (use.access != Access::write) continue;
+    use.resource->last_write_ = serial;
+    use.resource->note_write();  // Again: another context may have looked while a pass was still open.
   }
   queued_cost_ += queued.cost;
   queued_bytes_ += queued.held_bytes;

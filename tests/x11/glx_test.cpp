@@ -202,6 +202,18 @@ TEST_F(GlxTest, AViewportThatWasSeenBeforeStillShowsANewSize) {
   EXPECT_EQ(read_pixel(249, 99), blue);
 }
 
+TEST_F(GlxTest, AViewportShowsANewSizeThoughASubBufferWasCopiedSince) {
+  const Window window = open_window();
+  const auto copy_sub_buffer = glx_extension<PFNGLXCOPYSUBBUFFERMESAPROC>("glXCopySubBufferMESA");
+  glViewport(0, 0, 200, 100);
+  copy_sub_buffer(display, window, 0, 0, 10, 10);
+  resize(window, 200, 100);
+  copy_sub_buffer(display, window, 0, 0, 10, 10);
+  glViewport(0, 0, 200, 100);
+  clear(green);
+  EXPECT_EQ(read_pixel(199, 99), green);
+}
+
 TEST_F(GlxTest, BindingAgainShowsANewSize) {
   const Window window = open_window();
   const GLXContext context = glXGetCurrentContext();
@@ -330,6 +342,19 @@ TEST_F(GlxTest, AContextBelongsToOneThreadButAWindowDoesNot) {
     glXMakeCurrent(display, None, nullptr);
   }).join();
   EXPECT_EQ(read_pixel(0, 0), green);
+}
+
+TEST_F(GlxTest, AFlushShowsWhatWasDrawnBeforeAnotherThreadFlushed) {
+  const Window window = open_window({GLX_RGBA});
+  const GLXContext theirs = create_context(choose({GLX_DOUBLEBUFFER, False}));
+  clear(green);
+  std::thread([&] {
+    EXPECT_TRUE(glXMakeCurrent(display, window, theirs));
+    glFlush();
+    glXMakeCurrent(display, None, nullptr);
+  }).join();
+  glFlush();
+  EXPECT_EQ(shown(window, 0, 0), green);
 }
 
 TEST_F(GlxTest, AWindowThatHasGoneIsHarmlessAndCannotBeBound) {

@@ -63,15 +63,9 @@ class X11Presenter final : public Presenter {
     if (xcb_connection_t* server = connection_->get()) ignore_error(server, xcb().xcb_free_gc_checked(server, gc_));
   }
 
-  // The server works in order, so its answer also shows that it has finished with the last picture.
   std::optional<Size> size() override {
-    xcb_connection_t* server = connection_->get();
     heard_before_size_ = connection_->bytes_heard();
-    const auto geometry = server ? get_geometry(server, drawable_) : nullptr;
-    connection_->note_own_reply();
-    is_being_read_ = false;
-    if (!geometry) return std::nullopt;
-    return Size{geometry->width, geometry->height};
+    return ask_for_size();
   }
 
   bool may_have_news() const override {
@@ -80,7 +74,7 @@ class X11Presenter final : public Presenter {
 
   bool present(Size picture_size, std::span<const Area> damage, Paint paint) override {
     xcb_connection_t* server = connection_->get();
-    if (!server || (is_being_read_ && !size())) return false;
+    if (!server || (is_being_read_ && !ask_for_size())) return false;
     if (!storage_ || frame_.size != picture_size) {
       frame_ = frame_at(nullptr, picture_size);
       storage_.reset();
@@ -94,7 +88,7 @@ class X11Presenter final : public Presenter {
   std::optional<Frame> last_frame() override { return storage_ ? std::optional(frame_) : std::nullopt; }
 
   std::optional<Frame> read_native() override {
-    const std::optional<Size> now = size();
+    const std::optional<Size> now = ask_for_size();
     xcb_connection_t* server = connection_->get();
     if (!now || !server) return std::nullopt;
     native_ =
@@ -108,6 +102,16 @@ class X11Presenter final : public Presenter {
   }
 
  private:
+  // The server works in order, so its answer also shows that it has finished with the last picture.
+  std::optional<Size> ask_for_size() {
+    xcb_connection_t* server = connection_->get();
+    const auto geometry = server ? get_geometry(server, drawable_) : nullptr;
+    connection_->note_own_reply();
+    is_being_read_ = false;
+    if (!geometry) return std::nullopt;
+    return Size{geometry->width, geometry->height};
+  }
+
   Frame frame_at(std::byte* top_row, Size size) const {
     const size_t pitch = round_up(size_t{visual_.layout.bytes} * size.width, visual_.row_alignment);
     return {top_row, pitch, size, visual_.layout, visual_.swap_size};
