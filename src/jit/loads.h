@@ -44,8 +44,8 @@ class Loads {
   Addressing& addressing_;
   const ir::Function& function_;
   const RunStrides strides_{function_, batch_.analysis()};
-  std::unordered_map<ir::ValueId, std::vector<Forms>>
-      words_;  // Of gathers, and of the loads whose words Op::result picks.
+  // Of gathers, and of the loads whose words Op::result picks.
+  std::unordered_map<ir::ValueId, std::vector<Forms>> words_;
   Value zeros_ = nullptr;
 };
 
