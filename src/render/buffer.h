@@ -44,12 +44,18 @@ class Buffer final : public RefCounted {
   BufferStorage& storage() const { return *storage_; }
   size_t size() const { return size_.load(std::memory_order_relaxed); }
 
+  // The program replaces a few bytes that it has just drawn with, as when it draws text glyph by glyph. Draws then take
+  // a copy of their vertices if those are as few, and so leave the buffer free for the next write.
+  bool is_rewritten() const { return is_rewritten_.load(std::memory_order_relaxed); }
+  static constexpr size_t max_rewritten_bytes = 16 << 10;
+
  private:
   friend class Recorder;
 
   Ref<BufferStorage> storage_;
   std::atomic<size_t> size_ = 0;
   std::atomic<bool> mapped_ = false;  // Mapped storage never moves.
+  std::atomic<bool> is_rewritten_ = false;
 };
 
 // The part of a range that lies outside its buffer at the time of a draw is ignored.

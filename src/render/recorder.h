@@ -137,6 +137,7 @@ class Recorder {
   class State;
 
   void replace_storage(Buffer& buffer, Ref<BufferStorage> storage);
+  void note_rewrite(Buffer& buffer, const BufferStorage& storage, size_t offset, size_t size);
 
   std::unique_ptr<State> state_;
 };

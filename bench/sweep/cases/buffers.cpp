@@ -112,6 +112,23 @@ Trial update_trial(const Update& update, const Stage& stage, bool draws) {
           }};
 }
 
+// One quad at a time goes through the same place of a large buffer, as in a simple text renderer.
+Trial rewrite_trial(GLintptr offset) {
+  const Grid grid(1, 1);
+  grid.bind_indices(cell_triangles);
+  use_program({grid_shader(), fragment_shader("colour = tint;")});
+  const Bytes colours = make_pixels(rgba8_pixels, {512, 512});
+  make_buffer(GL_ARRAY_BUFFER, offset == 0 ? nullptr : colours.data(), colours.size(), GL_DYNAMIC_DRAW);
+  glVertexAttribPointer(1, 4, GL_UNSIGNED_BYTE, GL_TRUE, 0, reinterpret_cast<void*>(offset));
+  glViewport(0, 0, 6, 6);
+  return {[=](int) {
+    for (size_t quad = 0; quad < 64; ++quad) {
+      glBufferSubData(GL_ARRAY_BUFFER, offset, 16, &colours[16 * quad]);
+      glDrawElements(GL_TRIANGLES, 6, GL_UNSIGNED_INT, nullptr);
+    }
+  }};
+}
+
 }  // namespace
 
 void add_buffer_cases(Catalog& catalog) {
@@ -123,6 +140,8 @@ void add_buffer_cases(Catalog& catalog) {
     catalog.add("stream", update.name, update.needs,
                 [&](const Stage& stage) { return update_trial(update, stage, true); });
   }
+  catalog.add_small("stream", "rewrite_start", Needs::any, [](const Stage&) { return rewrite_trial(0); });
+  catalog.add_small("stream", "rewrite_middle", Needs::any, [](const Stage&) { return rewrite_trial(4096); });
 }
 
 }  // namespace tessera::sweep

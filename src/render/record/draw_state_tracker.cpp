@@ -17,16 +17,29 @@ AttributeRate rate_of(const VertexAttribute& attribute) {
   return attribute.divisor == 1 ? AttributeRate::per_instance : AttributeRate::per_several_instances;
 }
 
-kernels::AttributeSource array_source(const VertexAttribute& attribute, OpenPass& pass, ByteRange bytes) {
+kernels::AttributeSource array_source(const VertexAttribute& attribute) {
   BufferStorage& storage = attribute.buffer->storage();
   const size_t element_bytes = attribute.format.bytes();
   if (attribute.offset > storage.size() || storage.size() - attribute.offset < element_bytes) {
     return {zero_bytes.data(), 0, 0, attribute.divisor};
   }
-  pass.use(storage, Access::read, bytes);
   const auto room = static_cast<uint32_t>(storage.size() - attribute.offset - element_bytes);
   return {storage.data() + attribute.offset, attribute.stride, attribute.stride == 0 ? 0 : room / attribute.stride,
           attribute.divisor, attribute.first_element};
+}
+
+// `bytes` hold the `elements`.
+kernels::AttributeSource copied_source(const VertexAttribute& attribute, ByteRange bytes, IndexRange elements,
+                                       Arena& arena) {
+  const size_t size = bytes.end - bytes.begin;
+  std::byte* copy = arena.allocate(size + zero_bytes.size());  // Kernels may load that much of any element.
+  std::memcpy(copy, attribute.buffer->storage().data() + bytes.begin, size);
+  return {copy, attribute.stride, elements.highest - elements.lowest, 0, elements.lowest};
+}
+
+bool is_worth_copying(const Buffer& buffer, ByteRange bytes, const OpenPass& pass) {
+  return buffer.is_rewritten() && bytes.end - bytes.begin <= Buffer::max_rewritten_bytes &&
+         !pass.conflicts_with(buffer.storage(), Access::read) && !Device::is_busy(buffer.storage(), Access::read);
 }
 
 }  // namespace
@@ -126,9 +139,11 @@ void DrawStateTracker::capture_attributes(OpenPass& pass) {
     kernels::AttributeKey key;
     if (attribute.buffer) {
       key = {rate_of(attribute), attribute.format};
-      const bool is_streamed = attribute.divisor == 0 && attribute.buffer->storage().is_streamed;
+      BufferStorage& storage = attribute.buffer->storage();
+      const bool is_streamed = attribute.divisor == 0 && (storage.is_streamed || attribute.buffer->is_rewritten());
+      if (!is_streamed) pass.use(storage, Access::read);
       streamed_attributes_ |= uint32_t{is_streamed} << location;
-      *source++ = array_source(attribute, pass, is_streamed ? no_bytes : ByteRange{});
+      *source++ = array_source(attribute);
     } else {
       *source++ = {.data = reinterpret_cast<const std::byte*>(
                        pass.arena().copy(std::array{attribute.constant, attribute.upper_constant}))};
@@ -137,15 +152,25 @@ void DrawStateTracker::capture_attributes(OpenPass& pass) {
   });
 }
 
-void DrawStateTracker::use_streamed_vertices(OpenPass& pass, uint32_t lowest, uint32_t highest) const {
+const kernels::AttributeSource* DrawStateTracker::use_streamed_vertices(OpenPass& pass, IndexRange vertices) const {
+  const uint32_t locations = program->layout().attributes;
+  kernels::AttributeSource* own_sources = nullptr;
   for_each_bit(streamed_attributes_, [&](unsigned location) {
     const VertexAttribute& attribute = vertex_attributes[location];
     BufferStorage& storage = attribute.buffer->storage();
-    const ByteRange bytes{attribute.offset + size_t{lowest} * attribute.stride,
-                          attribute.offset + size_t{highest} * attribute.stride + attribute.format.bytes()};
+    const ByteRange bytes{attribute.offset + size_t{vertices.lowest} * attribute.stride,
+                          attribute.offset + size_t{vertices.highest} * attribute.stride + attribute.format.bytes()};
     // A fetch past the end reads the last element instead, wherever that is.
-    pass.use(storage, Access::read, lowest <= highest && bytes.end <= storage.size() ? bytes : ByteRange{});
+    if (vertices.lowest > vertices.highest || bytes.end > storage.size()) return pass.use(storage, Access::read);
+    if (!is_worth_copying(*attribute.buffer, bytes, pass)) return pass.use(storage, Access::read, bytes);
+    if (!own_sources) {
+      own_sources = pass.arena().allocate_array<kernels::AttributeSource>(std::popcount(locations));
+      std::copy_n(bindings_.attributes, std::popcount(locations), own_sources);
+    }
+    own_sources[std::popcount(locations & ((1u << location) - 1))] =
+        copied_source(attribute, bytes, vertices, pass.arena());
   });
+  return own_sources ? own_sources : bindings_.attributes;
 }
 
 void DrawStateTracker::capture_feedback(OpenPass& pass) {

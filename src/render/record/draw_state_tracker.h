@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "render/geometry/indices.h"
 #include "render/kernel_sets.h"
 #include "render/pass_items.h"
 #include "render/pipeline.h"
@@ -29,9 +30,10 @@ class DrawStateTracker {
   // Opens a pass for it, so none may be open.
   const DispatchItem& capture(OpenPass& pass, const Dispatch& dispatch);
 
-  // After a capture, each draw must say which vertices it reads from streamed buffers, if it has any.
+  // After a capture, each draw must say which vertices it reads from streamed buffers, if it has any. It gets the
+  // sources of its attributes in return.
   bool has_streamed_attributes() const { return streamed_attributes_ != 0; }
-  void use_streamed_vertices(OpenPass& pass, uint32_t lowest, uint32_t highest) const;
+  const kernels::AttributeSource* use_streamed_vertices(OpenPass& pass, IndexRange vertices) const;
 
   // Whoever changes one of these touches its part.
   FixedState fixed;

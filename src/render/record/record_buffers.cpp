@@ -86,10 +86,22 @@ void Recorder::replace_storage(Buffer& buffer, Ref<BufferStorage> storage) {
   if (former->size() == buffer.size()) state_->spare_storage.give(std::move(former));
 }
 
+// Call before writing bytes. Unless the storage is streamed, the pass counts all of them as used, so that only a write
+// at the start is sure to replace what it draws.
+void Recorder::note_rewrite(Buffer& buffer, const BufferStorage& storage, size_t offset, size_t size) {
+  if (size > Buffer::max_rewritten_bytes) {
+    buffer.is_rewritten_.store(false, std::memory_order_relaxed);
+  } else if (!buffer.is_rewritten() && (offset == 0 || storage.is_streamed) &&
+             state_->pass.conflicts_with(storage, Access::write, {offset, offset + size})) {
+    buffer.is_rewritten_.store(true, std::memory_order_relaxed);
+  }
+}
+
 void Recorder::allocate_buffer(Buffer& buffer, size_t size, const void* contents) {
   const std::lock_guard lock(device().buffer_storage_mutex);
   const std::span bytes(static_cast<const std::byte*>(contents), contents ? size : 0);
   buffer.mapped_ = false;
+  buffer.is_rewritten_.store(false, std::memory_order_relaxed);
   if (contents && size == buffer.size() && !is_busy(buffer.storage(), Access::write))
     return store(buffer.storage(), 0, bytes);
   replace_storage(buffer, state_->spare_storage.take(size, bytes));
@@ -100,6 +112,7 @@ void Recorder::write_buffer(Buffer& buffer, size_t offset, std::span<const std::
   BufferStorage& storage = buffer.storage();
   const ByteRange range{offset, offset + bytes.size()};
   if (!storage.contains(offset, bytes.size())) return;
+  note_rewrite(buffer, storage, offset, bytes.size());
   if (is_free(state_->pass, storage, range)) return store(storage, offset, bytes);
 
   if (!buffer.mapped_ && offset == 0 && bytes.size() >= storage.defined_size) {
@@ -166,6 +179,7 @@ std::byte* Recorder::map_buffer(Buffer& buffer, size_t offset, size_t size, MapM
     wait_until_idle(*storage, Access::read);
     return storage->data() + offset;
   }
+  if (mode == MapMode::write) note_rewrite(buffer, *storage, offset, size);
   if (mode != MapMode::unsynchronized && !is_free(state_->pass, *storage, range)) {
     if (reports_problems()) report_stall();
     end_pass_before_write(state_->pass, *storage, range);

@@ -21,15 +21,6 @@ uint32_t drawable_count(const Draw& draw) {
       std::min<size_t>(draw.count, (size - std::min(size, draw.index_offset)) / draw.index_size));
 }
 
-const DrawBindings& capture_draw_state(const Draw& draw, DrawStateTracker& tracker, OpenPass& pass) {
-  const DrawBindings& bindings = tracker.capture(pass);
-  if (draw.index_size != 0 && draw.index_buffer) {
-    const ByteRange bytes{draw.index_offset, draw.index_offset + size_t{draw.count} * draw.index_size};
-    pass.use(draw.index_buffer->storage(), Access::read, bytes);
-  }
-  return bindings;
-}
-
 // Its indices may still be in client memory.
 DrawItem item_for(const Draw& draw, uint32_t count, const DrawBindings& bindings) {
   DrawItem item{bindings};
@@ -63,6 +54,19 @@ IndexRange vertex_range_of(const DrawItem& draw, bool are_indices_pending) {
   return index_functions().range_of(std::span(ids).first(draw.count));
 }
 
+// Notes all that the draw uses in the pass.
+DrawItem capture_draw(const Draw& draw, uint32_t count, bool are_indices_pending, DrawStateTracker& tracker,
+                      OpenPass& pass) {
+  DrawItem item = item_for(draw, count, tracker.capture(pass));
+  if (draw.index_size != 0 && draw.index_buffer) {
+    const ByteRange bytes{draw.index_offset, draw.index_offset + size_t{draw.count} * draw.index_size};
+    pass.use(draw.index_buffer->storage(), Access::read, bytes);
+  }
+  if (tracker.has_streamed_attributes())
+    item.attributes = tracker.use_streamed_vertices(pass, vertex_range_of(item, are_indices_pending));
+  return item;
+}
+
 // How much of the framebuffer a draw covers is not known yet, so a fair share stands in for it.
 size_t cost_of(const DrawItem& draw) {
   const Pipeline& pipeline = *draw.pipeline;
@@ -82,16 +86,11 @@ void Recorder::draw(const Draw& draw) {
   const uint32_t count = drawable_count(draw);
   if (count == 0 || draw.instance_count == 0 || !tracker.program) return;
 
-  const DrawBindings* bindings = &capture_draw_state(draw, tracker, pass);
+  const bool are_indices_pending = draw.index_buffer && is_busy(draw.index_buffer->storage(), Access::read);
+  DrawItem item = capture_draw(draw, count, are_indices_pending, tracker, pass);
   if (pass.has_hazard() && pass.has_items()) {
     pass.close();
-    bindings = &capture_draw_state(draw, tracker, pass);
-  }
-  const DrawItem item = item_for(draw, count, *bindings);
-  const bool are_indices_pending = draw.index_buffer && is_busy(draw.index_buffer->storage(), Access::read);
-  if (tracker.has_streamed_attributes()) {
-    const auto [lowest, highest] = vertex_range_of(item, are_indices_pending);
-    tracker.use_streamed_vertices(pass, lowest, highest);
+    item = capture_draw(draw, count, are_indices_pending, tracker, pass);
   }
   profile::add(profile::Tally::draws, 1);
 

@@ -147,6 +147,21 @@ TEST_F(BufferHazardTest, EachDrawSeesTheContentsOfItsOwnTime) {
   EXPECT_THAT(read_pixels({0, 8, target_size, 1}), Each(white));
 }
 
+TEST_F(BufferHazardTest, OnePlaceOfALargeBufferIsRewrittenBetweenDraws) {
+  constexpr GLint first = 100;
+  const std::vector<float> filling(1 << 16);
+  glBufferData(GL_ARRAY_BUFFER, filling.size() * sizeof(float), filling.data(), GL_DYNAMIC_DRAW);
+  // The second frame begins with an idle buffer that is known to be rewritten.
+  for (int frame = 0; frame < 2; ++frame) {
+    glClear(GL_COLOR_BUFFER_BIT);
+    for (int index = 0; index < 8; ++index) {
+      glBufferSubData(GL_ARRAY_BUFFER, first * 2 * sizeof(float), sizeof(Column), column(index).data());
+      glDrawArrays(GL_TRIANGLE_STRIP, first, 4);
+    }
+    EXPECT_THAT(read_pixels({0, 8, target_size, 1}), Each(white)) << frame;
+  }
+}
+
 TEST_F(BufferHazardTest, MapsAndCopiesGoRoundARingBehindTheDrawsThatReadIt) {
   constexpr int slots = 3;
   std::vector<Column> columns;
