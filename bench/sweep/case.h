@@ -70,6 +70,7 @@ void add_shader_cases(Catalog& catalog);
 void add_call_cases(Catalog& catalog);
 void add_buffer_cases(Catalog& catalog);
 void add_legacy_cases(Catalog& catalog);
+void add_legacy_call_cases(Catalog& catalog);
 void add_scaling_cases(Catalog& catalog);
 
 // A constant with its name, for tables of cases.

@@ -62,7 +62,7 @@ class Player {
   explicit Player(Profile profile) : catalog_(profile) {
     for (const auto add : {add_format_cases, add_transfer_cases, add_layer_cases, add_sampling_cases,
                            add_fragment_cases, add_geometry_cases, add_shader_cases, add_call_cases, add_buffer_cases,
-                           add_legacy_cases, add_scaling_cases}) {
+                           add_legacy_cases, add_legacy_call_cases, add_scaling_cases}) {
       add(catalog_);
     }
   }

@@ -118,6 +118,13 @@ constexpr Work pixel_work[] = {
        glBitmap(scene.width, scene.height, 0, 0, 0, 0, scene.pixels.data());
      }},
     {"bitmap_text", draw_text},
+    {"bitmap_text_placed",
+     [](const Scene& scene) {
+       for_cells(scene, [&](int x, int y) {
+         glRasterPos2f(static_cast<float>(x) + 0.25f, static_cast<float>(y) + 0.25f);
+         glBitmap(8, 13, 0, 0, 0, 0, &scene.pixels[x]);
+       });
+     }},
     {"bitmap_text_in_list", call_list, compile_list<draw_text>},
 };
 
