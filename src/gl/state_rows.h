@@ -14,12 +14,26 @@ T& member_of(Context& context, T State::* member) {
   return context.state<State>().*member;
 }
 
-// Stores a value. Programs often set what is already set, and that must not cost the next draw anything.
+// Draws the vertices that are waiting in the batch of immediate mode, or the bitmaps in theirs. Most entry points do so
+// before they run: see generator/display_lists.py.
+void flush_vertices(Context& context);
+
+// Call before state changes, so that a waiting batch is drawn with what it was given under. A batch reads no arrays,
+// and follows the current attributes by itself.
+inline void begin_change(Context& context, Dirty dirty) {
+  const bool affects_batch = (dirty | Dirty::vertex_array) != Dirty::vertex_array;
+  if (affects_batch && context.mode().has_batch && !context.mode().in_primitive) [[unlikely]]
+    flush_vertices(context);
+  context.mark_dirty(dirty);
+}
+
+// Stores a value. Programs often set what is already set, and that must neither end a batch nor cost the next draw
+// anything.
 template <class T>
 void update(Context& context, T& state, const std::type_identity_t<T>& value, Dirty dirty) {
   if (state == value) return;
+  begin_change(context, dirty);
   state = value;
-  context.mark_dirty(dirty);
 }
 
 // The same for one bit of a set.

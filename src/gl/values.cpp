@@ -64,10 +64,7 @@ double InputValues::as_double(size_t index) const {
   return with_type(type_, [&]<class T>(T) { return static_cast<double>(static_cast<const T*>(data_)[index]); });
 }
 
-float InputValues::as_float(size_t index) const {
-  if (data_ && type_ == ValueType::f32) return static_cast<const GLfloat*>(data_)[index];
-  return nearest_float(as_double(index));
-}
+float InputValues::convert_to_float(size_t index) const { return nearest_float(as_double(index)); }
 
 GLint InputValues::convert_to_int(size_t index) const {
   if (!data_) return 0;
@@ -112,7 +109,7 @@ void OutputValues::put_floats(std::span<const float> values) {
     next_ = std::ranges::transform(values, static_cast<GLint*>(next_), nearest_int).out;
   } else {
     const DefaultFloatEnvironment environment;
-    for (const float value : values) put_real_here(value);
+    for (const float value : values) type_ == ValueType::f64 ? append(double{value}) : put_real_here(value);
   }
 }
 

@@ -46,9 +46,11 @@ class InputValues {
 
   const void* data() const { return data_; }
   ValueType type() const { return type_; }
+  // Null unless the values are floats, which most are, and need no conversion.
+  const GLfloat* floats() const { return type_ == ValueType::f32 ? static_cast<const GLfloat*>(data_) : nullptr; }
 
   double as_double(size_t index = 0) const;
-  float as_float(size_t index = 0) const;
+  float as_float(size_t index = 0) const { return floats() ? floats()[index] : convert_to_float(index); }
   // Floats round to the nearest integer. A GLuint keeps its bits, and so does a GLfixed: OpenGL ES 1.1 passes enums
   // unscaled.
   GLint as_int(size_t index = 0) const {
@@ -60,6 +62,7 @@ class InputValues {
   float as_normalized(size_t index = 0) const;
 
  private:
+  float convert_to_float(size_t index) const;
   GLint convert_to_int(size_t index) const;
 
   const void* data_;

@@ -163,7 +163,8 @@ class Linker {
 
   void capture_outputs(const Module& module, VaryingSlots& outputs) {
     program_->writes_clip_distances = module.writes(BuiltIn::clip_distance);
-    if (adaptation_.logs_vertices) return link_vertex_log(adaptation_.two_sided, outputs, program_->code->feedback);
+    if (adaptation_.logged_words != 0)
+      return link_vertex_log(adaptation_.logged_words, adaptation_.two_sided, outputs, program_->code->feedback);
     link_feedback(module, options_of(module), outputs, *program_, log_);
   }
 

@@ -34,9 +34,11 @@ FramebufferState::~FramebufferState() = default;
 void FramebufferState::push_attributes(Context&, SavedAttributes& saved) {
   // The choice of buffers returns to the framebuffer that it was taken from, whichever is bound by then.
   if (saved.has(GL_COLOR_BUFFER_BIT)) {
-    saved.keep(clear_color, clear_index, index_write_mask);
+    saved.keep(Dirty::none, clear_color, clear_index, index_write_mask);
     saved.on_pop([framebuffer = draw, buffers = draw->draw_buffers](Context& context) {
-      counterpart(framebuffer, context.state<FramebufferState>().default_draw).draw_buffers = buffers;
+      auto& chosen = counterpart(framebuffer, context.state<FramebufferState>().default_draw).draw_buffers;
+      if (chosen == buffers) return;
+      update(context, chosen, buffers, Dirty::framebuffer);
       tell_surfaces_of_buffer_choice(context);
     });
   }
@@ -45,8 +47,8 @@ void FramebufferState::push_attributes(Context&, SavedAttributes& saved) {
       counterpart(framebuffer, context.state<FramebufferState>().default_read).read_buffer = buffer;
     });
   }
-  if (saved.has(GL_DEPTH_BUFFER_BIT)) saved.keep(clear_depth);
-  if (saved.has(GL_STENCIL_BUFFER_BIT)) saved.keep(clear_stencil);
+  if (saved.has(GL_DEPTH_BUFFER_BIT)) saved.keep(Dirty::none, clear_depth);
+  if (saved.has(GL_STENCIL_BUFFER_BIT)) saved.keep(Dirty::none, clear_stencil);
 }
 
 void FramebufferState::set_drawables(Drawable* draw_drawable, Drawable* read_drawable) {

@@ -14,6 +14,16 @@ VERTEX = re.compile(
 BATCHED = re.compile(r"gl(CallLists?|PrimitiveRestartNV|Eval(Coord|Point)\w+)")
 # Commands that are recorded, and may come between glBegin and glEnd.
 WITHIN_PRIMITIVE = re.compile(r"gl(Material|VertexAttribL[1-4])\w+")
+# Commands that programs put between small primitives, and that leave a batch waiting. All others draw it first.
+KEEPS_BATCH = re.compile(
+    # These touch nothing that it is drawn with.
+    r"gl(Get(Error|(Boolean|Integer|Float|Double)v)|Is[A-Z]\w+|MatrixMode|PushMatrix|(Client)?ActiveTexture"
+    r"|PixelStore\w|(En|Dis)ableClientState|(Vertex|Normal|Color|TexCoord)Pointer|Push(Client)?Attrib"
+    # These draw it themselves if they change anything, most of them through update() in gl/state_rows.h.
+    r"|(En|Dis)able|Pop(Client)?Attrib|BindTexture|(Material|Light|LightModel|Fog|TexEnv)[if]v?|ColorMaterial"
+    r"|ShadeModel|Line(Width|Stipple)|PointSize|Polygon(Mode|Offset)|(Cull|Front)Face|(Alpha|Blend|Depth)Func"
+    r"|(Color|Depth)Mask|(Load|Push|Pop)Name|Bitmap|(Raster|Window)Pos\w+)"
+)
 # Commands that run at once, besides those that return something. Draws read their arrays then, and make vertices.
 UNLISTED = re.compile(
     r"gl(NewList|EndList|Gen[A-Z]\w+|Delete\w+|Get\w+|\w+Pointer(EXT)?|InterleavedArrays|ClientActiveTexture"
@@ -53,7 +63,7 @@ def heeded_modes(command: Command) -> str:
     """The gl::CommandMode that has set each mode that the command's entry point must attend to."""
     joins_batch = VERTEX.fullmatch(command.name) or BATCHED.fullmatch(command.name)
     outside_primitives = not joins_batch and not WITHIN_PRIMITIVE.fullmatch(command.name)
-    flushes = not joins_batch and command.name != "glBitmap"  # Bitmaps have a batch of their own.
+    flushes = not joins_batch and not KEEPS_BATCH.fullmatch(command.name)
     heeded = (is_recorded(command), outside_primitives, flushes, not SURVIVES_LOSS.fullmatch(command.name))
     return "{" + ", ".join("true" if flag else "false" for flag in heeded) + "}"
 

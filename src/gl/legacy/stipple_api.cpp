@@ -8,6 +8,7 @@
 #include "gl/context.h"
 #include "gl/legacy/pixels/bitmap.h"
 #include "gl/state/raster_state.h"
+#include "gl/state_rows.h"
 
 namespace tessera::gl {
 namespace {
@@ -18,9 +19,8 @@ constexpr GLsizei side = 32;
 
 void line_stipple(Context& context, GLint factor, GLushort pattern) {
   RasterState& state = context.state<RasterState>();
-  state.line_stipple_repeat = static_cast<uint16_t>(std::clamp(factor, 1, 256));
-  state.line_stipple_pattern = pattern;
-  context.mark_dirty(Dirty::raster);
+  update(context, state.line_stipple_repeat, static_cast<uint16_t>(std::clamp(factor, 1, 256)), Dirty::raster);
+  update(context, state.line_stipple_pattern, pattern, Dirty::raster);
 }
 
 void polygon_stipple(Context& context, const GLubyte* pattern) {

@@ -40,8 +40,8 @@ void set_for_buffers(Context& context, DrawBuffers buffers, PerDrawBuffer<T> Fra
   if (buffers) {
     if (check_index(context, "buf", *buffers, values.size())) update(context, values[*buffers], value, Dirty::blend);
   } else if (std::ranges::any_of(values, [&](const T& old) { return old != value; })) {
+    begin_change(context, Dirty::blend);
     values.fill(value);
-    context.mark_dirty(Dirty::blend);
   }
 }
 

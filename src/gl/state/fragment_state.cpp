@@ -183,12 +183,12 @@ std::span<const StateVariable> FragmentState::variables() const { return fragmen
 std::span<const Capability> FragmentState::capabilities() const { return fragment_capabilities; }
 
 void FragmentState::push_attributes(Context&, SavedAttributes& saved) {
-  if (saved.has(GL_SCISSOR_BIT)) saved.keep(scissors);
+  if (saved.has(GL_SCISSOR_BIT)) saved.keep(Dirty::viewport, scissors);
   if (saved.has(GL_STENCIL_BUFFER_BIT))
-    saved.keep(front_stencil, back_stencil, two_sided_back_stencil, active_stencil_face);
-  if (saved.has(GL_DEPTH_BUFFER_BIT)) saved.keep(depth_function, depth_write, depth_bounds);
+    saved.keep(Dirty::depth_stencil, front_stencil, back_stencil, two_sided_back_stencil, active_stencil_face);
+  if (saved.has(GL_DEPTH_BUFFER_BIT)) saved.keep(Dirty::depth_stencil, depth_function, depth_write, depth_bounds);
   if (saved.has(GL_COLOR_BUFFER_BIT))
-    saved.keep(blend_factors, blend_equations, color_masks, blend_color, logic_op_mode);
+    saved.keep(Dirty::blend, blend_factors, blend_equations, color_masks, blend_color, logic_op_mode);
 }
 
 bool check_blending(Context& context, uint32_t draw_buffer_count, uint16_t advanced_blends) {

@@ -69,6 +69,7 @@ void get_pointerv(Context& context, GLenum name, void** pointer) {
 void set_indexed_capability(Context& context, GLenum name, GLuint index, bool enabled) {
   if (is_indexed_by_unit(context, name)) return at_unit(context, index, call<set_capability>(name, enabled));
   if (const Capability* capability = checked_indexed_capability(context, name, index)) {
+    save_before_switch(context, *capability);
     capability->write(context, 1u << index, enabled);
   }
 }

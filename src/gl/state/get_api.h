@@ -2,6 +2,7 @@
 
 // The commands that read the state tables (GL 4.6 core, 22.1) and switch capabilities. The commonest do less than a
 // call costs, so they are defined here, to become part of their entry points.
+#include "gl/legacy/attribute_stack/attribute_stacks.h"
 #include "gl/state/state_tables.h"
 #include "gl/values.h"
 
@@ -20,7 +21,10 @@ void get_pointerv(Context&, GLenum name, void** pointer);
 // GL: Enable -> $0, true
 // GL: Disable -> $0, false
 inline void set_capability(Context& context, GLenum name, bool enabled) {
-  if (const Capability* capability = checked_capability(context, name)) capability->write(context, ~0u, enabled);
+  if (const Capability* capability = checked_capability(context, name)) {
+    save_before_switch(context, *capability);
+    capability->write(context, ~0u, enabled);
+  }
 }
 // GL: Enablei -> $0, $1, true
 // GL: Disablei -> $0, $1, false

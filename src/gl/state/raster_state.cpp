@@ -197,16 +197,18 @@ std::span<const StateVariable> RasterState::variables() const { return raster_va
 std::span<const Capability> RasterState::capabilities() const { return raster_capabilities; }
 
 void RasterState::push_attributes(Context&, SavedAttributes& saved) {
-  if (saved.has(GL_VIEWPORT_BIT)) saved.keep(viewports, depth_ranges);
-  if (saved.has(GL_TRANSFORM_BIT)) saved.keep(clip_origin, clip_depth_mode);
-  if (saved.has(GL_LIGHTING_BIT)) saved.keep(provoking_vertex);
-  if (saved.has(GL_POINT_BIT)) saved.keep(point_size, point_fade_threshold, point_origin);
-  if (saved.has(GL_LINE_BIT)) saved.keep(line_width, line_stipple_pattern, line_stipple_repeat);
+  if (saved.has(GL_VIEWPORT_BIT)) saved.keep(Dirty::viewport, viewports, depth_ranges);
+  if (saved.has(GL_TRANSFORM_BIT)) saved.keep(Dirty::raster | Dirty::viewport, clip_origin, clip_depth_mode);
+  if (saved.has(GL_LIGHTING_BIT)) saved.keep(Dirty::raster, provoking_vertex);
+  if (saved.has(GL_POINT_BIT)) saved.keep(Dirty::raster, point_size, point_fade_threshold, point_origin);
+  if (saved.has(GL_LINE_BIT)) saved.keep(Dirty::raster, line_width, line_stipple_pattern, line_stipple_repeat);
   if (saved.has(GL_POLYGON_BIT)) {
-    saved.keep(cull_mode, front_face, front_polygon_mode, back_polygon_mode, offset_factor, offset_units, offset_clamp);
+    saved.keep(Dirty::raster, cull_mode, front_face, front_polygon_mode, back_polygon_mode, offset_factor, offset_units,
+               offset_clamp);
   }
-  if (saved.has(GL_POLYGON_STIPPLE_BIT)) saved.keep(polygon_stipple_rows);
-  if (saved.has(GL_MULTISAMPLE_BIT)) saved.keep(sample_coverage_value, sample_coverage_invert, min_sample_shading);
+  if (saved.has(GL_POLYGON_STIPPLE_BIT)) saved.keep(Dirty::raster, polygon_stipple_rows);
+  if (saved.has(GL_MULTISAMPLE_BIT))
+    saved.keep(Dirty::raster, sample_coverage_value, sample_coverage_invert, min_sample_shading);
 }
 
 void flush_raster_state(Context& context, uint32_t samples) {

@@ -4,6 +4,7 @@
 #include "gl/checks.h"
 #include "gl/framebuffer/framebuffer_state.h"
 #include "gl/names.h"
+#include "gl/state_rows.h"
 #include "gl/texture/lookup.h"
 #include "gl/texture/texture_api.h"
 #include "gl/texture/texture_state.h"
@@ -14,6 +15,7 @@ namespace {
 
 template <class T>
 void rebind(Context& context, Ref<T>& binding, Ref<T> object) {
+  if (binding != object) begin_change(context, Dirty::textures);
   binding = std::move(object);
   // Also when the object was bound already: this is how a context comes to see what another has changed.
   context.mark_dirty(Dirty::textures);

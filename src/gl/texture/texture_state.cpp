@@ -77,6 +77,7 @@ void save_bindings(SavedAttributes& saved, TextureState& state) {
     }
   }
   saved.on_pop([bindings = std::move(bindings)](Context& context) {
+    begin_change(context, Dirty::textures);
     TextureState& state = context.state<TextureState>();
     for (TextureUnit& unit : state.used_units()) unit.textures.fill(nullptr);
     for (const auto& [unit, texture, parameters] : bindings) {
@@ -87,9 +88,17 @@ void save_bindings(SavedAttributes& saved, TextureState& state) {
   });
 }
 
-void save_default_texture(SavedAttributes& saved, const Texture& texture) {
-  saved.on_pop([target = texture.target(), parameters = SavedParameters(texture)](Context& context) {
-    parameters.restore(context, context.state<TextureState>().default_texture(target));
+void save_default_textures(SavedAttributes& saved, TextureState& state) {
+  constexpr auto count = static_cast<size_t>(TextureTarget::count);
+  std::vector<SavedParameters> by_target;
+  by_target.reserve(count);
+  for (size_t target = 0; target < count; ++target)
+    by_target.emplace_back(state.default_texture(static_cast<TextureTarget>(target)));
+  saved.on_pop([by_target = std::move(by_target)](Context& context) {
+    begin_change(context, Dirty::textures);
+    TextureState& state = context.state<TextureState>();
+    for (size_t target = 0; target < count; ++target)
+      by_target[target].restore(context, state.default_texture(static_cast<TextureTarget>(target)));
   });
 }
 
@@ -100,13 +109,11 @@ TextureState::~TextureState() = default;
 std::span<const Capability> TextureState::capabilities() const { return texture_capabilities; }
 
 void TextureState::push_attributes(Context&, SavedAttributes& saved) {
-  if (saved.has(GL_TEXTURE_BIT | GL_ENABLE_BIT)) saved.keep(enabled_targets);
+  if (saved.has(GL_TEXTURE_BIT | GL_ENABLE_BIT)) saved.keep(Dirty::textures, enabled_targets);
   if (!saved.has(GL_TEXTURE_BIT)) return;
-  saved.keep(active_unit);
+  saved.keep(Dirty::none, active_unit);
   save_bindings(saved, *this);
-  for (size_t target = 0; target < defaults_.size(); ++target) {
-    save_default_texture(saved, default_texture(static_cast<TextureTarget>(target)));
-  }
+  save_default_textures(saved, *this);
 }
 
 Texture& TextureState::default_texture(TextureTarget target) {

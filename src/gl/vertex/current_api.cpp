@@ -4,7 +4,6 @@
 #include <bit>
 #include <optional>
 
-#include "gl/checks.h"
 #include "gl/state_rows.h"
 #include "gl/vertex/decode_attribute.h"
 #include "gl/vertex/vertex_state.h"
@@ -19,7 +18,7 @@ AttributeValue unpack_small_floats(int components, GLuint packed) {
 }  // namespace
 
 void vertex_attrib_integer(Context& context, GLuint index, int components, InputValues values) {
-  if (!check_index(context, "index", index, max_vertex_attributes)) return;
+  if (!check_attribute_index(context, index)) return;
   AttributeValue value = {0, 0, 0, 1};
   for (int i = 0; i < components; ++i) value[i] = values.as_int(i);
   set_generic_attribute(context, index, std::bit_cast<AttributeVector>(value),
@@ -35,7 +34,7 @@ void vertex_attrib_packed(Context& context, GLuint index, int components, GLenum
 }
 
 void vertex_attrib_wide(Context& context, GLuint index, int components, InputValues values) {
-  if (!check_index(context, "index", index, max_vertex_attributes)) return;
+  if (!check_attribute_index(context, index)) return;
   std::array<double, 4> numbers = {0, 0, 0, 1};
   for (int i = 0; i < components; ++i) numbers[i] = values.as_double(i);
   const auto [lower, upper] = std::bit_cast<std::array<AttributeValue, 2>>(numbers);

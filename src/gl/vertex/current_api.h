@@ -1,7 +1,6 @@
 #pragma once
 
 // The current values of generic attributes (GL 4.6 core, 10.2).
-#include "gl/checks.h"
 #include "gl/legacy/immediate/immediate.h"
 #include "gl/values.h"
 #include "gl/vertex/attribute_vector.h"
@@ -14,8 +13,7 @@ namespace tessera::gl {
 // GL: VertexAttrib4Nub -> $0, to_attribute<4, true>($1...)
 // GL: VertexAttrib4Nu?[bsi]v -> $0, to_attribute<4, true>($1)
 inline void vertex_attrib(Context& context, GLuint index, AttributeVector value) {
-  if (check_index(context, "index", index, max_vertex_attributes))
-    set_generic_attribute(context, index, value, ValueType::f32);
+  if (check_attribute_index(context, index)) set_generic_attribute(context, index, value, ValueType::f32);
 }
 // GL: VertexAttribI([1-4])u?i -> $0, \1, $1...
 // GL: VertexAttribI([1-4])u?[bsi]v -> $0, \1, $1

@@ -8,6 +8,7 @@
 
 #include "base/check.h"
 #include "gl/checks.h"
+#include "gl/legacy/immediate/immediate.h"
 #include "ir/semantics.h"
 
 namespace tessera::gl {
@@ -79,7 +80,12 @@ AttributeValue decode_attribute(const VertexFormat& format, const void* element)
 
 std::optional<AttributeValue> unpack_attribute(Context& context, int components, GLenum type, bool normalized,
                                                const GLuint* value) {
-  if (!check_enum(context, "type", type, {GL_INT_2_10_10_10_REV, GL_UNSIGNED_INT_2_10_10_10_REV})) return std::nullopt;
+  if (type != GL_INT_2_10_10_10_REV && type != GL_UNSIGNED_INT_2_10_10_10_REV) {
+    reject_vertex_command(context, type, [](Context& context, GLenum bad) {
+      raise_not_one_of(context, "type", bad, {GL_INT_2_10_10_10_REV, GL_UNSIGNED_INT_2_10_10_10_REV});
+    });
+    return std::nullopt;
+  }
   const GLuint packed = value ? *value : 0;
   return decode_attribute(
       {type == GL_INT_2_10_10_10_REV ? VertexType::int2_10_10_10 : VertexType::uint2_10_10_10,

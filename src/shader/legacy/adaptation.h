@@ -17,8 +17,8 @@ enum class PixelSource : uint8_t { none, color, depth, bitmap };
 struct Adaptation {
   bool clamps_vertex_colors = true;
   bool passes_edge_flag = false;
-  uint8_t clip_planes = 0;            // A bit for each.
-  bool logs_vertices = false;         // Feedback captures the words of `logged_word`, whatever the program asked for.
+  uint8_t clip_planes = 0;   // A bit for each.
+  uint8_t logged_words = 0;  // Feedback captures the first so many of `logged_word`, not what the program chose.
   bool skips_geometry_stage = false;  // And tessellation.
 
   bool two_sided = false;

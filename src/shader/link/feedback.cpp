@@ -220,9 +220,9 @@ void FeedbackLinker::describe_buffers() {
 
 }  // namespace
 
-void link_vertex_log(bool two_sided, VaryingSlots& slots, ir::FeedbackInterface& feedback) {
+void link_vertex_log(uint32_t count, bool two_sided, VaryingSlots& slots, ir::FeedbackInterface& feedback) {
   const auto capture_up_to = [&](BuiltIn built_in, uint32_t end) {
-    for (uint32_t i = 0; feedback.words.size() < end; ++i, feedback.strides[0] += word_size) {
+    for (uint32_t i = 0; feedback.words.size() < std::min(end, count); ++i, feedback.strides[0] += word_size) {
       feedback.words.push_back({static_cast<uint16_t>(slots.add(built_in_word(built_in, i))), 0, feedback.strides[0]});
     }
   };

@@ -12,7 +12,7 @@ namespace tessera::shader {
 void link_feedback(const Module& producer, const LinkOptions& options, VaryingSlots& slots, LinkedProgram& program,
                    LinkLog& log);
 
-// Makes feedback capture the words of `logged_word` instead.
-void link_vertex_log(bool two_sided, VaryingSlots& slots, ir::FeedbackInterface& feedback);
+// Makes feedback capture the first `count` words of `logged_word` instead.
+void link_vertex_log(uint32_t count, bool two_sided, VaryingSlots& slots, ir::FeedbackInterface& feedback);
 
 }  // namespace tessera::shader

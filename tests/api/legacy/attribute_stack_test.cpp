@@ -23,6 +23,23 @@ TEST_F(AttributeStackTest, OnlyThePushedGroupsAreRestored) {
   EXPECT_TRUE(glIsEnabled(GL_CULL_FACE));
 }
 
+TEST_F(AttributeStackTest, ACapabilityReturnsAtTheLevelThatHasItsGroup) {
+  const auto enabled = [] { return std::array{glIsEnabled(GL_FOG), glIsEnabled(GL_CULL_FACE), glIsEnabled(GL_BLEND)}; };
+  glPushAttrib(GL_ENABLE_BIT);
+  glEnable(GL_BLEND);
+  glPushAttrib(GL_CURRENT_BIT);
+  glPushAttrib(GL_FOG_BIT);
+  for (const GLenum capability : {GL_FOG, GL_CULL_FACE, GL_FOG}) glEnable(capability);
+  glDisablei(GL_BLEND, 0);
+  glPopAttrib();
+  EXPECT_THAT(enabled(), ElementsAre(false, true, false));
+  glPopAttrib();
+  EXPECT_THAT(enabled(), ElementsAre(false, true, false));
+  glPopAttrib();
+  EXPECT_THAT(enabled(), ElementsAre(false, false, false));
+  EXPECT_FALSE(glIsEnabledi(GL_BLEND, 1));
+}
+
 TEST_F(AttributeStackTest, TheTexturesOfEveryUnitAreRestored) {
   const GLenum last_unit = GL_TEXTURE0 + get_integer(GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS) - 1;
   glActiveTexture(GL_TEXTURE5);

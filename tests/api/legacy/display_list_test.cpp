@@ -101,6 +101,27 @@ TEST_F(DisplayListTest, ErrorsComeAtTheCallAndNameTheCommand) {
   EXPECT_THAT(last_message(), testing::StartsWith("glLineWidth"));
 }
 
+TEST_F(DisplayListTest, ABadArgumentOfAVertexCommandIsReportedAtTheCall) {
+  const std::tuple<void (*)(), GLenum, const char*> cases[] = {
+      {[] { glVertexAttrib1f(999, 0); }, GL_INVALID_VALUE, "glVertexAttrib1f"},
+      {[] { glVertexAttribI1i(999, 0); }, GL_INVALID_VALUE, "glVertexAttribI1i"},
+      {[] { glMultiTexCoord1f(GL_BLEND, 0); }, GL_INVALID_ENUM, "glMultiTexCoord1f"},
+      {[] { glColorP4ui(GL_FLOAT, 0); }, GL_INVALID_ENUM, "glColorP4ui"},
+  };
+  for (const auto& [command, error, name] : cases) {
+    glClear(GL_COLOR_BUFFER_BIT);
+    glNewList(1, GL_COMPILE);
+    glBegin(GL_QUADS);
+    command();
+    quad_vertices(0);
+    glEnd();
+    EXPECT_GL_ERROR(GL_NO_ERROR, glEndList());
+    EXPECT_GL_ERROR(error, glCallList(1));
+    EXPECT_THAT(last_message(), testing::StartsWith(name));
+    EXPECT_EQ(columns()[0], white);
+  }
+}
+
 TEST_F(DisplayListTest, ABadPixelFormatIsReportedAtTheCall) {
   glNewList(1, GL_COMPILE);
   EXPECT_GL_ERROR(GL_NO_ERROR, glDrawPixels(1, 1, GL_BLEND, GL_UNSIGNED_BYTE, &red));

@@ -31,6 +31,56 @@ TEST_F(ImmediateTest, AChangeOfStateComesAfterTheVerticesBeforeIt) {
   EXPECT_THAT(columns(), ElementsAre(white, transparent, red, transparent));
 }
 
+// The entry points of these commands leave the batch waiting.
+TEST_F(ImmediateTest, EachCommandThatMayKeepABatchDrawsItBeforeAChange) {
+  static constexpr Vec4 black = {0, 0, 0, 1};
+  const auto light = [] {
+    glEnable(GL_LIGHTING);
+    glEnable(GL_LIGHT0);
+    glNormal3f(0, 0, -1);  // The fixture's modelview matrix turns it round.
+  };
+  const auto texture = [] {
+    glBindTexture(GL_TEXTURE_2D, 1);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, 1, 1, 0, GL_RGBA, GL_UNSIGNED_BYTE, &red);
+    glEnable(GL_TEXTURE_2D);
+  };
+  const struct {
+    const char* name;
+    void (*change)();
+    void (*set_up)() = [] {};
+  } cases[] = {
+      {"glEnable", [] { glEnable(GL_LIGHTING); }},
+      {"glDisable", [] { glDisable(GL_TEXTURE_2D); }, texture},
+      {"glBindTexture", [] { glBindTexture(GL_TEXTURE_2D, 0); }, texture},
+      {"glTexEnv", [] { glTexEnvi(GL_TEXTURE_ENV, GL_TEXTURE_ENV_MODE, GL_ADD); }, texture},
+      {"glMaterial", [] { glMaterialfv(GL_FRONT, GL_DIFFUSE, black.data()); }, light},
+      {"glLight", [] { glLightfv(GL_LIGHT0, GL_DIFFUSE, black.data()); }, light},
+      {"glFog", [] { glFogi(GL_FOG_MODE, GL_LINEAR), glFogf(GL_FOG_START, -9); }, [] { glEnable(GL_FOG); }},
+      {"glPolygonMode", [] { glPolygonMode(GL_FRONT, GL_POINT); }},
+      {"glFrontFace", [] { glFrontFace(GL_CW); }, [] { glEnable(GL_CULL_FACE); }},
+      {"glAlphaFunc", [] { glAlphaFunc(GL_NEVER, 0); }, [] { glEnable(GL_ALPHA_TEST); }},
+      {"glBlendFunc", [] { glBlendFunc(GL_ZERO, GL_ONE); }, [] { glEnable(GL_BLEND); }},
+      {"glColorMask", [] { glColorMask(GL_TRUE, GL_FALSE, GL_FALSE, GL_TRUE); }},
+      {"pop of a colour", [] { glPopAttrib(), glPushAttrib(0); }, [] { set_colour(green); }},
+      {"pop of a capability", [] { glPopAttrib(), glPushAttrib(0); }, [] { glEnable(GL_LIGHTING); }},
+  };
+  for (const auto& [name, change, set_up] : cases) {
+    SCOPED_TRACE(name);
+    glClear(GL_COLOR_BUFFER_BIT);
+    glPushAttrib(GL_ALL_ATTRIB_BITS);
+    set_up();
+    draw_column(0);
+    glFlush();
+    draw_column(1);
+    change();
+    draw_column(2);
+    glPopAttrib();
+    const std::vector<Rgba8> drawn = columns();
+    EXPECT_EQ(drawn[1], drawn[0]);
+    EXPECT_NE(drawn[2], drawn[0]);
+  }
+}
+
 TEST_F(ImmediateTest, LeftoverVerticesDoNotJoinTheNextPrimitive) {
   glBegin(GL_QUADS);
   glVertex2i(16, 16);

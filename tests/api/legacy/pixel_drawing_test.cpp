@@ -74,6 +74,43 @@ TEST_F(RasterPositionTest, IsLitClippedAndShaded) {
   EXPECT_THAT(read_pixels(whole_target), Each(transparent));
 }
 
+// A clip plane sends the position through the vertex stage.
+TEST_F(RasterPositionTest, IsLitAlikeWithAndWithoutAClipPlane) {
+  static constexpr Vec4 tint = {0.3f, 0.5f, 0.2f, 0.7f}, place = {1, 2, 6, 2}, aim = {-0.2f, -0.3f, -1, 0};
+  void (*const changes[])() = {
+      [] { glEnable(GL_LIGHT0); },
+      [] { glMaterialfv(GL_FRONT, GL_SPECULAR, tint.data()), glMaterialf(GL_FRONT, GL_SHININESS, 3); },
+      [] { glRotatef(20, 1, 2, 0), glScalef(1.5f, 2, 1.75f); },
+      [] { glEnable(GL_RESCALE_NORMAL); },
+      [] { glEnable(GL_NORMALIZE); },
+      [] { glLightfv(GL_LIGHT0, GL_POSITION, place.data()); },
+      [] { glLightf(GL_LIGHT0, GL_LINEAR_ATTENUATION, 0.1f), glLightf(GL_LIGHT0, GL_QUADRATIC_ATTENUATION, 0.02f); },
+      [] { glLightfv(GL_LIGHT0, GL_SPOT_DIRECTION, aim.data()), glLightf(GL_LIGHT0, GL_SPOT_CUTOFF, 60); },
+      [] { glLightf(GL_LIGHT0, GL_SPOT_EXPONENT, 5); },
+      [] { glLightModeli(GL_LIGHT_MODEL_LOCAL_VIEWER, 1); },
+      [] { glLightModeli(GL_LIGHT_MODEL_COLOR_CONTROL, GL_SEPARATE_SPECULAR_COLOR); },
+      [] { glEnable(GL_LIGHT3), glLightfv(GL_LIGHT3, GL_AMBIENT, tint.data()); },
+      [] { glMaterialfv(GL_FRONT, GL_EMISSION, tint.data()); },
+      [] { glEnable(GL_COLOR_MATERIAL), glColor4f(0.6f, 0.1f, 0.9f, 0.4f); },
+      [] { glLightf(GL_LIGHT0, GL_SPOT_CUTOFF, 1); },
+  };
+  const auto colours = [] {
+    glRasterPos3f(0.1f, 0.2f, -0.3f);
+    return std::array{get_vector(GL_CURRENT_RASTER_COLOR), get_vector(GL_CURRENT_RASTER_SECONDARY_COLOR)};
+  };
+  glEnable(GL_LIGHTING);
+  glNormal3f(0.2f, 0.3f, 0.8f);
+  for (const auto& change : changes) {
+    SCOPED_TRACE(&change - changes);
+    change();
+    const auto [primary, secondary] = colours();
+    glEnable(GL_CLIP_PLANE0);
+    EXPECT_THAT(colours(), ElementsAre(IsNear(primary, 1e-5f), IsNear(secondary, 1e-5f)));
+    EXPECT_TRUE(get_integer(GL_CURRENT_RASTER_POSITION_VALID));
+    glDisable(GL_CLIP_PLANE0);
+  }
+}
+
 TEST_F(RasterPositionTest, IsSavedWithTheCurrentValues) {
   glWindowPos3f(-3, 40, 2);
   glPushAttrib(GL_CURRENT_BIT);
@@ -188,6 +225,18 @@ TEST_F(DrawPixelsTest, BitmapsInARowBlendOneByOneAndKeepTheirOrderWithVertices) 
   glWindowPos2i(0, 0);
   for (const float move : {3, 1, 0}) glBitmap(2, 1, 0, 0, move, 0, &two_pixels);
   EXPECT_THAT(read_pixels({0, 0, 7, 1}), ElementsAre(once, once, transparent, once, twice, once, transparent));
+}
+
+TEST_F(DrawPixelsTest, BitmapsKeepTheColourOfTheirOwnRasterPosition) {
+  const GLubyte dot = 0x80;
+  int x = 0;
+  for (const Rgba8& colour : {red, red, green}) {
+    glColor4ub(colour.r, colour.g, colour.b, colour.a);
+    glWindowPos2i(x++, 0);
+    glBitmap(1, 1, 0, 0, 0, 0, &dot);
+  }
+  glRasterPos2i(9, 9);  // Outside the view, which must not undo the last.
+  EXPECT_THAT(read_pixels({0, 0, 4, 1}), ElementsAre(red, red, green, transparent));
 }
 
 TEST_F(DrawPixelsTest, BitmapsMayStartInsideAByteAndFromItsLowestBit) {

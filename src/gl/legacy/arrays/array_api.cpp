@@ -158,7 +158,8 @@ void set_client_state(Context& context, GLenum name, bool enabled) {
 }
 
 void client_active_texture(Context& context, GLenum unit) {
-  if (check_coordinate_set(context, unit)) context.state<LegacyArrayState>().client_texture_unit = unit - GL_TEXTURE0;
+  if (!is_coordinate_set(unit)) return raise_bad_coordinate_set(context, unit);
+  context.state<LegacyArrayState>().client_texture_unit = unit - GL_TEXTURE0;
 }
 
 void interleaved_arrays(Context& context, GLenum name, GLsizei stride, const void* pointer) {

@@ -117,12 +117,13 @@ void LegacyArrayState::push_client_attributes(Context& context, SavedAttributes&
   if (!saved.has(GL_CLIENT_VERTEX_ARRAY_BIT)) return;
   VertexState& vertices = context.state<VertexState>();
   Ref<Buffer>& bound = context.state<BufferState>().bound[BufferTarget::array];
-  saved.keep(client_texture_unit, locked_first, locked_count, vertices.primitive_restart,
+  saved.keep(Dirty::vertex_array, client_texture_unit, locked_first, locked_count, vertices.primitive_restart,
              vertices.restarts_at_fixed_index, vertices.restart_index);
   saved.on_pop([&vertices, &bound, buffer = bound, array = vertices.array,
                 arrays = ArraySet(*vertices.array)](Context& context) {
     bound = unless_deleted(context, buffer);
     if (array != vertices.default_array && !unless_deleted(context, array)) return;
+    context.mark_dirty(Dirty::vertex_array);
     vertices.array = array;
     static_cast<ArraySet&>(*array) = arrays;
     array->index_buffer = unless_deleted(context, array->index_buffer);

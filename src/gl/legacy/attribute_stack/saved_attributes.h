@@ -1,60 +1,60 @@
 #pragma once
 
-#include <memory>
-#include <tuple>
+#include <cstddef>
+#include <cstring>
+#include <functional>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
-#include "gl/types.h"
+#include "gl/context.h"
 
 namespace tessera::gl {
 
 // One level of an attribute stack, which each chapter adds its own parts to: the same ones for the same groups.
-// Popping restores the parts in the order they were added, and then marks all state as dirty.
 class SavedAttributes {
  public:
-  explicit SavedAttributes(GLbitfield mask) : mask_(mask) {}
+  // Empties the level, which keeps its memory, for a push of these groups.
+  void reset(GLbitfield mask);
 
+  GLbitfield mask() const { return mask_; }
   // Whether any of these groups is being pushed.
   bool has(GLbitfield groups) const { return (mask_ & groups) != 0; }
 
-  // Copies variables that last as long as the context, to be assigned back.
+  // Copies variables that last as long as the context. The pop marks `dirty` if it has to put one back.
   template <class... T>
-  void keep(T&... variables) {
-    struct Copies final : Part {
-      explicit Copies(T&... originals) : variables(originals...), values(originals...) {}
-      void run(Context&, Part& twin) override { static_cast<Copies&>(twin).variables = values; }
-      std::tuple<T&...> variables;
-      std::tuple<T...> values;
-    };
-    parts_.push_back(std::make_unique<Copies>(variables...));
+    requires(std::is_trivially_copyable_v<T> && ...)
+  void keep(Dirty dirty, T&... variables) {
+    (std::memcpy(add_variable({&variables, sizeof(T), dirty}), &variables, sizeof(T)), ...);
   }
 
-  // For state that takes more than assignment: `restore(Context&)` runs at the pop, and changes only that context.
-  template <class Restore>
-  void on_pop(Restore restore) {
-    struct Holder final : Part {
-      explicit Holder(Restore&& restore) : restore(std::move(restore)) {}
-      void run(Context& context, Part&) override { restore(context); }
-      Restore restore;
-    };
-    parts_.push_back(std::make_unique<Holder>(std::move(restore)));
-  }
+  // For state that takes more than assignment. This runs after the variables are back, changes only the context that it
+  // is given, and does so as a command would: see begin_change().
+  void on_pop(std::function<void(Context&)> restore) { actions_.push_back(std::move(restore)); }
 
   void restore(Context& context) const { restore(context, *this); }
   // Into any context of the same API, which has pushed the same groups into `twin`.
-  void restore(Context& context, const SavedAttributes& twin) const {
-    for (size_t index = 0; index < parts_.size(); ++index) parts_[index]->run(context, *twin.parts_[index]);
-  }
+  void restore(Context& context, const SavedAttributes& twin) const;
 
  private:
-  struct Part {
-    virtual ~Part() = default;
-    virtual void run(Context& context, Part& twin) = 0;
+  struct Variable {
+    void* address;
+    uint32_t size;
+    Dirty dirty;
   };
 
-  GLbitfield mask_;
-  std::vector<std::unique_ptr<Part>> parts_;
+  // Returns the room for its copy.
+  std::byte* add_variable(Variable variable) {
+    if (used_bytes_ + variable.size > copies_.size()) copies_.resize(used_bytes_ + variable.size);
+    variables_.push_back(variable);
+    return &copies_[std::exchange(used_bytes_, used_bytes_ + variable.size)];
+  }
+
+  GLbitfield mask_ = 0;
+  std::vector<Variable> variables_;
+  std::vector<std::byte> copies_;  // Of the variables, end to end.
+  size_t used_bytes_ = 0;
+  std::vector<std::function<void(Context&)>> actions_;
 };
 
 }  // namespace tessera::gl

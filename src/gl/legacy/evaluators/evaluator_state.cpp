@@ -51,7 +51,7 @@ std::span<const StateVariable> EvaluatorState::variables() const { return evalua
 std::span<const Capability> EvaluatorState::capabilities() const { return evaluator_capabilities; }
 
 void EvaluatorState::push_attributes(Context&, SavedAttributes& saved) {
-  if (saved.has(GL_EVAL_BIT)) saved.keep(evaluators[0].grid, evaluators[1].grid);
+  if (saved.has(GL_EVAL_BIT)) saved.keep(Dirty::none, evaluators[0].grid, evaluators[1].grid);
 }
 
 EvaluatorState::Evaluator& evaluator_of(Context& context, int dimensions) {

@@ -60,9 +60,10 @@ std::span<const Capability> EffectsState::capabilities() const { return effects_
 
 void EffectsState::push_attributes(Context&, SavedAttributes& saved) {
   if (saved.has(GL_POINT_BIT))
-    saved.keep(least_point_size, greatest_point_size, point_attenuation, replaced_coordinates);
-  if (saved.has(GL_FOG_BIT)) saved.keep(fog);
-  if (saved.has(GL_COLOR_BUFFER_BIT)) saved.keep(alpha_function, alpha_reference);
+    saved.keep(Dirty::fixed_function | Dirty::raster, least_point_size, greatest_point_size, point_attenuation,
+               replaced_coordinates);
+  if (saved.has(GL_FOG_BIT)) saved.keep(Dirty::fixed_function, fog);
+  if (saved.has(GL_COLOR_BUFFER_BIT)) saved.keep(Dirty::fixed_function, alpha_function, alpha_reference);
 }
 
 Vec4 as_fragment_color(Context& context, const Vec4& color) {

@@ -123,6 +123,7 @@ void set_light_model(Context& context, Arity arity, GLenum parameter, InputValue
 
 void set_material(Context& context, Arity arity, GLenum face, GLenum parameter, InputValues values) {
   if (!check_face(context, face)) return;
+  if (context.mode().in_primitive) flush_vertices(context);
   LightingState& state = context.state<LightingState>();
   if (parameter == GL_SHININESS) {
     const float shininess = values.as_float();

@@ -60,8 +60,8 @@ std::span<const Capability> LightingState::capabilities() const { return lightin
 void LightingState::push_attributes(Context& context, SavedAttributes& saved) {
   if (!saved.has(GL_LIGHTING_BIT)) return;
   settle_tracked_colors(context);
-  saved.keep(lights, materials, ambient, local_viewer, two_sided, color_control, shade_model, color_material,
-             color_material_face, color_material_mode, color_material_bits);
+  saved.keep(Dirty::fixed_function, lights, materials, ambient, local_viewer, two_sided, color_control, shade_model,
+             color_material, color_material_face, color_material_mode, color_material_bits);
 }
 
 Vec4 LightingState::material_color(Context& context, MaterialColor color, uint32_t face) const {

@@ -4,28 +4,9 @@
 #include <numbers>
 #include <span>
 
+#include "gl/legacy/fixed_function/vec3.h"
+
 namespace tessera::gl {
-namespace {
-
-// In double precision, since the determinant of a matrix that scales by 1e-15 is no float.
-struct Vec3 {
-  double x, y, z;
-
-  Vec3 operator*(double scale) const { return {x * scale, y * scale, z * scale}; }
-  Vec3 operator+(const Vec3& other) const { return {x + other.x, y + other.y, z + other.z}; }
-  Vec3 operator-(const Vec3& other) const { return *this + other * -1; }
-  Vec4 with_w(double w) const {
-    return {static_cast<float>(x), static_cast<float>(y), static_cast<float>(z), static_cast<float>(w)};
-  }
-};
-
-double dot(const Vec3& a, const Vec3& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
-Vec3 cross(const Vec3& a, const Vec3& b) {
-  return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-}
-Vec3 xyz(const Vec4& vector) { return {vector[0], vector[1], vector[2]}; }
-
-}  // namespace
 
 // Laplace's expansion by pairs of columns: s and u hold the 2x2 minors of the first two, and t and v those of the
 // others.
@@ -42,9 +23,9 @@ Matrix Matrix::inverse() const {
 }
 
 Matrix rotation(double degrees, double x, double y, double z) {
-  const double length = std::sqrt(x * x + y * y + z * z);
-  if (!(length > 0)) return {};
-  const Vec3 axis = Vec3{x, y, z} * (1 / length);
+  const double size = length({x, y, z});
+  if (!(size > 0)) return {};
+  const Vec3 axis = Vec3{x, y, z} * (1 / size);
   const double sine = std::sin(degrees * (std::numbers::pi / 180));
   const double cosine = std::cos(degrees * (std::numbers::pi / 180));
   Matrix result;

@@ -23,10 +23,10 @@ inline bool check_range(Context& context, GLenum parameter, float value, float l
          context.reject(GL_INVALID_VALUE, "{} is {}, but must be from {} to {}", EnumName{parameter}, value, low, high);
 }
 
-// Raises GL_INVALID_ENUM unless `unit` is GL_TEXTURE0 plus a set of texture coordinates.
-inline bool check_coordinate_set(Context& context, GLenum unit) {
-  return unit - GL_TEXTURE0 < shader::limits::max_texture_coordinates ||
-         context.reject(GL_INVALID_ENUM, "{} is not a set of texture coordinates", EnumName{unit});
+inline bool is_coordinate_set(GLenum unit) { return unit - GL_TEXTURE0 < shader::limits::max_texture_coordinates; }
+
+inline void raise_bad_coordinate_set(Context& context, GLenum unit) {
+  context.raise(GL_INVALID_ENUM, "{} is not a set of texture coordinates", EnumName{unit});
 }
 
 inline void reject_parameter(Context& context, GLenum parameter, const char* owner) {
@@ -34,10 +34,12 @@ inline void reject_parameter(Context& context, GLenum parameter, const char* own
 }
 
 inline Vec4 read_vector(InputValues values) {
+  if (const GLfloat* floats = values.floats()) return {floats[0], floats[1], floats[2], floats[3]};
   return {values.as_float(0), values.as_float(1), values.as_float(2), values.as_float(3)};
 }
 
 inline Vec4 read_color(InputValues values) {
+  if (values.floats()) return read_vector(values);
   return {values.as_normalized(0), values.as_normalized(1), values.as_normalized(2), values.as_normalized(3)};
 }
 

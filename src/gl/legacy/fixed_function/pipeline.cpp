@@ -143,7 +143,7 @@ LegacyPipeline::Key LegacyPipeline::make_key(Context& context, const Executable*
 
   const ir::PrimitiveKind rasterised = has_own_vertex_stage ? rasterised_kind(*program, primitives_) : primitives_;
   settings.adaptation = current_adaptation(context, settings.has_fixed_vertex_stage, rasterised);
-  settings.adaptation.logs_vertices = stages.logs_vertices;
+  settings.adaptation.logged_words = stages.logged_words;
   settings.adaptation.skips_geometry_stage = stages.skips_geometry_stage;
   settings.adaptation.pixel_source = stages.pixel_source;
   if (stages.pixel_source != shader::PixelSource::none) settings.adaptation.two_sided = false;
@@ -152,7 +152,7 @@ LegacyPipeline::Key LegacyPipeline::make_key(Context& context, const Executable*
   uint8_t read_units = UINT8_MAX;
   if (settings.has_fixed_fragment_stage) {
     settings.fragment = fixed_fragment_key(context, settings.has_fixed_vertex_stage);
-    if (!stages.logs_vertices) read_units = settings.fragment.enabled_units;
+    if (stages.logged_words == 0) read_units = settings.fragment.enabled_units;
   }
   if (settings.has_fixed_vertex_stage) settings.vertex = fixed_vertex_key(context, read_units);
   return key;

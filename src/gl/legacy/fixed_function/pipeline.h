@@ -22,7 +22,7 @@ struct SubstituteStage {
 struct PipelineOverride {
   SubstituteStage vertex;
   SubstituteStage fragment;
-  bool logs_vertices = false;  // For these three, see shader::Adaptation.
+  uint8_t logged_words = 0;  // For these three, see shader::Adaptation.
   bool skips_geometry_stage = false;
   shader::PixelSource pixel_source = shader::PixelSource::none;
 };

@@ -61,8 +61,8 @@ std::span<const StateVariable> TexturingState::variables() const { return textur
 std::span<const Capability> TexturingState::capabilities() const { return texturing_capabilities; }
 
 void TexturingState::push_attributes(Context&, SavedAttributes& saved) {
-  if (saved.has(GL_TEXTURE_BIT)) saved.keep(generators, environments);
-  if (saved.has(GL_TEXTURE_BIT | GL_ENABLE_BIT)) saved.keep(generated_units);
+  if (saved.has(GL_TEXTURE_BIT)) saved.keep(Dirty::fixed_function | Dirty::textures, generators, environments);
+  if (saved.has(GL_TEXTURE_BIT | GL_ENABLE_BIT)) saved.keep(Dirty::fixed_function, generated_units);
 }
 
 }  // namespace tessera::gl

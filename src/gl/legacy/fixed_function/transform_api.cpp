@@ -37,8 +37,8 @@ void multiply(Context& context, const Matrix& matrix) {
 
 Matrix read_matrix(InputValues values, bool transposed) {
   Matrix matrix;
-  if (values.type() == ValueType::f32 && values.data()) {
-    std::memcpy(matrix.columns.data(), values.data(), sizeof matrix.columns);
+  if (values.floats()) {
+    std::memcpy(matrix.columns.data(), values.floats(), sizeof matrix.columns);
   } else {
     for (size_t i = 0; i < 16; ++i) matrix.columns[i / 4][i % 4] = values.as_float(i);
   }

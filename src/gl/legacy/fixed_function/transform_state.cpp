@@ -23,8 +23,8 @@ const MatrixStack* queried_stack(Context& context, GLenum mode) {
 
 template <GLenum mode, bool transposed = false>
 void put_matrix(Context& context, GLuint, OutputValues out) {
-  const MatrixStack* stack = queried_stack(context, mode);
-  for (size_t i = 0; stack && i < 4; ++i) put_vector(out, transposed ? stack->top().row(i) : stack->top().columns[i]);
+  if (const MatrixStack* stack = queried_stack(context, mode))
+    out.put_floats(std::bit_cast<std::array<float, 16>>(transposed ? stack->top().transposed() : stack->top()));
 }
 
 template <GLenum mode>
@@ -76,7 +76,7 @@ std::span<const StateVariable> TransformState::variables() const { return transf
 std::span<const Capability> TransformState::capabilities() const { return transform_capabilities; }
 
 void TransformState::push_attributes(Context&, SavedAttributes& saved) {
-  if (saved.has(GL_TRANSFORM_BIT)) saved.keep(matrix_mode, clip_planes);
+  if (saved.has(GL_TRANSFORM_BIT)) saved.keep(Dirty::uniforms, matrix_mode, clip_planes);
 }
 
 MatrixStack* TransformState::checked_stack(Context& context, GLenum mode) {

@@ -152,9 +152,14 @@ void set_attribute(Context& context, uint32_t location, AttributeVector value) {
   add_to_list(context, AttributeStep{location, type, std::bit_cast<AttributeValue>(value)});
 }
 
+void reject_vertex_command(Context& context, GLuint argument, void (*raise)(Context&, GLuint)) {
+  if (context.mode().compiles_list) return add_to_list(context, ErrorStep{context.command(), raise, argument});
+  raise(context, argument);
+}
+
 void set_texture_coordinate(Context& context, GLenum unit, AttributeVector value) {
-  if (check_coordinate_set(context, unit))
-    set_attribute(context, legacy_attribute::texture_coordinate + unit - GL_TEXTURE0, value);
+  if (!is_coordinate_set(unit)) return reject_vertex_command(context, unit, raise_bad_coordinate_set);
+  set_attribute(context, legacy_attribute::texture_coordinate + unit - GL_TEXTURE0, value);
 }
 
 AttributeVector half_attribute(int count, const GLushort* values) {
@@ -164,9 +169,11 @@ AttributeVector half_attribute(int count, const GLushort* values) {
 
 // From the last to the first, as attribute 0 completes a vertex.
 void set_half_attributes(Context& context, GLuint first, GLsizei count, int components, const GLushort* values) {
-  if (!check_not_negative(context, "n", count) || !check_index(context, "index", first, max_vertex_attributes) ||
-      !values)
-    return;
+  if (count < 0) {
+    return reject_vertex_command(
+        context, count, [](Context& context, GLuint bad) { raise_negative(context, "n", static_cast<GLsizei>(bad)); });
+  }
+  if (!check_attribute_index(context, first) || !values) return;
   for (GLuint at = std::min<GLuint>(count, max_vertex_attributes - first); at-- > 0;)
     set_generic_attribute(context, first + at, half_attribute(components, values + at * components), ValueType::f32);
 }

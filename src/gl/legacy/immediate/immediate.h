@@ -3,6 +3,7 @@
 // Immediate mode, for the commands that are defined in terms of it.
 #include <bit>
 
+#include "gl/checks.h"
 #include "gl/legacy/immediate/immediate_api.h"
 #include "gl/state_rows.h"
 #include "gl/vertex/vertex_state.h"
@@ -24,9 +25,17 @@ inline void set_generic_attribute(Context& context, uint32_t location, Attribute
   update(context, current.bits, std::bit_cast<AttributeValue>(value), Dirty::vertex_array);
 }
 
-// Draws the vertices that are waiting in the batch, or the bitmaps in theirs. Every entry point does so before it runs,
-// but for those that add to a batch.
-void flush_vertices(Context& context);
+// Raises the error of a vertex command with a bad argument. These commands run while a list is being compiled, but the
+// error is then due when it is called.
+[[gnu::cold]] void reject_vertex_command(Context& context, GLuint argument, void (*raise)(Context&, GLuint argument));
+
+inline bool check_attribute_index(Context& context, GLuint index) {
+  if (index < max_vertex_attributes) return true;
+  reject_vertex_command(context, index, [](Context& context, GLuint bad) {
+    raise_bad_index(context, "index", bad, max_vertex_attributes);
+  });
+  return false;
+}
 
 // Between glBegin and glEnd, lets the vertices so far keep a colour of the material that is about to change. `index` is
 // the position of its material_bit.

@@ -20,7 +20,7 @@ uint32_t column_of(uint32_t varying, uint32_t location) { return std::popcount(v
 }  // namespace
 
 void VertexBatch::grow() {
-  const size_t size = std::max<size_t>(2 * values_.size(), 1024);
+  const size_t size = std::max<size_t>(2 * values_.size(), 64);
   if (size * sizeof(AttributeValue) > render::max_storage_size) throw std::bad_alloc();
   values_.resize(size);
 }

@@ -24,6 +24,13 @@ void run(Context& context, const AttributeStep& step) {
 void run(Context& context, const BeginStep& step) { begin_primitive(context, step.mode); }
 void run(Context& context, const EndStep&) { end_primitive(context); }
 
+void run(Context& context, const ErrorStep& step) {
+  const char* const caller = context.command();
+  context.begin_command(step.command);
+  step.raise(context, step.argument);
+  context.begin_command(caller);
+}
+
 void run(Context& context, const CallStep& step) {
   const ScopedValue held(context.state<DebugState>().for_callback.is_held, true);
   if (!step.unpack) return step.replay(step.command, step.arguments);

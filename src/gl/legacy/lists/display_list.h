@@ -50,7 +50,13 @@ struct AttributeStep {
 struct MeshStep {
   const Mesh* mesh;
 };
-using Step = std::variant<AttributeStep, CallStep, MeshStep, BeginStep, EndStep>;
+// A vertex command with a bad argument.
+struct ErrorStep {
+  const char* command;
+  void (*raise)(Context& context, GLuint argument);
+  GLuint argument;
+};
+using Step = std::variant<AttributeStep, CallStep, MeshStep, BeginStep, EndStep, ErrorStep>;
 
 // Never changes once it has its name: defining a list again makes a new object.
 class DisplayList : public Object {

@@ -67,7 +67,7 @@ constexpr StateVariable list_variables[] = {
 std::span<const StateVariable> ListState::variables() const { return list_variables; }
 
 void ListState::push_attributes(Context&, SavedAttributes& saved) {
-  if (saved.has(GL_LIST_BIT)) saved.keep(base);
+  if (saved.has(GL_LIST_BIT)) saved.keep(Dirty::none, base);
 }
 
 void add_to_list(Context& context, const Step& step) {

@@ -22,7 +22,7 @@ namespace {
 RasterPosition& raster_position(Context& context) { return context.state<RasterPositionState>().current; }
 
 bool check_draw_framebuffer(Context& context) {
-  return check_complete(context, draw_framebuffer(context).status(), "draw");
+  return check_complete(context, draw_framebuffer(context).summary(), "draw");
 }
 
 // Stencil needs a buffer to go to, and so does the depth that comes with it.

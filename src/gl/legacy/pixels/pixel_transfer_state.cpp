@@ -87,7 +87,7 @@ std::span<const StateVariable> State::variables() const { return transfer_variab
 
 void State::push_attributes(Context&, SavedAttributes& saved) {
   if (saved.has(GL_PIXEL_MODE_BIT))
-    saved.keep(color, depth, index_shift, index_offset, maps_color, maps_stencil, zoom_x, zoom_y);
+    saved.keep(Dirty::none, color, depth, index_shift, index_offset, maps_color, maps_stencil, zoom_x, zoom_y);
 }
 
 const State* State::of(Context& context) {

@@ -16,6 +16,7 @@
 #include "gl/legacy/fixed_function/transform_state.h"
 #include "gl/legacy/pixels/driver_draw.h"
 #include "gl/legacy/pixels/raster_api.h"
+#include "gl/legacy/pixels/raster_lighting.h"
 #include "gl/legacy/selection/selection_state.h"
 #include "gl/pixels/pixel_state.h"
 #include "gl/program/program_state.h"
@@ -56,8 +57,7 @@ Vec4 to_vector(int size, InputValues coordinates) {
   return vector;
 }
 
-Vec4 current_color(Context& context, uint32_t location) {
-  Vec4 color = context.state<VertexState>().current_floats(location);
+Vec4 as_vertex_color(Context& context, Vec4 color) {
   if (!clamps_vertex_colors(context)) return color;
   for (float& channel : color) channel = std::clamp(channel, 0.0f, 1.0f);
   return color;
@@ -70,8 +70,8 @@ RasterPosition untransformed(Context& context, const Vec4& position, float eye_d
   raster.position = position;
   const bool has_fog_coordinate = context.state<EffectsState>().fog.source == GL_FOG_COORD;
   raster.distance = has_fog_coordinate ? vertices.current_floats(legacy_attribute::fog_coordinate)[0] : eye_distance;
-  raster.color = current_color(context, legacy_attribute::color);
-  raster.secondary_color = current_color(context, legacy_attribute::secondary_color);
+  raster.color = as_vertex_color(context, vertices.current_floats(legacy_attribute::color));
+  raster.secondary_color = as_vertex_color(context, vertices.current_floats(legacy_attribute::secondary_color));
   for (uint32_t set = 0; set < raster.texture_coordinates.size(); ++set) {
     raster.texture_coordinates[set] = vertices.current_floats(legacy_attribute::texture_coordinate + set);
   }
@@ -84,15 +84,15 @@ float window_depth(const RasterState& state, float depth) {
       std::lerp(state.depth_ranges[0].near, state.depth_ranges[0].far, std::clamp(depth, 0.0f, 1.0f)));
 }
 
-// Labels are mostly placed by matrices alone. That is done here, since a draw would wait for all before it.
-bool needs_only_matrices(Context& context) {
+// Labels are mostly placed by matrices alone, and perhaps lit. That is done here, since a draw would wait for all
+// before it.
+bool is_plain_fixed_function(Context& context) {
   return LegacyPipeline::is_fixed_function(context, shader::Stage::vertex) &&
-         !context.state<LightingState>().lighting &&
          context.state<TexturingState>().generated_units == std::array<uint8_t, 4>{} &&
          context.state<RasterState>().clip_distances == 0;
 }
 
-std::optional<RasterPosition> transform_by_matrices(Context& context, const Vec4& vertex) {
+std::optional<RasterPosition> transform_directly(Context& context, const Vec4& vertex) {
   const FloatEnvironment environment;
   TransformState& transform = context.state<TransformState>();
   const RasterState& state = context.state<RasterState>();
@@ -108,7 +108,13 @@ std::optional<RasterPosition> transform_by_matrices(Context& context, const Vec4
   const Vec4 position = {to_window(x / w, viewport.x, viewport.width),
                          to_window(state.clip_origin == GL_UPPER_LEFT ? -y / w : y / w, viewport.y, viewport.height),
                          window_depth(state, depth), w};
-  RasterPosition raster = untransformed(context, position, std::abs((transform.modelview.top() * vertex)[2]));
+  const Vec4 eye = transform.modelview.top() * vertex;
+  RasterPosition raster = untransformed(context, position, std::abs(eye[2]));
+  if (context.state<LightingState>().lighting) {
+    const LitColors lit = light_vertex(context, eye);
+    raster.color = as_vertex_color(context, lit.primary);
+    raster.secondary_color = as_vertex_color(context, lit.secondary);
+  }
   for_each_bit(transform.texture_matrices, [&](unsigned set) {
     raster.texture_coordinates[set] = transform.textures[set].top() * raster.texture_coordinates[set];
   });
@@ -133,7 +139,8 @@ RasterPosition from_logged_vertex(std::span<const float> words) {
 
 // Draws a point into a log. The draw framebuffer has no part in that, and need not be complete.
 std::optional<RasterPosition> transform_by_pipeline(Context& context, const Vec4& vertex) {
-  const DriverDraw scope(context, {.logs_vertices = true, .skips_geometry_stage = true});
+  flush_vertices(context);
+  const DriverDraw scope(context, {.logged_words = shader::logged_word::count, .skips_geometry_stage = true});
   context.state<RasterState>().rasterizer_discard = false;
   context.mark_dirty(Dirty::all);
   if (!flush_program_state(context)) return std::nullopt;
@@ -156,7 +163,15 @@ std::optional<RasterPosition> transform_by_pipeline(Context& context, const Vec4
   return from_logged_vertex(log->words);
 }
 
+// Bitmaps that are waiting have their places already, but take all else from the raster position when they are drawn.
+bool have_same_fragments(const RasterPosition& a, const RasterPosition& b) {
+  return a.position[2] == b.position[2] && a.distance == b.distance && a.color == b.color &&
+         a.secondary_color == b.secondary_color && a.texture_coordinates == b.texture_coordinates;
+}
+
 void set_raster_position(Context& context, const RasterPosition& raster) {
+  const RasterPositionState& state = context.state<RasterPositionState>();
+  if (!state.bitmaps.is_empty() && !have_same_fragments(state.current, raster)) flush_vertices(context);
   current(context) = raster;
   report_new_raster_position(context, raster.position[2]);
 }
@@ -166,13 +181,13 @@ void set_raster_position(Context& context, const RasterPosition& raster) {
 std::span<const StateVariable> RasterPositionState::variables() const { return raster_position_variables; }
 
 void RasterPositionState::push_attributes(Context&, SavedAttributes& saved) {
-  if (saved.has(GL_CURRENT_BIT)) saved.keep(current);
+  if (saved.has(GL_CURRENT_BIT)) saved.keep(Dirty::none, current);
 }
 
 void raster_pos(Context& context, int size, InputValues coordinates) {
   const Vec4 vertex = to_vector(size, coordinates);
   const std::optional<RasterPosition> raster =
-      needs_only_matrices(context) ? transform_by_matrices(context, vertex) : transform_by_pipeline(context, vertex);
+      is_plain_fixed_function(context) ? transform_directly(context, vertex) : transform_by_pipeline(context, vertex);
   if (raster) return set_raster_position(context, *raster);
   current(context).is_valid = false;
 }

@@ -4,7 +4,6 @@
 #include "gl/legacy/selection/selection_api.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <span>
 #include <vector>
@@ -21,9 +20,6 @@ namespace tessera::gl {
 namespace {
 
 constexpr uint32_t max_name_stack_depth = 128;
-constexpr size_t position_words = render::PrimitiveLog::position_words;
-constexpr uint32_t feedback_words = shader::logged_word::texture_coordinates + 4;  // Of the first unit only.
-constexpr size_t logged_vertex_words = position_words + feedback_words;
 
 SelectionState& state_of(Context& context) { return context.state<SelectionState>(); }
 
@@ -44,27 +40,23 @@ void note_hit(SelectionState& state, float z) {
   state.hit = {std::min(state.hit->nearest, z), std::max(state.hit->farthest, z)};
 }
 
-void append_vertex(SelectionState& state, const FeedbackVertex& vertex) {
-  const GLenum type = state.feedback_type;
-  const auto append = [&](std::span<const float> values) {
-    for (const float value : values) state.feedback.append(value);
-  };
-  append(std::span(vertex.position).first(type == GL_2D ? 2 : type == GL_4D_COLOR_TEXTURE ? 4 : 3));
-  if (type >= GL_3D_COLOR) append(vertex.color);
-  if (type >= GL_3D_COLOR_TEXTURE) append(vertex.texture_coordinates);
+// How many of shader::logged_word the mode needs of a vertex. Feedback has the coordinates of the first unit only.
+uint8_t logged_words(GLenum mode, GLenum feedback_type) {
+  if (mode != GL_FEEDBACK) return 0;
+  return shader::logged_word::texture_coordinates + (feedback_type >= GL_3D_COLOR_TEXTURE ? 4 : 0);
 }
 
-FeedbackVertex logged_vertex(const float* words, bool is_back_facing) {
-  namespace logged = shader::logged_word;
-  const auto vector_at = [&](size_t first) {
-    return std::array{words[first], words[first + 1], words[first + 2], words[first + 3]};
-  };
-  return {vector_at(0), vector_at(position_words + (is_back_facing ? logged::back_color : logged::front_color)),
-          vector_at(position_words + logged::texture_coordinates)};
+// Each has four values, which are read only if the type of feedback has them.
+void append_vertex(SelectionState& state, const float* position, const float* color, const float* coordinates) {
+  const GLenum type = state.feedback_type;
+  state.feedback.append({position, type == GL_2D ? 2u : type == GL_4D_COLOR_TEXTURE ? 4u : 3u});
+  if (type >= GL_3D_COLOR) state.feedback.append({color, 4});
+  if (type >= GL_3D_COLOR_TEXTURE) state.feedback.append({coordinates, 4});
 }
 
 void append_primitives(SelectionState& state) {
-  const float* words = state.log->words.data();
+  namespace logged = shader::logged_word;
+  const float* position = state.log->words.data();
   for (const render::PrimitiveLog::Entry& entry : state.log->entries) {
     if (entry.vertex_count > 2) {
       state.feedback.append(GL_POLYGON_TOKEN);
@@ -74,8 +66,11 @@ void append_primitives(SelectionState& state) {
                             : entry.restarts_stipple ? GL_LINE_RESET_TOKEN
                                                      : GL_LINE_TOKEN);
     }
-    for (uint32_t vertex = 0; vertex < entry.vertex_count; ++vertex, words += logged_vertex_words) {
-      append_vertex(state, logged_vertex(words, entry.is_back_facing));
+    for (uint32_t vertex = 0; vertex < entry.vertex_count; ++vertex) {
+      const float* words = position + render::PrimitiveLog::position_words;
+      append_vertex(state, position, words + (entry.is_back_facing ? logged::back_color : logged::front_color),
+                    words + logged::texture_coordinates);
+      position = words + state.log->feedback_words;
     }
   }
 }
@@ -95,6 +90,7 @@ void report_logged_primitives(Context& context) {
 
 // Before the names change, what was hit under them makes a record.
 void end_hit_record(Context& context) {
+  flush_vertices(context);
   report_logged_primitives(context);
   SelectionState& state = state_of(context);
   if (!state.hit) return;
@@ -132,8 +128,10 @@ bool is_rendering(Context& context) {
 }
 
 void reapply_render_mode(Context& context) {
-  context.recorder().set_primitive_log(state_of(context).log);
-  context.state<LegacyPipeline>().set_override(context, {.logs_vertices = state_of(context).mode == GL_FEEDBACK});
+  const SelectionState& state = state_of(context);
+  context.recorder().set_primitive_log(state.log);
+  context.state<LegacyPipeline>().set_override(context,
+                                               {.logged_words = logged_words(state.mode, state.feedback_type)});
 }
 
 void report_new_raster_position(Context& context, float window_z) {
@@ -145,7 +143,8 @@ void report_pixel_operation(Context& context, GLenum token, const FeedbackVertex
   if (state.mode != GL_FEEDBACK) return;
   report_logged_primitives(context);
   state.feedback.append(static_cast<float>(token));
-  append_vertex(state, raster_position);
+  append_vertex(state, raster_position.position.data(), raster_position.color.data(),
+                raster_position.texture_coordinates.data());
 }
 
 GLint render_mode(Context& context, GLenum mode) {
@@ -157,7 +156,7 @@ GLint render_mode(Context& context, GLenum mode) {
     return 0;
   }
   const GLint count = leave_mode(context);
-  state.log = mode == GL_RENDER ? nullptr : make_ref<render::PrimitiveLog>(mode == GL_FEEDBACK ? feedback_words : 0);
+  state.log = mode == GL_RENDER ? nullptr : make_ref<render::PrimitiveLog>(logged_words(mode, state.feedback_type));
   state.mode = mode;
   reapply_render_mode(context);
   return count;

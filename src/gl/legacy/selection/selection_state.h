@@ -1,8 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "base/ref.h"
@@ -20,6 +22,13 @@ struct ResultBuffer {
   void append(T value) {
     if (written < size && data) data[written] = value;
     ++written;
+  }
+  void append(std::span<const T> values) {
+    if (written + values.size() > size || !data) {
+      for (const T value : values) append(value);
+    } else {
+      std::ranges::copy(values, data + std::exchange(written, written + values.size()));
+    }
   }
   bool has_overflowed() const { return written > size; }
 
