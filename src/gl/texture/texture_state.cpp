@@ -61,7 +61,9 @@ struct SavedParameters {
   void restore(Context& context, Texture& texture) const {
     texture.sampler = sampler;
     texture.legacy = legacy;
-    if (view != texture.view_parameters()) texture.set_view_parameters(context.recorder(), view);
+    if (view == texture.view_parameters()) return;
+    context.mark_dirty(Dirty::framebuffer);  // An attached level may move, as at glTexParameter.
+    texture.set_view_parameters(context.recorder(), view);
   }
 
   SamplerParameters sampler;

@@ -54,6 +54,22 @@ TEST_F(AttributeStackTest, TheTexturesOfEveryUnitAreRestored) {
   EXPECT_EQ(get_integer(GL_TEXTURE_BINDING_2D), 0);
 }
 
+TEST_F(AttributeStackTest, DrawingReachesALevelThatAPopHasBroughtIntoTheMipmaps) {
+  const GLuint texture = generate(glGenTextures);
+  glBindTexture(GL_TEXTURE_2D, texture);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, 1);
+  glPushAttrib(GL_TEXTURE_BIT);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, 0);
+  for (const int level : {1, 0})
+    glTexImage2D(GL_TEXTURE_2D, level, GL_RGBA8, 32 >> level, 32 >> level, 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
+  glBindFramebuffer(GL_FRAMEBUFFER, generate(glGenFramebuffers));
+  glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture, 1);
+  draw_column(0);
+  glPopAttrib();
+  draw_column(1);
+  EXPECT_THAT(columns(), ElementsAre(white, white, transparent, transparent));
+}
+
 TEST_F(AttributeStackTest, TheStackHasLimits) {
   EXPECT_GL_ERROR(GL_STACK_UNDERFLOW, glPopAttrib());
   for (int depth = 0; depth < get_integer(GL_MAX_ATTRIB_STACK_DEPTH); ++depth) glPushAttrib(GL_ALL_ATTRIB_BITS);
