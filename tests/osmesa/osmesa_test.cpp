@@ -3,8 +3,11 @@
 #include <GL/osmesa.h>
 #include <dlfcn.h>
 #include <gmock/gmock.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include <array>
+#include <latch>
 #include <thread>
 #include <vector>
 
@@ -229,6 +232,26 @@ TEST_F(OsmesaTest, BadArgumentsAreExplainedAndChangeNothing) {
     EXPECT_THAT(refusal_to_bind(context, &pixel, GL_UNSIGNED_BYTE, 1), HasSubstr("another thread"));
   }).join();
   EXPECT_EQ(OSMesaGetCurrentContext(), context);
+}
+
+// The C library gives the child's new thread the stack, and so the address, of the one that the fork left behind.
+TEST_F(OsmesaTest, ANewThreadInAForkedChildHasNoContext) {
+  std::latch is_current(1);
+  std::latch has_forked(1);
+  std::jthread left_behind([&] {
+    uint32_t pixel = 0;
+    start(OSMESA_RGBA, &pixel, GL_UNSIGNED_BYTE, 1, 1);
+    is_current.count_down();
+    has_forked.wait();
+    OSMesaMakeCurrent(nullptr, nullptr, GL_UNSIGNED_BYTE, 0, 0);
+  });
+  is_current.wait();
+  const pid_t child = fork();
+  if (child == 0) std::thread([] { _exit(glIsEnabled(GL_DITHER)); }).join();
+  has_forked.count_down();
+  int status = -1;
+  waitpid(child, &status, 0);
+  EXPECT_EQ(status, 0);
 }
 
 }  // namespace

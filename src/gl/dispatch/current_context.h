@@ -17,10 +17,8 @@ void set_current_context(Context* context);
 class ContextSeat {
  public:
   static ContextSeat& of_this_thread() {
-    constexpr uint32_t hash_bits = 8;
-    static constinit std::array<ContextSeat, 1 << hash_bits> seats{};
     const auto address = static_cast<uint32_t>(reinterpret_cast<uintptr_t>(__builtin_thread_pointer()));
-    return seats[address * 0x9e3779b1 >> (32 - hash_bits)];
+    return seats_[address * 0x9e3779b1 >> (32 - hash_bits)];
   }
 
   bool is_ours() const { return thread_.load(std::memory_order_relaxed) == __builtin_thread_pointer(); }
@@ -30,6 +28,11 @@ class ContextSeat {
   void set(Context* context);
 
  private:
+  static constexpr uint32_t hash_bits = 8;
+  static void free_seats_of_other_threads();
+
+  [[gnu::visibility("hidden")]] static std::array<ContextSeat, 1 << hash_bits> seats_;
+
   std::atomic<void*> thread_ = nullptr;
   Context* context_ = nullptr;
 };
