@@ -137,6 +137,17 @@ constexpr Work fixed_function_work[] = {
        call_list(scene);
      }},
     {"lighting", draw_quads, enable<GL_LIGHTING, GL_LIGHT0, GL_LIGHT1, GL_COLOR_MATERIAL, GL_NORMALIZE>},
+    {"material_per_face",
+     [](const Scene& scene) {
+       glBegin(GL_TRIANGLES);
+       for_cells(scene, [](int x, int y) {
+         const GLfloat colour[] = {static_cast<float>(x % 5) / 4, static_cast<float>(y % 3) / 2, 0.5f, 1};
+         glMaterialfv(GL_FRONT, GL_AMBIENT_AND_DIFFUSE, colour);
+         for (const int corner : {0, 1, 2}) glVertex2i(x + corner % 2 * 7, y + corner / 2 * 12);
+       });
+       glEnd();
+     },
+     enable<GL_LIGHTING, GL_LIGHT0>},
     {"fog", draw_quads, enable<GL_FOG>},
     {"alpha_test", draw_quads,
      [](const Scene&) {

@@ -81,6 +81,23 @@ TEST_F(ImmediateTest, EachCommandThatMayKeepABatchDrawsItBeforeAChange) {
   }
 }
 
+TEST_F(ImmediateTest, EachFaceOfAPrimitiveKeepsItsMaterial) {
+  const auto glow = [](const Vec4& colour) { glMaterialfv(GL_FRONT_AND_BACK, GL_EMISSION, colour.data()); };
+  glEnable(GL_LIGHTING);
+  glLightModelfv(GL_LIGHT_MODEL_AMBIENT, Vec4{}.data());
+  glow({1, 1, 1, 1});
+  draw_column(0);
+  glBegin(GL_QUADS);
+  glow({1, 0, 0, 1});
+  quad_vertices(1);
+  glow({0, 1, 0, 1});
+  quad_vertices(2);
+  glow({0, 0, 1, 1});
+  glEnd();
+  draw_column(3);
+  EXPECT_THAT(columns(), ElementsAre(white, red, green, blue));
+}
+
 TEST_F(ImmediateTest, LeftoverVerticesDoNotJoinTheNextPrimitive) {
   glBegin(GL_QUADS);
   glVertex2i(16, 16);

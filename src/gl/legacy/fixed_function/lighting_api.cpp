@@ -77,6 +77,14 @@ std::span<Material> materials_of(LightingState& state, GLenum face) {
   return std::span(state.materials).subspan(face == GL_BACK ? 1 : 0, face == GL_FRONT_AND_BACK ? 2 : 1);
 }
 
+// Between glBegin and glEnd. Only fixed function can take a material from each vertex.
+void change_color_within_primitive(Context& context, uint32_t bit, const Vec4& before, const Vec4& after) {
+  const bool lights_vertices = LegacyPipeline::is_fixed_function(context, shader::Stage::vertex);
+  if (!lights_vertices || !LegacyPipeline::is_fixed_function(context, shader::Stage::fragment)) flush_vertices(context);
+  if (lights_vertices)
+    vary_material(context, bit, std::bit_cast<AttributeValue>(before), std::bit_cast<AttributeValue>(after));
+}
+
 }  // namespace
 
 void set_light(Context& context, Arity arity, GLenum name, GLenum parameter, InputValues values) {
@@ -123,13 +131,14 @@ void set_light_model(Context& context, Arity arity, GLenum parameter, InputValue
 
 void set_material(Context& context, Arity arity, GLenum face, GLenum parameter, InputValues values) {
   if (!check_face(context, face)) return;
-  if (context.mode().in_primitive) flush_vertices(context);
   LightingState& state = context.state<LightingState>();
   if (parameter == GL_SHININESS) {
     const float shininess = values.as_float();
     if (!check_range(context, parameter, shininess, 0, max_light_exponent)) return;
-    for (Material& material : materials_of(state, face))
+    for (Material& material : materials_of(state, face)) {
+      if (context.mode().in_primitive && material.shininess != shininess) flush_vertices(context);
       update(context, material.shininess, shininess, Dirty::uniforms);
+    }
     return;
   }
   const uint8_t bits = LightingState::material_bits(face, parameter);
@@ -144,9 +153,8 @@ void set_material(Context& context, Arity arity, GLenum face, GLenum parameter, 
   const Vec4 color = read_color(values);
   for_each_bit(bits, [&](unsigned bit) {
     Vec4& stored = state.materials[bit / 4].colors[static_cast<MaterialColor>(bit % 4)];
-    if (context.mode().in_primitive && LegacyPipeline::is_fixed_function(context, shader::Stage::vertex)) {
-      vary_material(context, bit, std::bit_cast<AttributeValue>(stored), std::bit_cast<AttributeValue>(color));
-    }
+    if (stored == color) return;
+    if (context.mode().in_primitive) change_color_within_primitive(context, bit, stored, color);
     const bool changes_code = parameter == GL_SPECULAR && is_black(stored) != is_black(color);
     update(context, stored, color, changes_code ? Dirty::fixed_function : Dirty::uniforms);
   });

@@ -89,7 +89,7 @@ void vary_material(Context& context, uint32_t index, const AttributeValue& befor
   ImmediateState& state = context.state<ImmediateState>();
   const uint32_t location = legacy_attribute::material + index;
   if (!(state.varying_material >> index & 1)) {
-    if (state.batch.vertex_count() == 0 || before == after) return;
+    if (!state.batch.has_open_vertices()) return flush_vertices(context);
     state.displaced[index] = std::exchange(context.state<VertexState>().current[location].bits, before);
     state.varying_material |= 1u << index;
     context.mark_dirty(Dirty::fixed_function);

@@ -27,6 +27,7 @@ class VertexBatch {
   uint32_t varying_locations() const { return varying_; }
   bool varies(uint32_t location) const { return (varying_ >> location & 1) != 0; }
   uint32_t vertex_count() const { return vertex_count_; }
+  bool has_open_vertices() const { return open_.mode && vertex_count_ > open_.first; }
   uint32_t values_per_vertex() const { return width_; }
   std::span<const AttributeValue> values() const { return {values_.data(), size_t{vertex_count_} * width_}; }
   std::span<const PrimitiveRun> runs() const { return runs_; }  // Those that have ended.
