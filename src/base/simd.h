@@ -4,6 +4,9 @@
 // Debian's shared libhwy needs libstdc++, so we use the headers alone and choose among the targets ourselves.
 #include "base/settings.h"
 
+// Highway's assertions, which sanitizers and debug builds turn on, call into that library.
+#define HWY_IS_DEBUG_BUILD 0
+
 #ifdef __x86_64__
 #define HWY_COMPILE_ALL_ATTAINABLE
 #define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3_DL)
