@@ -18,7 +18,9 @@ struct ByteMap {
   // Pads with zeros, or drops the last bytes.
   static ByteMap resizing(uint8_t from_bytes, uint8_t to_bytes) {
     ByteMap map{from_bytes, to_bytes};
-    for (uint8_t byte = 0; byte < map.sources.size(); ++byte) map.sources[byte] = byte < from_bytes ? byte : constant;
+    for (size_t byte = 0; byte < map.sources.size(); ++byte) {
+      map.sources[byte] = byte < from_bytes ? static_cast<uint8_t>(byte) : constant;
+    }
     return map;
   }
 
