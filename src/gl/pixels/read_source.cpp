@@ -70,11 +70,15 @@ std::optional<ReadSource> ReadSource::find(Context& context, const WantedFormat&
 bool ReadSource::take_image(Context& context, const Framebuffer& framebuffer, Aspect aspect) {
   const auto index = static_cast<size_t>(aspect);
   const Attachment& attachment = framebuffer.attachment_to_read(aspect);
-  StoredImage& taken = images_[index] = attachment.image();
-  // Another thread may have redefined the image since the framebuffer was found complete.
-  if (!taken.storage[aspect] || attachment.layer >= taken.layers()) {
+  if (!attachment.object()) {
     return context.reject(GL_INVALID_OPERATION,
                           "the command needs a {} buffer to read, but the read framebuffer has none",
+                          aspect_names[index]);
+  }
+  StoredImage& taken = images_[index] = attachment.image();
+  if (!taken.storage[aspect] || attachment.layer >= taken.layers()) {
+    return context.reject(GL_INVALID_FRAMEBUFFER_OPERATION,
+                          "another thread has just redefined the {} buffer, and left the read framebuffer incomplete",
                           aspect_names[index]);
   }
   taken.keep_layer(attachment.is_layered ? 0 : attachment.layer);
