@@ -46,7 +46,7 @@ HWY_INLINE PixelPositions positions_in(uint32_t block, uint32_t part) {
           hn::Load(FloatTag(), block_positions.y[block / blocks_across] + part * lane_count)};
 }
 
-HWY_INLINE Lanes all_lanes() { return ints(0) == ints(0); }
+HWY_INLINE Lanes all_lanes() { return hn::MaskFromVec(ints(-1)); }
 
 HWY_INLINE Lanes lanes_of(PixelMask pixels, uint32_t part) {
   return hn::TestBit(ints(pixels), ints(1 << part * lane_count) << hn::Iota(IntTag(), 0));
