@@ -85,9 +85,9 @@ class ChapterState {
   virtual std::span<const StateVariable> variables() const { return {}; }
   virtual std::span<const Capability> capabilities() const { return {}; }
 
-  // For glPushAttrib and glPushClientAttrib. The stack itself saves each capability that is not per texture unit.
-  virtual void push_attributes(Context&, SavedAttributes&) {}
-  virtual void push_client_attributes(Context&, SavedAttributes&) {}
+  // What glPushAttrib and glPushClientAttrib save. The stack itself saves each capability that is not per texture unit.
+  virtual void describe_attributes(Context&, SavedAttributes&) {}
+  virtual void describe_client_attributes(Context&, SavedAttributes&) {}
 };
 
 }  // namespace tessera::gl

@@ -88,6 +88,12 @@ void (*const frequent_calls[])() = {
       glPopMatrix();
       glEnable(GL_COLOR_MATERIAL);
     },
+    [] {
+      glPushAttrib(GL_ALL_ATTRIB_BITS);
+      glPushClientAttrib(GL_CLIENT_ALL_ATTRIB_BITS);
+      glPopClientAttrib();
+      glLoadName(1);
+    },
 };
 
 // The bits of the current values after each of them, when `disturb` has come just before it.

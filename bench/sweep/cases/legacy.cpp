@@ -220,7 +220,7 @@ constexpr Work fixed_function_work[] = {
        glEnableClientState(GL_VERTEX_ARRAY);
        glEnableClientState(GL_COLOR_ARRAY);
      }},
-    {"push_attributes",
+    {"describe_attributes",
      [](const Scene& scene) {
        for (int y = 0; y < scene.height; y += 13) {
          glPushAttrib(GL_ALL_ATTRIB_BITS);

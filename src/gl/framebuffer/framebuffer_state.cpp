@@ -21,6 +21,24 @@ Framebuffer& counterpart(const Ref<Framebuffer>& saved, const Ref<Framebuffer>& 
   return saved->is_default() ? *own_default : *saved;
 }
 
+// The choice of buffers returns to the framebuffer that it was taken from, whichever is bound by then.
+auto save_draw_buffers(Context& context) {
+  const Ref<Framebuffer>& draw = context.state<FramebufferState>().draw;
+  return [framebuffer = draw, buffers = draw->draw_buffers](Context& context) {
+    auto& chosen = counterpart(framebuffer, context.state<FramebufferState>().default_draw).draw_buffers;
+    if (chosen == buffers) return;
+    update(context, chosen, buffers, Dirty::framebuffer);
+    tell_surfaces_of_buffer_choice(context);
+  };
+}
+
+auto save_read_buffer(Context& context) {
+  const Ref<Framebuffer>& read = context.state<FramebufferState>().read;
+  return [framebuffer = read, buffer = read->read_buffer](Context& context) {
+    counterpart(framebuffer, context.state<FramebufferState>().default_read).read_buffer = buffer;
+  };
+}
+
 }  // namespace
 
 FramebufferState::FramebufferState(Api api)
@@ -31,22 +49,12 @@ FramebufferState::FramebufferState(Api api)
 
 FramebufferState::~FramebufferState() = default;
 
-void FramebufferState::push_attributes(Context&, SavedAttributes& saved) {
-  // The choice of buffers returns to the framebuffer that it was taken from, whichever is bound by then.
+void FramebufferState::describe_attributes(Context&, SavedAttributes& saved) {
   if (saved.has(GL_COLOR_BUFFER_BIT)) {
     saved.keep(Dirty::none, clear_color, clear_index, index_write_mask);
-    saved.on_pop([framebuffer = draw, buffers = draw->draw_buffers](Context& context) {
-      auto& chosen = counterpart(framebuffer, context.state<FramebufferState>().default_draw).draw_buffers;
-      if (chosen == buffers) return;
-      update(context, chosen, buffers, Dirty::framebuffer);
-      tell_surfaces_of_buffer_choice(context);
-    });
+    saved.on_push(save_draw_buffers);
   }
-  if (saved.has(GL_PIXEL_MODE_BIT)) {
-    saved.on_pop([framebuffer = read, buffer = read->read_buffer](Context& context) {
-      counterpart(framebuffer, context.state<FramebufferState>().default_read).read_buffer = buffer;
-    });
-  }
+  if (saved.has(GL_PIXEL_MODE_BIT)) saved.on_push(save_read_buffer);
   if (saved.has(GL_DEPTH_BUFFER_BIT)) saved.keep(Dirty::none, clear_depth);
   if (saved.has(GL_STENCIL_BUFFER_BIT)) saved.keep(Dirty::none, clear_stencil);
 }

@@ -27,7 +27,7 @@ struct FramebufferState : ChapterState {
   explicit FramebufferState(Api api);
   ~FramebufferState() override;
   std::span<const StateVariable> variables() const override;
-  void push_attributes(Context& context, SavedAttributes& saved) override;
+  void describe_attributes(Context& context, SavedAttributes& saved) override;
 
   void set_drawables(Drawable* draw_drawable, Drawable* read_drawable);
 

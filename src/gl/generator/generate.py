@@ -16,7 +16,7 @@ IN_ANY_ENVIRONMENT = re.compile(
     r"gl(((Vertex|(Multi)?TexCoord)[1-4][sifd]|(Normal|Color)[34](u?b|[fd])|VertexAttrib[1-4]f)v?|End"
     r"|(Program)?Uniform\w+|Bind(Buffer\w*|Texture|Sampler|VertexArray|VertexBuffer)|UseProgram|ActiveTexture"
     r"|(En|Dis)able\w*|\w+Pointer|Scissor|GetError|BlendFunc\w*|Depth(Func|Mask)|(Push|Pop)Matrix"
-    r"|MatrixMode|LoadIdentity|ShadeModel|Is[A-Z]\w+"
+    r"|MatrixMode|LoadIdentity|ShadeModel|Push(Client)?Attrib|PopClientAttrib|(Load|Push|Pop)Name|Is[A-Z]\w+"
     r"|Get(Uniform|Attrib)Location|Stencil(Func|Op|Mask)\w*|BlendEquation\w*|ColorMask|CullFace|FrontFace"
     r"|Get(Boolean|Integer|Integer64|Float|Double)(v|i_v)|Get(Tex|TexLevel|Buffer)Parameter[if]v|TexParameteri"
     r"|Get(Program|Shader)iv|GetUniformu?[if]v|(Bind|Check)Framebuffer(Status)?|(Gen|Delete)VertexArrays)"

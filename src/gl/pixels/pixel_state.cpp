@@ -90,18 +90,20 @@ bool clamps_drawn_colors(Context& context, GLenum mode) {
 
 std::span<const StateVariable> PixelState::variables() const { return pixel_variables; }
 
-void PixelState::push_attributes(Context&, SavedAttributes& saved) {
+void PixelState::describe_attributes(Context&, SavedAttributes& saved) {
   if (saved.has(GL_COLOR_BUFFER_BIT | GL_ENABLE_BIT))
     saved.keep(Dirty::fixed_function, clamp_read_color, clamp_fragment_color);
   if (saved.has(GL_LIGHTING_BIT | GL_ENABLE_BIT)) saved.keep(Dirty::fixed_function, clamp_vertex_color);
 }
 
-void PixelState::push_client_attributes(Context& context, SavedAttributes& saved) {
+void PixelState::describe_client_attributes(Context& context, SavedAttributes& saved) {
   if (!saved.has(GL_CLIENT_PIXEL_STORE_BIT)) return;
   saved.keep(Dirty::none, pack, unpack);
   for (const BufferTarget target : {BufferTarget::pixel_pack, BufferTarget::pixel_unpack}) {
     Ref<Buffer>& binding = context.state<BufferState>().bound[target];
-    saved.on_pop([&binding, buffer = binding](Context& context) { binding = unless_deleted(context, buffer); });
+    saved.on_push([&binding](Context&) {
+      return [&binding, buffer = binding](Context& context) { binding = unless_deleted(context, buffer); };
+    });
   }
 }
 

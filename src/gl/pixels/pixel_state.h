@@ -28,8 +28,8 @@ struct PixelStore {
 struct PixelState : ChapterState {
   static constexpr Chapter chapter = Chapter::pixels;
   std::span<const StateVariable> variables() const override;
-  void push_attributes(Context& context, SavedAttributes& saved) override;
-  void push_client_attributes(Context& context, SavedAttributes& saved) override;
+  void describe_attributes(Context& context, SavedAttributes& saved) override;
+  void describe_client_attributes(Context& context, SavedAttributes& saved) override;
 
   PixelStore pack;
   PixelStore unpack;

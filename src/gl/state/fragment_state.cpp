@@ -182,7 +182,7 @@ render::ColorState to_color_state(const FragmentState& state) {
 std::span<const StateVariable> FragmentState::variables() const { return fragment_variables; }
 std::span<const Capability> FragmentState::capabilities() const { return fragment_capabilities; }
 
-void FragmentState::push_attributes(Context&, SavedAttributes& saved) {
+void FragmentState::describe_attributes(Context&, SavedAttributes& saved) {
   if (saved.has(GL_SCISSOR_BIT)) saved.keep(Dirty::viewport, scissors);
   if (saved.has(GL_STENCIL_BUFFER_BIT))
     saved.keep(Dirty::depth_stencil, front_stencil, back_stencil, two_sided_back_stencil, active_stencil_face);

@@ -46,7 +46,7 @@ struct FragmentState : ChapterState {
   explicit FragmentState(Api api) : framebuffer_srgb(is_es_api(api)) { color_masks.fill(0xf); }
   std::span<const StateVariable> variables() const override;
   std::span<const Capability> capabilities() const override;
-  void push_attributes(Context&, SavedAttributes& saved) override;
+  void describe_attributes(Context&, SavedAttributes& saved) override;
 
   // The pixels that pass the scissor test.
   render::Rect scissor_area(uint32_t viewport = 0) const {

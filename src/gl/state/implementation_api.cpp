@@ -183,7 +183,7 @@ const GLubyte* as_gl_string(const char* text) { return reinterpret_cast<const GL
 
 std::span<const StateVariable> ImplementationState::variables() const { return implementation_variables; }
 
-void ImplementationState::push_attributes(Context&, SavedAttributes& saved) {
+void ImplementationState::describe_attributes(Context&, SavedAttributes& saved) {
   if (saved.has(GL_HINT_BIT)) saved.keep(Dirty::none, hints);
 }
 

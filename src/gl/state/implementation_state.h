@@ -12,7 +12,7 @@ struct ImplementationState : ChapterState {
   static constexpr Chapter chapter = Chapter::implementation;
   ImplementationState() { hints.fill(GL_DONT_CARE); }
   std::span<const StateVariable> variables() const override;
-  void push_attributes(Context&, SavedAttributes& saved) override;
+  void describe_attributes(Context&, SavedAttributes& saved) override;
 
   std::array<GLenum, 8> hints;  // In the order of their table.
 };

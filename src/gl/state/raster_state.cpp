@@ -196,7 +196,7 @@ render::Viewport to_viewport(const RasterState& state, uint32_t index, const ren
 std::span<const StateVariable> RasterState::variables() const { return raster_variables; }
 std::span<const Capability> RasterState::capabilities() const { return raster_capabilities; }
 
-void RasterState::push_attributes(Context&, SavedAttributes& saved) {
+void RasterState::describe_attributes(Context&, SavedAttributes& saved) {
   if (saved.has(GL_VIEWPORT_BIT)) saved.keep(Dirty::viewport, viewports, depth_ranges);
   if (saved.has(GL_TRANSFORM_BIT)) saved.keep(Dirty::raster | Dirty::viewport, clip_origin, clip_depth_mode);
   if (saved.has(GL_LIGHTING_BIT)) saved.keep(Dirty::raster, provoking_vertex);

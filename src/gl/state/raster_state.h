@@ -50,7 +50,7 @@ struct RasterState : ChapterState {
   explicit RasterState(Api api) : program_point_size(api == Api::es) { polygon_stipple_rows.fill(~0u); }
   std::span<const StateVariable> variables() const override;
   std::span<const Capability> capabilities() const override;
-  void push_attributes(Context&, SavedAttributes& saved) override;
+  void describe_attributes(Context&, SavedAttributes& saved) override;
 
   std::array<ViewportArea, max_viewports> viewports;
   std::array<DepthRange, max_viewports> depth_ranges;

@@ -1,13 +1,10 @@
 #include "gl/texture/texture_state.h"
 
 #include <span>
-#include <tuple>
-#include <utility>
-#include <vector>
 
 #include "gl/legacy/attribute_stack/saved_attributes.h"
+#include "gl/legacy/attribute_stack/saved_textures.h"
 #include "gl/legacy/fixed_function/texturing_state.h"
-#include "gl/names.h"
 #include "gl/program/program_state.h"
 #include "gl/state_rows.h"
 #include "gl/texture/texture.h"
@@ -54,68 +51,19 @@ void set_texture(render::Recorder& recorder, uint32_t slot, const Texture& textu
   recorder.set_texture(slot, view, sampling);
 }
 
-struct SavedParameters {
-  explicit SavedParameters(const Texture& texture)
-      : sampler(texture.sampler), legacy(texture.legacy), view(texture.view_parameters()) {}
-
-  void restore(Context& context, Texture& texture) const {
-    texture.sampler = sampler;
-    texture.legacy = legacy;
-    if (view == texture.view_parameters()) return;
-    context.mark_dirty(Dirty::framebuffer);  // An attached level may move, as at glTexParameter.
-    texture.set_view_parameters(context.recorder(), view);
-  }
-
-  SamplerParameters sampler;
-  LegacyTextureParameters legacy;
-  ViewParameters view;
-};
-
-void save_bindings(SavedAttributes& saved, TextureState& state) {
-  std::vector<std::tuple<uint32_t, Ref<Texture>, SavedParameters>> bindings;
-  for (uint32_t unit = 0; unit < state.used_units().size(); ++unit) {
-    for (const Ref<Texture>& texture : state.unit(unit).textures) {
-      if (texture) bindings.emplace_back(unit, texture, SavedParameters(*texture));
-    }
-  }
-  saved.on_pop([bindings = std::move(bindings)](Context& context) {
-    begin_change(context, Dirty::textures);
-    TextureState& state = context.state<TextureState>();
-    for (TextureUnit& unit : state.used_units()) unit.textures.fill(nullptr);
-    for (const auto& [unit, texture, parameters] : bindings) {
-      if (!unless_deleted(context, texture)) continue;
-      state.unit_to_bind(unit).textures[texture->target()] = texture;
-      parameters.restore(context, *texture);
-    }
-  });
-}
-
-void save_default_textures(SavedAttributes& saved, TextureState& state) {
-  constexpr auto count = static_cast<size_t>(TextureTarget::count);
-  std::vector<SavedParameters> by_target;
-  by_target.reserve(count);
-  for (size_t target = 0; target < count; ++target)
-    by_target.emplace_back(state.default_texture(static_cast<TextureTarget>(target)));
-  saved.on_pop([by_target = std::move(by_target)](Context& context) {
-    begin_change(context, Dirty::textures);
-    TextureState& state = context.state<TextureState>();
-    for (size_t target = 0; target < count; ++target)
-      by_target[target].restore(context, state.default_texture(static_cast<TextureTarget>(target)));
-  });
-}
-
 }  // namespace
 
 TextureState::TextureState(Api api) : api_(api) {}
 TextureState::~TextureState() = default;
 std::span<const Capability> TextureState::capabilities() const { return texture_capabilities; }
 
-void TextureState::push_attributes(Context&, SavedAttributes& saved) {
+void TextureState::describe_attributes(Context&, SavedAttributes& saved) {
   if (saved.has(GL_TEXTURE_BIT | GL_ENABLE_BIT)) saved.keep(Dirty::textures, enabled_targets);
   if (!saved.has(GL_TEXTURE_BIT)) return;
   saved.keep(Dirty::none, active_unit);
-  save_bindings(saved, *this);
-  save_default_textures(saved, *this);
+  saved.on_push([](Context& context) {
+    return [textures = SavedTextures(context)](Context& context) { textures.restore(context); };
+  });
 }
 
 Texture& TextureState::default_texture(TextureTarget target) {
@@ -154,7 +102,7 @@ void flush_texture_state(Context& context, const Executable& program) {
     const Texture& texture = state.bound(unit, target);
     SamplerParameters sampling = effective_sampler(context, unit, texture);
     sampling.seamless |= state.seamless_cube_maps || context.api() == Api::es;
-    if (context.has_fixed_function()) sampling.lod_bias += context.state<TexturingState>().environments[unit].lod_bias;
+    if (context.has_fixed_function()) sampling.lod_bias += context.state<TexturingState>().environment(unit).lod_bias;
     set_texture(context.recorder(), slot, texture, sampling);
   }
   for (uint32_t slot = 0; slot < program.images.size(); ++slot) {

@@ -35,7 +35,7 @@ class TextureState : public ChapterState {
   ~TextureState() override;
   std::span<const StateVariable> variables() const override;
   std::span<const Capability> capabilities() const override;
-  void push_attributes(Context& context, SavedAttributes& saved) override;
+  void describe_attributes(Context& context, SavedAttributes& saved) override;
 
   Texture& bound(uint32_t unit, ir::TextureTarget target) {
     Texture* texture = units_[unit].textures[target].get();
@@ -43,6 +43,8 @@ class TextureState : public ChapterState {
   }
   Texture& bound(ir::TextureTarget target) { return bound(active_unit, target); }
   Texture& default_texture(ir::TextureTarget target);
+  // Null for each that has not been needed yet.
+  const EnumArray<ir::TextureTarget, Ref<Texture>>& default_textures() const { return defaults_; }
   Texture& proxy(ir::TextureTarget target);
 
   const TextureUnit& unit(uint32_t index) const { return units_[index]; }

@@ -70,6 +70,33 @@ TEST_F(AttributeStackTest, DrawingReachesALevelThatAPopHasBroughtIntoTheMipmaps)
   EXPECT_THAT(columns(), ElementsAre(white, white, transparent, transparent));
 }
 
+TEST_F(AttributeStackTest, TextureStateThatIsFirstUsedAfterThePushIsRestored) {
+  glActiveTexture(GL_TEXTURE3);
+  glPushAttrib(GL_TEXTURE_BIT);
+  glTexParameteri(GL_TEXTURE_RECTANGLE, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+  glTexParameteri(GL_TEXTURE_3D, GL_TEXTURE_MAX_LEVEL, 2);
+  glTexEnvi(GL_TEXTURE_ENV, GL_TEXTURE_ENV_MODE, GL_ADD);
+  glPopAttrib();
+  GLint filter = 0, level = 0, mode = 0;
+  glGetTexParameteriv(GL_TEXTURE_RECTANGLE, GL_TEXTURE_MAG_FILTER, &filter);
+  glGetTexParameteriv(GL_TEXTURE_3D, GL_TEXTURE_MAX_LEVEL, &level);
+  glGetTexEnviv(GL_TEXTURE_ENV, GL_TEXTURE_ENV_MODE, &mode);
+  EXPECT_THAT((std::array{filter, level, mode}), ElementsAre(GL_LINEAR, 1000, GL_MODULATE));
+}
+
+TEST_F(AttributeStackTest, ALevelServesManyMasksInTurn) {
+  for (int turn = 0; turn < 40; ++turn) {
+    const GLbitfield mask = turn * 7 % 20;  // Of the first five groups.
+    const int width = get_integer(GL_LINE_WIDTH), size = get_integer(GL_POINT_SIZE);
+    glPushAttrib(mask);
+    glLineWidth(static_cast<float>(turn + 2));
+    glPointSize(static_cast<float>(turn + 3));
+    glPopAttrib();
+    EXPECT_EQ(get_integer(GL_LINE_WIDTH), mask & GL_LINE_BIT ? width : turn + 2);
+    EXPECT_EQ(get_integer(GL_POINT_SIZE), mask & GL_POINT_BIT ? size : turn + 3);
+  }
+}
+
 TEST_F(AttributeStackTest, TheStackHasLimits) {
   EXPECT_GL_ERROR(GL_STACK_UNDERFLOW, glPopAttrib());
   for (int depth = 0; depth < get_integer(GL_MAX_ATTRIB_STACK_DEPTH); ++depth) glPushAttrib(GL_ALL_ATTRIB_BITS);

@@ -108,26 +108,31 @@ constexpr Capability array_capabilities[] = {
     array_row<texture_coordinate>(GL_TEXTURE_COORD_ARRAY),
 };
 
-}  // namespace
-
-std::span<const StateVariable> LegacyArrayState::variables() const { return array_variables; }
-std::span<const Capability> LegacyArrayState::capabilities() const { return array_capabilities; }
-
-void LegacyArrayState::push_client_attributes(Context& context, SavedAttributes& saved) {
-  if (!saved.has(GL_CLIENT_VERTEX_ARRAY_BIT)) return;
+auto save_arrays(Context& context) {
   VertexState& vertices = context.state<VertexState>();
   Ref<Buffer>& bound = context.state<BufferState>().bound[BufferTarget::array];
-  saved.keep(Dirty::vertex_array, client_texture_unit, locked_first, locked_count, vertices.primitive_restart,
-             vertices.restarts_at_fixed_index, vertices.restart_index);
-  saved.on_pop([&vertices, &bound, buffer = bound, array = vertices.array,
-                arrays = ArraySet(*vertices.array)](Context& context) {
+  return [&vertices, &bound, buffer = bound, array = vertices.array,
+          arrays = ArraySet(*vertices.array)](Context& context) {
     bound = unless_deleted(context, buffer);
     if (array != vertices.default_array && !unless_deleted(context, array)) return;
     context.mark_dirty(Dirty::vertex_array);
     vertices.array = array;
     static_cast<ArraySet&>(*array) = arrays;
     array->index_buffer = unless_deleted(context, array->index_buffer);
-  });
+  };
+}
+
+}  // namespace
+
+std::span<const StateVariable> LegacyArrayState::variables() const { return array_variables; }
+std::span<const Capability> LegacyArrayState::capabilities() const { return array_capabilities; }
+
+void LegacyArrayState::describe_client_attributes(Context& context, SavedAttributes& saved) {
+  if (!saved.has(GL_CLIENT_VERTEX_ARRAY_BIT)) return;
+  VertexState& vertices = context.state<VertexState>();
+  saved.keep(Dirty::vertex_array, client_texture_unit, locked_first, locked_count, vertices.primitive_restart,
+             vertices.restarts_at_fixed_index, vertices.restart_index);
+  saved.on_push(save_arrays);
 }
 
 }  // namespace tessera::gl

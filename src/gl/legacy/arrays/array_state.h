@@ -13,7 +13,7 @@ struct LegacyArrayState : ChapterState {
 
   std::span<const StateVariable> variables() const override;
   std::span<const Capability> capabilities() const override;
-  void push_client_attributes(Context& context, SavedAttributes& saved) override;
+  void describe_client_attributes(Context& context, SavedAttributes& saved) override;
 
   uint32_t client_texture_unit = 0;
   GLint locked_first = 0;

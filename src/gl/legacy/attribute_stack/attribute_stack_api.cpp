@@ -1,6 +1,6 @@
 #include "gl/legacy/attribute_stack/attribute_stack_api.h"
 
-#include <memory>
+#include <algorithm>
 #include <span>
 
 #include "gl/legacy/attribute_stack/attribute_stacks.h"
@@ -10,6 +10,7 @@ namespace tessera::gl {
 namespace {
 
 constexpr size_t max_stack_depth = 32;
+constexpr size_t max_rooms_in_level = 8;
 
 constexpr StateVariable stack_variables[] = {
     {GL_ATTRIB_STACK_DEPTH,
@@ -20,31 +21,34 @@ constexpr StateVariable stack_variables[] = {
     constant_row<max_stack_depth>(GL_MAX_CLIENT_ATTRIB_STACK_DEPTH),
 };
 
-using Saver = void (ChapterState::*)(Context&, SavedAttributes&);
-
-void save(Context& context, GLbitfield mask, Saver saver, SavedAttributes& saved) {
-  saved.reset(mask);
-  for (const std::unique_ptr<ChapterState>& chapter : context.chapters()) {
-    if (chapter) (*chapter.*saver)(context, saved);
-  }
+SavedAttributes& room_for(Context& context, AttributeStack::Level& level, GLbitfield mask,
+                          SavedAttributes::Describe describe) {
+  const auto found = std::ranges::find(level.rooms, mask, &SavedAttributes::mask);
+  if (found != level.rooms.end()) return *found;
+  if (level.rooms.size() == max_rooms_in_level) level.rooms.erase(level.rooms.begin());
+  return level.rooms.emplace_back(context, mask, describe);
 }
 
-void push(Context& context, AttributeStack& stack, GLbitfield mask, Saver saver) {
+void push(Context& context, AttributeStack& stack, GLbitfield mask, SavedAttributes::Describe describe) {
   if (stack.depth == max_stack_depth) {
     return context.raise(GL_STACK_OVERFLOW, "the stack already holds its limit of {} levels", max_stack_depth);
   }
   if (stack.depth == stack.levels.size()) stack.levels.emplace_back();
-  save(context, mask, saver, stack.levels[stack.depth].attributes);
+  AttributeStack::Level& level = stack.levels[stack.depth];
+  SavedAttributes& room = room_for(context, level, mask, describe);
+  room.save(context);
+  level.used_room = &room - level.rooms.data();
   ++stack.depth;
 }
 
 void pop(Context& context, AttributeStack& stack) {
   AttributeStack::Level* level = stack.top();
   if (!level) return context.raise(GL_STACK_UNDERFLOW, "nothing has been pushed");
-  level->attributes.restore(context);
-  level->capabilities.pop(context, level->attributes.mask(),
+  SavedAttributes& saved = level->rooms[level->used_room];
+  saved.restore(context);
+  level->capabilities.pop(context, saved.mask(),
                           stack.depth > 1 ? &stack.levels[stack.depth - 2].capabilities : nullptr);
-  level->attributes.reset(0);  // It may hold objects.
+  saved.clear();
   --stack.depth;
 }
 
@@ -54,20 +58,19 @@ std::span<const StateVariable> AttributeStacks::variables() const { return stack
 
 void copy_attributes(Context& from, Context& to, GLbitfield mask) {
   copy_capabilities(from, to, mask);
-  SavedAttributes source, twin;
-  save(from, mask, &ChapterState::push_attributes, source);
-  save(to, mask, &ChapterState::push_attributes, twin);
-  source.restore(to, twin);
+  SavedAttributes source(from, mask, &ChapterState::describe_attributes);
+  source.save(from);
+  source.restore(to, SavedAttributes(to, mask, &ChapterState::describe_attributes));
 }
 
 void push_attrib(Context& context, GLbitfield mask) {
-  push(context, context.state<AttributeStacks>().server, mask, &ChapterState::push_attributes);
+  push(context, context.state<AttributeStacks>().server, mask, &ChapterState::describe_attributes);
 }
 
 void pop_attrib(Context& context) { pop(context, context.state<AttributeStacks>().server); }
 
 void push_client_attrib(Context& context, GLbitfield mask) {
-  push(context, context.state<AttributeStacks>().client, mask, &ChapterState::push_client_attributes);
+  push(context, context.state<AttributeStacks>().client, mask, &ChapterState::describe_client_attributes);
 }
 
 void pop_client_attrib(Context& context) { pop(context, context.state<AttributeStacks>().client); }

@@ -12,7 +12,8 @@ namespace tessera::gl {
 
 struct AttributeStack {
   struct Level {
-    SavedAttributes attributes;
+    std::vector<SavedAttributes> rooms;  // For the last few masks that were pushed here.
+    size_t used_room = 0;
     SavedCapabilities capabilities;  // The client's stack has none.
   };
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cstddef>
-#include <cstring>
-#include <functional>
+#include <memory>
+#include <optional>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -11,50 +11,78 @@
 
 namespace tessera::gl {
 
-// One level of an attribute stack, which each chapter adds its own parts to: the same ones for the same groups.
+// Room for some groups of attributes of one context. Each chapter says once what it has in those groups, and the room
+// then serves any number of pushes.
 class SavedAttributes {
  public:
-  // Empties the level, which keeps its memory, for a push of these groups.
-  void reset(GLbitfield mask);
+  using Describe = void (ChapterState::*)(Context&, SavedAttributes&);
+  SavedAttributes(Context& context, GLbitfield mask, Describe describe);
 
   GLbitfield mask() const { return mask_; }
-  // Whether any of these groups is being pushed.
+  // Whether any of these groups is among them.
   bool has(GLbitfield groups) const { return (mask_ & groups) != 0; }
 
-  // Copies variables that last as long as the context. The pop marks `dirty` if it has to put one back.
+  // For variables that last as long as the context. A pop marks `dirty` if it has to put one back.
   template <class... T>
     requires(std::is_trivially_copyable_v<T> && ...)
   void keep(Dirty dirty, T&... variables) {
-    (std::memcpy(add_variable({&variables, sizeof(T), dirty}), &variables, sizeof(T)), ...);
+    (add_range({reinterpret_cast<std::byte*>(&variables), sizeof(T), dirty}), ...);
   }
 
-  // For state that takes more than assignment. This runs after the variables are back, changes only the context that it
-  // is given, and does so as a command would: see begin_change().
-  void on_pop(std::function<void(Context&)> restore) { actions_.push_back(std::move(restore)); }
+  // For state that takes more than assignment. `save(Context&)` runs before the variables are copied, and returns the
+  // function that a pop calls after they are back. That changes only the context that it is given, and does so as a
+  // command would: see begin_change().
+  template <class Save>
+  void on_push(Save save) {
+    actions_.push_back(std::make_unique<ActionOf<Save>>(std::move(save)));
+  }
 
+  void save(Context& context);
   void restore(Context& context) const { restore(context, *this); }
-  // Into any context of the same API, which has pushed the same groups into `twin`.
+  // Into any context of the same API, which `twin` was made for with the same groups.
   void restore(Context& context, const SavedAttributes& twin) const;
+  // Lets go of the objects that were saved.
+  void clear();
 
  private:
-  struct Variable {
-    void* address;
+  struct Range {
+    std::byte* start;
     uint32_t size;
     Dirty dirty;
   };
 
-  // Returns the room for its copy.
-  std::byte* add_variable(Variable variable) {
-    if (used_bytes_ + variable.size > copies_.size()) copies_.resize(used_bytes_ + variable.size);
-    variables_.push_back(variable);
-    return &copies_[std::exchange(used_bytes_, used_bytes_ + variable.size)];
-  }
+  struct Action {
+    virtual ~Action() = default;
+    virtual void save(Context& context) = 0;
+    virtual void restore(Context& context) const = 0;
+    virtual void clear() = 0;
+  };
 
-  GLbitfield mask_ = 0;
-  std::vector<Variable> variables_;
-  std::vector<std::byte> copies_;  // Of the variables, end to end.
-  size_t used_bytes_ = 0;
-  std::vector<std::function<void(Context&)>> actions_;
+  template <class Save>
+  class ActionOf final : public Action {
+   public:
+    explicit ActionOf(Save save) : save_(std::move(save)) {}
+    void save(Context& context) override { saved_.emplace(save_, context); }
+    void restore(Context& context) const override { saved_->restore(context); }
+    void clear() override { saved_.reset(); }
+
+   private:
+    // Has the function made in place, since what it captures may be large.
+    struct Saved {
+      Saved(const Save& save, Context& context) : restore(save(context)) {}
+      std::invoke_result_t<Save, Context&> restore;
+    };
+
+    Save save_;
+    std::optional<Saved> saved_;
+  };
+
+  void add_range(const Range& range);
+
+  GLbitfield mask_;
+  std::vector<Range> ranges_;
+  std::vector<std::byte> copies_;  // Of the ranges, end to end.
+  std::vector<std::unique_ptr<Action>> actions_;
 };
 
 }  // namespace tessera::gl

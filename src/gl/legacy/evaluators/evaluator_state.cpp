@@ -50,7 +50,7 @@ constexpr StateVariable evaluator_variables[] = {
 std::span<const StateVariable> EvaluatorState::variables() const { return evaluator_variables; }
 std::span<const Capability> EvaluatorState::capabilities() const { return evaluator_capabilities; }
 
-void EvaluatorState::push_attributes(Context&, SavedAttributes& saved) {
+void EvaluatorState::describe_attributes(Context&, SavedAttributes& saved) {
   if (saved.has(GL_EVAL_BIT)) saved.keep(Dirty::none, evaluators[0].grid, evaluators[1].grid);
 }
 

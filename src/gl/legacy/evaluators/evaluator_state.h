@@ -12,7 +12,7 @@ struct EvaluatorState final : ChapterState {
   static constexpr Chapter chapter = Chapter::evaluators;
   std::span<const StateVariable> variables() const override;
   std::span<const Capability> capabilities() const override;
-  void push_attributes(Context& context, SavedAttributes& saved) override;
+  void describe_attributes(Context& context, SavedAttributes& saved) override;
 
   // In the order of GL_MAP1_COLOR_4 to GL_MAP1_VERTEX_4.
   enum Quantity : uint8_t {

@@ -58,7 +58,7 @@ EffectsState::EffectsState() : greatest_point_size(render::max_point_size) {}
 std::span<const StateVariable> EffectsState::variables() const { return effects_variables; }
 std::span<const Capability> EffectsState::capabilities() const { return effects_capabilities; }
 
-void EffectsState::push_attributes(Context&, SavedAttributes& saved) {
+void EffectsState::describe_attributes(Context&, SavedAttributes& saved) {
   if (saved.has(GL_POINT_BIT))
     saved.keep(Dirty::fixed_function | Dirty::raster, least_point_size, greatest_point_size, point_attenuation,
                replaced_coordinates);

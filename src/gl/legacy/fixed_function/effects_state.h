@@ -25,7 +25,7 @@ struct EffectsState : ChapterState {
   EffectsState();
   std::span<const StateVariable> variables() const override;
   std::span<const Capability> capabilities() const override;
-  void push_attributes(Context& context, SavedAttributes& saved) override;
+  void describe_attributes(Context& context, SavedAttributes& saved) override;
 
   float least_point_size = 0;
   float greatest_point_size;

@@ -141,7 +141,7 @@ void describe_unit(Context& context, uint32_t unit, const Texture& texture, shad
   described.dimension = dimension_of(texture.target());
   described.shadow = effective_sampler(context, unit, texture).compares;
   described.projective = described.dimension != Dimension::cube;
-  const TextureEnvironment& environment = context.state<TexturingState>().environments[unit];
+  const TextureEnvironment& environment = context.state<TexturingState>().environment(unit);
   if (environment.mode != GL_COMBINE && environment.mode != GL_COMBINE4_NV) {
     return describe_texture_function(environment.mode, texture.sampled_base_format(), unit, described);
   }

@@ -57,9 +57,12 @@ constexpr Capability lighting_capabilities[] = {
 std::span<const StateVariable> LightingState::variables() const { return lighting_variables; }
 std::span<const Capability> LightingState::capabilities() const { return lighting_capabilities; }
 
-void LightingState::push_attributes(Context& context, SavedAttributes& saved) {
+void LightingState::describe_attributes(Context&, SavedAttributes& saved) {
   if (!saved.has(GL_LIGHTING_BIT)) return;
-  settle_tracked_colors(context);
+  saved.on_push([this](Context& context) {
+    settle_tracked_colors(context);
+    return [](Context&) {};
+  });
   saved.keep(Dirty::fixed_function, lights, materials, ambient, local_viewer, two_sided, color_control, shade_model,
              color_material, color_material_face, color_material_mode, color_material_bits);
 }

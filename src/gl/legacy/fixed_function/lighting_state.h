@@ -42,7 +42,7 @@ struct LightingState : ChapterState {
   LightingState() { lights[0].diffuse = lights[0].specular = {1, 1, 1, 1}; }
   std::span<const StateVariable> variables() const override;
   std::span<const Capability> capabilities() const override;
-  void push_attributes(Context& context, SavedAttributes& saved) override;
+  void describe_attributes(Context& context, SavedAttributes& saved) override;
 
   // The material_bit of each colour that follows the current colour now.
   uint8_t tracked_material() const { return color_material ? color_material_bits : 0; }

@@ -101,7 +101,7 @@ Vec4 read_state_value(Context& context, const StateValue& value) {
     case StateKind::specular_product: return product(light().specular, MaterialColor::specular);
     case StateKind::eye_plane: return texturing.generators[value.index][value.variant].eye_plane;
     case StateKind::object_plane: return texturing.generators[value.index][value.variant].object_plane;
-    case StateKind::environment_color: return as_fragment_color(context, texturing.environments[value.index].constant);
+    case StateKind::environment_color: return as_fragment_color(context, texturing.environment(value.index).constant);
     case StateKind::clip_plane: return transform.clip_planes[value.index];
     case StateKind::clip_space_clip_plane:
       return transform.projection.transform_plane(transform.clip_planes[value.index]);

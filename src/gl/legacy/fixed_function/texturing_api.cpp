@@ -42,7 +42,7 @@ void set_cube_generators(Context& context, GLenum coordinate, GLenum parameter, 
 }
 
 TextureEnvironment& active_environment(Context& context) {
-  return context.state<TexturingState>().environments[context.state<TextureState>().active_unit];
+  return context.state<TexturingState>().environment_to_change(context.state<TextureState>().active_unit);
 }
 
 bool check_environment_target(Context& context, GLenum target, GLenum parameter) {

@@ -60,8 +60,16 @@ TexturingState::TexturingState(Api api) {
 std::span<const StateVariable> TexturingState::variables() const { return texturing_variables; }
 std::span<const Capability> TexturingState::capabilities() const { return texturing_capabilities; }
 
-void TexturingState::push_attributes(Context&, SavedAttributes& saved) {
-  if (saved.has(GL_TEXTURE_BIT)) saved.keep(Dirty::fixed_function | Dirty::textures, generators, environments);
+void TexturingState::describe_attributes(Context&, SavedAttributes& saved) {
+  if (saved.has(GL_TEXTURE_BIT)) {
+    saved.keep(Dirty::fixed_function, generators);
+    saved.on_push([this](Context&) {
+      return [environments = environments_](Context& context) {
+        update(context, context.state<TexturingState>().environments_, environments,
+               Dirty::fixed_function | Dirty::textures);
+      };
+    });
+  }
   if (saved.has(GL_TEXTURE_BIT | GL_ENABLE_BIT)) saved.keep(Dirty::fixed_function, generated_units);
 }
 

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <span>
+#include <vector>
 
 #include "gl/chapter.h"
 #include "gl/legacy/fixed_function/matrix.h"
@@ -22,6 +23,8 @@ struct CombineSettings {
   std::array<GLenum, 4> sources = {GL_TEXTURE, GL_PREVIOUS, GL_CONSTANT, GL_ZERO};
   std::array<GLenum, 4> operands = {GL_SRC_ALPHA, GL_SRC_ALPHA, GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA};
   float scale = 1;
+
+  bool operator==(const CombineSettings&) const = default;
 };
 
 struct TextureEnvironment {
@@ -30,6 +33,8 @@ struct TextureEnvironment {
   CombineSettings color = {.operands = {GL_SRC_COLOR, GL_SRC_COLOR, GL_SRC_ALPHA, GL_ONE_MINUS_SRC_COLOR}};
   CombineSettings alpha;
   float lod_bias = 0;
+
+  bool operator==(const TextureEnvironment&) const = default;
 };
 
 // Texture coordinate generation and texture environments (GL 3.3 compatibility, 2.12.3 and 3.9.14).
@@ -38,11 +43,22 @@ struct TexturingState : ChapterState {
   explicit TexturingState(Api api);
   std::span<const StateVariable> variables() const override;
   std::span<const Capability> capabilities() const override;
-  void push_attributes(Context& context, SavedAttributes& saved) override;
+  void describe_attributes(Context& context, SavedAttributes& saved) override;
+
+  const TextureEnvironment& environment(uint32_t unit) const {
+    return unit < environments_.size() ? environments_[unit] : default_environment;
+  }
+  TextureEnvironment& environment_to_change(uint32_t unit) {
+    if (unit >= environments_.size()) environments_.resize(unit + 1);
+    return environments_[unit];
+  }
 
   std::array<std::array<CoordinateGenerator, 4>, shader::limits::max_texture_coordinates> generators;
   std::array<uint8_t, 4> generated_units{};  // For each of s, t, r and q, a bit for each unit that generates it.
-  std::array<TextureEnvironment, shader::limits::max_combined_texture_units> environments;
+
+ private:
+  static constexpr TextureEnvironment default_environment{};
+  std::vector<TextureEnvironment> environments_;  // Up to the last unit that has been used, which is seldom far.
 };
 
 }  // namespace tessera::gl

@@ -75,7 +75,7 @@ constexpr Capability transform_capabilities[] = {
 std::span<const StateVariable> TransformState::variables() const { return transform_variables; }
 std::span<const Capability> TransformState::capabilities() const { return transform_capabilities; }
 
-void TransformState::push_attributes(Context&, SavedAttributes& saved) {
+void TransformState::describe_attributes(Context&, SavedAttributes& saved) {
   if (saved.has(GL_TRANSFORM_BIT)) saved.keep(Dirty::uniforms, matrix_mode, clip_planes);
 }
 

@@ -44,7 +44,7 @@ struct TransformState : ChapterState {
   static constexpr Chapter chapter = Chapter::transform;
   std::span<const StateVariable> variables() const override;
   std::span<const Capability> capabilities() const override;
-  void push_attributes(Context& context, SavedAttributes& saved) override;
+  void describe_attributes(Context& context, SavedAttributes& saved) override;
 
   // The stack of a matrix mode. Raises an error and gives null for a texture unit that has none.
   MatrixStack* checked_stack(Context& context, GLenum mode);

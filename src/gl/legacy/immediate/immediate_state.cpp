@@ -50,7 +50,7 @@ constexpr StateVariable immediate_variables[] = {
 
 std::span<const StateVariable> ImmediateState::variables() const { return immediate_variables; }
 
-void ImmediateState::push_attributes(Context& context, SavedAttributes& saved) {
+void ImmediateState::describe_attributes(Context& context, SavedAttributes& saved) {
   if (saved.has(GL_CURRENT_BIT)) saved.keep(Dirty::vertex_array, context.state<VertexState>().current);
 }
 

@@ -14,7 +14,7 @@ namespace tessera::gl {
 struct ImmediateState : ChapterState {
   static constexpr Chapter chapter = Chapter::immediate;
   std::span<const StateVariable> variables() const override;
-  void push_attributes(Context& context, SavedAttributes& saved) override;
+  void describe_attributes(Context& context, SavedAttributes& saved) override;
 
   VertexBatch batch;
   GLenum open_mode = GL_POINTS;   // Of the last glBegin.

@@ -66,7 +66,7 @@ constexpr StateVariable list_variables[] = {
 
 std::span<const StateVariable> ListState::variables() const { return list_variables; }
 
-void ListState::push_attributes(Context&, SavedAttributes& saved) {
+void ListState::describe_attributes(Context&, SavedAttributes& saved) {
   if (saved.has(GL_LIST_BIT)) saved.keep(Dirty::none, base);
 }
 

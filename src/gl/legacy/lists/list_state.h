@@ -10,7 +10,7 @@ namespace tessera::gl {
 struct ListState : ChapterState {
   static constexpr Chapter chapter = Chapter::lists;
   std::span<const StateVariable> variables() const override;
-  void push_attributes(Context&, SavedAttributes& saved) override;
+  void describe_attributes(Context&, SavedAttributes& saved) override;
 
   Ref<DisplayList> open_list;  // Set from glNewList to glEndList.
   GLenum mode = GL_NONE;

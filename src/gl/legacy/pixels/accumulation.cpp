@@ -89,7 +89,7 @@ bool check_can_accumulate(Context& context) {
 
 std::span<const StateVariable> AccumulationState::variables() const { return accumulation_variables; }
 
-void AccumulationState::push_attributes(Context&, SavedAttributes& saved) {
+void AccumulationState::describe_attributes(Context&, SavedAttributes& saved) {
   if (saved.has(GL_ACCUM_BUFFER_BIT)) saved.keep(Dirty::none, clear_value);
 }
 

@@ -11,7 +11,7 @@ namespace tessera::gl {
 struct AccumulationState : ChapterState {
   static constexpr Chapter chapter = Chapter::accumulation;
   std::span<const StateVariable> variables() const override;
-  void push_attributes(Context& context, SavedAttributes& saved) override;
+  void describe_attributes(Context& context, SavedAttributes& saved) override;
 
   std::array<float, 4> clear_value{};
 };

@@ -85,7 +85,7 @@ render::Pixels as_pixels(std::span<const float> entries) {
 
 std::span<const StateVariable> State::variables() const { return transfer_variables; }
 
-void State::push_attributes(Context&, SavedAttributes& saved) {
+void State::describe_attributes(Context&, SavedAttributes& saved) {
   if (saved.has(GL_PIXEL_MODE_BIT))
     saved.keep(Dirty::none, color, depth, index_shift, index_offset, maps_color, maps_stencil, zoom_x, zoom_y);
 }

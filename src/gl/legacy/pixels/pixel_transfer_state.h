@@ -16,7 +16,7 @@ inline constexpr GLsizei max_pixel_map_size = 256;
 struct PixelTransferState : ChapterState {
   static constexpr Chapter chapter = Chapter::pixel_transfer;
   std::span<const StateVariable> variables() const override;
-  void push_attributes(Context& context, SavedAttributes& saved) override;
+  void describe_attributes(Context& context, SavedAttributes& saved) override;
 
   // The state of a compatibility context, or else null.
   static const PixelTransferState* of(Context& context);

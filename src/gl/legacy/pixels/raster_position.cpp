@@ -180,7 +180,7 @@ void set_raster_position(Context& context, const RasterPosition& raster) {
 
 std::span<const StateVariable> RasterPositionState::variables() const { return raster_position_variables; }
 
-void RasterPositionState::push_attributes(Context&, SavedAttributes& saved) {
+void RasterPositionState::describe_attributes(Context&, SavedAttributes& saved) {
   if (saved.has(GL_CURRENT_BIT)) saved.keep(Dirty::none, current);
 }
 

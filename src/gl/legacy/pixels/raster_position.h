@@ -26,7 +26,7 @@ struct RasterPosition {
 struct RasterPositionState : ChapterState {
   static constexpr Chapter chapter = Chapter::raster_position;
   std::span<const StateVariable> variables() const override;
-  void push_attributes(Context& context, SavedAttributes& saved) override;
+  void describe_attributes(Context& context, SavedAttributes& saved) override;
 
   RasterPosition current;
   BitmapBatch bitmaps;

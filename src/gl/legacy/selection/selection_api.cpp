@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include "base/float_environment.h"
 #include "gl/checks.h"
 #include "gl/legacy/fixed_function/pipeline.h"
 #include "gl/legacy/selection/selection_state.h"
@@ -90,6 +91,7 @@ void report_logged_primitives(Context& context) {
 
 // Before the names change, what was hit under them makes a record.
 void end_hit_record(Context& context) {
+  const DefaultFloatEnvironment environment;  // The entry points of the name stack set none.
   flush_vertices(context);
   report_logged_primitives(context);
   SelectionState& state = state_of(context);
