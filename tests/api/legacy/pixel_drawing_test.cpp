@@ -207,6 +207,23 @@ TEST_F(DrawPixelsTest, BitmapsMaskTheRasterColourAndMoveOn) {
   EXPECT_EQ(get_vector(GL_CURRENT_RASTER_POSITION), (Vec4{7, 1.5f, 0, 1}));
 }
 
+TEST_F(DrawPixelsTest, BitmapsThatOverlapShowTheBitsOfBoth) {
+  glColor3f(1, 0, 0);
+  glWindowPos2i(0, 0);
+  for (const GLubyte bits : {0b1010'0000, 0b0100'0000, 0b0010'0000}) glBitmap(3, 1, 0, 0, 1, 0, &bits);
+  EXPECT_THAT(read_pixels({0, 0, 6, 1}), ElementsAre(red, transparent, red, transparent, red, transparent));
+}
+
+TEST_F(DrawPixelsTest, BitmapsThatOverlapCountTwiceInTheStencilBuffer) {
+  constexpr GLubyte two_pixels = 0b1100'0000;
+  glClear(GL_STENCIL_BUFFER_BIT);
+  glEnable(GL_STENCIL_TEST);
+  glStencilOp(GL_KEEP, GL_KEEP, GL_INCR);
+  glWindowPos2i(0, 0);
+  for (int letter = 0; letter < 2; ++letter) glBitmap(2, 1, 0, 0, 1, 0, &two_pixels);
+  EXPECT_THAT((std::array{read_stencil(0, 0), read_stencil(1, 0), read_stencil(2, 0)}), ElementsAre(1, 2, 1));
+}
+
 TEST_F(DrawPixelsTest, BitmapsInARowBlendOneByOneAndKeepTheirOrderWithVertices) {
   constexpr GLubyte two_pixels = 0b1100'0000;
   constexpr Rgba8 once{51, 0, 0, 255}, twice{102, 0, 0, 255};

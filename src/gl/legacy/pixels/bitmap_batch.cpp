@@ -1,12 +1,15 @@
 #include "gl/legacy/pixels/bitmap_batch.h"
 
 #include <algorithm>
-#include <cstring>
+#include <functional>
 #include <utility>
 
 #include "gl/context.h"
+#include "gl/legacy/fixed_function/pipeline.h"
 #include "gl/legacy/pixels/bitmap.h"
 #include "gl/legacy/pixels/pixel_rectangle.h"
+#include "gl/query/query_state.h"
+#include "gl/state/fragment_state.h"
 #include "render/image.h"
 
 namespace tessera::gl {
@@ -18,17 +21,25 @@ render::Rect bounds_of(const render::Rect& a, const render::Rect& b) {
 
 size_t area_of(const render::Rect& rect) { return size_t{1} * rect.width() * rect.height(); }
 
+// Whether a second fragment leaves a pixel as the same fragment has just made it.
+bool repeats_change_nothing(Context& context) {
+  const FragmentState& state = context.state<FragmentState>();
+  return state.blends == 0 && !state.logic_op && !state.stencil_test && !context.state<QueryState>().counts_samples() &&
+         LegacyPipeline::is_fixed_function(context, shader::Stage::fragment);
+}
+
 }  // namespace
 
-// A pixel that two bitmaps share must get two fragments, and the gaps between them cost as much as they do.
-bool BitmapBatch::can_take(const render::Rect& place) const {
+// A pixel that two bitmaps share is due two fragments, and the gaps between them cost as much as they do.
+bool BitmapBatch::can_take(Context& context, const render::Rect& place) const {
   constexpr size_t most_area_for_a_bit = 4;
-  return bounds_.intersection(place).is_empty() &&
+  constexpr size_t most_bits = 1 << 20;
+  return (bounds_.intersection(place).is_empty() || repeats_change_nothing(context)) && bits_.size() < most_bits &&
          area_of(bounds_of(bounds_, place)) <= most_area_for_a_bit * (bits_.size() + area_of(place));
 }
 
 void BitmapBatch::add(Context& context, const render::Rect& place, const ClientPixels& bits) {
-  if (!is_empty() && !can_take(place)) draw(context);
+  if (!is_empty() && !can_take(context, place)) draw(context);
   const std::vector<uint8_t> unpacked = unpack_bits(context.recorder(), bits, {place.width(), place.height(), 1});
   // With room made first, a failure leaves the two in step.
   if (places_.size() == places_.capacity()) places_.reserve(2 * places_.size() + 16);
@@ -50,7 +61,8 @@ void BitmapBatch::draw(Context& context) {
   const uint8_t* row = bits.data();
   for (const render::Rect& place : places) {
     for (int32_t y = place.bottom; y < place.top; ++y, row += place.width()) {
-      std::memcpy(image->texel(0, 0, place.left - bounds_.left, y - bounds_.bottom), row, place.width());
+      auto* texels = reinterpret_cast<uint8_t*>(image->texel(0, 0, place.left - bounds_.left, y - bounds_.bottom));
+      std::transform(row, row + place.width(), texels, texels, std::bit_or<uint8_t>());
     }
   }
   rectangle.draw(*image, shader::PixelSource::bitmap);

@@ -21,7 +21,7 @@ class BitmapBatch {
   void draw(Context& context);
 
  private:
-  bool can_take(const render::Rect& place) const;
+  bool can_take(Context& context, const render::Rect& place) const;
 
   std::vector<render::Rect> places_;
   std::vector<uint8_t> bits_;  // A byte for each pixel of each place.
