@@ -55,6 +55,7 @@ class Translator {
   void write_stage(const Group& group, ir::ValueId start, ir::ValueId end);
   void write_batch(Value first_item, ir::ValueId start, ir::ValueId end);
   void write(ir::ValueId id);
+  void write_control(ir::ValueId id);
   void write_other(ir::ValueId id);
   void stop_batch_if(Value condition);
   Value any(ir::ValueId id);
@@ -193,12 +194,17 @@ void Translator::write(ir::ValueId id) {
     case ir::OpClass::arithmetic: return write_arithmetic(id);
     case ir::OpClass::load: return loads_.write(id);
     case ir::OpClass::store: return stores_.write(id);
-    case ir::OpClass::control:
-      addressing_.forget_lane_offsets();
-      records_.forget();
-      return control_flow_.write(id);
+    case ir::OpClass::control: return write_control(id);
     default: return write_other(id);
   }
+}
+
+void Translator::write_control(ir::ValueId id) {
+  addressing_.forget_lane_offsets();
+  records_.forget();
+  if (function_[id].op != Op::exit || function_[function_.operand(id, 1)].op != Op::is_overdue)
+    return control_flow_.write(id);
+  control_flow_.exit_together(id, [&] { variables_.reset_results(function_.operand(id, 0)); });
 }
 
 void Translator::write_other(ir::ValueId id) {

@@ -18,6 +18,16 @@ void Variables::write(ir::ValueId id) {
   }
 }
 
+void Variables::reset_results(ir::ValueId loop) {
+  const ir::Analysis& analysis = batch_.analysis();
+  for (ir::ValueId id = loop; id < analysis.end_of(loop); ++id) {
+    if (function_[id].op != Op::write || analysis.is_divergent(id)) continue;
+    const ir::ValueId variable = function_.operand(id, 0);
+    if (analysis.parent(variable) == analysis.parent(loop))
+      assign(variable, function_.operand(variable, 0), /*is_masked=*/false);
+  }
+}
+
 // A uniform variable has one part, a scalar.
 void Variables::declare(ir::ValueId variable) {
   const bool is_uniform = batch_.is_uniform(variable);

@@ -14,6 +14,9 @@ class Variables {
 
   void start_batch(Value number_in_group) { number_in_group_ = number_in_group; }
   void write(ir::ValueId id);  // A variable, read, write or carry.
+  // For the exit of a loop whose time has run out. Unless its results are set there too, each turn must keep the
+  // last's.
+  void reset_results(ir::ValueId loop);
 
  private:
   void declare(ir::ValueId variable);
