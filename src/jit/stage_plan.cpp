@@ -190,24 +190,41 @@ class CutFinder {
   std::vector<Route> routes_;
 };
 
-uint32_t instructions_in_loops(const ir::Function& function, const ir::Analysis& analysis) {
-  uint32_t count = 0;
+struct LoopWork {
+  uint32_t instructions = 0;
+  uint32_t lane_cost = 0;  // Of the arithmetic and loads that each part has to do.
+  uint32_t carried = 0;    // The values that each part hands from turn to turn.
+};
+
+LoopWork work_in_loops(const ir::Function& function, const ir::Analysis& analysis) {
+  LoopWork work;
+  ValueId end_of_loop = 0;
   for (ValueId id = 0; id < function.size(); ++id) {
-    if (function[id].op != Op::begin_loop) continue;
-    count += analysis.end_of(id) - id;
-    id = analysis.end_of(id);
+    const Op op = function[id].op;
+    if (op == Op::begin_loop) end_of_loop = std::max(end_of_loop, analysis.end_of(id));
+    if (id >= end_of_loop) continue;
+    ++work.instructions;
+    if (op == Op::carry) {
+      work.carried += analysis.shape(function.operand(id, 0)) != ir::Shape::uniform;
+    } else if (op == Op::write) {
+      work.carried += analysis.is_divergent(id);
+    } else if (op != Op::read && analysis.shape(id) == ir::Shape::varying) {
+      work.lane_cost += ir::info(op).cost;
+    }
   }
-  return count;
+  return work;
 }
 
 // More parts share broadcasts and the work of quads, but spill more, and multiply the time to compile. Inside a loop
-// they are also the cheapest way to hide latency, which is worth waiting for the slowest of more lanes.
+// they are also the cheapest way to hide latency, which is worth waiting for the slowest of more lanes, unless the
+// loop would then do little but spill.
 uint32_t choose_part_count(const ir::Function& function, const ir::Analysis& analysis, const Target& target) {
   const uint32_t size = function.size() - analysis.prologue_size();
-  const uint32_t in_loops = instructions_in_loops(function, analysis);
+  const LoopWork loops = work_in_loops(function, analysis);
   if (target.is_sse2 || size > 4000) return 1;
-  if (in_loops == 0) return size <= 600 ? 2 : 1;
-  return size <= 1000 && in_loops <= 300 ? 4 : 2;
+  if (loops.instructions == 0) return size <= 600 ? 2 : 1;
+  const bool spills_most = 4 * loops.carried >= target.registers && loops.lane_cost <= 2 * loops.carried;
+  return size <= 1000 && loops.instructions <= 300 && !spills_most ? 4 : 2;
 }
 
 // Other stores must keep the order that the widest batch would give them.

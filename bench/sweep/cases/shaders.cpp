@@ -15,6 +15,8 @@ struct Snippet {
   void (*bind)(const Stage&) = [](const Stage&) {};
 };
 
+void bind_texture(const Stage&) { make_texture(texture_format(GL_RGBA8), {64, 64}); }
+
 void bind_image(const Stage& stage) {
   glBindImageTexture(0, make_texture(texture_format(GL_RGBA8), stage.size), 0, GL_FALSE, 0, GL_READ_WRITE, GL_RGBA8);
 }
@@ -55,6 +57,27 @@ constexpr Snippet snippets[] = {
      "pixel.x) break; }"},
     {"uniform_loop",
      "colour = tint; for (int i = 0; i < int(table[0].x) + 24; ++i) colour = colour * 0.9 + 0.1 * table[i];"},
+    {"escape_loop", R"(vec2 z = vec2(0), c = uv * 2.0 - vec2(1.5, 1);
+        int turns = 0;
+        while (turns < 40 && dot(z, z) < 4.0) { z = vec2(z.x * z.x - z.y * z.y, 2.0 * z.x * z.y) + c; ++turns; }
+        colour = vec4(float(turns) / 40.0);)"},
+    {"light_loop", R"(vec3 normal = normalize(tint.xyz + 0.1);
+        colour = vec4(0);
+        for (int i = 0; i < int(table[0].x) + 12; ++i) {
+          vec3 to_light = table[i].xyz - vec3(uv, -0.2);
+          colour += table[i + 32] * max(dot(normal, normalize(to_light)), 0.0) / (4.0 + dot(to_light, to_light));
+        })"},
+    {"octave_loop", R"(vec2 place = uv * 3.0;
+        float sum = 0.0, weight = 0.5;
+        for (int i = 0; i < int(table[0].x) + 6; ++i, weight *= 0.5) {
+          sum += weight * sin(place.x) * cos(place.y + sum);
+          place = mat2(1.6, 1.2, -1.2, 1.6) * place;
+        }
+        colour = vec4(0.5 + sum);)"},
+    {"blur_loop",
+     "colour = vec4(0); for (int i = 0; i < int(table[0].x) + 9; ++i) colour += texture(map, uv + 0.01 * table[i].xy) "
+     "/ 9.0;",
+     "uniform sampler2D map;", Needs::any, bind_texture},
     {"switch", R"(switch ((pixel.x / 3 + pixel.y / 5) % 5) {
         case 0: colour = tint; break; case 1: colour = sqrt(tint); break; case 2: colour = tint * tint; break;
         case 3: colour = 1.0 - tint; break; default: colour = table[3]; })"},
@@ -64,7 +87,7 @@ constexpr Snippet snippets[] = {
      "layout(std430, binding = 0) readonly buffer Block { vec4 rows[]; };"},
     {"indexed_samplers",
      "colour = vec4(0); for (int i = 0; i < int(table[0].x) + 3; ++i) colour += texture(maps[i], uv) / 3.0;",
-     "uniform sampler2D maps[4];", Needs::any, [](const Stage&) { make_texture(texture_format(GL_RGBA8), {64, 64}); }},
+     "uniform sampler2D maps[4];", Needs::any, bind_texture},
     {"image_load", "colour = imageLoad(image, pixel);", "layout(rgba8, binding = 0) readonly uniform image2D image;",
      Needs::any, bind_image},
     {"image_store", "imageStore(image, pixel, tint); colour = tint;",
