@@ -36,15 +36,30 @@ ValueId find_first_after_discard(const Function& shader) {
   return no_value;
 }
 
-// The values that other lanes of a quad may read, or that those are computed from. Whatever a loop carries
-// is taken to be one.
-std::vector<bool> find_feeding_quads(const Function& shader) {
+// Unlike reads_quad(), this knows that a lookup takes no derivatives if its texture has no use for them.
+bool needs_quad(const Instruction& instruction, const ShaderEnvironment& environment) {
+  if (instruction.op != Op::texture || !reads_quad(instruction)) return reads_quad(instruction);
+  const TextureImmediate lookup = TextureImmediate::from_bits(instruction.immediate);
+  return lookup.op == TextureOp::query_lod || environment.minds_level_of_detail(lookup.sampler);
+}
+
+// One past the last instruction that matches, or zero.
+template <class Matches>
+ValueId end_of_matches(const Function& shader, Matches matches) {
+  return shader.instructions.rend() - std::find_if(shader.instructions.rbegin(), shader.instructions.rend(), matches);
+}
+
+// The values that other lanes of a quad may read, or that those are computed from. In a shader that reads any,
+// whatever a loop carries is taken to be one.
+std::vector<bool> find_feeding_quads(const Function& shader, const ShaderEnvironment& environment) {
+  const auto needs = [&](const Instruction& instruction) { return needs_quad(instruction, environment); };
   std::vector<bool> feeds(shader.size());
+  if (std::ranges::none_of(shader.instructions, needs)) return feeds;
   for (ValueId id = shader.size(); id-- > 0;) {
     const Op op = shader[id].op;
     const bool is_stored_for_quads =
         op == Op::carry || ((op == Op::write || op == Op::write_element) && feeds[shader.operand(id, 0)]);
-    if (!feeds[id] && !is_stored_for_quads && !reads_quad(shader[id])) continue;
+    if (!feeds[id] && !is_stored_for_quads && !needs(shader[id])) continue;
     for (const ValueId operand : shader.operands(id)) feeds[operand] = true;
   }
   return feeds;
@@ -69,8 +84,10 @@ class Splicer {
         values_(shader.size(), no_value),
         data_offset_(emitter_.add_data(shader.data)),
         first_after_discard_(find_first_after_discard(shader)),
-        feeds_quads_(find_feeding_quads(shader)),
-        needs_helpers_(std::ranges::any_of(shader.instructions, reads_quad)),
+        feeds_quads_(find_feeding_quads(shader, environment)),
+        end_of_quad_reads_(
+            end_of_matches(shader, [&](const Instruction& each) { return needs_quad(each, environment); })),
+        end_of_discards_(end_of_matches(shader, [](const Instruction& each) { return each.op == Op::discard; })),
         was_helper_(std::ranges::any_of(shader.instructions, tells_helpers_apart) ? environment.starts_as_helper()
                                                                                   : Mask(false)),
         alive_(true) {}
@@ -78,10 +95,11 @@ class Splicer {
   Mask run() {
     bool has_new_discards = false;
     for (ValueId id = 0; id < shader_.size(); ++id) {
+      if (begins_construct(shader_[id].op)) open_.push_back(id);
       values_[id] = translate(id).id();
-      depth_ += begins_construct(shader_[id].op) - (shader_[id].op == Op::end);
+      if (shader_[id].op == Op::end) close_construct();
       has_new_discards |= shader_[id].op == Op::discard;
-      if (depth_ == 0 && std::exchange(has_new_discards, false) && has_costly_work_after(shader_, id)) {
+      if (open_.empty() && std::exchange(has_new_discards, false) && has_costly_work_after(shader_, id)) {
         environment_.note_survivors(alive_.get());
       }
     }
@@ -134,21 +152,38 @@ class Splicer {
     return environment_.load_uniforms(buffer, Int(operand(id, 0)), last_word + 1)[word];
   }
 
+  // Whether a derivative may be taken in or after the innermost loop that is open.
+  bool needs_helpers() const {
+    const auto is_loop = [&](ValueId begin) { return shader_[begin].op == Op::begin_loop; };
+    return end_of_quad_reads_ > *std::ranges::find_if(open_, is_loop);
+  }
+
+  // Helpers that are of no more use stay outside, which spares each turn a test, and may leave the loop uniform.
+  bool shuts_out_helpers(ValueId loop) const {
+    return may_have_helpers(loop) && !needs_helpers() && end_of_discards_ <= loop;
+  }
+
   Value begin_guarded_loop(ValueId id) {
+    if (shuts_out_helpers(id)) begin_if(!helpers(id));
     const Label loop = begin_loop();
     leave(loop, environment_.is_abandoned());
-    if (may_have_helpers(id)) {
+    if (may_have_helpers(id) && !shuts_out_helpers(id)) {
       // A helper stays for as long as a living neighbour in the loop may want its derivatives.
       const Mask alive = !helpers(id);
-      leave(loop, needs_helpers_ ? !quad_any(alive & active_lanes()) : !alive);
+      leave(loop, needs_helpers() ? !quad_any(alive & active_lanes()) : !alive);
     }
     return loop.begin;
+  }
+
+  void close_construct() {
+    if (shader_[open_.back()].op == Op::begin_loop && shuts_out_helpers(open_.back())) end_if();
+    open_.pop_back();
   }
 
   // Inside a branch, a later derivative may read this lookup's result in inactive lanes. That must not depend on which
   // fast paths the other quads of the batch allowed.
   Words look_up(ValueId id) {
-    emitter_.set_counts_whole_quads(feeds_quads_[id] && depth_ > 0);
+    emitter_.set_counts_whole_quads(feeds_quads_[id] && !open_.empty());
     const Words texel = environment_.texture(request_of(id));
     emitter_.set_counts_whole_quads(false);
     return texel;
@@ -225,10 +260,11 @@ class Splicer {
   const uint32_t data_offset_;
   const ValueId first_after_discard_;
   const std::vector<bool> feeds_quads_;
-  const bool needs_helpers_;
+  const ValueId end_of_quad_reads_;
+  const ValueId end_of_discards_;
   const Mask was_helper_;  // Only for shaders that could tell.
   const Variable<Mask> alive_;
-  int32_t depth_ = 0;
+  std::vector<ValueId> open_;  // The constructs around the current instruction.
 };
 
 }  // namespace
@@ -238,6 +274,7 @@ void ShaderEnvironment::store_output(uint32_t, UInt) {}
 Value ShaderEnvironment::load_system_value(SystemValue) { return UInt(0); }
 Words ShaderEnvironment::load_uniforms(uint32_t, Int, uint32_t) { return {0, 0, 0, 0}; }
 Words ShaderEnvironment::texture(const TextureRequest&) { return {0, 0, 0, 0}; }
+bool ShaderEnvironment::minds_level_of_detail(uint32_t) const { return true; }
 Value ShaderEnvironment::load_input_at(uint32_t slot, const InterpolationPoint&) { return load_input(slot, {}); }
 Value ShaderEnvironment::load_output(uint32_t, Int) { return UInt(0); }
 Value ShaderEnvironment::load_framebuffer(uint32_t) { return UInt(0); }

@@ -24,6 +24,7 @@ class ShaderEnvironment {
   virtual Value load_system_value(SystemValue which);
   virtual Words load_uniforms(uint32_t buffer, Int byte_offset, uint32_t word_count);  // The offset is not yet bounded.
   virtual Words texture(const TextureRequest& request);
+  virtual bool minds_level_of_detail(uint32_t sampler) const;  // Emits nothing. The default is true.
   // Helper lanes are inactive in the hooks that write.
   virtual Words image(const ImageRequest& request);
   virtual Words read_memory(Memory memory, Int byte_offset, uint32_t word_count);  // No offset is bounded yet.

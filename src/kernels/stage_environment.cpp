@@ -58,6 +58,11 @@ Words StageEnvironment::texture(const TextureRequest& request) {
                 lookup_count_++ < lookups_that_may_branch);
 }
 
+bool StageEnvironment::minds_level_of_detail(uint32_t sampler) const {
+  const SamplerKey& key = keys_[sampler];
+  return key.mip_filter != MipFilter::none || key.min_filter != key.mag_filter;
+}
+
 Words StageEnvironment::image(const ImageRequest& request) {
   const uint32_t index = first_image_ + request.image;
   return access_image(keys_[index], descriptor_at(index), request);

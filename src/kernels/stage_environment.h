@@ -21,6 +21,7 @@ class StageEnvironment : public ir::ShaderEnvironment {
   ir::Value load_system_value(ir::SystemValue which) override;
   ir::Words load_uniforms(uint32_t buffer, ir::Int byte_offset, uint32_t word_count) override;
   ir::Words texture(const ir::TextureRequest& request) override;
+  bool minds_level_of_detail(uint32_t sampler) const override;
   ir::Words image(const ir::ImageRequest& request) override;
   ir::Words read_memory(ir::Memory memory, ir::Int byte_offset, uint32_t word_count) override;
   void write_memory(ir::Memory memory, ir::Int byte_offset, std::span<const ir::UInt> words) override;

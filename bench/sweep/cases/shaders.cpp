@@ -78,6 +78,11 @@ constexpr Snippet snippets[] = {
      "colour = vec4(0); for (int i = 0; i < int(table[0].x) + 9; ++i) colour += texture(map, uv + 0.01 * table[i].xy) "
      "/ 9.0;",
      "uniform sampler2D map;", Needs::any, bind_texture},
+    {"loop_after_discard", R"(vec4 base = texture(map, uv);
+        if ((pixel.x + pixel.y) % 7 == 0) discard;
+        colour = vec4(0);
+        for (int i = 0; i < int(table[0].x) + 8; ++i) colour += 0.1 * base * table[i + 32] * max(dot(tint, table[i]), 0.0);)",
+     "uniform sampler2D map;", Needs::any, bind_texture},
     {"switch", R"(switch ((pixel.x / 3 + pixel.y / 5) % 5) {
         case 0: colour = tint; break; case 1: colour = sqrt(tint); break; case 2: colour = tint * tint; break;
         case 3: colour = 1.0 - tint; break; default: colour = table[3]; })"},

@@ -140,6 +140,25 @@ TEST_F(FragmentStageTest, DiscardedPixelsMaySkipTheRestButTheirNeighboursDoNot) 
   }
 }
 
+TEST_F(FragmentStageTest, ADiscardedPixelRunsOnlyTheLoopsThatADerivativeFollows) {
+  use_fragment_shader(R"(out vec4 result;
+    uniform int one = 1;
+    void main() {
+      int x = int(gl_FragCoord.x), steps = 0;
+      if (x % 2 == 1) discard;
+      float sum = 0.0, slope = 0.0;
+      for (int outer = 0; outer <= one; ++outer) {
+        slope = dFdx(sum);
+        for (int inner = 0; inner < 4 * one; ++inner) sum += 0.25 * gl_FragCoord.x;
+      }
+      for (; x != 0; x -= 2 * one) ++steps;  // This would be endless in a discarded pixel.
+      result = vec4(slope, steps / 255.0, 0, 1);
+    })");
+  fill_viewport(0);
+  EXPECT_THAT(read_pixels({6, 3, 3, 1}),
+              testing::ElementsAre(Rgba8{255, 3, 0, 255}, transparent, Rgba8{255, 4, 0, 255}));
+}
+
 TEST_F(FragmentStageTest, HelperLanesKnowWhatTheyAre) {
   use_fragment_shader("out vec4 result; void main() { result = vec4(dFdxFine(float(gl_HelperInvocation))); }");
   draw_rect({4, 4, 1, 1});
