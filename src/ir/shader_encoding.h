@@ -59,10 +59,11 @@ struct UniformImmediate {
 };
 
 // Whether a lane's result depends on the other lanes of its quad.
-inline bool reads_quad(const Instruction& instruction) {
+inline bool reads_quad(const Instruction& instruction, FunctionRef<bool(uint32_t sampler)> minds_level_of_detail) {
   if (instruction.op != Op::texture) return instruction.op == Op::quad_swizzle;
-  const TextureOp op = TextureImmediate::from_bits(instruction.immediate).op;
-  return op == TextureOp::sample || op == TextureOp::bias || op == TextureOp::query_lod;
+  const TextureImmediate lookup = TextureImmediate::from_bits(instruction.immediate);
+  const bool is_implicit = lookup.op == TextureOp::sample || lookup.op == TextureOp::bias;
+  return lookup.op == TextureOp::query_lod || (is_implicit && minds_level_of_detail(lookup.sampler));
 }
 
 // Calls `visit` with each value of a request, set or not, and the bit that stands for it.

@@ -68,10 +68,7 @@ void note(const Instruction& instruction, ShaderSummary& summary) {
 ShaderSummary summarise(const Function& shader) {
   ShaderSummary summary;
   summary.operation_count = shader.size();
-  for (const Instruction& instruction : shader.instructions) {
-    summary.uses_quads |= reads_quad(instruction);
-    note(instruction, summary);
-  }
+  for (const Instruction& instruction : shader.instructions) note(instruction, summary);
   if (summary.reads(SystemValue::frag_coord_z)) note_copied_depth(shader, summary);
   for (std::vector<uint32_t>* slots :
        {&summary.inputs, &summary.outputs, &summary.loaded_outputs, &summary.framebuffer_inputs, &summary.samplers,
@@ -80,6 +77,12 @@ ShaderSummary summarise(const Function& shader) {
     sort_and_merge(*slots);
   }
   return summary;
+}
+
+bool uses_quads(const Function& shader, FunctionRef<bool(uint32_t sampler)> minds_level_of_detail) {
+  return std::ranges::any_of(shader.instructions, [&](const Instruction& instruction) {
+    return reads_quad(instruction, minds_level_of_detail);
+  });
 }
 
 float share_of_colors(const Function& shader) {

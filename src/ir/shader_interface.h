@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "base/function_ref.h"
 #include "ir/shader.h"
 
 namespace tessera::ir {
@@ -23,8 +24,7 @@ struct ShaderSummary {
   std::vector<uint32_t> written_images;
   uint64_t system_values = 0;  // A bit for each that is read.
   uint32_t operation_count = 0;
-  uint8_t streams = 0;      // A bit for each that gets vertices.
-  bool uses_quads = false;  // Has quad operations, or lookups with an implicit level of detail.
+  uint8_t streams = 0;  // A bit for each that gets vertices.
   bool discards = false;
   bool has_loops = false;
   bool has_barriers = false;
@@ -38,6 +38,9 @@ struct ShaderSummary {
   bool has_side_effects() const { return !written_storage_buffers.empty() || !written_images.empty(); }
 };
 ShaderSummary summarise(const Function& shader);
+
+// Whether a shader has quad operations, or lookups whose implicit level of detail matters to their sampler.
+bool uses_quads(const Function& shader, FunctionRef<bool(uint32_t sampler)> minds_level_of_detail);
 
 // The part of a fragment shader's work, from 0 to 1, that only its colours need.
 float share_of_colors(const Function& shader);

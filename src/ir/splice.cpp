@@ -36,11 +36,8 @@ ValueId find_first_after_discard(const Function& shader) {
   return no_value;
 }
 
-// Unlike reads_quad(), this knows that a lookup takes no derivatives if its texture has no use for them.
 bool needs_quad(const Instruction& instruction, const ShaderEnvironment& environment) {
-  if (instruction.op != Op::texture || !reads_quad(instruction)) return reads_quad(instruction);
-  const TextureImmediate lookup = TextureImmediate::from_bits(instruction.immediate);
-  return lookup.op == TextureOp::query_lod || environment.minds_level_of_detail(lookup.sampler);
+  return reads_quad(instruction, [&](uint32_t sampler) { return environment.minds_level_of_detail(sampler); });
 }
 
 // One past the last instruction that matches, or zero.

@@ -94,7 +94,8 @@ GroupPacking::GroupPacking(const ProgramLayout& layout, const GroupExtent& group
   // Alone in its call, a group has a uniform id, and so often uniform addresses and branches.
   const bool cooperates = shared_bytes != 0 || shader.has_barriers;
   const bool is_small = invocations <= (cooperates ? max_lanes / 2 : items_in_packed_call / 4);
-  const bool would_mix_subgroups = shader.uses_quads && invocations % subgroup_size != 0;
+  const bool would_mix_subgroups = invocations % subgroup_size != 0 &&
+                                   uses_quads(*layout.program->stages[Stage::compute], [](uint32_t) { return true; });
   if (!is_small || would_mix_subgroups) return;
   groups_per_call =
       std::min(items_in_packed_call / invocations, most_shared_bytes_in_call / std::max(shared_bytes, 1U));

@@ -58,10 +58,7 @@ Words StageEnvironment::texture(const TextureRequest& request) {
                 lookup_count_++ < lookups_that_may_branch);
 }
 
-bool StageEnvironment::minds_level_of_detail(uint32_t sampler) const {
-  const SamplerKey& key = keys_[sampler];
-  return key.mip_filter != MipFilter::none || key.min_filter != key.mag_filter;
-}
+bool StageEnvironment::minds_level_of_detail(uint32_t sampler) const { return keys_[sampler].minds_level_of_detail(); }
 
 Words StageEnvironment::image(const ImageRequest& request) {
   const uint32_t index = first_image_ + request.image;

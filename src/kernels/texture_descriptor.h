@@ -30,6 +30,7 @@ struct SamplerKey {
   ir::TextureTarget target = ir::TextureTarget::texture_2d;  // Only of an image unit, which any shader may name.
   Swizzles swizzles = identity_swizzles;
 
+  bool minds_level_of_detail() const { return mip_filter != MipFilter::none || min_filter != mag_filter; }
   bool operator==(const SamplerKey&) const = default;
 };
 

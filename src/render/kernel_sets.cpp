@@ -80,7 +80,11 @@ const exec::Kernel& GeometryKernels::projection() const {
 }
 
 FragmentKernels::FragmentKernels(Ref<const SharedLayout> layout, std::span<const SamplerKey> samplers)
-    : layout_(std::move(layout)), samplers_(samplers.begin(), samplers.end()) {}
+    : layout_(std::move(layout)), samplers_(samplers.begin(), samplers.end()) {
+  const auto minds_level_of_detail = [&](uint32_t sampler) { return samplers[sampler].minds_level_of_detail(); };
+  const auto& shader = layout_->program->stages[ir::Stage::fragment];
+  uses_quads_ = shader && ir::uses_quads(*shader, minds_level_of_detail);
+}
 
 const exec::Kernel& FragmentKernels::get(const kernels::FragmentKey& key) const {
   const ByKind& by_kind = kernels_[key.has_colors ? key.shows_nans : 2];

@@ -97,6 +97,7 @@ class FragmentKernels final : public RefCounted {
   FragmentKernels(Ref<const SharedLayout> layout, std::span<const kernels::SamplerKey> samplers);
 
   const exec::Kernel& get(const kernels::FragmentKey& key) const;
+  bool uses_quads() const { return uses_quads_; }
   profile::ProgramCost* cost() const { return layout_->cost; }
 
   mutable std::atomic<bool> has_lost_a_bet{false};  // That its pixels would be opaque. No more are made.
@@ -106,6 +107,7 @@ class FragmentKernels final : public RefCounted {
 
   Ref<const SharedLayout> layout_;
   std::vector<kernels::SamplerKey> samplers_;
+  bool uses_quads_;
   // By primitive kind; then plain, with centroids, or smooth. The last two need opposite multisample states.
   using ByKind = std::array<std::array<ByPacking, 3>, 3>;
   std::array<ByKind, 3> kernels_;  // With colours that hide NaNs, with colours that show them, and without colours.

@@ -103,10 +103,10 @@ bool ShaderStage::choose_packing(const LaneLoad& run, Tile& tile, TestPlanes& pl
   const auto shade_range = [&](uint32_t begin, uint32_t end, Packing packing) {
     return shade_packed({pipeline, run.segment, list, begin, end, packing, run.sample}, tile, planes);
   };
-  const ir::ShaderSummary& shader = pipeline.layout->fragment();
-  if (!shader.uses_quads && prefers_single_pixels(run.fragments())) {
+  if (!run.segment.batch->item.draw->fragment_kernels->uses_quads() && prefers_single_pixels(run.fragments())) {
     return shade_range(run.begin, run.end, Packing::pixels);
   }
+  const ir::ShaderSummary& shader = pipeline.layout->fragment();
   uint32_t unshaded = run.begin;
   if (shader.operation_count <= longest_shader_for_one_primitive && !shader.has_loops) {
     for (uint32_t begin = run.begin; begin + least_blocks_for_one_primitive <= run.end;) {

@@ -64,7 +64,7 @@ TEST(SpliceTest, ATextureRequestArrivesWhole) {
     store_output(0, 1000 * words[0] + 100 * words[1] + 10 * words[2] + words[3]);
   });
   EXPECT_THAT(summarise(shader).samplers, ElementsAre(3));
-  EXPECT_FALSE(summarise(shader).uses_quads);
+  EXPECT_FALSE(uses_quads(shader, [](uint32_t) { return true; }));
   EXPECT_THAT(run(kernel_of(shader), {7}), ElementsAre(7231));
 }
 
