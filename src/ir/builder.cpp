@@ -147,6 +147,14 @@ UInt shuffle_bytes(UInt a, UInt b, std::array<uint8_t, 4> sources) {
   return UInt(emit(Op::shuffle_bytes, Type::i32, {a, b}, nibbles));
 }
 
+Float without_added_zero(Float value) {
+  const Function& function = current_emitter().function();
+  const Op op = function[value.id()].op;
+  if (op != Op::fadd && op != Op::fsub) return value;
+  const bool adds_zero = current_emitter().constant_bits(function.operand(value.id(), 1)) == uint64_t{0};
+  return adds_zero ? Float(Value::from_id(function.operand(value.id(), 0))) : value;
+}
+
 Mask quad_any(Mask mask) {
   const Mask in_row = mask | quad_swizzle(mask, 1, 0, 3, 2);
   const Mask in_top_row = quad_broadcast(in_row, 0);

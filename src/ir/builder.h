@@ -285,6 +285,8 @@ To bit_cast(Value value) {
 }
 // Like bit_cast<Int>, and two instructions cheaper, for a value that is not a NaN or whose NaN bits do not matter.
 Int bits_of_number(Float value);
+// x, if the value is x + 0 or x - 0: for arithmetic to which the sign of a zero is all the same.
+Float without_added_zero(Float value);
 
 // A 64-bit value of either type, to and from its two words.
 inline UInt low_word(Value wide) { return convert<UInt>(bit_cast<UInt64>(wide)); }

@@ -49,7 +49,8 @@ class Lookup {
         request_(request),
         mixer_(key_, request.shadow && key_.compares ? request.reference : Float(), request.op == TextureOp::gather) {
     for (uint32_t axis = 0; axis < texture.shape.coordinate_count(); ++axis) {
-      coordinates_[axis] = Float(request.coordinates[axis]);
+      // Lookups at steps along one axis then share the work on the others.
+      coordinates_[axis] = without_added_zero(Float(request.coordinates[axis]));
     }
   }
 
